@@ -1,0 +1,12 @@
+find_package(Boost REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_library(csv_library csv REQUIRED)
+
+fairshot_module(harness)
+target_link_libraries(fairshot_harness PUBLIC fairshot::netcode
+  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tomlplusplus::tomlplusplus
+          PkgConfig::xxhash ${csv_library})

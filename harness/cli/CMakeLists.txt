@@ -1,0 +1,11 @@
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+fairshot_sources(sources .)
+add_executable(fairshot ${sources})
+fairshot_configure(fairshot)
+set_target_properties(fairshot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_definitions(fairshot PRIVATE FAIRSHOT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fairshot PRIVATE fairshot::sim fairshot::harness fairshot::reports
+  Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,16 @@
+// The subcommands of `fairshot`. Each takes the arguments after its name and returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fairshot::cli {
+
+inline constexpr int exit_fine = 0;
+inline constexpr int exit_check_failed = 1;
+inline constexpr int exit_bad_input = 2;
+inline constexpr int exit_other_failure = 3;
+
+using Arguments = std::vector<std::string>;
+
+}  // namespace fairshot::cli

@@ -1,0 +1,3 @@
+#include "harness/cli/commands.hpp"
+
+int main() { return fairshot::cli::exit_fine; }

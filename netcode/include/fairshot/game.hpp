@@ -1,0 +1,219 @@
+// The callbacks that a game supplies. A server and each client have an instance of their own.
+#pragma once
+
+#include "fairshot/description.hpp"
+#include "fairshot/random.hpp"
+#include "fairshot/sweep.hpp"
+
+namespace fairshot {
+
+enum class Reason : std::uint8_t {
+  live,         ///< The first time this side runs the tick: the server's step, or a client's prediction.
+  replay,       ///< Again, after a late input or a correction.
+  extrapolate,  ///< Someone else's entity, carried forward from a snapshot, to draw it or to judge that drawing.
+  judge,        ///< A hull is posed, or rounds are flown, to find hits.
+};
+
+struct Moment {
+  Tick tick = 0;
+  float dt_s = 0;
+  Reason reason = Reason::live;
+};
+
+/// An entity at one tick.
+struct EntityView {
+  EntityId id;
+  TypeId type = 0;
+  ClientId owner = no_client;
+  std::uint8_t teleports = 0;  ///< Differs between two ticks when it jumped: nothing lies between those poses.
+  const void* state = nullptr;
+
+  template <typename State>
+  const State& as() const {
+    return *static_cast<const State*>(state);
+  }
+};
+
+/// A round as it leaves the muzzle.
+struct Shot {
+  RoundKindId kind = 0;
+  /// When in the step, in [0, 1). An instant round may go back to -1: `StepItem::press_fraction - 1` is the very frame
+  /// that the player saw on pressing.
+  float fraction = 0;
+  Vec3d origin;
+  Vec3f velocity_mps;  ///< In world axes, the shooter's own included. For an instant round, only a direction.
+};
+
+struct FiredRound : Shot {
+  Key key;
+  ClientId client = no_client;  ///< Who controlled the shooter.
+};
+
+/// Something that happened, for clients to show once: a sound, a death, a pick-up. The game gives the meanings.
+struct Effect {
+  std::uint16_t code = 0;
+  EntityId other;
+  std::int32_t value = 0;
+};
+
+/// One entity to step.
+struct StepItem {
+  EntityId id;
+  void* state = nullptr;
+  /// Null when nobody controls the entity, and when it is extrapolated. So that others can carry it on with its last
+  /// controls, copy those into fields of the state.
+  const void* input = nullptr;
+  /// The input has not arrived, and this is the last one without its actions. Rounds and effects are dropped.
+  bool guessed = false;
+  /// With an action pressed: how far between two ticks the frame on the player's screen was.
+  float press_fraction = 0;
+
+  template <typename State>
+  State& as() const {
+    return *static_cast<State*>(state);
+  }
+  template <typename Input>
+  const Input* input_as() const {
+    return static_cast<const Input*>(input);
+  }
+};
+
+/// Takes what a step gives out. However often a tick is run, each side acts on its rounds and effects once.
+class Step : public Moment {
+ public:
+  /// At most 256 rounds, and 256 effects, for an entity in a tick. Any more are dropped.
+  virtual void fire(const StepItem& shooter, const Shot& shot) = 0;
+  virtual void emit(const StepItem& source, const Effect& effect) = 0;
+
+  /// The same stream on both sides and in every replay. For dispersion, pass the round's index in this step.
+  Random random(const StepItem& item, std::uint64_t purpose) const {
+    return Random({seed, item.id.value(), static_cast<std::uint64_t>(tick), purpose});
+  }
+
+  std::uint64_t seed = 0;  ///< The match's.
+
+ protected:
+  ~Step() = default;
+};
+
+/// Rounds of one kind to fly for one step, as arrays of `count` values with no alignment or padding.
+struct RoundBatch {
+  std::size_t count = 0;
+  const double *from_x = nullptr, *from_y = nullptr, *from_z = nullptr;
+  const float* start_fraction = nullptr;  ///< Each flies for `(1 - start_fraction) * dt_s`.
+  float *velocity_x = nullptr, *velocity_y = nullptr, *velocity_z = nullptr;  ///< To update, in metres a second.
+  double *to_x = nullptr, *to_y = nullptr, *to_z = nullptr;  ///< To fill in, as if nothing stood in the way.
+  /// Comes as 1. Where the static world stops a round, set the share of the way from `from` to `to` that it got.
+  float* reach = nullptr;
+};
+
+struct Hit {
+  Key round;
+  RoundKindId kind = 0;
+  ClientId client = no_client;  ///< The shooter's.
+  EntityId target;
+  std::uint16_t part_id = 0;
+  Tick tick = 0;       ///< The step of the impact, on the shooter's timeline. It may be past.
+  float fraction = 0;  ///< Within that step.
+  Pose target_pose;    ///< As judged, at the impact.
+  Vec3d point;         ///< In the world, on the judged pose.
+  Vec3f point_in_part;
+  Vec3f velocity_mps;        ///< The round's, in world axes. For an instant round, its direction.
+  std::uint8_t outcome = 0;  ///< What `Game::apply_hit` returned.
+};
+
+/// A part that a query met.
+struct QueryHit {
+  EntityId entity;
+  std::uint16_t part_id = 0;
+  float fraction = 0;  ///< Of the ray's length.
+  Vec3f point_in_part;
+};
+
+/// The server's live world. A change made through it stands, even if a late input later rewinds the entity.
+class World {
+ public:
+  virtual Moment moment() const = 0;
+  virtual std::uint64_t seed() const = 0;
+
+  /// In slot order. `spawn` and `remove` end the span's life, but not that of the states it points to.
+  virtual std::span<const EntityView> entities() const = 0;
+  virtual std::optional<EntityView> find(EntityId id) const = 0;
+  /// The live state, to change until the tick ends. Null if the entity is gone.
+  virtual void* edit(EntityId id) = 0;
+  /// Copies `state`. Gives no entity when the world is full.
+  virtual EntityId spawn(TypeId type, const void* state, ClientId owner = no_client) = 0;
+  virtual void remove(EntityId id) = 0;
+  virtual void set_owner(EntityId id, ClientId owner) = 0;
+  /// Marks this tick's edits as a jump, such as a respawn: not blended, faded or swept.
+  virtual void teleport(EntityId id) = 0;
+
+  /// The client's input for this tick, real or guessed, with every action that arrived since the last tick.
+  virtual const void* input(ClientId client) const = 0;
+  /// Reaches every client once. `source` may be no entity.
+  virtual void emit(EntityId source, const Effect& effect) = 0;
+
+  /// The parts that `ray` meets before the static world stops it, nearest first, as `viewer` saw them within step
+  /// `tick`, or as they truly were for `no_client`. For melee and lock-on. Valid until the next query.
+  virtual std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
+                                          EntityId ignored = {}) = 0;
+
+  template <typename State>
+  State* edit_as(EntityId id) {
+    return static_cast<State*>(edit(id));
+  }
+
+ protected:
+  ~World() = default;
+};
+
+/// The const functions run on both sides, at any tick and in any order, so they must depend on their arguments alone.
+/// The others run on the server only, once each.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  /// Must not change while a server or client uses the game.
+  virtual const Description& description() const = 0;
+
+  /// Moves entities of one type through one step, each on its own. The default coasts them at their velocity and
+  /// angular velocity.
+  virtual void step(TypeId type, Step& step, std::span<const StepItem> items) const;
+
+  /// For a type with `articulated_radius_m`: `parts` comes as the hull at rest, to be posed from `state`.
+  virtual void pose_hull(TypeId /*type*/, const Moment& /*moment*/, const void* /*state*/,
+                         std::span<Part> /*parts*/) const {}
+
+  /// The default flies them straight, and stops them with `cast_world`.
+  virtual void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const;
+
+  /// The share of the line that is free of the static world: 1 when nothing blocks it.
+  virtual float cast_world(Vec3d /*from*/, Vec3d /*to*/) const { return 1; }
+
+  /// Runs once a tick, after every entity's `step` and before rounds are judged. The place for rules, spawns,
+  /// collisions and guided projectiles, and for a physics engine that steps whole scenes: it overwrites what `step`
+  /// estimated.
+  virtual void step_world(World& /*world*/) {}
+
+  /// Applies a hit to the live world. `judged_state` is the target as it was judged, turret and all. The number that
+  /// it returns goes to the shooter and the victim.
+  virtual std::uint8_t apply_hit(World& /*world*/, const Hit& /*hit*/, const void* /*judged_state*/) { return 0; }
+
+  /// The static world stopped a round, such as a shell that bursts on the ground.
+  virtual void round_stopped(World& /*world*/, const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
+
+  /// False keeps an entity from a client altogether. Asked for each pair at each snapshot, when `hides_entities`.
+  virtual bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& /*entity*/) { return true; }
+  virtual bool hides_entities() const { return false; }
+};
+
+/// How far back along a round's path a line of cover starts. See `cover_line_start`.
+inline constexpr double cover_line_m = 50;
+
+/// A victim is behind cover when the static world blocks the line from here to the point hit on its true pose. It is
+/// the muzzle for a near shot, and a point on the last of the path for a far one, which may have arced over a hill.
+inline Vec3d cover_line_start(Vec3d muzzle, Vec3d impact, Vec3f velocity_mps) {
+  return length(impact - muzzle) <= cover_line_m ? muzzle : impact - normalised(Vec3d(velocity_mps)) * cover_line_m;
+}
+
+}  // namespace fairshot

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "fairshot/math.hpp"
+
+namespace fairshot {
+
+enum class Shape : std::uint8_t { box, sphere, capsule };
+
+inline constexpr std::uint32_t all_layers = 0xffffffff;
+
+/// One hit shape of a hull, in its entity's frame.
+struct Part {
+  std::uint16_t id = 0;  ///< The game's own stable number for it, reported with each hit.
+  Shape shape = Shape::box;
+  bool enabled = true;
+  std::uint32_t layers = 1;  ///< A round or query meets the part only if they share a layer.
+  Vec3f centre;
+  Quat orientation;
+  /// Box: half its size on each axis. Sphere: x is the radius. Capsule: x is half the length of its axis, which lies
+  /// along x, and y is the radius.
+  Vec3f size_m;
+
+  static Part box(std::uint16_t id, Vec3f centre, Vec3f half_size_m, Quat orientation = {}) {
+    return {.id = id, .shape = Shape::box, .centre = centre, .orientation = orientation, .size_m = half_size_m};
+  }
+  static Part sphere(std::uint16_t id, Vec3f centre, float radius_m) {
+    return {.id = id, .shape = Shape::sphere, .centre = centre, .size_m = {radius_m, 0, 0}};
+  }
+  static Part capsule(std::uint16_t id, Vec3f centre, float half_length_m, float radius_m, Quat orientation = {}) {
+    return {.id = id,
+            .shape = Shape::capsule,
+            .centre = centre,
+            .orientation = orientation,
+            .size_m = {half_length_m, radius_m, 0}};
+  }
+
+  /// The radius about `centre` that holds the shape.
+  float radius_m() const { return shape == Shape::box ? length(size_m) : size_m.x + size_m.y; }
+};
+
+}  // namespace fairshot

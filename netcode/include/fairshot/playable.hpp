@@ -1,0 +1,95 @@
+// What a game adds so that bots can play it: in the harness, or with `fairshot serve` and `join`.
+#pragma once
+
+#include "fairshot/client.hpp"
+
+namespace fairshot {
+
+/// A table of options from a scenario. Asking for an option declares it: the host refuses keys that nobody asked for,
+/// and values out of range, with their file and line. So ask for all of them, every time.
+class Options {
+ public:
+  virtual double number(std::string_view key, double fallback, double min, double max) = 0;
+  virtual std::int64_t whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) = 0;
+  virtual bool flag(std::string_view key, bool fallback) = 0;
+  virtual Vec3d vector(std::string_view key, Vec3d fallback, double max_length) = 0;
+  /// The first choice is the default. Returns a place in `choices`.
+  virtual std::size_t choice(std::string_view key, std::span<const std::string> choices) = 0;
+
+ protected:
+  ~Options() = default;
+};
+
+/// Every option at its default.
+class DefaultOptions final : public Options {
+ public:
+  double number(std::string_view, double fallback, double, double) override { return fallback; }
+  std::int64_t whole(std::string_view, std::int64_t fallback, std::int64_t, std::int64_t) override { return fallback; }
+  bool flag(std::string_view, bool fallback) override { return fallback; }
+  Vec3d vector(std::string_view, Vec3d fallback, double) override { return fallback; }
+  std::size_t choice(std::string_view, std::span<const std::string>) override { return 0; }
+};
+
+/// Plays from its own client's frames, and nothing else.
+class Bot {
+ public:
+  virtual ~Bot() = default;
+  /// Called before each `Client::update` of a playing client. `input` holds the last frame's, with no actions.
+  virtual void play(const Client& client, double now_s, void* input) = 0;
+};
+
+/// Who sits down in a match.
+struct Player {
+  ClientId client = no_client;
+  int index = 0;            ///< Among the players expected, from 0. It may pass `expected` in an open room.
+  int expected = 1;         ///< How many the match was set up for.
+  int team = 0;             ///< 0 is everyone's enemy.
+  std::size_t vehicle = 0;  ///< A place in `Playable::vehicles()`.
+  std::optional<Vec3d> spawn;
+};
+
+struct MatchSetup {
+  std::uint64_t seed = 1;
+  bool lethal = true;  ///< When false, hits register and harm nobody.
+};
+
+/// One side's record, for win shares.
+struct PlayerRecord {
+  int kills = 0;
+  int deaths = 0;
+};
+
+class Playable : public Game {
+ public:
+  /// The names that a scenario may use. The first of each is the default, and the first bot is "ace".
+  virtual std::vector<std::string> vehicles() const = 0;
+  virtual std::vector<std::string> bots() const = 0;
+  /// `bot` is a place in `bots()`. The bot may keep a reference to this game.
+  virtual std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const = 0;
+
+  /// Gives a player its entities.
+  virtual void seat(World& world, const Player& player) = 0;
+  /// The default removes them.
+  virtual void unseat(World& world, ClientId client) {
+    const std::vector<EntityView> entities(world.entities().begin(), world.entities().end());
+    for (const EntityView& entity : entities) {
+      if (entity.owner == client) world.remove(entity.id);
+    }
+  }
+  /// On the server.
+  virtual PlayerRecord player_record(ClientId /*client*/) const { return {}; }
+
+  /// How far from the victim's true pose a hit may land and still be fair.
+  virtual double fair_distance_m() const { return 1; }
+  /// What `apply_hit` would return for a target in `state`, with nothing changed. The scorer asks it about the hit
+  /// that the shooter saw.
+  virtual std::uint8_t outcome(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) const { return 0; }
+};
+
+struct GameMaker {
+  std::string name;
+  /// Reads the scenario's `[world]`. Called for the server, for each client and for the scorer, from any thread.
+  std::function<std::unique_ptr<Playable>(const MatchSetup& setup, Options& world)> make;
+};
+
+}  // namespace fairshot

@@ -1,0 +1,48 @@
+// Figures for a net graph. Rates and times are smoothed over a second or two. Counts are totals.
+#pragma once
+
+#include <cstdint>
+
+namespace fairshot {
+
+/// What both ends know about a connection.
+struct ConnectionStatistics {
+  float rtt_ms = 0;
+  float jitter_ms = 0;               ///< Standard deviation of the round trip.
+  float loss_up = 0, loss_down = 0;  ///< 0 to 1.
+  float input_margin_ms = 0;         ///< How early a packet's newest input reaches the server. Negative when late.
+  std::uint64_t guessed_inputs = 0;  ///< Ticks that the server first ran on a guess.
+  std::uint64_t clamps = 0;          ///< Times that the server judged other than the client's view.
+  std::uint64_t packets_sent = 0, packets_received = 0;
+  std::uint64_t bytes_sent = 0, bytes_received = 0;  ///< Without `packet_overhead_bytes`.
+};
+
+struct ClientStatistics : ConnectionStatistics {
+  std::uint64_t corrections = 0;    ///< Times that the server's state of an own entity differed from the prediction.
+  std::uint64_t skipped_ticks = 0;  ///< Ticks with no input, because the caller paused or the clock had to jump.
+  std::uint64_t starved_ticks = 0;  ///< Ticks at which some entity was too old to draw as the policy wants.
+  std::uint64_t missed_events = 0;  ///< Dropped by the server during an outage longer than its queue.
+  float view_delay_ms = 0;          ///< How far in the past an interpolated view lies.
+  /// The newest snapshot is older than `max_extrapolation_ms`, so others stand still. Prediction goes on.
+  bool degraded = false;
+};
+
+/// What a client sent that an honest one would not. Each was dropped or bounded.
+struct Violations {
+  std::uint64_t malformed_packets = 0;
+  std::uint64_t flood_packets = 0;        ///< Beyond twice the tick rate.
+  std::uint64_t early_inputs = 0;         ///< More than a second ahead of the server.
+  std::uint64_t out_of_range_inputs = 0;  ///< Clamped to the description's range.
+  std::uint64_t false_views = 0;          ///< Named a snapshot that had not been sent.
+  std::uint64_t stale_views = 0;          ///< Went back on an earlier view, or older than the measured delay allows.
+  std::uint64_t false_acks = 0;           ///< Acknowledged an event that had not been sent.
+};
+
+struct SeatStatistics : ConnectionStatistics {
+  std::uint64_t applied_inputs = 0;  ///< Took effect at their own tick, on time or by a rewind.
+  std::uint64_t late_inputs = 0;     ///< Those of them that took a rewind.
+  std::uint64_t lost_inputs = 0;     ///< Ticks whose guess became final: a long outage, or a lag switch.
+  Violations violations;
+};
+
+}  // namespace fairshot

@@ -1,0 +1,7 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+
+fairshot_module(reports)
+target_link_libraries(fairshot_reports PUBLIC fairshot::harness
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
