@@ -13,4 +13,6 @@ inline constexpr int exit_other_failure = 3;
 
 using Arguments = std::vector<std::string>;
 
+// Each is declared here, and listed in main.cpp.
+
 }  // namespace fairshot::cli

@@ -1,3 +1,76 @@
-#include "harness/cli/commands.hpp"
+#include <fmt/core.h>
 
-int main() { return fairshot::cli::exit_fine; }
+#include <exception>
+#include <iostream>
+#include <string_view>
+
+#include "harness/cli/commands.hpp"
+#include "harness/support/input_error.hpp"
+#include "harness/support/text.hpp"
+
+namespace fairshot::cli {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  int (*run)(const Arguments&);
+  std::string_view about;
+};
+
+const std::vector<Subcommand> subcommands = {
+    // clang-format off
+    // clang-format on
+};
+
+std::string overview() {
+  std::string text = "Fairshot measures how fair a game's hit registration is over bad networks.\n\n";
+  text += "usage: fairshot COMMAND [ARGUMENTS]\n\n";
+  for (const Subcommand& command : subcommands) text += fmt::format("  {:<8}{}\n", command.name, command.about);
+  return text +
+         "\n`fairshot COMMAND --help` describes one, and `fairshot --version` names this build.\n"
+         "Exit status: 0 fine, 1 a limit or the gate failed, 2 bad input, 3 any other failure.\n";
+}
+
+int dispatch(const Arguments& arguments) {
+  if (arguments.empty()) {
+    std::cerr << overview();
+    return exit_bad_input;
+  }
+  const std::string& name = arguments.front();
+  if (name == "help" && arguments.size() > 1) return dispatch({arguments[1], "--help"});
+  if (name == "--help" || name == "-h" || name == "help") {
+    std::cout << overview();
+    return exit_fine;
+  }
+  if (name == "--version") {
+    std::cout << "fairshot " FAIRSHOT_VERSION "\n";
+    return exit_fine;
+  }
+  std::vector<std::string> names;
+  for (const Subcommand& command : subcommands) {
+    if (command.name == name) return command.run({arguments.begin() + 1, arguments.end()});
+    names.emplace_back(command.name);
+  }
+  throw harness::InputError(fmt::format("unknown command '{}'{}", name, harness::suggestion(name, names)));
+}
+
+int report_failure(const std::exception& error, int status) {
+  std::cerr << "fairshot: " << harness::printable(error.what()) << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace fairshot::cli
+
+int main(int argc, char** argv) {
+  using namespace fairshot::cli;
+  try {
+    const int status = dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written");
+    return status;
+  } catch (const fairshot::harness::InputError& error) {
+    return report_failure(error, exit_bad_input);
+  } catch (const std::exception& error) {
+    return report_failure(error, exit_other_failure);
+  }
+}
