@@ -1,0 +1,84 @@
+// The scorer's verdict on one round.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace fairshot::harness {
+
+/// Why a contested round was unfair. Each has exactly one cause.
+enum class Cause : std::uint8_t {
+  input_lost,
+  not_fired,
+  server_only,
+  muzzle_mismatch,
+  shooter_dead,
+  target_dead,
+  view_guessed,
+  clamped,
+  victim_covered,
+  view_error,
+  graze,
+  repeated,
+  behind_cover,
+  ghost_too_far,
+  unmatched,
+  unexplained,
+};
+
+struct CauseText {
+  std::string_view name, explanation;
+};
+
+/// In the order of `Cause`.
+inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplained) + 1> cause_texts = {{
+    {"input_lost", "the input that fired the round did not reach the server in time"},
+    {"not_fired", "the server applied the input, but its weapon did not fire"},
+    {"server_only", "the server fired a round that the client did not"},
+    {"muzzle_mismatch", "the server's round left from another place, or in another direction"},
+    {"shooter_dead", "the shooter was already dead on the server"},
+    {"target_dead", "the target was already dead, gone or elsewhere on the server"},
+    {"view_guessed", "the server never learned what the client drew at the impact"},
+    {"clamped", "the view was too old or too far from the truth, so the server moved it"},
+    {"victim_covered", "the server spared a victim who had truly reached cover"},
+    {"view_error", "the server judged a pose other than the one drawn"},
+    {"graze", "both sides had the same round and pose to 0.2 mm, and the round skimmed an edge"},
+    {"repeated", "one side fired or registered the round more than once"},
+    {"behind_cover", "both sides agree on a hit, but the victim was truly behind cover"},
+    {"ghost_too_far", "both sides agree on a hit, but it lay further from the victim than is fair"},
+    {"unmatched", "only one side's log has the round"},
+    {"unexplained", "the two sides disagree, and nothing that was recorded says why"},
+}};
+
+/// What a round struck first, in one of the three worlds. Every member is absent for a miss.
+struct ShotStrike {
+  std::string_view target;  ///< Empty for a miss.
+  std::optional<std::int64_t> part;
+  std::optional<std::int64_t> outcome;  ///< Penetration, ricochet, kill: the game gives the meanings.
+};
+
+/// One row of shots.csv. Its text is borrowed, and lives only as long as the call that passes it.
+struct ShotRow {
+  std::uint64_t seed = 0;
+  std::string_view shooter;  ///< The entity's id.
+  std::uint64_t round = 0;
+  std::int64_t fire_tick = 0;
+  int client = 0;  ///< A place in `SeedTally::clients`.
+  std::string_view group, weapon;
+
+  bool client_fired = true, server_fired = true;
+  ShotStrike seen, registered, truth;
+  bool truth_known = true;           ///< False for a log without true targets.
+  std::optional<double> ghost_m;     ///< For a registered hit.
+  std::optional<bool> behind_cover;  ///< For a registered hit.
+  bool victim_covered = false;       ///< The victim, as registered or else as seen, was truly behind cover.
+  std::optional<double> confirm_ms;  ///< For an agreed hit.
+  std::optional<Cause> cause;        ///< For an unfair round.
+
+  bool contested() const { return !seen.target.empty() || !registered.target.empty(); }
+  bool agrees() const { return seen.target == registered.target; }
+};
+
+}  // namespace fairshot::harness
