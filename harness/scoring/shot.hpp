@@ -52,11 +52,10 @@ inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplain
     {"unexplained", "the two sides disagree, and nothing that was recorded says why"},
 }};
 
-/// What a round struck first, in one of the three worlds. Every member is absent for a miss.
+/// What a round struck first, in one of the three worlds. Every member is empty for a miss.
 struct ShotStrike {
-  std::string_view target;  ///< Empty for a miss.
-  std::optional<std::int64_t> part;
-  std::optional<std::int64_t> outcome;  ///< Penetration, ricochet, kill: the game gives the meanings.
+  std::string_view target, part;
+  std::string_view outcome;  ///< Penetration, ricochet, kill: the game gives the meanings.
 };
 
 /// One row of shots.csv. Its text is borrowed, and lives only as long as the call that passes it.
@@ -70,15 +69,22 @@ struct ShotRow {
 
   bool client_fired = true, server_fired = true;
   ShotStrike seen, registered, truth;
-  bool truth_known = true;           ///< False for a log without true targets.
-  std::optional<double> ghost_m;     ///< For a registered hit.
-  std::optional<bool> behind_cover;  ///< For a registered hit.
-  bool victim_covered = false;       ///< The victim, as registered or else as seen, was truly behind cover.
-  std::optional<double> confirm_ms;  ///< For an agreed hit.
-  std::optional<Cause> cause;        ///< For an unfair round.
+  bool truth_known = true;             ///< False for a log without true targets.
+  std::optional<double> ghost_m;       ///< For a registered hit.
+  std::optional<bool> behind_cover;    ///< For a registered hit.
+  std::optional<bool> victim_covered;  ///< For a contested round: the seen or registered victim was truly covered.
+  std::optional<double> confirm_ms;    ///< For an agreed hit.
+  double fair_distance_m = 1;
+  std::optional<Cause> cause;  ///< For an unfair round.
 
   bool contested() const { return !seen.target.empty() || !registered.target.empty(); }
   bool agrees() const { return seen.target == registered.target; }
+  /// What makes an agreed hit unfair to its victim, if anything.
+  std::optional<Cause> victim_cause() const {
+    if (behind_cover == true) return Cause::behind_cover;
+    if (ghost_m > fair_distance_m) return Cause::ghost_too_far;
+    return std::nullopt;
+  }
 };
 
 }  // namespace fairshot::harness

@@ -52,6 +52,7 @@ struct Tally {
   Histogram view_error_m, pop_m;
   LinkCounts link;
 
+  void add(const ShotRow& row);
   void merge(const Tally& other);
   /// One weapon's shots and nothing else, to give to a metric.
   Tally of_weapon(std::string_view name) const;

@@ -1,0 +1,107 @@
+// The one definition of each metric.
+#include <algorithm>
+
+#include "harness/scoring/tally.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+using MetricValue = std::optional<double>;
+
+MetricValue scaled_ratio(std::uint64_t above, std::uint64_t below, double scale = 1) {
+  if (below == 0) return std::nullopt;
+  return scale * static_cast<double>(above) / static_cast<double>(below);
+}
+
+template <auto above, auto below>
+MetricValue shot_share(const Tally& tally) {
+  return scaled_ratio(tally.shots.*above, tally.shots.*below);
+}
+
+/// Only a played match has these, and a shot log does not.
+template <auto count>
+MetricValue seat_count(const Tally& tally) {
+  return tally.seats == 0 ? MetricValue() : static_cast<double>(tally.*count);
+}
+
+MetricValue score_of(const Tally& tally) {
+  if (tally.shots.missing_ghosts != 0) return std::nullopt;
+  return scaled_ratio(tally.shots.fair, tally.shots.contested, 100);
+}
+
+MetricValue hit_parity_of(const Tally& tally) {
+  const MetricValue here = scaled_ratio(tally.shots.registered_hits, tally.shots.client_rounds);
+  const MetricValue perfect = scaled_ratio(tally.perfect_link_hits, tally.perfect_link_rounds);
+  if (!here || !perfect || *perfect == 0) return std::nullopt;
+  return *here / *perfect;
+}
+
+constexpr double kbps_per_byte_per_us = 8000;
+
+constexpr auto all_metrics = std::to_array<Metric>({
+    {"score", "points", Better::higher, 2,
+     "Of 100 contested rounds, how many were registered as the shooter saw them, within the fair distance of the "
+     "victim's true pose, and not behind cover.",
+     score_of},
+    {"agreement", "share", Better::higher, 4,
+     "Contested rounds whose registered target is the one struck on the shooter's screen.",
+     shot_share<&ShotTally::agreed, &ShotTally::contested>},
+    {"true_agreement", "share", Better::higher, 4,
+     "Rounds whose registered target is the one struck among true poses, of those where either names a target: the "
+     "victim's side.",
+     shot_share<&ShotTally::true_agreed, &ShotTally::true_contested>},
+    {"ghost_p95_m", "m", Better::lower, 3,
+     "How far the point hit lay from the same point on the victim's true pose. 95th percentile of registered hits.",
+     [](const Tally& tally) { return tally.shots.ghost_m.percentile(0.95); }},
+    {"behind_cover", "share", Better::lower, 4, "Registered hits on a victim who was truly behind cover.",
+     shot_share<&ShotTally::behind_cover, &ShotTally::cover_checked>},
+    {"uncovered_agreement", "share", Better::higher, 4,
+     "Agreement over the contested rounds whose victim was not truly behind cover.",
+     shot_share<&ShotTally::uncovered_agreed, &ShotTally::uncovered_contested>},
+    {"part_agreement", "share", Better::higher, 4, "Agreed hits that were registered on the part that was seen hit.",
+     shot_share<&ShotTally::parts_agreed, &ShotTally::parts_compared>},
+    {"outcome_agreement", "share", Better::higher, 4,
+     "Agreed hits whose outcome (penetration, ricochet, kill) is the one that the seen hit would have had.",
+     shot_share<&ShotTally::outcomes_agreed, &ShotTally::outcomes_compared>},
+    {"hit_parity", "ratio", Better::higher, 3,
+     "Registered hits per round that the clients fired, against the same with every link perfect.", hit_parity_of},
+    {"inputs_applied", "share", Better::higher, 4, "Inputs that, in the end, took effect at their own tick.",
+     [](const Tally& tally) { return scaled_ratio(tally.applied_inputs, tally.inputs); }},
+    {"confirm_p95_ms", "ms", Better::lower, 0,
+     "From the impact on the shooter's screen to its confirmation there. 95th percentile of agreed hits.",
+     [](const Tally& tally) { return tally.shots.confirm_ms.percentile(0.95); }},
+    {"view_error_p95_m", "m", Better::lower, 3,
+     "How far others were drawn from their true position at the same tick. 95th percentile.",
+     [](const Tally& tally) { return tally.view_error_m.percentile(0.95); }},
+    {"pop_p99_m", "m", Better::lower, 3,
+     "The jump of others in one frame that their drawn velocity does not explain. 99th percentile.",
+     [](const Tally& tally) { return tally.pop_m.percentile(0.99); }},
+    {"up_kbps", "kbit/s", Better::lower, 1, "What each client sent, with IP, UDP, ENet and sealing overhead.",
+     [](const Tally& tally) { return scaled_ratio(tally.up_bytes, tally.played_us, kbps_per_byte_per_us); }},
+    {"down_kbps", "kbit/s", Better::lower, 1, "What each client was sent, with IP, UDP, ENet and sealing overhead.",
+     [](const Tally& tally) { return scaled_ratio(tally.down_bytes, tally.played_us, kbps_per_byte_per_us); }},
+    {"rounds", "count", Better::neither, 0, "Rounds that the client, the server or both fired.",
+     [](const Tally& tally) { return MetricValue(static_cast<double>(tally.shots.rounds)); }},
+    {"contested", "count", Better::neither, 0, "Rounds that were seen to hit, or registered as a hit, or both.",
+     [](const Tally& tally) { return MetricValue(static_cast<double>(tally.shots.contested)); }},
+    {"hit_rate", "share", Better::neither, 4, "Registered hits per round that the clients fired.",
+     shot_share<&ShotTally::registered_hits, &ShotTally::client_rounds>},
+    {"disconnects", "count", Better::lower, 0, "Connections that dropped, or were never made.",
+     seat_count<&Tally::disconnects>},
+    {"kills", "count", Better::neither, 0, "As the game counts them.", seat_count<&Tally::kills>},
+    {"deaths", "count", Better::neither, 0, "As the game counts them.", seat_count<&Tally::deaths>},
+    {"win_share", "share", Better::neither, 3,
+     "Of the lethal matches that were not drawn, those that a client's side won on kills less deaths.",
+     [](const Tally& tally) { return scaled_ratio(tally.wins, tally.wins + tally.losses); }},
+});
+
+}  // namespace
+
+std::span<const Metric> metrics() { return all_metrics; }
+
+const Metric* find_metric(std::string_view name) {
+  const auto* found = std::ranges::find(all_metrics, name, &Metric::name);
+  return found == all_metrics.end() ? nullptr : &*found;
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,95 @@
+#include "harness/scoring/tally.hpp"
+
+#include "harness/scoring/tally_fields.hpp"
+
+namespace fairshot::harness {
+
+void ShotTally::add(const ShotRow& row) {
+  const bool is_seen = !row.seen.target.empty();
+  const bool is_registered = !row.registered.target.empty();
+  ++rounds;
+  client_rounds += row.client_fired;
+  server_rounds += row.server_fired;
+  if (row.truth_known && (is_registered || !row.truth.target.empty())) {
+    ++true_contested;
+    true_agreed += row.registered.target == row.truth.target;
+  }
+  if (!is_seen && !is_registered) return;
+
+  const bool agrees = row.agrees();
+  ++contested;
+  seen_hits += is_seen;
+  registered_hits += is_registered;
+  agreed += agrees;
+  if (row.victim_covered == false) {
+    ++uncovered_contested;
+    uncovered_agreed += agrees;
+  }
+  if (row.cause) {
+    ++causes[static_cast<std::size_t>(*row.cause)];
+  } else {
+    ++(row.ghost_m ? fair : missing_ghosts);
+  }
+  if (!is_registered) return;
+
+  if (row.ghost_m) ghost_m.add(*row.ghost_m);
+  if (row.behind_cover) {
+    ++cover_checked;
+    behind_cover += *row.behind_cover;
+  }
+  if (!agrees) return;
+
+  if (row.confirm_ms) confirm_ms.add(*row.confirm_ms);
+  if (!row.seen.part.empty() && !row.registered.part.empty()) {
+    ++parts_compared;
+    parts_agreed += row.seen.part == row.registered.part;
+  }
+  if (!row.seen.outcome.empty() && !row.registered.outcome.empty()) {
+    ++outcomes_compared;
+    outcomes_agreed += row.seen.outcome == row.registered.outcome;
+  }
+}
+
+void ShotTally::merge(const ShotTally& other) {
+  for (const auto& [name, member] : shot_count_fields) this->*member += other.*member;
+  for (const auto& [name, member] : shot_histogram_fields) (this->*member).merge(other.*member);
+  for (std::size_t i = 0; i < causes.size(); ++i) causes[i] += other.causes[i];
+}
+
+void Tally::add(const ShotRow& row) {
+  shots.add(row);
+  if (row.weapon.empty()) return;
+  auto weapon = weapons.find(row.weapon);
+  if (weapon == weapons.end()) weapon = weapons.emplace(row.weapon, ShotTally{}).first;
+  weapon->second.add(row);
+}
+
+void Tally::merge(const Tally& other) {
+  shots.merge(other.shots);
+  for (const auto& [name, weapon] : other.weapons) weapons[name].merge(weapon);
+  for (const auto& [name, member] : seat_count_fields) this->*member += other.*member;
+  for (const auto& [name, member] : seat_histogram_fields) (this->*member).merge(other.*member);
+  link += other.link;
+}
+
+Tally Tally::of_weapon(std::string_view name) const {
+  Tally alone;
+  if (const auto weapon = weapons.find(name); weapon != weapons.end()) alone.shots = weapon->second;
+  return alone;
+}
+
+Tally SeedTally::total() const {
+  Tally sum;
+  for (const ClientTally& client : clients) sum.merge(client.tally);
+  return sum;
+}
+
+Tally SeedTally::of_group(std::size_t group) const {
+  Tally sum;
+  for (const ClientTally& client : clients) {
+    if (client.group == group) sum.merge(client.tally);
+  }
+  return sum;
+}
+
+}  // namespace fairshot::harness

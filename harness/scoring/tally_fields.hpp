@@ -1,0 +1,63 @@
+// The members of a tally by name, so that merging and storing cannot leave one out.
+#pragma once
+
+#include "harness/scoring/tally.hpp"
+
+namespace fairshot::harness {
+
+template <typename Owner, typename Value = std::uint64_t>
+struct TallyField {
+  std::string_view name;
+  Value Owner::*member;
+};
+
+inline constexpr auto shot_count_fields = std::to_array<TallyField<ShotTally>>({
+    {"rounds", &ShotTally::rounds},
+    {"client_rounds", &ShotTally::client_rounds},
+    {"server_rounds", &ShotTally::server_rounds},
+    {"seen_hits", &ShotTally::seen_hits},
+    {"registered_hits", &ShotTally::registered_hits},
+    {"contested", &ShotTally::contested},
+    {"agreed", &ShotTally::agreed},
+    {"fair", &ShotTally::fair},
+    {"true_contested", &ShotTally::true_contested},
+    {"true_agreed", &ShotTally::true_agreed},
+    {"uncovered_contested", &ShotTally::uncovered_contested},
+    {"uncovered_agreed", &ShotTally::uncovered_agreed},
+    {"cover_checked", &ShotTally::cover_checked},
+    {"behind_cover", &ShotTally::behind_cover},
+    {"parts_compared", &ShotTally::parts_compared},
+    {"parts_agreed", &ShotTally::parts_agreed},
+    {"outcomes_compared", &ShotTally::outcomes_compared},
+    {"outcomes_agreed", &ShotTally::outcomes_agreed},
+    {"missing_ghosts", &ShotTally::missing_ghosts},
+});
+
+inline constexpr auto shot_histogram_fields = std::to_array<TallyField<ShotTally, Histogram>>({
+    {"ghost_m", &ShotTally::ghost_m},
+    {"confirm_ms", &ShotTally::confirm_ms},
+});
+
+inline constexpr auto seat_count_fields = std::to_array<TallyField<Tally>>({
+    {"seats", &Tally::seats},
+    {"played_us", &Tally::played_us},
+    {"inputs", &Tally::inputs},
+    {"applied_inputs", &Tally::applied_inputs},
+    {"up_bytes", &Tally::up_bytes},
+    {"down_bytes", &Tally::down_bytes},
+    {"disconnects", &Tally::disconnects},
+    {"kills", &Tally::kills},
+    {"deaths", &Tally::deaths},
+    {"wins", &Tally::wins},
+    {"losses", &Tally::losses},
+    {"draws", &Tally::draws},
+    {"perfect_link_rounds", &Tally::perfect_link_rounds},
+    {"perfect_link_hits", &Tally::perfect_link_hits},
+});
+
+inline constexpr auto seat_histogram_fields = std::to_array<TallyField<Tally, Histogram>>({
+    {"view_error_m", &Tally::view_error_m},
+    {"pop_m", &Tally::pop_m},
+});
+
+}  // namespace fairshot::harness
