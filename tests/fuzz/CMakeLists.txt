@@ -1,0 +1,27 @@
+# Each <name>_fuzz.cpp is a libFuzzer program under the `fuzz` preset: see scripts/fuzz. The other presets compile it
+# without linking, so that it is linted and keeps up with the code.
+option(FAIRSHOT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM target)
+  if(FAIRSHOT_FUZZ)
+    add_executable(${target} ${source})
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${target} OBJECT ${source})
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+  fairshot_configure(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE fairshot::netcode fairshot_netcode_internals)
+
+  # A module is built for a target only if that includes one of its headers.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  foreach(module sim harness reports)
+    file(STRINGS ${source} includes REGEX "^#include \"${module}/")
+    if(includes)
+      target_link_libraries(${target} PRIVATE fairshot::${module})
+    endif()
+  endforeach()
+endforeach()
