@@ -5,6 +5,12 @@
 
 namespace fairshot {
 
+/// A file that an option named, read by the host.
+struct OptionFile {
+  std::string path;
+  std::string text;
+};
+
 /// A table of options from a scenario. Asking for an option declares it: the host refuses keys that nobody asked for,
 /// and values out of range, with their file and line. So ask for all of them, every time.
 class Options {
@@ -15,6 +21,8 @@ class Options {
   virtual Vec3d vector(std::string_view key, Vec3d fallback, double max_length) = 0;
   /// The first choice is the default. Returns a place in `choices`.
   virtual std::size_t choice(std::string_view key, std::span<const std::string> choices) = 0;
+  /// The option is the path of a file, or of a folder of `.toml` files. None by default.
+  virtual std::vector<OptionFile> files(std::string_view /*key*/) { return {}; }
 
  protected:
   ~Options() = default;

@@ -1,0 +1,17 @@
+#include "sim/bots/sighted_bot.hpp"
+
+namespace fairshot::sim {
+
+void SightedBot::play(const Client& client, double now_s, void* input) {
+  const std::span<const Drawn> frame = client.frame();
+  const ClientId id = client.id();
+  const auto self = std::find_if(frame.begin(), frame.end(), [&](const Drawn& drawn) { return drawn.owner == id; });
+  if (self == frame.end()) return;
+  const std::span<const HitEvent> hits = client.hits();
+  const bool was_hit =
+      std::any_of(hits.begin(), hits.end(), [&](const HitEvent& hit) { return hit.target == self->id; });
+  act({frame, *self, now_s, static_cast<float>(now_s - last_frame_s_.value_or(now_s)), was_hit}, input);
+  last_frame_s_ = now_s;
+}
+
+}  // namespace fairshot::sim

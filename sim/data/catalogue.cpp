@@ -1,0 +1,43 @@
+#include "sim/data/catalogue.hpp"
+
+#include <algorithm>
+
+namespace fairshot::sim {
+
+std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> user_files) {
+  static const std::shared_ptr<const Catalogue> built_in = [] {
+    const OptionFile embedded[] = {
+#include "built_in_data.inc"
+    };
+    auto catalogue = std::make_shared<Catalogue>();
+    for (const OptionFile& file : embedded) catalogue->files_.emplace_back(file);
+    return catalogue;
+  }();
+  if (user_files.empty()) return built_in;
+
+  std::vector<std::string_view> kinds;
+  for (const DataFile& file : built_in->files_) {
+    if (std::count(kinds.begin(), kinds.end(), file.kind()) == 0) kinds.emplace_back(file.kind());
+  }
+  auto catalogue = std::make_shared<Catalogue>();
+  std::vector<DataFile>& files = catalogue->files_;
+  files = built_in->files_;
+  std::vector<bool> is_users(files.size() + user_files.size());
+  for (const OptionFile& given : user_files) {
+    const DataFile file(given, kinds);
+    const auto twin = std::find_if(files.begin(), files.end(), [&](const DataFile& other) {
+      return other.kind() == file.kind() && same_name(other.name(), file.name());
+    });
+    const auto place = twin - files.begin();
+    if (is_users[place]) throw DataError(file.path() + ": has the same kind and name as " + twin->path());
+    is_users[place] = true;
+    if (twin == files.end()) {
+      files.push_back(file);
+    } else {
+      *twin = file;
+    }
+  }
+  return catalogue;
+}
+
+}  // namespace fairshot::sim

@@ -1,0 +1,62 @@
+// The data files that a game can use: the built-in ones, and a user's.
+//
+// A kind of file is a struct with a `name`, a `static constexpr std::string_view kind`, and a
+// `static T read(const Table&, const Catalogue&)`. Its files go anywhere below sim/data.
+#pragma once
+
+#include <any>
+#include <map>
+#include <mutex>
+
+#include "sim/data/table.hpp"
+
+namespace fairshot::sim {
+
+/// Any thread may use one. Its functions throw `DataError`, and what they return lives as long as it does.
+class Catalogue {
+ public:
+  /// The built-in files and these, each of which replaces a built-in one of its kind and name. With none, it is one
+  /// catalogue for the whole process.
+  static std::shared_ptr<const Catalogue> with(std::span<const OptionFile> user_files = {});
+
+  /// Built-in ones first, each group in the order of its paths.
+  template <typename T>
+  const std::vector<T>& all() const {
+    const std::lock_guard lock(mutex_);
+    std::any& cached = read_[T::kind];
+    if (!cached.has_value()) {
+      std::vector<T> items;
+      for (const DataFile& file : files_) {
+        if (file.kind() != T::kind) continue;
+        file.read([&](const Table& table) { items.push_back(T::read(table, *this)); });
+        items.back().name = file.name();
+      }
+      cached = std::move(items);
+    }
+    return std::any_cast<const std::vector<T>&>(cached);
+  }
+
+  /// Null if there is none.
+  template <typename T>
+  const T* find(std::string_view name) const {
+    for (const T& item : all<T>()) {
+      if (same_name(item.name, name)) return &item;
+    }
+    return nullptr;
+  }
+
+  /// The one that `key` of another file names.
+  template <typename T>
+  const T& named_by(const Table& table, std::string_view key) const {
+    std::vector<std::string_view> names;
+    for (const T& item : all<T>()) names.push_back(item.name);
+    return all<T>()[table.choice(key, names)];
+  }
+
+ private:
+  std::vector<DataFile> files_;
+  mutable std::recursive_mutex mutex_;
+  mutable std::map<std::string_view, std::any> read_;
+};
+
+}  // namespace fairshot::sim

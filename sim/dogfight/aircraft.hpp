@@ -1,0 +1,55 @@
+// One aircraft: its state, its controls, and one step of its flight and guns.
+#pragma once
+
+#include "sim/ballistics/flight.hpp"
+#include "sim/dogfight/airframe.hpp"
+
+namespace fairshot::sim {
+
+struct PilotInput {
+  /// Each from -1 to 1. x rolls right, y pulls the nose up, z is the left rudder pedal.
+  Vec3f stick;
+  float throttle = 1;
+  bool trigger = false;
+  bool flaps = false;
+  std::uint8_t respawn = 0;  ///< An action: asks to come back early.
+};
+
+struct Aircraft {
+  Vec3d position;
+  Quat orientation;
+  Vec3f velocity_mps;
+  Vec3f rate_radps;
+  Vec3f stick;     ///< As last held.
+  Vec3f surfaces;  ///< Ailerons, elevator and rudder, which follow the stick.
+  float throttle = 1;
+  float flaps = 0;  ///< From 0, up, to 1.
+  bool flaps_wanted = false;
+  bool alive = true;
+  std::uint16_t team = 0;
+  std::int32_t hit_points = 0;
+
+  Pose pose() const { return {position, orientation}; }
+};
+
+/// How far from the origin an aircraft's position can be sent.
+inline constexpr double aircraft_range_m = 1e6;
+
+Record pilot_input_record();
+EntityType aircraft_type(const Airframe& airframe);
+
+/// Takes up a pilot's controls, which then stay as they are.
+void hold_controls(Aircraft& aircraft, const PilotInput& input);
+
+/// Six degrees of freedom, with the controls held in the state. It stops at the ground.
+void fly_aircraft(Aircraft& aircraft, const FlightFigures& figures, const Surroundings& surroundings, float dt_s);
+
+/// Fires the rounds of the step that led from `before` to the state in `item`.
+void fire_guns(const Airframe& airframe, RoundKindId kind, const Aircraft& before, const StepItem& item, Step& step);
+
+/// The stick's y that asks for a load, in g.
+float stick_for_load(const FlightFigures& figures, float load_g);
+/// The most that the wing can pull at a speed through the air, in g, with flaps up.
+float stall_load_g(const FlightFigures& figures, float airspeed_mps, float altitude_m);
+
+}  // namespace fairshot::sim

@@ -1,0 +1,18 @@
+// The dogfight's bots.
+#pragma once
+
+#include "sim/bots/sighted_bot.hpp"
+#include "sim/dogfight/dogfight.hpp"
+
+namespace fairshot::sim {
+
+enum class PilotKind : std::uint8_t {
+  ace,     ///< Attacks, and evades when attacked.
+  evader,  ///< Always evades, and never shoots.
+  level,   ///< Flies straight and level.
+};
+inline constexpr std::array<std::string_view, 3> pilot_names = {"ace", "evader", "level"};
+
+std::unique_ptr<SightedBot> make_pilot(const Dogfight& game, PilotKind kind, Options& options, Random random);
+
+}  // namespace fairshot::sim
