@@ -17,17 +17,12 @@ constexpr int most_chords = 1 << 14;
 /// between those two, so a few rounds leave a piece that is straight.
 class PathInHull::Search {
  public:
-  Search(const PathInHull& path, const Part& from, const Part& to, double latest_time)
-      : path_(path), part_(to), frame_(from, to), limits_(frame_.to_local(path.limits_)), latest_time_(latest_time) {}
+  Search(const PathInHull& path, const Part& from, const Part& to)
+      : path_(path), part_(to), frame_(from, to), limits_(frame_.to_local(path.limits_)) {}
 
-  std::optional<PathPoint> run() { return between(in_part(path_.start_), in_part(path_.end_)); }
-
- private:
-  PathPoint in_part(const PathPoint& in_hull) const {
-    return {in_hull.time, frame_.to_local(in_hull.position, in_hull.time)};
-  }
   PathPoint at(double time) const {
-    return in_part({time, path_.hull_.to_axes(path_.offset_ + path_.velocity_ * (time - path_.start_.time), time)});
+    const Vec3d offset = path_.offset_ + path_.velocity_ * (time - path_.start_time_);
+    return {time, frame_.to_local(path_.hull_.to_axes(offset, time), time)};
   }
 
   std::optional<PathPoint> between(const PathPoint& a, const PathPoint& b) {
@@ -42,8 +37,8 @@ class PathInHull::Search {
 
     const double margin_m = sag_m + straight_within_m;
     const Stretch possible = through_part(part_, margin_m, a.position, b.position);
+    if (!possible) return {};
     const double earliest = a.time + duration * possible.enter;
-    if (!possible || earliest > latest_time_) return {};
     const Stretch certain = through_part(part_, -margin_m, a.position, b.position);
     const double latest = a.time + duration * (certain ? certain.enter : possible.exit);
     if (latest - earliest <= duration / 2) return between(at(earliest), at(latest));
@@ -53,25 +48,25 @@ class PathInHull::Search {
     return between(middle, at(latest));
   }
 
+ private:
   const PathInHull& path_;
   const Part& part_;
   MovingFrame frame_;
   PathLimits limits_;
-  double latest_time_;
   int chords_ = 0;
 };
 
 PathInHull::PathInHull(const MovingFrame& hull, Vec3d from, Vec3d to, double start_time)
-    : hull_(hull), offset_(from - hull.origin(start_time)) {
+    : hull_(hull), start_time_(start_time), offset_(from - hull.origin(start_time)) {
   const Vec3d end_offset = to - hull.origin(1);
   velocity_ = (end_offset - offset_) / (1 - start_time);
-  start_ = {start_time, hull.to_axes(offset_, start_time)};
-  end_ = {1, hull.to_axes(end_offset, 1)};
   limits_ = hull.to_axes({std::sqrt(std::max(dot(offset_, offset_), dot(end_offset, end_offset))), length(velocity_)});
 }
 
-std::optional<PathPoint> PathInHull::first_touch(const Part& from, const Part& to, double latest_time) const {
-  return Search(*this, from, to, latest_time).run();
+std::optional<PathPoint> PathInHull::first_touch(const Part& from, const Part& to, double earliest,
+                                                 double latest) const {
+  Search search(*this, from, to);
+  return search.between(search.at(earliest), search.at(latest));
 }
 
 }  // namespace fairshot::detail

@@ -20,20 +20,17 @@ class PathInHull {
   /// The point is at `from` at `start_time`, which is less than 1, and at `to` at 1.
   PathInHull(const MovingFrame& hull, Vec3d from, Vec3d to, double start_time);
 
-  const PathPoint& start() const { return start_; }
-  const PathPoint& end() const { return end_; }
-  /// How far the path can be from the line between `start` and `end`.
-  double sag_m() const { return limits_.sag_m(1 - start_.time); }
+  double time_at(double fraction_of_length) const { return start_time_ + (1 - start_time_) * fraction_of_length; }
 
-  /// Where it first touches a part, in that part's frame. It may leave out a touch later than `latest_time`.
-  std::optional<PathPoint> first_touch(const Part& from, const Part& to, double latest_time) const;
+  /// Where it first touches a part between two times, in that part's frame.
+  std::optional<PathPoint> first_touch(const Part& from, const Part& to, double earliest, double latest) const;
 
  private:
   class Search;
 
   const MovingFrame& hull_;
+  double start_time_;
   Vec3d offset_, velocity_;  ///< From the hull's origin at the start, along the world's axes.
-  PathPoint start_, end_;
   PathLimits limits_;
 };
 

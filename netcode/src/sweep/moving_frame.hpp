@@ -23,7 +23,10 @@ class MovingFrame {
     w_ = orientation_from.w;
     axis_change_ = Vec3d{orientation_to.x, orientation_to.y, orientation_to.z} * sign - axis_;
     w_change_ = orientation_to.w * sign - w_;
-    if (orientation_from == orientation_to) return;
+    if (orientation_from == orientation_to) {
+      unturned_ = axis_ == Vec3d{};
+      return;
+    }
     // A normalised blend turns fastest half way, at 2 |q'| / |q|.
     const Vec3d axis = axis_ + axis_change_ * 0.5;
     const double w = w_ + w_change_ * 0.5;
@@ -37,6 +40,7 @@ class MovingFrame {
 
   /// An offset from the origin, along the frame's own axes.
   Vec3d to_axes(Vec3d offset, double time) const {
+    if (unturned_) return offset;
     const Vec3d axis = axis_ + axis_change_ * time;
     const double w = w_ + w_change_ * time;
     const Vec3d across = cross(axis, offset);
@@ -64,6 +68,7 @@ class MovingFrame {
   Vec3d axis_, axis_change_;
   double w_, w_change_;
   double turn_rate_ = 0;
+  bool unturned_ = false;
 };
 
 }  // namespace fairshot::detail

@@ -4,8 +4,9 @@
 #include <tuple>
 
 #include "fairshot/sweep.hpp"
-#include "sweep/cull.hpp"
+#include "sweep/bound_cull.hpp"
 #include "sweep/curved_path.hpp"
+#include "sweep/part_cull.hpp"
 #include "sweep/shapes.hpp"
 
 namespace fairshot {
@@ -30,19 +31,28 @@ struct Sweeper::Scratch {
     std::pmr::polymorphic_allocator<>(scratch->contacts.get_allocator()).delete_object(scratch);
   }
 
-  /// Adds the first contact of one segment with the hull that `parts` was started on.
-  void add_first_contact(const detail::PathInHull& path, const MovingHull& hull, std::uint32_t segment) {
-    Contact first{.segment = segment, .target = bounds.target(), .fraction = 2};
-    for (const std::uint32_t index :
-         parts.near(Vec3f(path.start().position), Vec3f(path.end().position), static_cast<float>(path.sag_m()))) {
-      const auto touch = path.first_touch(hull.parts_from[index], hull.parts_to[index], first.fraction);
-      if (!touch || !(static_cast<float>(touch->time) < first.fraction)) continue;
-      first.part_index = index;
-      first.part_id = hull.parts_to[index].id;
-      first.fraction = static_cast<float>(touch->time);
-      first.point_in_part = Vec3f(touch->position);
+  /// Adds each segment's first contact with the hull.
+  void add_contacts(const detail::PartCull::Batch& batch) {
+    const Segments& s = batch.segments;
+    const std::span<const detail::Approach> approaches = parts.approaches(batch);
+    for (auto approach = approaches.begin(); approach != approaches.end();) {
+      const std::uint32_t i = approach->segment;
+      const detail::PathInHull path(batch.frame, {s.from_x[i], s.from_y[i], s.from_z[i]},
+                                    {s.to_x[i], s.to_y[i], s.to_z[i]}, s.start_fraction[i]);
+      Contact first{.segment = i, .fraction = 2};
+      for (; approach != approaches.end() && approach->segment == i; ++approach) {
+        const double earliest = path.time_at(approach->enter);
+        if (static_cast<float>(earliest) > first.fraction) continue;
+        const std::uint32_t index = approach->part_index;
+        const Part& part = batch.hull.parts_to[index];
+        const auto touch = path.first_touch(batch.hull.parts_from[index], part, earliest, path.time_at(approach->exit));
+        if (!touch) continue;
+        const Contact contact{
+            i, bounds.target(), index, part.id, static_cast<float>(touch->time), Vec3f(touch->position)};
+        if (comes_first(contact, first)) first = contact;
+      }
+      if (first.fraction <= 1) contacts.push_back(first);
     }
-    if (first.fraction <= 1) contacts.push_back(first);
   }
 
   detail::BoundCull bounds;
@@ -66,11 +76,10 @@ std::span<const Contact> Sweeper::sweep(const Segments& segments, std::span<cons
     const std::optional<MovingHull> hull = hulls.hull(cull.target());
     if (!hull) continue;
     const detail::MovingFrame frame = frame_of(*hull);
-    parts.start(*hull, layers);
-    for (const std::uint32_t i : cull.segments()) {
-      const detail::PathInHull path(frame, {segments.from_x[i], segments.from_y[i], segments.from_z[i]},
-                                    {segments.to_x[i], segments.to_y[i], segments.to_z[i]}, segments.start_fraction[i]);
-      scratch_->add_first_contact(path, *hull, i);
+    for (std::span<const std::uint32_t> rest = cull.segments(); !rest.empty();) {
+      const auto chosen = rest.first(std::min(rest.size(), detail::PartCull::batch_size));
+      scratch_->add_contacts({segments, chosen, *hull, frame, layers});
+      rest = rest.subspan(chosen.size());
     }
   }
   std::sort(contacts.begin(), contacts.end(), comes_first);
@@ -80,7 +89,7 @@ std::span<const Contact> Sweeper::sweep(const Segments& segments, std::span<cons
 
 std::span<const Contact> Sweeper::cast(const Ray& ray, float step_fraction, std::span<const TargetBound> bounds,
                                        HullSource& hulls) {
-  auto& [cull, parts, contacts] = *scratch_;
+  std::pmr::vector<Contact>& contacts = scratch_->contacts;
   const double time = step_fraction;
   contacts.clear();
   for (std::uint32_t target = 0; target < bounds.size(); ++target) {
@@ -90,11 +99,12 @@ std::span<const Contact> Sweeper::cast(const Ray& ray, float step_fraction, std:
     if (!hull) continue;
     const detail::MovingFrame frame = frame_of(*hull);
     const Vec3d from_in_hull = frame.to_local(ray.from, time), to_in_hull = frame.to_local(ray.to, time);
-    parts.start(*hull, ray.layers);
-    for (const std::uint32_t index : parts.near(Vec3f(from_in_hull), Vec3f(to_in_hull), ray.radius_m)) {
+    for (std::uint32_t index = 0; index < std::min(hull->parts_from.size(), hull->parts_to.size()); ++index) {
       const Part& part = hull->parts_to[index];
+      if (!part.enabled || (part.layers & ray.layers) == 0) continue;
       const detail::MovingFrame part_frame(hull->parts_from[index], part);
       const Vec3d from = part_frame.to_local(from_in_hull, time), to = part_frame.to_local(to_in_hull, time);
+      if (!detail::through_sphere(part.radius_m() + ray.radius_m + 1e-3, from, to)) continue;
       if (const detail::Stretch inside = detail::sphere_through_part(part, ray.radius_m, from, to)) {
         contacts.push_back({.target = target,
                             .part_index = index,
