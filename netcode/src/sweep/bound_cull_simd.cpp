@@ -37,6 +37,7 @@ template <class D>
 HWY_INLINE void box_bundles(D d, const double* from, const double* to, std::size_t count, double* lows, double* highs,
                             double& low, double& high) {
   constexpr std::size_t lanes = hn::MaxLanes(d);
+  double lowest = infinity, highest = -infinity;
   for (std::size_t first = 0; first < count; first += bundle_size) {
     Range<D> starts, ends;
     if (first + bundle_size <= count) {
@@ -48,10 +49,10 @@ HWY_INLINE void box_bundles(D d, const double* from, const double* to, std::size
         starts.add(from + at), ends.add(to + at);
       }
     }
-    *lows = hn::GetLane(hn::MinOfLanes(d, hn::Min(starts.low, ends.low)));
-    *highs = hn::GetLane(hn::MaxOfLanes(d, hn::Max(starts.high, ends.high)));
-    low = std::min(low, *lows++), high = std::max(high, *highs++);
+    lowest = std::min(lowest, *lows++ = hn::GetLane(hn::MinOfLanes(d, hn::Min(starts.low, ends.low))));
+    highest = std::max(highest, *highs++ = hn::GetLane(hn::MaxOfLanes(d, hn::Max(starts.high, ends.high))));
   }
+  low = lowest, high = highest;
 }
 
 /// With the axes across the lanes, as bounds are not stored by column. A fourth lane holds what follows z, unused.
@@ -74,7 +75,7 @@ void find_near_bounds(BoundCull::State& state) {
   const Segments& s = *state.segments;
   const double* const from[] = {s.from_x, s.from_y, s.from_z};
   const double* const to[] = {s.to_x, s.to_y, s.to_z};
-  double low[4] = {infinity, infinity, infinity}, high[4] = {-infinity, -infinity, -infinity};
+  double low[4] = {}, high[4] = {};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     double *const lows = state.boxes + axis * state.stride, *const highs = lows + 3 * state.stride;
     if (s.count < hn::Lanes(Doubles())) {
@@ -83,11 +84,14 @@ void find_near_bounds(BoundCull::State& state) {
       box_bundles(Doubles(), from[axis], to[axis], s.count, lows, highs, low[axis], high[axis]);
     }
   }
+  // Bits first: a store whose address waits on a comparison would hold up the loads behind it.
   std::uint32_t* near = state.next_near;
-  std::uint32_t target = 0;
-  for (const TargetBound& bound : state.bounds) {
-    *near = target++;
-    near += reaches_box(bound, low, high);
+  for (std::size_t first = 0; first < state.bounds.size(); first += 64) {
+    std::uint64_t bits = 0;
+    for (std::size_t i = std::min(first + 64, state.bounds.size()); i-- > first;) {
+      bits = 2 * bits + reaches_box(state.bounds[i], low, high);
+    }
+    for (; bits != 0; bits &= bits - 1) *near++ = first + std::countr_zero(bits);
   }
   state.end_near = near;
 }

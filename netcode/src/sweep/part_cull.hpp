@@ -26,14 +26,13 @@ class PartCull {
     std::uint32_t layers;
   };
 
-  explicit PartCull(std::pmr::memory_resource* memory) : approaches_(memory), near_parts_(memory) {}
+  explicit PartCull(std::pmr::memory_resource* memory) : approaches_(memory) {}
 
   /// By segment, then by `enter`. Valid until the next call.
   std::span<const Approach> approaches(const Batch& batch);
 
  private:
   std::pmr::vector<Approach> approaches_;
-  std::pmr::vector<std::uint32_t> near_parts_;
 };
 
 }  // namespace fairshot::detail

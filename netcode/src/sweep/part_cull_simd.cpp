@@ -34,12 +34,15 @@ HWY_INLINE FloatPoints to_axes(const FloatPoints& v, Quat q) {
 struct Chords {
   FloatPoints from, along;
   FloatLanes margin_m;  ///< The path is never farther from the chord than this.
+  hn::Mask<Floats> in_use;
 };
 
 HWY_INLINE Chords chords_of(const PartCull::Batch& batch, std::span<const std::uint32_t> chosen) {
   const Floats d;
   const Segments& s = batch.segments;
-  float rows[7][float_lanes] = {};
+  float rows[7][float_lanes];
+#pragma GCC unroll 7
+  for (float* row : rows) hn::StoreU(all(0), d, row);
   for (std::size_t lane = 0; lane < chosen.size(); ++lane) {
     const std::uint32_t i = chosen[lane];
     const Vec3f from(Vec3d{s.from_x[i], s.from_y[i], s.from_z[i]} - batch.frame.origin(s.start_fraction[i]));
@@ -62,7 +65,8 @@ HWY_INLINE Chords chords_of(const PartCull::Batch& batch, std::span<const std::u
   const auto sag_per_length = static_cast<float>(batch.frame.to_axes({.speed = 1}).sag_m(1));
   const auto sag_per_distance = static_cast<float>(batch.frame.to_axes({.distance = 1}).sag_m(1));
   return {from_in_hull, to_axes(to, b) - from_in_hull,
-          length * all(sag_per_length) + distance * all(sag_per_distance + 4e-6F) + all(1e-4F)};
+          length * all(sag_per_length) + distance * all(sag_per_distance + 4e-6F) + all(1e-4F),
+          hn::FirstN(d, chosen.size())};
 }
 
 /// How far any point of a part can be, during the step, from where it ends.
@@ -88,43 +92,56 @@ HWY_INLINE void clip_to_slab(FloatLanes from, FloatLanes along, FloatLanes half_
   exit = hn::Min(exit, hn::Max(a, b));
 }
 
-std::size_t list_approaches(const PartCull::Batch& batch, std::size_t part_count, std::uint32_t* near_parts,
-                            Approach* approaches) {
+/// A bit for each part from `first` to `end` whose sphere some chord passes through.
+HWY_INLINE std::uint64_t near_parts(const PartCull::Batch& batch, const Chords& chords, std::size_t first,
+                                    std::size_t end) {
   const Floats d;
-  const Part *const parts_from = batch.hull.parts_from.data(), *const parts = batch.hull.parts_to.data();
+  const FloatPoints per_length = chords.along * (all(1) / (chords.along.dot(chords.along) + all(1e-30F)));
+  std::uint64_t bits = 0;
+  for (std::size_t index = end; index-- > first;) {
+    const Part& part = batch.hull.parts_to[index];
+    bits *= 2;
+    if (!part.enabled || (part.layers & batch.layers) == 0) continue;
+    const FloatPoints centre = each_lane(d, part.centre) - chords.from;
+    const FloatPoints gap = centre - chords.along * hn::Min(hn::Max(centre.dot(per_length), all(0)), all(1));
+    const FloatLanes reach = chords.margin_m + all(part.radius_m() + movement_m(batch.hull.parts_from[index], part));
+    bits += !hn::AllFalse(d, hn::And(chords.in_use, gap.dot(gap) <= reach * reach));
+  }
+  return bits;
+}
+
+/// A bit for each chord that passes through the part's box, and the stretches that are inside.
+HWY_INLINE unsigned through_part_box(const Chords& chords, const Part& part_from, const Part& part, float* enters,
+                                     float* exits) {
+  const Floats d;
+  FloatPoints from = chords.from - each_lane(d, part.centre), along = chords.along;
+  if (part.orientation != Quat{}) from = to_axes(from, part.orientation), along = to_axes(along, part.orientation);
+  const FloatLanes margin = chords.margin_m + all(movement_m(part_from, part));
+  const Vec3f half = half_box_m(part);
+  FloatLanes enter = all(0), exit = all(1);
+  clip_to_slab(from.x, along.x, all(half.x) + margin, enter, exit);
+  clip_to_slab(from.y, along.y, all(half.y) + margin, enter, exit);
+  clip_to_slab(from.z, along.z, all(half.z) + margin, enter, exit);
+  hn::StoreU(enter, d, enters), hn::StoreU(exit, d, exits);
+  return lane_bits(d, hn::And(chords.in_use, enter <= exit));
+}
+
+std::size_t list_approaches(const PartCull::Batch& batch, std::size_t part_count, Approach* approaches) {
   std::size_t count = 0;
-  for (std::size_t first = 0; first < batch.chosen.size(); first += float_lanes) {
-    const auto chosen = batch.chosen.subspan(first, std::min(float_lanes, batch.chosen.size() - first));
-    const auto in_use = hn::FirstN(d, chosen.size());
+  for (std::size_t done = 0; done < batch.chosen.size(); done += float_lanes) {
+    const auto chosen = batch.chosen.subspan(done, std::min(float_lanes, batch.chosen.size() - done));
     const Chords chords = chords_of(batch, chosen);
-    const FloatPoints per_length = chords.along * (all(1) / (chords.along.dot(chords.along) + all(1e-30F)));
-
-    std::size_t near_count = 0;
-    for (std::uint32_t index = 0; index < part_count; ++index) {
-      const Part& part = parts[index];
-      if (!part.enabled || (part.layers & batch.layers) == 0) continue;
-      const FloatPoints centre = each_lane(d, part.centre) - chords.from;
-      const FloatPoints gap = centre - chords.along * hn::Min(hn::Max(centre.dot(per_length), all(0)), all(1));
-      const FloatLanes reach = chords.margin_m + all(part.radius_m() + movement_m(parts_from[index], part));
-      near_parts[near_count] = index;
-      near_count += !hn::AllFalse(d, hn::And(in_use, gap.dot(gap) <= reach * reach));
-    }
-
-    for (const std::uint32_t index : std::span(near_parts, near_count)) {
-      const Part& part = parts[index];
-      FloatPoints from = chords.from - each_lane(d, part.centre), along = chords.along;
-      if (part.orientation != Quat{}) from = to_axes(from, part.orientation), along = to_axes(along, part.orientation);
-      const FloatLanes margin = chords.margin_m + all(movement_m(parts_from[index], part));
-      const Vec3f half = half_box_m(part);
-      FloatLanes enter = all(0), exit = all(1);
-      clip_to_slab(from.x, along.x, all(half.x) + margin, enter, exit);
-      clip_to_slab(from.y, along.y, all(half.y) + margin, enter, exit);
-      clip_to_slab(from.z, along.z, all(half.z) + margin, enter, exit);
-      float enters[float_lanes], exits[float_lanes];
-      hn::StoreU(enter, d, enters), hn::StoreU(exit, d, exits);
-      for (unsigned bits = lane_bits(d, hn::And(in_use, enter <= exit)); bits != 0; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
-        approaches[count++] = {chosen[lane], index, enters[lane], exits[lane]};
+    for (std::size_t first = 0; first < part_count; first += 64) {
+      for (auto near = near_parts(batch, chords, first, std::min(first + 64, part_count)); near != 0;
+           near &= near - 1) {
+        const std::uint32_t index = first + std::countr_zero(near);
+        float enters[float_lanes], exits[float_lanes];
+        unsigned lanes =
+            through_part_box(chords, batch.hull.parts_from[index], batch.hull.parts_to[index], enters, exits);
+        for (; lanes != 0; lanes &= lanes - 1) {
+          const int lane = std::countr_zero(lanes);
+          approaches[count++] = {chosen[lane], index, enters[lane], exits[lane]};
+        }
       }
     }
   }
@@ -142,8 +159,7 @@ HWY_EXPORT(list_approaches);
 std::span<const Approach> PartCull::approaches(const Batch& batch) {
   const std::size_t parts = std::min(batch.hull.parts_from.size(), batch.hull.parts_to.size());
   Approach* const first = room_for(batch_size * parts, approaches_);
-  Approach* const end =
-      first + HWY_DYNAMIC_DISPATCH(list_approaches)(batch, parts, room_for(parts, near_parts_), first);
+  Approach* const end = first + HWY_DYNAMIC_DISPATCH(list_approaches)(batch, parts, first);
   std::sort(first, end, [](const Approach& a, const Approach& b) {
     return std::tie(a.segment, a.enter, a.part_index) < std::tie(b.segment, b.enter, b.part_index);
   });
