@@ -10,3 +10,5 @@ fairshot_module(harness)
 target_link_libraries(fairshot_harness PUBLIC fairshot::netcode
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tomlplusplus::tomlplusplus
           PkgConfig::xxhash ${csv_library})
+set_property(SOURCE results/build_identity.cpp PROPERTY COMPILE_DEFINITIONS FAIRSHOT_VERSION="${PROJECT_VERSION}"
+  FAIRSHOT_TOOLCHAIN="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")

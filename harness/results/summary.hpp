@@ -49,7 +49,7 @@ struct GroupSummary : Measured {
 };
 
 struct ClientSummary {
-  int client = 0;  ///< From 0, in the order of the scenario's groups. The `shooter` of shots.csv.
+  int client = 0;  ///< From 0, in the order of the scenario's groups.
   std::string group;
   Figures metrics;
   CauseCounts causes;
@@ -60,6 +60,9 @@ struct CaseParameter {
   std::string key;   ///< "netcode.policy"
   std::string json;  ///< The value as JSON, so a text has its quotes.
 };
+
+/// The value as people would write it: `rewind`, `200` or `{loss=0.5,rtt_ms=200}`.
+std::string parameter_text(const CaseParameter& parameter);
 
 struct LimitVerdict {
   std::string scope;  ///< "all", "worst client", or "group NAME".
@@ -77,18 +80,21 @@ struct CaseSummary : Measured {
   std::string name;       ///< The scenario's.
   std::size_t index = 0;  ///< Its place in the whole suite, whichever shard played it.
   std::string game;
-  std::string conditions;  ///< A hash of everything but `[netcode]`, `[limits]`, names and seeds.
-  std::string command;     ///< The shell command that plays this case. See `command_for_seed`.
-  std::vector<CaseParameter> parameters;
+  std::string conditions;                 ///< A hash of everything but `[netcode]`, `[limits]`, names and seeds.
+  std::string command;                    ///< The shell command that plays this case. See `command_for_seed`.
+  std::vector<CaseParameter> parameters;  ///< In the order of their keys.
+  bool mirrored = false;  ///< Each even seed replays the odd one before it, so the two are not independent.
   std::string policy;
   Figures netcode;  ///< Every other setting in effect.
   double duration_s = 0;
   double fair_distance_m = 0;
-  bool passed = true;  ///< No error, and every limit held.
-  std::string error;   ///< Why there is no result to trust, as when nothing was contested.
+  bool passed = true;     ///< No error, and every limit held.
+  std::string error;      ///< Why there is no result to trust, as when nothing was contested.
+  std::string reproduce;  ///< With an error, the shell command that plays a seed that had it.
   std::vector<LimitVerdict> limits;
   std::vector<GroupSummary> groups;
   std::vector<ClientSummary> clients;
+  std::map<std::string, Figures, std::less<>> weapons;  ///< The metrics of each kind of round.
 };
 
 struct Summary {
@@ -100,6 +106,9 @@ struct Summary {
   std::vector<CaseSummary> cases;
 };
 
+/// With this build's versions and toolchain, and no cases.
+Summary new_summary();
+
 /// The text of summary.json. Reading it back and writing again gives the same bytes.
 std::string summary_json(const Summary& summary);
 /// `path` is a summary.json, or a folder that has one. Throws `InputError`.
@@ -109,7 +118,7 @@ Summary parse_summary(std::string_view json, std::string_view source);
 
 /// The shell command that plays one seed of a case again. Empty for results that `fairshot run` did not make.
 inline std::string command_for_seed(const CaseSummary& result, std::uint64_t seed) {
-  return result.command.empty() ? "" : result.command + " --set seed=" + std::to_string(seed) + " --seeds 1 --shots";
+  return result.command.empty() ? "" : result.command + " --seed " + std::to_string(seed) + " --shots";
 }
 
 }  // namespace fairshot::harness

@@ -1,0 +1,70 @@
+#include "harness/results/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/results/case_totals.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// How far outside the limit a value lies. Negative inside.
+double excess(const Limit& limit, double value) {
+  return std::max(limit.min.value_or(-HUGE_VAL) - value, value - limit.max.value_or(HUGE_VAL));
+}
+
+/// Of the seeds or clients that have the metric. Null if none has.
+template <class Item>
+const Item* worst_of(const std::vector<Item>& items, const Limit& limit) {
+  const Item* worst = nullptr;
+  double most = -HUGE_VAL;
+  for (const Item& item : items) {
+    const std::optional<double> value = find_figure(item.metrics, limit.metric);
+    if (value && excess(limit, *value) > most) {
+      most = excess(limit, *value);
+      worst = &item;
+    }
+  }
+  return worst;
+}
+
+bool is_nearer_max(const Limit& limit, double value) { return limit.max && excess(limit, value) == value - *limit.max; }
+
+LimitVerdict verdict_on(const Limit& limit, const CaseTotals& totals, const CaseSummary& result) {
+  LimitVerdict verdict{.scope = "all", .metric = limit.metric, .min = limit.min, .max = limit.max};
+  if (!result.per_seed.empty()) verdict.worst_seed = result.per_seed.front().seed;
+  if (limit.scope == Limit::Scope::worst_client) {
+    verdict.scope = "worst client";
+    if (const ClientSummary* client = worst_of(result.clients, limit)) {
+      verdict.client = client->client;
+      verdict.value = find_figure(client->metrics, limit.metric);
+      verdict.worst_seed = totals.extreme_seed(client->client, limit.metric, is_nearer_max(limit, *verdict.value))
+                               .value_or(verdict.worst_seed);
+    }
+  } else {
+    const Measured* measured = &result;
+    if (limit.scope == Limit::Scope::group) {
+      measured = &result.groups.at(limit.group);
+      verdict.scope = "group " + result.groups[limit.group].name;
+    }
+    verdict.value = find_figure(measured->metrics, limit.metric);
+    // Of a range, the seed that is furthest out on the side where the whole lies.
+    Limit side = limit;
+    if (verdict.value) (is_nearer_max(limit, *verdict.value) ? side.min : side.max).reset();
+    if (const SeedFigures* seed = worst_of(measured->per_seed, side)) verdict.worst_seed = seed->seed;
+  }
+  verdict.passed = verdict.value && excess(limit, *verdict.value) <= 0;
+  if (!verdict.passed) verdict.reproduce = command_for_seed(result, verdict.worst_seed);
+  return verdict;
+}
+
+}  // namespace
+
+void check_limits(const std::vector<Limit>& limits, const CaseTotals& totals, CaseSummary& result) {
+  for (const Limit& limit : limits) {
+    result.limits.push_back(verdict_on(limit, totals, result));
+    result.passed = result.passed && result.limits.back().passed;
+  }
+}
+
+}  // namespace fairshot::harness

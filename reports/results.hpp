@@ -1,0 +1,15 @@
+// A run's results, for people and for CI.
+#pragma once
+
+#include "harness/results/summary.hpp"
+
+namespace fairshot::reports {
+
+/// `program` stands for "fairshot" in the commands that reproduce failures.
+std::string terminal_report(const harness::Summary& summary, std::string_view program = "fairshot");
+std::string markdown_report(const harness::Summary& summary);
+
+/// Writes summary.json and every report that follows from it into `folder`, which it makes if need be.
+void write_results(const harness::Summary& summary, const std::filesystem::path& folder);
+
+}  // namespace fairshot::reports
