@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/results/summary.hpp"
+#include "harness/results/timing.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -104,9 +105,22 @@ std::string plain_text(const Written& value) {
   return value.is_object() ? "{" + text + "}" : "[" + text + "]";
 }
 
+std::string file_text(const Written& json) {
+  // A path or a log may hold bytes that are not UTF-8.
+  return json.dump(2, ' ', false, Written::error_handler_t::replace) + '\n';
+}
+
 }  // namespace
 
 std::string parameter_text(const CaseParameter& parameter) { return plain_text(Written::parse(parameter.json)); }
+
+std::string timing_json(const Timing& timing) {
+  Written json = {{"format", 1}, {"jobs", timing.jobs}, {"wall_s", timing.wall_s}, {"cases", Written::array()}};
+  for (const auto& [id, busy_s, simulated_s] : timing.cases) {
+    json["cases"].push_back({{"id", id}, {"busy_s", busy_s}, {"simulated_s", written(simulated_s)}});
+  }
+  return file_text(json);
+}
 
 std::string summary_json(const Summary& summary) {
   Written json = {{"format", summary_format},   {"metrics_version", summary.metrics_version},
@@ -114,8 +128,7 @@ std::string summary_json(const Summary& summary) {
                   {"suite", summary.suite},     {"suite_cases", summary.suite_cases}};
   Written& cases = json["cases"] = Written::array();
   for (const CaseSummary& result : summary.cases) cases.push_back(written_case(result));
-  // A path or a log may hold bytes that are not UTF-8.
-  return json.dump(2, ' ', false, Written::error_handler_t::replace) + '\n';
+  return file_text(json);
 }
 
 }  // namespace fairshot::harness

@@ -1,0 +1,41 @@
+#include <algorithm>
+
+#include "harness/cli/command_line.hpp"
+#include "harness/cli/outcome.hpp"
+#include "harness/suite/merge.hpp"
+#include "harness/suite/shot_files.hpp"
+#include "reports/results.hpp"
+
+namespace fairshot::cli {
+
+int merge_command(const Arguments& arguments) {
+  std::vector<std::string> folders;
+  std::string out;
+  CommandLine line("merge DIR... --out DIR",
+                   "Joins the results of `fairshot run --shard` into those that one run would have written.");
+  line.positional("DIR", folders).text("out", "DIR", out, "where the whole suite's results go").required();
+  if (!line.parse(arguments)) return exit_fine;
+
+  std::vector<harness::PartialResults> parts;
+  for (const std::string& folder : folders) {
+    const std::filesystem::path path = folder;
+    // Read first: it explains a path that is not there.
+    harness::Summary summary = harness::read_summary(path);
+    parts.push_back({is_directory(path) ? path : path.parent_path(), std::move(summary)});
+  }
+  const harness::Summary whole = harness::merged(parts);
+
+  prepare_results_folder(out);
+  std::optional<harness::ShotSpool> shots;
+  if (std::any_of(parts.begin(), parts.end(), [](auto& part) { return exists(part.folder / "shots.csv"); })) {
+    shots.emplace(out);
+    for (const harness::PartialResults& part : parts) shots->take_in(part.folder, part.summary);
+    shots->write_shots(whole);
+  } else {
+    harness::remove_old_shots(out);
+  }
+  reports::write_results(whole, out);
+  return present(whole, out);
+}
+
+}  // namespace fairshot::cli

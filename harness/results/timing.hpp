@@ -1,0 +1,23 @@
+// Wall-clock figures, which are kept out of summary.json so that it stays the same from run to run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fairshot::harness {
+
+struct Timing {
+  struct OfCase {
+    std::string id;
+    double busy_s = 0, simulated_s = 0;  ///< Each summed over its seeds.
+  };
+
+  unsigned jobs = 1;
+  double wall_s = 0;
+  std::vector<OfCase> cases;  ///< As they finished.
+};
+
+/// The text of timing.json.
+std::string timing_json(const Timing& timing);
+
+}  // namespace fairshot::harness

@@ -1,0 +1,26 @@
+// The meaning of a scenario's keys.
+#pragma once
+
+#include "harness/scenario/document.hpp"
+#include "harness/scenario/scenario.hpp"
+
+namespace fairshot::harness {
+
+class CaseReader {
+ public:
+  explicit CaseReader(std::span<const GameMaker> games) : games_(games) {}
+
+  /// `scenario` has its base, sweep and `--set` applied. Leaves the case's id, parameters and command empty.
+  Case read(const TomlValue& scenario, const std::filesystem::path& file);
+
+ private:
+  ClientGroup read_group(const TomlValue& table, std::size_t index, const MatchSpec& match);
+  LinkSpec read_link(const TomlValue& table);
+
+  std::span<const GameMaker> games_;
+  std::filesystem::path folder_;  ///< Of the scenario being read.
+  /// By their settings, so that a sweep reads and holds each trace once for each different link.
+  std::map<std::string, LinkSpec> links_;
+};
+
+}  // namespace fairshot::harness

@@ -1,0 +1,90 @@
+#include "harness/scenario/fingerprints.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+namespace fairshot::harness {
+namespace {
+
+/// Named values, each with its length so that no two lists read alike.
+class Fingerprint {
+ public:
+  template <class Value>
+  void add(std::string_view name, const Value& value) {
+    const std::string text = fmt::format("{}", value);
+    text_ += fmt::format("{}={}:{};", name, text.size(), text);
+  }
+  template <class Value>
+  void add(std::string_view name, const std::optional<Value>& value) {
+    if (value) add(name, *value);
+  }
+  void add(std::string_view name, const std::vector<double>& values) {
+    for (const double value : values) add(name, value);
+  }
+  void add(std::string_view name, const Vec3d& vector) { add(name, std::vector{vector.x, vector.y, vector.z}); }
+  void add(std::string_view name, const OptionTable& options) {
+    for (const auto& option : options) {
+      add(name, option.first);
+      std::visit([&](const auto& value) { add("value", value); }, option.second.value);
+    }
+  }
+
+  std::string hash() const { return fmt::format("{:016x}", XXH3_64bits(text_.data(), text_.size())); }
+
+ private:
+  std::string text_;
+};
+
+void add_group(Fingerprint& print, const ClientGroup& group) {
+  print.add("count", group.count);
+  print.add("bot", group.bot.name.empty() ? "ace" : group.bot.name);
+  print.add("bot_option", group.bot_options);
+  print.add("vehicle", group.vehicle.name);
+  print.add("team", group.team);
+  print.add("spawn", group.spawn);
+  print.add("link", canonical_text(group.link));
+  print.add("frame_hz", group.frame_hz);
+  print.add("clock_drift_ppm", group.clock_drift_ppm);
+  for (const Hitch& hitch : group.hitches)
+    print.add("hitch", std::vector{hitch.at_s, hitch.duration_ms, hitch.every_s});
+  print.add("join_s", group.join_s);
+  print.add("leave_s", group.leave_s);
+}
+
+}  // namespace
+
+// Committed baselines hold these hashes. A new key must add nothing while it has its default, or they all go stale.
+std::string conditions_hash(const MatchSpec& match) {
+  Fingerprint print;
+  print.add("game", match.game.name);
+  print.add("world", match.world);
+  print.add("lethal", match.lethal);
+  print.add("warmup_s", match.warmup_s);
+  print.add("duration_s", match.duration_s);
+  print.add("fair_distance_m", match.fair_distance_m);
+  print.add("transport", static_cast<int>(match.transport));
+  print.add("mirror", match.mirror);
+  for (const ClientGroup& group : match.groups) add_group(print, group);
+  return print.hash();
+}
+
+std::string suite_hash(std::span<const Case> cases) {
+  Fingerprint print;
+  for (const Case& one : cases) {
+    print.add("id", one.id);
+    print.add("conditions", conditions_hash(one.match));
+    print.add("seed", one.first_seed);
+    print.add("seeds", one.seeds);
+    print.add("hit_parity", one.match.hit_parity);
+    for (const SettingKey& key : setting_keys()) print.add(key.name, key.get(one.match.settings));
+    for (const ClientGroup& group : one.match.groups) print.add("group", group.name);
+    for (const Limit& limit : one.limits) {
+      print.add(limit.metric, fmt::format("{} {}", static_cast<int>(limit.scope), limit.group));
+      print.add("min", limit.min);
+      print.add("max", limit.max);
+    }
+  }
+  return print.hash();
+}
+
+}  // namespace fairshot::harness
