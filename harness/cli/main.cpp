@@ -19,6 +19,8 @@ struct Subcommand {
 
 const std::vector<Subcommand> subcommands = {
     // clang-format off
+    {"merge", merge_command, "join the results of a suite's shards"},
+    {"init", init_command, "write a scenario to start from"},
     // clang-format on
 };
 
