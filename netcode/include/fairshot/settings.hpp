@@ -55,7 +55,7 @@ inline constexpr std::uint16_t protocol_version = 1;
 /// No packet that a server or client gives out is longer, and a longer one is refused.
 inline constexpr std::size_t max_packet_bytes = 1200;
 /// What IPv4, UDP, ENet and sealing add to each packet.
-inline constexpr std::size_t packet_overhead_bytes = 59;
+inline constexpr std::size_t packet_overhead_bytes = 56;
 
 inline constexpr std::size_t max_clients = 1024;
 inline constexpr std::size_t max_entities = 16384;

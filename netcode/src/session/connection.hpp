@@ -1,0 +1,49 @@
+// What the two ends of a connection have in common: timing, and how they send.
+#pragma once
+
+#include <limits>
+
+#include "session/messages.hpp"
+
+namespace fairshot::detail {
+
+/// A step of the handshake, or a goodbye, is repeated this often until it is answered.
+inline constexpr double session_resend_s = 0.05;
+inline constexpr double keep_alive_s = 0.2;
+/// How long a goodbye is repeated.
+inline constexpr double farewell_s = 1;
+inline constexpr double long_ago_s = -std::numeric_limits<double>::infinity();
+
+struct SessionConnection {
+  PeerId peer = no_peer;
+  std::optional<Channel> channel;  ///< Once keys are agreed.
+  double heard_s = 0;              ///< When the other end last said something that only it could.
+  double sent_s = long_ago_s;
+};
+
+class SessionSender {
+ public:
+  explicit SessionSender(Transport& transport) : transport_(transport) {}
+
+  void greet(SessionConnection& to, const Greeting& greeting, double now_s) {
+    send(to, write_greeting(greeting, packet_), now_s);
+  }
+  void control(SessionConnection& to, const Control& control, double now_s) {
+    send(to, to.channel->seal(PacketKind::control, write_control(control, payload_), packet_), now_s);
+  }
+  void game(SessionConnection& to, Bytes payload, double now_s) {
+    if (payload.empty() || payload.size() > max_packet_bytes) return;
+    send(to, to.channel->seal(PacketKind::game, payload, packet_), now_s);
+  }
+
+ private:
+  void send(SessionConnection& to, Bytes packet, double now_s) {
+    transport_.send(to.peer, packet);
+    to.sent_s = now_s;
+  }
+
+  Transport& transport_;
+  PacketBuffer payload_{}, packet_{};
+};
+
+}  // namespace fairshot::detail

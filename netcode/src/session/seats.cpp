@@ -1,0 +1,77 @@
+#include "session/seats.hpp"
+
+namespace fairshot::detail {
+
+std::optional<Error> SeatBook::add_room(std::string_view name, Room& room) {
+  if (auto error = check_room_name(name)) return error;
+  if (room.briefing().size() > max_briefing_bytes) {
+    return Error{"a room's briefing must have at most " + std::to_string(max_briefing_bytes) + " bytes"};
+  }
+  if (!rooms_.emplace(name, &room).second) return Error{"there is already a room named '" + std::string(name) + "'"};
+  return std::nullopt;
+}
+
+void SeatBook::remove_rooms(const Room* room) {
+  std::erase_if(rooms_, [room](const auto& named) { return room == nullptr || named.second == room; });
+}
+
+Room* SeatBook::find_room(std::string_view name) const {
+  const auto found = rooms_.find(name);
+  return found != rooms_.end() ? found->second : nullptr;
+}
+
+std::optional<Goodbye> SeatBook::objection(const Ticket& ticket, const Join& join, std::int64_t unix_time_s) const {
+  using enum DisconnectReason;
+  if (const auto held = seats_.find(ticket.id); held != seats_.end()) {
+    const Join& owner = held->second.owner;
+    if (!same_secret(join.seat_key.bytes, owner.seat_key.bytes)) return Goodbye{token_used};
+    if (join.resuming && join.instance != owner.instance) return Goodbye{replaced};
+  } else if (const auto spent = spent_.find({ticket.expires_unix_s, ticket.id}); spent != spent_.end()) {
+    if (!join.resuming) return Goodbye{token_used};
+    return Goodbye{spent->second == timed_out ? seat_lost : spent->second};
+  } else if (join.resuming) {
+    return Goodbye{seat_lost};
+  } else if (unix_time_s >= ticket.expires_unix_s) {
+    return Goodbye{token_expired};
+  }
+
+  const Room* room = find_room(ticket.room);
+  if (room == nullptr) return Goodbye{no_such_room};
+  const std::uint64_t game = room->game_fingerprint();
+  if (join.fingerprint.value_or(game) != game) return Goodbye{wrong_game, game};
+  return std::nullopt;
+}
+
+SessionSeat* SeatBook::take(const Ticket& ticket, const Join& join) {
+  Room* room = find_room(ticket.room);
+  const ClientId client = room->seat(ticket.user);
+  if (client == no_client) return nullptr;
+  SessionSeat& seat = seats_[ticket.id] = {room, client, ticket.id, ticket.expires_unix_s, join};
+  return by_client_[place_of(*room, client)] = &seat;
+}
+
+void SeatBook::release(SessionSeat& seat, DisconnectReason reason) {
+  Room& room = *seat.room;
+  const ClientId client = seat.client;
+  if (spent_.size() >= max_spent_tickets) spent_.erase(spent_.begin());
+  spent_[{seat.expires_unix_s, seat.ticket}] = reason;
+  by_client_.erase(place_of(room, client));
+  seats_.erase(seats_.find(seat.ticket));
+  room.unseat(client, reason);
+}
+
+void SeatBook::forget_expired(std::int64_t unix_time_s) {
+  while (!spent_.empty() && spent_.begin()->first.first <= unix_time_s) spent_.erase(spent_.begin());
+}
+
+SessionSeat* SeatBook::find(const TicketId& ticket) {
+  const auto found = seats_.find(ticket);
+  return found != seats_.end() ? &found->second : nullptr;
+}
+
+SessionSeat* SeatBook::find(const Room& room, ClientId client) const {
+  const auto found = by_client_.find(place_of(room, client));
+  return found != by_client_.end() ? found->second : nullptr;
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,69 @@
+// Who may sit where: a host's rooms, their seats, and the tokens that have been used up.
+#pragma once
+
+#include <map>
+
+#include "session/messages.hpp"
+#include "session/rate_limit.hpp"
+
+namespace fairshot::detail {
+
+struct HostConnection;
+
+/// A place in a room. It belongs to a token, and outlives connections.
+struct SessionSeat {
+  Room* room = nullptr;
+  ClientId client = no_client;
+  TicketId ticket{};
+  std::int64_t expires_unix_s = 0;
+  Join owner;                            ///< The newest that was accepted.
+  HostConnection* connection = nullptr;  ///< Null while the player is away.
+  double heard_s = 0;
+  bool kicked = false;
+  /// Each connection costs a key exchange.
+  RateLimit resumes{2, 4};
+};
+
+class SeatBook {
+ public:
+  /// Beyond this, the used tokens that expire soonest are forgotten.
+  static constexpr std::size_t max_spent_tickets = 1 << 16;
+
+  explicit SeatBook(std::pmr::memory_resource* memory)
+      : rooms_(memory), seats_(memory), by_client_(memory), spent_(memory) {}
+
+  std::optional<Error> add_room(std::string_view name, Room& room);
+  /// With null, every room. Their seats are the caller's to release.
+  void remove_rooms(const Room* room);
+  Room* find_room(std::string_view name) const;
+
+  /// Why the holder of this ticket can neither take a seat nor resume one.
+  std::optional<Goodbye> objection(const Ticket& ticket, const Join& join, std::int64_t unix_time_s) const;
+  /// Null if the room is full.
+  SessionSeat* take(const Ticket& ticket, const Join& join);
+  /// Ends the seat's life, and tells its room.
+  void release(SessionSeat& seat, DisconnectReason reason);
+  void forget_expired(std::int64_t unix_time_s);
+
+  SessionSeat* find(const TicketId& ticket);
+  SessionSeat* find(const Room& room, ClientId client) const;
+  std::size_t size() const { return seats_.size(); }
+
+  /// `visit` may release the seat that it is given.
+  template <typename Visit>
+  void for_each(const Visit& visit) {
+    for (auto place = seats_.begin(); place != seats_.end();) visit((place++)->second);
+  }
+
+ private:
+  using Place = std::pair<std::uintptr_t, ClientId>;
+  static Place place_of(const Room& room, ClientId client) { return {reinterpret_cast<std::uintptr_t>(&room), client}; }
+
+  std::pmr::map<std::string, Room*, std::less<>> rooms_;
+  std::pmr::map<TicketId, SessionSeat> seats_;
+  std::pmr::map<Place, SessionSeat*> by_client_;
+  /// By expiry, with the reason why its seat ended.
+  std::pmr::map<std::pair<std::int64_t, TicketId>, DisconnectReason> spent_;
+};
+
+}  // namespace fairshot::detail

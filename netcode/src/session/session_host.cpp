@@ -1,0 +1,337 @@
+#include <unordered_map>
+
+#include "session/connection.hpp"
+#include "session/seats.hpp"
+
+namespace fairshot {
+namespace detail {
+
+/// A connection without a seat is closed after this long, and no sooner, so that a transport's limit on strangers from
+/// one address also limits how often it can make the host exchange keys.
+constexpr double stranger_life_s = 5;
+constexpr std::size_t max_strangers = 4096;
+/// Nothing more is sent to an address that has been silent for this long. Its seat is still held.
+constexpr double host_silence_s = 10;
+
+struct HostConnection : SessionConnection {
+  enum class Stage : std::uint8_t { stranger, seated, saying_goodbye, finished };
+
+  Stage stage = Stage::stranger;
+  double close_s = 0;  ///< Unless it is seated.
+  Ticket ticket;       ///< With `channel`.
+  Offer offer;         ///< With `channel`.
+  SessionSeat* seat = nullptr;
+  Goodbye goodbye;
+  double goodbye_until_s = 0;
+  /// Four times the highest tick rate, and a burst for what a stalled network lets go at once.
+  RateLimit sealed_packets{1000, 4000};
+  /// These cost more to read, and are answered. An honest client sends 20 a second.
+  RateLimit greetings{40, 40}, controls{40, 100};
+  /// Of messages that do not parse, which cost most of all.
+  int patience = 4;
+};
+
+}  // namespace detail
+
+class SessionHost::Impl {
+  using Connection = detail::HostConnection;
+  using Stage = Connection::Stage;
+  using Seat = detail::SessionSeat;
+
+ public:
+  Impl(Transport& transport, const HostConfig& config)
+      : transport_(transport),
+        config_(config),
+        sender_(transport),
+        seats_(config.hooks.memory),
+        connections_(config.hooks.memory) {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() {
+    for (const auto& [peer, connection] : connections_) transport_.close(peer);
+  }
+
+  detail::SeatBook& seats() { return seats_; }
+
+  /// With null, every room.
+  void close_rooms(const Room* room, DisconnectReason reason) {
+    shut_down_ = shut_down_ || room == nullptr;
+    seats_.remove_rooms(room);
+    seats_.for_each([&](Seat& seat) {
+      if (room == nullptr || seat.room == room) release(seat, reason);
+    });
+  }
+
+  bool idle() const {
+    return seats_.size() == 0 && std::none_of(connections_.begin(), connections_.end(), [](const auto& entry) {
+             return entry.second.stage == Stage::saying_goodbye;
+           });
+  }
+
+  void receive(double now_s, std::int64_t unix_time_s) {
+    now_s_ = now_s;
+    unix_time_s_ = unix_time_s;
+    seats_.forget_expired(unix_time_s);
+    while (const auto event = transport_.poll()) {
+      const auto found = connections_.find(event->peer);
+      if (found == connections_.end()) {
+        if (event->kind == TransportEvent::Kind::opened) meet(event->peer);
+      } else if (event->kind == TransportEvent::Kind::packet) {
+        read_packet(found->second, event->bytes);
+      } else if (event->kind == TransportEvent::Kind::closed) {
+        close(found->second);
+      }
+    }
+  }
+
+  void send(const Room& room, const OutgoingPacket& packet) {
+    const Seat* seat = seats_.find(room, packet.client);
+    if (seat != nullptr && seat->connection != nullptr) sender_.game(*seat->connection, packet.bytes, now_s_);
+  }
+
+  void flush(double now_s) {
+    now_s_ = now_s;
+    seats_.for_each([&](Seat& seat) {
+      if (seat.kicked) {
+        release(seat, DisconnectReason::kicked);
+      } else if (now_s - seat.heard_s > config_.seat_hold_s) {
+        release(seat, DisconnectReason::timed_out);
+      }
+    });
+    for (auto place = connections_.begin(); place != connections_.end();) run_timers((place++)->second);
+    transport_.flush();
+  }
+
+  HostStatistics statistics() const {
+    HostStatistics statistics = counts_;
+    statistics.seats = seats_.size();
+    statistics.connections = connections_.size();
+    return statistics;
+  }
+
+ private:
+  void meet(PeerId peer) {
+    if (connections_.size() >= seats_.size() + detail::max_strangers) return transport_.close(peer);
+    Connection& connection = connections_[peer];
+    connection.peer = peer;
+    connection.close_s = now_s_ + detail::stranger_life_s;
+  }
+
+  void close(Connection& connection) {
+    if (connection.seat != nullptr) connection.seat->connection = nullptr;
+    const PeerId peer = connection.peer;
+    transport_.close(peer);
+    connections_.erase(peer);
+  }
+
+  void run_timers(Connection& connection) {
+    const double quiet_s = now_s_ - connection.sent_s;
+    if (connection.stage == Stage::seated) {
+      if (now_s_ - connection.heard_s > detail::host_silence_s) return close(connection);
+      if (quiet_s >= detail::keep_alive_s) sender_.control(connection, detail::KeepAlive{}, now_s_);
+    } else if (connection.stage == Stage::saying_goodbye) {
+      if (quiet_s >= detail::session_resend_s) sender_.control(connection, connection.goodbye, now_s_);
+      if (now_s_ >= connection.goodbye_until_s) connection.stage = Stage::finished;
+    } else if (now_s_ >= connection.close_s) {
+      close(connection);
+    }
+  }
+
+  void read_packet(Connection& connection, Bytes packet) {
+    if (connection.stage == Stage::finished) return;
+    const detail::PacketKind kind = detail::packet_kind(packet);
+    if (kind == detail::PacketKind::greeting) {
+      if (connection.stage == Stage::stranger && within(connection.greetings)) read_greeting(connection, packet);
+      return;
+    }
+
+    using Outcome = detail::Channel::Opened::Outcome;
+    const auto opened = connection.channel ? connection.channel->open(packet, opened_) : detail::Channel::Opened{};
+    if (opened.outcome != Outcome::fresh) {
+      ++(opened.outcome == Outcome::forged ? counts_.forged_packets : counts_.replayed_packets);
+      return;
+    }
+    // Only what the peer itself sealed counts against it, so that nobody else can get it thrown out.
+    if (!within(connection.sealed_packets)) return expel(connection);
+    connection.heard_s = now_s_;
+    Seat* seat = connection.seat;
+    if (seat != nullptr) seat->heard_s = now_s_;
+    if (kind != detail::PacketKind::game) {
+      if (within(connection.controls)) read_control(connection, opened.payload);
+    } else if (seat != nullptr) {
+      seat->room->receive(seat->client, opened.payload, now_s_);
+    }
+  }
+
+  bool within(detail::RateLimit& limit) {
+    const bool allowed = limit.allows(now_s_);
+    if (!allowed) ++counts_.limited_packets;
+    return allowed;
+  }
+
+  void read_greeting(Connection& connection, Bytes packet) {
+    const auto greeting = detail::read_greeting(packet);
+    if (greeting && std::holds_alternative<detail::OtherVersion>(*greeting)) {
+      return sender_.greet(connection, detail::OtherVersion{}, now_s_);
+    }
+    const auto* hello = greeting ? std::get_if<detail::Hello>(&*greeting) : nullptr;
+    if (hello == nullptr) {
+      ++counts_.forged_packets;
+      if (--connection.patience == 0) connection.stage = Stage::finished;
+      return;
+    }
+    if (!connection.channel) agree_keys(connection, *hello);
+    if (connection.channel && hello->client_key == connection.offer.client_key) {
+      sender_.greet(connection, connection.offer, now_s_);
+    }
+  }
+
+  void agree_keys(Connection& connection, const detail::Hello& hello) {
+    auto ticket = detail::open_ticket(config_.key, hello.ticket);
+    if (!ticket || !detail::same_secret(hello.proof, detail::hello_proof(ticket->secret, hello.client_key))) {
+      ++counts_.forged_packets;
+      return sender_.greet(connection, detail::BadToken{hello.client_key}, now_s_);
+    }
+    if (!within(key_exchanges_)) return;
+    const detail::KeyExchange exchange(detail::KeyExchange::Side::host);
+    const auto keys = exchange.keys(hello.client_key, ticket->secret);
+    if (!keys) {
+      connection.stage = Stage::finished;
+      return;
+    }
+    connection.channel.emplace(*keys);
+    connection.offer = {hello.client_key, exchange.public_key(),
+                        detail::offer_proof(ticket->secret, hello.client_key, exchange.public_key())};
+    connection.ticket = std::move(*ticket);
+  }
+
+  void read_control(Connection& connection, Bytes payload) {
+    const auto control = detail::read_control(payload);
+    if (!control) {
+      ++counts_.forged_packets;
+      if (--connection.patience <= 0) expel(connection);
+    } else if (const auto* join = std::get_if<detail::Join>(&*control)) {
+      if (connection.stage == Stage::stranger) admit(connection, *join);
+      if (connection.stage == Stage::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
+    } else if (std::holds_alternative<detail::Goodbye>(*control)) {
+      if (connection.stage != Stage::saying_goodbye) {
+        dismiss(connection, DisconnectReason::left);
+      } else if (connection.goodbye.reason != DisconnectReason::left) {
+        connection.stage = Stage::finished;  // That was the answer to ours.
+      }
+    }
+  }
+
+  void admit(Connection& connection, const detail::Join& join) {
+    if (shut_down_) return refuse(connection, {DisconnectReason::host_shut_down});
+    const detail::Ticket& ticket = connection.ticket;
+    if (const auto objection = seats_.objection(ticket, join, unix_time_s_)) return refuse(connection, *objection);
+    if (!join.fingerprint) {
+      return sender_.control(connection, detail::Briefing{seats_.find_room(ticket.room)->briefing()}, now_s_);
+    }
+
+    Seat* seat = seats_.find(ticket.id);
+    if (seat != nullptr) {
+      if (!hand_over(*seat, join)) return;
+      ++counts_.resumes;
+    } else {
+      seat = seats_.take(ticket, join);
+      if (seat == nullptr) return refuse(connection, {DisconnectReason::room_full});
+      ++counts_.joins;
+    }
+    seat->connection = &connection;
+    seat->heard_s = now_s_;
+    connection.seat = seat;
+    connection.stage = Stage::seated;
+    transport_.trust(connection.peer);
+  }
+
+  /// Frees a seat for its owner's new connection. False for one that is to wait, or that the owner has given up.
+  bool hand_over(Seat& seat, const detail::Join& join) {
+    const bool same_process = join.instance == seat.owner.instance;
+    if ((same_process && join.attempt <= seat.owner.attempt) || !within(seat.resumes)) return false;
+    seat.owner = join;
+    if (seat.connection != nullptr && same_process) close(*seat.connection);
+    if (seat.connection != nullptr) say_goodbye(*seat.connection, {DisconnectReason::replaced});
+    if (!same_process) seat.room->restart(seat.client);
+    return true;
+  }
+
+  void refuse(Connection& connection, const detail::Goodbye& goodbye) {
+    ++counts_.refusals;
+    log("refused user ", connection, goodbye.reason);
+    say_goodbye(connection, goodbye);
+  }
+
+  void expel(Connection& connection) {
+    if (connection.stage == Stage::saying_goodbye) return;
+    log("expelled user ", connection, DisconnectReason::flooding);
+    dismiss(connection, DisconnectReason::flooding);
+  }
+
+  void dismiss(Connection& connection, DisconnectReason reason) {
+    if (connection.seat != nullptr) return release(*connection.seat, reason);
+    say_goodbye(connection, {reason});
+  }
+
+  void release(Seat& seat, DisconnectReason reason) {
+    if (seat.connection != nullptr) say_goodbye(*seat.connection, {reason});
+    seats_.release(seat, reason);
+  }
+
+  void say_goodbye(Connection& connection, const detail::Goodbye& goodbye) {
+    if (connection.seat != nullptr) std::exchange(connection.seat, nullptr)->connection = nullptr;
+    connection.stage = Stage::saying_goodbye;
+    connection.goodbye = goodbye;
+    connection.goodbye_until_s = now_s_ + detail::farewell_s;
+    connection.sent_s = detail::long_ago_s;
+  }
+
+  void log(const char* what, const Connection& connection, DisconnectReason reason) {
+    if (!config_.hooks.log || !log_lines_.allows(now_s_)) return;
+    config_.hooks.log(what + std::to_string(connection.ticket.user) + ": " + std::string(reason_text(reason)));
+  }
+
+  Transport& transport_;
+  HostConfig config_;
+  detail::SessionSender sender_;
+  detail::SeatBook seats_;
+  std::pmr::unordered_map<PeerId, Connection> connections_;
+  /// Over all peers, so that handshakes cannot take a tick's time from those who play.
+  detail::RateLimit key_exchanges_{500, 32};
+  detail::RateLimit log_lines_{5, 20};
+  detail::PacketBuffer opened_{};
+  HostStatistics counts_;
+  double now_s_ = 0;
+  std::int64_t unix_time_s_ = 0;
+  bool shut_down_ = false;
+};
+
+Result<SessionHost> SessionHost::create(Transport& transport, const HostConfig& config) {
+  if (auto error = detail::check_key(config.key)) return *error;
+  if (!(config.seat_hold_s >= 1)) return Error{"seat_hold_s must be at least 1"};
+  return SessionHost(std::make_unique<Impl>(transport, config));
+}
+
+SessionHost::SessionHost(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+SessionHost::SessionHost(SessionHost&&) noexcept = default;
+SessionHost& SessionHost::operator=(SessionHost&&) noexcept = default;
+SessionHost::~SessionHost() = default;
+
+std::optional<Error> SessionHost::open_room(std::string_view name, Room& room) {
+  return impl_->seats().add_room(name, room);
+}
+void SessionHost::close_room(Room& room) { impl_->close_rooms(&room, DisconnectReason::room_closed); }
+void SessionHost::kick(Room& room, ClientId client) {
+  if (detail::SessionSeat* seat = impl_->seats().find(room, client)) seat->kicked = true;
+}
+void SessionHost::shut_down() { impl_->close_rooms(nullptr, DisconnectReason::host_shut_down); }
+bool SessionHost::idle() const { return impl_->idle(); }
+void SessionHost::receive(double now_s, std::int64_t unix_time_s) { impl_->receive(now_s, unix_time_s); }
+void SessionHost::send(Room& room, std::span<const OutgoingPacket> packets) {
+  for (const OutgoingPacket& packet : packets) impl_->send(room, packet);
+}
+void SessionHost::flush(double now_s) { impl_->flush(now_s); }
+HostStatistics SessionHost::statistics() const { return impl_->statistics(); }
+
+}  // namespace fairshot
