@@ -1,0 +1,45 @@
+// One player's machine: its own game, client and bot, with a clock and a frame rate of its own.
+#pragma once
+
+#include <stdexcept>
+
+#include "harness/match/roster.hpp"
+#include "harness/scoring/client_scorer.hpp"
+
+namespace fairshot::harness {
+
+/// Times are the match's. The client and its bot see only this machine's clock.
+class BotClient {
+ public:
+  BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer);
+
+  void receive(Bytes packet, double arrived_s) { client_.receive(packet, local_s(arrived_s)); }
+  /// Plays a frame, and returns the packet to send, if any.
+  Bytes play_frame(double now_s);
+  /// When the first frame after `now_s` is due.
+  double next_frame_s(double now_s) const;
+
+  /// The newest tick, once it has run one.
+  std::optional<Tick> tick() const { return has_ticked_ ? std::optional(client_.tick()) : std::nullopt; }
+
+ private:
+  double local_s(double match_s) const { return clock_origin_s_ + match_s * clock_rate_; }
+
+  const ClientGroup& group_;
+  ClientScorer& scorer_;
+  std::unique_ptr<Playable> game_;
+  std::unique_ptr<Bot> bot_;
+  Client client_;
+  std::vector<std::byte> input_;
+  double clock_origin_s_ = 0, clock_rate_ = 1, frame_phase_ = 0;
+  bool has_ticked_ = false;
+};
+
+/// The library's result, or an exception: a valid spec leaves it no reason to fail.
+template <typename T>
+T value_or_throw(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error());
+  return std::move(*result);
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,59 @@
+// Where a moving point enters a moving hull. This is on purpose a second implementation, in plain double precision:
+// a scorer that asked the judge's sweep would agree with its faults.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "fairshot/hull.hpp"
+
+namespace fairshot::harness {
+
+/// A hull over one step. It and each of its parts move by `lerp`. Shape, size and `enabled` come from `parts_to`.
+struct HullMotion {
+  Pose from, to;
+  std::span<const Part> parts_from, parts_to;
+  double radius_m = 0;  ///< Holds every part.
+};
+
+/// A point that moves evenly between two fractions of a step. They are equal for a ray.
+struct Chord {
+  Vec3d from, to;
+  double from_fraction = 0, to_fraction = 1;
+
+  Vec3d point_at(double share) const { return lerp(from, to, share); }
+  double fraction_at(double share) const { return from_fraction + (to_fraction - from_fraction) * share; }
+};
+
+struct Touch {
+  double share = 0;  ///< Of the chord.
+  std::size_t part_index = 0;
+  Vec3d point_in_part;
+  Vec3d heading_in_part;  ///< Of the point, as the part sees it.
+};
+
+/// A stretch of a chord, in shares of it.
+struct Stretch {
+  double first = 0, last = 1;
+};
+
+/// Where the line from `from` to `to` lies within `radius_m` of the origin.
+std::optional<Stretch> within_sphere(Vec3d from, Vec3d to, double radius_m);
+
+/// Where the chord is within `radius_m` of a centre that moves from `from` to `to` in the step.
+inline std::optional<Stretch> within_bound(const Chord& chord, Vec3d from, Vec3d to, double radius_m) {
+  return within_sphere(chord.from - lerp(from, to, chord.from_fraction), chord.to - lerp(from, to, chord.to_fraction),
+                       radius_m);
+}
+
+/// The first contact with an enabled part on one of `layers`, within 0.01 mm of the curved relative path. A point that
+/// starts inside a part touches it at once. Ties go to the lower part.
+std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std::uint32_t layers = all_layers);
+
+/// Where a point of a part is in the world, at a fraction of the step.
+Vec3d point_on_hull(const HullMotion& hull, std::size_t part_index, Vec3d point_in_part, double fraction);
+
+/// How far below the part's surface the touching line gets. A smaller shift cannot turn the hit into a miss.
+double touch_depth_m(const Part& part, const Touch& touch);
+
+}  // namespace fairshot::harness
