@@ -22,7 +22,8 @@ std::optional<Motion> Tracker::watch(const Drawn& target, Vec3f velocity_mps, do
   const Glimpse& seen = glimpse(noticed_ - 1);
   const Glimpse& earlier = glimpse(noticed_ - std::min(noticed_, glimpses_compared));
   const auto between_s = static_cast<float>(seen.time_s - earlier.time_s);
-  const Vec3f acceleration = between_s > 0 ? (seen.velocity_mps - earlier.velocity_mps) / between_s : Vec3f{};
+  const Vec3f acceleration =
+      path_ == Path::curved && between_s > 0 ? (seen.velocity_mps - earlier.velocity_mps) / between_s : Vec3f{};
   return Motion{seen.position, seen.velocity_mps, acceleration}.after(static_cast<float>(now_s - seen.time_s));
 }
 

@@ -29,7 +29,10 @@ struct Motion {
 /// Follows one target as a person does: what it did a reaction time ago, carried forward to now.
 class Tracker {
  public:
-  explicit Tracker(double reaction_s) : reaction_s_(reaction_s) {}
+  /// Whether it expects the target's acceleration to last.
+  enum class Path : std::uint8_t { curved, straight };
+
+  explicit Tracker(double reaction_s, Path path = Path::curved) : reaction_s_(reaction_s), path_(path) {}
 
   /// Call it each frame. It gives nothing until the target has been watched for a reaction time since it last jumped.
   std::optional<Motion> watch(const Drawn& target, Vec3f velocity_mps, double now_s);
@@ -43,6 +46,7 @@ class Tracker {
   const Glimpse& glimpse(std::size_t number) const { return glimpses_[number % glimpses_.size()]; }
 
   double reaction_s_;
+  Path path_;
   EntityId target_;
   std::array<Glimpse, 128> glimpses_{};
   std::size_t taken_ = 0, noticed_ = 0;

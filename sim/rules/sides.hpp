@@ -1,6 +1,8 @@
 // What every game needs to know of who plays against whom.
 #pragma once
 
+#include <algorithm>
+
 #include "fairshot/playable.hpp"
 #include "sim/rules/angles.hpp"
 
@@ -9,15 +11,18 @@ namespace fairshot::sim {
 /// Team 0 is everyone's enemy.
 constexpr bool are_enemies(int team, int other_team) { return team == 0 || team != other_team; }
 
-/// The level direction from the middle of the world to a player's start. The places are evenly spread, so that none is
-/// better than another, and the seed turns the whole ring. Latecomers go between those expected.
-inline Vec3f start_bearing(const Player& player, std::uint64_t seed) {
-  const int places = std::max(player.expected, 1);
-  const int lap = player.index / places;
-  const double turns =
-      Random({seed, Random::key("ring")}).uniform() + (player.index + lap * std::numbers::phi) / places;
+/// The level direction to one of `places` that are evenly spread round a ring, which the seed turns. An `index` past
+/// the last place goes between two of them.
+inline Vec3f ring_bearing(int index, int places, std::uint64_t seed) {
+  const int lap = index / places;
+  const double turns = Random({seed, Random::key("ring")}).uniform() + (index + lap * std::numbers::phi) / places;
   const double angle = 2 * std::numbers::pi * turns;
   return Vec3f(Vec3d{std::cos(angle), std::sin(angle), 0});
+}
+
+/// From the middle of the world to a player's start. No start is better than another.
+inline Vec3f start_bearing(const Player& player, std::uint64_t seed) {
+  return ring_bearing(player.index, std::max(player.expected, 1), seed);
 }
 
 /// Kills and deaths by client.
