@@ -15,7 +15,7 @@ inline PacketKind packet_kind(Bytes packet) {
   return packet.empty() ? PacketKind::unknown : static_cast<PacketKind>(packet.front() >> 6);
 }
 
-using PacketBuffer = std::array<std::byte, max_transport_bytes>;
+using SealBuffer = std::array<std::byte, max_transport_bytes>;
 
 class Channel {
  public:
@@ -33,8 +33,8 @@ class Channel {
   ~Channel();
 
   /// `payload` has at most `max_packet_bytes`. The result lies in `buffer`.
-  Bytes seal(PacketKind kind, Bytes payload, PacketBuffer& buffer);
-  Opened open(Bytes packet, PacketBuffer& buffer);
+  Bytes seal(PacketKind kind, Bytes payload, SealBuffer& buffer);
+  Opened open(Bytes packet, SealBuffer& buffer);
 
  private:
   ChannelKeys keys_;

@@ -43,7 +43,7 @@ class SessionSender {
   }
 
   Transport& transport_;
-  PacketBuffer payload_{}, packet_{};
+  SealBuffer payload_{}, packet_{};
 };
 
 }  // namespace fairshot::detail

@@ -123,7 +123,7 @@ std::optional<Control> convert_control(session_wire::Control::Reader in) {
 
 }  // namespace
 
-Bytes write_greeting(const Greeting& greeting, PacketBuffer& buffer) {
+Bytes write_greeting(const Greeting& greeting, SealBuffer& buffer) {
   const auto* other = std::get_if<OtherVersion>(&greeting);
   const std::uint16_t version = other != nullptr ? other->version : protocol_version;
   buffer[0] = greeting_mark;
@@ -143,7 +143,7 @@ std::optional<Greeting> read_greeting(Bytes packet) {
   return read_segment<session_wire::Greeting>(packet.subspan(greeting_header_bytes), convert_greeting);
 }
 
-Bytes write_control(const Control& control, PacketBuffer& buffer) {
+Bytes write_control(const Control& control, SealBuffer& buffer) {
   if (std::holds_alternative<KeepAlive>(control)) return {buffer.data(), 0};
   return {buffer.data(),
           write_segment<session_wire::Control>(buffer.data(), [&](auto root) { fill_control(root, control); })};

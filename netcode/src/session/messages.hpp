@@ -45,11 +45,11 @@ struct Goodbye {
 using Control = std::variant<KeepAlive, Join, Briefing, Goodbye>;
 
 /// A whole packet, in `buffer`.
-Bytes write_greeting(const Greeting& greeting, PacketBuffer& buffer);
+Bytes write_greeting(const Greeting& greeting, SealBuffer& buffer);
 std::optional<Greeting> read_greeting(Bytes packet);
 
 /// A payload to seal, in `buffer`.
-Bytes write_control(const Control& control, PacketBuffer& buffer);
+Bytes write_control(const Control& control, SealBuffer& buffer);
 std::optional<Control> read_control(Bytes payload);
 
 inline constexpr DisconnectReason last_reason = DisconnectReason::room_full;

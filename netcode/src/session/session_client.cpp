@@ -251,7 +251,7 @@ class SessionClient::Impl {
   std::uint32_t reconnections_ = 0;
   double now_s_ = 0;
   std::optional<double> waiting_since_s_;  ///< For the host. Absent until the next `flush`.
-  detail::PacketBuffer opened_{};
+  detail::SealBuffer opened_{};
 };
 
 Result<SessionClient> SessionClient::create(Transport& transport, const JoinConfig& config) {

@@ -300,7 +300,7 @@ class SessionHost::Impl {
   /// Over all peers, so that handshakes cannot take a tick's time from those who play.
   detail::RateLimit key_exchanges_{500, 32};
   detail::RateLimit log_lines_{5, 20};
-  detail::PacketBuffer opened_{};
+  detail::SealBuffer opened_{};
   HostStatistics counts_;
   double now_s_ = 0;
   std::int64_t unix_time_s_ = 0;

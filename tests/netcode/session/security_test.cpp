@@ -277,7 +277,7 @@ TEST(Channel, OpensEachPacketOnceInAnyOrderAcrossManyWrapsOfItsNumber) {
   using Outcome = detail::Channel::Opened::Outcome;
   const SecretKey up = random_key(), down = random_key();
   detail::Channel sender({up, down}), receiver({down, up});
-  detail::PacketBuffer buffer;
+  detail::SealBuffer buffer;
   std::vector<ByteVector> sealed;
   std::set<std::size_t> seen;
   Random random({5});
