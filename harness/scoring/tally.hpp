@@ -56,6 +56,7 @@ struct Tally {
   void merge(const Tally& other);
   /// One weapon's shots and nothing else, to give to a metric.
   Tally of_weapon(std::string_view name) const;
+  friend bool operator==(const Tally&, const Tally&) = default;
 };
 
 struct ClientTally {

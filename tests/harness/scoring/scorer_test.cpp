@@ -1,0 +1,322 @@
+// Cases worked out on paper. At 10 Hz, a round leaves the origin in step 5 at 100 m/s along x, and so is at x = 10 at
+// tick 5. The target is a 2 m cube at x = 26, whose face the round reaches half way through step 7.
+#include "harness/scoring/scorer.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fairshot::harness {
+namespace {
+
+struct Crate {
+  Vec3d position;
+  Vec3f velocity;
+  bool alive = true;
+  float lid_m = 0;  ///< How far the lid, a second part, is raised.
+};
+
+class Range final : public Playable {
+ public:
+  Range() {
+    EntityType crate = entity_type<Crate>(
+        "crate",
+        {field("position", &Crate::position).as(Role::position), field("velocity", &Crate::velocity).as(Role::velocity),
+         field("alive", &Crate::alive).as(Role::alive)},
+        {Part::box(10, {}, {1, 1, 1}), Part::sphere(11, {}, 0.5F)});
+    crate.articulated_radius_m = 6;
+    description_ = {.types = {crate}, .rounds = {{"bullet", 0.5F}, {.name = "ray", .instant_range_m = 100}}};
+  }
+  const Description& description() const override { return description_; }
+  void pose_hull(TypeId, const Moment&, const void* state, std::span<Part> parts) const override {
+    parts[1].centre.z = static_cast<const Crate*>(state)->lid_m;
+  }
+  /// A wall at x = 18, from `wall_from_y` up.
+  float cast_world(Vec3d from, Vec3d to) const override {
+    const double share = (18 - from.x) / (to.x - from.x);
+    return share > 0 && share < 1 && lerp(from, to, share).y > wall_from_y ? static_cast<float>(share) : 1;
+  }
+  std::uint8_t outcome(const Hit& hit, TypeId, const void*) const override { return hit.point_in_part.y < 0 ? 2 : 1; }
+  std::vector<std::string> vehicles() const override { return {}; }
+  std::vector<std::string> bots() const override { return {}; }
+  std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override { return {}; }
+  void seat(World&, const Player&) override {}
+
+  double wall_from_y = 1e9;
+
+ private:
+  Description description_;
+};
+
+constexpr EntityId shooter{0, 1}, target{1, 1}, bystander{2, 1};
+constexpr Key round_key{shooter, 5, 0};
+
+struct Placed {
+  Crate crate;
+  std::uint8_t teleports = 0;
+};
+using Track = std::function<std::optional<Placed>(Tick)>;
+
+Track standing(double y) {
+  return [y](Tick) { return Placed{{{26, y, 0}}}; };
+}
+
+class ScorerOnPaper : public ::testing::Test {
+ protected:
+  /// Plays ticks 1 to 20, of which 3 to 12 are scored. The truth is final two ticks later.
+  void play() {
+    Scorer scorer(game, settings);
+    ClientScorer& client = scorer.add_client({}, [&](const ShotRow& scored) {
+      row = scored;
+      true_target = scored.truth.target;
+    });
+    scorer.assign_seat(0, client);
+    client.score_ticks(3, 12);
+    for (Tick tick = 1; tick <= 20; ++tick) {
+      const auto at = [tick](Tick due, const auto& event) { return std::span(&*event, tick == due ? 1 : 0); };
+      const auto maybe = [&](Tick due, const auto& event) { return event ? at(due, event) : decltype(at(0, event)){}; };
+      const auto entities = world(drawn, tick);
+      std::vector<Drawn> frame;
+      for (const EntityView& entity : entities) frame.push_back({entity, {entity.as<Crate>().position}});
+      const std::optional confirmation = HitEvent{.verdict = Verdict::confirmed, .round = round_key};
+      client.drew_tick(tick, entities);
+      client.drew_frame({0, 100 + tick * 0.1, 1, frame, maybe(5, client_round), at(confirmed_at, confirmation)});
+
+      const std::optional input = SettledInput{0, tick, tick != lost_input};
+      scorer.server_updated({maybe(5, server_round), maybe(7, hit), at(tick, input), maybe(7, clamp)});
+      if (hit_twice && tick == 7) scorer.server_updated({.hits = at(7, std::as_const(hit))});
+      scorer.finalise(tick - 2, world(truth, tick - 2));
+    }
+    EXPECT_EQ(client.settled(), confirmed_at != 0);
+    tally = client.finish();
+  }
+
+  std::vector<EntityView> world(const Track& track, Tick tick) {
+    std::vector<EntityView> entities{{shooter, 0, 0, 0, &shooter_crate}};
+    if (const auto placed = track(tick)) {
+      target_crate = placed->crate;
+      entities.push_back({target, 0, 1, placed->teleports, &target_crate});
+    }
+    return entities;
+  }
+
+  double metric(std::string_view name) const { return find_metric(name)->value(tally).value_or(-1); }
+  void aim(Shot shot) { client_round = server_round = {shot, round_key, 0}; }
+
+  Range game;
+  Settings settings{.tick_hz = 10};
+  Crate shooter_crate, target_crate;
+  Track drawn = standing(0), truth = standing(0);
+  std::optional<FiredRound> client_round = FiredRound{{.velocity_mps = {100, 0, 0}}, round_key, 0};
+  std::optional<FiredRound> server_round = client_round;
+  std::optional<Hit> hit =
+      Hit{round_key, 0, 0, target, 10, 7, 0.5F, {{26, 0, 0}}, {25, 0, 0}, {-1, 0, 0}, {100, 0, 0}, 1};
+  std::optional<Clamp> clamp;
+  Tick lost_input = 0, confirmed_at = 9;
+  bool hit_twice = false;
+
+  ShotRow row;
+  std::string true_target;
+  Tally tally;
+};
+
+TEST_F(ScorerOnPaper, AFairHitScoresFullMarks) {
+  play();
+  EXPECT_EQ(metric("rounds"), 1);
+  EXPECT_EQ(metric("score"), 100);
+  for (const char* name : {"agreement", "true_agreement", "part_agreement", "outcome_agreement", "inputs_applied"}) {
+    EXPECT_EQ(metric(name), 1) << name;
+  }
+  EXPECT_EQ(metric("ghost_p95_m"), 0);
+  EXPECT_NEAR(*row.confirm_ms, 250, 1e-3);  // From tick 6.5 to tick 9.
+  EXPECT_EQ(tally.of_weapon("bullet").shots, tally.shots);
+  EXPECT_EQ(tally.inputs, 10U);
+}
+
+TEST_F(ScorerOnPaper, ADoubleMissIsNotContestedAndGivesNoScore) {
+  drawn = truth = standing(1.001);
+  hit.reset();
+  play();
+  EXPECT_EQ(metric("rounds"), 1);
+  EXPECT_EQ(metric("contested"), 0);
+  EXPECT_EQ(metric("score"), -1);
+}
+
+TEST_F(ScorerOnPaper, CatchesAHitAwardedToTheWrongTarget) {
+  hit->target = bystander;
+  play();
+  EXPECT_EQ(metric("score"), 0);
+  EXPECT_EQ(metric("agreement"), 0);
+  EXPECT_EQ(metric("true_agreement"), 0);
+}
+
+TEST_F(ScorerOnPaper, CatchesAHitThatWasNeverSeen) {
+  drawn = standing(1.5);
+  play();
+  EXPECT_EQ(metric("agreement"), 0);
+  EXPECT_EQ(metric("true_agreement"), 1);
+  EXPECT_EQ(row.cause, Cause::view_error);
+  EXPECT_NEAR(metric("view_error_p95_m"), 1.5, 0.015);
+}
+
+TEST_F(ScorerOnPaper, MeasuresTheGhostItselfAtTheMomentOfImpact) {
+  // Truly at y = 1 at tick 6, and y = 2 at tick 7. The server's own account of the point is wrong, and is not used.
+  truth = [](Tick tick) { return Placed{{{26, tick - 5.0, 0}}}; };
+  hit->point.y = 1.5;
+  play();
+  EXPECT_NEAR(*row.ghost_m, 1.5, 1e-6);
+  EXPECT_EQ(metric("agreement"), 1);
+  EXPECT_EQ(metric("score"), 0);
+  EXPECT_EQ(row.cause, Cause::ghost_too_far);
+  EXPECT_EQ(true_target, "");
+}
+
+TEST_F(ScorerOnPaper, MeasuresTheGhostOnThePartAsItWasPosed) {
+  aim({.origin = {0, 0, 3}, .velocity_mps = {100, 0, 0}});
+  drawn = [](Tick) { return Placed{{.position = {26, 0, 0}, .lid_m = 3}}; };
+  truth = [](Tick) { return Placed{{.position = {26, 0, 0}, .lid_m = 2.25}}; };
+  play();
+  EXPECT_NEAR(*row.ghost_m, 0.75, 1e-6);
+  EXPECT_EQ(metric("score"), 100);
+  EXPECT_EQ(metric("part_agreement"), 0);
+}
+
+TEST_F(ScorerOnPaper, AsksTheGameWhatTheSeenHitWouldHaveDone) {
+  drawn = truth = standing(0.5);
+  play();
+  EXPECT_EQ(metric("part_agreement"), 1);
+  EXPECT_EQ(metric("outcome_agreement"), 0);
+}
+
+TEST_F(ScorerOnPaper, CatchesAVictimBehindCover) {
+  // The line to the true point (25, 0.75) passes the wall at y = 0.54.
+  truth = standing(0.75);
+  game.wall_from_y = 0.5;
+  play();
+  EXPECT_EQ(metric("behind_cover"), 1);
+  EXPECT_EQ(metric("score"), 0);
+  EXPECT_EQ(row.cause, Cause::behind_cover);
+  EXPECT_EQ(metric("uncovered_agreement"), -1);
+
+  game.wall_from_y = 0.7;
+  play();
+  EXPECT_EQ(metric("score"), 100);
+}
+
+TEST_F(ScorerOnPaper, AWallStopsTheRound) {
+  game.wall_from_y = -1;
+  hit.reset();
+  play();
+  EXPECT_EQ(metric("contested"), 0);
+  EXPECT_EQ(true_target, "");
+}
+
+TEST_F(ScorerOnPaper, ARoundThatNeverReachedTheServerCounts) {
+  server_round.reset();
+  hit.reset();
+  play();
+  EXPECT_EQ(row.cause, Cause::not_fired);
+  shooter_crate.alive = false;
+  play();
+  EXPECT_EQ(row.cause, Cause::shooter_dead);
+  lost_input = 5;
+  play();
+  EXPECT_EQ(row.cause, Cause::input_lost);
+  EXPECT_EQ(metric("score"), 0);
+  EXPECT_EQ(metric("true_agreement"), 0);
+  EXPECT_EQ(metric("inputs_applied"), 0.9);
+}
+
+TEST_F(ScorerOnPaper, ARoundThatOnlyTheServerFiredCounts) {
+  client_round.reset();
+  play();
+  EXPECT_EQ(metric("score"), 0);
+  EXPECT_EQ(row.cause, Cause::server_only);
+}
+
+TEST_F(ScorerOnPaper, ARoundThatHitsTwiceIsUnfair) {
+  hit_twice = true;
+  play();
+  EXPECT_EQ(row.cause, Cause::repeated);
+}
+
+TEST_F(ScorerOnPaper, NamesWhyASeenHitWasRefused) {
+  hit.reset();
+  const auto cause = [&] { return play(), row.cause; };
+  EXPECT_EQ(cause(), Cause::view_error);
+  server_round->velocity_mps.y = 8;  // 2 m off after 0.25 s.
+  EXPECT_EQ(cause(), Cause::muzzle_mismatch);
+  server_round = client_round;
+  drawn = standing(0.9999);
+  EXPECT_EQ(cause(), Cause::graze);
+  clamp = {0, 7, target, Clamp::Cause::distance};
+  EXPECT_EQ(cause(), Cause::clamped);
+  lost_input = 7;
+  EXPECT_EQ(cause(), Cause::view_guessed);
+  clamp->cause = Clamp::Cause::cover;
+  EXPECT_EQ(cause(), Cause::victim_covered);
+  truth = [](Tick tick) { return Placed{{.position = {26, 0, 0}, .alive = tick < 6}}; };
+  EXPECT_EQ(cause(), Cause::target_dead);
+  EXPECT_EQ(metric("score"), 0);
+}
+
+TEST_F(ScorerOnPaper, TheHitThatEndsItsTargetIsStillTrueAndFair) {
+  const Track removed = [](Tick tick) { return tick < 7 ? standing(0)(tick) : std::nullopt; };
+  const Track respawned = [](Tick tick) { return tick < 7 ? Placed{{{26, 0, 0}}} : Placed{{{500, 0, 0}}, 1}; };
+  const Track killed = [](Tick tick) { return Placed{{.position = {26, 0, 0}, .alive = tick < 7}}; };
+  for (const Track& end : {removed, respawned, killed}) {
+    truth = end;
+    play();
+    EXPECT_EQ(metric("score"), 100);
+    EXPECT_EQ(metric("true_agreement"), 1);
+  }
+}
+
+TEST_F(ScorerOnPaper, NothingIsHitBetweenTheEndsOfATeleport) {
+  hit.reset();
+  std::uint8_t jumps = 0;
+  drawn = [&](Tick tick) { return tick < 7 ? Placed{{{26, -5, 0}}} : Placed{{{26, 5, 0}}, jumps}; };
+  play();
+  EXPECT_EQ(metric("contested"), 1);
+  EXPECT_NEAR(metric("pop_p99_m"), 10, 0.1);
+  jumps = 1;
+  play();
+  EXPECT_EQ(metric("contested"), 0);
+  EXPECT_EQ(metric("pop_p99_m"), 0);
+}
+
+TEST_F(ScorerOnPaper, SteadyAccelerationIsNoPop) {
+  drawn = [](Tick tick) { return Placed{{{26, 0.05 * tick * tick, 0}, {0, static_cast<float>(tick), 0}}}; };
+  play();
+  EXPECT_EQ(tally.pop_m.count(), 10U);
+  EXPECT_EQ(metric("pop_p99_m"), 0);
+}
+
+TEST_F(ScorerOnPaper, ARoundFliesFromItsFractionForItsLifetimeAndNoLonger) {
+  // Five steps, less the first half of the first: 45 m.
+  aim({.fraction = 0.5F, .velocity_mps = {100, 0, 0}});
+  hit.reset();
+  for (const double face_x : {44.99, 45.01}) {
+    drawn = [&](Tick) { return Placed{{{face_x + 1, 0, 0}}}; };
+    play();
+    EXPECT_EQ(metric("contested"), face_x < 45 ? 1 : 0);
+  }
+}
+
+TEST_F(ScorerOnPaper, ARayWithANegativeFractionStrikesInTheStepBefore) {
+  // The target crosses y = 0 at tick 3.75.
+  drawn = [](Tick tick) { return Placed{{{26, 10 * (tick - 3.75), 0}}}; };
+  hit.reset();
+  for (const float fraction : {-0.25F, 0.75F, -0.5F}) {
+    aim({.kind = 1, .fraction = fraction, .velocity_mps = {1, 0, 0}});
+    play();
+    EXPECT_EQ(metric("contested"), fraction == -0.25F ? 1 : 0);
+  }
+}
+
+TEST_F(ScorerOnPaper, AConfirmationThatNeverComesCountsAsTheTimeWaited) {
+  confirmed_at = 0;
+  play();
+  EXPECT_NEAR(*row.confirm_ms, 1350, 1e-3);
+}
+
+}  // namespace
+}  // namespace fairshot::harness
