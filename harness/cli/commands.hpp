@@ -16,5 +16,6 @@ using Arguments = std::vector<std::string>;
 // Each is declared here, and listed in main.cpp.
 int merge_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
+int trace_command(const Arguments& arguments);
 
 }  // namespace fairshot::cli

@@ -21,6 +21,7 @@ const std::vector<Subcommand> subcommands = {
     // clang-format off
     {"merge", merge_command, "join the results of a suite's shards"},
     {"init", init_command, "write a scenario to start from"},
+    {"trace", trace_command, "show what a network trace holds"},
     // clang-format on
 };
 

@@ -26,6 +26,7 @@ struct PathSpec {
   double extra_delay_ms = 0;  ///< What a phase adds, for a spike.
   double jitter_ms = 0;
   JitterShape jitter_shape = JitterShape::normal;
+  double jitter_correlation = 0;
   bool reorder = true;
   double overtake = 0;
   double loss = 0;

@@ -1,0 +1,47 @@
+#include "harness/links/bottleneck.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/links/replay.hpp"
+
+namespace fairshot::harness {
+
+std::optional<double> Bottleneck::pass(const PathSpec& path, double now_s, std::size_t bytes) {
+  while (!departures_s_.empty() && departures_s_.front() <= now_s) departures_s_.pop_front();
+  const bool traced = path.trace && !path.trace->opportunities_ms.empty();
+  // What is still queued when a phase lifts the limit stays ahead.
+  if (path.rate_kbps == 0 && !traced) return std::max(now_s, sent_until_s_);
+  if (static_cast<double>(departures_s_.size()) >= path.queue_packets) return std::nullopt;
+  if (path.queue_ms > 0 && !departures_s_.empty() && departures_s_.back() - now_s > path.queue_ms / 1000) {
+    return std::nullopt;
+  }
+
+  sent_until_s_ = std::max(now_s, sent_until_s_);
+  if (path.rate_kbps > 0) sent_until_s_ += static_cast<double>(bytes) * 8 / (path.rate_kbps * 1000);
+  const double departure_s = traced ? pass_trace(*path.trace, sent_until_s_, bytes) : sent_until_s_;
+  if (departures_s_.full()) departures_s_.set_capacity(2 * departures_s_.capacity() + 16);
+  departures_s_.push_back(departure_s);
+  return departure_s;
+}
+
+double Bottleneck::pass_trace(const Replay& trace, double ready_s, std::size_t bytes) {
+  const std::vector<std::uint32_t>& times_ms = trace.opportunities_ms;
+  const double period_ms = times_ms.back();
+  const auto time_ms = [&](std::size_t opportunity) {
+    const std::size_t loop = opportunity / times_ms.size();
+    return static_cast<double>(loop) * period_ms + times_ms[opportunity % times_ms.size()];
+  };
+  // Opportunities that found the queue empty are gone.
+  const double ready_ms = (ready_s + trace_start_s_) * 1000;
+  if (time_ms(opportunity_) < ready_ms) {
+    const double loop = std::floor(ready_ms / period_ms);
+    const auto next = std::lower_bound(times_ms.begin(), times_ms.end(), ready_ms - loop * period_ms);
+    opportunity_ = static_cast<std::size_t>(loop) * times_ms.size() + static_cast<std::size_t>(next - times_ms.begin());
+    used_bytes_ = 0;
+  }
+  for (used_bytes_ += bytes; used_bytes_ > opportunity_bytes; used_bytes_ -= opportunity_bytes) ++opportunity_;
+  return std::max(ready_s, time_ms(opportunity_) / 1000 - trace_start_s_);
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <cstddef>
+#include <limits>
+#include <optional>
+
+#include "harness/links/link_spec.hpp"
+
+namespace fairshot::harness {
+
+/// A finite queue in front of a rate limit or a capacity trace.
+class Bottleneck {
+ public:
+  /// The trace is `trace_start_s` into its loop at time 0.
+  explicit Bottleneck(double trace_start_s) : trace_start_s_(trace_start_s) {}
+
+  /// When the packet's last byte has passed, or nothing if the queue has no room for it.
+  std::optional<double> pass(const PathSpec& path, double now_s, std::size_t bytes);
+
+ private:
+  double pass_trace(const Replay& trace, double ready_s, std::size_t bytes);
+
+  double trace_start_s_;
+  std::size_t opportunity_ = 0;  ///< The one in use, counted through all loops of the trace.
+  std::size_t used_bytes_ = 0;   ///< Of that one.
+  double sent_until_s_ = -std::numeric_limits<double>::infinity();  ///< At the rate limit.
+  boost::circular_buffer<double> departures_s_;
+};
+
+}  // namespace fairshot::harness
