@@ -12,6 +12,7 @@ Round Round::read(const Table& table, const Catalogue& /*catalogue*/) {
   round.lifetime_s = table.number("lifetime_s", 0.1, 30);
   round.muzzle_penetration_mm = table.number("muzzle_penetration_mm", 0, 2000);
   round.kinetic_damage = table.number("kinetic_damage", 0, 100000);
+  round.warhead = read_warhead(table);
   return round;
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/ballistics/drag.hpp"
 #include "sim/data/catalogue.hpp"
+#include "sim/weapons/warhead.hpp"
 
 namespace fairshot::sim {
 
@@ -22,6 +23,7 @@ struct Round {
   float lifetime_s = 0;
   float muzzle_penetration_mm = 0;
   float kinetic_damage = 0;  ///< Hit points, at the muzzle speed.
+  Warhead warhead;
 };
 
 }  // namespace fairshot::sim

@@ -1,5 +1,7 @@
 #include "sweep/shapes.hpp"
 
+#include <algorithm>
+
 namespace fairshot::detail {
 namespace {
 
@@ -69,22 +71,22 @@ Stretch through_sphere(double radius_m, Vec3d from, Vec3d to) {
   return common({middle - half, middle + half}, whole_line);
 }
 
-Stretch through_part(const Part& part, double margin_m, Vec3d from, Vec3d to) {
-  const Vec3d size_m(part.size_m);
-  switch (part.shape) {
-    case Shape::box:
-      return through_box(size_m + Vec3d{margin_m, margin_m, margin_m}, from, to);
-    case Shape::sphere:
-      return through_sphere(size_m.x + margin_m, from, to);
-    case Shape::capsule:
-      return through_capsule(size_m.x, size_m.y + margin_m, from, to);
-  }
-  return {};
-}
-
 Stretch sphere_through_part(const Part& part, double radius_m, Vec3d from, Vec3d to) {
   if (part.shape == Shape::box && radius_m > 0) return through_rounded_box(Vec3d(part.size_m), radius_m, from, to);
   return through_part(part, radius_m, from, to);
 }
 
 }  // namespace fairshot::detail
+
+fairshot::Stretch fairshot::through_part(const Part& part, double margin_m, Vec3d from, Vec3d to) {
+  const Vec3d size_m(part.size_m);
+  switch (part.shape) {
+    case Shape::box:
+      return detail::through_box(size_m + Vec3d{margin_m, margin_m, margin_m}, from, to);
+    case Shape::sphere:
+      return detail::through_sphere(size_m.x + margin_m, from, to);
+    case Shape::capsule:
+      return detail::through_capsule(size_m.x, size_m.y + margin_m, from, to);
+  }
+  return {};
+}

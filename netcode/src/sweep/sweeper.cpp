@@ -105,7 +105,7 @@ std::span<const Contact> Sweeper::cast(const Ray& ray, float step_fraction, std:
       const detail::MovingFrame part_frame(hull->parts_from[index], part);
       const Vec3d from = part_frame.to_local(from_in_hull, time), to = part_frame.to_local(to_in_hull, time);
       if (!detail::through_sphere(part.radius_m() + ray.radius_m + 1e-3, from, to)) continue;
-      if (const detail::Stretch inside = detail::sphere_through_part(part, ray.radius_m, from, to)) {
+      if (const Stretch inside = detail::sphere_through_part(part, ray.radius_m, from, to)) {
         contacts.push_back({.target = target,
                             .part_index = index,
                             .part_id = part.id,

@@ -1,0 +1,80 @@
+// The geometry of a posed layout: what a straight line meets, in order.
+#pragma once
+
+#include "fairshot/shapes.hpp"
+#include "sim/damage/layout.hpp"
+
+namespace fairshot::sim {
+
+struct Line {
+  Vec3d from;
+  Vec3d direction;  ///< A unit vector.
+  double length_m = 0;
+
+  Vec3d at(double distance_m) const { return from + direction * distance_m; }
+};
+
+/// A plate of a hull part, or a solid, on a line.
+struct Obstacle {
+  std::string_view name;
+  const Material* material;
+  double distance_m;
+  double depth_m;       ///< To its far side. A hull part's plate takes no room.
+  Vec3d normal;         ///< Facing the line's start.
+  float thickness_mm;   ///< Square on. For a solid, across its narrowest way.
+  float resistance_mm;  ///< Along the line, as rolled armour.
+  std::uint8_t module;
+  bool solid;
+  bool leads_inside;
+};
+
+class Interior {
+ public:
+  /// Where a line meets a hull part or solid. `obstacle` works out the rest.
+  struct Crossing {
+    double distance_m, depth_m;
+    std::uint32_t piece;
+    bool entering;
+  };
+
+  static constexpr std::size_t max_pieces = max_hull_parts + max_solids;
+  static constexpr std::size_t max_crossings = 2 * max_hull_parts + max_solids;
+
+  Interior(const Layout& layout, std::span<const Part> parts);
+
+  /// Nearest first. Valid until the next call.
+  std::span<const Crossing> crossings(const Line& line);
+  Obstacle obstacle(const Line& line, const Crossing& crossing) const;
+
+  /// Whether the line meets a module: a quick test that most splinters fail.
+  bool meets_a_module(const Line& line) const;
+  bool within_a_part(Vec3d point) const;
+  /// The point of a module that is nearest to `from`, just under its surface. Nothing if its part is disabled.
+  std::optional<Vec3d> nearest_point(std::uint8_t module, Vec3d from) const;
+
+ private:
+  struct Piece {
+    Part shape;
+    Vec3d centre;
+    std::array<Vec3d, 3> axes;
+    double radius_m;
+    const Skin* skin;  ///< Null for a solid.
+    const Solid* solid;
+    std::uint8_t module;
+
+    Vec3d to_local(Vec3d point) const { return along_axes(point - centre); }
+    Vec3d along_axes(Vec3d v) const { return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; }
+    Vec3d from_axes(Vec3d v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
+    Stretch through(const Line& line) const;
+  };
+
+  void add(const Part& shape, const Skin* skin, const Solid* solid);
+
+  // On the stack, so that a hit allocates nothing and threads share nothing.
+  alignas(Piece) std::array<std::byte, max_pieces * sizeof(Piece)> storage_;
+  std::pmr::monotonic_buffer_resource memory_{storage_.data(), storage_.size()};
+  std::pmr::vector<Piece> pieces_{&memory_};
+  std::array<Crossing, max_crossings> crossings_;
+};
+
+}  // namespace fairshot::sim
