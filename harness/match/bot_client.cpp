@@ -19,6 +19,17 @@ double end_of_hitch(const Hitch& hitch, double at_s) {
 
 }  // namespace
 
+void play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s) {
+  if (client.status() == Client::Status::refused) {
+    throw std::runtime_error("the server refused a client: " + std::string(client.refusal()));
+  }
+  if (client.status() == Client::Status::playing) bot.play(client, now_s, input.data());
+  client.update(now_s, input.data());
+  for (const Field& field : input_type.fields) {
+    if (field.role == Role::action) std::fill_n(&input[field.offset], field.count, std::byte{0});
+  }
+}
+
 BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer)
     : group_(*entrant.group),
       scorer_(scorer),
@@ -38,14 +49,7 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
 
 Bytes BotClient::play_frame(double now_s) {
   const double own_s = local_s(now_s);
-  if (client_.status() == Client::Status::refused) {
-    throw std::runtime_error("the server refused a client: " + std::string(client_.refusal()));
-  }
-  if (client_.status() == Client::Status::playing) bot_->play(client_, own_s, input_.data());
-  client_.update(own_s, input_.data());
-  for (const Field& field : game_->description().input.fields) {
-    if (field.role == Role::action) std::fill_n(&input_[field.offset], field.count, std::byte{0});
-  }
+  play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
   scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits()});
   return client_.outgoing();
 }

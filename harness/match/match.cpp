@@ -5,7 +5,6 @@
 #include "harness/match/bot_client.hpp"
 #include "harness/match/network.hpp"
 #include "harness/scoring/scorer.hpp"
-#include "harness/support/input_error.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -95,8 +94,7 @@ Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
                             .fair_distance_m = spec.fair_distance_m.value_or(scorer_game_->fair_distance_m())};
     participants_[client].scorer = &scorer_.add_client(blank_row, hooks.on_shot);
   }
-  if (spec.transport != Transport::virtual_link) throw InputError("this build plays only over the virtual transport");
-  network_ = make_virtual_network(roster_, seed, *this);
+  network_ = (spec.transport == Transport::enet ? make_enet_network : make_virtual_network)(roster_, seed, *this);
 }
 
 std::optional<SeedTally> Match::play() {

@@ -46,5 +46,8 @@ class Network {
 /// Emulated links on virtual time. `endpoints` and the roster's spec must outlive it.
 std::unique_ptr<Network> make_virtual_network(std::span<const Entrant> roster, std::uint64_t seed,
                                               MatchEndpoints& endpoints);
+/// The same links below ENet and sealed sessions, on loopback sockets and in real time.
+std::unique_ptr<Network> make_enet_network(std::span<const Entrant> roster, std::uint64_t seed,
+                                           MatchEndpoints& endpoints);
 
 }  // namespace fairshot::harness

@@ -1,0 +1,199 @@
+#include "harness/live/relay.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <netdb.h>
+#include <sys/epoll.h>
+
+#include <cstring>
+
+#include "harness/support/input_error.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+constexpr std::size_t max_datagram_bytes = 65535;
+constexpr int relay_buffer_bytes = 4 << 20;
+/// From one socket in one pump, so that reading a flood does not hold up what is due.
+constexpr int datagrams_per_read = 32;
+
+/// A link keeps even a small datagram in a buffer that fits any usual one.
+std::size_t memory_for(std::size_t datagram_bytes) { return std::max<std::size_t>(datagram_bytes, 1500); }
+
+sockaddr_in system_address(const Ipv4Address& address) {
+  return {.sin_family = AF_INET, .sin_port = htons(address.port), .sin_addr = {htonl(address.host)}};
+}
+Ipv4Address own_address(const sockaddr_in& address) {
+  return {ntohl(address.sin_addr.s_addr), ntohs(address.sin_port)};
+}
+
+Descriptor udp_socket() {
+  Descriptor opened(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "no socket could be opened");
+  setsockopt(opened.get(), SOL_SOCKET, SO_RCVBUF, &relay_buffer_bytes, sizeof relay_buffer_bytes);
+  return opened;
+}
+
+}  // namespace
+
+Ipv4Address resolve(const Endpoint& endpoint) {
+  const addrinfo wanted{.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(endpoint.host.c_str(), nullptr, &wanted, &found)) {
+    throw InputError(fmt::format("address '{}': {}", endpoint.host, gai_strerror(error)));
+  }
+  const std::uint32_t host = own_address(*reinterpret_cast<const sockaddr_in*>(found->ai_addr)).host;
+  freeaddrinfo(found);
+  return {host, endpoint.port};
+}
+
+std::string address_text(const Ipv4Address& address) {
+  std::array<char, INET_ADDRSTRLEN> text;
+  const in_addr host = system_address(address).sin_addr;
+  return fmt::format("{}:{}", inet_ntop(AF_INET, &host, text.data(), text.size()), address.port);
+}
+
+Relay::Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClock& clock, LinkMaker make_link)
+    : clock_(clock),
+      make_link_(std::move(make_link)),
+      server_(server),
+      socket_(udp_socket()),
+      epoll_(epoll_create1(EPOLL_CLOEXEC), "sockets cannot be watched"),
+      datagram_(max_datagram_bytes) {
+  sockaddr_in bound = system_address(listen);
+  socklen_t size = sizeof bound;
+  if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&bound), size) != 0) {
+    throw InputError(fmt::format("address '{}': cannot listen: {}", address_text(listen), std::strerror(errno)));
+  }
+  getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&bound), &size);
+  address_ = own_address(bound);
+  const bool on_this_machine = server.host == INADDR_ANY || (listen.host == INADDR_ANY && server.host >> 24 == 127);
+  if (server.port == address_.port && (on_this_machine || server.host == listen.host)) {
+    throw InputError(fmt::format("address '{}': the relay would send to itself", address_text(server)));
+  }
+  watch(socket_.get(), nullptr);
+}
+
+void Relay::watch(int socket, Client* client) {
+  epoll_event event{.events = EPOLLIN, .data = {.ptr = client}};
+  if (epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, socket, &event) != 0) {
+    throw std::system_error(errno, std::generic_category(), "a socket cannot be watched");
+  }
+}
+
+Link& Relay::add_client(const Ipv4Address& address, Link link) {
+  Descriptor upstream = udp_socket();
+  const sockaddr_in server = system_address(server_);
+  if (connect(upstream.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+    throw std::system_error(errno, std::generic_category(), "address '" + address_text(server_) + "'");
+  }
+  Client& client = clients_.emplace(address, Client{address, std::move(link), std::move(upstream)}).first->second;
+  watch(client.upstream.get(), &client);
+  return client.link;
+}
+
+void Relay::forget_idle(double since_s) {
+  std::erase_if(clients_, [&](const auto& entry) {
+    const Client& client = entry.second;
+    const bool idle = client.active_s < since_s && client.due_s == std::numeric_limits<double>::infinity();
+    if (idle) forgotten_ += client.link.counts();
+    return idle;
+  });
+}
+
+LinkCounts Relay::counts() const {
+  LinkCounts total = forgotten_;
+  for (const auto& [address, client] : clients_) total += client.link.counts();
+  return total;
+}
+
+void Relay::pump() {
+  std::array<epoll_event, 64> ready;
+  const int count = epoll_wait(epoll_.get(), ready.data(), ready.size(), 0);
+  for (int index = 0; index < count; ++index) {
+    if (auto* client = static_cast<Client*>(ready[index].data.ptr)) {
+      read_from_server(*client);
+    } else {
+      read_from_clients();
+    }
+  }
+
+  const double now_s = clock_.now_s();
+  if (due_s_ > now_s) return;
+  due_s_ = std::numeric_limits<double>::infinity();
+  for (auto& [address, client] : clients_) {
+    if (client.due_s <= now_s) send_due(client, now_s);
+    due_s_ = std::min(due_s_, client.due_s);
+  }
+}
+
+void Relay::wait(double at_s, std::intptr_t also) const {
+  clock_.sleep_until(std::min(at_s, due_s_), {epoll_.get(), also});
+}
+
+void Relay::read_from_clients() {
+  for (int read = 0; read < datagrams_per_read; ++read) {
+    sockaddr_in from{};
+    socklen_t from_size = sizeof from;
+    const ssize_t size =
+        recvfrom(socket_.get(), datagram_.data(), datagram_.size(), 0, reinterpret_cast<sockaddr*>(&from), &from_size);
+    if (size < 0) return;
+    const Ipv4Address address = own_address(from);
+    auto found = clients_.find(address);
+    if (found == clients_.end()) {
+      std::optional<Link> link = make_link_ ? make_link_(address) : std::nullopt;
+      if (!link) continue;
+      add_client(address, std::move(*link));
+      found = clients_.find(address);
+    }
+    carry(found->second, Direction::up, size);
+  }
+}
+
+void Relay::read_from_server(Client& client) {
+  for (int read = 0; read < datagrams_per_read; ++read) {
+    const ssize_t size = recv(client.upstream.get(), datagram_.data(), datagram_.size(), 0);
+    if (size < 0) return;  // Also when the server is not there yet.
+    carry(client, Direction::down, size);
+  }
+}
+
+void Relay::carry(Client& client, Direction direction, std::size_t size) {
+  client.active_s = clock_.now_s();
+  if (held_bytes_ >= max_held_bytes) {
+    ++overloads_;
+    return;
+  }
+  const auto ever_held = [&] {
+    const LinkCounts both = client.link.counts();
+    const PathCounts& counts = direction == Direction::up ? both.up : both.down;
+    return counts.sent - counts.lost + counts.duplicated;
+  };
+  const std::uint64_t before = ever_held();
+  client.link.send(direction, client.active_s, {datagram_.data(), size});
+  held_bytes_ += (ever_held() - before) * memory_for(size);
+  client.due_s = std::min(client.due_s, client.link.next_arrival_s(direction));
+  due_s_ = std::min(due_s_, client.due_s);
+}
+
+void Relay::send_due(Client& client, double now_s) {
+  const auto next = [&](Direction direction) {
+    const std::optional<Arrival> arrival = client.link.receive(direction, now_s);
+    if (arrival) {
+      held_bytes_ -= memory_for(arrival->bytes.size());
+      const double late_s = clock_.now_s() - arrival->at_s;
+      lateness_ = {lateness_.packets + 1, lateness_.total_s + late_s, std::max(lateness_.worst_s, late_s)};
+    }
+    return arrival;
+  };
+  while (const auto arrival = next(Direction::up)) {
+    send(client.upstream.get(), arrival->bytes.data(), arrival->bytes.size(), 0);
+  }
+  const sockaddr_in to = system_address(client.address);
+  while (const auto arrival = next(Direction::down)) {
+    sendto(socket_.get(), arrival->bytes.data(), arrival->bytes.size(), 0, reinterpret_cast<const sockaddr*>(&to),
+           sizeof to);
+  }
+  client.due_s = std::min(client.link.next_arrival_s(Direction::up), client.link.next_arrival_s(Direction::down));
+}
+
+}  // namespace fairshot::harness
