@@ -17,5 +17,6 @@ using Arguments = std::vector<std::string>;
 int merge_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
+int table_command(const Arguments& arguments);
 
 }  // namespace fairshot::cli

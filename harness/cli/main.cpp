@@ -22,6 +22,7 @@ const std::vector<Subcommand> subcommands = {
     {"merge", merge_command, "join the results of a suite's shards"},
     {"init", init_command, "write a scenario to start from"},
     {"trace", trace_command, "show what a network trace holds"},
+    {"table", table_command, "print a firing table"},
     // clang-format on
 };
 

@@ -4,10 +4,35 @@
 
 #include <algorithm>
 
+#include "harness/support/files.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
 
 namespace fairshot::harness {
+
+std::vector<OptionFile> read_option_files(const std::filesystem::path& path) {
+  constexpr std::size_t max_files = 200, max_entries = 10'000, max_file_bytes = 1 << 18;
+  std::error_code error;
+  if (!is_directory(path, error)) return {{path.string(), read_file(path, max_file_bytes)}};
+  std::vector<OptionFile> files;
+  std::size_t entries = 0;
+  for (std::filesystem::recursive_directory_iterator entry(path, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    if (++entries > max_entries || files.size() > max_files) break;
+    std::string extension = entry->path().extension().string();
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    // Editors and archivers leave hidden companions with the same extension.
+    if (extension != ".toml" || entry->path().filename().string().starts_with('.')) continue;
+    files.push_back({entry->path().string(), read_file(entry->path(), max_file_bytes)});
+  }
+  if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()));
+  if (files.empty() || files.size() > max_files || entries > max_entries) {
+    throw InputError(fmt::format("{}: must hold 1 to {} .toml files, among at most {} entries", path.string(),
+                                 max_files, max_entries));
+  }
+  std::ranges::sort(files, {}, &OptionFile::path);
+  return files;
+}
 
 TableOptions::TableOptions(const OptionTable& table, std::string table_name)
     : table_(table), table_name_(std::move(table_name)) {}
@@ -68,6 +93,13 @@ std::size_t TableOptions::choice(std::string_view key, std::span<const std::stri
   if (found != choices.end()) return found - choices.begin();
   refuse(key, *given, fmt::format("a known name, not '{}'{}", *name, suggestion(*name, choices)));
   return 0;
+}
+
+std::vector<OptionFile> TableOptions::files(std::string_view key) {
+  const OptionValue* given = ask(key);
+  if (given == nullptr) return {};
+  if (given->files.empty()) refuse(key, *given, "the path of a file or folder, in quotes");
+  return given->files;
 }
 
 void TableOptions::finish() const {

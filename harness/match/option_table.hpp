@@ -1,6 +1,7 @@
 // A scenario's options for a game or a bot, which only that game can declare and check.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <variant>
 
@@ -10,8 +11,15 @@ namespace fairshot::harness {
 
 struct OptionValue {
   std::variant<bool, std::int64_t, double, std::string, std::vector<double>> value;
-  std::string place;  ///< Where it was written, to start a message: "far.toml:12" or "--set world.map".
+  std::string place;              ///< Where it was written, to start a message: "far.toml:12" or "--set world.map".
+  std::vector<OptionFile> files;  ///< What the value names, for a key that is `files_key`.
 };
+
+/// The option whose value is a path. Its files are read with the scenario, so that all of a run sees the same ones.
+inline constexpr std::string_view files_key = "data";
+
+/// One file, or the `.toml` files in and below a folder, in the order of their paths. Throws `InputError`.
+std::vector<OptionFile> read_option_files(const std::filesystem::path& path);
 
 /// The keys of a nested table are joined with dots.
 using OptionTable = std::map<std::string, OptionValue, std::less<>>;
@@ -28,6 +36,7 @@ class TableOptions final : public Options {
   bool flag(std::string_view key, bool fallback) override;
   Vec3d vector(std::string_view key, Vec3d fallback, double max_length) override;
   std::size_t choice(std::string_view key, std::span<const std::string> choices) override;
+  std::vector<OptionFile> files(std::string_view key) override;
 
   /// Throws `InputError` for a bad value, or for a key that nobody asked for.
   void finish() const;

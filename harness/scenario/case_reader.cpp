@@ -6,6 +6,7 @@
 
 #include "harness/scenario/assignment.hpp"
 #include "harness/scenario/table_reader.hpp"
+#include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
 
 namespace fairshot::harness {
@@ -54,6 +55,23 @@ Settings read_netcode(const TomlValue* table) {
   return settings;
 }
 
+/// What a path in `value` is relative to. One on the command line that is not beside the scenario is the working
+/// folder's.
+std::filesystem::path folder_of(const TomlValue& value, const std::filesystem::path& scenario_folder) {
+  std::error_code ignored;
+  return value.folder ? *value.folder : exists(scenario_folder / *value.text(), ignored) ? scenario_folder : "";
+}
+
+void read_world_files(const TomlValue* world, const std::filesystem::path& scenario_folder, OptionTable& options) {
+  const TomlValue* path = world == nullptr ? nullptr : world->find(files_key);
+  if (path == nullptr || path->text() == nullptr) return;
+  try {
+    options[path->key].files = read_option_files(folder_of(*path, scenario_folder) / *path->text());
+  } catch (const InputError& error) {
+    path->refuse(error.what());
+  }
+}
+
 /// Only the game knows these keys, so `validate` checks them.
 void read_options(const TomlValue* table, const std::string& prefix, OptionTable& options) {
   if (table == nullptr) return;
@@ -94,9 +112,7 @@ void collect_link_settings(const TomlValue& value, const std::string& key, const
   LinkSetting& setting = settings.emplace_back(LinkSetting{.key = key, .place = value.place});
   if (const std::string* text = value.text()) {
     setting.value = *text;
-    // A path on the command line that is not beside the scenario is the working folder's.
-    std::error_code ignored;
-    setting.folder = value.folder ? *value.folder : exists(scenario_folder / *text, ignored) ? scenario_folder : "";
+    setting.folder = folder_of(value, scenario_folder);
   } else if (const std::optional<double> number = number_in(value)) {
     setting.value = *number;
   } else {
@@ -224,6 +240,7 @@ Case CaseReader::read(const TomlValue& scenario, const std::filesystem::path& fi
   match.mirror = reader.flag("mirror").value_or(match.mirror);
   match.hit_parity = reader.flag("hit_parity").value_or(match.hit_parity);
   read_options(reader.table("world"), "", match.world);
+  read_world_files(reader.table("world"), folder_, match.world);
   match.settings = read_netcode(reader.table("netcode"));
   const std::span<const TomlValue> groups = reader.tables("clients");
   const TomlValue* limits = reader.table("limits");

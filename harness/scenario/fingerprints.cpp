@@ -26,6 +26,8 @@ class Fingerprint {
     for (const auto& option : options) {
       add(name, option.first);
       std::visit([&](const auto& value) { add("value", value); }, option.second.value);
+      for (const OptionFile& file : option.second.files)
+        add(std::filesystem::path(file.path).stem().string(), file.text);
     }
   }
 

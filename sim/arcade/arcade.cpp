@@ -28,7 +28,9 @@ Arcade::Arcade(const MatchSetup& setup, Options& world, std::string_view name)
       lives_(static_cast<std::uint8_t>(world.whole("lives", 5, 1, 99))),
       match_s_(world.number("match_s", 300, 1, 1e6)),
       asteroids_(figures_, asteroid_count(figures_.asteroids, world)),
-      description_(describe_arcade(figures_)) {}
+      description_(describe_arcade(figures_)) {
+  description_.version = catalogue_->version();
+}
 
 void Arcade::step(TypeId type, Step& step, std::span<const StepItem> items) const {
   if (type != craft_type) return;

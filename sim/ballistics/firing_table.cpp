@@ -23,10 +23,10 @@ std::optional<Arrival> fly_to_range(const Drag& drag, const Surroundings& surrou
   return std::nullopt;
 }
 
-std::optional<TableRow> level_fire(const Drag& drag, float muzzle_speed_mps, double range_m) {
+std::optional<TableRow> level_fire(const Drag& drag, float muzzle_speed_mps, double range_m, float air_density) {
   // The default tick, or less for a pellet that would lose over 2% of its speed in one.
   const float dt_s = std::min(1.0F / 60, 50 * drag.bc_lb_per_in2 / muzzle_speed_mps);
-  const auto arrival = fly_to_range(drag, {}, dt_s, {{}, {muzzle_speed_mps, 0, 0}}, range_m);
+  const auto arrival = fly_to_range(drag, {.air_density = air_density}, dt_s, {{}, {muzzle_speed_mps, 0, 0}}, range_m);
   if (!arrival) return std::nullopt;
   return TableRow{range_m, length(arrival->round.velocity_mps), arrival->time_s, 0 - arrival->round.position.z};
 }

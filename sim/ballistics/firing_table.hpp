@@ -22,6 +22,6 @@ struct TableRow {
 };
 
 /// Level fire at sea level in still air.
-std::optional<TableRow> level_fire(const Drag& drag, float muzzle_speed_mps, double range_m);
+std::optional<TableRow> level_fire(const Drag& drag, float muzzle_speed_mps, double range_m, float air_density = 1);
 
 }  // namespace fairshot::sim

@@ -13,6 +13,8 @@ struct Surroundings {
   Vec3f wind_mps;
   /// Level ground that stops rounds. By default there is none, and `reach` is left alone.
   float ground_z_m = std::numeric_limits<float>::lowest();
+  /// Against the dry standard atmosphere. 78% humidity makes it 0.995.
+  float air_density = 1;
 };
 
 /// Flies a batch through one step, to second order in `dt_s`. A round's result has the same bits on every instruction

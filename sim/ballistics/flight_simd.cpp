@@ -113,7 +113,8 @@ void fly_batch(const Drag& drag, const Surroundings& surroundings, float dt_s, c
   constexpr float kgpm2_per_lbpin2 = 703.0696F;
   constexpr float standard_drag_per_m = sea_level_density_kgpm3 * std::numbers::pi_v<float> / 8 / kgpm2_per_lbpin2;
   // Copies, which the compiler knows that no store can change.
-  const FlightConstants flight{&drag_curve(drag.model), standard_drag_per_m / drag.bc_lb_per_in2, surroundings, dt_s};
+  const FlightConstants flight{&drag_curve(drag.model),
+                               standard_drag_per_m * surroundings.air_density / drag.bc_lb_per_in2, surroundings, dt_s};
   const RoundBatch rounds = batch;
   const hn::ScalableTag<float> widest;
   const hn::CappedTag<float, 4> four;

@@ -31,7 +31,8 @@ Lead ballistic_lead(const Projectile& gun, float muzzle_speed_mps, const Drag& d
   const Vec3f offset = Vec3f(target.position - gun.position);
   const Vec3f carried_mps = gun.velocity_mps - surroundings.wind_mps;
   const float first_mps = std::max(length(carried_mps + normalised(offset) * muzzle_speed_mps), 1.0F);
-  const float later_mps = flown(drag, {}, probe_s, {gun.position, {first_mps, 0, 0}}).velocity_mps.x;
+  const float later_mps =
+      flown(drag, {.air_density = surroundings.air_density}, probe_s, {gun.position, {first_mps, 0, 0}}).velocity_mps.x;
   const float slowing = (first_mps / later_mps - 1) / probe_s;
 
   Vec3f launch_mps;

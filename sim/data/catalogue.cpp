@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace fairshot::sim {
+namespace {
+
+/// The same whatever the file's line ends are.
+std::uint32_t stamp_of(OptionFile file) {
+  std::erase(file.text, '\r');
+  return static_cast<std::uint32_t>(Random::key(file.text));
+}
+
+}  // namespace
 
 std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> user_files) {
   static const std::shared_ptr<const Catalogue> built_in = [] {
@@ -10,7 +19,10 @@ std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> use
 #include "built_in_data.inc"
     };
     auto catalogue = std::make_shared<Catalogue>();
-    for (const OptionFile& file : embedded) catalogue->files_.emplace_back(file);
+    for (const OptionFile& file : embedded) {
+      catalogue->files_.emplace_back(file);
+      catalogue->version_ += stamp_of(file);
+    }
     return catalogue;
   }();
   if (user_files.empty()) return built_in;
@@ -22,9 +34,11 @@ std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> use
   auto catalogue = std::make_shared<Catalogue>();
   std::vector<DataFile>& files = catalogue->files_;
   files = built_in->files_;
+  catalogue->version_ = built_in->version_;
   std::vector<bool> is_users(files.size() + user_files.size());
   for (const OptionFile& given : user_files) {
     const DataFile file(given, kinds);
+    catalogue->version_ += stamp_of(given);
     const auto twin = std::find_if(files.begin(), files.end(), [&](const DataFile& other) {
       return other.kind() == file.kind() && same_name(other.name(), file.name());
     });

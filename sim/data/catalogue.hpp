@@ -19,6 +19,9 @@ class Catalogue {
   /// catalogue for the whole process.
   static std::shared_ptr<const Catalogue> with(std::span<const OptionFile> user_files = {});
 
+  /// For `Description::version`, so that peers whose data files differ refuse each other.
+  std::uint32_t version() const { return version_; }
+
   /// Built-in ones first, each group in the order of its paths.
   template <typename T>
   const std::vector<T>& all() const {
@@ -55,6 +58,7 @@ class Catalogue {
 
  private:
   std::vector<DataFile> files_;
+  std::uint32_t version_ = 1;
   mutable std::recursive_mutex mutex_;
   mutable std::map<std::string_view, std::any> read_;
 };

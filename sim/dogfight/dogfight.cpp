@@ -17,7 +17,7 @@ Dogfight::Dogfight(const MatchSetup& setup, Options& world)
       start_speed_mps_(static_cast<float>(world.number("start_speed_mps", 130, 50, 250))),
       respawn_s_(world.number("respawn_s", 3, 0, 1e6)),
       friendly_fire_(world.flag("friendly_fire", true)),
-      description_{.name = "dogfight", .input = pilot_input_record()} {
+      description_{.name = "dogfight", .version = catalogue_->version(), .input = pilot_input_record()} {
   for (const Airframe& airframe : airframes_) {
     description_.types.push_back(aircraft_type(airframe));
     description_.rounds.push_back({airframe.name + "/" + airframe.gun->name, airframe.gun->round->lifetime_s});

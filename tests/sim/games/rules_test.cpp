@@ -1,0 +1,209 @@
+#include <gtest/gtest.h>
+
+#include "hosted.hpp"
+#include "sim/arcade/arcade.hpp"
+#include "sim/dogfight/dogfight.hpp"
+#include "stepping.hpp"
+
+namespace fairshot::sim {
+namespace {
+
+using testing::Hosted;
+
+/// Hits the centre fuselage at the muzzle speed, which takes 10 of 400 hit points.
+std::uint8_t shoot(Hosted<Dogfight>& sky, EntityId shooter, EntityId target, Tick ticks_ago = 0) {
+  return sky.hit(shooter, target, sky.state<Aircraft>(target).velocity_mps + Vec3f{843, 0, 0}, 1, ticks_ago);
+}
+
+TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
+  Hosted<Dogfight> sky(true, {});
+  const EntityId first = sky.seat(0, 2), second = sky.seat(1, 2);
+  sky.run(0.1);
+  for (int hit = 1; hit < 40; ++hit) ASSERT_EQ(shoot(sky, first, second), Dogfight::damaged);
+  EXPECT_EQ(shoot(sky, first, second), Dogfight::destroyed);
+  EXPECT_EQ(shoot(sky, first, second), Dogfight::harmless);
+  EXPECT_EQ(sky.game.player_record(0).kills, 1);
+  EXPECT_EQ(sky.game.player_record(1).deaths, 1);
+  const int teleports = sky.world().find(second)->teleports;
+  sky.run(2.9);
+  EXPECT_FALSE(sky.state<Aircraft>(second).alive);
+  sky.run(0.2);
+  EXPECT_EQ(shoot(sky, first, second, 20), Dogfight::harmless);
+  EXPECT_EQ(sky.state<Aircraft>(second).hit_points, 400);
+  EXPECT_NE(sky.world().find(second)->teleports, teleports);
+}
+
+TEST(DogfightRules, TheGroundKillsOnlyInALethalMatch) {
+  for (const bool lethal : {true, false}) {
+    Hosted<Dogfight> sky(lethal, {});
+    const EntityId first = sky.seat(0, 2), second = sky.seat(1, 2);
+    sky.run(0.1);
+    EXPECT_EQ(shoot(sky, first, second), lethal ? Dogfight::damaged : Dogfight::harmless);
+    sky.world().edit_as<Aircraft>(second)->position.z = -1;
+    sky.run(0.1);
+    EXPECT_EQ(sky.state<Aircraft>(second).hit_points, lethal ? 0 : 400);
+    EXPECT_EQ(sky.game.player_record(0).kills, lethal ? 1 : 0);
+    EXPECT_FLOAT_EQ(sky.game.cast_world({0, 0, 30}, {5, 0, -10}), 0.75F);
+  }
+}
+
+TEST(DogfightRules, ATeamKillEarnsNothingAndCanBeTurnedOff) {
+  for (const bool friendly_fire : {true, false}) {
+    Hosted<Dogfight> sky(true, {{"friendly_fire", friendly_fire}});
+    const EntityId first = sky.seat(0, 2, 1), second = sky.seat(1, 2, 1);
+    sky.run(0.1);
+    for (int hit = 0; hit < 40; ++hit) shoot(sky, first, second);
+    EXPECT_EQ(sky.state<Aircraft>(second).alive, !friendly_fire);
+    EXPECT_EQ(sky.game.player_record(0).kills, 0);
+  }
+}
+
+TEST(DogfightRules, DuellistsStartAlikeAndACrowdStartsApart) {
+  Hosted<Dogfight> duel(true, {});
+  const Pose first = duel.state<Aircraft>(duel.seat(0, 2)).pose(),
+             second = duel.state<Aircraft>(duel.seat(1, 2)).pose();
+  EXPECT_LT(length(first.to_local(second.position) - second.to_local(first.position)), 1e-3);
+
+  Hosted<Dogfight> crowd(true, {});
+  std::vector<Vec3d> places;
+  for (int index = 0; index < 256; ++index) {
+    const Vec3d place = crowd.state<Aircraft>(crowd.seat(index, 256)).position;
+    for (const Vec3d other : places) ASSERT_GT(length(place - other), 39);
+    places.push_back(place);
+  }
+}
+
+/// How many shots a craft fires when the button is pressed in every tick.
+int shots_in(const Arcade& game, int ticks, float expected_speed_per_tick) {
+  testing::Stepper stepper(game);
+  Craft craft;
+  const CraftInput firing{.fire = 1};
+  stepper.run(craft, &firing, ticks);
+  EXPECT_FLOAT_EQ(length(stepper.shots.at(0).velocity_mps), 60 * expected_speed_per_tick);
+  return static_cast<int>(stepper.shots.size());
+}
+
+TEST(Arena, HasItsFigures) {
+  DefaultOptions options;
+  const Arcade game({}, options, "arena");
+  testing::Stepper stepper(game);
+  Craft tank;
+  const CraftInput drive{.thrust = 1, .name = player_name("Zoë")}, turn{.yaw = 1};
+  stepper.run(tank, &drive);
+  EXPECT_NEAR(tank.position.x, 2, 1e-5);
+  EXPECT_EQ(tank.name, player_name("Zoë"));
+  stepper.run(tank, nullptr, 1000);
+  EXPECT_EQ(tank.position.x, 800 - 20);
+  stepper.run(tank, &turn, 9);
+  stepper.run(tank, &drive, 1000);
+  EXPECT_NEAR(tank.position.x, 800 - 20, 0.01);
+  EXPECT_EQ(tank.position.y, 600 - 20);
+  EXPECT_TRUE(stepper.shots.empty());
+  EXPECT_EQ(shots_in(game, 48, 12), 1);
+  EXPECT_EQ(shots_in(game, 49, 12), 2);
+  EXPECT_FLOAT_EQ(game.cast_world({0, 590, 0}, {0, 630, 0}), 0.25F);
+  EXPECT_EQ(game.vehicles().size(), 7U);
+  EXPECT_EQ(game.fair_distance_m(), 20);
+  EXPECT_EQ(player_name("123456789012345ë")[15], 0);
+}
+
+TEST(Space, HasItsFigures) {
+  DefaultOptions options;
+  const Arcade game({}, options, "space");
+  testing::Stepper stepper(game);
+  Craft ship;
+  float speed = 0;
+  for (int tick = 0; tick < 140; ++tick) {
+    const CraftInput input{.thrust = tick < 40 ? 0.25F : tick < 80 ? 1.0F : 0};
+    speed = std::min((speed + 1.8F * input.thrust) * 0.96F, 14.0F);
+    stepper.run(ship, &input);
+    ASSERT_NEAR(length(ship.velocity_mps) / 60, speed, 1e-3);
+  }
+  EXPECT_NEAR(speed / 14, 0.09, 0.005);
+  EXPECT_EQ(ship.position.z, 0);
+  const CraftInput climb{.thrust = 1, .pitch = 1}, ahead{.thrust = 1};
+  stepper.run(ship, &climb, 60);
+  stepper.run(ship, &ahead, 1000);
+  EXPECT_EQ(ship.position.z, 9000 - 40);
+  EXPECT_EQ(shots_in(game, 36, 22), 1);
+  EXPECT_EQ(shots_in(game, 37, 22), 2);
+  EXPECT_EQ(game.vehicles().size(), 4U);
+  EXPECT_EQ(game.fair_distance_m(), 40);
+}
+
+TEST(Space, AnAsteroidTakes38HitsIn12PiecesAndReturnsAfter15Seconds) {
+  Hosted<Arcade> space(false, {{"asteroids", 1}, {"room_bots", 0}}, "space");
+  int hits = 0;
+  TypeId type = first_asteroid_type;
+  for (const auto& [count, radius_m] : {std::pair{1U, 400}, {3U, 180}, {9U, 80}}) {
+    EXPECT_EQ(space.game.description().types[type].hull.at(0).radius_m(), radius_m);
+    const std::vector<EntityId> pieces = space.of_type(type++);
+    EXPECT_EQ(pieces.size(), count);
+    for (const EntityId piece : pieces) {
+      for (++hits; space.hit({}, piece) == Arcade::chipped;) ++hits;
+    }
+    space.run(1);
+  }
+  EXPECT_EQ(hits, 38);
+  space.run(13.9);
+  EXPECT_TRUE(space.of_type(first_asteroid_type).empty());
+  space.run(0.2);
+  EXPECT_EQ(space.of_type(first_asteroid_type).size(), 1U);
+}
+
+TEST(ArcadeRoom, AnExtraLifeAppearsEvery15To60Seconds) {
+  Hosted<Arcade> arena(true, {{"room_bots", 0}}, "arena");
+  const EntityId tank = arena.seat(0, 1);
+  for (int taken = 1; taken <= 6; ++taken) {
+    int waited_s = 0;
+    for (; arena.of_type(extra_life_type).empty() && waited_s < 99; ++waited_s) arena.run(1);
+    EXPECT_NEAR(waited_s, 37.5, 23.5);
+    arena.world().edit_as<Craft>(tank)->position = arena.state<Prop>(arena.of_type(extra_life_type).at(0)).position;
+    arena.run(0.05);
+    EXPECT_EQ(arena.state<Craft>(tank).lives, 5 + taken);
+    arena.world().edit_as<Craft>(tank)->position = {780, 580, 0};
+  }
+}
+
+TEST(ArcadeRoom, ThreeSlowBotsWithFiveLivesFightToAResult) {
+  Hosted<Arcade> arena(true, {}, "arena");
+  const std::vector<EntityId> bots = arena.of_type(craft_type);
+  ASSERT_EQ(bots.size(), 3U);
+  EXPECT_EQ(arena.state<Craft>(bots[0]).lives, 5);
+  arena.run(0.5);
+  EXPECT_NEAR(length(arena.state<Craft>(bots[0]).velocity_mps), 0.45 * 120, 0.01);
+  const EntityId room = arena.of_type(room_type).at(0);
+  for (int second = 0; second < 200 && arena.state<Room>(room).phase == Room::Phase::playing; ++second) arena.run(1);
+  EXPECT_NE(arena.state<Room>(room).phase, Room::Phase::playing);
+}
+
+TEST(ArcadeRoom, AMatchEndsWithAWinnerOrADrawAndOnlyThenTakesNewSettings) {
+  for (const bool trade : {false, true}) {
+    Hosted<Arcade> arena(true, {{"room_bots", 0}, {"lives", 2}}, "arena");
+    const EntityId room = arena.of_type(room_type).at(0), first = arena.seat(0, 2);
+    arena.run(1);
+    const EntityId newcomer = arena.seat(1, 2);
+    arena.game.request_settings({.bots = 5, .bot_speed_percent = 100});
+    for (int life = 0; life < 2; ++life) {
+      arena.run(2.1);
+      EXPECT_EQ(arena.state<Room>(room).phase, Room::Phase::playing);
+      EXPECT_EQ(arena.hit(first, newcomer), Arcade::destroyed);
+      EXPECT_EQ(arena.hit(first, newcomer), Arcade::harmless);
+      arena.run(0.2);
+      if (trade) arena.hit(newcomer, first);
+    }
+    arena.run(1);
+    const auto result = arena.state<Room>(room);
+    EXPECT_EQ(result.phase, trade ? Room::Phase::drawn : Room::Phase::won);
+    EXPECT_EQ(result.winner, trade ? EntityId{} : first);
+    EXPECT_EQ(result.players, 2);
+    EXPECT_EQ(arena.game.player_record(0).kills, 2);
+    EXPECT_EQ(arena.of_type(craft_type).size(), 2U);
+    arena.run(4.7);
+    EXPECT_EQ(arena.of_type(craft_type).size(), 7U);
+    EXPECT_EQ(arena.state<Craft>(newcomer).lives, 2);
+  }
+}
+
+}  // namespace
+}  // namespace fairshot::sim
