@@ -67,7 +67,7 @@ class Server {
   /// Runs the ticks that are due: the first call runs one, and starts the clock. Time beyond a second of catching up
   /// is given up. Returns how many it ran.
   int update(double now_s);
-  /// When the next tick is due.
+  /// When the next tick is due. Minus infinity before the first `update`.
   double next_tick_s() const;
 
   /// Queues a message that arrives once and in order. False if it is too long or the client's queue is full.

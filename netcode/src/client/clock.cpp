@@ -1,0 +1,58 @@
+#include "client/clock.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// A late input costs only a rewind, while every tick of margin ages all that the player sees. Without a useful late
+/// window, a late input is lost, and the margin must cover every packet.
+constexpr double on_time_share = 0.75;
+constexpr double useful_window_ms = 100;
+
+/// An error is worked off in about this time, at no more than a twentieth of real time.
+constexpr double settling_s = 0.5;
+constexpr double gentle_slew = 0.05;
+/// Past this, as after a route change, the rate matters more than how it feels.
+constexpr double large_error_s = 0.1;
+constexpr double firm_slew = 0.25;
+constexpr double jump_error_s = 0.5;
+/// Far ahead, the clock cannot jump back, so it nearly stops.
+constexpr double stall_slew = 0.9;
+
+}  // namespace
+
+void ClientClock::add_sample(double sent_s, double arrival_ticks) {
+  if (sample_count_ == 0) {
+    origin_s_ = sent_s;
+    origin_tick_ = static_cast<Tick>(arrival_ticks);
+  }
+  samples_[sample_count_++ % samples_.size()] =
+      arrival_ticks - static_cast<double>(origin_tick_) - (sent_s - origin_s_) * timing_.tick_hz;
+  auto sorted = samples_;
+  const std::size_t count = std::min(sample_count_, samples_.size());
+  const bool can_be_late = settings_.late_window_ms >= useful_window_ms;
+  const auto rank = static_cast<std::size_t>(static_cast<double>(count - 1) * (can_be_late ? on_time_share : 1));
+  std::nth_element(sorted.data(), sorted.data() + rank, sorted.data() + count);
+  // A fiftieth of a tick covers the rounding of the echo.
+  target_lead_ = sorted[rank] - 1 + (can_be_late ? 0.02 : 1) + settings_.input_margin_ms * timing_.tick_hz / 1000;
+}
+
+void ClientClock::advance(double now_s) {
+  const double tick_hz = timing_.tick_hz;
+  const double step_ticks = last_s_ ? std::max(0.0, now_s - *last_s_) * tick_hz : 0;
+  // An input waits for the next frame to be sent. A hitch is not a frame rate.
+  if (step_ticks < 0.1 * tick_hz) frame_ticks_.add(last_s_ ? step_ticks : 1);
+  const double target = (now_s - origin_s_) * tick_hz + target_lead_ + frame_ticks_.mean();
+  const double error_s = (target - (elapsed_ticks_ + step_ticks)) / tick_hz;
+  if (!last_s_ || error_s > jump_error_s) {
+    elapsed_ticks_ = std::min(target, static_cast<double>(max_tick));
+  } else {
+    const double limit = error_s < -jump_error_s             ? stall_slew
+                         : std::abs(error_s) > large_error_s ? firm_slew
+                                                             : gentle_slew;
+    const double slew = std::clamp(error_s / std::max(settling_s, step_ticks / tick_hz), -limit, limit);
+    elapsed_ticks_ += step_ticks * (1 + slew);
+  }
+  last_s_ = now_s;
+}
+
+}  // namespace fairshot::detail

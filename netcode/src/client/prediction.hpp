@@ -1,0 +1,44 @@
+#pragma once
+
+#include "client/input_outbox.hpp"
+
+namespace fairshot::detail {
+
+/// One of a client's own entities, run ahead of the server on the client's inputs.
+class Prediction {
+ public:
+  Prediction(const Rules& rules, EntityId id, const TypeRules& type);
+
+  /// The server's state of a tick, as `ExactFields` packs it. It takes effect at the next step.
+  void confirm(Tick tick, std::uint8_t teleports, const std::byte* packed);
+  /// Runs `live.tick`, after a replay if the server disagreed. Returns whether it did.
+  bool step(Step& live, const InputOutbox& inputs);
+
+  /// False until the clock has passed the server's first state.
+  bool started() const { return tick_ >= 0; }
+  std::uint8_t teleports() const { return teleports_; }
+  /// The newest state, with what is left of its corrections.
+  void draw(void* state) const;
+
+ private:
+  void run(Step& step, const InputOutbox& inputs);
+  void catch_up(Tick tick, const InputOutbox& inputs);
+  bool reconcile(Tick tick, const InputOutbox& inputs);
+
+  const Rules& rules_;
+  EntityId id_;
+  const TypeRules& type_;
+  StateArray states_;
+  Tick tick_ = -1, oldest_ = 0;
+  std::uint8_t teleports_ = 0;
+  Controls controls_;
+
+  StateArray confirmed_;
+  std::optional<Tick> confirmed_tick_;
+  std::uint8_t confirmed_teleports_ = 0;
+
+  Offset correction_{};
+  int fade_ticks_left_ = 0;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,128 @@
+#include "client/replicas.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// Those that are still fading, and the two on either side of an interpolated time.
+std::size_t client_tracks(const Timing& timing) {
+  return static_cast<std::size_t>(timing.fade / timing.ticks_per_snapshot()) + 4;
+}
+
+}  // namespace
+
+Replica::Replica(const Rules& rules)
+    : trail(rules, client_tracks(rules.timing)), poses(rules.memory), frame_state(rules.memory) {}
+
+Replicas::Replicas(const Rules& rules)
+    : rules_(rules),
+      storage_(rules.memory),
+      by_slot_(rules.memory),
+      known_(rules.memory),
+      records_(rules.memory),
+      staged_(rules.memory) {}
+
+bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings) {
+  records_.clear();
+  staged_.clear();
+  BitReader in(entities);
+  std::int64_t slot = -1;
+  int baseline_age = 0;
+  while (const std::uint32_t gap = in.small()) {
+    slot += gap;
+    if (slot >= static_cast<std::int64_t>(max_entities)) return false;
+    Record record{.id = {.slot = static_cast<std::uint16_t>(slot)},
+                  .kind = static_cast<RecordKind>(in.bits(2)),
+                  .first_lane = staged_.size()};
+    if (!read_record(in, number, baseline_age, record)) return false;
+    records_.push_back(record);
+  }
+  if (in.failed()) return false;
+  for (const Record& record : records_) commit(number, record, firings);
+  return true;
+}
+
+bool Replicas::read_record(BitReader& in, SnapshotNumber number, int& baseline_age, Record& record) {
+  const Timing& timing = rules_.timing;
+  const Lane* baseline = StateCodec::no_baseline().data();
+  Tick elapsed = 0;
+  if (record.kind == RecordKind::delta) {
+    baseline_age = wrapping_add(baseline_age, unzigzag(in.small()));
+    const Replica* known = record.id.slot < by_slot_.size() ? by_slot_[record.id.slot] : nullptr;
+    if (known == nullptr || known->type == nullptr || baseline_age <= 0) return false;
+    baseline = known->trail.find(number - baseline_age);
+    if (baseline == nullptr) return false;
+    elapsed = timing.tick_of(number) - timing.tick_of(number - baseline_age);
+    record.id = known->id;
+    record.type = known->type;
+  } else {
+    record.id.generation = static_cast<std::uint16_t>(in.small());
+    if (!record.id) return false;
+    if (record.kind == RecordKind::gone) return true;
+    const std::uint32_t type = in.small();
+    if (type >= rules_.types.size()) return false;
+    record.type = &rules_.types[type];
+  }
+
+  if (record.kind != RecordKind::owned) {
+    staged_.resize(staged_.size() + record.type->codec.lane_count());
+    record.type->codec.read(in, &staged_[record.first_lane], baseline, elapsed);
+    return true;
+  }
+  record.owned_tick = timing.tick_of(number) - in.small();
+  record.teleports = static_cast<std::uint8_t>(in.bits(8));
+  for (auto bits = static_cast<int>(8 * record.type->exact.packed_bytes()); bits > 0; bits -= 32) {
+    staged_.push_back(static_cast<Lane>(in.bits(std::min(bits, 32))));
+  }
+  return record.owned_tick >= 0;
+}
+
+Replica& Replicas::find_or_add(std::uint16_t slot) {
+  if (slot >= by_slot_.size()) by_slot_.resize(slot + 1);
+  if (by_slot_[slot] == nullptr) {
+    by_slot_[slot] = &storage_.emplace_back(rules_);
+    by_slot_[slot]->id.slot = slot;
+    const auto earlier = [&](const Replica* each) { return each->id.slot < slot; };
+    known_.insert(std::partition_point(known_.begin(), known_.end(), earlier), by_slot_[slot]);
+  }
+  return *by_slot_[slot];
+}
+
+void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
+  Replica& replica = find_or_add(record.id.slot);
+  const bool newest = number > replica.mentions.all.newest();
+  if (replica.id != record.id || (replica.type != nullptr && record.type != nullptr && replica.type != record.type)) {
+    if (!newest) return;
+    replica.id = record.id;
+    replica.type = nullptr;
+    replica.mentions = {};
+    replica.prediction.reset();
+    replica.rounds_reported.reset();
+    replica.shown = {};
+    replica.frame_number = -2;
+  }
+  if (replica.type == nullptr && record.type != nullptr) {
+    replica.type = record.type;
+    replica.trail.reset(record.id, *record.type);
+    replica.poses.reset(record.type->state_bytes, Replica::kept_poses);
+    replica.frame_state.reset(record.type->state_bytes, 1);
+  }
+  replica.mentions.add(number, record.kind);
+  const Lane* lanes = staged_.data() + record.first_lane;
+  const bool has_state = record.kind == RecordKind::delta || record.kind == RecordKind::full;
+  if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.trail.add(number));
+  if (!newest) return;
+
+  if (record.kind == RecordKind::owned) {
+    if (!replica.prediction) replica.prediction.emplace(rules_, record.id, *record.type);
+    replica.prediction->confirm(record.owned_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
+  } else {
+    replica.prediction.reset();
+  }
+  if (!has_state) return replica.rounds_reported.reset();
+  const auto rounds = static_cast<std::uint32_t>(lanes[rounds_fired_lane]);
+  if (replica.rounds_reported.value_or(rounds) != rounds)
+    firings.push_back({record.id, rounds - *replica.rounds_reported});
+  replica.rounds_reported = rounds;
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+
+#include "client/prediction.hpp"
+#include "fairshot/client.hpp"
+#include "judging/scene.hpp"
+#include "views/tick_pose.hpp"
+
+namespace fairshot::detail {
+
+/// What a client knows of one entity slot, and how it drew it.
+struct Replica {
+  /// An instant round may be aimed at the step before the newest, which needs three tick poses.
+  static constexpr int kept_poses = 4;
+  struct Shown {
+    Tick tick = -1;
+    std::uint8_t teleports = 0;
+  };
+
+  explicit Replica(const Rules& rules);
+
+  Scene::Posed at(Tick tick) const {
+    const Shown& then = shown[tick & (kept_poses - 1)];
+    return then.tick == tick && tick >= 0 ? Scene::Posed{poses.at_tick(tick), then.teleports} : Scene::Posed{};
+  }
+
+  EntityId id;
+  const TypeRules* type = nullptr;  ///< Null while only its removal is known.
+  Mentions mentions;
+  Trail trail;
+  std::optional<Prediction> prediction;  ///< While this client owns it.
+  std::optional<std::uint32_t> rounds_reported;
+
+  StateArray poses;
+  std::array<Shown, kept_poses> shown;
+
+  StateArray frame_state;
+  Pose frame_pose;
+  std::uint8_t frame_teleports = 0;
+  std::int64_t frame_number = -2;
+};
+
+/// A client's copy of the world, built from the entity records of snapshots.
+class Replicas {
+ public:
+  explicit Replicas(const Rules& rules);
+
+  /// Takes all of a snapshot's records, or none if it is malformed or its baseline is no longer kept.
+  bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
+  /// In slot order.
+  std::span<Replica* const> all() const { return known_; }
+  Replica& at(std::uint16_t slot) const { return *by_slot_[slot]; }
+
+ private:
+  struct Record {
+    EntityId id;
+    RecordKind kind;
+    const TypeRules* type = nullptr;
+    Tick owned_tick = 0;
+    std::uint8_t teleports = 0;
+    std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
+  };
+  bool read_record(BitReader& in, SnapshotNumber number, int& baseline_age, Record& record);
+  Replica& find_or_add(std::uint16_t slot);
+  void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
+
+  const Rules& rules_;
+  std::pmr::deque<Replica> storage_;
+  Vector<Replica*> by_slot_, known_;
+  Vector<Record> records_;
+  Vector<Lane> staged_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,62 @@
+#include "client/stage.hpp"
+
+namespace fairshot::detail {
+
+Stage::Stage(const Rules& rules, const Replicas& replicas, ClientId client)
+    : Scene(rules), replicas_(replicas), client_(client), tick_entities_(rules.memory), frame_(rules.memory) {}
+
+bool Stage::pose_tick(const ViewLog& views, Tick tick) {
+  const bool must_interpolate = rules_.settings.policy == Policy::none || rules_.settings.policy == Policy::rewind;
+  bool well_fed = true;
+  step_ = -1;
+  tick_entities_.clear();
+  for (Replica* replica : replicas_.all()) {
+    if (replica->type == nullptr) continue;
+    void* state = replica->poses.at_tick(tick);
+    TickPose pose;
+    if (replica->prediction && replica->prediction->started()) {
+      replica->prediction->draw(state);
+      pose = {.teleports = replica->prediction->teleports(), .owner = client_};
+    } else {
+      pose = tick_pose(rules_, replica->trail, replica->mentions, views, tick, state);
+      if (pose.status != TickPose::Status::drawn) continue;
+      well_fed &= pose.interpolated || pose.age <= (must_interpolate ? 0 : rules_.timing.max_extrapolation);
+    }
+    replica->shown[tick & (Replica::kept_poses - 1)] = {tick, pose.teleports};
+    tick_entities_.push_back({replica->id, replica->type->id, pose.owner, pose.teleports, state});
+  }
+  return well_fed;
+}
+
+void Stage::draw_frame(Tick tick, float fraction) {
+  ++frame_number_;
+  frame_.clear();
+  for (const EntityView& entity : tick_entities_) {
+    Replica& replica = replicas_.at(entity.id.slot);
+    const TypeRules& type = rules_.types[entity.type];
+    void* state = type.copy(replica.frame_state[0], entity.state);
+    const Posed before = replica.at(tick - 1);
+    if (before.state != nullptr && before.teleports == entity.teleports)
+      type.smoother.blend_from(before.state, fraction, state);
+
+    const Pose pose = type.roles.pose(state);
+    const bool teleported = replica.frame_number != frame_number_ - 1 || replica.frame_teleports != entity.teleports;
+    frame_.push_back({{entity.id, entity.type, entity.owner, entity.teleports, state},
+                      pose,
+                      teleported ? pose : replica.frame_pose,
+                      teleported});
+    replica.frame_pose = pose;
+    replica.frame_teleports = entity.teleports;
+    replica.frame_number = frame_number_;
+  }
+}
+
+void Stage::select(Tick tick) {
+  if (std::exchange(step_, tick) == tick) return;
+  clear_targets();
+  for (const Replica* replica : replicas_.all()) {
+    if (replica->type != nullptr) add_target({replica->id, replica->type}, replica->at(tick - 1), replica->at(tick), 0);
+  }
+}
+
+}  // namespace fairshot::detail

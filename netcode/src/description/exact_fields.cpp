@@ -1,0 +1,79 @@
+#include "description/exact_fields.hpp"
+
+#include <algorithm>
+
+#include "description/scalars.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+std::size_t field_bytes(const Field& field) { return std::size_t{field.count} * scalar_bytes(field.scalar); }
+
+const std::byte* field_in(const void* state, const Field& field) {
+  return static_cast<const std::byte*>(state) + field.offset;
+}
+
+bool same_field(const Field& field, const void* a, const void* b) {
+  return std::memcmp(field_in(a, field), field_in(b, field), field_bytes(field)) == 0;
+}
+
+void copy_field(const Field& field, const std::byte* from, void* state) {
+  std::memcpy(static_cast<std::byte*>(state) + field.offset, from, field_bytes(field));
+}
+
+void carry_value(const Field& field, std::uint32_t at, const void* before, const void* after, void* state) {
+  if (field.blend == Blend::rotation) {
+    store(state, at, normalised(load<Quat>(after, at) * inverse(load<Quat>(before, at)) * load<Quat>(state, at)));
+    return;
+  }
+  const double old_value = read_scalar(before, at, field.scalar);
+  double value = read_scalar(after, at, field.scalar);
+  if (value == old_value) return;
+  if (field.blend != Blend::snap) value += read_scalar(state, at, field.scalar) - old_value;
+  if (field.blend == Blend::count) value = std::clamp(value, field.min, field.max);
+  write_scalar(state, at, field.scalar, value);
+}
+
+}  // namespace
+
+ExactFields::ExactFields(const Record& record) {
+  for (const Field& field : record.fields) {
+    if (field.audience == Audience::server) continue;
+    fields_.push_back(&field);
+    packed_bytes_ += field_bytes(field);
+  }
+}
+
+void ExactFields::pack(const void* state, std::byte* packed) const {
+  for (const Field* field : fields_) packed = std::copy_n(field_in(state, *field), field_bytes(*field), packed);
+}
+
+void ExactFields::unpack(const std::byte* packed, void* state) const {
+  for (const Field* field : fields_) {
+    copy_field(*field, packed, state);
+    packed += field_bytes(*field);
+    for (std::uint32_t i = 0; i < field->count; ++i) {
+      const std::uint32_t at = field->offset + i * scalar_bytes(field->scalar);
+      const double value = read_scalar(state, at, field->scalar);
+      if (!std::isfinite(value)) write_scalar(state, at, field->scalar, 0);
+      if (field->scalar == Scalar::boolean) store(state, at, value != 0);
+    }
+  }
+}
+
+bool ExactFields::equal(const void* a, const void* b) const {
+  return std::all_of(fields_.begin(), fields_.end(), [&](const Field* field) { return same_field(*field, a, b); });
+}
+
+void carry_edit(const Record& record, const void* before, const void* after, void* state) {
+  for (const Field& field : record.fields) {
+    if (same_field(field, before, after)) continue;
+    if (same_field(field, before, state)) {
+      copy_field(field, field_in(after, field), state);
+    } else {
+      for_each_value(field, [&](std::uint32_t at) { carry_value(field, at, before, after, state); });
+    }
+  }
+}
+
+}  // namespace fairshot::detail

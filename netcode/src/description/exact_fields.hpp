@@ -1,0 +1,30 @@
+#pragma once
+
+#include "fairshot/description.hpp"
+
+namespace fairshot::detail {
+
+/// The most that an owner may be sent of one entity, so that it always fits a packet.
+inline constexpr std::size_t max_exact_bytes = 512;
+
+/// The fields that an owner receives, bit for bit, in the description's order.
+class ExactFields {
+ public:
+  explicit ExactFields(const Record& record);
+
+  std::size_t packed_bytes() const { return packed_bytes_; }
+  void pack(const void* state, std::byte* packed) const;
+  /// A number that is not finite becomes zero, and a flag 0 or 1.
+  void unpack(const std::byte* packed, void* state) const;
+  bool equal(const void* a, const void* b) const;
+
+ private:
+  std::vector<const Field*> fields_;
+  std::size_t packed_bytes_ = 0;
+};
+
+/// Repeats on `state` the change from `before` to `after`. Where `state` equals `before`, the result is exactly
+/// `after`.
+void carry_edit(const Record& record, const void* before, const void* after, void* state);
+
+}  // namespace fairshot::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "fairshot/description.hpp"
+
+namespace fairshot::detail {
+
+/// One scalar on the wire: a whole number of its field's steps.
+using Lane = std::int32_t;
+
+/// The most lanes that a type's shared fields may have, so that one entity always fits a packet.
+inline constexpr std::size_t max_state_lanes = 120;
+inline constexpr std::size_t max_input_lanes = 64;
+
+/// Up to four lanes of one field, which share a bit width on the wire.
+struct LaneGroup {
+  std::uint16_t first = 0, count = 0;
+  Role role = Role::none;
+  double step = 1;
+};
+
+/// Turns the fields that everyone sees into lanes and back. Position and orientation come last, because they are
+/// predicted from the others.
+class Quantiser {
+ public:
+  explicit Quantiser(const Record& record);
+
+  std::size_t lane_count() const { return lanes_.size(); }
+  std::span<const LaneGroup> groups() const { return groups_; }
+
+  /// Clamps each value to its range. NaN counts as zero.
+  void quantise(const void* state, Lane* lanes) const;
+  /// Clamps too, so that a game never sees a value outside its description. Other fields are left as they are.
+  void dequantise(const Lane* lanes, void* state) const;
+  /// Actions are not checked: on the wire they are counters.
+  bool in_range(const Lane* lanes) const;
+
+ private:
+  struct Format {
+    std::uint32_t offset;
+    Scalar scalar;
+    bool angle, action;
+    Lane min, max;
+    double step, steps_per_unit;
+  };
+  void add(const Field& field);
+
+  std::vector<Format> lanes_;
+  std::vector<LaneGroup> groups_;
+  std::vector<std::uint32_t> rotation_offsets_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,71 @@
+// A game's description and the match's settings, worked out once into what the hot paths need.
+#pragma once
+
+#include "description/exact_fields.hpp"
+#include "description/smoother.hpp"
+#include "description/timing.hpp"
+#include "fairshot/game.hpp"
+#include "snapshots/state_codec.hpp"
+#include "support/storage.hpp"
+
+namespace fairshot::detail {
+
+inline constexpr std::size_t max_state_bytes = 4096;
+
+/// Room for any type's state, on the stack.
+struct alignas(8) AnyState {
+  std::array<std::byte, max_state_bytes> bytes;
+};
+
+struct TypeRules {
+  TypeRules(TypeId type_id, const EntityType& described, const Settings& settings, const Timing& timing);
+
+  void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes); }
+  void* reset(void* state) const { return copy(state, type.initial_state.data()); }
+  /// The delay, in subticks, at which a client whose input names `view_delay` draws this type.
+  int delay(int view_delay) const { return std::min(view_delay, max_delay); }
+
+  TypeId id;
+  const EntityType& type;
+  std::size_t state_bytes;
+  RoleReader roles;
+  Quantiser quantiser;
+  Smoother smoother;
+  ExactFields exact;
+  StateCodec codec;
+  float radius_m = 0;  ///< Of a sphere about the position that holds the hull.
+  float view_bound_m;
+  int max_delay;
+};
+
+struct Rules {
+  Rules(const Game& played, const Settings& chosen, std::uint64_t match_seed, Memory resource);
+  Rules(const Rules&) = delete;
+  Rules& operator=(const Rules&) = delete;
+
+  Moment moment(Tick tick, Reason reason) const { return {tick, timing.dt_s, reason}; }
+
+  const Game& game;
+  const Description& description;
+  Settings settings;
+  Timing timing;
+  std::uint64_t seed;
+  Memory memory;
+  Quantiser input;
+  std::vector<TypeRules> types;
+  bool has_delayed_views = false;
+};
+
+/// A step whose rounds and effects are dropped: an extrapolation, or a client's replay.
+class QuietStep : public Step {
+ public:
+  QuietStep(const Rules& rules, Tick at, Reason why) {
+    static_cast<Moment&>(*this) = rules.moment(at, why);
+    seed = rules.seed;
+  }
+  virtual ~QuietStep() = default;
+  void fire(const StepItem& /*shooter*/, const Shot& /*shot*/) override {}
+  void emit(const StepItem& /*source*/, const Effect& /*effect*/) override {}
+};
+
+}  // namespace fairshot::detail

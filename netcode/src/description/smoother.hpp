@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+
+#include "description/quantiser.hpp"
+
+namespace fairshot::detail {
+
+/// The most scalars that a type's blended fields may have, owner-only ones included.
+inline constexpr std::size_t max_blended_scalars = 256;
+
+/// The gap between two states, over their blended fields. Only the first `Smoother::offset_count()` values count.
+using Offset = std::array<float, max_blended_scalars>;
+
+/// Arithmetic on the blended fields of a type's states.
+class Smoother {
+ public:
+  explicit Smoother(const Record& record);
+
+  std::size_t offset_count() const { return floats_.size() + doubles_.size() + angles_.size() + 3 * rotations_.size(); }
+
+  /// Moves `state` back toward `earlier`, to `fraction` of the way from there. Its other fields stay.
+  void blend_from(const void* earlier, float fraction, void* state) const;
+  /// What `nudge` must add to `from` to reach `to`.
+  void difference(const void* from, const void* to, Offset& offset) const;
+  void nudge(const Offset& offset, float weight, void* state) const;
+
+ private:
+  std::vector<std::uint32_t> floats_, doubles_, angles_, rotations_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,50 @@
+// One tick's input on the wire. A packet holds a run of them, each coded against the one before.
+#pragma once
+
+#include "description/rules.hpp"
+
+namespace fairshot::detail {
+
+/// A press's place between two ticks is a whole number of these.
+inline constexpr int press_fraction_steps = 64;
+/// A view names this many snapshots, so a client drops one that arrives later than this many others.
+inline constexpr int view_mask_bits = 32;
+/// The most that a view's delay may change in a tick, in subticks. It keeps a liar from choosing a delay for each shot.
+inline constexpr int max_delay_slew = 4;
+
+/// What identifies the view on screen. It acknowledges those snapshots too.
+struct ViewClaim {
+  SnapshotNumber newest = 0;
+  std::uint32_t mask = 1;  ///< Bit `i`: snapshot `newest - i` was applied. Bit 0 is always set.
+  Lane delay = 0;          ///< In subticks.
+};
+
+struct WireInput {
+  ViewClaim view;
+  Lane press_fraction = 0;
+  /// An action's lane counts every press so far, modulo 256.
+  std::array<Lane, max_input_lanes> lanes{};
+};
+
+class InputCodec {
+ public:
+  explicit InputCodec(const Rules& rules) : rules_(rules) {}
+
+  /// What the first input of a packet is coded against.
+  WireInput start(Tick first_tick) const { return {.view = {rules_.timing.snapshot_at(first_tick), 0xffffffff}}; }
+
+  /// A set bit comes before each input, and a clear one ends the run.
+  void write(BitWriter& out, const WireInput& input, const WireInput& previous) const;
+  /// `input` comes as the previous one. False at the end of the run, or if `in` has failed.
+  bool read(BitReader& in, WireInput& input) const;
+
+  /// Quantises the controls, and adds the presses to the counters that `input` has.
+  void capture(const void* controls, WireInput& input) const;
+  /// The game's struct for `input`, with the presses since `previous`.
+  void release(const WireInput& input, const WireInput& previous, void* controls) const;
+
+ private:
+  const Rules& rules_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "description/rules.hpp"
+
+namespace fairshot::detail {
+
+/// The targets of one step, as one side believes them to stand. A client's scene is what it draws, and the server's
+/// is what its policy judges.
+class Scene : private HullSource {
+ public:
+  /// A target's state at a tick. Null if it is not there.
+  struct Posed {
+    const void* state = nullptr;
+    std::uint8_t teleports = 0;
+  };
+  struct Target {
+    EntityId id;
+    const TypeRules* type;
+  };
+
+  explicit Scene(const Rules& rules);
+  virtual ~Scene() = default;
+
+  /// Makes step `tick` the one that the other calls are about.
+  virtual void select(Tick tick) = 0;
+  /// Valid until the next `select`.
+  virtual Posed posed(std::uint32_t target, Tick tick) = 0;
+  /// False lets a round pass through what it touched.
+  virtual bool allows(const Hit& /*hit*/, const Contact& /*contact*/, Vec3d /*muzzle*/) { return true; }
+
+  std::span<const Contact> sweep(const Segments& segments, std::uint32_t layers, EntityId ignored);
+  /// Nearest first, up to the static world.
+  std::span<const Contact> cast(const Ray& ray, float fraction, EntityId ignored);
+  std::span<const QueryHit> query(const Ray& ray, float fraction, EntityId ignored);
+  /// Fills in what the scene knows of a hit: the target, its part, its pose and the step.
+  void describe(const Contact& contact, float fraction, Hit& hit);
+
+ protected:
+  void clear_targets() { targets_.clear(), bounds_.clear(); }
+  /// `allowance_m` is how far `posed` may put it from these states.
+  void add_target(const Target& target, Posed from, Posed to, float allowance_m);
+  /// Nothing if the target cannot be hit. The spans are valid until the next call.
+  std::optional<MovingHull> moving_hull(const TypeRules& type, Posed from, Posed to);
+
+  const Rules& rules_;
+  Tick step_ = -1;
+  Vector<Target> targets_;
+
+ private:
+  std::optional<MovingHull> hull(std::uint32_t target) final;
+
+  Sweeper sweeper_;
+  EntityId ignored_;
+  Vector<TargetBound> bounds_;
+  Vector<Part> parts_from_, parts_to_;
+  Vector<QueryHit> query_hits_;
+};
+
+}  // namespace fairshot::detail

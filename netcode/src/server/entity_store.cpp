@@ -1,0 +1,152 @@
+#include "server/entity_store.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// Enough for shooters of many different delays to find the extrapolations that they need.
+constexpr std::size_t shared_tracks = 24;
+
+}  // namespace
+
+Entity::Entity(const Rules& rules)
+    : states(rules.memory),
+      before_edit(rules.memory),
+      marks(rules.memory, rules.timing.history),
+      trail(rules, shared_tracks + rules.timing.fade) {}
+
+EntityStore::EntityStore(const Rules& rules, Tick first_tick)
+    : rules_(rules),
+      tick_(first_tick),
+      storage_(rules.memory),
+      slots_(rules.memory),
+      freed_slots_(rules.memory),
+      live_views_(rules.memory) {}
+
+Entity* EntityStore::live_entity(EntityId id) const {
+  return id.slot < slots_.size() && slots_[id.slot]->live && slots_[id.slot]->id == id ? slots_[id.slot] : nullptr;
+}
+
+bool EntityStore::is_alive(EntityId id) const {
+  const Entity* entity = live_entity(id);
+  return entity != nullptr && entity->type->roles.alive(entity->states.at_tick(tick_));
+}
+
+std::span<const EntityView> EntityStore::entities() const {
+  if (!std::exchange(live_views_current_, true)) {
+    live_views_.clear();
+    for (const Entity* entity : slots_) {
+      if (entity->live) live_views_.push_back(entity->view(tick_));
+    }
+  }
+  return live_views_;
+}
+
+void EntityStore::list(Tick tick, Vector<EntityView>& views) const {
+  views.clear();
+  if (!remembers(tick)) return;
+  for (const Entity* entity : slots_) {
+    if (entity->exists_at(tick)) views.push_back(entity->view(tick));
+  }
+}
+
+std::optional<EntityView> EntityStore::find(EntityId id) const {
+  const Entity* entity = live_entity(id);
+  return entity != nullptr ? std::optional(entity->view(tick_)) : std::nullopt;
+}
+
+void* EntityStore::edit(EntityId id) {
+  Entity* entity = live_entity(id);
+  if (entity == nullptr) return nullptr;
+  void* state = entity->states.at_tick(tick_);
+  // Only an owned entity is ever replayed.
+  if (entity->owner != no_client && !std::exchange(entity->marks[tick_].edited, true)) {
+    entity->before_edit.reset(entity->type->state_bytes, rules_.timing.history);
+    entity->type->copy(entity->before_edit.at_tick(tick_), state);
+  }
+  return state;
+}
+
+EntityId EntityStore::spawn(TypeId type, const void* state, ClientId owner) {
+  if (type >= rules_.types.size()) return {};
+  Entity* entity = nullptr;
+  if (!freed_slots_.empty() && !remembers(slots_[freed_slots_.front()]->last)) {
+    entity = slots_[freed_slots_.front()];
+    freed_slots_.pop_front();
+  } else if (slots_.size() < max_entities) {
+    entity = &storage_.emplace_back(rules_);
+    entity->id.slot = static_cast<std::uint16_t>(slots_.size());
+    slots_.push_back(entity);
+  } else {
+    return {};
+  }
+  entity->id.generation = static_cast<std::uint16_t>(entity->id.generation % 0xffff + 1);
+  entity->type = &rules_.types[type];
+  entity->live = true;
+  entity->owner = owner;
+  entity->born = entity->owned_since = tick_;
+  entity->last = max_tick;
+  entity->rounds_fired = 0;
+  entity->states.reset(entity->type->state_bytes, rules_.timing.history);
+  entity->type->copy(entity->states.at_tick(tick_), state);
+  entity->marks[tick_] = {.owner = owner};
+  entity->trail.reset(entity->id, *entity->type);
+  live_views_current_ = false;
+  ++revision_;
+  return entity->id;
+}
+
+void EntityStore::remove(EntityId id) {
+  Entity* entity = live_entity(id);
+  if (entity == nullptr) return;
+  entity->live = false;
+  entity->last = tick_;
+  freed_slots_.push_back(id.slot);
+  live_views_current_ = false;
+}
+
+void EntityStore::set_owner(EntityId id, ClientId owner) {
+  Entity* entity = live_entity(id);
+  if (entity == nullptr || entity->owner == owner) return;
+  entity->owner = entity->marks[tick_].owner = owner;
+  entity->owned_since = tick_;
+  live_views_current_ = false;
+}
+
+void EntityStore::teleport(EntityId id) {
+  if (edit(id) == nullptr) return;
+  Entity::Mark& mark = slots_[id.slot]->marks[tick_];
+  if (!std::exchange(mark.teleported, true)) ++mark.teleports;
+  live_views_current_ = false;
+  ++revision_;
+}
+
+void EntityStore::begin_tick() {
+  ++tick_;
+  ++revision_;
+  live_views_current_ = false;
+  for (Entity* entity : slots_) {
+    if (!entity->live) continue;
+    entity->marks[tick_] = {.owner = entity->owner, .teleports = entity->marks[tick_ - 1].teleports};
+    entity->type->copy(entity->states.at_tick(tick_), entity->states.at_tick(tick_ - 1));
+  }
+}
+
+void EntityStore::replay(Entity& entity, Step& step, StepItem item) {
+  const TypeRules& type = *entity.type;
+  AnyState stepped;
+  item.state = type.copy(&stepped, entity.states.at_tick(step.tick - 1));
+  rules_.game.step(type.id, step, {&item, 1});
+
+  const Entity::Mark mark = entity.marks[step.tick];
+  if (mark.teleported) return;
+  void* state = entity.states.at_tick(step.tick);
+  if (mark.edited) {
+    AnyState before;
+    type.copy(&before, entity.before_edit.at_tick(step.tick));
+    type.copy(entity.before_edit.at_tick(step.tick), &stepped);
+    carry_edit(type.type, &before, state, &stepped);
+  }
+  type.copy(state, &stepped);
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,125 @@
+#include "server/input_inbox.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// A packet repeats all that its sender will ever send again, so a gap before a later input can only be filled by a
+/// packet that was overtaken.
+constexpr double gap_wait_ms = 50;
+/// A view may be this much older than the fastest round trip, besides the late window: jitter, margin and a frame.
+constexpr double view_slack_ms = 150;
+/// What an interpolated view may add to the slowest round trip.
+constexpr double delay_slack_ms = 350;
+
+}  // namespace
+
+InputInbox::InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics, OnceLog& log)
+    : rules_(rules),
+      codec_(rules),
+      statistics_(statistics),
+      log_(log),
+      arrived_(rules.memory, rules.timing.history),
+      settled_(tick),
+      controls_(rules),
+      views_(rules.memory, rules.timing.history) {}
+
+void InputInbox::count(std::uint64_t& violation, std::string_view line) {
+  ++violation;
+  log_.say(line);
+}
+
+bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window& sent) {
+  if (inputs.empty()) return true;
+  const Timing& timing = rules_.timing;
+  const SnapshotNumber acknowledged_before = acknowledged_.newest();
+  // The caller may be late with its update, and the ring must still reach from the oldest open tick.
+  const Tick last_allowed = std::min(static_cast<Tick>(now) + timing.tick_hz, settled_ + timing.history - 1);
+  BitReader in(inputs);
+  WireInput input = codec_.start(first_tick);
+  Tick tick = first_tick;
+  bool last_input_was_news = false;
+  for (; codec_.read(in, input); ++tick) {
+    if (tick > last_allowed) {
+      count(statistics_.violations.early_inputs, "sends inputs more than a second early");
+      return true;
+    }
+    const bool view_is_false = input.view.newest < 0 || input.view.newest > sent.newest();
+    last_input_was_news = !view_is_false && input.view.newest > acknowledged_.newest();
+    if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
+    if (tick > settled_ && arrived_[tick].tick != tick) keep(tick, input, view_is_false);
+    newest_ = std::max(newest_, tick);
+  }
+  if (tick > first_tick) margin_.add(static_cast<double>(tick - 1) - now);
+  if (acknowledged_.newest() > acknowledged_before) {
+    const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
+    recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
+    // A snapshot waits half a tick on average to be applied. A repeated acknowledgement has waited longer.
+    if (last_input_was_news) round_trip_.add(std::max(0.0, round_trip - 0.5));
+  }
+  return !in.failed();
+}
+
+void InputInbox::keep(Tick tick, const WireInput& input, bool view_is_false) {
+  if (view_is_false) count(statistics_.violations.false_views, "names a snapshot that it was not sent");
+  if (!rules_.input.in_range(input.lanes.data())) {
+    count(statistics_.violations.out_of_range_inputs, "sends controls outside their range");
+  }
+  arrived_[tick] = {tick, view_is_false, input};
+}
+
+std::optional<bool> InputInbox::settle_next(Tick now) {
+  const Tick tick = settled_ + 1;
+  const Arrived& arrived = arrived_[tick];
+  const bool real = arrived.tick == tick;
+  const Tick wait = newest_ > tick ? std::min(rules_.timing.ticks(gap_wait_ms), rules_.timing.late_window)
+                                   : rules_.timing.late_window;
+  if (tick > now || (!real && now - tick < wait)) return std::nullopt;
+
+  View& view = views_[tick] = views_[settled_];
+  view.tick = settled_ = tick;
+  if (!real) {
+    controls_.guess();
+    if (last_real_ >= 0) {
+      ++statistics_.lost_inputs;
+      log_.say("an input did not arrive within the late window");
+    }
+    return false;
+  }
+  if (!arrived.view_is_false) adopt_view(arrived.input.view, view);
+  controls_.set(codec_, arrived.input, last_real_input_);
+  last_real_input_ = arrived.input;
+  last_real_ = tick;
+  ++statistics_.applied_inputs;
+  if (tick < now) ++statistics_.late_inputs;
+  return true;
+}
+
+void InputInbox::adopt_view(const ViewClaim& claim, View& view) {
+  const Timing& timing = rules_.timing;
+  bool honest = claim.newest >= view.applied.newest();
+  view.applied.merge({claim.newest, claim.mask});
+
+  const double explained_ticks =
+      recent_round_trips_.greatest() + 2 * timing.ticks_per_snapshot() +
+      timing.ticks(delay_slack_ms + rules_.settings.interpolation_ms + rules_.settings.input_margin_ms);
+  const auto longest = static_cast<int>(std::clamp<double>(explained_ticks * subticks, 0, timing.max_view_delay()));
+  const auto slew =
+      static_cast<int>(last_real_ < 0 ? longest : std::min<Tick>((view.tick - last_real_) * max_delay_slew, longest));
+  view.delay = std::clamp(std::clamp(claim.delay, view.delay - slew, view.delay + slew), 0, longest);
+  honest &= view.delay == claim.delay && !is_stale(view);
+  if (!honest) count(statistics_.violations.stale_views, "claims a view that its measured delay does not explain");
+}
+
+double InputInbox::view_age_limit() const {
+  const Settings& settings = rules_.settings;
+  return recent_round_trips_.least() + 2 * rules_.timing.ticks_per_snapshot() +
+         rules_.timing.ticks(std::max(settings.late_window_ms, delay_slack_ms) + view_slack_ms +
+                             settings.input_margin_ms);
+}
+
+bool InputInbox::is_stale(const View& view) const {
+  return view.applied.newest() < 0 ||
+         static_cast<double>(view.tick - rules_.timing.tick_of(view.applied.newest())) > view_age_limit();
+}
+
+}  // namespace fairshot::detail

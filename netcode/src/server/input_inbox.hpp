@@ -1,0 +1,61 @@
+#pragma once
+
+#include "fairshot/statistics.hpp"
+#include "inputs/controls.hpp"
+#include "support/once_log.hpp"
+#include "support/recent_extremes.hpp"
+#include "support/running_average.hpp"
+#include "views/tick_pose.hpp"
+
+namespace fairshot::detail {
+
+/// One client's inputs, from their arrival until each tick is settled, in order: with the real input, or for good
+/// with a guess. Nothing that a client claims is used before it is checked here.
+class InputInbox {
+ public:
+  InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics, OnceLog& log);
+
+  /// `now` is the server's clock in ticks. `sent` holds the snapshots that this client was sent. False if malformed.
+  bool receive(Tick first_tick, Bytes inputs, double now, const Window& sent);
+
+  /// Settles the next tick if that is possible at server tick `now`, and says whether its input is real.
+  std::optional<bool> settle_next(Tick now);
+  Tick settled_tick() const { return settled_; }
+  /// For the tick just settled, until `guess` makes them the controls for the ticks after it.
+  Controls& controls() { return controls_; }
+
+  Tick newest_input() const { return newest_; }
+  const Window& acknowledged() const { return acknowledged_; }
+  const ViewLog& views() const { return views_; }
+  /// How old a view may be, in ticks, before the measured delay no longer explains it.
+  double view_age_limit() const;
+  bool is_stale(const View& view) const;
+
+  const RunningAverage& round_trip_ticks() const { return round_trip_; }
+  const RunningAverage& margin_ticks() const { return margin_; }
+
+ private:
+  struct Arrived {
+    Tick tick = -1;
+    bool view_is_false = false;
+    WireInput input;
+  };
+  void keep(Tick tick, const WireInput& input, bool view_is_false);
+  void adopt_view(const ViewClaim& claim, View& view);
+  void count(std::uint64_t& violation, std::string_view line);
+
+  const Rules& rules_;
+  InputCodec codec_;
+  SeatStatistics& statistics_;
+  OnceLog& log_;
+  Ring<Arrived> arrived_;
+  Tick settled_, newest_ = -1, last_real_ = -1;
+  WireInput last_real_input_;
+  Controls controls_;
+  Window acknowledged_;
+  ViewLog views_;
+  RecentExtremes recent_round_trips_;
+  RunningAverage round_trip_, margin_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,135 @@
+#include "server/judged_scene.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// An upper bound on how far any point of a hull of this radius lies between two poses.
+float hull_distance_m(const Pose& a, const Pose& b, float radius_m) {
+  const Quat turn = a.orientation * inverse(b.orientation);
+  return static_cast<float>(length(a.position - b.position)) + 2 * radius_m * length(Vec3f{turn.x, turn.y, turn.z});
+}
+
+}  // namespace
+
+JudgedScene::JudgedScene(const Rules& rules, const EntityStore& store, Vector<Clamp>* clamps)
+    : Scene(rules),
+      store_(store),
+      clamps_(clamps),
+      computed_(rules.memory),
+      guessed_views_(rules.memory, rules.timing.history) {}
+
+void JudgedScene::select(Tick tick) {
+  step_ = tick;
+  computed_count_ = 0;
+  const Selection wanted{tick, store_.revision(), judges(Policy::rewind) ? viewer_ : nullptr,
+                         judges(Policy::reconstruct)};
+  // Only the judging of rounds, which records clamps, can count on no edit having moved a target since.
+  if (std::exchange(selection_, wanted) == wanted && clamps_ != nullptr) return;
+  clear_targets();
+  for (const Entity* entity : store_.slots()) {
+    const Target target{entity->id, entity->type};
+    if (wanted.rewound_viewer != nullptr) {
+      AnyState from, to;
+      add_target(target, rewound(*entity, tick - 1, &from), rewound(*entity, tick, &to), 0);
+    } else {
+      // A reconstructed pose is kept within its bound of the truth, so the truth is enough to cull by.
+      add_target(target, truth(*entity, tick - 1), truth(*entity, tick),
+                 wanted.reconstructed ? entity->type->view_bound_m : 0);
+    }
+  }
+}
+
+Scene::Posed JudgedScene::posed(std::uint32_t target, Tick tick) {
+  Entity& entity = *store_.slots()[targets_[target].id.slot];
+  if (!judges(Policy::rewind) && !judges(Policy::reconstruct)) return truth(entity, tick);
+  for (const Computed& each : std::span(computed_).first(computed_count_)) {
+    if (each.target == target && each.tick == tick) return each.posed;
+  }
+  if (computed_count_ == computed_.size()) computed_.push_back({.state = StateArray(rules_.memory)});
+  Computed& result = computed_[computed_count_++];
+  result.target = target;
+  result.tick = tick;
+  result.state.reset(entity.type->state_bytes, 1);
+  return result.posed = judges(Policy::rewind) ? rewound(entity, tick, result.state[0])
+                                               : reconstructed(entity, tick, result.state[0]);
+}
+
+Scene::Posed JudgedScene::rewound(const Entity& entity, Tick tick, void* state) const {
+  // A client draws its own entities in the present.
+  const int delay = entity.owner == viewer_->id ? 0 : viewer_->inbox.views()[viewed_tick(tick)].delay;
+  const Posed later = truth(entity, tick - delay / subticks);
+  const Posed earlier = truth(entity, tick - delay / subticks - 1);
+  if (delay % subticks == 0 || later.state == nullptr) return later;
+  if (earlier.state == nullptr || earlier.teleports != later.teleports) return earlier;
+  entity.type->smoother.blend_from(earlier.state, 1 - static_cast<float>(delay % subticks) / subticks,
+                                   entity.type->copy(state, later.state));
+  return {state, later.teleports};
+}
+
+Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) {
+  const TypeRules& type = *entity.type;
+  const InputInbox& inbox = viewer_->inbox;
+  const Posed real = truth(entity, tick);
+  if (real.state == nullptr || entity.owner == viewer_->id) return real;
+
+  const ViewLog* views = &inbox.views();
+  if (tick > inbox.settled_tick()) {
+    for (Tick each = tick - rules_.timing.fade; each <= tick; ++each) {
+      guessed_views_[each] = inbox.views()[viewed_tick(each)];
+      guessed_views_[each].tick = each;
+    }
+    views = &guessed_views_;
+  }
+  const Interest* interest = entity.id.slot < viewer_->interests.size() ? &viewer_->interests[entity.id.slot] : nullptr;
+  TickPose drawn;
+  if (inbox.is_stale((*views)[tick])) {
+    drawn.status = TickPose::Status::forgotten;
+  } else if (interest != nullptr && interest->generation == entity.id.generation) {
+    drawn = tick_pose(rules_, entity.trail, interest->mentions, *views, tick, state);
+  }
+  if (drawn.status != TickPose::Status::drawn) {
+    // News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.
+    if (drawn.status == TickPose::Status::absent && static_cast<double>(tick - entity.born) <= inbox.view_age_limit())
+      return {};
+    note_clamp(entity.id, Clamp::Cause::age);
+    return real;
+  }
+  if (drawn.teleports != real.teleports || !type.roles.alive(real.state)) {
+    if (type.roles.alive(state)) note_clamp(entity.id, Clamp::Cause::dead);
+    return {};
+  }
+  const float distance_m = hull_distance_m(type.roles.pose(state), type.roles.pose(real.state), type.radius_m);
+  if (distance_m > type.view_bound_m) {
+    note_clamp(entity.id, Clamp::Cause::distance);
+    type.smoother.blend_from(real.state, type.view_bound_m / distance_m, state);
+  }
+  return {state, drawn.teleports};
+}
+
+bool JudgedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
+  if (!judges(Policy::reconstruct) || !rules_.settings.protect_cover) return true;
+  const Entity& entity = *store_.slots()[hit.target.slot];
+  const std::optional<MovingHull> real =
+      moving_hull(*entity.type, truth(entity, hit.tick - 1), truth(entity, hit.tick));
+  if (!real) return true;
+  const Part& from = real->parts_from[contact.part_index];
+  const Part& to = real->parts_to[contact.part_index];
+  const Vec3f in_body = lerp(from.centre, to.centre, hit.fraction) +
+                        rotate(lerp(from.orientation, to.orientation, hit.fraction), contact.point_in_part);
+  const Vec3d true_point = lerp(real->from, real->to, hit.fraction).to_world(in_body);
+  if (rules_.game.cast_world(cover_line_start(muzzle, hit.point, hit.velocity_mps), true_point) >= 1) return true;
+  note_clamp(hit.target, Clamp::Cause::cover);
+  return false;
+}
+
+void JudgedScene::note_clamp(EntityId target, Clamp::Cause cause) {
+  if (clamps_ == nullptr || viewer_ == nullptr) return;
+  if (!clamps_->empty()) {
+    const Clamp& last = clamps_->back();
+    if (last.client == viewer_->id && last.tick == step_ && last.target == target && last.cause == cause) return;
+  }
+  clamps_->push_back({viewer_->id, step_, target, cause});
+  ++viewer_->statistics.clamps;
+}
+
+}  // namespace fairshot::detail

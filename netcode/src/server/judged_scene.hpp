@@ -1,0 +1,54 @@
+#pragma once
+
+#include "fairshot/server.hpp"
+#include "server/seat.hpp"
+
+namespace fairshot::detail {
+
+/// What the policy judges one client's rounds against. It only reads history.
+class JudgedScene final : public Scene {
+ public:
+  /// Clamps are appended to `clamps`, if given.
+  JudgedScene(const Rules& rules, const EntityStore& store, Vector<Clamp>* clamps);
+
+  /// Null for the truth.
+  void set_viewer(Seat* viewer) { viewer_ = viewer; }
+  void select(Tick tick) override;
+  Posed posed(std::uint32_t target, Tick tick) override;
+  bool allows(const Hit& hit, const Contact& contact, Vec3d muzzle) override;
+  void note_clamp(EntityId target, Clamp::Cause cause);
+
+ private:
+  /// What the list of targets depends on. Under every policy but `rewind`, all shooters share one list.
+  struct Selection {
+    Tick tick = -1;
+    std::uint64_t revision = 0;
+    const Seat* rewound_viewer = nullptr;
+    bool reconstructed = false;
+
+    friend bool operator==(const Selection&, const Selection&) = default;
+  };
+  struct Computed {
+    std::uint32_t target;
+    Tick tick;
+    Posed posed;
+    StateArray state;
+  };
+
+  bool judges(Policy policy) const { return viewer_ != nullptr && rules_.settings.policy == policy; }
+  /// The newest view up to `tick`: a query may ask about a tick whose input is still on its way.
+  Tick viewed_tick(Tick tick) const { return std::min(tick, viewer_->inbox.settled_tick()); }
+  Posed truth(const Entity& entity, Tick tick) const { return store_.remembers(tick) ? entity.at(tick) : Posed{}; }
+  Posed rewound(const Entity& entity, Tick tick, void* state) const;
+  Posed reconstructed(Entity& entity, Tick tick, void* state);
+
+  const EntityStore& store_;
+  Vector<Clamp>* clamps_;
+  Seat* viewer_ = nullptr;
+  Selection selection_;
+  Vector<Computed> computed_;  ///< Those past `computed_count_` are kept for their memory.
+  std::size_t computed_count_ = 0;
+  ViewLog guessed_views_;
+};
+
+}  // namespace fairshot::detail

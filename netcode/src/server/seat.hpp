@@ -1,0 +1,58 @@
+#pragma once
+
+#include "judging/arsenal.hpp"
+#include "server/entity_store.hpp"
+#include "server/input_inbox.hpp"
+#include "wire/reliable_channel.hpp"
+
+namespace fairshot::detail {
+
+/// What one client has been told of one entity slot.
+struct Interest {
+  Mentions mentions;
+  float priority = 0;  ///< Grows until the entity is sent, so none is starved.
+  std::uint16_t generation = 0;
+  bool client_may_draw = false;    ///< It was sent, and no removal has been acknowledged since.
+  SnapshotNumber gone_since = -1;  ///< The first of the removals sent since its last state.
+};
+
+/// All that the server keeps for one client.
+struct Seat {
+  Seat(const Rules& rules, const Hooks& hooks, ClientId client, std::uint32_t seat_epoch, Tick tick);
+  Seat(const Seat&) = delete;
+  Seat& operator=(const Seat&) = delete;
+
+  /// `now` is the server's clock in ticks.
+  void receive(Bytes bytes, double now, PacketReader& reader);
+  void send_event(Bytes record);
+  /// Everything but the entities.
+  SnapshotPacket start_snapshot(SnapshotNumber number);
+  SeatStatistics report() const;
+
+  const Rules& rules;
+  ClientId id;
+  std::uint32_t epoch;
+  bool has_answered = false;
+  OnceLog log;
+  SeatStatistics statistics;
+  InputInbox inbox;
+  Controls world_input;  ///< What `World::input` gives.
+  Arsenal arsenal;
+  Tick judged_tick;
+  Vector<Entity*> owned;  ///< In this tick.
+  Vector<Interest> interests;
+  Window sent_snapshots;
+  ReliableChannel channel;
+  RecordList messages;  ///< Delivered since the last update.
+
+ private:
+  bool within_rate(double now);
+
+  Window received_packets_;
+  std::uint32_t echo_us_ = 0;
+  double echo_arrival_ = 0;
+  double packet_credit_ = 0, credited_at_ = -1e18;
+  std::uint64_t missed_events_ = 0;
+};
+
+}  // namespace fairshot::detail

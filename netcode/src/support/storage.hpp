@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "fairshot/basics.hpp"
+
+namespace fairshot::detail {
+
+using Memory = std::pmr::memory_resource*;
+template <typename T>
+using Vector = std::pmr::vector<T>;
+
+/// Equal-sized states of a game's struct, each aligned to 8 bytes. Moving the array does not move them.
+class StateArray {
+ public:
+  explicit StateArray(Memory memory) : words_(memory) {}
+  StateArray(Memory memory, std::size_t state_bytes, std::size_t count) : words_(memory) { reset(state_bytes, count); }
+
+  void reset(std::size_t state_bytes, std::size_t count) {
+    state_bytes_ = state_bytes;
+    stride_ = (state_bytes + 7) / 8;
+    resize(count);
+  }
+  void resize(std::size_t count) {
+    count_ = count;
+    if (words_.size() < count * stride_) words_.resize(count * stride_);
+  }
+  std::size_t size() const { return count_; }
+
+  void* operator[](std::size_t index) { return words_.data() + index * stride_; }
+  const void* operator[](std::size_t index) const { return words_.data() + index * stride_; }
+  /// As a ring, whose size must be a power of two.
+  void* at_tick(Tick tick) { return (*this)[static_cast<std::size_t>(tick) & (count_ - 1)]; }
+  const void* at_tick(Tick tick) const { return (*this)[static_cast<std::size_t>(tick) & (count_ - 1)]; }
+
+  void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes_); }
+
+ private:
+  Vector<std::uint64_t> words_;
+  std::size_t state_bytes_ = 0, stride_ = 0, count_ = 0;
+};
+
+/// The newest values of a sequence, by tick or snapshot number. Its size is a power of two.
+template <typename T>
+class Ring {
+ public:
+  Ring(Memory memory, std::size_t size) : values_(size, memory) {}
+  T& operator[](std::int64_t index) { return values_[static_cast<std::size_t>(index) & (values_.size() - 1)]; }
+  const T& operator[](std::int64_t index) const {
+    return values_[static_cast<std::size_t>(index) & (values_.size() - 1)];
+  }
+
+ private:
+  Vector<T> values_;
+};
+
+template <typename T>
+T load(const void* state, std::size_t offset) {
+  T value;
+  std::memcpy(&value, static_cast<const std::byte*>(state) + offset, sizeof value);
+  return value;
+}
+
+template <typename T>
+void store(void* state, std::size_t offset, const T& value) {
+  std::memcpy(static_cast<std::byte*>(state) + offset, &value, sizeof value);
+}
+
+}  // namespace fairshot::detail

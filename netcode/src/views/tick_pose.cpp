@@ -1,0 +1,108 @@
+#include "views/tick_pose.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// The snapshots on either side of a drawn time.
+struct Bracket {
+  SnapshotNumber before = -1, after = -1;
+  const Lane* lanes = nullptr;  ///< Of `before`, if it has a state that is still kept.
+
+  bool same_snapshots(const Bracket& other) const { return before == other.before && after == other.after; }
+};
+
+class Sampler {
+ public:
+  Sampler(const Timing& timing, Trail& trail, const Mentions& mentions)
+      : timing_(timing), trail_(trail), type_(trail.type()), mentions_(mentions) {}
+
+  /// In subticks.
+  std::int64_t drawn_time(const View& view) const { return view.tick * subticks - type_.delay(view.delay); }
+
+  Bracket bracket(const Window& applied, std::int64_t time) const {
+    const Window known = mentions_.all.within(applied);
+    Bracket found{.before = known.last_up_to(time < 0 ? -1 : timing_.snapshot_at(time / subticks))};
+    found.lanes = state_lanes(found.before);
+    if (found.lanes == nullptr) return found;
+    const SnapshotNumber after = known.first_after(found.before);
+    const Lane* later = state_lanes(after);
+    if (later != nullptr && later[teleports_lane] == found.lanes[teleports_lane]) found.after = after;
+    return found;
+  }
+
+  /// Physics carries the earlier snapshot forward. With a later one, what physics misses of it is spread over the
+  /// gap, which follows a curve far more closely than a straight blend does.
+  void sample(const Bracket& bracket, std::int64_t time, void* state) {
+    const Tick start = timing_.tick_of(bracket.before);
+    const std::int64_t elapsed = time - start * subticks;
+    const auto remainder = static_cast<float>(elapsed % subticks);
+    type_.copy(state, trail_.carried(bracket.before, (elapsed + subticks - 1) / subticks));
+    if (remainder > 0) {
+      type_.smoother.blend_from(trail_.carried(bracket.before, elapsed / subticks), remainder / subticks, state);
+    }
+    if (bracket.after < 0) return;
+    const Tick gap = timing_.tick_of(bracket.after) - start;
+    AnyState expected;
+    Offset missed;
+    type_.copy(&expected, trail_.carried(bracket.before, gap));
+    type_.smoother.difference(&expected, trail_.carried(bracket.after, 0), missed);
+    type_.smoother.nudge(missed, static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
+  }
+
+  /// Adds what is left of each jump that a snapshot made in the last few ticks. Jumps fade in a fixed time, so no
+  /// pose depends on an earlier one and any tick can be computed alone.
+  void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state) {
+    for (int age = 1; age < timing_.fade; ++age) {
+      const Tick applied_at = tick + 1 - age;
+      const View& view = views[applied_at];
+      const View& previous = views[applied_at - 1];
+      if (view.tick != applied_at || previous.tick != applied_at - 1) return;
+      if (view.applied == previous.applied) continue;
+      const std::int64_t time = drawn_time(view);
+      const Bracket was = bracket(previous.applied, time);
+      const Bracket is = bracket(view.applied, time);
+      if (was.same_snapshots(is)) continue;
+      if (was.lanes == nullptr || is.lanes == nullptr || was.lanes[teleports_lane] != teleports) return;
+      AnyState old_state, new_state;
+      Offset jump;
+      sample(was, time, &old_state);
+      sample(is, time, &new_state);
+      type_.smoother.difference(&new_state, &old_state, jump);
+      type_.smoother.nudge(jump, 1 - static_cast<float>(age) / static_cast<float>(timing_.fade), state);
+    }
+  }
+
+ private:
+  const Lane* state_lanes(SnapshotNumber number) const {
+    return number < 0 || mentions_.stateless.contains(number) ? nullptr : trail_.find(number);
+  }
+
+  const Timing& timing_;
+  Trail& trail_;
+  const TypeRules& type_;
+  const Mentions& mentions_;
+};
+
+}  // namespace
+
+TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
+                   void* state) {
+  const View& view = views[tick];
+  if (view.tick != tick) return {};
+  Sampler sampler(rules.timing, trail, mentions);
+  const std::int64_t time = sampler.drawn_time(view);
+  const Bracket bracket = sampler.bracket(view.applied, time);
+  if (bracket.lanes == nullptr) {
+    const bool had_state = bracket.before >= 0 && !mentions.stateless.contains(bracket.before);
+    return {.status = had_state ? TickPose::Status::forgotten : TickPose::Status::absent};
+  }
+  sampler.sample(bracket, time, state);
+  sampler.add_fading_jumps(views, tick, bracket.lanes[teleports_lane], state);
+  return {.status = TickPose::Status::drawn,
+          .teleports = static_cast<std::uint8_t>(bracket.lanes[teleports_lane]),
+          .owner = static_cast<ClientId>(bracket.lanes[owner_lane]),
+          .age = (time + subticks - 1) / subticks - rules.timing.tick_of(bracket.before),
+          .interpolated = bracket.after >= 0};
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,149 @@
+// Bit streams. Values are written least significant bit first, and bytes are filled from their low bit.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "fairshot/basics.hpp"
+
+namespace fairshot::detail {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::uint32_t zigzag(std::int32_t value) {
+  return static_cast<std::uint32_t>(value) << 1 ^ static_cast<std::uint32_t>(value >> 31);
+}
+constexpr std::int32_t unzigzag(std::uint32_t value) {
+  return static_cast<std::int32_t>(value >> 1 ^ (0 - (value & 1)));
+}
+
+/// Lanes wrap, so that any difference can be sent and no input is undefined behaviour.
+constexpr std::int32_t wrapping_add(std::int32_t a, std::int64_t b) {
+  return static_cast<std::int32_t>(static_cast<std::uint32_t>(a) + static_cast<std::uint32_t>(b));
+}
+
+/// A writer stores whole words, so its buffer needs this much room past the last byte.
+inline constexpr std::size_t bit_writer_slack_bytes = 8;
+
+/// The caller sizes the buffer. A copy of a writer is a mark to go back to.
+class BitWriter {
+ public:
+  explicit BitWriter(std::byte* buffer) : start_(buffer), next_(buffer) {}
+
+  /// `value` must fit in `count` bits, at most 56.
+  void bits(std::uint64_t value, int count) {
+    pending_ |= value << pending_count_;
+    pending_count_ += count;
+    std::memcpy(next_, &pending_, sizeof pending_);
+    next_ += pending_count_ >> 3;
+    pending_ >>= pending_count_ & ~7;
+    pending_count_ &= 7;
+  }
+  void flag(bool value) { bits(value ? 1 : 0, 1); }
+  /// Exponential-Golomb: 0 takes one bit, 1 and 2 three.
+  void small(std::uint32_t value) {
+    const std::uint64_t coded = std::uint64_t{value} + 1;
+    const int width = static_cast<int>(std::bit_width(coded)) - 1;
+    bits(std::uint64_t{1} << width, width + 1);
+    bits(coded ^ std::uint64_t{1} << width, width);
+  }
+  static std::size_t small_bits(std::uint32_t value) { return 2 * std::bit_width(std::uint64_t{value} + 1) - 1; }
+  void real(float value) { bits(std::bit_cast<std::uint32_t>(value), 32); }
+  void real(double value) {
+    bits(std::bit_cast<std::uint64_t>(value) & 0xffffffff, 32);
+    bits(std::bit_cast<std::uint64_t>(value) >> 32, 32);
+  }
+  /// Appends what another writer wrote. That buffer has the same slack.
+  void append(const std::byte* source, std::size_t bit_count) {
+    for (; bit_count > 0; source += 7) {
+      const auto count = static_cast<int>(std::min<std::size_t>(bit_count, 56));
+      std::uint64_t word = 0;
+      std::memcpy(&word, source, sizeof word);
+      bits(word & ((std::uint64_t{1} << count) - 1), count);
+      bit_count -= count;
+    }
+  }
+
+  /// Up to four differences at one width. All zero takes one bit.
+  void differences(const std::int32_t* values, const std::int32_t* expected, int count) {
+    std::array<std::uint32_t, 4> coded{};
+    std::uint32_t all = 0;
+    for (int i = 0; i < count; ++i) all |= coded[i] = zigzag(wrapping_add(values[i], -std::int64_t{expected[i]}));
+    if (all == 0) return flag(false);
+    const int width = static_cast<int>(std::bit_width(all));
+    bits(1 | std::min(width - 1, 15) << 1, 5);
+    if (width >= 16) bits(width - 16, 5);
+    for (int i = 0; i < count; ++i) bits(coded[i], width);
+  }
+
+  std::size_t bit_count() const { return static_cast<std::size_t>(next_ - start_) * 8 + pending_count_; }
+  Bytes finish() {
+    bits(0, 0);
+    return {start_, (bit_count() + 7) / 8};
+  }
+
+ private:
+  std::byte* start_;
+  std::byte* next_;
+  std::uint64_t pending_ = 0;
+  int pending_count_ = 0;
+};
+
+/// Reading past the end gives zeros and sets `failed`, so a decoder checks once, when it is done.
+class BitReader {
+ public:
+  explicit BitReader(Bytes bytes) : bytes_(bytes) {}
+
+  /// At most 32.
+  std::uint32_t bits(int count) {
+    const std::uint64_t value = peek() & ((std::uint64_t{1} << count) - 1);
+    position_ += count;
+    return static_cast<std::uint32_t>(value);
+  }
+  bool flag() { return bits(1) != 0; }
+  std::uint32_t small() {
+    const int width = std::countr_zero(peek());
+    if (width > 32) return fail();
+    position_ += width + 1;
+    return static_cast<std::uint32_t>((std::uint64_t{1} << width | bits(width)) - 1);
+  }
+  float real32() { return std::bit_cast<float>(bits(32)); }
+  double real64() {
+    const std::uint64_t low = bits(32);
+    return std::bit_cast<double>(low | std::uint64_t{bits(32)} << 32);
+  }
+
+  /// Adds the differences to `values`, which come as the expected ones.
+  void differences(std::int32_t* values, int count) {
+    if (!flag()) return;
+    int width = static_cast<int>(bits(4)) + 1;
+    if (width == 16) width += static_cast<int>(bits(5));
+    if (width > 32) width = static_cast<int>(fail());
+    for (int i = 0; i < count; ++i) values[i] = wrapping_add(values[i], unzigzag(bits(width)));
+  }
+
+  std::uint32_t fail() {
+    position_ = bytes_.size() * 8 + 1;
+    return 0;
+  }
+  bool failed() const { return position_ > bytes_.size() * 8; }
+
+ private:
+  std::uint64_t peek() const {
+    const std::size_t at = position_ >> 3;
+    std::uint64_t word = 0;
+    if (at + sizeof word <= bytes_.size()) {
+      std::memcpy(&word, bytes_.data() + at, sizeof word);
+    } else if (at < bytes_.size()) {
+      std::memcpy(&word, bytes_.data() + at, bytes_.size() - at);
+    }
+    return word >> (position_ & 7);
+  }
+
+  Bytes bytes_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,24 @@
+// The records of the server's reliable channel.
+#pragma once
+
+#include <variant>
+
+#include "fairshot/client.hpp"
+
+namespace fairshot::detail {
+
+struct KeyedEffect {
+  Key key;
+  Effect effect;
+};
+
+/// `Bytes` is a game's message.
+using Event = std::variant<Bytes, HitEvent, KeyedEffect, FiredRound>;
+
+using EventBuffer = std::array<std::byte, max_message_bytes + 16>;
+
+Bytes encode(const Event& event, EventBuffer& buffer);
+/// Only the low bits of a tick are sent: it is taken as the nearest to `now`. Nothing for a malformed record.
+std::optional<Event> decode_event(Bytes record, Tick now);
+
+}  // namespace fairshot::detail

@@ -1,0 +1,166 @@
+#include "wire/packets.hpp"
+
+#include <capnp/message.h>
+#include <capnp/serialize-packed.h>
+
+#include "support/storage.hpp"
+#include "wire/protocol.capnp.h"
+
+namespace fairshot::detail {
+namespace {
+
+capnp::Data::Reader as_data(Bytes bytes) { return {reinterpret_cast<const kj::byte*>(bytes.data()), bytes.size()}; }
+Bytes from_data(capnp::Data::Reader data) { return {reinterpret_cast<const std::byte*>(data.begin()), data.size()}; }
+
+template <typename Root, typename Fill>
+Bytes build_packet(PacketBuffer& buffer, Fill fill) {
+  std::array<capnp::word, 160> segment{};
+  capnp::FlatMessageBuilder message(kj::arrayPtr(segment.data(), segment.size()));
+  fill(message.initRoot<Root>());
+  kj::ArrayOutputStream stream(kj::arrayPtr(reinterpret_cast<kj::byte*>(buffer.data()), buffer.size()));
+  capnp::writePackedMessage(stream, message);
+  return {buffer.data(), stream.getArray().size()};
+}
+
+/// False if Cap'n Proto refuses the bytes.
+template <typename Root, typename Read>
+bool parse_packet(Bytes bytes, std::span<std::byte> scratch, Read read) {
+  // A packed message of one segment starts with a tag whose low four bits are clear.
+  if (bytes.size() < 2 || bytes.size() > max_packet_bytes || (std::to_integer<int>(bytes[0]) & 0x0f) != 0) return false;
+  const std::size_t words = scratch.size() / sizeof(capnp::word);
+  try {
+    kj::ArrayInputStream stream(as_data(bytes));
+    // The limit also keeps the message within the scratch space, which the packet's spans point into.
+    capnp::PackedMessageReader message(stream, {.traversalLimitInWords = words, .nestingLimit = 2},
+                                       kj::arrayPtr(reinterpret_cast<capnp::word*>(scratch.data()), words));
+    return read(message.getRoot<Root>());
+  } catch (const kj::Exception&) {
+    return false;
+  }
+}
+
+bool counters_in_range(std::initializer_list<std::uint64_t> counters) { return std::max(counters) < max_tick; }
+
+std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstream::Welcome::Reader in) {
+  WelcomePacket packet{.epoch = epoch, .protocol = in.getProtocol()};
+  if (packet.protocol != protocol_version) return packet;
+  packet.fingerprint = in.getFingerprint();
+  packet.seed = in.getSeed();
+  packet.client = in.getClient();
+  const Bytes values = from_data(in.getSettings());
+  if (values.size() != setting_keys().size() * sizeof(double)) return std::nullopt;
+  std::size_t offset = 0;
+  for (const SettingKey& key : setting_keys()) {
+    const auto value = load<double>(values.data(), offset);
+    if (!(value >= key.min && value <= key.max)) return std::nullopt;
+    key.set(packet.settings, value);
+    offset += sizeof value;
+  }
+  return packet;
+}
+
+std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downstream::Snapshot::Reader in) {
+  if (!counters_in_range({in.getNumber(), in.getInputAck(), in.getFirstEvent()})) return std::nullopt;
+  SnapshotPacket packet{.epoch = epoch,
+                        .number = static_cast<SnapshotNumber>(in.getNumber()),
+                        .settled_lag = in.getSettledLag(),
+                        .echo_us = in.getEchoUs(),
+                        .echo_hold = in.getEchoHold(),
+                        .newest_input = static_cast<Tick>(in.getInputAck()) - 1,
+                        .event_count = in.getFirstEvent() + in.getLaterEvents(),
+                        .entities = from_data(in.getEntities()),
+                        .reliable = {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())}};
+  if (in.getHasReport()) {
+    packet.report = {static_cast<float>(in.getLossUp()) / 255, static_cast<float>(in.getInputMarginMs()),
+                     in.getGuessedInputs(), in.getClamps(), in.getMissedEvents()};
+  }
+  return packet;
+}
+
+}  // namespace
+
+Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
+  return build_packet<protocol::Upstream>(buffer, [&](protocol::Upstream::Builder out) {
+    out.setEpoch(packet.epoch);
+    out.setSentAtUs(packet.sent_at_us);
+    out.setSequence(packet.sequence);
+    out.setFirstTick(packet.first_tick);
+    out.setEventAck(packet.reliable.ack);
+    if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
+    if (packet.reliable.records.empty()) return;
+    out.setFirstMessage(packet.reliable.first);
+    out.setMessages(as_data(packet.reliable.records));
+  });
+}
+
+Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer) {
+  return build_packet<protocol::Downstream>(buffer, [&](protocol::Downstream::Builder root) {
+    root.setEpoch(packet.epoch);
+    auto out = root.initWelcome();
+    out.setProtocol(packet.protocol);
+    out.setFingerprint(packet.fingerprint);
+    out.setSeed(packet.seed);
+    out.setClient(packet.client);
+    auto values = out.initSettings(static_cast<unsigned>(setting_keys().size() * sizeof(double)));
+    std::size_t offset = 0;
+    for (const SettingKey& key : setting_keys()) {
+      store(values.begin(), offset, key.get(packet.settings));
+      offset += sizeof(double);
+    }
+  });
+}
+
+Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
+  return build_packet<protocol::Downstream>(buffer, [&](protocol::Downstream::Builder root) {
+    root.setEpoch(packet.epoch);
+    auto out = root.initSnapshot();
+    out.setNumber(packet.number);
+    out.setSettledLag(packet.settled_lag);
+    out.setEchoUs(packet.echo_us);
+    out.setEchoHold(packet.echo_hold);
+    out.setInputAck(packet.newest_input + 1);
+    out.setMessageAck(packet.reliable.ack);
+    out.setFirstEvent(packet.reliable.first);
+    out.setLaterEvents(static_cast<std::uint32_t>(packet.event_count - packet.reliable.first));
+    if (!packet.entities.empty()) out.setEntities(as_data(packet.entities));
+    if (!packet.reliable.records.empty()) out.setEvents(as_data(packet.reliable.records));
+    if (!packet.report) return;
+    out.setHasReport(true);
+    out.setLossUp(static_cast<std::uint8_t>(std::lround(packet.report->loss_up * 255)));
+    out.setInputMarginMs(
+        static_cast<std::int16_t>(std::lround(std::clamp(packet.report->input_margin_ms, -3e4F, 3e4F))));
+    out.setGuessedInputs(packet.report->guessed_inputs);
+    out.setClamps(packet.report->clamps);
+    out.setMissedEvents(packet.report->missed_events);
+  });
+}
+
+std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
+  InputPacket packet;
+  const bool valid = parse_packet<protocol::Upstream>(bytes, unpacked_, [&](protocol::Upstream::Reader in) {
+    packet = {.epoch = in.getEpoch(),
+              .sent_at_us = in.getSentAtUs(),
+              .sequence = static_cast<std::int64_t>(in.getSequence()),
+              .first_tick = static_cast<Tick>(in.getFirstTick()),
+              .inputs = from_data(in.getInputs()),
+              .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())}};
+    return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()});
+  });
+  return valid ? std::optional(packet) : std::nullopt;
+}
+
+std::variant<std::monostate, WelcomePacket, SnapshotPacket> PacketReader::downstream(Bytes bytes) {
+  std::variant<std::monostate, WelcomePacket, SnapshotPacket> packet;
+  const auto keep = [&](const auto& decoded) {
+    if (decoded) packet = *decoded;
+    return decoded.has_value();
+  };
+  const bool valid = parse_packet<protocol::Downstream>(bytes, unpacked_, [&](protocol::Downstream::Reader in) {
+    if (in.isWelcome()) return keep(read_welcome(in.getEpoch(), in.getWelcome()));
+    return in.isSnapshot() && keep(read_snapshot(in.getEpoch(), in.getSnapshot()));
+  });
+  if (!valid) return std::monostate{};
+  return packet;
+}
+
+}  // namespace fairshot::detail

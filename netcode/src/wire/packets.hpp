@@ -1,0 +1,79 @@
+// The game protocol's packets as plain structs. Cap'n Proto stays behind this header.
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "description/timing.hpp"
+
+namespace fairshot::detail {
+
+/// What a packet's two bit streams may hold together. The envelope, and packing at its worst, take the rest.
+inline constexpr std::size_t max_payload_bytes = 1020;
+/// The reliable records' share of that. One message of the greatest size fits.
+inline constexpr std::size_t max_reliable_bytes = 470;
+/// `echo_hold` counts these to a tick.
+inline constexpr int echo_units = 256;
+
+/// Records of a reliable channel.
+struct ReliablePart {
+  std::uint64_t ack = 0;    ///< For the other direction.
+  std::uint64_t first = 0;  ///< The number of the first record.
+  Bytes records;
+};
+
+struct InputPacket {
+  std::uint32_t epoch = 0;
+  std::uint32_t sent_at_us = 0;
+  std::int64_t sequence = 0;
+  Tick first_tick = 0;
+  Bytes inputs;
+  ReliablePart reliable;
+};
+
+struct WelcomePacket {
+  std::uint32_t epoch = 0;
+  std::uint16_t protocol = protocol_version;
+  std::uint64_t fingerprint = 0;
+  std::uint64_t seed = 0;
+  ClientId client = no_client;
+  Settings settings;  ///< Valid, if the protocol is ours.
+};
+
+struct SeatReport {
+  float loss_up = 0;
+  float input_margin_ms = 0;
+  std::uint64_t guessed_inputs = 0, clamps = 0, missed_events = 0;
+};
+
+struct SnapshotPacket {
+  std::uint32_t epoch = 0;
+  SnapshotNumber number = 0;
+  std::uint16_t settled_lag = 0;
+  std::uint32_t echo_us = 0;
+  std::int32_t echo_hold = 0;
+  Tick newest_input = -1;
+  std::uint64_t event_count = 0;  ///< Of all events ever queued for this client.
+  Bytes entities;
+  ReliablePart reliable;
+  std::optional<SeatReport> report;
+};
+
+using PacketBuffer = std::array<std::byte, max_packet_bytes>;
+
+Bytes encode(const InputPacket& packet, PacketBuffer& buffer);
+Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer);
+Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer);
+
+/// Decodes untrusted bytes. A packet's spans point into the reader, until its next call.
+class PacketReader {
+ public:
+  std::optional<InputPacket> upstream(Bytes bytes);
+  /// `std::monostate` for a malformed packet.
+  std::variant<std::monostate, WelcomePacket, SnapshotPacket> downstream(Bytes bytes);
+
+ private:
+  alignas(8) std::array<std::byte, 2048> unpacked_{};
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,50 @@
+# The game protocol: one packed message a packet. docs/wire-format.md gives the bit streams inside the Data fields.
+@0xd3a1c65be07f4291;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("fairshot::protocol");
+
+struct Upstream {
+  epoch @0 :UInt32;         # From the welcome.
+  sentAtUs @1 :UInt32;      # The client's clock, wrapping. The server only echoes it.
+  sequence @2 :UInt64;      # Counts packets, from 0.
+  firstTick @3 :UInt64;     # Of the first input.
+  eventAck @4 :UInt64;      # How many events have been delivered.
+  firstMessage @5 :UInt64;  # The number of the first record in `messages`.
+  inputs @6 :Data;
+  messages @7 :Data;
+}
+
+struct Downstream {
+  epoch @0 :UInt32;  # New for each client that takes a seat, and rising.
+
+  union {
+    welcome :group {
+      protocol @1 :UInt16;  # Keeps its place in every version.
+      fingerprint @2 :UInt64;
+      seed @3 :UInt64;
+      client @4 :UInt16;
+      settings @5 :Data;  # A Float64 for each setting.
+    }
+    snapshot :group {
+      settledLag @6 :UInt16;     # Ticks from the last settled input to this snapshot.
+      number @7 :UInt64;
+      echoUs @8 :UInt32;         # `sentAtUs` of the packet that arrived last,
+      echoHold @9 :Int32;        # and the time from its arrival to this snapshot's tick, in 256ths of a tick.
+      inputAck @10 :UInt64;      # One more than the tick of the newest input received; 0 for none.
+      messageAck @11 :UInt64;
+      firstEvent @12 :UInt64;    # The number of the first record in `events`.
+      laterEvents @13 :UInt32;   # How many events exist from that one on.
+      entities @14 :Data;
+      events @15 :Data;
+
+      # For the client's statistics. Some snapshots have them.
+      hasReport @16 :Bool;
+      lossUp @17 :UInt8;         # In 255ths.
+      inputMarginMs @18 :Int16;
+      guessedInputs @19 :UInt64;
+      clamps @20 :UInt64;
+      missedEvents @21 :UInt64;
+    }
+  }
+}
