@@ -1,0 +1,41 @@
+#include <benchmark/benchmark.h>
+
+#include "sim/dogfight/aircraft.hpp"
+
+namespace fairshot::sim {
+namespace {
+
+/// Each item is one round through one step. The speeds cover a round's whole life.
+void round_flight(benchmark::State& state) {
+  const auto count = static_cast<std::size_t>(state.range(0));
+  const std::vector<double> from(count, 1200);
+  const std::vector<float> start(count, 0);
+  std::vector<double> to(3 * count);
+  std::vector<float> first_mps(3 * count), velocity_mps(3 * count), reach(count, 1);
+  for (std::size_t i = 0; i < count; ++i) first_mps[i] = 300 + 650 * static_cast<float>(i) / static_cast<float>(count);
+  for ([[maybe_unused]] auto pass : state) {
+    velocity_mps = first_mps;
+    fly({DragModel::g1, 0.42F}, {{3, 4, 0}, 0}, 1.0F / 60,
+        {count, from.data(), from.data(), from.data(), start.data(), velocity_mps.data(), &velocity_mps[count],
+         &velocity_mps[2 * count], to.data(), &to[count], &to[2 * count], reach.data()});
+    benchmark::ClobberMemory();
+  }
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+BENCHMARK(round_flight)->Arg(7)->Arg(400);
+
+/// Each item is one step of an aircraft, within an extrapolation of 400 ms.
+void aircraft_flight(benchmark::State& state) {
+  constexpr int steps = 24;
+  const FlightFigures& figures = Catalogue::with()->all<Airframe>().front().flight;
+  for ([[maybe_unused]] auto pass : state) {
+    Aircraft aircraft{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}, .stick = {0.5F, 0.5F, 0}};
+    for (int step = 0; step < steps; ++step) fly_aircraft(aircraft, figures, {}, 1.0F / 60);
+    benchmark::DoNotOptimize(aircraft);
+  }
+  state.SetItemsProcessed(state.iterations() * steps);
+}
+BENCHMARK(aircraft_flight);
+
+}  // namespace
+}  // namespace fairshot::sim

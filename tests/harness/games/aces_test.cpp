@@ -1,0 +1,41 @@
+// The built-in games' aces, through the real netcode.
+#include <gtest/gtest.h>
+
+#include "harness/match/match_spec.hpp"
+#include "sim/arcade/arcade.hpp"
+#include "sim/dogfight/dogfight.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+template <typename BuiltIn, typename... Rest>
+MatchSpec aces_playing(int count, bool lethal, double duration_s, Rest... rest) {
+  const auto make = [rest...](const MatchSetup& setup, Options& world) {
+    return std::make_unique<BuiltIn>(setup, world, rest...);
+  };
+  return {.game = {"game", make}, .lethal = lethal, .duration_s = duration_s, .groups = {{.name = "aces", .count = count}}};
+}
+
+TEST(Aces, KeepUpAHeavyFireInADogfight) {
+  const Tally tally = play_match(aces_playing<sim::Dogfight>(8, false, 60), 1)->total();
+  EXPECT_GT(tally.shots.rounds, 300U * 60);
+  EXPECT_GT(tally.shots.registered_hits, 1500U);
+  EXPECT_EQ(tally.deaths, 0U);
+}
+
+TEST(Aces, UsuallyEndADuelWithinFortySeconds) {
+  int ended = 0;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    ended += play_match(aces_playing<sim::Dogfight>(2, true, 38), seed)->total().kills > 0 ? 1 : 0;
+  }
+  EXPECT_GE(ended, 7);
+}
+
+TEST(Aces, KillEachOtherInBothArcadeGames) {
+  for (const char* game : {"arena", "space"}) {
+    EXPECT_GT(play_match(aces_playing<sim::Arcade>(8, true, 30, game), 1)->total().kills, 5U) << game;
+  }
+}
+
+}  // namespace
+}  // namespace fairshot::harness
