@@ -1,7 +1,32 @@
 #include "harness/cli/games.hpp"
 
-namespace fairshot::cli {
+#include "harness/support/input_error.hpp"
+#include "sim/arcade/arcade.hpp"
+#include "sim/dogfight/dogfight.hpp"
 
-std::span<const GameMaker> built_in_games() { return {}; }
+namespace fairshot::cli {
+namespace {
+
+template <typename BuiltIn, typename... Rest>
+GameMaker maker(std::string name, Rest... rest) {
+  return {std::move(name), [rest...](const MatchSetup& setup, Options& world) -> std::unique_ptr<Playable> {
+            try {
+              return std::make_unique<BuiltIn>(setup, world, rest...);
+            } catch (const sim::DataError& error) {
+              throw harness::InputError(error.what());
+            }
+          }};
+}
+
+}  // namespace
+
+std::span<const GameMaker> built_in_games() {
+  static const GameMaker games[] = {
+      maker<sim::Dogfight>("dogfight"),
+      maker<sim::Arcade>("arena", "arena"),
+      maker<sim::Arcade>("space", "space"),
+  };
+  return games;
+}
 
 }  // namespace fairshot::cli
