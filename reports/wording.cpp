@@ -35,7 +35,9 @@ std::string limit_failure(const CaseSummary& result, const harness::LimitVerdict
   std::string subject = limit.metric;
   if (limit.scope != "all") subject += " of " + std::string(limit.scope == "worst client" ? "the " : "") + limit.scope;
   for (const harness::ClientSummary& client : result.clients) {
-    if (client.client == limit.client) subject += fmt::format(" (client {}, in {})", client.client, client.group);
+    if (client.client != limit.client) continue;
+    const std::string name = client.name.empty() ? std::to_string(client.client) : client.name;
+    subject += fmt::format(" (client {}, in {})", name, client.group);
   }
   if (!limit.value) return subject + " has a limit, but could not be measured";
   const bool is_low = limit.min && *limit.value < *limit.min;

@@ -20,6 +20,7 @@ struct Subcommand {
 const std::vector<Subcommand> subcommands = {
     // clang-format off
     {"merge", merge_command, "join the results of a suite's shards"},
+    {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},

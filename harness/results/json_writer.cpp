@@ -54,10 +54,12 @@ Written written(const GroupSummary& group) {
 }
 
 Written written(const ClientSummary& client) {
-  return {{"client", client.client},
-          {"group", client.group},
-          {"metrics", written(client.metrics)},
-          {"causes", client.causes}};
+  Written json = {{"client", client.client},
+                  {"group", client.group},
+                  {"metrics", written(client.metrics)},
+                  {"causes", client.causes}};
+  if (!client.name.empty()) json["name"] = client.name;
+  return json;
 }
 
 template <class Item>

@@ -53,6 +53,7 @@ struct ClientSummary {
   std::string group;
   Figures metrics;
   CauseCounts causes;
+  std::string name;  ///< What another engine's logs call it.
 };
 
 /// A value that a sweep gave to a case.

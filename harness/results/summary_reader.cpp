@@ -113,6 +113,7 @@ void read(const Stored& stored, GroupSummary& group) {
 void read(const Stored& stored, ClientSummary& client) {
   read(stored["client"], client.client);
   read(stored["group"], client.group);
+  stored.read_if_there("name", client.name);
   read(stored["metrics"], client.metrics);
   stored.read_if_there("causes", client.causes);
 }

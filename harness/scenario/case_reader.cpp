@@ -156,6 +156,8 @@ void read_limits_of(TableReader& reader, const Limit& scope, std::vector<Limit>&
   reader.finish(where_it_belongs);
 }
 
+}  // namespace
+
 std::vector<Limit> read_limits(const TomlValue* table, std::span<const ClientGroup> groups) {
   std::vector<Limit> limits;
   TableReader all(table, "[limits]");
@@ -170,8 +172,6 @@ std::vector<Limit> read_limits(const TomlValue* table, std::span<const ClientGro
   read_limits_of(worst, {.scope = Limit::Scope::worst_client}, limits);
   return limits;
 }
-
-}  // namespace
 
 LinkSpec CaseReader::read_link(const TomlValue& table) {
   std::vector<LinkSetting> settings;

@@ -23,4 +23,7 @@ class CaseReader {
   std::map<std::string, LinkSpec> links_;
 };
 
+/// A `[limits]` table, or null for none. Throws `InputError`.
+std::vector<Limit> read_limits(const TomlValue* table, std::span<const ClientGroup> groups);
+
 }  // namespace fairshot::harness

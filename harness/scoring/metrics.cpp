@@ -84,6 +84,10 @@ constexpr auto all_metrics = std::to_array<Metric>({
      [](const Tally& tally) { return MetricValue(static_cast<double>(tally.shots.rounds)); }},
     {"contested", "count", Better::neither, 0, "Rounds that were seen to hit, or registered as a hit, or both.",
      [](const Tally& tally) { return MetricValue(static_cast<double>(tally.shots.contested)); }},
+    {"unmatched", "count", Better::lower, 0, "Rounds that are in only one side's log, and so are a miss on the other.",
+     [](const Tally& tally) {
+       return tally.shots.logged == 0 ? MetricValue() : static_cast<double>(tally.shots.unmatched);
+     }},
     {"hit_rate", "share", Better::neither, 4, "Registered hits per round that the clients fired.",
      shot_share<&ShotTally::registered_hits, &ShotTally::client_rounds>},
     {"disconnects", "count", Better::lower, 0, "Connections that dropped, or were never made.",

@@ -69,13 +69,16 @@ struct ShotRow {
 
   bool client_fired = true, server_fired = true;
   ShotStrike seen, registered, truth;
-  bool truth_known = true;             ///< False for a log without true targets.
   std::optional<double> ghost_m;       ///< For a registered hit.
   std::optional<bool> behind_cover;    ///< For a registered hit.
   std::optional<bool> victim_covered;  ///< For a contested round: the seen or registered victim was truly covered.
   std::optional<double> confirm_ms;    ///< For an agreed hit.
   double fair_distance_m = 1;
   std::optional<Cause> cause;  ///< For an unfair round.
+
+  // Only a row from another engine's logs has these otherwise.
+  bool truth_known = true, ghosts_known = true;
+  std::optional<bool> unmatched;  ///< Only one side logged it.
 
   bool contested() const { return !seen.target.empty() || !registered.target.empty(); }
   bool agrees() const { return seen.target == registered.target; }

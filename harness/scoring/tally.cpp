@@ -10,6 +10,8 @@ void ShotTally::add(const ShotRow& row) {
   ++rounds;
   client_rounds += row.client_fired;
   server_rounds += row.server_fired;
+  logged += row.unmatched.has_value();
+  unmatched += row.unmatched == true;
   if (row.truth_known && (is_registered || !row.truth.target.empty())) {
     ++true_contested;
     true_agreed += row.registered.target == row.truth.target;
@@ -25,11 +27,9 @@ void ShotTally::add(const ShotRow& row) {
     ++uncovered_contested;
     uncovered_agreed += agrees;
   }
-  if (row.cause) {
-    ++causes[static_cast<std::size_t>(*row.cause)];
-  } else {
-    ++(row.ghost_m ? fair : missing_ghosts);
-  }
+  if (row.cause) ++causes[static_cast<std::size_t>(*row.cause)];
+  fair += !row.cause && row.ghost_m;
+  missing_ghosts += !row.ghosts_known || (!row.cause && !row.ghost_m);
   if (!is_registered) return;
 
   if (row.ghost_m) ghost_m.add(*row.ghost_m);

@@ -26,6 +26,7 @@ struct ShotTally {
   std::uint64_t cover_checked = 0, behind_cover = 0;  ///< Of the registered hits.
   std::uint64_t parts_compared = 0, parts_agreed = 0;
   std::uint64_t outcomes_compared = 0, outcomes_agreed = 0;
+  std::uint64_t logged = 0, unmatched = 0;  ///< Rounds from logs, and those of them that one side lacks.
   std::uint64_t missing_ghosts = 0;  ///< Agreed hits that a log gave no ghost distance. Any at all leaves no score.
   std::array<std::uint64_t, cause_texts.size()> causes{};  ///< By `Cause`.
   Histogram ghost_m, confirm_ms;

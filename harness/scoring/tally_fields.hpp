@@ -30,6 +30,8 @@ inline constexpr auto shot_count_fields = std::to_array<TallyField<ShotTally>>({
     {"parts_agreed", &ShotTally::parts_agreed},
     {"outcomes_compared", &ShotTally::outcomes_compared},
     {"outcomes_agreed", &ShotTally::outcomes_agreed},
+    {"logged", &ShotTally::logged},
+    {"unmatched", &ShotTally::unmatched},
     {"missing_ghosts", &ShotTally::missing_ghosts},
 });
 

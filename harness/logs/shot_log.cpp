@@ -1,0 +1,118 @@
+// Joins the rows of each round, and gives it a verdict.
+#include "harness/logs/shot_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/support/input_error.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+std::optional<Cause> logged_cause(const ShotRow& row, std::string_view given_name) {
+  if (!row.contested()) return std::nullopt;
+  const auto* text = std::ranges::find(cause_texts, given_name, &CauseText::name);
+  const auto given = text == cause_texts.end() ? Cause::unexplained : static_cast<Cause>(text - cause_texts.begin());
+  if (row.agrees()) {
+    // Ghosts and cover are judged again, since the fair distance may have changed.
+    const bool stands = given == Cause::repeated || (given == Cause::target_dead && !row.ghost_m);
+    return stands ? given : row.victim_cause();
+  }
+  if (given != Cause::unexplained) return given;
+  if (row.unmatched == true) return Cause::unmatched;
+  if (!row.client_fired) return Cause::server_only;
+  return Cause::unexplained;
+}
+
+}  // namespace
+
+void ShotLog::finish() {
+  // Two sides may share one header, and each leave the other's column empty.
+  const auto only_sees = [](const File& file) { return file.has_seen_hit && !file.has_registered_hit; };
+  const auto only_registers = [](const File& file) { return file.has_registered_hit && !file.has_seen_hit; };
+  if (std::ranges::any_of(files_, only_sees) && std::ranges::any_of(files_, only_registers)) {
+    for (File& file : files_) {
+      if (only_sees(file)) file.is_servers = false;
+      if (only_registers(file)) file.is_clients = false;
+    }
+  }
+  for (const auto& [side, column] :
+       {std::pair(&File::is_clients, "seen_target"), std::pair(&File::is_servers, "registered_target")}) {
+    if (std::ranges::any_of(files_, side)) continue;
+    throw InputError(fmt::format("{}: there is no {} column here or in any other log, and both sides are needed",
+                                 files_.front().source, column));
+  }
+  if (rows_ == 0) throw InputError(files_.front().source + ": there are no rows below the header");
+
+  for (LoggedShooter& shooter : shooters_) {
+    if (std::ranges::is_sorted(shooter.rows, {}, &LoggedShooter::Row::round)) continue;
+    std::ranges::stable_sort(shooter.rows, {}, &LoggedShooter::Row::round);
+  }
+}
+
+LoggedFacts ShotLog::joined(std::span<const LoggedShooter::Row> rows, const LoggedShooter& shooter) const {
+  LoggedFacts all = facts_[rows.front().facts];
+  for (const LoggedShooter::Row& row : rows.subspan(1)) {
+    const LoggedFacts& more = facts_[row.facts];
+    for (std::size_t i = 0; i < all.numbers.size(); ++i) all.numbers[i] = std::max(all.numbers[i], more.numbers[i]);
+    for (std::size_t i = 0; i < all.flags.size(); ++i) all.flags[i] = std::max(all.flags[i], more.flags[i]);
+    for (std::size_t i = 0; i < all.names.size(); ++i) {
+      if (all.names[i] == 0) all.names[i] = more.names[i];
+      if (more.names[i] == 0 || more.names[i] == all.names[i] || i >= LoggedFacts::weapon) continue;
+      const auto& earlier = *std::ranges::find_if(rows, [&](auto& each) { return facts_[each.facts].names[i] != 0; });
+      throw InputError(fmt::format(
+          "{}:{}: this round of shooter '{}' has the {} '{}' here, and '{}' at {}:{}. Log only the first target that "
+          "a round strikes, and tell matches apart with a seed column",
+          files_[more.file].source, row.line, text(shooter.shooter), logged_name_columns[i], text(more.names[i]),
+          text(all.names[i]), files_[facts_[earlier.facts].file].source, earlier.line));
+    }
+  }
+  return all;
+}
+
+void ShotLog::for_each_round(const LoggedShooter& shooter, std::optional<double> fair_distance_m,
+                             const std::function<void(const ShotRow&)>& on_round) const {
+  using Facts = LoggedFacts;
+  const bool has_ghosts = std::ranges::any_of(files_, &File::has_ghosts);
+  for (std::span<const LoggedShooter::Row> rest = shooter.rows; !rest.empty();) {
+    const auto is_other = [&](const LoggedShooter::Row& row) { return row.round != rest.front().round; };
+    const auto rows = rest.first(std::ranges::find_if(rest, is_other) - rest.begin());
+    rest = rest.subspan(rows.size());
+
+    const Facts facts = joined(rows, shooter);
+    const auto logged_by = [&](bool File::*side) {
+      return std::ranges::any_of(rows, [&](auto& row) { return files_[facts_[row.facts].file].*side; });
+    };
+    const auto name = [&](Facts::Name which) { return facts.names[which] == 0 ? "" : text(facts.names[which]); };
+    const auto number = [&](Facts::Number which) {
+      return facts.numbers[which] < 0 ? std::nullopt : std::optional(facts.numbers[which]);
+    };
+    const auto flag = [&](Facts::Flag which) {
+      return facts.flags[which] < 0 ? std::nullopt : std::optional(facts.flags[which] != 0);
+    };
+    const bool by_client = logged_by(&File::is_clients), by_server = logged_by(&File::is_servers);
+    ShotRow row{
+        .seed = shooter.seed,
+        .shooter = text(shooter.shooter),
+        .round = rows.front().round,
+        .weapon = name(Facts::weapon),
+        .client_fired = flag(Facts::client_fired).value_or(by_client),
+        .server_fired = flag(Facts::server_fired).value_or(by_server),
+        .seen = {name(Facts::seen_target), name(Facts::seen_part), name(Facts::seen_outcome)},
+        .registered = {name(Facts::registered_target), name(Facts::registered_part), name(Facts::registered_outcome)},
+        .truth = {name(Facts::true_target)},
+        .ghost_m = number(Facts::ghost_m),
+        .behind_cover = flag(Facts::behind_cover),
+        .victim_covered = flag(Facts::victim_covered),
+        .confirm_ms = number(Facts::confirm_ms),
+        .fair_distance_m = fair_distance_m.value_or(number(Facts::fair_distance_m).value_or(1)),
+        .truth_known = logged_by(&File::has_truth),
+        .ghosts_known = has_ghosts,
+        .unmatched = !by_client || !by_server};
+    row.cause = logged_cause(row, name(Facts::cause));
+    on_round(row);
+  }
+}
+
+}  // namespace fairshot::harness
