@@ -19,5 +19,9 @@ int merge_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
 int table_command(const Arguments& arguments);
+int serve_command(const Arguments& arguments);
+int join_command(const Arguments& arguments);
+int token_command(const Arguments& arguments);
+int proxy_command(const Arguments& arguments);
 
 }  // namespace fairshot::cli

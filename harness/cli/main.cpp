@@ -24,6 +24,10 @@ const std::vector<Subcommand> subcommands = {
     {"init", init_command, "write a scenario to start from"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},
+    {"serve", serve_command, "host rooms on a real socket"},
+    {"join", join_command, "play in a host's room as a bot"},
+    {"token", token_command, "mint a join token"},
+    {"proxy", proxy_command, "put emulated links between any UDP game and its clients"},
     // clang-format on
 };
 
