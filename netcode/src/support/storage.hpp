@@ -22,10 +22,10 @@ class StateArray {
     stride_ = (state_bytes + 7) / 8;
     resize(count);
   }
-  void resize(std::size_t count) {
-    count_ = count;
+  void reserve(std::size_t count) {
     if (words_.size() < count * stride_) words_.resize(count * stride_);
   }
+  void resize(std::size_t count) { reserve(count_ = count); }
   std::size_t size() const { return count_; }
 
   void* operator[](std::size_t index) { return words_.data() + index * stride_; }

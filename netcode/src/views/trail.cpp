@@ -41,6 +41,8 @@ const void* Trail::carried(SnapshotNumber number, Tick ticks) {
   StateArray& states = found.states;
   const auto wanted = static_cast<std::size_t>(std::min<Tick>(ticks, rules_.timing.max_extrapolation));
   if (std::size_t next = states.size(); next <= wanted) {
+    // Room comes in blocks, so that a slightly older snapshot next time needs no allocation.
+    states.reserve((wanted | 15) + 1);
     states.resize(wanted + 1);
     QuietStep step(rules_, rules_.timing.tick_of(number) + static_cast<Tick>(next), Reason::extrapolate);
     for (; next <= wanted; ++next, ++step.tick) {
