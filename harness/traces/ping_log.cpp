@@ -14,8 +14,8 @@ namespace {
 
 struct PingPatterns {
   RE2 sequence{R"((?:icmp_[sr]eq[= ]|\bseq=)(\d{1,9})\b)"};
-  // A unit in a code page that was not UTF-8 is unreadable, so any letters past ASCII will do.
-  RE2 reply{R"(([=<])(\d{1,12}(?:[.,]\d{1,12})?)[ \x{a0}]?(?:ms|[^[:ascii:]]))"};
+  // A translated unit may be in any code page, so any letters past ASCII will do where the time belongs.
+  RE2 reply{R"(([=<])(\d{1,12}(?:[.,]\d{1,12})?)[ \x{a0}]?(?:ms|[^[:ascii:]]+(?: TTL|$)))"};
   RE2 epoch{R"(^\[?(\d{9,10}(?:[.,]\d{1,9})?)[\]: \t])"};
   RE2 unix_header{R"((?:^|\s)PING6?[ (].*\d)"};
   RE2 unix_footer{R"((?:^|\s)(\d{1,9}) [^\d,]+, \d+ [^\d,]+,.*%(?:.* (\d{1,12}) ?ms)?)"};
