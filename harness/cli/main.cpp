@@ -22,6 +22,7 @@ const std::vector<Subcommand> subcommands = {
     {"merge", merge_command, "join the results of a suite's shards"},
     {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
+    {"gate", gate_command, "compare results with a baseline, and fail if hits got less fair"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},
     {"serve", serve_command, "host rooms on a real socket"},

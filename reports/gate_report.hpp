@@ -1,0 +1,17 @@
+// The gate's verdicts, for people and for CI.
+#pragma once
+
+#include <string>
+
+#include "harness/gate/gate.hpp"
+
+namespace fairshot::reports {
+
+/// `update_command` is what would make the current results the baseline. `all_checks` lists those that passed too.
+std::string gate_terminal(const harness::GateResult& result, const std::string& update_command, bool all_checks);
+std::string gate_markdown(const harness::GateResult& result, const std::string& update_command);
+/// A test for each case: a regression is a failure, and no verdict either way is an error.
+std::string gate_junit(const harness::GateResult& result);
+std::string gate_json(const harness::GateResult& result);
+
+}  // namespace fairshot::reports
