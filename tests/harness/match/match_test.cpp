@@ -1,0 +1,245 @@
+// Whole matches of a game small enough to know the results of: targets that slide, and shooters who lead them.
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "harness/logs/log_results.hpp"
+#include "harness/match/roster.hpp"
+#include "harness/results/case_totals.hpp"
+#include "harness/scoring/shots_csv.hpp"
+#include "harness/support/input_error.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+constexpr float slider_speed_mps = 20, slug_speed_mps = 200;
+
+struct Slider {
+  Vec3d position;
+  Vec3f velocity{0, slider_speed_mps, 0};
+};
+
+struct SliderInput {
+  Vec3f aim;
+  std::uint8_t fire = 0;
+};
+
+/// Fires ten times a second at where it draws someone else.
+class SliderBot final : public Bot {
+ public:
+  void play(const Client& client, double now_s, void* input) override {
+    const Drawn *own = nullptr, *other = nullptr;
+    for (const Drawn& drawn : client.frame()) (drawn.owner == client.id() ? own : other) = &drawn;
+    if (own == nullptr || other == nullptr || now_s < next_shot_s_) return;
+    next_shot_s_ = now_s + 0.099;
+    *static_cast<SliderInput*>(input) = {Vec3f(normalised(other->pose.position - own->pose.position)), 1};
+  }
+
+ private:
+  double next_shot_s_ = 0;
+};
+
+/// The player in the first place is the only one whose hits count as kills.
+class Sliders final : public Playable {
+ public:
+  explicit Sliders(Options& world) : gap_m_(world.number("gap_m", 40, 10, 100)) {
+    description_ = {.name = "sliders",
+                    .input = record<SliderInput>({field("aim", &SliderInput::aim).range(-1, 1),
+                                                  field("fire", &SliderInput::fire).as(Role::action)}),
+                    .types = {entity_type<Slider>("slider",
+                                                  {field("position", &Slider::position).as(Role::position),
+                                                   field("velocity", &Slider::velocity).as(Role::velocity)},
+                                                  {Part::sphere(0, {}, 1)})},
+                    .rounds = {{"slug", 0.6F}}};
+  }
+  const Description& description() const override { return description_; }
+  void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
+    for (const StepItem& item : items) {
+      const auto* input = item.input_as<SliderInput>();
+      if (input == nullptr || input->fire == 0) continue;
+      const auto& slider = item.as<Slider>();
+      step.fire(item, {.origin = slider.position, .velocity_mps = slider.velocity + input->aim * slug_speed_mps});
+    }
+    Game::step(type, step, items);
+  }
+  std::uint8_t apply_hit(World&, const Hit& hit, const void*) override {
+    if (hit.client == first_) ++kills_;
+    return 0;
+  }
+  std::vector<std::string> vehicles() const override { return {"slider"}; }
+  std::vector<std::string> bots() const override { return {"ace"}; }
+  std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override { return std::make_unique<SliderBot>(); }
+  void seat(World& world, const Player& player) override {
+    const Moment now = world.moment();
+    const Slider slider{{gap_m_ * player.index, slider_speed_mps * now.dt_s * static_cast<double>(now.tick), 0}};
+    world.spawn(0, &slider, player.client);
+    if (player.index == 0) first_ = player.client;
+  }
+  PlayerRecord player_record(ClientId client) const override { return {.kills = client == first_ ? kills_ : 0}; }
+
+ private:
+  Description description_;
+  double gap_m_;
+  ClientId first_ = no_client;
+  int kills_ = 0;
+};
+
+MatchSpec slider_duel(double rtt_ms, double loss = 0) {
+  const PathSpec path{.delay_ms = rtt_ms / 2, .loss = loss};
+  return {.game = {"sliders", [](const MatchSetup&, Options& world) { return std::make_unique<Sliders>(world); }},
+          .duration_s = 5,
+          .groups = {{.name = "near", .place = "duel.toml:4"}, {.name = "far", .link = {path, path}}}};
+}
+
+double figure(const Tally& tally, std::string_view name) { return find_metric(name)->value(tally).value_or(-1); }
+Tally far_tally(const MatchSpec& spec) { return play_match(spec, 1)->of_group(1); }
+
+TEST(Match, ScoresExactlyItsDurationAndSettlesEveryRound) {
+  MatchSpec spec = slider_duel(200);
+  for (const double warmup_s : {0.0, 2.0}) {
+    spec.warmup_s = warmup_s;
+    const Tally far = far_tally(spec);
+    EXPECT_EQ(far.inputs, 300U);
+    EXPECT_EQ(figure(far, "inputs_applied"), 1);
+    EXPECT_NEAR(far.played_us, 5e6, 1);
+    EXPECT_NEAR(figure(far, "rounds"), 50, 1);
+    EXPECT_EQ(figure(far, "contested"), figure(far, "rounds"));
+    EXPECT_EQ(figure(far, "score"), 100);
+    EXPECT_GE(figure(far, "confirm_p95_ms"), 180);
+    EXPECT_LE(figure(far, "confirm_p95_ms"), 300);
+    EXPECT_NEAR(achieved_figures(far.link.up).delay_ms, 100, 0.02);
+    EXPECT_GT(figure(far, "down_kbps"), 30 * packet_overhead_bytes * 8 / 1000.0);
+  }
+}
+
+TEST(Match, TellsThePoliciesApart) {
+  MatchSpec spec = slider_duel(200);
+  spec.settings.policy = Policy::none;
+  EXPECT_EQ(figure(far_tally(spec), "agreement"), 0);
+
+  // The view is at least a round trip old, and the victim slides 4 m in that time.
+  spec.settings.policy = Policy::rewind;
+  const Tally rewind = far_tally(spec);
+  EXPECT_EQ(figure(rewind, "agreement"), 1);
+  EXPECT_EQ(figure(rewind, "score"), 0);
+  EXPECT_GT(figure(rewind, "ghost_p95_m"), 4);
+  EXPECT_NEAR(figure(rewind, "ghost_p95_m"), figure(rewind, "view_error_p95_m"), 0.2);
+  spec.fair_distance_m = 20;
+  EXPECT_EQ(figure(far_tally(spec), "score"), 100);
+}
+
+TEST(Match, APressThatLossDelaysIsUnfairButKeepsItsParity) {
+  MatchSpec spec = slider_duel(100, 0.5);
+  spec.duration_s = 30;
+  spec.settings.input_copies = 1;
+  spec.hit_parity = true;
+  const Tally far = far_tally(spec);
+  EXPECT_NEAR(figure(far, "inputs_applied"), 0.5, 0.05);
+  EXPECT_LT(figure(far, "score"), 50);
+  EXPECT_NEAR(far.perfect_link_hits, 300, 2);
+  EXPECT_NEAR(figure(far, "hit_parity"), 1, 0.05);
+  EXPECT_NEAR(far.shots.causes[static_cast<std::size_t>(Cause::server_only)], 150, 30);
+  EXPECT_NEAR(far.shots.causes[static_cast<std::size_t>(Cause::input_lost)], 150, 30);
+}
+
+TEST(Match, IsTheSameEveryTimeAndItsShotsScoreAlike) {
+  MatchSpec spec = slider_duel(100, 0.3);
+  spec.settings.input_copies = 2;
+  std::string shots(shots_csv_header());
+  const SeedTally played =
+      *play_match(spec, 3, {.on_shot = [&](const ShotRow& row) { append_shot_row(shots, "x", row); }});
+  EXPECT_EQ(played.total(), play_match(spec, 3)->total());
+  EXPECT_NE(played.total(), play_match(spec, 4)->total());
+
+  ShotLog log;
+  std::istringstream bytes(shots);
+  log.read(bytes, "shots.csv");
+  log.finish();
+  std::vector<std::string> notes;
+  CaseSummary logged = score_log(log, {}, notes).cases.at(0), run;
+  CaseTotals totals({"near", "far"});
+  totals.add(played);
+  totals.describe(run);
+  EXPECT_EQ(logged.metrics.extract("unmatched").mapped(), 0);
+  EXPECT_EQ(logged.metrics, run.weapons.at("slug"));
+  EXPECT_EQ(logged.causes, run.causes);
+  EXPECT_EQ(logged.groups.at(1).metrics.at("score"), run.groups[1].metrics.at("score"));
+}
+
+TEST(Match, ClientsHaveTheirOwnFramesClocksAndStalls) {
+  MatchSpec spec = slider_duel(50);
+  ClientGroup& far = spec.groups[1];
+  far.clock_drift_ppm = 2000;
+  for (const double frame_hz : {25.0, 144.0}) {
+    far.frame_hz = frame_hz;
+    const Tally tally = far_tally(spec);
+    EXPECT_NEAR(tally.pop_m.count(), 5 * 1.002 * frame_hz, 3);
+    EXPECT_EQ(figure(tally, "score"), 100);
+  }
+  far.hitches = {{.at_s = 3, .duration_ms = 500, .every_s = 2}};
+  EXPECT_NEAR(far_tally(spec).pop_m.count(), 4 * 144, 10);
+}
+
+TEST(Match, ScoresAVisitorWhileItIsThere) {
+  MatchSpec spec = slider_duel(50);
+  spec.duration_s = 10;
+  spec.groups[1].join_s = 4;
+  spec.groups[1].leave_s = 10;
+  const Tally far = far_tally(spec);
+  // Six seconds, less the time to connect, and 2.2 s for its last rounds to settle.
+  EXPECT_NEAR(far.played_us, 3.5e6, 0.3e6);
+  EXPECT_EQ(figure(far, "score"), 100);
+  EXPECT_EQ(figure(far, "inputs_applied"), 1);
+  EXPECT_EQ(far.disconnects, 0U);
+}
+
+TEST(Match, AClientThatNeverConnectsIsADisconnect) {
+  const Tally far = far_tally(slider_duel(50, 1));
+  EXPECT_EQ(far.disconnects, 1U);
+  EXPECT_EQ(figure(far, "score"), -1);
+}
+
+TEST(Match, MirroringCancelsTheAdvantageOfAPlace) {
+  MatchSpec spec = slider_duel(50);
+  spec.duration_s = 1;
+  const auto far_wins = [&](std::uint64_t seed) { return play_match(spec, seed)->of_group(1).wins; };
+  EXPECT_EQ(far_wins(1) + far_wins(2), 0U);
+  spec.mirror = true;
+  EXPECT_EQ(far_wins(1), 0U);
+  EXPECT_EQ(far_wins(2), 1U);
+}
+
+TEST(Match, StopsWhenAsked) {
+  std::atomic<bool> stop = false;
+  EXPECT_FALSE(play_match(slider_duel(0), 1, {.on_progress = [&](double) { stop = true; }, .stop = &stop}));
+}
+
+TEST(MatchSpec, NamesThePlaceOfWhatTheGameRefuses) {
+  const auto complaint = [](const std::function<void(MatchSpec&)>& change) -> std::string {
+    MatchSpec spec = slider_duel(0);
+    change(spec);
+    try {
+      validate(spec);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "valid";
+  };
+  EXPECT_EQ(complaint([](MatchSpec& spec) { spec.world["gap_m"] = {std::int64_t{50}, "a:1"}; }), "valid");
+  EXPECT_EQ(complaint([](MatchSpec& spec) {
+              spec.world["gap_m"] = {5.0, "a:1"};
+            }),
+            "a:1: world.gap_m must be a number from 10 to 100");
+  EXPECT_EQ(complaint([](MatchSpec& spec) {
+              spec.world["gapm"] = {50.0, "a:2"};
+            }),
+            "a:2: unknown key 'gapm' in world; did you mean 'gap_m'?");
+  EXPECT_EQ(complaint([](MatchSpec& spec) {
+              spec.groups[0].bot = {"aces", "a:3"};
+            }),
+            "a:3: this game has no bot 'aces'; did you mean 'ace'?");
+  EXPECT_TRUE(complaint([](MatchSpec& spec) { spec.groups[0].join_s = 7; }).starts_with("duel.toml:4: join_s"));
+}
+
+}  // namespace
+}  // namespace fairshot::harness
