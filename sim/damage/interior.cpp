@@ -1,12 +1,15 @@
 #include "sim/damage/interior.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fairshot::sim {
 namespace {
 
 /// Parts that come this near along a line count as touching.
 constexpr double seam_m = 0.01;
+/// Covers the error of the quick test, which is in floats.
+constexpr float rounding_m = 1e-3F;
 
 /// The point of a sphere's or capsule's axis that is nearest to `local`.
 Vec3d on_axis(const Part& shape, Vec3d local) {
@@ -24,14 +27,13 @@ std::size_t face_of(Vec3d scores, Vec3d sides) {
 
 Vec3d magnitudes(Vec3d v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
-}  // namespace
-
-Stretch Interior::Piece::through(const Line& line) const {
-  const Vec3d offset = centre - line.from;
-  const double ahead_m = dot(offset, line.direction);
-  if (dot(offset, offset) - ahead_m * ahead_m > radius_m * radius_m || ahead_m < -radius_m) return {};
-  return through_part(shape, 0, to_local(line.from), to_local(line.at(line.length_m)));
+template <typename Column>
+void set_lane(Column (&columns)[3], std::size_t piece, Vec3f v) {
+  const std::size_t lane = piece % columns[0].size();
+  columns[0][lane] = v.x, columns[1][lane] = v.y, columns[2][lane] = v.z;
 }
+
+}  // namespace
 
 Interior::Interior(const Layout& layout, std::span<const Part> parts) {
   if (parts.size() != layout.hull.size()) throw std::invalid_argument("the parts are not those of " + layout.name);
@@ -51,16 +53,87 @@ Interior::Interior(const Layout& layout, std::span<const Part> parts) {
 void Interior::add(const Part& shape, const Skin* skin, const Solid* solid) {
   const Quat q = shape.orientation;
   const Vec3d x = rotate(q, Vec3d{1, 0, 0}), y = rotate(q, Vec3d{0, 1, 0});
-  pieces_.push_back({shape,
-                     Vec3d(shape.centre),
-                     {x, y, cross(x, y)},
-                     shape.radius_m() + 1e-3,
-                     skin,
-                     solid,
-                     skin != nullptr ? skin->module : solid->module});
+  const std::size_t index = pieces_.size();
+  Piece& piece = pieces_.emplace_back();
+  piece.shape = shape;
+  piece.centre = Vec3d(shape.centre);
+  piece.axes = {x, y, cross(x, y)};
+  piece.skin = skin;
+  piece.solid = solid;
+  piece.module = skin != nullptr ? skin->module : solid->module;
+  module_pieces_ |= std::uint64_t{piece.module != no_module} << index;
+
+  Boxes& boxes = boxes_[index / Boxes::width];
+  if (index % Boxes::width == 0) boxes = {};
+  for (std::size_t axis = 0; axis < 3; ++axis) set_lane(boxes.axes[axis], index, Vec3f(piece.axes[axis]));
+  set_lane(boxes.half_m, index, shape.half_box_m() + Vec3f{rounding_m, rounding_m, rounding_m});
 }
 
-std::span<const Interior::Crossing> Interior::crossings(const Line& line) {
+void Interior::look_from(Vec3d viewpoint) {
+  viewpoint_ = viewpoint;
+  for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    pieces_[i].local_viewpoint = pieces_[i].to_local(viewpoint);
+    set_lane(boxes_[i / Boxes::width].viewpoint, i, Vec3f(pieces_[i].local_viewpoint));
+  }
+  for (Boxes& boxes : std::span(boxes_).first((pieces_.size() + Boxes::width - 1) / Boxes::width)) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (std::size_t i = 0; i < Boxes::width; ++i) {
+        const float at = boxes.viewpoint[axis][i], half_m = boxes.half_m[axis][i];
+        boxes.beyond[axis][i] = static_cast<float>(int{at > half_m} - int{at < -half_m});
+      }
+    }
+  }
+}
+
+/// A ray misses a box if it leads away from a face that it is already past, or if the two are apart along the cross
+/// product of the ray and one of the box's axes.
+unsigned Interior::Boxes::met_by(Vec3f direction) const {
+  static constexpr unsigned bit[width] = {1, 2, 4, 8};
+  unsigned met = 0;
+  for (std::size_t i = 0; i < width; ++i) {
+    const auto along = [&](int a) { return dot(Vec3f{axes[a][0][i], axes[a][1][i], axes[a][2][i]}, direction); };
+    const float d[] = {along(0), along(1), along(2)};
+    const auto parts = [&](int a, int b) -> unsigned {
+      const float apart = std::abs(viewpoint[a][i] * d[b] - viewpoint[b][i] * d[a]);
+      return unsigned{beyond[a][i] * d[a] > 0} |
+             unsigned{apart > half_m[a][i] * std::abs(d[b]) + half_m[b][i] * std::abs(d[a])};
+    };
+    met |= bit[i] & ((parts(0, 1) | parts(1, 2) | parts(2, 0)) - 1);
+  }
+  return met;
+}
+
+std::uint64_t Interior::pieces_near(const Line& line) {
+  if (pieces_.empty()) return 0;
+  if (viewpoint_ != line.from) look_from(line.from);
+  const Vec3f direction(line.direction);
+  std::uint64_t near = 0;
+  for (std::size_t i = 0; i < pieces_.size(); i += Boxes::width) {
+    near |= std::uint64_t{boxes_[i / Boxes::width].met_by(direction)} << i;
+  }
+  return near & ~std::uint64_t{0} >> (64 - pieces_.size());
+}
+
+std::uint64_t Interior::pieces_met(const Line& line, std::uint64_t pieces) {
+  const Vec3d along = line.direction * line.length_m;
+  std::uint64_t met = 0;
+  for (; pieces != 0; pieces &= pieces - 1) {
+    const std::uint32_t i = std::countr_zero(pieces);
+    const Piece& piece = pieces_[i];
+    const Stretch inside =
+        through_part(piece.shape, 0, piece.local_viewpoint, piece.local_viewpoint + piece.along_axes(along));
+    stretches_[i] = {inside.enter * line.length_m, (inside.exit - inside.enter) * line.length_m, i, true};
+    met |= std::uint64_t{static_cast<bool>(inside)} << i;
+  }
+  return met;
+}
+
+std::span<const Interior::Crossing> Interior::crossings(const Line& line, bool only_with_module) {
+  const std::uint64_t near = pieces_near(line);
+  std::uint64_t met = pieces_met(line, near & module_pieces_);
+  if (only_with_module && met == 0) return {};
+  met |= pieces_met(line, near & ~module_pieces_);
+
   const auto nearer = [](const Crossing& a, const Crossing& b) {
     return a.distance_m != b.distance_m ? a.distance_m < b.distance_m : a.piece < b.piece;
   };
@@ -73,10 +146,9 @@ std::span<const Interior::Crossing> Interior::crossings(const Line& line) {
 
   std::array<Crossing, max_hull_parts> rooms;
   std::size_t room_count = 0;
-  for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
-    const Stretch inside = pieces_[i].through(line);
-    if (!inside) continue;
-    const Crossing whole{inside.enter * line.length_m, (inside.exit - inside.enter) * line.length_m, i, true};
+  for (; met != 0; met &= met - 1) {
+    const int i = std::countr_zero(met);
+    const Crossing& whole = stretches_[i];
     if (pieces_[i].solid != nullptr) {
       *end++ = whole;
     } else if (pieces_[i].skin->external) {
@@ -130,11 +202,6 @@ Obstacle Interior::obstacle(const Line& line, const Crossing& crossing) const {
   }
   found.resistance_mm = found.material->as_rolled_mm(static_cast<float>(path_mm));
   return found;
-}
-
-bool Interior::meets_a_module(const Line& line) const {
-  return std::any_of(pieces_.begin(), pieces_.end(),
-                     [&](const Piece& piece) { return piece.module != no_module && piece.through(line); });
 }
 
 bool Interior::within_a_part(Vec3d point) const {

@@ -42,12 +42,11 @@ class Interior {
 
   Interior(const Layout& layout, std::span<const Part> parts);
 
-  /// Nearest first. Valid until the next call.
-  std::span<const Crossing> crossings(const Line& line);
+  /// Nearest first. Valid until the next call. Lines from one point are quickest when asked for in a row.
+  /// With `only_with_module`, there are none unless the line meets a module, which most splinters do not.
+  std::span<const Crossing> crossings(const Line& line, bool only_with_module = false);
   Obstacle obstacle(const Line& line, const Crossing& crossing) const;
 
-  /// Whether the line meets a module: a quick test that most splinters fail.
-  bool meets_a_module(const Line& line) const;
   bool within_a_part(Vec3d point) const;
   /// The point of a module that is nearest to `from`, just under its surface. Nothing if its part is disabled.
   std::optional<Vec3d> nearest_point(std::uint8_t module, Vec3d from) const;
@@ -57,19 +56,39 @@ class Interior {
     Part shape;
     Vec3d centre;
     std::array<Vec3d, 3> axes;
-    double radius_m;
     const Skin* skin;  ///< Null for a solid.
     const Solid* solid;
     std::uint8_t module;
+    Vec3d local_viewpoint;
 
     Vec3d to_local(Vec3d point) const { return along_axes(point - centre); }
     Vec3d along_axes(Vec3d v) const { return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; }
     Vec3d from_axes(Vec3d v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
-    Stretch through(const Line& line) const;
+  };
+
+  /// The boxes around four pieces, by column, so that the compiler tests them at once.
+  struct Boxes {
+    static constexpr std::size_t width = 4;
+    using Column = std::array<float, width>;
+
+    Column axes[3][3], half_m[3];
+    Column viewpoint[3];  ///< In each box's own frame.
+    Column beyond[3];     ///< 1 or -1 if the viewpoint is past a face on that side, else 0.
+
+    unsigned met_by(Vec3f direction) const;
   };
 
   void add(const Part& shape, const Skin* skin, const Solid* solid);
+  void look_from(Vec3d viewpoint);
+  /// A bit for each piece whose box the line meets.
+  std::uint64_t pieces_near(const Line& line);
+  /// Fills in `stretches_` for `pieces`, and returns those that the line does meet.
+  std::uint64_t pieces_met(const Line& line, std::uint64_t pieces);
 
+  std::optional<Vec3d> viewpoint_;
+  std::uint64_t module_pieces_ = 0;
+  std::array<Boxes, max_pieces / Boxes::width> boxes_;
+  std::array<Crossing, max_pieces> stretches_;
   // On the stack, so that a hit allocates nothing and threads share nothing.
   alignas(Piece) std::array<std::byte, max_pieces * sizeof(Piece)> storage_;
   std::pmr::monotonic_buffer_resource memory_{storage_.data(), storage_.size()};

@@ -7,7 +7,7 @@
 
 namespace fairshot::sim {
 
-inline constexpr std::size_t max_hull_parts = 64, max_solids = 64, max_modules = 32;
+inline constexpr std::size_t max_hull_parts = 32, max_solids = 32, max_modules = 32;
 inline constexpr std::uint8_t no_module = 0xff;
 
 /// What a module is for. A game asks how well each role is served; see `efficiency`.

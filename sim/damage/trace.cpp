@@ -18,13 +18,16 @@ std::string describe_step(const TraceStep& step) {
                      step.penetration_mm, verbs[static_cast<std::size_t>(step.event)]);
 }
 
+/// To the centimetre, with no minus sign on a zero.
+float shown_m(float value_m) { return std::round(value_m * 100) / 100 + 0.0F; }
+
 }  // namespace
 
 std::string describe(const Trace& trace, const Layout& layout, const ModulePoints& health, const Harm& harm) {
   std::string text;
   for (const TraceStep& step : trace.steps) {
-    text +=
-        fmt::format("({:5.2f}, {:5.2f}, {:5.2f})  {}\n", step.point.x, step.point.y, step.point.z, describe_step(step));
+    text += fmt::format("({:5.2f}, {:5.2f}, {:5.2f})  {}\n", shown_m(step.point.x), shown_m(step.point.y),
+                        shown_m(step.point.z), describe_step(step));
   }
   for (std::size_t i = 0; i < layout.modules.size(); ++i) {
     if (harm.damage[i] == 0 && harm.ignites != i) continue;

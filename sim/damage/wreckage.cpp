@@ -76,11 +76,12 @@ void Wreckage::burst(const Charge& charge, Vec3d at) {
 }
 
 void Wreckage::fly_splinter(const Splinters& splinters, Line line, TraceLine::Of of) {
-  if (trace_ == nullptr && !interior_.meets_a_module(line)) return;
+  const auto crossings = interior_.crossings(line, trace_ == nullptr);
+  if (crossings.empty() && trace_ == nullptr) return;
   const double clear_m = cast_world_ ? line.length_m * cast_world_(line.from, line.at(line.length_m)) : line.length_m;
   double flown_m = clear_m;
   float penetration_mm = splinters.penetration_mm;
-  for (const Interior::Crossing& crossing : interior_.crossings(line)) {
+  for (const Interior::Crossing& crossing : crossings) {
     if (crossing.distance_m >= clear_m) break;
     const Obstacle obstacle = interior_.obstacle(line, crossing);
     const bool through = penetration_mm > obstacle.resistance_mm;
@@ -112,7 +113,7 @@ StrikeResult Wreckage::result(StrikeOutcome outcome) const {
   ModulePoints health = victim_.health;
   Random random({key_, Random::key("fire")});
   for (std::size_t i = 0; i < victim_.layout.modules.size(); ++i) {
-    result.harm.damage[i] = static_cast<std::uint16_t>(std::min<float>(health[i], std::ceil(points_[i])));
+    result.harm.damage[i] = static_cast<std::uint16_t>(std::min<float>(health[i], std::round(points_[i])));
     health[i] -= result.harm.damage[i];
     const bool catches = random.chance(fire_chance_[i] * victim_.layout.modules[i].flammability);
     if (catches && result.harm.ignites == no_module) result.harm.ignites = static_cast<std::uint8_t>(i);

@@ -36,6 +36,12 @@ struct Part {
             .size_m = {half_length_m, radius_m, 0}};
   }
 
+  /// Half the size of the box that holds the shape, along the part's own axes.
+  Vec3f half_box_m() const {
+    if (shape == Shape::box) return size_m;
+    return shape == Shape::sphere ? Vec3f{size_m.x, size_m.x, size_m.x}
+                                  : Vec3f{size_m.x + size_m.y, size_m.y, size_m.y};
+  }
   /// The radius about `centre` that holds the shape.
   float radius_m() const { return shape == Shape::box ? length(size_m) : size_m.x + size_m.y; }
 };

@@ -17,6 +17,6 @@ struct Stretch {
 
 /// The line is in the part's own frame. Each face is moved out by `margin_m`, or in if that is negative; a box keeps
 /// its sharp edges.
-Stretch through_part(const Part& part, double margin_m, Vec3d from, Vec3d to);
+Stretch through_part(const Part& part, double margin_m, const Vec3d& from, const Vec3d& to);
 
 }  // namespace fairshot

@@ -78,12 +78,6 @@ HWY_INLINE float movement_m(const Part& from, const Part& to) {
   return length(to.centre - from.centre) + 2 * std::sqrt(dot(change, change)) * to.radius_m();
 }
 
-HWY_INLINE Vec3f half_box_m(const Part& part) {
-  const Vec3f size = part.size_m;
-  if (part.shape == Shape::box) return size;
-  return part.shape == Shape::sphere ? Vec3f{size.x, size.x, size.x} : Vec3f{size.x + size.y, size.y, size.y};
-}
-
 HWY_INLINE void clip_to_slab(FloatLanes from, FloatLanes along, FloatLanes half_m, FloatLanes& enter,
                              FloatLanes& exit) {
   const FloatLanes per_m = all(1) / (along + all(1e-20F));
@@ -117,7 +111,7 @@ HWY_INLINE unsigned through_part_box(const Chords& chords, const Part& part_from
   FloatPoints from = chords.from - each_lane(d, part.centre), along = chords.along;
   if (part.orientation != Quat{}) from = to_axes(from, part.orientation), along = to_axes(along, part.orientation);
   const FloatLanes margin = chords.margin_m + all(movement_m(part_from, part));
-  const Vec3f half = half_box_m(part);
+  const Vec3f half = part.half_box_m();
   FloatLanes enter = all(0), exit = all(1);
   clip_to_slab(from.x, along.x, all(half.x) + margin, enter, exit);
   clip_to_slab(from.y, along.y, all(half.y) + margin, enter, exit);

@@ -17,7 +17,7 @@ Stretch joined(Stretch a, Stretch b) {
 }
 
 /// Inside out, and so empty, if `half_m` is negative.
-Stretch through_slab(double half_m, double from, double to) {
+inline Stretch through_slab(double half_m, double from, double to) {
   if (from == to) return std::abs(from) <= half_m ? whole_line : Stretch{};
   const double per_m = 1 / (to - from);
   const double middle = -from * per_m;
@@ -25,12 +25,12 @@ Stretch through_slab(double half_m, double from, double to) {
   return {middle - half, middle + half};
 }
 
-Stretch through_box(Vec3d half_m, Vec3d from, Vec3d to) {
+inline Stretch through_box(const Vec3d& half_m, const Vec3d& from, const Vec3d& to) {
   return common(common(through_slab(half_m.x, from.x, to.x), through_slab(half_m.y, from.y, to.y)),
                 common(through_slab(half_m.z, from.z, to.z), whole_line));
 }
 
-Stretch through_capsule(double half_length_m, double radius_m, Vec3d from, Vec3d to) {
+Stretch through_capsule(double half_length_m, double radius_m, const Vec3d& from, const Vec3d& to) {
   const Stretch tube = through_sphere(radius_m, {0, from.y, from.z}, {0, to.y, to.z});
   if (!tube) return {};
   const Vec3d end{half_length_m, 0, 0};
@@ -57,7 +57,7 @@ Stretch through_rounded_box(Vec3d half_m, double radius_m, Vec3d from, Vec3d to)
 
 }  // namespace
 
-Stretch through_sphere(double radius_m, Vec3d from, Vec3d to) {
+Stretch through_sphere(double radius_m, const Vec3d& from, const Vec3d& to) {
   if (radius_m < 0) return {};
   const Vec3d along = to - from;
   const double length_squared = dot(along, along);
@@ -71,14 +71,14 @@ Stretch through_sphere(double radius_m, Vec3d from, Vec3d to) {
   return common({middle - half, middle + half}, whole_line);
 }
 
-Stretch sphere_through_part(const Part& part, double radius_m, Vec3d from, Vec3d to) {
+Stretch sphere_through_part(const Part& part, double radius_m, const Vec3d& from, const Vec3d& to) {
   if (part.shape == Shape::box && radius_m > 0) return through_rounded_box(Vec3d(part.size_m), radius_m, from, to);
   return through_part(part, radius_m, from, to);
 }
 
 }  // namespace fairshot::detail
 
-fairshot::Stretch fairshot::through_part(const Part& part, double margin_m, Vec3d from, Vec3d to) {
+fairshot::Stretch fairshot::through_part(const Part& part, double margin_m, const Vec3d& from, const Vec3d& to) {
   const Vec3d size_m(part.size_m);
   switch (part.shape) {
     case Shape::box:

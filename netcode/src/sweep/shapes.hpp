@@ -6,8 +6,8 @@
 namespace fairshot::detail {
 
 /// Where a sphere whose centre follows the line touches `part`.
-Stretch sphere_through_part(const Part& part, double radius_m, Vec3d from, Vec3d to);
+Stretch sphere_through_part(const Part& part, double radius_m, const Vec3d& from, const Vec3d& to);
 
-Stretch through_sphere(double radius_m, Vec3d from, Vec3d to);
+Stretch through_sphere(double radius_m, const Vec3d& from, const Vec3d& to);
 
 }  // namespace fairshot::detail
