@@ -1,0 +1,180 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/command.hpp"
+
+namespace fairshot::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr std::string_view short_battle = R"(
+name = "it's short"
+duration_s = 3
+warmup_s = 1
+seeds = 2
+lethal = false
+world.start_radius_m = 250
+[[clients]]
+name = "near"
+count = 3
+[[clients]]
+name = "far"
+count = 3
+link = { rtt_ms = 200, jitter_ms = 10, loss = 0.2 }
+[sweep]
+"netcode.policy" = ["none", "extrapolate", "reconstruct"]
+)";
+
+class RunCommand : public ::testing::Test {
+ protected:
+  RunCommand() { folder_.write("s.toml", short_battle); }
+
+  CommandResult shell(const std::string& script) const { return run_shell(folder_.path(), script); }
+  void succeed(const std::string& script) const {
+    const CommandResult result = shell(script);
+    ASSERT_EQ(result.status, 0) << script << "\n" << result.out << result.err;
+  }
+  std::string text(const std::string& name) const { return read_text(folder_.path() / name); }
+  nlohmann::json cases(const std::string& out) const {
+    return nlohmann::json::parse(text(out + "/summary.json"))["cases"];
+  }
+
+  void expect_same_results(const std::string& a, const std::string& b) const {
+    for (const std::string file : {"/summary.json", "/shots.csv", "/junit.xml", "/summary.md"}) {
+      EXPECT_FALSE(text(a + file).empty()) << file;
+      EXPECT_TRUE(text(a + file) == text(b + file)) << file << " differs in " << b;
+    }
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(RunCommand, ScoresEachCaseAndShowsBothSides) {
+  const CommandResult result = shell("fairshot run s.toml --shots");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, ::testing::ContainsRegex("score .* agreement +true_agreement +ghost_p95_m"));
+  EXPECT_THAT(result.err, Not(HasSubstr("\r"))) << "a progress bar was drawn into a file";
+
+  const nlohmann::json played = cases("results");
+  ASSERT_EQ(played.size(), 3);
+  EXPECT_EQ(played[2]["id"], "it's short/netcode.policy=reconstruct");
+  EXPECT_EQ(played[2]["parameters"]["netcode.policy"], "reconstruct");
+  EXPECT_EQ(played[0]["conditions"], played[2]["conditions"]);
+  EXPECT_GT(played[2]["metrics"]["score"], played[0]["metrics"]["score"]);
+  const nlohmann::json& link = played[2]["groups"][1]["link"];
+  EXPECT_EQ(link["requested"]["rtt_ms"], 200);
+  EXPECT_NEAR(link["achieved"]["rtt_ms"], 200, 3);
+  EXPECT_NEAR(link["achieved"]["up_loss"], 0.2, 0.05);
+
+  std::ptrdiff_t rounds = 0;
+  for (const nlohmann::json& one : played) rounds += one["metrics"]["rounds"].get<std::ptrdiff_t>();
+  const std::string shots = text("results/shots.csv");
+  EXPECT_EQ(std::count(shots.begin(), shots.end(), '\n'), rounds + 1);
+  EXPECT_GT(nlohmann::json::parse(text("results/timing.json"))["wall_s"], 0);
+}
+
+TEST_F(RunCommand, JobsShardsAndResumingLeaveNoMarkOnResults) {
+  succeed("fairshot run s.toml --shots --jobs 1 --out one");
+  // There are more shards than cases, so the last is empty.
+  succeed("for i in 1 2 3 4; do fairshot run ./s.toml --shots --jobs 3 --shard $i/4 --out part$i || exit; done");
+  succeed("fairshot merge part3 part1 part4 part2 --out merged");
+  expect_same_results("one", "merged");
+
+  const CommandResult short_of_one = shell("fairshot merge part1 part3 --out bad");
+  EXPECT_EQ(short_of_one.status, 2);
+  EXPECT_THAT(short_of_one.err, HasSubstr("2 of the suite's 3 cases"));
+  EXPECT_THAT(shell("fairshot merge one part2 --out bad").err, HasSubstr("is also in one"));
+  EXPECT_THAT(shell("fairshot run s.toml --seeds 3 --resume --out part1").err, HasSubstr("are not those of this run"));
+  EXPECT_THAT(shell("sed -i '$d' part1/shots.csv; fairshot merge part? --out bad").err, HasSubstr("part1/shots.csv"));
+  EXPECT_FALSE(exists(folder_.path() / "bad/summary.json"));
+
+  succeed("fairshot run s.toml --shots --resume --out part2");
+  expect_same_results("one", "part2");
+  EXPECT_EQ(nlohmann::json::parse(text("part2/timing.json"))["cases"].size(), 2);
+}
+
+TEST_F(RunCommand, ABrokenLimitPrintsACommandThatPlaysTheWorstSeedAgain) {
+  const CommandResult result = shell(
+      "fairshot run s.toml --set 'limits.groups.far.agreement={ min = 0.99 }' --case \"it's "
+      "short/netcode.policy=none\"");
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(text("results/junit.xml"), HasSubstr("failures=\"1\""));
+  const nlohmann::json failed = cases("results")[0];
+  const nlohmann::json& limit = failed["limits"][0];
+  EXPECT_THAT(result.out, HasSubstr(limit["reproduce"].get<std::string>()));
+
+  EXPECT_EQ(shell(limit["reproduce"]).status, 1);
+  const int seed = limit["worst_seed"];
+  const nlohmann::json again = cases("results/seed-" + std::to_string(seed));
+  ASSERT_EQ(again.size(), 1);
+  EXPECT_EQ(again[0]["metrics"], failed["per_seed"][seed - 1]["metrics"]);
+  EXPECT_EQ(cases("results")[0], failed);
+}
+
+TEST_F(RunCommand, NothingContestedIsAnErrorAndHasNoScore) {
+  folder_.write("alone.toml", "duration_s = 1\nseeds = 1\n[[clients]]\n");
+  const CommandResult result = shell("fairshot run alone.toml");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("no round was contested"));
+  EXPECT_EQ(cases("results")[0]["passed"], false);
+  EXPECT_FALSE(cases("results")[0]["metrics"].contains("score"));
+}
+
+TEST_F(RunCommand, AStoppedOrKilledRunKeepsItsFinishedCases) {
+  for (const std::string signal : {"TERM", "KILL"}) {
+    const CommandResult result = shell("signal=" + signal + R"(
+        fairshot run s.toml --set netcode.policy=none --set 'sweep.duration_s=[3, 500000]' --jobs 1 --out $signal &
+        for i in $(seq 6000); do test -e $signal/summary.json && break; sleep 0.02; done
+        kill -$signal $!; wait $!)");
+    EXPECT_EQ(result.status, signal == "TERM" ? 3 : 128 + 9);
+    ASSERT_EQ(cases(signal).size(), 1);
+    EXPECT_EQ(cases(signal)[0]["duration_s"], 3);
+  }
+}
+
+TEST_F(RunCommand, BadInputExits2BeforeAnythingIsPlayed) {
+  folder_.write("suite/a.toml", short_battle);
+  folder_.write("suite/b.toml", "[[clients]]\ncount = 2\nlink = { rtt = 50 }\n");
+  const std::pair<std::string, std::string> mistakes[] = {
+      {"run suite", "suite/b.toml:3: "},
+      {"run suite", "did you mean 'rtt_ms'?"},
+      {"run missing.toml", "missing.toml: cannot be read"},
+      {"run", "SCENARIO is missing"},
+      {"rnu s.toml", "did you mean 'run'?"},
+      {"run s.toml --job 2", "did you mean '--jobs'?"},
+      {"run s.toml --jobs 0", "--jobs must be a whole number from 1"},
+      {"run s.toml --seeds=-1", "--seeds must be a whole number from 1"},
+      {"run s.toml --shard 0/2", "--shard must be I/N"},
+      {"run s.toml --transport udp", "the choices are virtual, enet"},
+      {"run s.toml --case nothing", "there is no case 'nothing'"},
+      {"run s.toml --set seeds", "write KEY=VALUE"},
+      {"run s.toml --out s.toml", "results cannot be written there"},
+      {"init s.toml", "exists already"},
+  };
+  for (const auto& [arguments, complaint] : mistakes) {
+    const CommandResult result = shell("fairshot " + arguments);
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.err, HasSubstr(complaint)) << arguments;
+    EXPECT_EQ(result.out, "") << arguments;
+  }
+  EXPECT_FALSE(exists(folder_.path() / "results"));
+  EXPECT_EQ(text("s.toml"), short_battle);
+}
+
+TEST_F(RunCommand, TheStarterAndEveryShippedScenarioAreValid) {
+  succeed("fairshot init");
+  EXPECT_EQ(shell("fairshot run scenario.toml --list").out,
+            "scenario/clients.far.link.loss=0.05\nscenario/clients.far.link.loss=0.3\n");
+  // The settings that it shows as comments can be switched on.
+  succeed("sed -i '/^.netcode/,$s/^# //' scenario.toml && fairshot run scenario.toml --list");
+
+  const CommandResult shipped = run_shell(".", "fairshot run scenarios --list");
+  EXPECT_EQ(shipped.status, 0) << shipped.err;
+  EXPECT_THAT(shipped.out, HasSubstr("\nfairness-200ms-lossy\n"));
+}
+
+}  // namespace
+}  // namespace fairshot::testing
