@@ -15,6 +15,7 @@ using Arguments = std::vector<std::string>;
 
 // Each is declared here, and listed in main.cpp.
 int score_command(const Arguments& arguments);
+int run_command(const Arguments& arguments);
 int merge_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);

@@ -19,6 +19,7 @@ struct Subcommand {
 
 const std::vector<Subcommand> subcommands = {
     // clang-format off
+    {"run", run_command, "play scenarios, score them and check their limits"},
     {"merge", merge_command, "join the results of a suite's shards"},
     {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
