@@ -128,9 +128,6 @@ Hitch read_hitch(const TomlValue& table) {
   hitch.every_s = reader.number("every_s", 0, max_match_s).value_or(0);
   reader.finish();
   if (hitch.duration_ms == 0) table.refuse("a hitch needs a duration_ms");
-  if (hitch.every_s > 0 && hitch.every_s * 1000 <= hitch.duration_ms) {
-    table.refuse("a hitch's every_s must be longer than its duration_ms, or the client never runs");
-  }
   return hitch;
 }
 
@@ -186,10 +183,10 @@ LinkSpec CaseReader::read_link(const TomlValue& table) {
   return known != links_.end() ? known->second : links_.emplace(identity, make_link_spec(settings)).first->second;
 }
 
-ClientGroup CaseReader::read_group(const TomlValue& table, std::size_t index, const MatchSpec& match) {
+ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const ClientGroup> earlier) {
   TableReader reader(&table, "[[clients]]");
   ClientGroup group{.place = table.place};
-  group.name = reader.name("name").value_or(group_name(table, index));
+  group.name = reader.name("name").value_or(group_name(table, earlier.size()));
   group.count = static_cast<int>(reader.whole("count", 1, max_clients).value_or(group.count));
   group.bot = read_name_choice(reader, table, "bot");
   group.vehicle = read_name_choice(reader, table, "vehicle");
@@ -204,17 +201,10 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::size_t index, co
   group.leave_s = reader.number("leave_s", 0, max_match_s);
   reader.finish(where_it_belongs);
 
-  if (const double end_s = match.warmup_s + match.duration_s; group.join_s >= end_s) {
-    refuse_value(*table.find("join_s"), fmt::format("before the match ends, at {} s with its warm-up", end_s));
+  for (const ClientGroup& other : earlier) {
+    if (other.name != group.name) continue;
+    table.refuse(fmt::format("{} already has a group named '{}'", other.place, group.name));
   }
-  if (group.leave_s && *group.leave_s <= group.join_s) refuse_value(*table.find("leave_s"), "later than join_s");
-  int clients = group.count;
-  for (const ClientGroup& other : match.groups) {
-    if (other.name == group.name)
-      table.refuse(fmt::format("{} already has a group named '{}'", other.place, group.name));
-    clients += other.count;
-  }
-  if (clients > static_cast<int>(max_clients)) table.refuse(fmt::format("a match has at most {} clients", max_clients));
   return group;
 }
 
@@ -252,7 +242,8 @@ Case CaseReader::read(const TomlValue& scenario, const std::filesystem::path& fi
   reader.finish(where_it_belongs);
 
   if (groups.empty()) scenario.refuse("the scenario has no clients; add a [[clients]] table");
-  for (const TomlValue& group : groups) match.groups.push_back(read_group(group, match.groups.size(), match));
+  if (groups.size() > max_clients) groups.back().refuse(fmt::format("a match has at most {} clients", max_clients));
+  for (const TomlValue& group : groups) match.groups.push_back(read_group(group, match.groups));
   result.limits = read_limits(limits, match.groups);
   for (const Limit& limit : result.limits) match.hit_parity = match.hit_parity || limit.metric == "hit_parity";
   return result;

@@ -14,7 +14,7 @@ class CaseReader {
   Case read(const TomlValue& scenario, const std::filesystem::path& file);
 
  private:
-  ClientGroup read_group(const TomlValue& table, std::size_t index, const MatchSpec& match);
+  ClientGroup read_group(const TomlValue& table, std::span<const ClientGroup> earlier);
   LinkSpec read_link(const TomlValue& table);
 
   std::span<const GameMaker> games_;
