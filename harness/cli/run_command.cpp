@@ -92,6 +92,8 @@ void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summ
   check_same_suite(earlier, summary, "this run");
   if (shots != nullptr) shots->take_in(request.out, earlier.summary);
   summary.cases = std::move(earlier.summary.cases);
+  // The cause may have passed, as a full disk does.
+  std::erase_if(summary.cases, [](const CaseSummary& result) { return !result.error.empty(); });
   std::set<std::size_t> done;
   for (const CaseSummary& result : summary.cases) done.insert(result.index);
   std::erase_if(chosen, [&](std::size_t index) { return done.contains(index); });
@@ -116,25 +118,28 @@ class RunRecord {
     has_unsaved_ = true;
   }
 
-  /// Spends at most a twentieth of the time saving.
+  /// Spends at most a fiftieth of the time saving.
   void save_if_due() {
     const double before_s = elapsed_s();
     if (!has_unsaved_ || before_s < next_save_s_) return;
-    remove_old_shots(out_);
-    write_file(out_ / "summary.json", summary_json(summary_));
-    has_unsaved_ = false;
-    next_save_s_ = before_s + 20 * (elapsed_s() - before_s);
+    save();
+    next_save_s_ = before_s + 50 * (elapsed_s() - before_s);
   }
 
   void finish(const ShotSpool* shots) {
-    remove_old_shots(out_);
-    reports::write_results(summary_, out_);
+    save();
     if (shots != nullptr) shots->write_shots(summary_);
     timing_.wall_s = elapsed_s();
     write_file(out_ / "timing.json", timing_json(timing_));
   }
 
  private:
+  void save() {
+    remove_old_shots(out_);
+    reports::write_results(summary_, out_);
+    has_unsaved_ = false;
+  }
+
   Summary summary_;
   std::filesystem::path out_;
   Timing timing_;
