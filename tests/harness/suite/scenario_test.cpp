@@ -63,7 +63,7 @@ TEST(Scenario, ReadsEveryKey) {
     [[clients]]
     name = "far"
     count = 3
-    bot = "evader"
+    bot = "ace"
     bot_options = { reaction_ms = 250 }
     team = 2
     spawn = [1, -2, 900.5]
@@ -89,7 +89,7 @@ TEST(Scenario, ReadsEveryKey) {
             std::tuple(128, 12.5, false));
   EXPECT_EQ(match.groups.at(0).name, "group1");
   const ClientGroup& far = match.groups.at(1);
-  EXPECT_EQ(std::tuple(far.count, far.bot.name, far.team, far.bot_options.size()), std::tuple(3, "evader", 2, 1));
+  EXPECT_EQ(std::tuple(far.count, far.bot.name, far.team, far.bot_options.size()), std::tuple(3, "ace", 2, 1));
   EXPECT_EQ(far.spawn, (Vec3d{1, -2, 900.5}));
   EXPECT_EQ(std::tuple(far.link.up.delay_ms, far.link.down.delay_ms, far.link.down.loss), std::tuple(30, 170, 0.25));
   EXPECT_EQ(far.link.phases.at(0).at_s, 4);
