@@ -46,6 +46,13 @@ void Arcade::step(TypeId type, Step& step, std::span<const StepItem> items) cons
       craft.reload_ticks = static_cast<std::uint16_t>(ticks_in(figures_.reload_s, step));
     }
     move_craft(craft, figures_, step.dt_s);
+    if (step.reason == Reason::extrapolate) {
+      // A turn is seldom held for long, so the best guess is that it eases.
+      constexpr float turn_lasts_s = 0.45F;
+      const float kept = turn_lasts_s / (turn_lasts_s + step.dt_s);
+      craft.yaw *= kept;
+      craft.pitch *= kept;
+    }
   }
 }
 

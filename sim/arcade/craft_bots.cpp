@@ -35,11 +35,11 @@ class CraftAce final : public SightedBot {
     if (const std::optional<Vec3f> away = way_round_asteroids(sight)) {
       steer(sight, *away, input);
     } else {
-      steer(sight, attacking_ && lead ? lead->direction : course_, input);
+      steer(sight, attacking_ && lead ? lead->direction + drift_radps_ * settle_s(sight) : course_, input);
     }
     if (lead && lead->flight_s < figures_.shot_life_s && craft.reload_ticks <= 1) {
       const float miss_m = length(lead->direction - nose) * lead->flight_s * figures_.shot_speed_mps;
-      input.fire = miss_m < 2 * figures_.radius_m && dot(lead->direction, nose) > 0 ? 1 : 0;
+      input.fire = miss_m < 3 * figures_.radius_m && dot(lead->direction, nose) > 0 ? 1 : 0;
     }
   }
 
@@ -59,9 +59,10 @@ class CraftAce final : public SightedBot {
       const float time_s = length(offset) / figures_.shot_speed_mps + turn_rad / figures_.turn_radps;
       if (time_s < least_s) least_s = time_s, target_ = other.id;
     }
-    attacking_ = random_.chance(0.6);
+    // A ship needs several plans in a row to come about, and its turns carry it far out.
+    attacking_ = random_.chance(figures_.flat() ? 0.6 : 0.8);
     // Breaking away towards some place near the middle keeps the fight together and off the walls.
-    const Vec3d anywhere = figures_.random_place(random_, figures_.start_radius_m);
+    const Vec3d anywhere = figures_.random_place(random_, figures_.start_radius_m * (figures_.flat() ? 1 : 0.3));
     const bool collecting = extra_life && random_.chance(0.3);
     course_ = normalised(Vec3f((collecting ? *extra_life : anywhere) - craft.position));
     if (figures_.flat()) {
@@ -79,6 +80,10 @@ class CraftAce final : public SightedBot {
     Lead lead = straight_lead(sight.self.pose.position, figures_.shot_speed_mps, seen);
     lead.direction = aim_error_.applied_to(lead.direction, sight.now_s);
     if (figures_.flat()) lead.direction = normalised(Vec3f{lead.direction.x, lead.direction.y, 0});
+    const Vec3f offset = Vec3f(seen.position - sight.self.pose.position);
+    const Vec3f crossing_mps = seen.velocity_mps - sight.self.as<Craft>().velocity_mps;
+    drift_radps_ = (crossing_mps - lead.direction * dot(crossing_mps, lead.direction)) /
+                   std::max(length(offset), 4 * figures_.radius_m);
     if (!motion) lead.flight_s = figures_.shot_life_s;  // It turns that way, but has no aim yet.
     return lead;
   }
@@ -102,13 +107,20 @@ class CraftAce final : public SightedBot {
     return away;
   }
 
+  /// A ship turns as fast as it can, and eases off over the last 10 degrees or the last two frames.
+  float settle_s(const Sight& sight) const {
+    return figures_.flat() ? 0 : std::max(2 * sight.dt_s, radians(10) / figures_.turn_radps);
+  }
+
   void steer(const Sight& sight, Vec3f direction, CraftInput& input) const {
-    // As fast as it can turn, until it is too near to stop within a frame or two.
-    const float settle_s = std::max(2 * sight.dt_s, 0.05F);
+    if (figures_.flat()) {
+      input.course = direction;
+      return;
+    }
     const Vec3f local = rotate(inverse(sight.self.as<Craft>().orientation), direction);
-    const float gain = 1 / (figures_.turn_radps * settle_s);
+    const float gain = 1 / (figures_.turn_radps * settle_s(sight));
     input.yaw = std::clamp(gain * std::atan2(local.y, local.x), -1.0F, 1.0F);
-    if (!figures_.flat()) input.pitch = std::clamp(gain * std::atan2(local.z, std::abs(local.x)), -1.0F, 1.0F);
+    input.pitch = std::clamp(gain * std::atan2(local.z, std::abs(local.x)), -1.0F, 1.0F);
   }
 
   const ArcadeFigures& figures_;
@@ -120,6 +132,7 @@ class CraftAce final : public SightedBot {
   bool attacking_ = false;
   float thrust_ = 0;
   Vec3f course_;
+  Vec3f drift_radps_;  ///< How the line of aim is moving.
 };
 
 }  // namespace

@@ -16,8 +16,15 @@ Field arcade_position(const ArcadeFigures& figures) {
 template <typename Holder>
 std::vector<Field> with_craft_controls(const ArcadeFigures& figures, std::vector<Field> fields) {
   fields.push_back(field("thrust", &Holder::thrust).range(figures.flat() ? -1 : 0, 1).precision(1.0 / 31).snapped());
-  fields.push_back(field("yaw", &Holder::yaw).range(-1, 1).precision(1.0 / 127).snapped());
-  if (!figures.flat()) fields.push_back(field("pitch", &Holder::pitch).range(-1, 1).precision(1.0 / 127).snapped());
+  const auto add_axis = [&](Field axis) {
+    fields.push_back(std::move(axis).range(-1, 1).precision(1.0 / 127).snapped());
+  };
+  if (figures.flat()) {
+    add_axis(field("course", &Holder::course));
+  } else {
+    add_axis(field("yaw", &Holder::yaw));
+    add_axis(field("pitch", &Holder::pitch));
+  }
   fields.push_back(field("name", &Holder::name));
   return fields;
 }
@@ -40,8 +47,8 @@ EntityType describe_craft(const ArcadeFigures& figures) {
   };
   EntityType type = entity_type<Craft>(figures.flat() ? "tank" : "ship", with_craft_controls<Craft>(figures, fields),
                                        {Part::sphere(0, {}, figures.radius_m)});
-  // Just inside the fair distance: no hit is awarded on a pose that is a whole radius from the truth.
-  type.view_bound_m = 0.95F * figures.radius_m;
+  // Past this, a craft as drawn would not even touch its true self.
+  type.view_bound_m = 2 * figures.radius_m;
   return type;
 }
 
@@ -81,6 +88,7 @@ void hold_controls(Craft& craft, const CraftInput& input) {
   craft.thrust = input.thrust;
   craft.yaw = input.yaw;
   craft.pitch = input.pitch;
+  craft.course = input.course;
   craft.name = input.name;
 }
 
@@ -95,9 +103,15 @@ void move_craft(Craft& craft, const ArcadeFigures& figures, float dt_s) {
   }
   speed_mps = std::clamp(speed_mps, -figures.top_speed_mps * share, figures.top_speed_mps * share);
 
-  const Vec3f turn{0, figures.flat() ? 0 : -craft.pitch, craft.yaw};
-  if (const float size = length(turn); size > 0) {
-    craft.orientation = normalised(craft.orientation * Quat::about(turn / size, size * figures.turn_radps * dt_s));
+  const float full_turn_rad = figures.turn_radps * dt_s;
+  Vec3f turn{0, -craft.pitch, craft.yaw};
+  if (figures.flat()) {
+    const Vec3f wanted = rotate(inverse(craft.orientation), craft.course);
+    const bool steered = wanted.x != 0 || wanted.y != 0;
+    turn = {0, 0, steered ? std::clamp(std::atan2(wanted.y, wanted.x) / full_turn_rad, -1.0F, 1.0F) : 0};
+  }
+  if (const float size = length(turn); size > 1e-6F) {
+    craft.orientation = normalised(craft.orientation * Quat::about(turn / size, size * full_turn_rad));
   }
   craft.velocity_mps = rotate(craft.orientation, forward_axis) * speed_mps;
   const Vec3d from = craft.position;

@@ -14,9 +14,12 @@ using PlayerName = std::array<std::uint8_t, 16>;
 PlayerName player_name(std::string_view text);
 
 struct CraftInput {
-  float thrust = 0;       ///< From 0 to 1, or on a flat field from -1, which reverses.
-  float yaw = 0;          ///< From -1 to 1, to the left.
-  float pitch = 0;        ///< From -1 to 1, nose up.
+  float thrust = 0;  ///< From 0 to 1, or on a flat field from -1, which reverses.
+  float yaw = 0;     ///< A ship's, from -1 to 1, to the left.
+  float pitch = 0;   ///< A ship's, from -1 to 1, nose up.
+  /// A tank turns to face this way, or holds its heading if it is zero. For keys, give its own left or right. Others
+  /// then know where a turn will end, which a held key would not tell them.
+  Vec3f course;
   std::uint8_t fire = 0;  ///< An action. A press while reloading does nothing.
   PlayerName name{};
 };
@@ -27,6 +30,7 @@ struct Craft {
   Quat orientation;
   Vec3f velocity_mps;
   float thrust = 0, yaw = 0, pitch = 0;  ///< As last held.
+  Vec3f course;
   std::uint16_t reload_ticks = 0;
   std::uint16_t team = 0;
   bool alive = true;

@@ -88,7 +88,7 @@ TEST(Arena, HasItsFigures) {
   const Arcade game({}, options, "arena");
   testing::Stepper stepper(game);
   Craft tank;
-  const CraftInput drive{.thrust = 1, .name = player_name("Zoë")}, turn{.yaw = 1};
+  const CraftInput drive{.thrust = 1, .name = player_name("Zoë")}, turn{.course = {-1, 0.1F, 0}};
   stepper.run(tank, &drive);
   EXPECT_NEAR(tank.position.x, 2, 1e-5);
   EXPECT_EQ(tank.name, player_name("Zoë"));
