@@ -2,6 +2,8 @@
 #include "harness/logs/shot_log.hpp"
 
 #include <fmt/core.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 
 #include <algorithm>
 
@@ -44,11 +46,56 @@ void ShotLog::finish() {
                                  files_.front().source, column));
   }
   if (rows_ == 0) throw InputError(files_.front().source + ": there are no rows below the header");
+  if (!miss_) refuse_zero_for_a_miss();
 
   for (LoggedShooter& shooter : shooters_) {
     if (std::ranges::is_sorted(shooter.rows, {}, &LoggedShooter::Row::round)) continue;
     std::ranges::stable_sort(shooter.rows, {}, &LoggedShooter::Row::round);
   }
+}
+
+/// Read as a target, 0 would turn every double miss into an agreed hit.
+void ShotLog::refuse_zero_for_a_miss() const {
+  const NameTable::Id zero = names_.find("0");
+  if (zero == 0 || std::ranges::count(shooters_, zero, &LoggedShooter::shooter) != 0) return;
+  const File* with_zero = nullptr;
+  for (const LoggedFacts& facts : facts_) {
+    const File& file = files_[facts.file];
+    const NameTable::Id seen = facts.names[LoggedFacts::seen_target];
+    const NameTable::Id registered = facts.names[LoggedFacts::registered_target];
+    if ((file.is_clients && seen == 0) || (file.is_servers && registered == 0)) return;
+    if (seen == zero || registered == zero) with_zero = &file;
+  }
+  if (with_zero == nullptr) return;
+  throw InputError(with_zero->source +
+                   ": no target is empty, and some are 0: add --set miss=0 if 0 is a miss, or --set miss=none if not");
+}
+
+std::optional<std::pair<std::string_view, std::string_view>> ShotLog::lookalike_names() const {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  if (folder == nullptr) throw std::runtime_error(u_errorName(status));
+  std::optional<std::pair<std::string_view, std::string_view>> found;
+  std::vector<bool> checked;
+  std::unordered_map<std::string, NameTable::Id> by_folded;
+  const auto check = [&](NameTable::Id id) {
+    if (id >= checked.size()) checked.resize(id + 1);
+    if (checked[id] || found) return;
+    checked[id] = true;
+    std::string folded;
+    icu::StringByteSink<std::string> sink(&folded);
+    folder->normalizeUTF8(0, {text(id).data(), static_cast<std::int32_t>(text(id).size())}, sink, nullptr, status);
+    const auto [earlier, is_new] = by_folded.emplace(std::move(folded), id);
+    if (!is_new) found.emplace(text(earlier->second), text(id));
+  };
+  for (const LoggedShooter& shooter : shooters_) {
+    for (const NameTable::Id id : {shooter.case_name, shooter.group, shooter.shooter}) check(id);
+  }
+  for (const LoggedFacts& facts : facts_) {
+    check(facts.names[LoggedFacts::seen_target]);
+    check(facts.names[LoggedFacts::registered_target]);
+  }
+  return found;
 }
 
 LoggedFacts ShotLog::joined(std::span<const LoggedShooter::Row> rows, const LoggedShooter& shooter) const {

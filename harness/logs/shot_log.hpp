@@ -24,6 +24,8 @@ class NameTable {
   using Id = std::uint32_t;
 
   Id id_of(std::string_view text);
+  /// 0 if it is not there.
+  Id find(std::string_view text) const;
   std::string_view text(Id id) const { return texts_[id]; }
 
  private:
@@ -79,13 +81,16 @@ class ShotLog {
 
   /// Adds a file's rows. `source` names it in messages. Throws `InputError`.
   void read(std::istream& bytes, const std::string& source);
-  /// Call it after the last file. Throws `InputError` if one side has no log.
+  /// Call it after the last file. Throws `InputError` if one side has no log, or misses seem to be logged as 0.
   void finish();
 
   /// Joins the shooter's rows, and gives each round with its cause. `fair_distance_m` overrides the log's. Throws
   /// `InputError` if two rows contradict each other.
   void for_each_round(const LoggedShooter& shooter, std::optional<double> fair_distance_m,
                       const std::function<void(const ShotRow&)>& on_round) const;
+
+  /// Two cases, groups, shooters or targets whose names differ only in letter case or Unicode form, if there are any.
+  std::optional<std::pair<std::string_view, std::string_view>> lookalike_names() const;
 
   std::span<const LoggedShooter> shooters() const { return shooters_; }
   std::string_view text(NameTable::Id id) const { return names_.text(id); }
@@ -100,6 +105,7 @@ class ShotLog {
   };
   using ShooterKey = std::pair<std::uint64_t, std::uint64_t>;  ///< The seed, and the case and shooter.
 
+  void refuse_zero_for_a_miss() const;
   LoggedFacts joined(std::span<const LoggedShooter::Row> rows, const LoggedShooter& shooter) const;
 
   std::optional<std::string> miss_;

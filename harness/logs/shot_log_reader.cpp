@@ -72,10 +72,15 @@ std::optional<Number> cell_number(std::string_view cell) {
 }  // namespace
 
 NameTable::Id NameTable::id_of(std::string_view text) {
-  if (const auto known = ids_.find(text); known != ids_.end()) return known->second;
+  if (const Id known = find(text); known != 0 || text.empty()) return known;
   const auto id = static_cast<Id>(texts_.size());
   ids_.emplace(texts_.emplace_back(text), id);
   return id;
+}
+
+NameTable::Id NameTable::find(std::string_view text) const {
+  const auto known = ids_.find(text);
+  return known == ids_.end() ? 0 : known->second;
 }
 
 class ShotLog::FileReader {

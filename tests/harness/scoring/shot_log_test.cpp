@@ -90,6 +90,22 @@ TEST(ShotLog, ReadsFilesAsPeopleSaveThem) {
   EXPECT_EQ(summary_json(scored_logs({minus_one}, {"miss=-1"})), expected);
 }
 
+TEST(ShotLog, ZeroIsATargetOrAMissAsTheUserSays) {
+  const std::string file = log_header + "1,1,0,0,\n1,2,7,7,0\n";
+  EXPECT_EQ(scored_logs({file}, {"miss=0"}).cases.at(0).metrics.at("contested"), 1);
+  EXPECT_EQ(scored_logs({file}, {"miss=none"}).cases.at(0).metrics.at("contested"), 2);
+  EXPECT_EQ(scored_logs({file + "1,3,,,\n"}).cases.at(0).metrics.at("contested"), 2);
+}
+
+TEST(ShotLog, FindsNamesThatDifferOnlyInCase) {
+  ShotLog log;
+  std::istringstream first(log_header + "ann,1,Éva,Éva,0\n"), second(log_header + "ann,2,Éva,éva,0\n");
+  log.read(first, "a.csv");
+  EXPECT_FALSE(log.lookalike_names());
+  log.read(second, "b.csv");
+  EXPECT_EQ(log.lookalike_names()->second, "éva");
+}
+
 TEST(ShotLog, NamesThePlaceAndCauseOfBadInput) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> bad = {
       {{""}, "a.csv: this is no shot log"},
@@ -99,6 +115,7 @@ TEST(ShotLog, NamesThePlaceAndCauseOfBadInput) {
       {{log_header + "1,1,7,7,0,5\n"}, "a.csv:2: the row has 6 cells"},
       {{log_header + "1,1,7"}, "a.csv:2: the row has 3 cells"},
       {{log_header + "1,1,-1,-1,\n"}, "a.csv:2: seen_target must be empty for a miss"},
+      {{log_header + "1,1,0,0,\n1,2,7,7,0\n"}, "a.csv: no target is empty, and some are 0"},
       {{log_header + "1,1.2E+11,,,\n"}, "a.csv:2: round must be an id with all its digits"},
       {{log_header + "1,1,7,7,\"0\n1,2,7,7,0\n"}, "a.csv:2: a quote is out of place"},
       {{log_header + std::string(200'000, 'x')},
