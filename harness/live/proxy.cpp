@@ -61,8 +61,8 @@ void run_proxy(const ProxySpec& spec, const std::atomic<bool>& stop, std::ostrea
                      clients, late.packets != 0 ? late.total_s * 1000 / static_cast<double>(late.packets) : 0,
                      late.worst_s * 1000);
   if (relay.overloads() != 0) {
-    out << fmt::format("{} packets were dropped because {} MiB were under way\n", relay.overloads(),
-                       Relay::max_held_bytes >> 20);
+    out << fmt::format("{} more packets were lost, because they came faster than the proxy could carry them\n",
+                       relay.overloads());
   }
   if (turned_away != 0) {
     out << fmt::format("{} packets were dropped from senders beyond the limit of {}\n", turned_away, max_proxy_clients);

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <linux/sock_diag.h>
 #include <netdb.h>
 #include <sys/epoll.h>
 
@@ -30,7 +31,17 @@ Ipv4Address own_address(const sockaddr_in& address) {
 Descriptor udp_socket() {
   Descriptor opened(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "no socket could be opened");
   setsockopt(opened.get(), SOL_SOCKET, SO_RCVBUF, &relay_buffer_bytes, sizeof relay_buffer_bytes);
+  const int on = 1;
+  setsockopt(opened.get(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
   return opened;
+}
+
+/// How many datagrams the system dropped because the socket's buffer was full.
+std::uint64_t unread_drops(const Descriptor& socket) {
+  std::array<std::uint32_t, SK_MEMINFO_VARS> figures{};
+  socklen_t size = sizeof figures;
+  getsockopt(socket.get(), SOL_SOCKET, SO_MEMINFO, figures.data(), &size);
+  return figures[SK_MEMINFO_DROPS];
 }
 
 }  // namespace
@@ -94,15 +105,24 @@ Link& Relay::add_client(const Ipv4Address& address, Link link) {
 void Relay::forget_idle(double since_s) {
   std::erase_if(clients_, [&](const auto& entry) {
     const Client& client = entry.second;
-    const bool idle = client.active_s < since_s && client.due_s == std::numeric_limits<double>::infinity();
-    if (idle) forgotten_ += client.link.counts();
-    return idle;
+    const bool idle =
+        std::max(client.up_s, client.down_s) < since_s && client.due_s == std::numeric_limits<double>::infinity();
+    if (!idle) return false;
+    forgotten_ += client.link.counts();
+    overloads_ += unread_drops(client.upstream);
+    return true;
   });
 }
 
 LinkCounts Relay::counts() const {
   LinkCounts total = forgotten_;
   for (const auto& [address, client] : clients_) total += client.link.counts();
+  return total;
+}
+
+std::uint64_t Relay::overloads() const {
+  std::uint64_t total = overloads_ + unread_drops(socket_);
+  for (const auto& [address, client] : clients_) total += unread_drops(client.upstream);
   return total;
 }
 
@@ -130,35 +150,51 @@ void Relay::wait(double at_s, std::intptr_t also) const {
   clock_.sleep_until(std::min(at_s, due_s_), {epoll_.get(), also});
 }
 
+std::optional<Relay::Received> Relay::read(const Descriptor& socket) {
+  sockaddr_in from{};
+  iovec buffer{datagram_.data(), datagram_.size()};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control;
+  msghdr message{&from, sizeof from, &buffer, 1, control.data(), control.size()};
+  const ssize_t size = recvmsg(socket.get(), &message, 0);
+  if (size < 0) return std::nullopt;  // Also when the server is not there yet.
+
+  // The link's delay counts from the system's stamp, so that time spent waiting to be read is not added to it.
+  std::chrono::duration<double> waited{};
+  if (const cmsghdr* header = CMSG_FIRSTHDR(&message)) {
+    timespec stamp{};
+    std::memcpy(&stamp, CMSG_DATA(header), sizeof stamp);
+    waited = std::chrono::system_clock::now().time_since_epoch() - std::chrono::seconds(stamp.tv_sec) -
+             std::chrono::nanoseconds(stamp.tv_nsec);
+  }
+  return Received{own_address(from), static_cast<std::size_t>(size), clock_.now_s() - std::max(0.0, waited.count())};
+}
+
 void Relay::read_from_clients() {
-  for (int read = 0; read < datagrams_per_read; ++read) {
-    sockaddr_in from{};
-    socklen_t from_size = sizeof from;
-    const ssize_t size =
-        recvfrom(socket_.get(), datagram_.data(), datagram_.size(), 0, reinterpret_cast<sockaddr*>(&from), &from_size);
-    if (size < 0) return;
-    const Ipv4Address address = own_address(from);
-    auto found = clients_.find(address);
+  for (int count = 0; count < datagrams_per_read; ++count) {
+    const std::optional<Received> received = read(socket_);
+    if (!received) return;
+    auto found = clients_.find(received->from);
     if (found == clients_.end()) {
-      std::optional<Link> link = make_link_ ? make_link_(address) : std::nullopt;
+      std::optional<Link> link = make_link_ ? make_link_(received->from) : std::nullopt;
       if (!link) continue;
-      add_client(address, std::move(*link));
-      found = clients_.find(address);
+      add_client(received->from, std::move(*link));
+      found = clients_.find(received->from);
     }
-    carry(found->second, Direction::up, size);
+    carry(found->second, Direction::up, *received);
   }
 }
 
 void Relay::read_from_server(Client& client) {
-  for (int read = 0; read < datagrams_per_read; ++read) {
-    const ssize_t size = recv(client.upstream.get(), datagram_.data(), datagram_.size(), 0);
-    if (size < 0) return;  // Also when the server is not there yet.
-    carry(client, Direction::down, size);
+  for (int count = 0; count < datagrams_per_read; ++count) {
+    const std::optional<Received> received = read(client.upstream);
+    if (!received) return;
+    carry(client, Direction::down, *received);
   }
 }
 
-void Relay::carry(Client& client, Direction direction, std::size_t size) {
-  client.active_s = clock_.now_s();
+void Relay::carry(Client& client, Direction direction, const Received& received) {
+  double& sent_s = direction == Direction::up ? client.up_s : client.down_s;
+  sent_s = std::max(sent_s, received.at_s);
   if (held_bytes_ >= max_held_bytes) {
     ++overloads_;
     return;
@@ -169,8 +205,8 @@ void Relay::carry(Client& client, Direction direction, std::size_t size) {
     return counts.sent - counts.lost + counts.duplicated;
   };
   const std::uint64_t before = ever_held();
-  client.link.send(direction, client.active_s, {datagram_.data(), size});
-  held_bytes_ += (ever_held() - before) * memory_for(size);
+  client.link.send(direction, sent_s, {datagram_.data(), received.size});
+  held_bytes_ += (ever_held() - before) * memory_for(received.size);
   client.due_s = std::min(client.due_s, client.link.next_arrival_s(direction));
   due_s_ = std::min(due_s_, client.due_s);
 }

@@ -46,9 +46,10 @@ class Relay {
   };
   const Lateness& lateness() const { return lateness_; }
 
-  /// Beyond this much under way, over all links, datagrams are dropped, and counted as `overloads`.
+  /// Beyond this much under way, over all links, datagrams are dropped.
   static constexpr std::size_t max_held_bytes = 256 << 20;
-  std::uint64_t overloads() const { return overloads_; }
+  /// Datagrams that reached no link: for that reason, or because they came faster than they were read.
+  std::uint64_t overloads() const;
 
   /// Takes in what has arrived, and sends on what is due.
   void pump();
@@ -60,14 +61,22 @@ class Relay {
     Ipv4Address address;
     Link link;
     Descriptor upstream;
-    double active_s = 0;
+    double up_s = 0, down_s = 0;                             ///< When a packet last entered its link.
     double due_s = std::numeric_limits<double>::infinity();  ///< Of its next arrival, either way.
   };
 
+  /// Its bytes are in `datagram_`.
+  struct Received {
+    Ipv4Address from;
+    std::size_t size = 0;
+    double at_s = 0;
+  };
+
+  std::optional<Received> read(const Descriptor& socket);
   void watch(int socket, Client* client);
   void read_from_clients();
   void read_from_server(Client& client);
-  void carry(Client& client, Direction direction, std::size_t size);
+  void carry(Client& client, Direction direction, const Received& received);
   void send_due(Client& client, double now_s);
 
   const WallClock& clock_;

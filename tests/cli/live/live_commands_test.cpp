@@ -1,0 +1,96 @@
+// The commands that use real sockets, on free ports of loopback. Every process has a duration, so none outlives a test.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/command.hpp"
+
+namespace fairshot::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// `await TEXT FILE` waits for a line. `address FILE` gives where the process that writes the file listens.
+constexpr const char* live_prelude = R"sh(
+export XDG_CONFIG_HOME="$PWD/config"
+await() { for _ in $(seq 1200); do grep -qs "$1" "$2" && return; sleep 0.05; done; exit 9; }
+address() { await '^listening' "$1"; sed -n 's/^listening on \([^ ]*\).*/\1/p' "$1"; }
+)sh";
+
+class LiveCommands : public ::testing::Test {
+ protected:
+  CommandResult run(const std::string& script) const { return run_shell(folder_.path(), live_prelude + script); }
+  std::string file(const char* name) const { return read_text(folder_.path() / name); }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(LiveCommands, ServeHostsTwoGamesForJoinersAndTellsThemWhenItIsStopped) {
+  const CommandResult result = run(R"sh(
+    fairshot serve dogfight duel=arena --listen :0 --report 0.3 --duration 90 >host & host=$!
+    at=$(address host) || exit 9
+    fairshot proxy --listen :0 --to $at --set link.rtt_ms=40 --duration 90 >proxy & proxy=$!
+    via=$(address proxy) || exit 9
+    fairshot token duel --user 7 >token
+    fairshot join $via --report 0.2 --duration 90 >pilot & pilot=$!
+    await 'sees 1' pilot
+    fairshot join $at --token-file - --report 0.2 --duration 0.5 <token >brawler; echo "brawler $?"
+    fairshot join $at --token-file token --duration 1; echo "again $?"
+    fairshot join $at --room attic --duration 1; echo "attic $?"
+    kill -TERM $host; wait $host; echo "host $?"
+    wait $pilot; echo "pilot $?"
+    kill -TERM $proxy; wait $proxy; echo "proxy $?")sh");
+  EXPECT_EQ(result.out, "brawler 0\nagain 2\nattic 2\nhost 0\npilot 0\nproxy 0\n") << result.err;
+  EXPECT_THAT(result.err, HasSubstr("token_used"));
+  EXPECT_THAT(result.err, HasSubstr("'attic'; name another with --room"));
+  EXPECT_THAT(file("host"), HasSubstr("listening on 127.0.0.1:"));
+  EXPECT_THAT(file("host"), ContainsRegex("duel seat 0 .user 7. ended, left: rtt .* violations: "));
+  EXPECT_THAT(file("host"), HasSubstr("shut down: 2 joins"));
+  EXPECT_THAT(file("brawler"), HasSubstr("joined a game of arena, with 0 already playing"));
+  EXPECT_THAT(file("pilot"), HasSubstr("host_shut_down"));
+  EXPECT_THAT(file("proxy"), ContainsRegex("down achieved +20.00"));
+}
+
+TEST_F(LiveCommands, BadArgumentsAreNamedBeforeAnythingListens) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"join --duration 0", "there is no key"},
+      {"serve dogfigt", "did you mean 'dogfight'"},
+      {"serve a=arena a=space --listen :0 --duration 0", "already a room named 'a'"},
+      {"serve --listen :99999", "the port must be"},
+      {"serve --set netcode.tick_hz=1", "tick_hz"},
+      {"join --token-file /dev/null", "not a join token"},
+      {"proxy --listen :0 --to localhost", "needs a port"},
+      {"proxy --listen :0 --to :1 --set link.los=1", "did you mean"},
+      {"proxy --listen :0 --to :1 --set seed=1", "link.KEY=VALUE"},
+  };
+  for (const auto& [arguments, complaint] : cases) {
+    const CommandResult result = run(std::string("timeout 60 fairshot ") + arguments);
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.err, HasSubstr(complaint)) << arguments;
+    EXPECT_THAT(result.out, Not(HasSubstr("listening"))) << arguments;
+  }
+}
+
+TEST_F(LiveCommands, RunPlaysAndScoresOverRealSockets) {
+  folder_.write("real.toml", R"(
+game = "arena"
+warmup_s = 0
+duration_s = 2
+seeds = 1
+lethal = false
+[[clients]]
+count = 6
+link = { rtt_ms = 40, loss = 0.1 }
+)");
+  const CommandResult result = run("fairshot run real.toml --transport enet --out real");
+  ASSERT_EQ(result.status, 0) << result.err;
+  const auto metrics = nlohmann::json::parse(file("real/summary.json"))["cases"][0]["metrics"];
+  EXPECT_GT(metrics["rounds"], 0);
+  EXPECT_GT(metrics["up_kbps"], 0);
+  EXPECT_EQ(metrics["disconnects"], 0);
+}
+
+}  // namespace
+}  // namespace fairshot::testing
