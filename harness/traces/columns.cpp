@@ -1,9 +1,9 @@
 // Tables and lists of delays, and Mahimahi traces, which are lists too.
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "harness/support/input_error.hpp"
 #include "harness/traces/formats.hpp"
@@ -102,13 +102,18 @@ Trace read_columns(TraceLines lines) {
   Pace pace;
   CommaCheck commas;
   bool unit_known = unit_ms.has_value();
-  double last_sequence = lost_probe;
+  double last_sequence = lost_probe, last_sent_s = 0;
   std::optional<std::pair<TraceLines, double>> out_of_range;  // No fault if the file turns out to be Mahimahi's.
 
   while (lines.next()) {
     if (lines.line().starts_with("--") && delays_ms.empty()) continue;
     const std::vector<std::string> cells = split_cells(lines.line(), layout.separator);
     if ((lines.line().starts_with('#') && cells[0] != "#n/a") || cells == layout.names) continue;
+    static const RE2 summary_row("(?:grand )?total:?|sum|mean|average|avg|median|min|max");
+    if (layout.delay > 0 && !cells.empty() && RE2::FullMatch(cells[0], summary_row)) {
+      if (trace.notes.empty()) trace.notes.push_back(fmt::format("the row '{}' and its like are left out", cells[0]));
+      continue;
+    }
     const auto cell = [&](std::optional<std::size_t> column) {
       return column && *column < cells.size() ? std::string_view(cells[*column]) : std::string_view();
     };
@@ -133,6 +138,7 @@ Trace read_columns(TraceLines lines) {
     if (layout.time) {
       if (const std::optional<double> sent_s = sent_time_s(cell(layout.time), time_unit)) {
         pace.add(delays_ms.size(), *sent_s);
+        last_sent_s = *sent_s;
       }
     }
     const std::string_view lost = cell(layout.lost);
@@ -163,6 +169,8 @@ Trace read_columns(TraceLines lines) {
   }
   if (has_header) trace.notes.push_back(fmt::format("delays are from the column '{}'", layout.names[layout.delay]));
   pace.settle(trace, 100);
+  // A spreadsheet counts dates in days since 1900.
+  if (!time_unit && last_sent_s > 35'000 && last_sent_s < 80'000 && trace.interval_ms < 1) trace.interval_ms *= 86'400;
   return trace;
 }
 

@@ -69,7 +69,7 @@ void Pace::settle(Trace& trace, double assumed_ms) const {
     }
   }
   const double measured_ms = total.probes > 0 ? 1000 * total.seconds / total.probes : 0;
-  trace.interval_assumed = !(measured_ms >= 0.001 && measured_ms <= 86'400'000);
+  trace.interval_assumed = !(measured_ms >= 1e-5 && measured_ms <= 86'400'000);
   trace.interval_ms = trace.interval_assumed ? assumed_ms : measured_ms;
 }
 

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <map>
 
@@ -39,10 +40,14 @@ std::optional<double> reply_ms(const TraceLines& lines) {
   return rtt_ms;
 }
 
-/// From `ping -D`, `--apple-time`, or a script that stamps each line.
-std::optional<double> stamp_s(std::string_view line) {
+/// When a reply's probe was sent, from the stamp of `ping -D`, `--apple-time`, or a script.
+std::optional<double> probe_sent_s(std::string_view line, double rtt_ms) {
   std::string epoch;
-  return RE2::PartialMatch(line, ping_patterns().epoch, &epoch) ? decimal_number(epoch) : time_of_day_s(line);
+  const std::optional<double> stamp_s =
+      RE2::PartialMatch(line, ping_patterns().epoch, &epoch) ? decimal_number(epoch) : time_of_day_s(line);
+  // A stamp in whole seconds is too coarse to correct.
+  if (!stamp_s || *stamp_s == std::floor(*stamp_s)) return stamp_s;
+  return *stamp_s - rtt_ms / 1000;
 }
 
 /// Linux and macOS number their probes, and may say nothing of a lost one. A file may hold several runs.
@@ -98,8 +103,8 @@ class NumberedLog {
       return;
     }
     answer_ms = *rtt_ms;
-    if (const std::optional<double> received_s = stamp_s(lines.line())) {
-      pace_.add(trace_.delays_ms.size() + static_cast<std::size_t>(sequence - lowest_), *received_s - *rtt_ms / 1000);
+    if (const std::optional<double> sent_s = probe_sent_s(lines.line(), *rtt_ms)) {
+      pace_.add(trace_.delays_ms.size() + static_cast<std::size_t>(sequence - lowest_), *sent_s);
     }
   }
 
@@ -154,8 +159,8 @@ Trace read_windows_log(TraceLines lines) {
   while (lines.next()) {
     const std::string_view line = lines.line();
     if (const std::optional<double> rtt_ms = reply_ms(lines)) {
-      if (const std::optional<double> received_s = stamp_s(line)) {
-        pace.add(trace.delays_ms.size(), *received_s - *rtt_ms / 1000);
+      if (const std::optional<double> sent_s = probe_sent_s(line, *rtt_ms)) {
+        pace.add(trace.delays_ms.size(), *sent_s);
       }
       trace.delays_ms.push_back(*rtt_ms);
       among_probes = true;

@@ -62,8 +62,9 @@ std::vector<std::size_t> columns_named(const std::vector<std::string>& names, co
   return columns;
 }
 
-/// The layout, if the line at `header`, split that way, names a delay and the row below has one there.
-std::optional<TableLayout> layout_with(const TraceLines& header, std::string_view first_row, char separator) {
+/// The layout, if the line at `header`, split that way, names a delay. If `strict`, the row below must have one there.
+std::optional<TableLayout> layout_with(const TraceLines& header, std::string_view first_row, char separator,
+                                       bool strict) {
   static const std::array<std::pair<RE2, Trace::Kind>, 3> delay_names{
       {{R"((?:^|[^a-z])s?rtt|round.?trip)", Trace::Kind::round_trip},
        {R"((?:^|[^a-z])owd|one.?way)", Trace::Kind::one_way},
@@ -77,15 +78,18 @@ std::optional<TableLayout> layout_with(const TraceLines& header, std::string_vie
   TableLayout layout{separator, split_cells(line.substr(line.starts_with('#') ? 1 : 0), separator)};
   const std::vector<std::string> row = split_cells(first_row, separator);
   if (separator != single_column && layout.names.size() < 2) return std::nullopt;
+  // Otherwise "time_s,value" would head a list with decimal commas.
+  const auto has_comma = [](const std::string& cell) { return cell.find(',') != std::string::npos; };
+  if (separator == single_column && has_comma(layout.names[0]) && has_comma(row[0])) return std::nullopt;
   if (separator == ' ' && row.size() != layout.names.size()) return std::nullopt;
 
   for (const auto& [pattern, kind] : delay_names) {
     std::vector<std::size_t> columns = columns_named(layout.names, pattern);
     std::erase_if(columns, [&](std::size_t column) {
-      return column >= row.size() || !delay_cell(row[column]) ||
+      return column >= row.size() || (strict && !delay_cell(row[column])) ||
              (separator != single_column && RE2::PartialMatch(layout.names[column], not_a_delay));
     });
-    if (columns.empty()) continue;
+    if (columns.empty() || (columns.size() > 1 && !strict)) continue;
     if (columns.size() > 1) {
       header.fail(fmt::format("both '{}' and '{}' could be the delay; keep one, or name it rtt_ms or one_way_ms",
                               layout.names[columns[0]], layout.names[columns[1]]));
@@ -95,20 +99,29 @@ std::optional<TableLayout> layout_with(const TraceLines& header, std::string_vie
     layout.kind = by_ping ? Trace::Kind::round_trip : kind;
     const auto other_column = [&](const RE2& name) -> std::optional<std::size_t> {
       for (const std::size_t column : columns_named(layout.names, name)) {
-        if (column != layout.delay && (&name != &time_name || !RE2::PartialMatch(layout.names[column], lost_name))) {
-          return column;
-        }
+        if (column != layout.delay && column != layout.lost) return column;
       }
       return std::nullopt;
     };
+    layout.lost = other_column(lost_name);
     layout.time = other_column(time_name);
     layout.sequence = other_column(sequence_name);
-    layout.lost = other_column(lost_name);
     return layout;
   }
   // A list's heading may give only the unit.
   if (separator == single_column && unit_in_name_ms(layout.names[0]) && delay_cell(row[0])) return layout;
   return std::nullopt;
+}
+
+/// Adds a row of units to the names above it. False if the row is anything else.
+bool take_units(TableLayout& layout, std::string_view row) {
+  const std::vector<std::string> units = split_cells(row, layout.separator);
+  if (layout.delay >= units.size()) return false;
+  if (!time_unit_ms(boost::trim_copy_if(units[layout.delay], boost::is_any_of("()[]")))) return false;
+  for (std::size_t column = 0; column < std::min(units.size(), layout.names.size()); ++column) {
+    layout.names[column] += " " + units[column];
+  }
+  return true;
 }
 
 }  // namespace
@@ -139,7 +152,15 @@ std::optional<double> unit_in_name_ms(std::string_view name) {
 }
 
 std::optional<DelayCell> delay_cell(std::string_view cell) {
-  if (decimal_number(cell)) return decimal_number(cell) == -1.0 ? DelayCell{} : DelayCell{cell};
+  if (const std::optional<double> value = decimal_number(cell)) {
+    return *value == -1 ? DelayCell{} : DelayCell{std::string(cell)};
+  }
+  // Marks of thousands are plain to see when a decimal mark of another kind follows.
+  static const RE2 grouped(R"((\d{1,3})(?:,(\d{3}\.\d+)|\.(\d{3},\d+)|[ '\x{a0}\x{202f}](\d{3}(?:[.,]\d+)?)))");
+  if (std::array<std::string, 4> parts; RE2::FullMatch(cell, grouped, &parts[0], &parts[1], &parts[2], &parts[3])) {
+    std::string number = parts[0] + parts[1] + parts[2] + parts[3];
+    if (decimal_number(number)) return DelayCell{std::move(number)};
+  }
   static const RE2 loss(
       R"(|\*|-+|#?n/?a|nan|null|none|inf|lost|loss|drop(?:ped)?|time.?out|(?:request )?timed out\.?)");
   if (RE2::FullMatch(cell, loss)) return DelayCell{};
@@ -148,33 +169,50 @@ std::optional<DelayCell> delay_cell(std::string_view cell) {
   if (unit.starts_with(' ')) unit.remove_prefix(1);
   const std::optional<double> unit_ms = time_unit_ms(unit);
   if (!unit_ms || !decimal_number(number)) return std::nullopt;
-  return DelayCell{number, unit_ms};
+  return DelayCell{std::string(number), unit_ms};
 }
 
 TableLayout find_layout(TraceLines& lines) {
   constexpr int max_title_lines = 100;
+  // A header above a first row that is no delay. If nothing better follows, reading on from it shows the fault.
+  std::optional<std::pair<TraceLines, TableLayout>> doubtful;
+  bool titled_with_comma = false;
   for (int titles = 0; titles <= max_title_lines; ++titles) {
     TraceLines header = lines;
     if (!header.next()) break;
     const std::string whole = split_cells(header.line(), single_column)[0];
-    const std::optional<DelayCell> value = delay_cell(whole);
     // A rule of dashes under a title is no lost probe.
-    if (value && !whole.starts_with("--")) return {};
+    const bool is_value = delay_cell(whole) && !whole.starts_with("--");
+    static const RE2 row_of_numbers(R"([-+\d.e]+(?:[,;\s]+[-+\d.e]+)+)");
+    if (is_value || RE2::FullMatch(whole, row_of_numbers)) {
+      if (doubtful) break;
+      if (is_value && !(titled_with_comma && whole.find(',') != std::string::npos)) return {};
+      header.fail("no header says which column is the delay; name it rtt_ms or one_way_ms (or _s, _us, _ns)");
+    }
 
     TraceLines row = header;
     while (row.next() && (row.line().starts_with('#') || row.line().starts_with("--"))) {
     }
-    for (const char separator : {'\t', ';', ',', '|', ' ', single_column}) {
-      if (std::optional<TableLayout> layout = layout_with(header, row.line(), separator)) {
-        lines = header;
-        return std::move(*layout);
+    for (const bool strict : {true, false}) {
+      for (const char separator : {'\t', ';', ',', '|', ' ', single_column}) {
+        std::optional<TableLayout> layout = layout_with(header, row.line(), separator, strict);
+        if (!layout) continue;
+        if (strict || take_units(*layout, row.line())) {
+          lines = strict ? header : row;
+          return std::move(*layout);
+        }
+        // A title may well speak of latency, but seldom with a unit or among other columns.
+        const bool in_columns = separator != ' ' && separator != single_column;
+        if (in_columns || unit_in_name_ms(layout->names[layout->delay])) doubtful.emplace(header, std::move(*layout));
+        break;
       }
     }
-    static const RE2 row_of_numbers(R"([-+\d.e]+(?:[,;\s]+[-+\d.e]+)+)");
-    if (RE2::FullMatch(whole, row_of_numbers)) {
-      header.fail("no header says which column is the delay; name it rtt_ms or one_way_ms (or _s, _us, _ns)");
-    }
+    titled_with_comma = whole.find(',') != std::string::npos;
     lines = header;
+  }
+  if (doubtful) {
+    lines = doubtful->first;
+    return std::move(doubtful->second);
   }
   throw InputError(lines.name() +
                    ": not a ping log, irtt JSON, a Mahimahi trace, a list of delays, or a table whose header names "

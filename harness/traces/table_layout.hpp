@@ -29,7 +29,7 @@ std::vector<std::string> split_cells(std::string_view line, char separator);
 std::optional<double> unit_in_name_ms(std::string_view name);
 
 struct DelayCell {
-  std::string_view number;  ///< Empty for a lost probe.
+  std::string number;  ///< Empty for a lost probe.
   std::optional<double> unit_ms;
 };
 /// A number, perhaps with a unit, or a mark of loss. Nothing for any other text.

@@ -13,6 +13,7 @@ namespace fairshot::harness {
 namespace {
 
 Trace read_any_format(std::string_view text, const std::string& name) {
+  if (text.empty()) throw InputError(name + ": the file is empty");
   if (text.starts_with("\x1f\uFFFD")) throw InputError(name + ": the file is compressed; unpack it with gunzip first");
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(name + ": the file is not text in UTF-8, or in UTF-16 with a byte-order mark");

@@ -56,10 +56,24 @@ TEST(PingLog, StampsGiveTheIntervalAcrossMidnight) {
       250, 1e-3);
   std::string log;
   int sequence = 0;
-  for (const char* time : {"23:59:59.0", "23:59:59.5", "00:00:00.0", "00:00:00.5"}) {
+  for (const char* time : {"23:59:59.1", "23:59:59.6", "00:00:00.1", "00:00:00.6"}) {
     log += fmt::format("2026-01-02T{} {}", time, reply(sequence++, "8"));
   }
   EXPECT_NEAR(expect_delays(log, {8, 8, 8, 8}).interval_ms, 500, 1e-6);
+}
+
+TEST(PingLog, StampsMayBeCoarserThanTheInterval) {
+  std::string log;
+  for (int i = 0; i <= 50; ++i)
+    log += fmt::format("Jan 02 10:00:{:02} {}", i / 5, reply(i, std::to_string(20 + i % 3)));
+  EXPECT_NEAR(parse_trace(log, "log.txt").interval_ms, 200, 1e-6);
+}
+
+TEST(DelayTable, AsASpreadsheetSavesIt) {
+  for (const char* text : {"date;seq;rtt\n46000,5;1;1.220,5\n46000,500011574;2;18,25\nTotal;3;1.238,75\n",
+                           "time,rtt\n(ms),(s)\n0,1.2205\n1000,0.01825\n", "t,rtt_ms\n0,\"1,220.5\"\n1,18.25\n"}) {
+    EXPECT_NEAR(expect_delays(text, {1220.5, 18.25}).interval_ms, 1000, 0.1) << text;
+  }
 }
 
 TEST(PingLog, OtherLanguagesAndBusyBox) {
@@ -121,7 +135,11 @@ TEST(DelayTable, EveryWayOfSavingGivesTheSameDelays) {
 
 TEST(Trace, AmbiguousOrBrokenFilesAreRefusedWithTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", "log.txt: not a ping log"},
+      {"", "log.txt: the file is empty"},
+      {"hello\n", "log.txt: not a ping log"},
+      {"rtt_us\nerror\n20500\n", "log.txt:2: 'error' is not a delay"},
+      {"t,rtt\n0,#VALUE!\n1,20\n", "log.txt:2: '#value!' is not a delay"},
+      {"time_s,value\n0,20\n1,25\n1,22\n", "log.txt:2: no header says"},
       {"12.5\n13\nfast\n", "log.txt:3: 'fast' is not a delay"},
       {"12.5\n-4\n", "log.txt:2: a delay of -4 ms"},
       {"0.021\n0.019\n", "seconds or milliseconds"},
