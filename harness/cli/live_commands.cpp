@@ -80,7 +80,7 @@ int serve_command(const Arguments& arguments) {
 int join_command(const Arguments& arguments) {
   harness::JoinSpec spec{.games = built_in_games(), .bot = {.place = "--bot"}};
   std::vector<std::string> hosts;
-  std::string room, key_file, token_file;
+  std::string room, key_file, token_file, cheat = "none";
   CommandLine line("join [HOST:PORT] [OPTIONS]",
                    "Plays in a host's room as a bot, and prints the link's figures. Without a token, it mints one from "
                    "the key that `fairshot serve` keeps on this machine.");
@@ -89,6 +89,7 @@ int join_command(const Arguments& arguments) {
       .text("key-file", "FILE", key_file, key_file_help)
       .text("token-file", "FILE", token_file, "holds a token from `fairshot token` or a backend; - is standard input")
       .text("bot", "NAME", spec.bot.name, "one of the game's bots (ace)")
+      .text("cheat", "NAME", cheat, "misbehave, to test your own host: speed, flood, lag-switch and others")
       .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print figures (1)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "leave after playing this long");
   if (!line.parse(arguments)) return exit_fine;
@@ -97,6 +98,11 @@ int join_command(const Arguments& arguments) {
     line.fail("a token names its room and needs no key, so --token-file goes with neither --room nor --key-file");
   }
 
+  const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
+  const auto chosen = std::ranges::find(cheats, cheat);
+  if (chosen == cheats.end())
+    line.fail(fmt::format("there is no cheat '{}'{}", cheat, harness::suggestion(cheat, cheats)));
+  spec.cheat = static_cast<Cheat>(chosen - cheats.begin());
   if (!hosts.empty()) spec.host = accepted(parse_endpoint(hosts.front()));
   if (room.empty()) room = spec.games.front().name;
   spec.token = token_file.empty() ? token_from_key(key_file, room, 0, default_token_s)

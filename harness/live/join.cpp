@@ -33,12 +33,13 @@ class JoinedGame {
       : game_(make_briefed_game(spec.games, briefing)),
         bot_(make_group_bot({.bot = spec.bot}, *game_, Random({Random::key(spec.token)}))),
         client_(value_or_throw(Client::create(*game_))),
+        cheater_(*game_, spec.cheat),
         input_(game_->description().input.initial_state) {}
 
   std::uint64_t game_fingerprint() const { return fingerprint(game_->description()); }
   void receive(Bytes packet, double now_s) { client_.receive(packet, now_s); }
 
-  Bytes play_frame(double now_s) {
+  std::span<const Bytes> play_frame(double now_s) {
     play_bot_frame(*bot_, client_, game_->description().input, input_, now_s);
     rounds_ += client_.fired().size();
     hits_ += std::ranges::count_if(client_.hits(), [&](const HitEvent& hit) {
@@ -46,7 +47,7 @@ class JoinedGame {
                return entity.id == hit.target && entity.owner == client_.id();
              });
     });
-    return client_.outgoing();
+    return cheater_.forge(client_, now_s);
   }
 
   std::string figures(double seconds) {
@@ -59,6 +60,7 @@ class JoinedGame {
   std::unique_ptr<Playable> game_;
   std::unique_ptr<Bot> bot_;
   Client client_;
+  Cheater cheater_;
   std::vector<std::byte> input_;
   ClientStatistics reported_;
   std::uint64_t rounds_ = 0, hits_ = 0;
@@ -100,7 +102,9 @@ JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std
 
     if (now_s >= frame_s) {
       frame_s = std::max(frame_s + joiner_frame_s, now_s);
-      if (seated_s) session->send(game->play_frame(now_s));
+      if (seated_s) {
+        for (const Bytes packet : game->play_frame(now_s)) session->send(packet);
+      }
     }
     session->flush(now_s);
     if (seated_s && now_s >= reported_s + spec.report_every_s) {

@@ -29,8 +29,10 @@ std::string violation_figures(const Violations& violations) {
     if (count != 0) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, name);
   };
   add(violations.malformed_packets, "malformed packets");
+  add(violations.foreign_packets, "foreign packets");
   add(violations.flood_packets, "flood packets");
   add(violations.early_inputs, "early inputs");
+  add(violations.expired_inputs, "expired inputs");
   add(violations.out_of_range_inputs, "out-of-range inputs");
   add(violations.false_views, "false views");
   add(violations.stale_views, "stale views");

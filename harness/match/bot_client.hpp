@@ -17,8 +17,8 @@ class BotClient {
   BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer);
 
   void receive(Bytes packet, double arrived_s) { client_.receive(packet, local_s(arrived_s)); }
-  /// Plays a frame, and returns the packet to send, if any.
-  Bytes play_frame(double now_s);
+  /// Plays a frame, and returns the packets to send.
+  std::span<const Bytes> play_frame(double now_s);
   /// When the first frame after `now_s` is due.
   double next_frame_s(double now_s) const;
 
@@ -33,6 +33,7 @@ class BotClient {
   std::unique_ptr<Playable> game_;
   std::unique_ptr<Bot> bot_;
   Client client_;
+  Cheater cheater_{*game_, group_.cheat};
   std::vector<std::byte> input_;
   double clock_origin_s_ = 0, clock_rate_ = 1, frame_phase_ = 0;
   bool has_ticked_ = false;

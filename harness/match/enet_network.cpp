@@ -76,8 +76,8 @@ class EnetNetwork final : public Network, Room {
     }
   }
 
-  void send_from_client(std::size_t client, Bytes packet, double now_s) override {
-    machines_[client].session->send(packet);
+  void send_from_client(std::size_t client, std::span<const Bytes> packets, double now_s) override {
+    for (const Bytes packet : packets) machines_[client].session->send(packet);
     machines_[client].session->flush(now_s);
   }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "fairshot/cheats.hpp"
 #include "harness/links/link_spec.hpp"
 #include "harness/match/option_table.hpp"
 #include "harness/scoring/tally.hpp"
@@ -29,6 +30,7 @@ struct ClientGroup {
   int count = 1;
   NameChoice bot, vehicle;
   OptionTable bot_options;
+  Cheat cheat = Cheat::none;
   int team = 0;  ///< 0 is everyone's enemy.
   std::optional<Vec3d> spawn;
   LinkSpec link;

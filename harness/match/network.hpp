@@ -30,11 +30,11 @@ class Network {
   virtual void connect(std::size_t client, double now_s) = 0;
   virtual void disconnect(std::size_t client, double now_s) = 0;
 
-  // Around each update of the server, and of a client. A client's `packet` may be empty.
+  // Around each update of the server, and of a client.
   virtual void deliver_to_server(double now_s) = 0;
   virtual void send_from_server(std::span<const OutgoingPacket> packets, double now_s) = 0;
   virtual void deliver_to_client(std::size_t client, double now_s) = 0;
-  virtual void send_from_client(std::size_t client, Bytes packet, double now_s) = 0;
+  virtual void send_from_client(std::size_t client, std::span<const Bytes> packets, double now_s) = 0;
 
   virtual void reset_counts(std::size_t client) = 0;
   /// Its bytes include all overhead.

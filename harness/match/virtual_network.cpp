@@ -63,8 +63,8 @@ class VirtualNetwork final : public Network {
     }
   }
 
-  void send_from_client(std::size_t client, Bytes packet, double now_s) override {
-    if (!packet.empty()) links_[client].send(Direction::up, now_s, packet);
+  void send_from_client(std::size_t client, std::span<const Bytes> packets, double now_s) override {
+    for (const Bytes packet : packets) links_[client].send(Direction::up, now_s, packet);
   }
 
   void reset_counts(std::size_t client) override { links_[client].reset_counts(); }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "fuzz/script.hpp"
 #include "session/connection.hpp"
 #include "support/memory_transport.hpp"
 #include "transport/enet_datagram.hpp"
@@ -14,6 +15,7 @@ namespace {
 using namespace fairshot;
 using namespace fairshot::detail;
 using fairshot::testing::MemoryTransport;
+using fairshot::testing::Script;
 
 void require(bool holds) {
   if (!holds) std::abort();
@@ -33,44 +35,6 @@ randombytes_implementation repeatable_random = {[] { return "repeatable"; },
                                                 nullptr,
                                                 repeatable_bytes,
                                                 nullptr};
-
-class Script {
- public:
-  explicit Script(Bytes bytes) : rest_(bytes) {}
-
-  bool done() const { return rest_.empty(); }
-  Bytes take(std::size_t count) {
-    const Bytes taken = rest_.first(std::min(count, rest_.size()));
-    rest_ = rest_.subspan(taken.size());
-    return taken;
-  }
-  std::uint8_t byte() { return done() ? 0 : std::to_integer<std::uint8_t>(take(1)[0]); }
-  Bytes chunk() { return take(byte()); }
-  Bytes rest() { return take(rest_.size()); }
-
-  /// A sound message, with up to three bytes changed.
-  std::vector<std::byte> damage(Bytes message) {
-    std::vector<std::byte> bytes(message.begin(), message.end());
-    for (int changes = byte() % 4; changes > 0 && !bytes.empty(); --changes) {
-      const std::size_t place = byte() % bytes.size();
-      bytes[place] = std::byte{byte()};
-    }
-    return bytes;
-  }
-
-  Control control() {
-    const std::uint8_t bits = byte();
-    if (bits % 4 == 0) return KeepAlive{};
-    if (bits % 4 == 1) return Briefing{std::string(bits * 4, 'b')};
-    if (bits % 4 == 2) return Goodbye{static_cast<DisconnectReason>(bits / 4)};
-    Join join{{{static_cast<std::uint8_t>(bits >> 2 & 1)}}, bits >> 3 & 1U, byte(), (bits & 16) != 0};
-    if (bits >> 5 != 7) join.fingerprint = bits >> 5 == 6;
-    return join;
-  }
-
- private:
-  Bytes rest_;
-};
 
 /// Two seats, and checks that the host names only those that are taken.
 struct StrictRoom final : Room {

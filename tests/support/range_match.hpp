@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "fairshot/client.hpp"
+#include "fairshot/cheats.hpp"
 #include "fairshot/server.hpp"
 #include "support/shooting_range.hpp"
 
@@ -51,6 +51,7 @@ struct RangePlayer {
 
   ShootingRange game;
   Client client;
+  Cheater cheater{game, Cheat::none};
   ClientId id = no_client;
   EntityId pawn;
   Path up, down;
@@ -134,7 +135,7 @@ class RangeMatch {
     if (player.before_frame && player.drawn(player.pawn) != nullptr) player.before_frame();
     client.update(local_s, &player.input);
     player.input.fire = 0;
-    if (!client.outgoing().empty()) player.up.send(client.outgoing(), now_s, random);
+    for (const Bytes packet : player.cheater.forge(client, local_s)) player.up.send(packet, now_s, random);
     append(player.fired, client.fired());
     append(player.hits, client.hits());
     append(player.effects, client.effects());

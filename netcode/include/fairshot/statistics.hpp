@@ -27,11 +27,14 @@ struct ClientStatistics : ConnectionStatistics {
   bool degraded = false;
 };
 
-/// What a client sent that an honest one would not. Each was dropped or bounded.
+/// What a client sent that the server dropped or bounded. An honest client whose link stalls for longer than the late
+/// window can raise `expired_inputs`, `stale_views` and `flood_packets`, but no other.
 struct Violations {
   std::uint64_t malformed_packets = 0;
+  std::uint64_t foreign_packets = 0;      ///< In another seat's name.
   std::uint64_t flood_packets = 0;        ///< Beyond twice the tick rate.
   std::uint64_t early_inputs = 0;         ///< More than a second ahead of the server.
+  std::uint64_t expired_inputs = 0;       ///< Held back for well over the late window, as by a lag switch.
   std::uint64_t out_of_range_inputs = 0;  ///< Clamped to the description's range.
   std::uint64_t false_views = 0;          ///< Named a snapshot that had not been sent.
   std::uint64_t stale_views = 0;          ///< Went back on an earlier view, or older than the measured delay allows.

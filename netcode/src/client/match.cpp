@@ -40,7 +40,9 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       waiting_(hooks.memory),
       waiting_bytes_(hooks.memory),
       arrived_events_(hooks.memory),
-      shown_events_(hooks.memory) {}
+      shown_events_(hooks.memory) {
+  waiting_bytes_.reserve(4 * max_packet_bytes);
+}
 
 void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)

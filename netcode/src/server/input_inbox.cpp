@@ -47,6 +47,9 @@ bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window
     last_input_was_news = !view_is_false && input.view.newest > acknowledged_.newest();
     if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
     if (tick > settled_ && arrived_[tick].tick != tick) keep(tick, input, view_is_false);
+    if (last_real_ >= 0 && tick > newest_ && tick + timing.ticks(view_slack_ms) < settled_) {
+      count(statistics_.violations.expired_inputs, "sends inputs long after their late window");
+    }
     newest_ = std::max(newest_, tick);
   }
   if (tick > first_tick) margin_.add(static_cast<double>(tick - 1) - now);

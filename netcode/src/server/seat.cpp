@@ -42,6 +42,10 @@ void Seat::receive(Bytes bytes, double now, PacketReader& reader) {
   }
   const std::optional<InputPacket> packet = reader.upstream(bytes);
   if (packet) {
+    if (packet->epoch != epoch && packet->epoch != former_epoch) {
+      ++statistics.violations.foreign_packets;
+      return log.say("sends packets in another seat's name");
+    }
     if (packet->epoch != epoch || received_packets_.contains(packet->sequence)) return;
     received_packets_.add(packet->sequence);
     has_answered = true;

@@ -32,6 +32,7 @@ struct Seat {
   const Rules& rules;
   ClientId id;
   std::uint32_t epoch;
+  std::uint32_t former_epoch = 0;  ///< Of the client that this one replaced, whose packets may still arrive.
   bool has_answered = false;
   OnceLog log;
   SeatStatistics statistics;

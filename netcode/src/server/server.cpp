@@ -38,6 +38,7 @@ class Server::Impl {
     simulation.output().clear();
     outgoing.clear();
     packet_bytes.clear();
+    packet_bytes.reserve(seats.size() * max_packet_bytes);
     collect_messages();
     if (!anchor_s || now_s - due_s(simulation.tick() + 1) > 1) {
       if (anchor_s && hooks.log) hooks.log("the server fell over a second behind, and gave that time up");
@@ -169,8 +170,10 @@ void Server::restart_client(ClientId client) {
   if (seat == nullptr) return;
   // The counts stay, so that restarting hides no violation.
   const SeatStatistics statistics = seat->statistics;
+  const std::uint32_t former_epoch = seat->epoch;
   impl_->open_seat(client);
   impl_->seats[client]->statistics = statistics;
+  impl_->seats[client]->former_epoch = former_epoch;
 }
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {

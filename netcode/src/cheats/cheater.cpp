@@ -1,0 +1,105 @@
+#include "fairshot/cheats.hpp"
+#include "inputs/input_codec.hpp"
+#include "wire/packets.hpp"
+
+namespace fairshot {
+
+using namespace detail;
+
+class Cheater::Impl {
+ public:
+  Impl(const Game& game, Cheat cheat) : game_(game), cheat_(cheat) {}
+
+  std::span<const Bytes> forge(const Client& client, double now_s) {
+    sent_.clear();
+    const Bytes honest = client.outgoing();
+    if (honest.empty()) return {};
+    if (cheat_ == Cheat::none || client.status() != Client::Status::playing) return {&sent_.emplace_back(honest), 1};
+    if (!rules_) {
+      rules_.emplace(game_, client.settings(), client.seed(), std::pmr::new_delete_resource());
+      first_tick_ = client.tick();
+      start_s_ = now_s;
+    }
+    elapsed_s_ = now_s - start_s_;
+    if (!holding_) forged_.clear();
+    InputPacket packet = *reader_.upstream(honest);
+    rewrite_inputs(packet, client.tick());
+    if (cheat_ == Cheat::other_vehicle) packet.epoch = packet.epoch == 1 ? 2 : packet.epoch - 1;
+    if (cheat_ == Cheat::false_ack) packet.reliable.ack += 1000;
+    for (int copy = 0; copy < (cheat_ == Cheat::flood ? 20 : 1); ++copy) {
+      PacketBuffer buffer;
+      const Bytes bytes = encode(packet, buffer);
+      forged_.emplace_back(bytes.begin(), bytes.end());
+    }
+    holding_ = cheat_ == Cheat::lag_switch && std::fmod(elapsed_s_, 4) > 2.5;
+    if (!holding_) sent_.assign(forged_.begin(), forged_.end());
+    return sent_;
+  }
+
+ private:
+  void rewrite_inputs(InputPacket& packet, Tick newest) {
+    const InputCodec codec(*rules_);
+    BitReader in(packet.inputs);
+    WireInput honest = codec.start(packet.first_tick);
+    // The server's acknowledgements run ahead of the honest client too, which then has nothing to send.
+    const bool has_input = codec.read(in, honest);
+    if (has_input) last_input_ = honest;
+    if (cheat_ == Cheat::speed) packet.first_tick = 2 * newest - first_tick_;
+    BitWriter out(inputs_.data());
+    WireInput previous = codec.start(packet.first_tick);
+    const auto write = [&](const WireInput& input) {
+      const BitWriter before = out;
+      codec.write(out, input, std::exchange(previous, input));
+      if (out.bit_count() < 8 * (max_payload_bytes - max_reliable_bytes)) return true;
+      out = before;
+      return false;
+    };
+    if (cheat_ == Cheat::speed) {
+      write(last_input_);
+      write(last_input_);
+    } else {
+      for (bool more = has_input; more && write(lie(honest)); more = codec.read(in, honest)) continue;
+    }
+    out.flag(false);
+    packet.inputs = out.finish();
+  }
+
+  WireInput lie(WireInput input) const {
+    const int half_second = rules_->timing.snapshot_hz / 2 + 1;
+    if (cheat_ == Cheat::future_view) input.view.newest += 4 * half_second;
+    if (cheat_ == Cheat::stale_view && std::fmod(elapsed_s_, 2) > 1) {
+      input.view.newest = std::max<SnapshotNumber>(0, input.view.newest - half_second);
+      input.view.delay += rules_->timing.max_view_delay() / 2;
+    }
+    if (cheat_ != Cheat::out_of_range && cheat_ != Cheat::not_a_number) return input;
+    for (const LaneGroup& group : rules_->input.groups()) {
+      for (Lane& lane : std::span(input.lanes).subspan(group.first, group.role == Role::action ? 0 : group.count)) {
+        const Lane far_beyond = lane == 0 ? 0 : lane > 0 ? 1 << 30 : -(1 << 30);
+        lane =
+            cheat_ == Cheat::out_of_range ? far_beyond : std::bit_cast<Lane>(std::numeric_limits<float>::quiet_NaN());
+      }
+    }
+    return input;
+  }
+
+  const Game& game_;
+  Cheat cheat_;
+  std::optional<Rules> rules_;
+  Tick first_tick_ = 0;
+  double start_s_ = 0, elapsed_s_ = 0;
+  bool holding_ = false;
+  WireInput last_input_;
+  PacketReader reader_;
+  std::array<std::byte, max_packet_bytes> inputs_{};
+  std::vector<std::vector<std::byte>> forged_;
+  std::vector<Bytes> sent_;
+};
+
+Cheater::Cheater(const Game& game, Cheat cheat) : impl_(std::make_unique<Impl>(game, cheat)) {}
+Cheater::Cheater(Cheater&&) noexcept = default;
+Cheater& Cheater::operator=(Cheater&&) noexcept = default;
+Cheater::~Cheater() = default;
+
+std::span<const Bytes> Cheater::forge(const Client& client, double now_s) { return impl_->forge(client, now_s); }
+
+}  // namespace fairshot
