@@ -16,7 +16,7 @@ namespace fairshot::harness {
 namespace {
 
 constexpr std::size_t csv_piece_bytes = 1 << 16;
-constexpr int max_title_lines = 100;
+constexpr int max_lines_above_header = 100;
 
 /// A stream as pieces of valid UTF-8.
 class Utf8Pieces {
@@ -132,7 +132,7 @@ bool read_csv_rows(std::istream& bytes, const std::string& source, const std::fu
                    const std::function<void(const CsvRow&)>& on_row) {
   Utf8Pieces pieces(bytes, source);
   std::string_view text = pieces.next();
-  for (int line = 1; line <= max_title_lines && !text.empty(); ++line) {
+  for (int line = 1; line <= max_lines_above_header && !text.empty(); ++line) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::optional<char> separator = header_separator(text.substr(0, end), is_header);
     if (!separator) {
