@@ -172,35 +172,44 @@ std::span<const Interior::Crossing> Interior::crossings(const Line& line, bool o
   return {crossings_.data(), end};
 }
 
+std::pair<std::size_t, Vec3d> Interior::Piece::face_at(Vec3d point) const {
+  const Vec3d local = to_local(point);
+  if (shape.shape == Shape::box) {
+    const std::size_t face = face_of(magnitudes(local) - Vec3d(shape.size_m), local);
+    return {face, axes[face / 2]};
+  }
+  const Vec3d outward = normalised(local - on_axis(shape, local));
+  return {face_of(magnitudes(outward), outward), from_axes(outward)};
+}
+
+Shield Interior::shield(const Line& line, const Crossing& crossing) const {
+  const Piece& piece = pieces_[crossing.piece];
+  if (piece.solid != nullptr) {
+    return {piece.solid->material->as_rolled_mm(static_cast<float>(1000 * crossing.depth_m)), piece.module, true};
+  }
+  const auto [face, normal] = piece.face_at(line.at(crossing.distance_m));
+  const double path_mm = piece.skin->thickness_mm[face] / std::max(std::abs(dot(normal, line.direction)), 1e-3);
+  return {piece.skin->material->as_rolled_mm(static_cast<float>(path_mm)), piece.module, false};
+}
+
 Obstacle Interior::obstacle(const Line& line, const Crossing& crossing) const {
   const Piece& piece = pieces_[crossing.piece];
-  const Part& shape = piece.shape;
-  const Vec3d local = piece.to_local(line.at(crossing.distance_m));
-  const bool box = shape.shape == Shape::box;
-  const Vec3d outward = box ? local : normalised(local - on_axis(shape, local));
-  const std::size_t face = face_of(magnitudes(outward) - (box ? Vec3d(shape.size_m) : Vec3d{}), outward);
-  const Vec3d normal = box ? piece.axes[face / 2] : piece.from_axes(outward);
-  const double facing = dot(normal, line.direction);
-
-  Obstacle found{.distance_m = crossing.distance_m,
-                 .depth_m = crossing.depth_m,
-                 .normal = facing > 0 ? -normal : normal,
-                 .module = piece.module,
-                 .solid = piece.solid != nullptr};
-  double path_mm = 1000 * crossing.depth_m;
+  const auto [face, normal] = piece.face_at(line.at(crossing.distance_m));
+  Obstacle found{shield(line, crossing)};
+  found.distance_m = crossing.distance_m;
+  found.depth_m = crossing.depth_m;
+  found.normal = dot(normal, line.direction) > 0 ? -normal : normal;
   if (found.solid) {
+    const Vec3f half_m = piece.shape.half_box_m();
     found.name = piece.solid->name;
     found.material = piece.solid->material;
-    found.thickness_mm =
-        2000 * (box ? std::min({shape.size_m.x, shape.size_m.y, shape.size_m.z}) : round_radius_m(shape));
+    found.thickness_mm = 2000 * std::min({half_m.x, half_m.y, half_m.z});
   } else {
     found.name = piece.skin->name;
     found.material = piece.skin->material;
     found.thickness_mm = piece.skin->thickness_mm[face];
     found.leads_inside = crossing.entering && !piece.skin->external;
-    path_mm = found.thickness_mm / std::max(std::abs(facing), 1e-3);
   }
-  found.resistance_mm = found.material->as_rolled_mm(static_cast<float>(path_mm));
   return found;
 }
 

@@ -15,16 +15,19 @@ struct Line {
 };
 
 /// A plate of a hull part, or a solid, on a line.
-struct Obstacle {
-  std::string_view name;
-  const Material* material;
-  double distance_m;
-  double depth_m;       ///< To its far side. A hull part's plate takes no room.
-  Vec3d normal;         ///< Facing the line's start.
-  float thickness_mm;   ///< Square on. For a solid, across its narrowest way.
+struct Shield {
   float resistance_mm;  ///< Along the line, as rolled armour.
   std::uint8_t module;
   bool solid;
+};
+
+struct Obstacle : Shield {
+  std::string_view name;
+  const Material* material;
+  double distance_m;
+  double depth_m;      ///< To its far side. A hull part's plate takes no room.
+  Vec3d normal;        ///< Facing the line's start.
+  float thickness_mm;  ///< Square on. For a solid, across its narrowest way.
   bool leads_inside;
 };
 
@@ -46,6 +49,8 @@ class Interior {
   /// With `only_with_module`, there are none unless the line meets a module, which most splinters do not.
   std::span<const Crossing> crossings(const Line& line, bool only_with_module = false);
   Obstacle obstacle(const Line& line, const Crossing& crossing) const;
+  /// Quicker, for what cannot ricochet.
+  Shield shield(const Line& line, const Crossing& crossing) const;
 
   bool within_a_part(Vec3d point) const;
   /// The point of a module that is nearest to `from`, just under its surface. Nothing if its part is disabled.
@@ -64,6 +69,8 @@ class Interior {
     Vec3d to_local(Vec3d point) const { return along_axes(point - centre); }
     Vec3d along_axes(Vec3d v) const { return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; }
     Vec3d from_axes(Vec3d v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
+    /// The place in `Skin::thickness_mm` of the face at a point of the surface, and its normal either way.
+    std::pair<std::size_t, Vec3d> face_at(Vec3d point) const;
   };
 
   /// The boxes around four pieces, by column, so that the compiler tests them at once.

@@ -83,14 +83,14 @@ void Wreckage::fly_splinter(const Splinters& splinters, Line line, TraceLine::Of
   float penetration_mm = splinters.penetration_mm;
   for (const Interior::Crossing& crossing : crossings) {
     if (crossing.distance_m >= clear_m) break;
-    const Obstacle obstacle = interior_.obstacle(line, crossing);
-    const bool through = penetration_mm > obstacle.resistance_mm;
-    if (through || obstacle.solid) harm(obstacle.module, splinters.damage * penetration_mm / splinters.penetration_mm);
+    const Shield shield = interior_.shield(line, crossing);
+    const bool through = penetration_mm > shield.resistance_mm;
+    if (through || shield.solid) harm(shield.module, splinters.damage * penetration_mm / splinters.penetration_mm);
     if (!through) {
       flown_m = crossing.distance_m;
       break;
     }
-    penetration_mm -= obstacle.resistance_mm;
+    penetration_mm -= shield.resistance_mm;
   }
   note(of, line.from, line.at(flown_m));
 }
@@ -102,7 +102,7 @@ void Wreckage::blast_module(const Blast& blast, Vec3d at, std::uint8_t module) {
   auto strength_mm = static_cast<float>(blast.armour_mm * (1 - line.length_m / blast.radius_m));
   if (strength_mm <= 0 || (cast_world_ && cast_world_(at, *nearest) < 1)) return;
   for (const Interior::Crossing& crossing : interior_.crossings(line)) {
-    const Obstacle shield = interior_.obstacle(line, crossing);
+    const Shield shield = interior_.shield(line, crossing);
     if (!shield.solid || shield.module != module) strength_mm -= shield.resistance_mm;
   }
   if (strength_mm > 0) harm(module, blast.damage * strength_mm / blast.armour_mm, blast.fire_chance);

@@ -33,6 +33,10 @@ inline Stretch through_box(const Vec3d& half_m, const Vec3d& from, const Vec3d& 
 Stretch through_capsule(double half_length_m, double radius_m, const Vec3d& from, const Vec3d& to) {
   const Stretch tube = through_sphere(radius_m, {0, from.y, from.z}, {0, to.y, to.z});
   if (!tube) return {};
+  const auto beside_axis = [&](double fraction) {
+    return std::abs(from.x + (to.x - from.x) * fraction) <= half_length_m;
+  };
+  if (beside_axis(tube.enter) && beside_axis(tube.exit)) return tube;
   const Vec3d end{half_length_m, 0, 0};
   return joined(common(tube, through_slab(half_length_m, from.x, to.x)),
                 joined(through_sphere(radius_m, from - end, to - end), through_sphere(radius_m, from + end, to + end)));
