@@ -21,6 +21,7 @@ int init_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
 int gate_command(const Arguments& arguments);
 int table_command(const Arguments& arguments);
+int hit_command(const Arguments& arguments);
 int serve_command(const Arguments& arguments);
 int join_command(const Arguments& arguments);
 int token_command(const Arguments& arguments);

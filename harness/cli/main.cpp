@@ -26,6 +26,7 @@ const std::vector<Subcommand> subcommands = {
     {"gate", gate_command, "compare results with a baseline, and fail if hits got less fair"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},
+    {"hit", hit_command, "trace one round through a vehicle, plate by plate"},
     {"serve", serve_command, "host rooms on a real socket"},
     {"join", join_command, "play in a host's room as a bot"},
     {"token", token_command, "mint a join token"},

@@ -3,27 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cli/command_line.hpp"
-#include "harness/match/option_table.hpp"
-#include "harness/support/input_error.hpp"
-#include "harness/support/text.hpp"
+#include "harness/cli/data_files.hpp"
 #include "sim/ballistics/firing_table.hpp"
 #include "sim/weapons/round.hpp"
 
 namespace fairshot::cli {
-namespace {
-
-sim::Round round_named(const std::string& name, const std::string& data_path) try {
-  const auto catalogue =
-      sim::Catalogue::with(data_path.empty() ? std::vector<OptionFile>{} : harness::read_option_files(data_path));
-  if (const auto* round = catalogue->find<sim::Round>(name)) return *round;
-  std::vector<std::string> names;
-  for (const sim::Round& round : catalogue->all<sim::Round>()) names.push_back(round.name);
-  throw harness::InputError(fmt::format("unknown round '{}'{}", name, harness::suggestion(name, names)));
-} catch (const sim::DataError& error) {
-  throw harness::InputError(error.what());
-}
-
-}  // namespace
 
 int table_command(const Arguments& arguments) {
   std::string round_name, drag_name, data_path;
@@ -52,7 +36,7 @@ int table_command(const Arguments& arguments) {
   if (!named && !data_path.empty()) line.fail("--data is for use with --round");
   sim::Round round;
   if (named) {
-    round = round_named(round_name, data_path);
+    round = DataFiles(data_path).named<sim::Round>(round_name);
   } else {
     const auto& models = sim::drag_model_names;
     const auto* model =
