@@ -107,6 +107,24 @@ TEST(Sweep, AsksForAHullOnceAndOnlyIfItsBoundIsEntered) {
   EXPECT_EQ(scene.targets[2].times_asked, 0);
 }
 
+TEST(Sweep, ReachesEveryTargetAndPartOfALargeScene) {
+  constexpr std::uint16_t target_count = 301, part_count = 131;
+  std::vector<Part> parts;
+  for (std::uint16_t i = 0; i < part_count; ++i) parts.push_back(Part::sphere(i, {0, 0.05F * i, 0}, 0.02F));
+  SweepScene scene;
+  for (int t = 0; t < target_count; ++t) scene.add_target({30.0 * t, 0, 0}, parts);
+  for (int i = 0; i < 1003; ++i) {
+    const Vec3d aim{30.0 * (i % target_count), 0.05 * (i % part_count), 0};
+    scene.add_segment(aim - Vec3d{0, 0, 5}, aim + Vec3d{0, 0, 5});
+  }
+  const auto contacts = scene.sweep();
+  ASSERT_EQ(contacts.size(), 1003);
+  for (const Contact& contact : contacts) {
+    EXPECT_EQ(contact.target, contact.segment % target_count);
+    EXPECT_EQ(contact.part_id, contact.segment % part_count);
+  }
+}
+
 TEST(Sweep, ValuesThatAreNotFiniteHitNothingAndHideNothing) {
   for (const double bad : {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity()}) {
     SweepScene scene;
