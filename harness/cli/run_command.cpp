@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <iostream>
 #include <set>
 
@@ -11,6 +10,7 @@
 #include "harness/cli/games.hpp"
 #include "harness/cli/outcome.hpp"
 #include "harness/cli/progress_bar.hpp"
+#include "harness/cli/stop_signal.hpp"
 #include "harness/results/timing.hpp"
 #include "harness/scenario/fingerprints.hpp"
 #include "harness/suite/merge.hpp"
@@ -35,13 +35,6 @@ struct RunRequest {
   unsigned jobs = 1;
   bool shots = false, list = false, resume = false;
 };
-
-std::atomic<bool> run_interrupted = false;
-
-/// Matches look at the flag every simulated second, so the run soon stops in good order.
-void catch_interruptions() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { run_interrupted = true; });
-}
 
 unsigned usable_cores() {
   cpu_set_t cores;
@@ -171,10 +164,10 @@ int run_command(const Arguments& arguments) {
 
   RunRecord record(std::move(summary), *request);
   std::size_t unfinished = chosen.size();
-  catch_interruptions();
+  const std::atomic<bool>& interrupted = stop_on_signal();
   {
     const ProgressBar bar;
-    SuiteRun run{.jobs = request->jobs, .shots = shots, .stop = &run_interrupted};
+    SuiteRun run{.jobs = request->jobs, .shots = shots, .stop = &interrupted};
     run.on_case = [&](FinishedCase finished) {
       const Case& played = cases[finished.result.index];
       record.add(std::move(finished), played);

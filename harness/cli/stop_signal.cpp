@@ -8,7 +8,7 @@ const std::atomic<bool>& stop_on_signal() {
   static std::atomic<bool> stop = false;
   struct sigaction action {};
   action.sa_handler = [](int) { stop = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
   // Unless it was started with nohup.
   struct sigaction on_hang_up {};

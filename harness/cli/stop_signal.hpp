@@ -4,7 +4,7 @@
 
 namespace fairshot::cli {
 
-/// From now on, SIGINT, SIGTERM or SIGHUP sets the flag, and a second of the same ends the process.
+/// From now on, SIGINT, SIGTERM or SIGHUP only sets the flag, however often it comes: `timeout` sends two.
 const std::atomic<bool>& stop_on_signal();
 
 }  // namespace fairshot::cli
