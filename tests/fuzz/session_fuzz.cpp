@@ -36,6 +36,26 @@ randombytes_implementation repeatable_random = {[] { return "repeatable"; },
                                                 repeatable_bytes,
                                                 nullptr};
 
+/// A sound message, with up to three bytes changed.
+std::vector<std::byte> damaged(Script& script, Bytes message) {
+  std::vector<std::byte> bytes(message.begin(), message.end());
+  for (int changes = script.byte() % 4; changes > 0 && !bytes.empty(); --changes) {
+    const std::size_t place = script.byte() % bytes.size();
+    bytes[place] = std::byte{script.byte()};
+  }
+  return bytes;
+}
+
+Control scripted_control(Script& script) {
+  const std::uint8_t bits = script.byte();
+  if (bits % 4 == 0) return KeepAlive{};
+  if (bits % 4 == 1) return Briefing{std::string(bits * 4, 'b')};
+  if (bits % 4 == 2) return Goodbye{static_cast<DisconnectReason>(bits / 4)};
+  Join join{{{static_cast<std::uint8_t>(bits >> 2 & 1)}}, bits >> 3 & 1U, script.byte(), (bits & 16) != 0};
+  if (bits >> 5 != 7) join.fingerprint = bits >> 5 == 6;
+  return join;
+}
+
 /// Two seats, and checks that the host names only those that are taken.
 struct StrictRoom final : Room {
   std::uint64_t game_fingerprint() const override { return 0; }
@@ -61,14 +81,14 @@ struct Opponent {
   void send(Script& script, std::uint8_t step, const Greeting& greeting) {
     SealBuffer plain, sealed;
     if (step == 0) return own.send(peer, script.chunk());
-    if (step == 1) return own.send(peer, script.damage(write_greeting(greeting, plain)));
+    if (step == 1) return own.send(peer, damaged(script, write_greeting(greeting, plain)));
     if (!channel) return;
     if (step == 2) {
       const auto kind = static_cast<PacketKind>(script.byte() % 4);
       return own.send(peer, channel->seal(kind, script.chunk(), sealed));
     }
-    const Control control = script.control();
-    own.send(peer, channel->seal(PacketKind::control, script.damage(write_control(control, plain)), sealed));
+    const Control control = scripted_control(script);
+    own.send(peer, channel->seal(PacketKind::control, damaged(script, write_control(control, plain)), sealed));
   }
 
   MemoryTransport own, other;
