@@ -18,6 +18,10 @@ target_include_directories(fairshot_netcode_internals INTERFACE src)
 target_include_directories(fairshot_netcode_internals SYSTEM INTERFACE ${CAPNPC_OUTPUT_DIR})
 target_link_libraries(fairshot_netcode_internals INTERFACE
   CapnProto::capnp PkgConfig::enet PkgConfig::highway PkgConfig::sodium)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CapnProto_VERSION VERSION_LESS 0.10)
+  target_compile_options(fairshot_netcode_internals INTERFACE
+    "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/src/wire/capnp_clang.hpp")
+endif()
 
 fairshot_sources(sources src)
 add_library(fairshot_netcode ${sources} ${schema_sources})
