@@ -11,11 +11,11 @@
 namespace fairshot::reports {
 namespace {
 
-using ScenarioCases = std::span<const harness::CaseSummary>;
+using TableCases = std::span<const harness::CaseSummary>;
 
-/// The name, and what all of a scenario's cases share.
-std::string scenario_title(ScenarioCases cases) {
-  std::string title = cases.front().name;
+/// The name, and what all of the cases share.
+std::string scenario_title(TableCases cases) {
+  std::string title = is_one_scenario(cases) ? cases.front().name : counted(cases.size(), "scenario");
   const char* separator = ": ";
   const auto add_if_shared = [&](auto&& fact_of) {
     const std::string fact = fact_of(cases.front());
@@ -31,7 +31,7 @@ std::string scenario_title(ScenarioCases cases) {
 }
 
 /// The swept key that changes most often from one case to the next. It labels the rows, and the others head them.
-std::string row_key(ScenarioCases cases) {
+std::string row_key(TableCases cases) {
   std::map<std::string, int> changes;
   std::map<std::string, std::string> last;
   for (const harness::CaseSummary& result : cases) {
@@ -39,16 +39,16 @@ std::string row_key(ScenarioCases cases) {
   }
   const auto most =
       std::max_element(changes.rbegin(), changes.rend(), [](auto a, auto b) { return a.second < b.second; });
-  return most == changes.rend() ? "" : most->first;
+  return most == changes.rend() || cases.size() == 1 ? "" : most->first;
 }
 
-Table scores_of(ScenarioCases cases) {
+Table scores_of(TableCases cases) {
   const std::string key = row_key(cases);
   // The last part is enough: "policy", "rtt_ms".
   ScoreTable scores(key.substr(key.rfind('.') + 1), cases);
   std::string last_heading;
   for (const harness::CaseSummary& result : cases) {
-    std::string heading, label = result.id == result.name ? "all" : result.id;
+    std::string heading, label = result.parameters.empty() ? result.id : result.name;
     for (const harness::CaseParameter& parameter : result.parameters) {
       if (parameter.key == key) {
         label = parameter_text(parameter);
@@ -96,8 +96,11 @@ std::string failure_lines(const harness::CaseSummary& result, std::string_view p
 std::string terminal_report(const harness::Summary& summary, std::string_view program) {
   std::string text;
   for (auto first = summary.cases.begin(); first != summary.cases.end();) {
-    const auto last = std::find_if(first, summary.cases.end(), [&](auto& other) { return other.name != first->name; });
-    const ScenarioCases cases(first, last);
+    // A table holds one sweep, or neighbouring scenarios that have none.
+    const auto last = std::find_if(first, summary.cases.end(), [&](auto& other) {
+      return first->parameters.empty() ? !other.parameters.empty() : other.name != first->name;
+    });
+    const TableCases cases(first, last);
     text += scenario_title(cases) + "\n\n" + terminal_text(scores_of(cases)) + "\n";
     if (const Table links = link_table(cases); !links.rows.empty()) text += terminal_text(links) + "\n";
     first = last;

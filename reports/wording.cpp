@@ -138,6 +138,10 @@ void ScoreTable::add_row(const harness::Measured& measured, std::string label, b
   row.push_back(main_cause(measured.causes));
 }
 
+bool is_one_scenario(std::span<const CaseSummary> cases) {
+  return std::all_of(cases.begin(), cases.end(), [&](auto& result) { return result.name == cases.front().name; });
+}
+
 Table link_table(std::span<const CaseSummary> cases) {
   Table table{{{"link: achieved (requested)", Table::Align::left},
                {"rtt_ms"},
@@ -145,10 +149,12 @@ Table link_table(std::span<const CaseSummary> cases) {
                {"loss % up/down"},
                {"burst_packets up/down"}}};
   std::set<std::pair<std::string, Figures>> requests;
+  const bool names_scenarios = !is_one_scenario(cases);
   for (const CaseSummary& result : cases) {
     for (const harness::GroupSummary& group : result.groups) {
-      if (group.link_achieved.empty() || !requests.emplace(group.name, group.link_requested).second) continue;
-      table.rows.push_back({group.name, link_cell(group, "rtt_ms", 1), link_cell(group, "jitter_ms", 1),
+      const std::string label = names_scenarios ? result.name + ": " + group.name : group.name;
+      if (group.link_achieved.empty() || !requests.emplace(label, group.link_requested).second) continue;
+      table.rows.push_back({label, link_cell(group, "rtt_ms", 1), link_cell(group, "jitter_ms", 1),
                             link_cell(group, "loss", 100), link_cell(group, "burst_packets", 1)});
     }
   }

@@ -43,6 +43,8 @@ class ScoreTable {
   Table table_;
 };
 
+bool is_one_scenario(std::span<const harness::CaseSummary> cases);
+
 /// Each different link among the cases, as achieved in the first case that has it, beside what was requested.
 Table link_table(std::span<const harness::CaseSummary> cases);
 
