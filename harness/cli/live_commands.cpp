@@ -1,6 +1,7 @@
 // The commands that use real sockets: serve, join, token and proxy.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "harness/cli/command_line.hpp"
