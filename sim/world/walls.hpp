@@ -1,0 +1,37 @@
+// Static boxes that stop rounds, block sight and keep bodies out.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fairshot/math.hpp"
+
+namespace fairshot::sim {
+
+/// A box along the world's axes.
+struct Wall {
+  static Wall around(Vec3d centre, Vec3d size_m) { return {centre - size_m / 2.0, centre + size_m / 2.0}; }
+
+  Vec3d centre() const { return lerp(low, high, 0.5); }
+
+  Vec3d low, high;
+};
+
+class Walls {
+ public:
+  Walls() = default;
+  explicit Walls(std::vector<Wall> walls) : walls_(std::move(walls)) {}
+
+  std::span<const Wall> all() const { return walls_; }
+
+  /// The share of the line before the first wall: 1 when none blocks it, and 0 when it starts inside one.
+  float cast(Vec3d from, Vec3d to) const;
+  /// The nearest place, at the same height, where an upright cylinder is clear of each wall in turn. Heights are
+  /// ignored: nothing passes over or under a wall.
+  Vec3d pushed_out(Vec3d centre, double radius_m) const;
+
+ private:
+  std::vector<Wall> walls_;
+};
+
+}  // namespace fairshot::sim
