@@ -50,7 +50,8 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
 std::span<const Bytes> BotClient::play_frame(double now_s) {
   const double own_s = local_s(now_s);
   play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
-  scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits()});
+  scorer_.drew_frame(
+      {client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s});
   return cheater_.forge(client_, own_s);
 }
 

@@ -141,7 +141,7 @@ void Match::server_turn(double now_s) {
   server_.update(now_s);
   network_->send_from_server(server_.outgoing(), now_s);
 
-  scorer_.server_updated({server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps()});
+  scorer_.server_updated({server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s});
   for (; next_final_tick_ <= server_.final_tick(); ++next_final_tick_) {
     scorer_.finalise(next_final_tick_, server_.entities_at(next_final_tick_));
   }

@@ -35,10 +35,11 @@ bool has_ended(const Scene& scene, EntityId id) {
 
 }  // namespace
 
-ClientScorer::ClientScorer(const ScoringRules& rules, const SceneHistory& truth, const ShotRow& blank_row,
-                           OnShot on_shot)
+ClientScorer::ClientScorer(const ScoringRules& rules, const SceneHistory& truth, PeekMeter& peeks,
+                           const ShotRow& blank_row, OnShot on_shot)
     : rules_(rules),
       truth_(truth),
+      peeks_(peeks),
       blank_row_(blank_row),
       on_shot_(std::move(on_shot)),
       drawn_(rules),
@@ -90,6 +91,8 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   }
   view_.add_frame(report.frame, *drawn_.at(drawn_tick_), report.fraction, id_,
                   scores(drawn_tick_) ? &tally_.pop_m : nullptr);
+  peeks_.add_frame(id_, *drawn_.at(drawn_tick_), report.fraction, report.match_s,
+                   scores(drawn_tick_) ? &tally_ : nullptr);
   drawn_.forget_before(drawn_tick_);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/scoring/flights.hpp"
+#include "harness/scoring/peek_meter.hpp"
 #include "harness/scoring/round_record.hpp"
 #include "harness/scoring/tally.hpp"
 #include "harness/scoring/view_meter.hpp"
@@ -18,6 +19,7 @@ struct FrameReport {
   std::span<const Drawn> frame;
   std::span<const FiredRound> fired;
   std::span<const HitEvent> hits;
+  double match_s = 0;  ///< `now_s` on the clock that the whole match shares.
 };
 
 class ClientScorer {
@@ -25,7 +27,8 @@ class ClientScorer {
   using OnShot = std::function<void(const ShotRow&)>;
 
   /// `blank_row` holds what all this client's rows share: seed, client, group and fair distance.
-  ClientScorer(const ScoringRules& rules, const SceneHistory& truth, const ShotRow& blank_row, OnShot on_shot);
+  ClientScorer(const ScoringRules& rules, const SceneHistory& truth, PeekMeter& peeks, const ShotRow& blank_row,
+               OnShot on_shot);
 
   /// Nothing counts until this names the ticks that do. None of them may have been drawn yet.
   void score_ticks(Tick first, Tick last);
@@ -64,6 +67,7 @@ class ClientScorer {
 
   const ScoringRules& rules_;
   const SceneHistory& truth_;
+  PeekMeter& peeks_;
   ShotRow blank_row_;
   OnShot on_shot_;
   Tally tally_;

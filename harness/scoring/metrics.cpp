@@ -36,6 +36,12 @@ MetricValue hit_parity_of(const Tally& tally) {
   return *here / *perfect;
 }
 
+template <auto count, auto ahead_us, auto behind_us>
+MetricValue mean_lead_ms(const Tally& tally) {
+  if (tally.*count == 0) return std::nullopt;
+  return *scaled_ratio(tally.*ahead_us, tally.*count, 1e-3) - *scaled_ratio(tally.*behind_us, tally.*count, 1e-3);
+}
+
 constexpr double kbps_per_byte_per_us = 8000;
 
 constexpr auto all_metrics = std::to_array<Metric>({
@@ -76,6 +82,12 @@ constexpr auto all_metrics = std::to_array<Metric>({
     {"pop_p99_m", "m", Better::lower, 3,
      "The jump of others in one frame that their drawn velocity does not explain. 99th percentile.",
      [](const Tally& tally) { return tally.pop_m.percentile(0.99); }},
+    {"peek_advantage_ms", "ms", Better::neither, 0,
+     "How much sooner a player who comes round cover draws one who stands still than that one draws it. The mean.",
+     mean_lead_ms<&Tally::peeks, &Tally::peek_ahead_us, &Tally::peek_behind_us>},
+    {"peek_hit_advantage_ms", "ms", Better::neither, 0,
+     "How much sooner the server registers the peeker's first hit than the holder's. The mean, where both hit.",
+     mean_lead_ms<&Tally::peek_trades, &Tally::peek_hit_ahead_us, &Tally::peek_hit_behind_us>},
     {"up_kbps", "kbit/s", Better::lower, 1, "What each client sent, with IP, UDP, ENet and sealing overhead.",
      [](const Tally& tally) { return scaled_ratio(tally.up_bytes, tally.played_us, kbps_per_byte_per_us); }},
     {"down_kbps", "kbit/s", Better::lower, 1, "What each client was sent, with IP, UDP, ENet and sealing overhead.",

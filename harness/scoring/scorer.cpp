@@ -5,7 +5,7 @@
 namespace fairshot::harness {
 
 ClientScorer& Scorer::add_client(const ShotRow& blank_row, ClientScorer::OnShot on_shot) {
-  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, blank_row, std::move(on_shot)));
+  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, peeks_, blank_row, std::move(on_shot)));
 }
 
 void Scorer::assign_seat(ClientId seat, ClientScorer& client) {
@@ -25,7 +25,10 @@ void Scorer::server_updated(const ServerReport& report) {
   route(report.hits);
   route(report.settled_inputs);
   route(report.clamps);
-  for (const Hit& hit : report.hits) struck_.emplace_back(hit.tick, hit.target);
+  for (const Hit& hit : report.hits) {
+    struck_.emplace_back(hit.tick, hit.target);
+    peeks_.add_hit(hit, report.match_s);
+  }
 }
 
 void Scorer::finalise(Tick tick, std::span<const EntityView> entities) {

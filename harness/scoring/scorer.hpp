@@ -13,6 +13,7 @@ struct ServerReport {
   std::span<const Hit> hits;
   std::span<const SettledInput> settled_inputs;
   std::span<const Clamp> clamps;
+  double match_s = 0;  ///< See `FrameReport`.
 };
 
 class Scorer {
@@ -40,6 +41,7 @@ class Scorer {
 
   ScoringRules rules_;
   SceneHistory truth_;
+  PeekMeter peeks_{rules_};
   std::vector<std::unique_ptr<ClientScorer>> clients_;
   std::vector<ClientScorer*> by_seat_;
   std::vector<std::pair<Tick, EntityId>> struck_;  ///< The targets of hits in steps that are not yet final.

@@ -50,6 +50,10 @@ struct Tally {
   std::uint64_t kills = 0, deaths = 0;
   std::uint64_t wins = 0, losses = 0, draws = 0;  ///< By its side's kills less deaths, in a lethal match.
   std::uint64_t perfect_link_rounds = 0, perfect_link_hits = 0;  ///< From the second run of `hit_parity`.
+  /// Its peeks, and by how much in all it saw the holder before, or after, the holder saw it.
+  std::uint64_t peeks = 0, peek_ahead_us = 0, peek_behind_us = 0;
+  /// The same for the first registered hit, over the peeks in which both hit.
+  std::uint64_t peek_trades = 0, peek_hit_ahead_us = 0, peek_hit_behind_us = 0;
   Histogram view_error_m, pop_m;
   LinkCounts link;
 

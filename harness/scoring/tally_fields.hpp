@@ -55,6 +55,12 @@ inline constexpr auto seat_count_fields = std::to_array<TallyField<Tally>>({
     {"draws", &Tally::draws},
     {"perfect_link_rounds", &Tally::perfect_link_rounds},
     {"perfect_link_hits", &Tally::perfect_link_hits},
+    {"peeks", &Tally::peeks},
+    {"peek_ahead_us", &Tally::peek_ahead_us},
+    {"peek_behind_us", &Tally::peek_behind_us},
+    {"peek_trades", &Tally::peek_trades},
+    {"peek_hit_ahead_us", &Tally::peek_hit_ahead_us},
+    {"peek_hit_behind_us", &Tally::peek_hit_behind_us},
 });
 
 inline constexpr auto seat_histogram_fields = std::to_array<TallyField<Tally, Histogram>>({
