@@ -3,6 +3,7 @@
 #include "harness/support/input_error.hpp"
 #include "sim/arcade/arcade.hpp"
 #include "sim/dogfight/dogfight.hpp"
+#include "sim/infantry/infantry.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -23,6 +24,7 @@ GameMaker maker(std::string name, Rest... rest) {
 std::span<const GameMaker> built_in_games() {
   static const GameMaker games[] = {
       maker<sim::Dogfight>("dogfight"),
+      maker<sim::Infantry>("infantry"),
       maker<sim::Arcade>("arena", "arena"),
       maker<sim::Arcade>("space", "space"),
   };

@@ -11,8 +11,9 @@ struct Sight {
   std::span<const Drawn> frame;
   const Drawn& self;
   double now_s = 0;
-  float dt_s = 0;        ///< Since the bot's last frame.
-  bool was_hit = false;  ///< The server has just confirmed a hit on it.
+  float dt_s = 0;                  ///< Since the bot's last frame.
+  bool was_hit = false;            ///< The server has just confirmed a hit on it.
+  std::span<const HitEvent> hits;  ///< By it or on it, since the last frame.
 
   /// Null if it is not drawn.
   const Drawn* find(EntityId id) const {

@@ -24,6 +24,7 @@ float Walls::cast(Vec3d from, Vec3d to) const {
 
 Vec3d Walls::pushed_out(Vec3d centre, double radius_m) const {
   for (const Wall& wall : walls_) {
+    if (centre.x + radius_m <= wall.low.x || centre.x - radius_m >= wall.high.x) continue;
     const Vec3d nearest{std::clamp(centre.x, wall.low.x, wall.high.x), std::clamp(centre.y, wall.low.y, wall.high.y),
                         centre.z};
     const Vec3d away = centre - nearest;

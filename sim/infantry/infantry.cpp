@@ -1,0 +1,130 @@
+#include "sim/infantry/infantry.hpp"
+
+#include "sim/ballistics/flight.hpp"
+#include "sim/infantry/soldier_bots.hpp"
+
+namespace fairshot::sim {
+namespace {
+
+const InfantryMap& chosen_infantry_map(const Catalogue& catalogue, Options& world) {
+  std::vector<std::string> names;
+  for (const InfantryMap& map : catalogue.all<InfantryMap>()) names.push_back(map.name);
+  return catalogue.all<InfantryMap>()[world.choice("map", names)];
+}
+
+const SoldierFigures& the_soldier(const Catalogue& catalogue) {
+  const std::vector<SoldierFigures>& all = catalogue.all<SoldierFigures>();
+  if (all.size() > 1) throw DataError(all[1].name + ": a file of kind 'soldier' must be named soldier.toml");
+  return all.front();
+}
+
+}  // namespace
+
+Infantry::Infantry(const MatchSetup& setup, Options& world)
+    : lethal_(setup.lethal),
+      catalogue_(Catalogue::with(world.files("data"))),
+      figures_(the_soldier(*catalogue_)),
+      weapons_(catalogue_->all<InfantryWeapon>()),
+      map_(chosen_infantry_map(*catalogue_, world)),
+      respawn_s_(world.number("respawn_s", 2, 0, 1e6)),
+      description_{.name = "infantry/" + map_.name,
+                   .version = catalogue_->version(),
+                   .input = soldier_input_record(),
+                   .types = {soldier_type(figures_, map_)}} {
+  for (const InfantryWeapon& weapon : weapons_) description_.rounds.emplace_back(weapon.round).name = weapon.name;
+}
+
+void Infantry::step(TypeId /*type*/, Step& step, std::span<const StepItem> items) const {
+  for (const StepItem& item : items) {
+    auto& soldier = item.as<Soldier>();
+    if (!soldier.alive) continue;
+    const auto* input = item.input_as<SoldierInput>();
+    const Soldier before = soldier;
+    if (input != nullptr) hold_controls(soldier, *input);
+    move_soldier(soldier, figures_, map_, step.dt_s);
+    if (input != nullptr) work_weapon(item, before, figures_, weapons_[soldier.weapon], step);
+  }
+}
+
+void Infantry::pose_hull(TypeId /*type*/, const Moment& /*moment*/, const void* state, std::span<Part> parts) const {
+  // A correction that is fading can carry a drawn crouch past its ends.
+  std::ranges::copy(figures_.hull(std::clamp(static_cast<const Soldier*>(state)->crouch, 0.0F, 1.0F)), parts.begin());
+}
+
+void Infantry::fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const {
+  fly(weapons_[kind].drag, {}, moment.dt_s, rounds);
+  for (std::size_t i = 0; i < rounds.count; ++i) {
+    rounds.reach[i] = cast_world({rounds.from_x[i], rounds.from_y[i], rounds.from_z[i]},
+                                 {rounds.to_x[i], rounds.to_y[i], rounds.to_z[i]});
+  }
+}
+
+void Infantry::step_world(World& world) {
+  const Moment moment = world.moment();
+  for (const EntityView& entity : world.entities()) {
+    Life& life = lives_[entity.id.slot];
+    if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(respawn_s_, moment)) continue;
+    life.changed_at = moment.tick;
+    *world.edit_as<Soldier>(entity.id) = deployed(life.player, world.seed() + moment.tick);
+    world.teleport(entity.id);
+  }
+}
+
+std::uint8_t Infantry::outcome(const Hit& hit, TypeId /*type*/, const void* state) const {
+  if (!lethal_ || !static_cast<const Soldier*>(state)->alive) return static_cast<std::uint8_t>(Wound::none);
+  return static_cast<std::uint8_t>(hit.part_id == soldier_head ? Wound::head : Wound::body);
+}
+
+std::uint8_t Infantry::apply_hit(World& world, const Hit& hit, const void* /*judged_state*/) {
+  constexpr auto harmless = static_cast<std::uint8_t>(Wound::none);
+  const std::optional<EntityView> victim = world.find(hit.target), shooter = world.find(hit.round.entity);
+  if (!victim) return harmless;
+  const std::uint8_t wound = outcome(hit, victim->type, victim->state);
+  const bool friendly = shooter && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
+  Life& life = lives_[hit.target.slot];
+  // A late round may have struck the soldier in its last life.
+  if (wound == harmless || friendly || hit.tick <= life.changed_at) return harmless;
+
+  auto& soldier = *world.edit_as<Soldier>(hit.target);
+  soldier.hit_points = std::max(0, soldier.hit_points - weapons_[hit.kind].damage[hit.part_id]);
+  if (soldier.hit_points > 0) return wound;
+  soldier.alive = false;
+  soldier.velocity_mps = {};
+  life.changed_at = world.moment().tick;
+  scoreboard_.count_death(victim->owner, shooter ? shooter->owner : no_client);
+  world.emit(hit.target, {soldier_killed, hit.round.entity});
+  return static_cast<std::uint8_t>(Wound::fatal);
+}
+
+Soldier Infantry::deployed(const Player& player, std::uint64_t ring_seed) const {
+  const Vec3d on_ring = Vec3d(start_bearing(player, ring_seed)) * map_.start_radius_m;
+  const Vec3d position = map_.standing_room(player.spawn.value_or(on_ring), figures_.torso_radius_m);
+  return {.position = position,
+          .yaw_rad = aim_along(Vec3f(-position)).yaw_rad,
+          .weapon = static_cast<std::uint8_t>(player.vehicle > 0 ? player.vehicle - 1 : player.index % weapons_.size()),
+          .team = static_cast<std::uint16_t>(player.team),
+          .hit_points = figures_.hit_points};
+}
+
+void Infantry::seat(World& world, const Player& player) {
+  const Soldier soldier = deployed(player, world.seed());
+  const EntityId id = world.spawn(0, &soldier, player.client);
+  if (!id) return;
+  if (id.slot >= lives_.size()) lives_.resize(id.slot + 1);
+  lives_[id.slot] = {player, world.moment().tick};
+  if (player.client != no_client) scoreboard_.reset(player.client);
+}
+
+std::vector<std::string> Infantry::vehicles() const {
+  std::vector<std::string> names = {"mixed"};
+  for (const InfantryWeapon& weapon : weapons_) names.push_back(weapon.name);
+  return names;
+}
+
+std::vector<std::string> Infantry::bots() const { return {soldier_bot_names.begin(), soldier_bot_names.end()}; }
+
+std::unique_ptr<Bot> Infantry::make_bot(std::size_t bot, Options& options, Random random) const {
+  return make_soldier_bot(*this, static_cast<SoldierBotKind>(bot), options, random);
+}
+
+}  // namespace fairshot::sim

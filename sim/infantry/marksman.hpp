@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sim/bots/human.hpp"
+#include "sim/bots/sighted_bot.hpp"
+#include "sim/infantry/infantry.hpp"
+
+namespace fairshot::sim {
+
+/// A bot's eyes and hands. It keeps its aim near a target that is out of sight, as a player who hears footsteps does,
+/// but fires only a reaction time after it comes into view, and stops a reaction time after it has gone.
+class Marksman {
+ public:
+  Marksman(const Infantry& game, const Skill& skill, Random random);
+
+  /// Sets the aim, the trigger and the reload. `target` may be null.
+  void act(const Sight& sight, const Drawn* target, SoldierInput& input);
+
+  /// The height of the best part of `other` that shows to an eye at `eye`, if any does.
+  std::optional<float> exposed_height_m(Vec3d eye, const Soldier& other) const;
+  Vec3d eye_of(const Soldier& soldier) const;
+
+ private:
+  void work_trigger(const Sight& sight, bool on_target, SoldierInput& input);
+
+  const Infantry& game_;
+  double reaction_s_;
+  Tracker tracker_;
+  AimError aim_error_;
+  Random random_;
+  EntityId target_;
+  bool in_view_ = false, noticed_ = false;
+  double view_changed_s_ = 0;
+  float aim_height_m_ = 1;
+  Turn pull_;  ///< Against the kick.
+  double burst_ends_s_ = 0, next_burst_s_ = 0;
+};
+
+}  // namespace fairshot::sim

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/infantry/infantry.hpp"
+
+namespace fairshot::sim {
+
+enum class SoldierBotKind : std::uint8_t { ace, peeker, holder };
+inline constexpr std::array<std::string_view, 3> soldier_bot_names = {"ace", "peeker", "holder"};
+
+std::unique_ptr<Bot> make_soldier_bot(const Infantry& game, SoldierBotKind kind, Options& options, Random random);
+
+}  // namespace fairshot::sim
