@@ -4,6 +4,7 @@
 #include "sim/arcade/arcade.hpp"
 #include "sim/dogfight/dogfight.hpp"
 #include "sim/infantry/infantry.hpp"
+#include "sim/tanks/tanks.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -25,6 +26,7 @@ std::span<const GameMaker> built_in_games() {
   static const GameMaker games[] = {
       maker<sim::Dogfight>("dogfight"),
       maker<sim::Infantry>("infantry"),
+      maker<sim::Tanks>("tanks"),
       maker<sim::Arcade>("arena", "arena"),
       maker<sim::Arcade>("space", "space"),
   };

@@ -5,7 +5,7 @@
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/data_files.hpp"
 #include "sim/ballistics/firing_table.hpp"
-#include "sim/weapons/round.hpp"
+#include "sim/weapons/icons.hpp"
 
 namespace fairshot::cli {
 
@@ -15,17 +15,17 @@ int table_command(const Arguments& arguments) {
   std::vector<double> ranges_m;
   float air_density = 1;
   bool json = false;
-  CommandLine line("table (--round NAME | --drag G1|G7 --bc LB_PER_IN2 --muzzle-speed MPS) --range METRES... [--json]",
-                   "Prints a firing table for level fire at sea level in the standard atmosphere, from the games' own "
-                   "flight code.");
+  CommandLine line(
+      "table (--round NAME | --drag G1|G7 --bc LB_PER_IN2 --muzzle-speed MPS) [--range METRES...] [--json]",
+      "Prints a firing table for level fire at sea level in the standard atmosphere, from the games' own "
+      "flight code.");
   line.text("round", "NAME", round_name, "a round from the data files, such as 303 or br471")
       .text("data", "PATH", data_path, "a data file of your own, or a folder of them")
       .text("drag", "G1|G7", drag_name, "the standard drag function")
       .number("bc", "LB_PER_IN2", bc, sim::Drag::min_bc, sim::Drag::max_bc, "the ballistic coefficient")
       .number("muzzle-speed", "MPS", muzzle_speed_mps, sim::min_muzzle_speed_mps, sim::max_muzzle_speed_mps,
               "in metres a second")
-      .number("range", "METRES", ranges_m, 0, 50000, "one or more distances")
-      .required()
+      .number("range", "METRES", ranges_m, 0, 50000, "one or more distances; by default 100 to 2000")
       .number("air-density", "RATIO", air_density, 0.3, 1.5, "against dry standard air; 78% humidity gives 0.995")
       .flag("json", json, "print JSON");
   if (!line.parse(arguments)) return exit_fine;
@@ -46,6 +46,15 @@ int table_command(const Arguments& arguments) {
     round.muzzle_speed_mps = static_cast<float>(*muzzle_speed_mps);
   }
 
+  if (ranges_m.empty()) {
+    for (const double range_m : {100, 500, 1000, 1500, 2000}) {
+      const std::optional<sim::TableRow> row =
+          sim::level_fire(round.drag, round.muzzle_speed_mps, range_m, air_density);
+      if (row && (!named || row->time_s <= round.lifetime_s)) ranges_m.push_back(range_m);
+    }
+    if (ranges_m.empty()) ranges_m.push_back(0);
+  }
+
   nlohmann::ordered_json rows = nlohmann::ordered_json::array();
   std::string text = fmt::format("{:>9}{:>12}{:>10}{:>11}{}\n", "range m", "speed m/s", "time s", "drop m",
                                  named ? "  penetration mm" : "");
@@ -64,6 +73,12 @@ int table_command(const Arguments& arguments) {
       text += fmt::format("{:>16.1f}", penetration_mm);
     }
     text += '\n';
+  }
+  if (named) {
+    text += fmt::format("\n{} round\n", sim::round_type_names[static_cast<std::size_t>(round.warhead.type)]);
+    for (const sim::EffectIcon& icon : sim::effect_icons(round)) {
+      text += fmt::format("  {:<12}{:<5}{}\n", icon.name, std::string(icon.grade, '*'), icon.figures);
+    }
   }
   fmt::print("{}", json ? rows.dump(2) + "\n" : text);
   return exit_fine;

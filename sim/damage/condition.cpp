@@ -38,7 +38,7 @@ bool is_lost(const Layout& layout, const ModulePoints& health) {
   return crew_alive < layout.least_crew;
 }
 
-float efficiency(const Layout& layout, const ModulePoints& health, Role role) {
+float efficiency(const Layout& layout, const ModulePoints& health, ModuleRole role) {
   float worst = 1;
   for (std::size_t i = 0; i < layout.modules.size(); ++i) {
     const Module& module = layout.modules[i];

@@ -32,7 +32,7 @@ void suffer(Condition& condition, const Harm& harm);
 bool is_lost(const Layout& layout, const ModulePoints& health);
 
 /// The share of its health that the worst module in a role has left. 1 if the layout has none.
-float efficiency(const Layout& layout, const ModulePoints& health, Role role);
+float efficiency(const Layout& layout, const ModulePoints& health, ModuleRole role);
 
 /// One step of a fire, if there is one. It destroys its module, then moves to the nearest that is left.
 void burn(const Layout& layout, Condition& condition, Tick tick, float dt_s);

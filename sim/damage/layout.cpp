@@ -13,7 +13,7 @@ std::uint8_t read_module(const Table& table, Vec3f centre, Layout& layout) {
   if (!table.has("role")) return no_module;
   if (layout.modules.size() == max_modules) table.fail("role", "makes more than 32 modules");
   layout.modules.push_back({.name = table.text("name"),
-                            .role = static_cast<Role>(table.choice("role", role_names)),
+                            .role = static_cast<ModuleRole>(table.choice("role", role_names)),
                             .health = static_cast<std::uint16_t>(table.whole("health", 1, 65535)),
                             .vital = table.flag("vital", false),
                             .flammability = table.number("flammability", 0, 1, 0),

@@ -11,7 +11,7 @@ inline constexpr std::size_t max_hull_parts = 32, max_solids = 32, max_modules =
 inline constexpr std::uint8_t no_module = 0xff;
 
 /// What a module is for. A game asks how well each role is served; see `efficiency`.
-enum class Role : std::uint8_t {
+enum class ModuleRole : std::uint8_t {
   structure,
   engine,
   transmission,
@@ -37,12 +37,12 @@ inline constexpr std::array<std::string_view, 19> role_names = {
     "turret_drive", "left_track", "right_track",  "left_wing", "right_wing", "tail",       "controls",
     "pilot",        "driver",     "gunner",       "loader",    "commander"};
 
-constexpr bool is_crew(Role role) { return role >= Role::pilot; }
+constexpr bool is_crew(ModuleRole role) { return role >= ModuleRole::pilot; }
 
 /// Something that can be damaged.
 struct Module {
   std::string name;
-  Role role = Role::structure;
+  ModuleRole role = ModuleRole::structure;
   std::uint16_t health = 0;
   bool vital = false;      ///< The vehicle is lost with it.
   float flammability = 0;  ///< Multiplies a round's chance to start a fire.

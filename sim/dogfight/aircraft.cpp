@@ -23,6 +23,23 @@ float weathercock(float rate_radps, float path_rate_radps, float error_rad, floa
   return (rate_radps + frequency * frequency * dt_s * error_rad + damping * path_rate_radps) / (1 + damping);
 }
 
+/// What damage makes of an aircraft's figures.
+struct Handicap {
+  Handicap() = default;
+  explicit Handicap(const ShownDamage& damage) {
+    const float left = damage.fitness(Aircraft::left_wing), right = damage.fitness(Aircraft::right_wing);
+    thrust = damage.fitness(Aircraft::engine);
+    lift = 0.7F + 0.15F * (left + right);
+    added_drag = 0.01F * (2 - left - right);
+    added_roll = 0.3F * (left - right);
+    control = 0.4F + 0.6F * damage.fitness(Aircraft::controls);
+  }
+
+  float thrust = 1, lift = 1, control = 1;
+  float added_drag = 0;
+  float added_roll = 0;  ///< In stick, towards the worse wing.
+};
+
 }  // namespace
 
 Record pilot_input_record() {
@@ -32,6 +49,7 @@ Record pilot_input_record() {
       field("trigger", &PilotInput::trigger),
       field("flaps", &PilotInput::flaps),
       field("respawn", &PilotInput::respawn).as(Role::action),
+      field("extinguish", &PilotInput::extinguish).as(Role::action),
   });
 }
 
@@ -39,7 +57,7 @@ EntityType aircraft_type(const Airframe& airframe) {
   using A = Aircraft;
   return entity_type<A>(
       airframe.name,
-      {
+      with_vehicle_fields({
           field("position", &A::position)
               .as(Role::position)
               .range(-aircraft_range_m, aircraft_range_m)
@@ -55,11 +73,8 @@ EntityType aircraft_type(const Airframe& airframe) {
           field("throttle", &A::throttle).range(0, 1).precision(throttle_step).snapped(),
           field("flaps", &A::flaps).range(0, 1).precision(1.0 / 512).snapped(),
           field("flaps_wanted", &A::flaps_wanted),
-          field("alive", &A::alive).as(Role::alive),
-          field("team", &A::team),
-          field("hit_points", &A::hit_points).range(0, airframe.hit_points).counted().only_for(Audience::owner),
-      },
-      airframe.hull);
+      }),
+      airframe.layout->hull);
 }
 
 void hold_controls(Aircraft& aircraft, const PilotInput& input) {
@@ -78,6 +93,7 @@ float stall_load_g(const FlightFigures& figures, float airspeed_mps, float altit
 }
 
 void fly_aircraft(Aircraft& aircraft, const FlightFigures& figures, const Surroundings& surroundings, float dt_s) {
+  const Handicap handicap = aircraft.damage.any() ? Handicap(aircraft.damage) : Handicap();
   aircraft.surfaces =
       lerp(aircraft.surfaces, aircraft.stick, std::min(1.0F, dt_s / (figures.control_lag_s + dt_s / 2)));
   // A surface comes to rest, instead of creeping through numbers so small that they slow the processor.
@@ -102,19 +118,20 @@ void fly_aircraft(Aircraft& aircraft, const FlightFigures& figures, const Surrou
   const float separation = std::clamp((std::abs(attached_lift) - figures.stall_lift) * 2, 0.0F, 1.0F);
   const float flap_lift = figures.flap_lift * aircraft.flaps;
   const float lift =
-      std::clamp(attached_lift, -figures.stall_lift, figures.stall_lift) * (1 - 0.4F * separation) + flap_lift;
+      std::clamp(attached_lift, -figures.stall_lift, figures.stall_lift) * (1 - 0.4F * separation) * handicap.lift +
+      flap_lift;
   const float drag = figures.zero_lift_drag + figures.flap_drag * aircraft.flaps + figures.induced_drag * lift * lift +
-                     1.3F * separation * attack * attack;
+                     1.3F * separation * attack * attack + handicap.added_drag;
   constexpr float side_force_per_rad = 0.7F;
   // The supercharger makes up for half of the thinner air.
-  const float thrust_n =
-      aircraft.throttle * std::min(figures.static_thrust_n, figures.thrust_power_w * per_speed) * (1 + density) / 2;
+  const float thrust_n = aircraft.throttle * handicap.thrust *
+                         std::min(figures.static_thrust_n, figures.thrust_power_w * per_speed) * (1 + density) / 2;
   const Vec3f acceleration =
       (Vec3f{attack, 0, path.x} * lift - path * drag + Vec3f{0, side_force_per_rad * slip, 0}) * pressure +
       Vec3f{thrust_n / figures.mass_kg, 0, 0} + rotate(to_body, Vec3f{0, 0, -gravity_mps2});
 
   // The stick asks for a load, as stick force does in a real aircraft. When slow, a full pull stalls the wing.
-  const Vec3f surfaces = aircraft.surfaces;
+  const Vec3f surfaces = aircraft.surfaces * handicap.control + Vec3f{handicap.added_roll, 0, 0};
   const float load_g = 1 + surfaces.y * (surfaces.y > 0 ? figures.max_g - 1 : 1 - figures.min_g);
   const float elevator_limit = figures.stall_lift * (0.95F + 0.35F * surfaces.y * surfaces.y);
   const float wanted_attack =

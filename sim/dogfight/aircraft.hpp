@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/ballistics/flight.hpp"
+#include "sim/battle/vehicle.hpp"
 #include "sim/dogfight/airframe.hpp"
 
 namespace fairshot::sim {
@@ -12,24 +13,20 @@ struct PilotInput {
   float throttle = 1;
   bool trigger = false;
   bool flaps = false;
-  std::uint8_t respawn = 0;  ///< An action: asks to come back early.
+  std::uint8_t respawn = 0;     ///< An action: asks to come back early, or gives up a damaged aircraft.
+  std::uint8_t extinguish = 0;  ///< An action.
 };
 
-struct Aircraft {
-  Vec3d position;
-  Quat orientation;
-  Vec3f velocity_mps;
+struct Aircraft : Vehicle {
+  /// Places in its `Fitness`.
+  enum System : std::uint8_t { engine, left_wing, right_wing, controls };
+
   Vec3f rate_radps;
   Vec3f stick;     ///< As last held.
   Vec3f surfaces;  ///< Ailerons, elevator and rudder, which follow the stick.
   float throttle = 1;
   float flaps = 0;  ///< From 0, up, to 1.
   bool flaps_wanted = false;
-  bool alive = true;
-  std::uint16_t team = 0;
-  std::int32_t hit_points = 0;
-
-  Pose pose() const { return {position, orientation}; }
 };
 
 /// How far from the origin an aircraft's position can be sent.

@@ -1,7 +1,6 @@
 #include "sim/dogfight/airframe.hpp"
 
 #include "sim/ballistics/firing_table.hpp"
-#include "sim/data/hull.hpp"
 #include "sim/rules/angles.hpp"
 
 namespace fairshot::sim {
@@ -55,14 +54,9 @@ void read_guns(const Table& table, const Catalogue& catalogue, Airframe& airfram
 
 Airframe Airframe::read(const Table& table, const Catalogue& catalogue) {
   Airframe airframe;
-  airframe.hit_points = table.whole("hit_points", 1, 1000000);
+  airframe.layout = &catalogue.named_by<Layout>(table, "layout");
   airframe.flight = read_flight(table.table("flight"));
   read_guns(table.table("guns"), catalogue, airframe);
-  for (const Table& part : table.tables("parts", 1, 64)) {
-    airframe.hull.push_back(read_part(part, static_cast<std::uint16_t>(airframe.hull.size())));
-    airframe.part_names.push_back(part.text("name"));
-    airframe.vulnerability.push_back(part.number("vulnerability", 0, 100, 1));
-  }
   return airframe;
 }
 

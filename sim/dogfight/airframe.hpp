@@ -1,6 +1,7 @@
 // A type of aircraft, as its data file gives it. docs/games.md explains the figures.
 #pragma once
 
+#include "sim/damage/layout.hpp"
 #include "sim/weapons/gun.hpp"
 
 namespace fairshot::sim {
@@ -29,14 +30,11 @@ struct Airframe {
   static Airframe read(const Table& table, const Catalogue& catalogue);
 
   std::string name;
-  int hit_points = 0;
+  const Layout* layout = nullptr;
   FlightFigures flight;
   const Gun* gun = nullptr;
   std::vector<Muzzle> muzzles;         ///< They fire in turn.
   std::int64_t rounds_per_minute = 0;  ///< Of them all.
-  std::vector<Part> hull;              ///< A part's id is its place here, and in the next two.
-  std::vector<std::string> part_names;
-  std::vector<float> vulnerability;  ///< Multiplies the damage of a hit.
 };
 
 }  // namespace fairshot::sim

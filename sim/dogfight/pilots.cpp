@@ -13,16 +13,18 @@ constexpr float attack_fire_s = 8;  // After so much fire at one enemy, an ace l
 constexpr float threat_range_m = 350;
 constexpr double fright_s = 1.2;  // Evasion outlasts the threat by this.
 constexpr float leash_m = 700;
+// A pass at a target on the ground starts this far out, and opens fire early because it must pull up early.
+constexpr float run_in_m = 1300, strafing_range_m = 900;
 
 /// One frame's flying: turns what a pilot wants into stick positions.
 class Cockpit {
  public:
-  Cockpit(const Dogfight& game, const Drawn& self)
+  Cockpit(const Sky& sky, const Drawn& self)
       : aircraft(self.as<Aircraft>()),
-        airframe(game.airframes()[self.type]),
+        airframe(sky.airframe(self.type)),
         pose(self.pose),
         nose(rotate(pose.orientation, forward_axis)),
-        airspeed_mps(length(aircraft.velocity_mps - game.surroundings().wind_mps)),
+        airspeed_mps(length(aircraft.velocity_mps - sky.battle.surroundings().wind_mps)),
         most_g_(0.97F * stall_load_g(airframe.flight, airspeed_mps, static_cast<float>(pose.position.z))) {}
 
   /// The stick for a rate of roll and a load, short of a stall.
@@ -39,11 +41,11 @@ class Cockpit {
     Vec3f error = rotate(to_body, direction);
     if (error.x < 0) error = normalised(Vec3f{0, error.y, error.z + 0.01F});
     const Vec3f drift = rotate(to_body, drift_radps);
-    const Vec3f sky = rotate(to_body, up_axis);
+    const Vec3f zenith = rotate(to_body, up_axis);
     const float g_per_radps = airspeed_mps / gravity_mps2;
-    const Vec3f lift_g = (error * bank_gain + drift) * g_per_radps + sky;
+    const Vec3f lift_g = (error * bank_gain + drift) * g_per_radps + zenith;
     const float lag_radps = drift.z + aircraft.rate_radps.y;
-    const float load_g = (error.z * pull_gain + drift.z + pull_damping * lag_radps) * g_per_radps + sky.z;
+    const float load_g = (error.z * pull_gain + drift.z + pull_damping * lag_radps) * g_per_radps + zenith.z;
     // When little lift is needed, its direction hardly matters, and a push serves better than half a roll.
     const float bank = std::atan2(-lift_g.y, lift_g.z < -2 ? lift_g.z : std::max(lift_g.z, 0.0F) + 1);
     const float rudder =
@@ -52,11 +54,12 @@ class Cockpit {
   }
 
   /// Whether it must pull up now to clear the ground: time to roll upright, then the arc of the pull.
-  bool ground_is_near() const {
+  bool ground_is_near(bool strafing) const {
     const float sink_mps = std::max(-aircraft.velocity_mps.z, 0.0F);
-    const float roll_s = 0.7F + pi / airframe.flight.roll_rate_radps;
+    const bool upright = strafing && rotate(pose.orientation, up_axis).z > 0.7F;
+    const float roll_s = 0.7F + (upright ? 0 : pi / airframe.flight.roll_rate_radps);
     const float pull_mps2 = gravity_mps2 * std::max(std::min(most_g_, airframe.flight.max_g) - 1.5F, 1.0F);
-    return pose.position.z < 80 + sink_mps * roll_s + sink_mps * sink_mps / pull_mps2;
+    return pose.position.z < (upright ? 40 : 80) + sink_mps * roll_s + sink_mps * sink_mps / pull_mps2;
   }
 
   /// Keeps the heading, and points the nose above the horizon by `slope`.
@@ -100,25 +103,25 @@ class Jinks {
 
 class LevelPilot final : public SightedBot {
  public:
-  explicit LevelPilot(const Dogfight& game) : game_(game) {}
+  explicit LevelPilot(const Sky& sky) : sky_(sky) {}
 
   void act(const Sight& sight, void* input) override {
-    const Cockpit cockpit(game_, sight.self);
-    const Vec3f sky = rotate(inverse(cockpit.pose.orientation), up_axis);
+    const Cockpit cockpit(sky_, sight.self);
+    const Vec3f zenith = rotate(inverse(cockpit.pose.orientation), up_axis);
     *static_cast<PilotInput*>(input) = {
-        .stick = cockpit.stick(-2 * std::atan2(sky.y, sky.z), 1 - 0.1F * cockpit.aircraft.velocity_mps.z),
+        .stick = cockpit.stick(-2 * std::atan2(zenith.y, zenith.z), 1 - 0.1F * cockpit.aircraft.velocity_mps.z),
         .throttle = 0.6F};
   }
 
  private:
-  const Dogfight& game_;
+  const Sky& sky_;
 };
 
 /// The ace, or without `attacks`, the evader.
 class FighterPilot final : public SightedBot {
  public:
-  FighterPilot(const Dogfight& game, bool attacks, const Skill& skill, Random random)
-      : game_(game),
+  FighterPilot(const Sky& sky, bool attacks, const Skill& skill, Random random)
+      : sky_(sky),
         attacks_(attacks),
         reaction_s_(skill.reaction_s),
         tracker_(skill.reaction_s),
@@ -127,8 +130,10 @@ class FighterPilot final : public SightedBot {
 
   void act(const Sight& sight, void* controls) override {
     auto& input = *static_cast<PilotInput*>(controls) = {};
-    const Cockpit cockpit(game_, sight.self);
+    const Cockpit cockpit(sky_, sight.self);
     if (!cockpit.aircraft.alive) return;
+    if (!cockpit.aircraft.damage.on_fire()) burning_since_s_ = sight.now_s;
+    if (sight.now_s > burning_since_s_ + reaction_s_ && cockpit.aircraft.extinguishers > 0) input.extinguish = 1;
     // Each sortie opens with evasion, so that no two go alike.
     if (sight.self.teleported || sight.dt_s == 0) take_fright(sight.now_s);
     if (sight.now_s >= next_look_s_) look_around(sight, cockpit);
@@ -136,8 +141,9 @@ class FighterPilot final : public SightedBot {
 
     const bool attacking = attacks_ && attack(sight, cockpit, input);
     const bool frightened = sight.now_s >= evade_from_s_ && sight.now_s < evade_until_s_;
-    const Vec3f homeward = Vec3f(game_.centre() - cockpit.pose.position);
-    if (cockpit.ground_is_near()) {
+    const Vec3f homeward = Vec3f(sky_.centre - cockpit.pose.position);
+    if (cockpit.ground_is_near(strafing_)) {
+      running_out_ = strafing_;
       input.stick = cockpit.climb(0.5F);
     } else if (frightened || (!attacks_ && length(homeward) < 2000)) {
       input.stick = jinks_.stick(cockpit, homeward, sight.now_s);
@@ -160,14 +166,15 @@ class FighterPilot final : public SightedBot {
     float least_cost = std::numeric_limits<float>::max();
     EntityId best;
     for (const Drawn& other : sight.frame) {
-      const auto& enemy = other.as<Aircraft>();
+      const auto& enemy = other.as<Vehicle>();
       if (other.id == sight.self.id || !enemy.alive || !are_enemies(cockpit.aircraft.team, enemy.team)) continue;
       const Vec3f offset = sight.offset_to(other);
       const float range_m = std::max(length(offset), 1.0F);
       const float ahead = dot(cockpit.nose, offset) / range_m;
       const float fleeing = dot(rotate(other.pose.orientation, forward_axis), offset) / range_m;
-      if (range_m < threat_range_m && fleeing < -0.98F && ahead < 0.5F) take_fright(sight.now_s);
-      const auto astray_m = static_cast<float>(length(other.pose.position - game_.centre()));
+      if (sky_.has(other.type) && range_m < threat_range_m && fleeing < -0.98F && ahead < 0.5F)
+        take_fright(sight.now_s);
+      const auto astray_m = static_cast<float>(length(other.pose.position - sky_.centre));
       float cost = range_m + quarter_turn_cost_m * (2 - ahead - fleeing) + astray_m / 5;
       if (other.id == target_) cost *= 0.7F;
       if (other.id == last_victim_) cost *= 4;
@@ -182,11 +189,22 @@ class FighterPilot final : public SightedBot {
     evade_until_s_ = now_s + reaction_s_ + fright_s;
   }
 
+  /// Flies away from a target on the ground until there is room for another pass. False when there is.
+  bool run_out(const Cockpit& cockpit, Vec3f to_target, PilotInput& input) {
+    const float level_range_m = std::hypot(to_target.x, to_target.y);
+    if (level_range_m < -2 * to_target.z) running_out_ = true;
+    if (level_range_m > std::max(run_in_m, -3 * to_target.z)) running_out_ = false;
+    if (running_out_) input.stick = cockpit.climb(to_target.z > -250 ? 0.2F : -0.1F);
+    return running_out_;
+  }
+
   /// Sets the controls for a gun attack. False when there is nobody to attack.
   bool attack(const Sight& sight, const Cockpit& cockpit, PilotInput& input) {
     const Drawn* target = sight.find(target_);
+    strafing_ = target != nullptr && !sky_.has(target->type);
     if (target == nullptr) return false;
-    const std::optional<Motion> motion = tracker_.watch(*target, target->as<Aircraft>().velocity_mps, sight.now_s);
+    if (strafing_ && run_out(cockpit, sight.offset_to(*target), input)) return true;
+    const std::optional<Motion> motion = tracker_.watch(*target, target->as<Vehicle>().velocity_mps, sight.now_s);
     if (!motion) {
       input.stick = cockpit.aircraft.stick;
       return true;
@@ -200,7 +218,7 @@ class FighterPilot final : public SightedBot {
     Vec3f aim = line;
     if (range_m < 1000) {
       const Projectile gun{cockpit.pose.position, cockpit.aircraft.velocity_mps};
-      aim = ballistic_lead(gun, round.muzzle_speed_mps, round.drag, game_.surroundings(), *motion).direction;
+      aim = ballistic_lead(gun, round.muzzle_speed_mps, round.drag, sky_.battle.surroundings(), *motion).direction;
     }
     aim = aim_error_.applied_to(aim, sight.now_s);
     input.stick = cockpit.steer(aim, (relative_mps - line * opening_mps) / std::max(range_m, 50.0F));
@@ -208,14 +226,14 @@ class FighterPilot final : public SightedBot {
     const bool overshooting = dot(motion->velocity_mps, line) > 0 && range_m + 3 * opening_mps < closest_chase_m;
     input.throttle = overshooting ? 0 : 1;
     const float miss_m = length(aim - cockpit.nose) * range_m;
-    input.trigger = range_m < gun_range_m && dot(aim, cockpit.nose) > 0.9F &&
+    input.trigger = range_m < (strafing_ ? strafing_range_m : gun_range_m) && dot(aim, cockpit.nose) > 0.9F &&
                     miss_m < (firing_ ? cease_fire_miss_m : open_fire_miss_m);
     firing_ = input.trigger;
     if (firing_) fired_s_ += sight.dt_s;
     return true;
   }
 
-  const Dogfight& game_;
+  const Sky& sky_;
   bool attacks_;
   double reaction_s_;
   Tracker tracker_;
@@ -224,17 +242,18 @@ class FighterPilot final : public SightedBot {
   EntityId target_;
   EntityId last_victim_;
   float fired_s_ = 0;
-  bool firing_ = false;
+  bool firing_ = false, strafing_ = false, running_out_ = false;
+  double burning_since_s_ = 0;
   double next_look_s_ = std::numeric_limits<double>::lowest();
   double evade_from_s_ = 0, evade_until_s_ = std::numeric_limits<double>::lowest();
 };
 
 }  // namespace
 
-std::unique_ptr<SightedBot> make_pilot(const Dogfight& game, PilotKind kind, Options& options, Random random) {
-  if (kind == PilotKind::level) return std::make_unique<LevelPilot>(game);
+std::unique_ptr<SightedBot> make_pilot(const Sky& sky, PilotKind kind, Options& options, Random random) {
+  if (kind == PilotKind::level) return std::make_unique<LevelPilot>(sky);
   const bool attacks = kind == PilotKind::ace;
-  return std::make_unique<FighterPilot>(game, attacks, attacks ? Skill::read(options, 3) : Skill{}, random);
+  return std::make_unique<FighterPilot>(sky, attacks, attacks ? Skill::read(options, 3) : Skill{}, random);
 }
 
 }  // namespace fairshot::sim

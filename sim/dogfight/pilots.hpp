@@ -1,8 +1,8 @@
-// The dogfight's bots.
+// The fighters' bots. Their input is a `PilotInput`.
 #pragma once
 
 #include "sim/bots/sighted_bot.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "sim/dogfight/fighter.hpp"
 
 namespace fairshot::sim {
 
@@ -13,6 +13,6 @@ enum class PilotKind : std::uint8_t {
 };
 inline constexpr std::array<std::string_view, 3> pilot_names = {"ace", "evader", "level"};
 
-std::unique_ptr<SightedBot> make_pilot(const Dogfight& game, PilotKind kind, Options& options, Random random);
+std::unique_ptr<SightedBot> make_pilot(const Sky& sky, PilotKind kind, Options& options, Random random);
 
 }  // namespace fairshot::sim

@@ -29,7 +29,8 @@ void aircraft_flight(benchmark::State& state) {
   constexpr int steps = 24;
   const FlightFigures& figures = Catalogue::with()->all<Airframe>().front().flight;
   for ([[maybe_unused]] auto pass : state) {
-    Aircraft aircraft{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}, .stick = {0.5F, 0.5F, 0}};
+    Aircraft aircraft{{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}}};
+    aircraft.stick = {0.5F, 0.5F, 0};
     for (int step = 0; step < steps; ++step) fly_aircraft(aircraft, figures, {}, 1.0F / 60);
     benchmark::DoNotOptimize(aircraft);
   }

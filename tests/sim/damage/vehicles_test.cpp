@@ -4,7 +4,6 @@
 #include "fairshot/shapes.hpp"
 #include "sim/ballistics/firing_table.hpp"
 #include "sim/damage/range.hpp"
-#include "sim/dogfight/airframe.hpp"
 #include "sim/rules/angles.hpp"
 
 namespace fairshot::sim {
@@ -87,23 +86,13 @@ TEST(Is2, NeedsTwoOfItsCrew) {
   }
 }
 
-TEST(Hurricane, ItsLayoutHasTheHullThatIsJudged) {
-  const auto catalogue = Catalogue::with();
-  const std::vector<Part>&judged = catalogue->find<Airframe>("hurricane")->hull,
-        &laid_out = catalogue->find<Layout>("hurricane")->hull;
-  EXPECT_TRUE(
-      std::equal(judged.begin(), judged.end(), laid_out.begin(), laid_out.end(), [](const Part& a, const Part& b) {
-        return a.shape == b.shape && a.centre == b.centre && a.orientation == b.orientation && a.size_m == b.size_m;
-      }));
-}
-
 TEST(Hurricane, OneHitOnAWingSparDoesMoreThanFiveOnTheFuselage) {
   FiringRange wing("303", "hurricane"), fuselage = wing;
   suffer(wing.condition, wing.fire({-1.275F, 3.15F, -0.42F}, {1, 0, 0}).harm);
   for (int i = 0; i < 5; ++i) suffer(fuselage.condition, fuselage.fire({-3, 0.52F, 0.1F}, {0, -1, 0}, i).harm);
-  EXPECT_FLOAT_EQ(efficiency(wing.layout, wing.condition.health, Role::left_wing), 0.75F);
-  EXPECT_EQ(efficiency(wing.layout, wing.condition.health, Role::right_wing), 1);
-  EXPECT_NEAR(efficiency(fuselage.layout, fuselage.condition.health, Role::structure), 1 - 100.0 / 1200, 1e-3);
+  EXPECT_FLOAT_EQ(efficiency(wing.layout, wing.condition.health, ModuleRole::left_wing), 0.75F);
+  EXPECT_EQ(efficiency(wing.layout, wing.condition.health, ModuleRole::right_wing), 1);
+  EXPECT_NEAR(efficiency(fuselage.layout, fuselage.condition.health, ModuleRole::structure), 1 - 100.0 / 1200, 1e-3);
 }
 
 TEST(Hurricane, BackArmourSavesThePilotFromASlowRoundOnly) {

@@ -2,6 +2,7 @@
 
 #include "sim/ballistics/atmosphere.hpp"
 #include "sim/ballistics/firing_table.hpp"
+#include "sim/dogfight/dogfight.hpp"
 #include "sim/dogfight/pilots.hpp"
 #include "stepping.hpp"
 
@@ -12,7 +13,7 @@ using testing::Stepper;
 
 class Flying : public ::testing::Test {
  protected:
-  static Aircraft level_at(float speed_mps) { return {.position = {0, 0, 1200}, .velocity_mps = {speed_mps, 0, 0}}; }
+  static Aircraft level_at(float speed_mps) { return {{.position = {0, 0, 1200}, .velocity_mps = {speed_mps, 0, 0}}}; }
 
   Aircraft after(double seconds, Aircraft aircraft, const PilotInput& input, int hz = 60) const {
     Stepper(game, hz).run(aircraft, &input, static_cast<int>(seconds * hz));
@@ -31,7 +32,7 @@ class Flying : public ::testing::Test {
 
   /// Every tick of a bot's flight. With `chased`, an enemy stays on its tail.
   std::vector<Aircraft> flight_of(PilotKind kind, std::uint64_t seed, int seconds, bool chased) {
-    const auto pilot = make_pilot(game, kind, options, Random({seed}));
+    const auto pilot = make_pilot(game.sky(), kind, options, Random({seed}));
     Stepper stepper(game);
     std::vector<Aircraft> path = {level_at(130)};
     PilotInput input;
@@ -53,7 +54,7 @@ class Flying : public ::testing::Test {
 
   DefaultOptions options;
   Dogfight game{{}, options};
-  const Airframe& hurricane = game.airframes().front();
+  const Airframe& hurricane = game.sky().airframes.front();
 };
 
 TEST_F(Flying, TheStickGivesItsLoadAndRollAfterALag) {
@@ -103,7 +104,7 @@ TEST_F(Flying, EveryTickRateFliesAlikeAndStaysFinite) {
 }
 
 TEST_F(Flying, TwelveGunsFireTwoHundredRoundsASecondThatConverge) {
-  EXPECT_GE(hurricane.hull.size(), 12U);
+  EXPECT_GE(hurricane.layout->hull.size(), 12U);
   ASSERT_EQ(hurricane.muzzles.size(), 12U);
   for (const Muzzle& muzzle : hurricane.muzzles) {
     const Projectile round{Vec3d(muzzle.position_m), rotate(muzzle.aim, forward_axis) * 844.0F};

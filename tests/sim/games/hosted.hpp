@@ -39,9 +39,9 @@ class Hosted {
 
   World& world() { return server->world(); }
 
-  EntityId seat(int index, int expected, int team = 0) {
+  EntityId seat(int index, int expected, int team = 0, std::size_t vehicle = 0, std::optional<Vec3d> spawn = {}) {
     const ClientId client = server->add_client();
-    game.seat(world(), {client, index, expected, team});
+    game.seat(world(), {client, index, expected, team, vehicle, spawn});
     for (const EntityView& entity : world().entities()) {
       if (entity.owner == client) return entity.id;
     }

@@ -10,54 +10,6 @@ namespace {
 
 using testing::Hosted;
 
-/// Hits the centre fuselage at the muzzle speed, which takes 10 of 400 hit points.
-std::uint8_t shoot(Hosted<Dogfight>& sky, EntityId shooter, EntityId target, Tick ticks_ago = 0) {
-  return sky.hit(shooter, target, sky.state<Aircraft>(target).velocity_mps + Vec3f{843, 0, 0}, 1, ticks_ago);
-}
-
-TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
-  Hosted<Dogfight> sky(true, {});
-  const EntityId first = sky.seat(0, 2), second = sky.seat(1, 2);
-  sky.run(0.1);
-  for (int hit = 1; hit < 40; ++hit) ASSERT_EQ(shoot(sky, first, second), Dogfight::damaged);
-  EXPECT_EQ(shoot(sky, first, second), Dogfight::destroyed);
-  EXPECT_EQ(shoot(sky, first, second), Dogfight::harmless);
-  EXPECT_EQ(sky.game.player_record(0).kills, 1);
-  EXPECT_EQ(sky.game.player_record(1).deaths, 1);
-  const int teleports = sky.world().find(second)->teleports;
-  sky.run(2.9);
-  EXPECT_FALSE(sky.state<Aircraft>(second).alive);
-  sky.run(0.2);
-  EXPECT_EQ(shoot(sky, first, second, 20), Dogfight::harmless);
-  EXPECT_EQ(sky.state<Aircraft>(second).hit_points, 400);
-  EXPECT_NE(sky.world().find(second)->teleports, teleports);
-}
-
-TEST(DogfightRules, TheGroundKillsOnlyInALethalMatch) {
-  for (const bool lethal : {true, false}) {
-    Hosted<Dogfight> sky(lethal, {});
-    const EntityId first = sky.seat(0, 2), second = sky.seat(1, 2);
-    sky.run(0.1);
-    EXPECT_EQ(shoot(sky, first, second), lethal ? Dogfight::damaged : Dogfight::harmless);
-    sky.world().edit_as<Aircraft>(second)->position.z = -1;
-    sky.run(0.1);
-    EXPECT_EQ(sky.state<Aircraft>(second).hit_points, lethal ? 0 : 400);
-    EXPECT_EQ(sky.game.player_record(0).kills, lethal ? 1 : 0);
-    EXPECT_FLOAT_EQ(sky.game.cast_world({0, 0, 30}, {5, 0, -10}), 0.75F);
-  }
-}
-
-TEST(DogfightRules, ATeamKillEarnsNothingAndCanBeTurnedOff) {
-  for (const bool friendly_fire : {true, false}) {
-    Hosted<Dogfight> sky(true, {{"friendly_fire", friendly_fire}});
-    const EntityId first = sky.seat(0, 2, 1), second = sky.seat(1, 2, 1);
-    sky.run(0.1);
-    for (int hit = 0; hit < 40; ++hit) shoot(sky, first, second);
-    EXPECT_EQ(sky.state<Aircraft>(second).alive, !friendly_fire);
-    EXPECT_EQ(sky.game.player_record(0).kills, 0);
-  }
-}
-
 TEST(DogfightRules, DuellistsStartAlikeAndACrowdStartsApart) {
   Hosted<Dogfight> duel(true, {});
   const Pose first = duel.state<Aircraft>(duel.seat(0, 2)).pose(),

@@ -1,0 +1,86 @@
+// The rules that `dogfight` and `tanks` share: flying rounds, damage, fire, deaths and respawns.
+#pragma once
+
+#include "sim/ballistics/flight.hpp"
+#include "sim/battle/terrain.hpp"
+#include "sim/battle/vehicle.hpp"
+#include "sim/damage/strike.hpp"
+#include "sim/rules/sides.hpp"
+
+namespace fairshot::sim {
+
+/// Every entity is a `Vehicle`, whose type is its place in `vehicles()`. A hit's outcome is a `StrikeOutcome`.
+class Battle : public Playable {
+ public:
+  /// `Effect::code`. The source is the vehicle, and `other` whoever last harmed it.
+  enum EffectCode : std::uint16_t { destroyed = 1, crashed, abandoned };
+
+  // Its models point into it.
+  Battle(const Battle&) = delete;
+  Battle& operator=(const Battle&) = delete;
+
+  const Catalogue& catalogue() const { return *catalogue_; }
+  const Terrain& terrain() const { return terrain_; }
+  const Surroundings& surroundings() const { return surroundings_; }
+  const VehicleModel& model(TypeId type) const { return *models_[type]; }
+  const Round& round(RoundKindId kind) const { return *rounds_[kind]; }
+  /// On the server, of a vehicle that exists.
+  const Condition& condition(EntityId id) const { return lives_[id.slot].condition; }
+
+  /// These two are for setting the game up.
+  RoundKindId add_round(std::string name, const Round& round, bool announced);
+  void add_model(std::unique_ptr<VehicleModel> model);
+
+  const Description& description() const override { return description_; }
+  void step(TypeId type, Step& step, std::span<const StepItem> items) const override;
+  void pose_hull(TypeId type, const Moment& moment, const void* state, std::span<Part> parts) const override;
+  void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const override;
+  float cast_world(Vec3d from, Vec3d to) const override { return terrain_.cast(from, to); }
+  void step_world(World& world) override;
+  std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
+  void round_stopped(World& world, const Key& key, RoundKindId kind, Vec3d point) override;
+
+  std::vector<std::string> vehicles() const override;
+  void seat(World& world, const Player& player) override;
+  PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
+  std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
+
+ protected:
+  Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
+         Options& world);
+
+ private:
+  /// What the server keeps about each vehicle, by slot.
+  struct Life {
+    Player player;
+    Condition condition;
+    Tick started = 0, ended = 0;
+    EntityId last_attacker;
+    bool wants_respawn = false;
+  };
+  using HullBuffer = std::array<Part, max_hull_parts>;
+
+  Victim victim(TypeId type, const Vehicle& posed, const ModulePoints& health, HullBuffer& buffer) const;
+  StrikeResult strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health) const;
+  void inflict(World& world, const EntityView& entity, EntityId shooter, const Harm& harm);
+  void tend(World& world, const EntityView& entity, Requests requests);
+  /// Shows a change of condition, which may be the vehicle's end.
+  void take_stock(World& world, const EntityView& entity);
+  void end_life(World& world, const EntityView& entity, EffectCode how);
+  Life launch(Vehicle& vehicle, const Player& player, std::uint64_t seed, Tick tick) const;
+  void relaunch(World& world, EntityId id);
+
+  bool lethal_;
+  std::shared_ptr<const Catalogue> catalogue_;
+  Terrain terrain_;
+  Surroundings surroundings_;
+  double respawn_s_;
+  bool friendly_fire_;
+  Description description_;
+  std::vector<std::unique_ptr<VehicleModel>> models_;
+  std::vector<const Round*> rounds_;
+  std::vector<Life> lives_;
+  Scoreboard scoreboard_;
+};
+
+}  // namespace fairshot::sim
