@@ -97,7 +97,7 @@ TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
   EXPECT_NE(sky.condition().health, whole.health);
   int hits = 1;
   while (sky.shoot(at_pilot) != kill && hits < 99) ++hits;
-  EXPECT_EQ(hits, 3);  // Just under 10 of the pilot's 20 points each.
+  EXPECT_EQ(hits, 2);  // 10 of the pilot's 20 points each.
   EXPECT_EQ(sky.shoot(at_pilot), none);
   EXPECT_EQ(sky.game.player_record(0).kills, 1);
   EXPECT_EQ(sky.game.player_record(1).deaths, 1);
@@ -146,14 +146,17 @@ TEST(DogfightRules, AHoledWingDropsAsOthersExtrapolateIt) {
 
 TEST(DogfightRules, AFireKillsUnlessItIsPutOut) {
   for (const bool put_out : {true, false}) {
-    Duel<Dogfight> sky(true, {{"respawn_s", 1000}, {"altitude_m", 8000}});
+    Duel<Dogfight> sky(true, {{"respawn_s", 1000}});
     for (int hit = 0; hit < 60 && !sky.victim().damage.on_fire(); ++hit) sky.shoot(at_wing_tank);
     ASSERT_TRUE(sky.victim().damage.on_fire());
     const PilotInput input{.extinguish = put_out};
     sky.press(&input);
     EXPECT_EQ(sky.victim().extinguishers, put_out ? 0 : 1);
     const ModulePoints before = sky.condition().health;
-    sky.run(put_out ? 5 : 100);
+    for (int second = 0; second < 150; ++second) {
+      sky.world().edit_as<Aircraft>(sky.second)->position.z = 1000;
+      sky.run(1);
+    }
     EXPECT_EQ(sky.condition().health == before, put_out);
     EXPECT_EQ(is_lost(sky.game.model(0).layout(), sky.condition().health), !put_out);
     EXPECT_EQ(sky.victim().alive, put_out);
