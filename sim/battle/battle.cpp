@@ -150,9 +150,7 @@ void Battle::tend(World& world, const EntityView& entity, Requests requests) {
 }
 
 void Battle::end_life(World& world, const EntityView& entity, EffectCode how) {
-  auto& vehicle = *world.edit_as<Vehicle>(entity.id);
-  vehicle.alive = false;
-  model(entity.type).let_go(vehicle);
+  world.edit_as<Vehicle>(entity.id)->alive = false;
   Life& life = lives_[entity.id.slot];
   life.ended = world.moment().tick;
   const std::optional<EntityView> killer = world.find(life.last_attacker);

@@ -62,8 +62,6 @@ class VehicleModel {
 
   /// Sets the whole state for a start, in the direction `bearing` from the middle of the battle.
   virtual void launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const = 0;
-  /// Leaves the controls as a wreck has them.
-  virtual void let_go(Vehicle& vehicle) const = 0;
   virtual bool has_crashed(const Vehicle& /*vehicle*/) const { return false; }
   /// Whether it nears the end of the range in which its position can be sent.
   virtual bool has_strayed(const Vehicle& vehicle) const = 0;

@@ -16,6 +16,7 @@ class Fighter final : public VehicleModel {
       const Surroundings surroundings{sky_.battle.surroundings().wind_mps, ground_z_m(aircraft)};
       const PilotInput* input = aircraft.alive ? item.input_as<PilotInput>() : nullptr;
       if (input != nullptr) hold_controls(aircraft, *input);
+      if (!aircraft.alive) hold_controls(aircraft, {.stick = {1, -1, 0}, .throttle = 0});
       if (input != nullptr && input->trigger && !item.guessed) {
         const Aircraft before = aircraft;
         fly_aircraft(aircraft, airframe_.flight, surroundings, step.dt_s);
@@ -49,10 +50,6 @@ class Fighter final : public VehicleModel {
     aircraft.orientation = facing(heading);
     aircraft.velocity_mps =
         rotate(aircraft.orientation, forward_axis) * sky_.start_speed_mps + sky_.battle.surroundings().wind_mps;
-  }
-
-  void let_go(Vehicle& vehicle) const override {
-    hold_controls(static_cast<Aircraft&>(vehicle), {.stick = {1, -1, 0}, .throttle = 0});
   }
 
   bool has_crashed(const Vehicle& vehicle) const override {

@@ -23,6 +23,16 @@ std::array<Vec3d, 3> bumpers(const Tank& tank, Vec3f ahead, const DriveFigures& 
   return {tank.position + offset, tank.position, tank.position - offset};
 }
 
+Vec3d out_of_walls(const Tank& tank, Vec3f ahead, const DriveFigures& figures, const Walls& walls) {
+  Vec3d shift;
+  if (walls.pushed_out(tank.position, figures.half_length_m) == tank.position) return shift;
+  for (const Vec3d bumper : bumpers(tank, ahead, figures)) {
+    const Vec3d shifted = bumper + shift;
+    shift += walls.pushed_out(shifted, figures.half_width_m) - shifted;
+  }
+  return shift;
+}
+
 float next_speed_mps(float speed_mps, float wanted_mps, float climb, float power, const DriveFigures& figures,
                      float dt_s) {
   if (wanted_mps * speed_mps < 0 || std::abs(wanted_mps) <= std::abs(speed_mps)) {
@@ -117,10 +127,7 @@ void drive_tank(Tank& tank, const DriveFigures& figures, const Terrain& terrain,
   const Quat heading = turned(heading_of(tank), up_axis * tank.turn_radps, dt_s);
   const Vec3f ahead = rotate(heading, forward_axis);
   tank.position += Vec3d(nose * ((before_mps + speed_mps) / 2 * dt_s));
-  Vec3d shift;
-  for (const Vec3d bumper : bumpers(tank, ahead, figures)) {
-    shift = terrain.walls().pushed_out(bumper + shift, figures.half_width_m) - bumper;
-  }
+  const Vec3d shift = out_of_walls(tank, ahead, figures, terrain.walls());
   tank.position += shift;
   settle_tank(tank, heading, figures, terrain);
   // A wall takes the part of the speed that runs into it.

@@ -18,6 +18,7 @@ void TankModel::step(Step& step, std::span<const StepItem> items) const {
     const TanksInput* input = tank.alive ? item.input_as<TanksInput>() : nullptr;
     const Tank before = tank;
     if (input != nullptr) hold_controls(tank, input->tank);
+    if (!tank.alive) hold_controls(tank, {});
     drive_tank(tank, type_.drive, battle_.terrain(), step.dt_s);
     lay_gun(tank, type_.turret, step.dt_s);
     if (input != nullptr) work_guns(before, input->tank, item, step);

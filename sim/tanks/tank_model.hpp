@@ -25,7 +25,6 @@ class TankModel final : public VehicleModel {
   Requests requests(const void* input) const override;
   Fitness fitness(const ModulePoints& health) const override;
   void launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const override;
-  void let_go(Vehicle& vehicle) const override { hold_controls(static_cast<Tank&>(vehicle), {}); }
   bool has_strayed(const Vehicle& vehicle) const override { return length(vehicle.position) > 0.99 * tank_range_m; }
 
  private:
