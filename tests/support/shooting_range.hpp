@@ -96,6 +96,7 @@ class ShootingRange : public Game {
 
   /// The wall stands across x, and covers all y above its edge.
   float cast_world(Vec3d from, Vec3d to) const override {
+    if (blocks && blocks(to)) return 0;
     if (!wall || (from.x < wall->x) == (to.x < wall->x)) return 1;
     const double share = (wall->x - from.x) / (to.x - from.x);
     return lerp(from, to, share).y > wall->y ? static_cast<float>(share) : 1;
@@ -120,6 +121,7 @@ class ShootingRange : public Game {
   Description described;
   std::int32_t damage = 0;
   std::optional<Vec3d> wall;
+  std::function<bool(Vec3d to)> blocks;  ///< More cover: no line reaches these points.
   std::optional<EntityId> hidden;
   std::function<void(World&)> on_world_step;
 

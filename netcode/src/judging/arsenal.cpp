@@ -68,13 +68,16 @@ void Arsenal::strike_at_once(const FiredRound& round, Scene& scene, ImpactListen
   scene.select(earlier_step ? round.key.tick - 1 : round.key.tick);
   const Ray ray{round.origin, round.origin + normalised(Vec3d(round.velocity_mps)) * kind.instant_range_m, 0,
                 kind.layers};
+  std::optional<std::uint32_t> spared;
   for (const Contact& contact : scene.cast(ray, fraction, round.key.entity)) {
+    if (contact.target == spared) continue;
     Hit hit{.round = round.key,
             .kind = round.kind,
             .point = lerp(ray.from, ray.to, contact.fraction),
             .velocity_mps = round.velocity_mps};
     scene.describe(contact, fraction, hit);
     if (scene.allows(hit, contact, round.origin)) return listener.hit(hit, scene.posed(contact.target, hit.tick).state);
+    spared = contact.target;
   }
   const float reach = rules_.game.cast_world(ray.from, ray.to);
   if (reach < 1) listener.stopped(round.key, round.kind, lerp(ray.from, ray.to, reach));
@@ -93,7 +96,11 @@ void Arsenal::land(Volley& volley, Scene& scene, ImpactListener& listener) {
             .point = volley.position(round, share),
             .velocity_mps = volley.velocity_mps(round)};
     scene.describe(contact, contact.fraction, hit);
-    if (!scene.allows(hit, contact, volley.origin(round).muzzle)) continue;
+    if (hit.target == volley.origin(round).spared) continue;
+    if (!scene.allows(hit, contact, volley.origin(round).muzzle)) {
+      volley.spare(round, hit.target);
+      continue;
+    }
     spent_.push_back(round);
     listener.hit(hit, scene.posed(contact.target, hit.tick).state);
   }

@@ -25,7 +25,7 @@ class Scene : private HullSource {
   virtual void select(Tick tick) = 0;
   /// Valid until the next `select`.
   virtual Posed posed(std::uint32_t target, Tick tick) = 0;
-  /// False lets a round pass through what it touched.
+  /// False lets a round pass through the target that it touched, and all its other parts.
   virtual bool allows(const Hit& /*hit*/, const Contact& /*contact*/, Vec3d /*muzzle*/) { return true; }
 
   std::span<const Contact> sweep(const Segments& segments, std::uint32_t layers, EntityId ignored);

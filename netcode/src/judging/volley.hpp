@@ -10,6 +10,7 @@ class Volley {
   struct Origin {
     Key key;
     Vec3d muzzle;
+    EntityId spared;  ///< The last target that it was not allowed to hit.
   };
 
   explicit Volley(Memory memory);
@@ -27,6 +28,7 @@ class Volley {
   /// Places in the volley, rising.
   void remove(std::span<const std::uint32_t> rounds);
   void clear();
+  void spare(std::size_t round, EntityId target) { origins_[first_ + round].spared = target; }
   std::optional<std::uint32_t> find(const Key& key) const;
 
   // The step just flown.

@@ -214,6 +214,25 @@ TEST(Judging, AVictimWhoReachedCoverIsSpared) {
   }
 }
 
+// A round that climbs through the body and then the head is judged where it first touches, as its shooter saw it.
+TEST(Judging, ARoundThatCoverStoppedDoesNotHitTheSameVictimFurtherOn) {
+  for (const Weapon weapon : {beam, shell}) {
+    RangeMatch match;
+    RangePlayer& shooter = match.join({.position = {30, 0, -7.5}}, 0.5);
+    const EntityId target = match.place({.position = {40, 0, 0}});
+    // A post that hides the true place of the body's near face, but not the true place of anything beyond it.
+    match.game.blocks = [](Vec3d to) { return to.y > 2 && to.x < 39.05; };
+    match.play(2);
+    match.server.world().edit_as<Pawn>(target)->position.y = 2.5;
+    shooter.aim_at({40, 0, 1.5});
+    shooter.input.weapon = weapon;
+    shooter.input.fire = 1;
+    match.play(1.5);
+    EXPECT_EQ(shooter.count(Verdict::predicted), 1);
+    EXPECT_TRUE(match.hits.empty());
+  }
+}
+
 TEST(Judging, AWallStopsARoundBeforeItsTarget) {
   RangeMatch match;
   RangePlayer& shooter = match.join({});
