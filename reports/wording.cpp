@@ -108,6 +108,15 @@ ScoreTable::ScoreTable(std::string label_title, std::span<const CaseSummary> cas
     };
     if (any(is_telling)) metrics_.push_back(metric);
   }
+  // A limit says that the scenario is about that figure. Counts are limited only as a guard.
+  for (const harness::Metric& metric : harness::metrics()) {
+    const auto is_limited = [&](const CaseSummary& result) {
+      return std::ranges::count(result.limits, metric.name, &harness::LimitVerdict::metric) > 0;
+    };
+    if (metric.unit != "count" && std::ranges::count(metrics_, metric.name) == 0 && any(is_limited)) {
+      metrics_.push_back(metric.name);
+    }
+  }
   table_.columns.push_back({std::move(label_title), Table::Align::left});
   for (const std::string_view metric : metrics_) {
     table_.columns.push_back({std::string(metric)});
