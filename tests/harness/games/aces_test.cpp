@@ -4,6 +4,7 @@
 #include "harness/match/match_spec.hpp"
 #include "sim/arcade/arcade.hpp"
 #include "sim/dogfight/dogfight.hpp"
+#include "sim/infantry/infantry.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -13,7 +14,8 @@ MatchSpec aces_playing(int count, bool lethal, double duration_s, Rest... rest) 
   const auto make = [rest...](const MatchSetup& setup, Options& world) {
     return std::make_unique<BuiltIn>(setup, world, rest...);
   };
-  return {.game = {"game", make}, .lethal = lethal, .duration_s = duration_s, .groups = {{.name = "aces", .count = count}}};
+  return {
+      .game = {"game", make}, .lethal = lethal, .duration_s = duration_s, .groups = {{.name = "aces", .count = count}}};
 }
 
 TEST(Aces, KeepUpAHeavyFireInADogfight) {
@@ -29,6 +31,13 @@ TEST(Aces, UsuallyEndADuelWithinFortySeconds) {
     ended += play_match(aces_playing<sim::Dogfight>(2, true, 38), seed)->total().kills > 0 ? 1 : 0;
   }
   EXPECT_GE(ended, 7);
+}
+
+TEST(Aces, KillEachOtherOnFootWithEveryWeapon) {
+  const Tally tally = play_match(aces_playing<sim::Infantry>(8, true, 30), 1)->total();
+  EXPECT_GT(tally.kills, 15U);
+  ASSERT_EQ(tally.weapons.size(), 4U);
+  for (const auto& [name, weapon] : tally.weapons) EXPECT_GT(weapon.registered_hits, 0U) << name;
 }
 
 TEST(Aces, KillEachOtherInBothArcadeGames) {

@@ -118,6 +118,37 @@ class ScorerOnPaper : public ::testing::Test {
   Tally tally;
 };
 
+/// A holder at the origin, and a peeker at x = 26 who runs along -y from behind the wall. The line between them clears
+/// once the peeker's y is 0 or less: on its own screen at tick 10, and on the holder's `lag` ticks later.
+Tally peek_on_paper(Tick lag, float holder_mps) {
+  Range game;
+  game.wall_from_y = 0.01;
+  Scorer scorer(game, {.tick_hz = 10});
+  const std::array clients{&scorer.add_client({}), &scorer.add_client({})};
+  for (ClientScorer* client : clients) client->score_ticks(3, 25);
+  for (Tick tick = 1; tick <= 25; ++tick) {
+    const double now_s = 0.1 * tick;
+    for (const ClientId seat : {0, 1}) {
+      const Crate holder{{}, {0, 0, holder_mps}}, peeker{{26, 10.0 - tick + (seat == 0 ? lag : 0), 0}, {0, -10, 0}};
+      clients[seat]->drew_tick(tick, std::vector<EntityView>{{shooter, 0, 0, 0, &holder}, {target, 0, 1, 0, &peeker}});
+      clients[seat]->drew_frame({.client = seat, .now_s = now_s + 500 * seat, .fraction = 1, .match_s = now_s});
+    }
+    const Hit by_peeker{.client = 1, .target = shooter}, by_holder{.client = 0, .target = target};
+    if (tick == 12 || tick == 14) scorer.server_updated({.hits = {&by_peeker, 1}, .match_s = now_s});
+    if (tick == 17) scorer.server_updated({.hits = {&by_holder, 1}, .match_s = now_s});
+  }
+  EXPECT_EQ(clients[0]->finish().peeks, 0U);
+  return clients[1]->finish();
+}
+
+TEST(PeekOnPaper, TheAdvantageIsTheTimeBetweenTheTwoScreens) {
+  const Metric &sight = *find_metric("peek_advantage_ms"), &hit = *find_metric("peek_hit_advantage_ms");
+  EXPECT_NEAR(sight.value(peek_on_paper(3, 0)).value(), 300, 1e-6);
+  EXPECT_NEAR(sight.value(peek_on_paper(-1, 0)).value(), -100, 1e-6);
+  EXPECT_NEAR(hit.value(peek_on_paper(3, 0)).value(), 500, 1e-6);
+  EXPECT_FALSE(sight.value(peek_on_paper(3, 1)));
+}
+
 TEST_F(ScorerOnPaper, AFairHitScoresFullMarks) {
   play();
   EXPECT_EQ(metric("rounds"), 1);
