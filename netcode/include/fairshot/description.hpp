@@ -130,8 +130,8 @@ struct EntityType : Record {
   std::vector<Part> hull;
   /// Set when `Game::pose_hull` moves, resizes or disables parts: the radius that holds them in every pose.
   float articulated_radius_m = 0;
-  /// Under `reconstruct`, how far a judged pose may lie from the true one. It protects the victim from a shooter who
-  /// lags or lies.
+  /// Under `reconstruct`, how far a point that is hit may lie from its true place. It protects the victim from a
+  /// shooter who lags or lies. Under every policy, only half this much of a correction fades, and the rest jumps.
   float view_bound_m = 3;
   /// Under `reconstruct`, how far in the past others may draw it, at most. 0 draws the present, which suits anything
   /// with inertia. A link that can interpolate with less delay uses less.

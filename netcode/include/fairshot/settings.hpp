@@ -21,10 +21,11 @@ struct Settings {
   int tick_hz = 60;
   int snapshot_hz = 30;
   int snapshot_bytes = 1100;
+  double boost_loss = 0.15;
   int input_copies = 0;
   double input_margin_ms = 0;
-  double late_window_ms = 600;
-  double fade_ms = 65;
+  double late_window_ms = 800;
+  double fade_ms = 115;
   double max_extrapolation_ms = 1000;
   double interpolation_ms = 0;
   double view_bound_m = -1;

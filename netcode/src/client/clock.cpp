@@ -5,7 +5,7 @@ namespace {
 
 /// A late input costs only a rewind, while every tick of margin ages all that the player sees. Without a useful late
 /// window, a late input is lost, and the margin must cover every packet.
-constexpr double on_time_share = 0.75;
+constexpr double on_time_share = 0.5;
 constexpr double useful_window_ms = 100;
 
 /// An error is worked off in about this time, at no more than a twentieth of real time.

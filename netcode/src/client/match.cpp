@@ -208,7 +208,7 @@ ClientStatistics ClientMatch::report() const {
   ClientStatistics now = statistics_;
   now.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
   now.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
-  now.loss_down = arrived_.missing_share();
+  now.loss_down = arrived_.missing_share(rules.timing.regular_stride);
   return now;
 }
 

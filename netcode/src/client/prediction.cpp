@@ -53,7 +53,7 @@ bool Prediction::reconcile(Tick tick, const InputOutbox& inputs) {
   inputs.recall(tick_, controls_);
   catch_up(tick, inputs);
   fade_ticks_left_ = fades ? rules_.timing.fade : 0;
-  if (fades) type_.smoother.difference(states_.at_tick(tick_), &shown, correction_);
+  if (fades) type_.smoother.correction(states_.at_tick(tick_), &shown, correction_);
   return was_started;
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 /// Those that are still fading, and the two on either side of an interpolated time.
 std::size_t client_tracks(const Timing& timing) {
-  return static_cast<std::size_t>(timing.fade / timing.ticks_per_snapshot()) + 4;
+  return static_cast<std::size_t>(timing.fade * timing.snapshot_hz / timing.tick_hz) + 4;
 }
 
 }  // namespace

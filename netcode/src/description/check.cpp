@@ -166,7 +166,7 @@ std::uint64_t fingerprint(const Description& description) {
   for (const EntityType& type : description.types) {
     print.text(type.name);
     print.fields(type);
-    print.real(type.view_delay_ms);
+    print.rounded({type.view_delay_ms, type.view_bound_m});
     print.whole(type.hull.size());
     for (const Part& part : type.hull) {
       for (const std::uint32_t value : {std::uint32_t{part.id}, static_cast<std::uint32_t>(part.shape), part.layers})

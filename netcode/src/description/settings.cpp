@@ -34,6 +34,8 @@ constexpr std::array all_setting_keys = {
     setting<&Settings::tick_hz>("tick_hz", 10, 256, "simulation steps a second"),
     setting<&Settings::snapshot_hz>("snapshot_hz", 1, 256, "snapshots a second, and never more than one a tick"),
     setting<&Settings::snapshot_bytes>("snapshot_bytes", 200, max_packet_bytes, "the size that a snapshot aims under"),
+    setting<&Settings::boost_loss>(
+        "boost_loss", 0, 1, "a client that loses a greater share of its snapshots gets twice as many; 1 is never"),
     setting<&Settings::input_copies>("input_copies", 0, 1000, "how often an input is sent; 0 is until acknowledged"),
     setting<&Settings::input_margin_ms>("input_margin_ms", 0, 500, "added to the adaptive lead of a client's clock"),
     setting<&Settings::late_window_ms>("late_window_ms", 0, 1000, "how late an input may be and still take effect"),

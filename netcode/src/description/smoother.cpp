@@ -18,7 +18,10 @@ Smoother::Smoother(const Record& record) {
                                           : field.blend == Blend::angle  ? angles_
                                           : field.scalar == Scalar::f64  ? doubles_
                                                                          : floats_;
-    for_each_value(field, [&](std::uint32_t offset) { offsets.push_back(offset); });
+    const bool is_velocity = field.role == Role::velocity || field.role == Role::angular_velocity;
+    for_each_value(
+        field, [&](std::uint32_t offset) { offsets.insert(is_velocity ? offsets.begin() : offsets.end(), offset); });
+    if (is_velocity) velocity_count_ += field.count;
   }
 }
 
@@ -50,6 +53,11 @@ void Smoother::difference(const void* from, const void* to, Offset& offset) cons
     const float scale = std::copysign(1.0F, turn.w) / (1 + std::abs(turn.w));
     for (const float component : {turn.x, turn.y, turn.z}) *out++ = component * scale;
   }
+}
+
+void Smoother::correction(const void* from, const void* to, Offset& offset) const {
+  difference(from, to, offset);
+  std::fill_n(offset.begin(), velocity_count_, 0.0F);
 }
 
 void Smoother::nudge(const Offset& offset, float weight, void* state) const {

@@ -23,10 +23,13 @@ class Smoother {
   void blend_from(const void* earlier, float fraction, void* state) const;
   /// What `nudge` must add to `from` to reach `to`.
   void difference(const void* from, const void* to, Offset& offset) const;
+  /// The part of the difference that fades. Velocities do not: the entity already moves at the new ones.
+  void correction(const void* from, const void* to, Offset& offset) const;
   void nudge(const Offset& offset, float weight, void* state) const;
 
  private:
   std::vector<std::uint32_t> floats_, doubles_, angles_, rotations_;
+  std::size_t velocity_count_ = 0;  ///< They come first in `floats_`.
 };
 
 }  // namespace fairshot::detail

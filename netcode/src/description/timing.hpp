@@ -21,7 +21,8 @@ inline constexpr Tick max_tick = Tick{1} << 48;
 struct Timing {
   explicit Timing(const Settings& settings)
       : tick_hz(settings.tick_hz),
-        snapshot_hz(std::min(settings.snapshot_hz, settings.tick_hz)),
+        regular_stride(settings.boost_loss < 1 && 2 * settings.snapshot_hz <= tick_hz ? 2 : 1),
+        snapshot_hz(std::min(settings.snapshot_hz, tick_hz) * regular_stride),
         dt_s(1.0F / static_cast<float>(tick_hz)),
         late_window(ticks(settings.late_window_ms)),
         fade(ticks(settings.fade_ms)),
@@ -32,13 +33,16 @@ struct Timing {
   int ticks(double duration_ms) const { return static_cast<int>(std::lround(duration_ms * tick_hz / 1000)); }
   double milliseconds(double duration_ticks) const { return duration_ticks * 1000 / tick_hz; }
   int max_view_delay() const { return tick_hz * subticks; }
-  double ticks_per_snapshot() const { return static_cast<double>(tick_hz) / snapshot_hz; }
+  /// Between regular snapshots.
+  double ticks_per_snapshot() const { return static_cast<double>(tick_hz * regular_stride) / snapshot_hz; }
 
   /// The newest snapshot taken by `tick`, or -1.
   SnapshotNumber snapshot_at(Tick tick) const { return tick < 0 ? -1 : tick * snapshot_hz / tick_hz; }
   Tick tick_of(SnapshotNumber number) const { return (number * tick_hz + snapshot_hz - 1) / snapshot_hz; }
 
-  int tick_hz, snapshot_hz;
+  int tick_hz;
+  int regular_stride;  ///< Every client gets the snapshots whose number is a multiple of this. A lossy one gets all.
+  int snapshot_hz;     ///< Of numbers.
   float dt_s;
   int late_window, fade, max_extrapolation;
   int history;           ///< Ticks kept: the longest late window and the longest view delay, a second each.

@@ -56,6 +56,8 @@ bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window
   if (acknowledged_.newest() > acknowledged_before) {
     const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
     recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
+    // It creeps up by a millisecond a second or so, to forget a route that is gone.
+    fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
     // A snapshot waits half a tick on average to be applied. A repeated acknowledgement has waited longer.
     if (last_input_was_news) round_trip_.add(std::max(0.0, round_trip - 0.5));
   }
@@ -118,6 +120,12 @@ double InputInbox::view_age_limit() const {
   return recent_round_trips_.least() + 2 * rules_.timing.ticks_per_snapshot() +
          rules_.timing.ticks(std::max(settings.late_window_ms, delay_slack_ms) + view_slack_ms +
                              settings.input_margin_ms);
+}
+
+bool InputInbox::link_is_queueing() const {
+  constexpr double standing_queue_ms = 40;
+  return round_trip_.mean() >
+         fastest_round_trip_ + rules_.timing.ticks(standing_queue_ms) + 2 * round_trip_.deviation();
 }
 
 bool InputInbox::is_stale(const View& view) const {

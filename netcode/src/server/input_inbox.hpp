@@ -30,6 +30,8 @@ class InputInbox {
   /// How old a view may be, in ticks, before the measured delay no longer explains it.
   double view_age_limit() const;
   bool is_stale(const View& view) const;
+  /// The round trip is longer than the fastest so far by more than jitter explains.
+  bool link_is_queueing() const;
 
   const RunningAverage& round_trip_ticks() const { return round_trip_; }
   const RunningAverage& margin_ticks() const { return margin_; }
@@ -56,6 +58,7 @@ class InputInbox {
   ViewLog views_;
   RecentExtremes recent_round_trips_;
   RunningAverage round_trip_, margin_;
+  double fastest_round_trip_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace fairshot::detail

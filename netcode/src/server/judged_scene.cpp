@@ -1,15 +1,6 @@
 #include "server/judged_scene.hpp"
 
 namespace fairshot::detail {
-namespace {
-
-/// An upper bound on how far any point of a hull of this radius lies between two poses.
-float hull_distance_m(const Pose& a, const Pose& b, float radius_m) {
-  const Quat turn = a.orientation * inverse(b.orientation);
-  return static_cast<float>(length(a.position - b.position)) + 2 * radius_m * length(Vec3f{turn.x, turn.y, turn.z});
-}
-
-}  // namespace
 
 JudgedScene::JudgedScene(const Rules& rules, const EntityStore& store, Vector<Clamp>* clamps)
     : Scene(rules),
@@ -98,7 +89,7 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
     if (type.roles.alive(state)) note_clamp(entity.id, Clamp::Cause::dead);
     return {};
   }
-  const float distance_m = hull_distance_m(type.roles.pose(state), type.roles.pose(real.state), type.radius_m);
+  const auto distance_m = static_cast<float>(length(type.roles.position(state) - type.roles.position(real.state)));
   if (distance_m > type.view_bound_m) {
     note_clamp(entity.id, Clamp::Cause::distance);
     type.smoother.blend_from(real.state, type.view_bound_m / distance_m, state);
@@ -107,7 +98,7 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
 }
 
 bool JudgedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
-  if (!judges(Policy::reconstruct) || !rules_.settings.protect_cover) return true;
+  if (!judges(Policy::reconstruct)) return true;
   const Entity& entity = *store_.slots()[hit.target.slot];
   const std::optional<MovingHull> real =
       moving_hull(*entity.type, truth(entity, hit.tick - 1), truth(entity, hit.tick));
@@ -117,7 +108,15 @@ bool JudgedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
   const Vec3f in_body = lerp(from.centre, to.centre, hit.fraction) +
                         rotate(lerp(from.orientation, to.orientation, hit.fraction), contact.point_in_part);
   const Vec3d true_point = lerp(real->from, real->to, hit.fraction).to_world(in_body);
-  if (rules_.game.cast_world(cover_line_start(muzzle, hit.point, hit.velocity_mps), true_point) >= 1) return true;
+  // The centre is within the bound already, but a turn can carry a wing tip or a limb past it. The centimetre lets a
+  // pose that was moved onto the bound be hit.
+  if (length(true_point - hit.point) > entity.type->view_bound_m + 0.01) {
+    note_clamp(hit.target, Clamp::Cause::distance);
+    return false;
+  }
+  if (!rules_.settings.protect_cover ||
+      rules_.game.cast_world(cover_line_start(muzzle, hit.point, hit.velocity_mps), true_point) >= 1)
+    return true;
   note_clamp(hit.target, Clamp::Cause::cover);
   return false;
 }

@@ -6,7 +6,7 @@ namespace {
 constexpr double packets_per_tick = 2;
 /// A link that stalls releases this much at once.
 constexpr double burst_s = 2;
-constexpr int snapshots_per_report = 8;
+constexpr int snapshots_per_report = 16;
 
 }  // namespace
 
@@ -69,6 +69,15 @@ void Seat::send_event(Bytes record) {
   log.say("its queue of events is full, so new ones are dropped");
 }
 
+// Each lost snapshot ages the view, so a lossy link gets extra ones. A link that loses packets because its queue is
+// full would only lose more.
+bool Seat::gets_snapshot(SnapshotNumber number) {
+  if (number % rules.timing.regular_stride == 0) return true;
+  const double loss = inbox.acknowledged().missing_share(rules.timing.regular_stride);
+  boosted_ = loss > rules.settings.boost_loss / (boosted_ ? 2 : 1) && !inbox.link_is_queueing();
+  return boosted_;
+}
+
 SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
   const Tick tick = rules.timing.tick_of(number);
   sent_snapshots.add(number);
@@ -95,7 +104,7 @@ SeatStatistics Seat::report() const {
   now.jitter_ms = milliseconds(inbox.round_trip_ticks().deviation());
   now.input_margin_ms = milliseconds(inbox.margin_ticks().mean());
   now.loss_up = received_packets_.missing_share();
-  now.loss_down = inbox.acknowledged().missing_share();
+  now.loss_down = inbox.acknowledged().missing_share(rules.timing.regular_stride);
   return now;
 }
 

@@ -25,6 +25,7 @@ struct Seat {
   /// `now` is the server's clock in ticks.
   void receive(Bytes bytes, double now, PacketReader& reader);
   void send_event(Bytes record);
+  bool gets_snapshot(SnapshotNumber number);
   /// Everything but the entities.
   SnapshotPacket start_snapshot(SnapshotNumber number);
   SeatStatistics report() const;
@@ -49,6 +50,7 @@ struct Seat {
  private:
   bool within_rate(double now);
 
+  bool boosted_ = false;
   Window received_packets_;
   std::uint32_t echo_us_ = 0;
   double echo_arrival_ = 0;

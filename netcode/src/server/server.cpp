@@ -97,11 +97,14 @@ class Server::Impl {
   }
 
   void send_snapshots(SnapshotNumber number) {
-    simulation.list_owned();
-    snapshots.capture(number);
+    bool captured = false;
     PacketBuffer buffer;
     for (Seat* seat : seats) {
-      if (seat == nullptr) continue;
+      if (seat == nullptr || !seat->gets_snapshot(number)) continue;
+      if (!std::exchange(captured, true)) {
+        simulation.list_owned();
+        snapshots.capture(number);
+      }
       const Bytes packet =
           seat->has_answered ? encode(snapshot_for(*seat, number), buffer) : encode(welcome_for(*seat), buffer);
       packet_bytes.insert(packet_bytes.end(), packet.begin(), packet.end());

@@ -53,13 +53,16 @@ class Window {
     return later.low != 0 ? number + 65 + std::countl_zero(later.low) : -1;
   }
 
-  /// The share that is missing, between the oldest member and the newest. The newest few are left out, as they may
-  /// be on their way.
-  float missing_share() const {
-    const Bits settled = bits_.down(4);
+  /// The share of the multiples of `stride`, 1 or 2, that is missing since the oldest member. The newest few are left
+  /// out, as they may be on their way.
+  float missing_share(int stride = 1) const {
+    constexpr int unsettled = 4;
+    const Bits settled = bits_.down(unsettled + (newest_ & (stride - 1)));
+    const std::uint64_t counted = stride == 2 ? 0x5555555555555555 : ~std::uint64_t{0};
     const int span = settled.high != 0 ? size - std::countl_zero(settled.high) : 64 - std::countl_zero(settled.low);
-    const int members = std::popcount(settled.low) + std::popcount(settled.high);
-    return span == 0 ? 0 : 1 - static_cast<float>(members) / static_cast<float>(span);
+    const int expected = (span + stride - 1) / stride;
+    const int members = std::popcount(settled.low & counted) + std::popcount(settled.high & counted);
+    return span == 0 ? 0 : 1 - static_cast<float>(members) / static_cast<float>(expected);
   }
 
  private:

@@ -67,8 +67,13 @@ class Sampler {
       Offset jump;
       sample(was, time, &old_state);
       sample(is, time, &new_state);
-      type_.smoother.difference(&new_state, &old_state, jump);
-      type_.smoother.nudge(jump, 1 - static_cast<float>(age) / static_cast<float>(timing_.fade), state);
+      type_.smoother.correction(&new_state, &old_state, jump);
+      // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
+      const auto jump_m =
+          static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
+      const float max_faded_m = type_.type.view_bound_m / 2;
+      const float faded_share = jump_m > max_faded_m ? max_faded_m / jump_m : 1;
+      type_.smoother.nudge(jump, faded_share * (1 - static_cast<float>(age) / static_cast<float>(timing_.fade)), state);
     }
   }
 

@@ -93,8 +93,8 @@ TEST(Cheats, ALagSwitchFiresNothingOlderThanTheLateWindow) {
       longest_rewind = std::max(longest_rewind, world.moment().tick - round.key.tick);
   };
   match.play(9);
-  EXPECT_EQ(longest_rewind, 36);
-  EXPECT_LT(match.fired.size() + 80, cheat.fired.size());
+  EXPECT_EQ(longest_rewind, 48);
+  EXPECT_LT(match.fired.size() + 60, cheat.fired.size());
 }
 
 TEST(Cheats, ANaNFromTheGameItselfCountsAsZero) {

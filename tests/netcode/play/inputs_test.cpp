@@ -50,7 +50,7 @@ TEST(Inputs, APressOutlivesAnOutageLongerThanTheWindow) {
   shooter.up.drop_next = 90;
   match.play(3);
   EXPECT_EQ(match.fired.size(), 1);
-  EXPECT_GT(match.server.statistics(shooter.id).lost_inputs, 40);
+  EXPECT_GT(match.server.statistics(shooter.id).lost_inputs, 30);
   EXPECT_EQ(shooter.drawn(shooter.pawn)->as<Pawn>().ammunition, 999);
 }
 

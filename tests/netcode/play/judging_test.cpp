@@ -200,6 +200,21 @@ TEST(Judging, AClampedPoseLiesOnTheBoundAndIsCounted) {
   EXPECT_EQ(shooter.client.statistics().clamps, match.clamps.size());
 }
 
+// Half a turn puts the gun 6 m from where the shooter still draws it, though the centre has not moved.
+TEST(Judging, APartThatSwungPastTheBoundIsMissedAndTheRestIsHit) {
+  RangeMatch match;
+  RangePlayer& shooter = match.join({}, 0.5);
+  const EntityId target = match.place({.position = {100, 0, 0}});
+  match.play(2);
+  match.server.world().edit_as<Pawn>(target)->turret_rad = 3.14F;
+  snap_shot(match, shooter, target, {3, 0, 3});
+  snap_shot(match, shooter, target, {});
+  match.play(1);
+  EXPECT_EQ(shooter.count(Verdict::predicted), 2);
+  ASSERT_EQ(match.hits.size(), 1);
+  EXPECT_EQ(match.hits[0].part_id, body_part);
+}
+
 TEST(Judging, AVictimWhoReachedCoverIsSpared) {
   for (const bool protect : {true, false}) {
     RangeMatch match({.settings = {.protect_cover = protect}});

@@ -56,11 +56,27 @@ TEST(Views, ACorrectionFadesEvenlyInTheSetTime) {
                }});
     other = match.place({.position = {10, 0, 0}});
     match.play(1);
-    match.server.world().edit_as<Pawn>(other)->position.y = 3;
+    match.server.world().edit_as<Pawn>(other)->position.y = 1.5;
     match.play(1);
     EXPECT_EQ(steps.size(), fade_ticks);
-    EXPECT_EQ(last_y, 3);
+    EXPECT_EQ(last_y, 1.5);
   }
+}
+
+TEST(Snapshots, ALossyLinkGetsTwiceAsManyUnlessItIsQueueing) {
+  RangeMatch match;
+  RangePlayer& player = match.join({}, 0.1);
+  const auto snapshots_a_second = [&] {
+    match.play(4);
+    const std::uint64_t before = match.server.statistics(player.id).packets_sent;
+    match.play(2);
+    return static_cast<double>(match.server.statistics(player.id).packets_sent - before) / 2;
+  };
+  EXPECT_NEAR(snapshots_a_second(), 30, 1);
+  player.down.loss = 0.4;
+  EXPECT_NEAR(snapshots_a_second(), 60, 1);
+  player.down.delay_s += 0.15;
+  EXPECT_NEAR(snapshots_a_second(), 30, 1);
 }
 
 TEST(Snapshots, EachFieldReachesItsAudienceOnly) {
