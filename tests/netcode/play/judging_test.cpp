@@ -86,7 +86,7 @@ TEST(Judging, PartsAreJudgedAsTheyWereDrawn) {
     RangePlayer& victim = match.join({.position = {100, 0, 0}});
     match.play(2);
     // The shooter cannot know of either change yet.
-    victim.input = {.turret_radps = 4, .crouch = true};
+    victim.input = {.turret_radps = 2, .crouch = true};
     match.play(0.02);
     snap_shot(match, shooter, victim.pawn, {0, 0, 1.5});
     snap_shot(match, shooter, victim.pawn, {3, 0, 3});
