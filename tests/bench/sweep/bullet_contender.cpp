@@ -1,6 +1,8 @@
 // Bullet with no rewinding of its world, which would be slower. A tick builds one tree of each vehicle's whole history,
-// and a vehicle is posed for a shooter only when a ray reaches it there.
+// and a vehicle is posed for a shooter once, and only when a ray reaches it there.
 #include <btBulletCollisionCommon.h>
+
+#include <utility>
 
 #include "bench/sweep/battle.hpp"
 
@@ -32,6 +34,7 @@ class BulletContender final : public Contender, btDbvt::ICollide {
 
   void judge_tick(std::vector<RoundHit>& hits) override {
     tree_.clear();
+    posed_for_.assign(objects_.size(), nullptr);
     for (btCollisionObject& object : objects_) {
       const Vehicle& vehicle = battle_.vehicles[object.getUserIndex()];
       const btVector3 ends[] = {to_bullet(vehicle.position_at(0)), to_bullet(vehicle.position_at(1))};
@@ -41,7 +44,7 @@ class BulletContender final : public Contender, btDbvt::ICollide {
     }
     tree_.optimizeTopDown(8);
     for (const Shooter& shooter : battle_.shooters) {
-      view_time_ = shooter.view_time;
+      shooter_ = &shooter;
       for (std::size_t round = shooter.first_round; round < shooter.first_round + shooter.round_count; ++round) {
         const btVector3 ends[] = {to_bullet(battle_.from(round)), to_bullet(battle_.to(round))};
         result_ = {ends[0], ends[1]};
@@ -64,10 +67,14 @@ class BulletContender final : public Contender, btDbvt::ICollide {
   using ICollide::Process;
   void Process(const btDbvtNode* leaf) override {
     auto* object = static_cast<btCollisionObject*>(leaf->data);
+    const int index = object->getUserIndex();
+    if (std::exchange(posed_for_[index], shooter_) != shooter_) {
+      object->setWorldTransform(to_bullet(battle_.vehicles[index].pose_at(shooter_->view_time)));
+    }
     const btQuaternion unturned = btQuaternion::getIdentity();
     btCollisionWorld::rayTestSingle(btTransform(unturned, result_.m_rayFromWorld),
                                     btTransform(unturned, result_.m_rayToWorld), object, object->getCollisionShape(),
-                                    to_bullet(battle_.vehicles[object->getUserIndex()].pose_at(view_time_)), result_);
+                                    object->getWorldTransform(), result_);
   }
 
   const Battle& battle_;
@@ -76,7 +83,8 @@ class BulletContender final : public Contender, btDbvt::ICollide {
   std::vector<btCollisionObject> objects_;
   btDbvt tree_;
   btNodeStack stack_;
-  float view_time_ = 0;
+  const Shooter* shooter_ = nullptr;
+  std::vector<const Shooter*> posed_for_;
   btCollisionWorld::ClosestRayResultCallback result_{{0, 0, 0}, {0, 0, 0}};
 };
 

@@ -10,11 +10,8 @@ class FairshotContender final : public Contender, HullSource {
 
   void judge_tick(std::vector<RoundHit>& hits) override {
     for (const Shooter& shooter : battle_.shooters) {
-      const float time = view_time_ = shooter.view_time, before = time - step_;
-      for (std::size_t i = 0; i < bounds_.size(); ++i) {
-        const Vehicle& vehicle = battle_.vehicles[i];
-        bounds_[i] = {vehicle.position_at(before), vehicle.position_at(time), Battle::bound_radius_m};
-      }
+      view_time_ = shooter.view_time;
+      step_ > 0 ? place_bounds<Targets::moving>() : place_bounds<Targets::held_still>();
       const auto column = [&](std::size_t index) { return &battle_.columns[index][shooter.first_round]; };
       const Segments segments{shooter.round_count, column(0), column(1), column(2),
                               column(3),           column(4), column(5), &battle_.start_fractions[shooter.first_round]};
@@ -25,10 +22,21 @@ class FairshotContender final : public Contender, HullSource {
   }
 
  private:
+  /// A target that is held still is placed once, as the peers' are.
+  template <Targets targets>
+  void place_bounds() {
+    const float time = view_time_, before = targets == Targets::moving ? time - step_ : time;
+    TargetBound* bound = bounds_.data();
+    for (const Vehicle& vehicle : battle_.vehicles) {
+      *bound++ = {vehicle.position_at(before), vehicle.position_at(time), Battle::bound_radius_m};
+    }
+  }
+
   std::optional<MovingHull> hull(std::uint32_t target) override {
     const Vehicle& vehicle = battle_.vehicles[target];
     const std::vector<Part>& parts = battle_.hulls[vehicle.hull];
-    return MovingHull{vehicle.pose_at(view_time_ - step_), vehicle.pose_at(view_time_), parts, parts};
+    const Pose pose = vehicle.pose_at(view_time_);
+    return MovingHull{step_ == 0 ? pose : vehicle.pose_at(view_time_ - step_), pose, parts, parts};
   }
 
   const Battle& battle_;
