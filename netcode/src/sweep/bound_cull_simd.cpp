@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstring>
 #include <limits>
 
 #include "sweep/bound_cull.hpp"
@@ -14,141 +16,243 @@
 HWY_BEFORE_NAMESPACE();
 namespace fairshot::detail::HWY_NAMESPACE {
 
-constexpr std::size_t bundle_size = 32;
-constexpr std::size_t most_doubles = 8;
-constexpr double infinity = std::numeric_limits<double>::infinity();
-using Doubles = hn::CappedTag<double, most_doubles>;
-using OneDouble = hn::CappedTag<double, 1>;
+// Boxes are made of keys. A double's key is its upper 32 bits, read as a float. Keys are in the same order as their
+// doubles and 13 cm apart at 100 km, twice as many fit in a vector, and making them takes no arithmetic.
+static_assert(std::endian::native == std::endian::little);
 
-/// The range of one coordinate. New values come first in `Min` and `Max`, so that a NaN is passed over.
-template <class D>
-struct Range {
-  hn::Vec<D> low, high;
+/// In no particular order.
+HWY_INLINE FloatLanes keys_of(const double* values) {
+  const auto* halves = reinterpret_cast<const float*>(values);
+  return hn::OddEven(load(halves + float_lanes), load(halves + 1));
+}
 
-  HWY_INLINE Range() : low(hn::Set(D(), infinity)), high(hn::Set(D(), -infinity)) {}
-  HWY_INLINE void add(const double* values) {
-    const auto v = hn::LoadU(D(), values);
-    low = hn::Min(v, low), high = hn::Max(v, high);
+/// The doubles with this key that are nearest to zero and farthest from it.
+HWY_INLINE std::pair<double, double> values_of(float key) {
+  const std::uint64_t upper = std::uint64_t{std::bit_cast<std::uint32_t>(key)} << 32;
+  return {std::bit_cast<double>(upper), std::bit_cast<double>(upper | 0xffffffff)};
+}
+
+/// A range of keys in each lane.
+struct Ranges {
+  FloatLanes low, high;
+
+  static HWY_INLINE Ranges empty() {
+    return {all(std::numeric_limits<float>::infinity()), all(-std::numeric_limits<float>::infinity())};
+  }
+  /// The new keys come first in `Min` and `Max`, so that a NaN is passed over.
+  HWY_INLINE Ranges with(FloatLanes lows, FloatLanes highs) const { return {hn::Min(lows, low), hn::Max(highs, high)}; }
+};
+
+// A vector of boxes is stored as its low x, high x, low y, and so on.
+constexpr std::size_t axis_floats = 2 * float_lanes, box_floats = 3 * axis_floats;
+
+HWY_INLINE Ranges load_ranges(const float* axis) { return {load(axis), load(axis + float_lanes)}; }
+
+HWY_INLINE void store(const Ranges& ranges, float* axis) {
+  hn::StoreU(ranges.low, Floats(), axis), hn::StoreU(ranges.high, Floats(), axis + float_lanes);
+}
+
+/// One axis of each of a run of bundles, spread over the lanes. None starts after `last`.
+struct BundleRanges {
+  const double *from, *to;
+  std::size_t last = std::numeric_limits<std::size_t>::max();
+
+  HWY_INLINE Ranges operator[](std::size_t bundle) const {
+    const std::size_t first = std::min(bundle * bundle_size, last);
+    Ranges ranges = Ranges::empty();
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < bundle_size; i += float_lanes) {
+      const FloatLanes starts = keys_of(from + first + i), ends = keys_of(to + first + i);
+      ranges = ranges.with(starts, starts).with(ends, ends);
+    }
+    return ranges;
   }
 };
 
-/// Fills one axis of the bundles' boxes, and of the box around them all.
-template <class D>
-HWY_INLINE void box_bundles(D d, const double* from, const double* to, std::size_t count, double* lows, double* highs,
-                            double& low, double& high) {
-  constexpr std::size_t lanes = hn::MaxLanes(d);
-  double lowest = infinity, highest = -infinity;
-  for (std::size_t first = 0; first < count; first += bundle_size) {
-    Range<D> starts, ends;
-    if (first + bundle_size <= count) {
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < bundle_size; i += lanes) starts.add(from + first + i), ends.add(to + first + i);
-    } else {
-      for (std::size_t i = first; i < count; i += lanes) {
-        const std::size_t at = std::min(i, count - lanes);
-        starts.add(from + at), ends.add(to + at);
-      }
-    }
-    lowest = std::min(lowest, *lows++ = hn::GetLane(hn::MinOfLanes(d, hn::Min(starts.low, ends.low))));
-    highest = std::max(highest, *highs++ = hn::GetLane(hn::MaxOfLanes(d, hn::Max(starts.high, ends.high))));
+/// One axis of each of a run of stored vectors of boxes. Those after `last` repeat it.
+struct StoredRanges {
+  const float* axis;
+  std::size_t last;
+
+  HWY_INLINE Ranges operator[](std::size_t i) const { return load_ranges(axis + std::min(i, last) * box_floats); }
+};
+
+#if HWY_TARGET != HWY_SCALAR
+/// Halves the lanes that each takes up, and interleaves them.
+HWY_INLINE Ranges folded(const Ranges& a, const Ranges& b) {
+  const Floats d;
+  return Ranges{hn::InterleaveLower(d, a.low, b.low), hn::InterleaveLower(d, a.high, b.high)}.with(
+      hn::InterleaveUpper(d, a.low, b.low), hn::InterleaveUpper(d, a.high, b.high));
+}
+#endif
+
+/// Lane `i` holds the range of all the lanes of `source[first + i]`.
+template <std::size_t lanes = float_lanes, class Source>
+HWY_INLINE Ranges one_to_a_lane(const Source& source, std::size_t first = 0) {
+  if constexpr (lanes == 1) return source[first];
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (lanes == 4) {
+    const Ranges a = source[first], b = source[first + 1], c = source[first + 2], d = source[first + 3];
+    return folded(folded(a, c), folded(b, d));
   }
-  low = lowest, high = highest;
+  if constexpr (lanes == 8) {
+    const Floats d;
+    const Ranges a = one_to_a_lane<4>(source, first), b = one_to_a_lane<4>(source, first + 4);
+    return Ranges{hn::ConcatUpperLower(d, b.low, a.low), hn::ConcatUpperLower(d, b.high, a.high)}.with(
+        hn::ConcatLowerUpper(d, b.low, a.low), hn::ConcatLowerUpper(d, b.high, a.high));
+  }
+#endif
 }
 
-/// With the axes across the lanes, as bounds are not stored by column. A fourth lane holds what follows z, unused.
-HWY_INLINE bool reaches_box(const TargetBound& bound, const double* low, const double* high) {
-  static_assert(offsetof(TargetBound, to) + 4 * sizeof(double) <= sizeof(TargetBound));
-  const hn::CappedTag<double, 4> d;
-  const auto radius = hn::Set(d, bound.radius_m);
-  unsigned axes = 0;
-  for (std::size_t axis = 0; axis < 3; axis += hn::MaxLanes(d)) {
-    const auto from = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + axis);
-    const auto to = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + 3 + axis);
-    axes |= lane_bits(d, hn::And(hn::Min(from, to) <= hn::LoadU(d, high + axis) + radius,
-                                 hn::Max(from, to) >= hn::LoadU(d, low + axis) - radius))
-            << axis;
+/// A block is a vector of bundles.
+constexpr std::size_t block_size = float_lanes * bundle_size;
+
+HWY_INLINE void box_bundles(const Segments& s, float* boxes) {
+  const double* const from[] = {s.from_x, s.from_y, s.from_z};
+  const double* const to[] = {s.to_x, s.to_y, s.to_z};
+  const std::size_t count = s.count;
+  std::size_t first = 0;
+  for (; first + block_size <= count; first += block_size) {
+    for (std::size_t axis = 0; axis < 3; ++axis, boxes += axis_floats) {
+      store(one_to_a_lane(BundleRanges{from[axis] + first, to[axis] + first}), boxes);
+    }
   }
-  return (axes & 7) == 7;
+  if (first == count) return;
+  for (std::size_t axis = 0; axis < 3; ++axis, boxes += axis_floats) {
+    store(one_to_a_lane(BundleRanges{from[axis], to[axis], count - bundle_size}, first / bundle_size), boxes);
+  }
+}
+
+/// A box in doubles, with the axes across the lanes, as bounds are not stored by column. The fourth is unused.
+struct Box {
+  double low[4] = {}, high[4] = {};
+};
+using Axes = hn::CappedTag<double, 4>;
+
+/// Returns the box around them all.
+HWY_INLINE Box box_blocks(const float* bundle_boxes, std::size_t blocks, float* block_boxes) {
+  Box box;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    Ranges whole = Ranges::empty();
+    for (std::size_t first = 0; first < blocks; first += float_lanes) {
+      const Ranges ranges = one_to_a_lane(StoredRanges{bundle_boxes + axis * axis_floats, blocks - 1}, first);
+      store(ranges, block_boxes + first / float_lanes * box_floats + axis * axis_floats);
+      whole = whole.with(ranges.low, ranges.high);
+    }
+    const auto lows = values_of(hn::GetLane(hn::MinOfLanes(Floats(), whole.low)));
+    const auto highs = values_of(hn::GetLane(hn::MaxOfLanes(Floats(), whole.high)));
+    box.low[axis] = std::min(lows.first, lows.second), box.high[axis] = std::max(highs.first, highs.second);
+  }
+  return box;
+}
+
+/// A vector's worth of the box around a bound, from `axis` on.
+struct BoundAxes {
+  hn::Vec<Axes> low, high;
+
+  HWY_INLINE BoundAxes(const TargetBound& bound, std::size_t axis) {
+    static_assert(offsetof(TargetBound, to) + 4 * sizeof(double) <= sizeof(TargetBound));
+    const auto from = hn::LoadU(Axes(), reinterpret_cast<const double*>(&bound) + axis);
+    const auto to = hn::LoadU(Axes(), reinterpret_cast<const double*>(&bound) + 3 + axis);
+    const auto radius_m = hn::PromoteTo(Axes(), hn::Set(hn::Rebind<float, Axes>(), bound.radius_m));
+    low = hn::Min(from, to) - radius_m, high = hn::Max(from, to) + radius_m;
+  }
+};
+
+HWY_INLINE bool reaches_box(const TargetBound& bound, const Box& box) {
+  const Axes d;
+  unsigned apart = 0;
+  for (std::size_t axis = 0; axis < 3; axis += hn::MaxLanes(d)) {
+    const BoundAxes own(bound, axis);
+    apart |= lane_bits(d, hn::Or(own.low > hn::LoadU(d, box.high + axis), own.high < hn::LoadU(d, box.low + axis)))
+             << axis;
+  }
+  return (apart & 7) == 0;
 }
 
 void find_near_bounds(BoundCull::State& state) {
-  const Segments& s = *state.segments;
-  const double* const from[] = {s.from_x, s.from_y, s.from_z};
-  const double* const to[] = {s.to_x, s.to_y, s.to_z};
-  double low[4] = {}, high[4] = {};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    double *const lows = state.boxes + axis * state.stride, *const highs = lows + 3 * state.stride;
-    if (s.count < hn::Lanes(Doubles())) {
-      box_bundles(OneDouble(), from[axis], to[axis], s.count, lows, highs, low[axis], high[axis]);
-    } else {
-      box_bundles(Doubles(), from[axis], to[axis], s.count, lows, highs, low[axis], high[axis]);
-    }
-  }
+  box_bundles(*state.segments, state.bundle_boxes);
+  const Box box = box_blocks(state.bundle_boxes, hwy::DivCeil(state.segments->count, block_size), state.block_boxes);
   // Bits first: a store whose address waits on a comparison would hold up the loads behind it.
   std::uint32_t* near = state.next_near;
   for (std::size_t first = 0; first < state.bounds.size(); first += 64) {
     std::uint64_t bits = 0;
-    for (std::size_t i = std::min(first + 64, state.bounds.size()); i-- > first;) {
-      bits = 2 * bits + reaches_box(state.bounds[i], low, high);
+#pragma GCC unroll 4
+    for (std::size_t i = std::min(first + 64, state.bounds.size()); i > first; --i) {
+      bits = 2 * bits + reaches_box(state.bounds[i - 1], box);
     }
     for (; bits != 0; bits &= bits - 1) *near++ = first + std::countr_zero(bits);
   }
   state.end_near = near;
 }
 
-/// A bit for each of the segments from `first` to `end` that enters the bound, in whose frame it is still straight. The
-/// last vector reaches back, so there must be a vector's worth before `end`.
-template <class D>
-HWY_INLINE std::uint64_t entering_bits(D d, const Segments& s, std::size_t first, std::size_t end,
-                                       const TargetBound& bound) {
-  constexpr std::size_t lanes = hn::MaxLanes(d);
-  const Points<D> centre_from = each_lane(d, bound.from), centre_to = each_lane(d, bound.to);
-  const Points<D> travel = centre_to - centre_from;
-  const auto radius_squared = hn::Set(d, double{bound.radius_m} * bound.radius_m);
-  std::uint64_t bits = 0;
-  for (std::size_t next = first; next < end; next += lanes) {
-    const std::size_t i = std::min(next, end - lanes);
-    const auto start = hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, D>(), s.start_fraction + i));
-    const Points<D> to = load_points(d, s.to_x + i, s.to_y + i, s.to_z + i) - centre_to;
-    const Points<D> along =
-        to - (load_points(d, s.from_x + i, s.from_y + i, s.from_z + i) - centre_from - travel * start);
-    // The nearest point's squared distance, times the squared length, needs no division.
-    const auto length_squared = along.dot(along) + hn::Set(d, 1e-30);
-    const auto past = to.dot(along);
-    const auto back = hn::Min(hn::Max(past, hn::Zero(d)), length_squared);
-    const auto enters = (to.dot(to) - radius_squared) * length_squared <= back * (past + past - back);
-    bits |= std::uint64_t{lane_bits(d, enters) >> (next - i)} << (next - first);
+/// The box around a bound, as keys in every lane.
+class BoundKeys {
+ public:
+  explicit HWY_INLINE BoundKeys(const TargetBound& bound) {
+    for (std::size_t axis = 0; axis < 3; axis += hn::MaxLanes(Axes())) {
+      const BoundAxes own(bound, axis);
+      hn::StoreU(own.low, Axes(), box_.low + axis), hn::StoreU(own.high, Axes(), box_.high + axis);
+    }
   }
-  return bits;
-}
 
-bool next_entered_bound(BoundCull::State& state) {
-  const Doubles d;
-  const Segments& s = *state.segments;
-  const std::size_t bundles = hwy::DivCeil(s.count, bundle_size);
-  std::size_t count = 0;
-  while (count == 0 && state.next_near != state.end_near) {
-    const TargetBound& bound = state.bounds[*state.next_near++];
-    const double from[] = {bound.from.x, bound.from.y, bound.from.z}, to[] = {bound.to.x, bound.to.y, bound.to.z};
-    for (std::size_t bundle = 0; bundle < bundles; bundle += hn::Lanes(d)) {
-      auto overlap = hn::FirstN(d, bundles - bundle);
-#pragma GCC unroll 3
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double *const lows = state.boxes + axis * state.stride + bundle, *const highs = lows + 3 * state.stride;
-        overlap = hn::And(overlap, hn::LoadU(d, lows) <= hn::Set(d, std::max(from[axis], to[axis]) + bound.radius_m));
-        overlap = hn::And(overlap, hn::LoadU(d, highs) >= hn::Set(d, std::min(from[axis], to[axis]) - bound.radius_m));
-      }
-      for (unsigned overlaps = lane_bits(d, overlap); overlaps != 0; overlaps &= overlaps - 1) {
-        const std::size_t first = (bundle + std::countr_zero(overlaps)) * bundle_size;
-        const std::size_t end = std::min(first + bundle_size, s.count);
-        std::uint64_t bits = end < hn::Lanes(d) ? entering_bits(OneDouble(), s, first, end, bound)
-                                                : entering_bits(d, s, first, end, bound);
-        for (; bits != 0; bits &= bits - 1) state.entering[count++] = first + std::countr_zero(bits);
+  /// A bit for each of a vector of boxes that it meets, out of the first `count`. A key that is NaN, as that of an
+  /// infinite radius is, rules nothing out.
+  HWY_INLINE unsigned meets(const float* boxes, std::size_t count) const {
+    const auto missed = hn::Or(hn::Or(apart(boxes, 0), apart(boxes, 1)), apart(boxes, 2));
+    return ~lane_bits(Floats(), missed) & ((1U << std::min(count, float_lanes)) - 1);
+  }
+
+ private:
+  static HWY_INLINE FloatLanes key_of(const double& value) {
+    float key = 0;
+    std::memcpy(&key, reinterpret_cast<const std::byte*>(&value) + sizeof key, sizeof key);
+    return all(key);
+  }
+  HWY_INLINE hn::Mask<Floats> apart(const float* boxes, std::size_t axis) const {
+    const Ranges ranges = load_ranges(boxes + axis * axis_floats);
+    return hn::Or(ranges.low > key_of(box_.high[axis]), ranges.high < key_of(box_.low[axis]));
+  }
+
+  Box box_;
+};
+
+/// Lists the bundles whose boxes meet the bound's.
+HWY_INLINE std::span<const std::uint32_t> overlapping_bundles(const BoundCull::State& state, const TargetBound& bound) {
+  const BoundKeys keys(bound);
+  const std::size_t bundles = bundle_count(*state.segments), blocks = hwy::DivCeil(bundles, float_lanes);
+  std::uint32_t* end = state.overlapping;
+  for (std::size_t first = 0; first < blocks; first += float_lanes) {
+    for (unsigned met = keys.meets(state.block_boxes + first / float_lanes * box_floats, blocks - first); met != 0;
+         met &= met - 1) {
+      const std::size_t block = first + std::countr_zero(met), bundle = block * float_lanes;
+      for (unsigned bits = keys.meets(state.bundle_boxes + block * box_floats, bundles - bundle); bits != 0;
+           bits &= bits - 1) {
+        *end++ = bundle + std::countr_zero(bits);
       }
     }
   }
-  state.entering_count = count;
-  return count > 0;
+  return {state.overlapping, end};
+}
+
+HWY_INLINE bool bundle_enters(const Segments& segments, std::size_t bundle, const TargetBound& bound) {
+  for (std::size_t i = 0; i < bundle_size; i += float_lanes) {
+    const RelativeSegments relative(segments, first_in_bundle(segments, bundle) + i, bound.from, bound.to);
+    if (!hn::AllFalse(Floats(), relative.come_within(bound.radius_m))) return true;
+  }
+  return false;
+}
+
+bool next_entered_bound(BoundCull::State& state) {
+  while (state.next_near != state.end_near) {
+    const TargetBound& bound = state.bounds[*state.next_near++];
+    for (auto bundles = overlapping_bundles(state, bound); !bundles.empty(); bundles = bundles.subspan(1)) {
+      if (!bundle_enters(*state.segments, bundles.front(), bound)) continue;
+      state.entering = bundles;
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace fairshot::detail::HWY_NAMESPACE
@@ -161,13 +265,14 @@ HWY_EXPORT(find_near_bounds);
 HWY_EXPORT(next_entered_bound);
 
 void BoundCull::start(const Segments& segments, std::span<const TargetBound> bounds) {
-  const std::size_t bundles = hwy::DivCeil(segments.count, HWY_NAMESPACE::bundle_size);
+  const std::size_t bundles = bundle_count(segments);
   state_.segments = &segments;
   state_.bounds = bounds;
-  state_.stride = hwy::RoundUpTo(bundles, HWY_NAMESPACE::most_doubles);
-  state_.boxes = room_for(6 * state_.stride, boxes_);
-  state_.next_near = room_for(bounds.size() + segments.count, indices_);
-  state_.entering = state_.next_near + bounds.size();
+  const std::size_t floats = 6 * hwy::RoundUpTo(bundles, bundle_size);
+  state_.bundle_boxes = room_for(2 * floats, boxes_);
+  state_.block_boxes = state_.bundle_boxes + floats;
+  state_.next_near = room_for(bounds.size() + bundles, indices_);
+  state_.overlapping = state_.next_near + bounds.size();
   HWY_DYNAMIC_DISPATCH(find_near_bounds)(state_);
 }
 

@@ -1,6 +1,7 @@
 // A point that flies straight through the world follows a curve in the frame of a turning hull.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "fairshot/hull.hpp"
@@ -18,7 +19,13 @@ struct PathPoint {
 class PathInHull {
  public:
   /// The point is at `from` at `start_time`, which is less than 1, and at `to` at 1.
-  PathInHull(const MovingFrame& hull, Vec3d from, Vec3d to, double start_time);
+  PathInHull(const MovingFrame& hull, const Vec3d& from, const Vec3d& to, double start_time)
+      : hull_(hull), start_time_(start_time), offset_(from - hull.origin(start_time)) {
+    const Vec3d end_offset = to - hull.origin(1);
+    velocity_ = (end_offset - offset_) / (1 - start_time);
+    limits_ =
+        hull.to_axes({std::sqrt(std::max(dot(offset_, offset_), dot(end_offset, end_offset))), length(velocity_)});
+  }
 
   double time_at(double fraction_of_length) const { return start_time_ + (1 - start_time_) * fraction_of_length; }
 
@@ -26,6 +33,7 @@ class PathInHull {
   std::optional<PathPoint> first_touch(const Part& from, const Part& to, double earliest, double latest) const;
 
  private:
+  template <class PartFrame>
   class Search;
 
   const MovingFrame& hull_;

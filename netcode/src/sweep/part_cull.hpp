@@ -2,6 +2,7 @@
 
 #include "fairshot/sweep.hpp"
 #include "sweep/moving_frame.hpp"
+#include "sweep/part_boxes.hpp"
 #include "sweep/scratch.hpp"
 
 namespace fairshot::detail {
@@ -12,24 +13,25 @@ struct Approach {
   float enter = 0, exit = 0;
 };
 
-/// Tests segments' chords in a hull's frame against a sphere, then a box, around each part. Both are grown by all that
-/// the chord leaves out: the path's curve, the part's own motion and the rounding of floats.
+/// Tests segments against a sphere around the hull, then their chords in the hull's frame against the parts' boxes.
+/// The boxes are grown by what a chord leaves out: the path's curve and the rounding of floats.
 class PartCull {
  public:
-  static constexpr std::size_t batch_size = 16;
+  static constexpr std::size_t most_bundles = 4;
 
   struct Batch {
     const Segments& segments;
-    std::span<const std::uint32_t> chosen;  ///< At most `batch_size` of them.
+    std::span<const std::uint32_t> bundles;  ///< At most `most_bundles` of them.
     const MovingHull& hull;
     const MovingFrame& frame;  ///< The hull's.
+    const PartBoxes& boxes;
     std::uint32_t layers;
   };
 
   explicit PartCull(std::pmr::memory_resource* memory) : approaches_(memory) {}
 
-  /// By segment, then by `enter`. Valid until the next call.
-  std::span<const Approach> approaches(const Batch& batch);
+  /// By segment. Valid until the next call.
+  std::span<Approach> approaches(const Batch& batch);
 
  private:
   std::pmr::vector<Approach> approaches_;

@@ -1,5 +1,7 @@
 #include "sweep/shapes.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 namespace fairshot::detail {
@@ -25,7 +27,7 @@ inline Stretch through_slab(double half_m, double from, double to) {
   return {middle - half, middle + half};
 }
 
-inline Stretch through_box(const Vec3d& half_m, const Vec3d& from, const Vec3d& to) {
+HWY_INLINE Stretch through_box(const Vec3d& half_m, const Vec3d& from, const Vec3d& to) {
   return common(common(through_slab(half_m.x, from.x, to.x), through_slab(half_m.y, from.y, to.y)),
                 common(through_slab(half_m.z, from.z, to.z), whole_line));
 }

@@ -2,6 +2,7 @@
 #include <bit>
 #include <new>
 #include <tuple>
+#include <utility>
 
 #include "fairshot/sweep.hpp"
 #include "sweep/bound_cull.hpp"
@@ -12,10 +13,10 @@
 namespace fairshot {
 namespace {
 
-bool comes_first(const Contact& a, const Contact& b) {
+constexpr auto comes_first = [](const Contact& a, const Contact& b) {
   return std::tie(a.segment, a.fraction, a.target, a.part_index) <
          std::tie(b.segment, b.fraction, b.target, b.part_index);
-}
+};
 
 detail::MovingFrame frame_of(const MovingHull& hull) {
   return {hull.from.position, hull.from.orientation, hull.to.position, hull.to.orientation};
@@ -24,38 +25,58 @@ detail::MovingFrame frame_of(const MovingHull& hull) {
 }  // namespace
 
 struct Sweeper::Scratch {
-  explicit Scratch(std::pmr::memory_resource* memory) : bounds(memory), parts(memory), contacts(memory) {}
+  explicit Scratch(std::pmr::memory_resource* memory)
+      : bounds(memory), boxes(memory), parts(memory), contacts(memory) {}
 
   /// Lets a plain `unique_ptr` hand this back to the resource that it came from.
   void operator delete(Scratch* scratch, std::destroying_delete_t) {
     std::pmr::polymorphic_allocator<>(scratch->contacts.get_allocator()).delete_object(scratch);
   }
 
-  /// Adds each segment's first contact with the hull.
-  void add_contacts(const detail::PartCull::Batch& batch) {
+  /// Adds one segment's first contact with the hull. Its approaches are solved nearest first, so most need not be.
+  void add_contact(const detail::PartCull::Batch& batch, std::span<detail::Approach> approaches) {
     const Segments& s = batch.segments;
-    const std::span<const detail::Approach> approaches = parts.approaches(batch);
-    for (auto approach = approaches.begin(); approach != approaches.end();) {
-      const std::uint32_t i = approach->segment;
-      const detail::PathInHull path(batch.frame, {s.from_x[i], s.from_y[i], s.from_z[i]},
-                                    {s.to_x[i], s.to_y[i], s.to_z[i]}, s.start_fraction[i]);
-      Contact first{.segment = i, .fraction = 2};
-      for (; approach != approaches.end() && approach->segment == i; ++approach) {
-        const double earliest = path.time_at(approach->enter);
-        if (static_cast<float>(earliest) > first.fraction) continue;
-        const std::uint32_t index = approach->part_index;
-        const Part& part = batch.hull.parts_to[index];
-        const auto touch = path.first_touch(batch.hull.parts_from[index], part, earliest, path.time_at(approach->exit));
-        if (!touch) continue;
-        const Contact contact{
-            i, bounds.target(), index, part.id, static_cast<float>(touch->time), Vec3f(touch->position)};
-        if (comes_first(contact, first)) first = contact;
+    const std::uint32_t i = approaches.front().segment;
+    const detail::PathInHull path(batch.frame, {s.from_x[i], s.from_y[i], s.from_z[i]},
+                                  {s.to_x[i], s.to_y[i], s.to_z[i]}, s.start_fraction[i]);
+    Contact& first = contacts.emplace_back();
+    first.segment = i, first.target = bounds.target(), first.fraction = 2;
+    for (; !approaches.empty(); approaches = approaches.subspan(1)) {
+      const detail::Approach approach =
+          std::exchange(*std::ranges::min_element(approaches, {}, &detail::Approach::enter), approaches.front());
+      const double earliest = path.time_at(approach.enter);
+      if (static_cast<float>(earliest) > first.fraction) break;
+      const std::uint32_t index = approach.part_index;
+      const Part& part = batch.hull.parts_to[index];
+      const auto touch = path.first_touch(batch.hull.parts_from[index], part, earliest, path.time_at(approach.exit));
+      if (!touch) continue;
+      const auto fraction = static_cast<float>(touch->time);
+      if (!(std::pair(fraction, index) < std::pair(first.fraction, first.part_index))) continue;
+      first.part_index = index, first.part_id = part.id;
+      first.fraction = fraction, first.point_in_part = Vec3f(touch->position);
+    }
+    if (first.fraction > 1) contacts.pop_back();
+  }
+
+  /// Adds the contacts with the hull of the target that `bounds` has reached.
+  void add_contacts(const Segments& segments, const MovingHull& hull, std::uint32_t layers) {
+    const detail::MovingFrame frame = frame_of(hull);
+    const detail::PartBoxes& part_boxes = boxes.of(hull);
+    for (std::span<const std::uint32_t> rest = bounds.bundles(); !rest.empty();) {
+      const auto bundles = rest.first(std::min(rest.size(), detail::PartCull::most_bundles));
+      rest = rest.subspan(bundles.size());
+      const detail::PartCull::Batch batch{segments, bundles, hull, frame, part_boxes, layers};
+      const std::span<detail::Approach> approaches = parts.approaches(batch);
+      for (auto first = approaches.begin(), end = first; first != approaches.end(); first = end) {
+        while (end != approaches.end() && end->segment == first->segment) ++end;
+        add_contact(batch, {first, end});
       }
-      if (first.fraction <= 1) contacts.push_back(first);
     }
   }
 
+  detail::PaddedBundle few;
   detail::BoundCull bounds;
+  detail::PartBoxCache boxes;
   detail::PartCull parts;
   std::pmr::vector<Contact> contacts;
 };
@@ -69,19 +90,19 @@ Sweeper::~Sweeper() = default;
 std::span<const Contact> Sweeper::sweep(const Segments& segments, std::span<const TargetBound> bounds,
                                         HullSource& hulls, std::uint32_t layers) {
   if (segments.count == 0) return {};
-  auto& [cull, parts, contacts] = *scratch_;
+  const Segments& bundled = segments.count < detail::bundle_size ? scratch_->few.fill(segments) : segments;
+  detail::BoundCull& cull = scratch_->bounds;
+  std::pmr::vector<Contact>& contacts = scratch_->contacts;
   contacts.clear();
   contacts.reserve(std::bit_ceil(segments.count));
-  for (cull.start(segments, bounds); cull.next();) {
-    const std::optional<MovingHull> hull = hulls.hull(cull.target());
-    if (!hull) continue;
-    const detail::MovingFrame frame = frame_of(*hull);
-    for (std::span<const std::uint32_t> rest = cull.segments(); !rest.empty();) {
-      const auto chosen = rest.first(std::min(rest.size(), detail::PartCull::batch_size));
-      scratch_->add_contacts({segments, chosen, *hull, frame, layers});
-      rest = rest.subspan(chosen.size());
-    }
+  int targets_hit = 0;
+  for (cull.start(bundled, bounds); cull.next();) {
+    const std::size_t before = contacts.size();
+    if (const std::optional<MovingHull> hull = hulls.hull(cull.target()))
+      scratch_->add_contacts(bundled, *hull, layers);
+    targets_hit += contacts.size() > before ? 1 : 0;
   }
+  if (targets_hit <= 1) return contacts;
   std::sort(contacts.begin(), contacts.end(), comes_first);
   const auto same_segment = [](const Contact& a, const Contact& b) { return a.segment == b.segment; };
   return {contacts.begin(), std::unique(contacts.begin(), contacts.end(), same_segment)};
@@ -98,12 +119,13 @@ std::span<const Contact> Sweeper::cast(const Ray& ray, float step_fraction, std:
     const std::optional<MovingHull> hull = hulls.hull(target);
     if (!hull) continue;
     const detail::MovingFrame frame = frame_of(*hull);
-    const Vec3d from_in_hull = frame.to_local(ray.from, time), to_in_hull = frame.to_local(ray.to, time);
+    const detail::Chord in_hull = frame.to_local(detail::chord(ray.from, ray.to), time);
     for (std::uint32_t index = 0; index < std::min(hull->parts_from.size(), hull->parts_to.size()); ++index) {
       const Part& part = hull->parts_to[index];
       if (!part.enabled || (part.layers & ray.layers) == 0) continue;
       const detail::MovingFrame part_frame(hull->parts_from[index], part);
-      const Vec3d from = part_frame.to_local(from_in_hull, time), to = part_frame.to_local(to_in_hull, time);
+      const detail::Chord in_part = part_frame.to_local(in_hull, time);
+      const Vec3d from = start_of(in_part), to = end_of(in_part);
       if (!detail::through_sphere(part.radius_m() + ray.radius_m + 1e-3, from, to)) continue;
       if (const Stretch inside = detail::sphere_through_part(part, ray.radius_m, from, to)) {
         contacts.push_back({.target = target,

@@ -65,7 +65,9 @@ SweepScene random_scene(std::uint64_t seed) {
     const Pose from{origin + Vec3d(in_cube(random, 8)), any_turn(random, 6.28)};
     Pose to{from.position + Vec3d(in_cube(random, 2)), from.orientation * any_turn(random, turn_rad)};
     if (seed % 3 == 0) to.orientation = to.orientation * Quat{0, 0, 0, -1};
-    for (Part& part : scene.add_target(from, to, parts).parts_to) {
+    SweepScene::Target& target = scene.add_target(from, to, parts);
+    target.rigid = !articulated;
+    for (Part& part : target.parts_to) {
       if (!articulated) break;
       part.centre += in_cube(random, 0.3);
       part.orientation = part.orientation * any_turn(random, 0.5);

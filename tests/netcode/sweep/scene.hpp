@@ -12,6 +12,7 @@ struct SweepScene final : HullSource {
     Pose from, to;
     std::vector<Part> parts_from, parts_to;
     bool hittable = true;
+    bool rigid = false;  ///< Passes `parts_to` twice.
     int times_asked = 0;
   };
 
@@ -47,7 +48,7 @@ struct SweepScene final : HullSource {
     Target& target = targets[index];
     ++target.times_asked;
     if (!target.hittable) return {};
-    return MovingHull{target.from, target.to, target.parts_from, target.parts_to};
+    return MovingHull{target.from, target.to, target.rigid ? target.parts_to : target.parts_from, target.parts_to};
   }
 
   std::vector<Target> targets;

@@ -125,6 +125,54 @@ TEST(Sweep, ReachesEveryTargetAndPartOfALargeScene) {
   }
 }
 
+TEST(Sweep, FindsEachSegmentOnceWhateverTheCountAndTheSideOfTheOrigin) {
+  for (const int count : {1, 7, 8, 9, 31, 63, 64, 65, 127, 512, 513, 600}) {
+    for (const double side : {1.0, -1.0}) {
+      // Each stops 1 mm inside a bound that fits its sphere exactly.
+      SweepScene scene;
+      for (int i = 0; i < count; ++i) {
+        const Pose pose{Vec3d{1e5 + 0.013 * i, 3.0 * i, -2e4} * side, {}};
+        scene.add_target(pose, pose, {Part::sphere(0, {}, 1)}, 1);
+        const double x = i % 2 == 0 ? 1 : -1;
+        scene.add_segment(pose.position + Vec3d{1.999 * x, 0, 0}, pose.position + Vec3d{0.999 * x, 0, 0});
+      }
+      const auto contacts = scene.sweep();
+      ASSERT_EQ(contacts.size(), count);
+      for (const Contact& contact : contacts) EXPECT_EQ(contact.target, contact.segment);
+      scene.bounds.resize(1);
+      EXPECT_EQ(scene.sweep().size(), 1);
+    }
+  }
+}
+
+TEST(Sweep, GivesOneContactForEachOfAStreamOnOneTarget) {
+  for (std::size_t count = 1; count < 75; ++count) {
+    SweepScene scene;
+    scene.add_target({}, {}, {unit_box}, std::numeric_limits<float>::infinity());
+    for (std::size_t i = 0; i < count; ++i) scene.add_segment({-5, 0, 0}, {5, 0, 0});
+    const auto contacts = scene.sweep();
+    ASSERT_EQ(contacts.size(), count);
+    for (std::size_t i = 0; i < count; ++i) EXPECT_EQ(contacts[i].segment, i);
+  }
+}
+
+TEST(Sweep, SeesEachChangeToARigidHullBetweenCalls) {
+  SweepScene scene;
+  scene.add_segment({-8, 0, 0}, {8, 0, 0});
+  SweepScene::Target& target = scene.add_target({}, {});
+  target.rigid = true;
+  for (int turn = 0; turn < 60; ++turn) {
+    // Twelve hulls come round again, then grow. Only the last part is in the way.
+    const float x = 0.5F * static_cast<float>(turn % 12);
+    target.parts_to.assign(turn < 36 ? 2 : 11, Part::sphere(0, {0, 4, 0}, 1));
+    target.parts_to.back() = Part::box(1, {x, 0, 0}, {0.1F, 1, 1});
+    expect_one(scene.sweep(), (7.9 + x) / 16, {-0.1F, 0, 0});
+    expect_one(scene.sweep(), (7.9 + x) / 16, {-0.1F, 0, 0});
+    target.parts_to.back().enabled = false;
+    EXPECT_TRUE(scene.sweep().empty());
+  }
+}
+
 TEST(Sweep, ValuesThatAreNotFiniteHitNothingAndHideNothing) {
   for (const double bad : {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity()}) {
     SweepScene scene;

@@ -1,0 +1,73 @@
+#include "sweep/part_boxes.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace fairshot::detail {
+namespace {
+
+std::size_t groups_for(std::size_t parts) { return (parts + bundle_size - 1) / bundle_size; }
+
+/// How far any point of a part can be, during the step, from where it ends.
+float movement_m(const Part& from, const Part& to) {
+  const Quat a = from.orientation, b = to.orientation;
+  const float sign = dot(a, b) < 0 ? -1 : 1;
+  const Quat change{a.x - sign * b.x, a.y - sign * b.y, a.z - sign * b.z, a.w - sign * b.w};
+  return length(to.centre - from.centre) + 2 * std::sqrt(dot(change, change)) * to.radius_m();
+}
+
+void set_box(PartBoxes::Group& group, std::size_t lane, const Part& part, float margin_m) {
+  const auto set_slab = [&](PartBoxes::Slabs& slabs, Vec3f normal, float half_m) {
+    slabs.normal[0][lane] = normal.x, slabs.normal[1][lane] = normal.y, slabs.normal[2][lane] = normal.z;
+    slabs.middle_m[lane] = dot(normal, part.centre);
+    slabs.half_m[lane] = half_m + margin_m;
+  };
+  const auto [x, y, z, w] = part.orientation;
+  const float s = 2 / dot(part.orientation, part.orientation);
+  const Vec3f half_m = part.half_box_m();
+  set_slab(group.axes[0], {1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)}, half_m.x);
+  set_slab(group.axes[1], {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)}, half_m.y);
+  set_slab(group.axes[2], {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}, half_m.z);
+  group.layers[lane] = part.layers;
+}
+
+bool same_bytes(std::span<const Part> a, std::span<const Part> b) {
+  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size_bytes()) == 0);
+}
+
+}  // namespace
+
+const PartBoxes& PartBoxCache::of(const MovingHull& hull) {
+  const auto parts = hull.parts_to.first(std::min(hull.parts_from.size(), hull.parts_to.size()));
+  if (groups_for(parts.size()) > groups_a_slot_) {
+    slots_ = {};
+    groups_.resize(slots_.size() * groups_for(parts.size()));
+    parts_.resize(groups_.size() * bundle_size);
+    groups_a_slot_ = groups_for(parts.size());
+  }
+  if (hull.parts_from.data() != parts.data()) return fill(articulated_slot, hull.parts_from, parts);
+
+  for (const Slot& slot : std::span(slots_).first(rigid_slots)) {
+    if (same_bytes(slot.parts, parts)) return slot.boxes;
+  }
+  const std::size_t slot = std::exchange(oldest_, (oldest_ + 1) % rigid_slots);
+  Part* const copy = &parts_[slot * groups_a_slot_ * bundle_size];
+  slots_[slot].parts = {copy, std::copy(parts.begin(), parts.end(), copy)};
+  return fill(slot, parts, parts);
+}
+
+const PartBoxes& PartBoxCache::fill(std::size_t slot, std::span<const Part> from, std::span<const Part> to) {
+  const auto groups = std::span(groups_).subspan(slot * groups_a_slot_, groups_for(to.size()));
+  for (PartBoxes::Group& group : groups) std::fill_n(group.layers, bundle_size, 0);
+  float radius_m = 0;
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    if (!to[i].enabled) continue;
+    const float reach_m = length(to[i].centre) + to[i].radius_m();
+    const float margin_m = movement_m(from[i], to[i]) + reach_m * rounding_per_m;
+    set_box(groups[i / bundle_size], i % bundle_size, to[i], margin_m);
+    radius_m = std::max(radius_m, reach_m + margin_m);
+  }
+  return slots_[slot].boxes = {groups, radius_m};
+}
+
+}  // namespace fairshot::detail
