@@ -20,6 +20,12 @@ namespace fairshot::detail::HWY_NAMESPACE {
 // doubles and 13 cm apart at 100 km, twice as many fit in a vector, and making them takes no arithmetic.
 static_assert(std::endian::native == std::endian::little);
 
+HWY_INLINE FloatLanes key_of(const double& value) {
+  float key = 0;
+  std::memcpy(&key, reinterpret_cast<const std::byte*>(&value) + sizeof key, sizeof key);
+  return all(key);
+}
+
 /// In no particular order.
 HWY_INLINE FloatLanes keys_of(const double* values) {
   const auto* halves = reinterpret_cast<const float*>(values);
@@ -32,6 +38,10 @@ HWY_INLINE std::pair<double, double> values_of(float key) {
   return {std::bit_cast<double>(upper), std::bit_cast<double>(upper | 0xffffffff)};
 }
 
+using Box = BoundCull::Box;
+using Axes = hn::CappedTag<double, 4>;
+constexpr std::size_t axis_lanes = hn::MaxLanes(Axes());
+
 /// A range of keys in each lane.
 struct Ranges {
   FloatLanes low, high;
@@ -41,6 +51,11 @@ struct Ranges {
   }
   /// The new keys come first in `Min` and `Max`, so that a NaN is passed over.
   HWY_INLINE Ranges with(FloatLanes lows, FloatLanes highs) const { return {hn::Min(lows, low), hn::Max(highs, high)}; }
+
+  /// False if the box's key is NaN, as that of an infinite radius is.
+  HWY_INLINE hn::Mask<Floats> miss(const Box& box, std::size_t axis) const {
+    return hn::Or(low > key_of(box.high[axis]), high < key_of(box.low[axis]));
+  }
 };
 
 // A vector of boxes is stored as its low x, high x, low y, and so on.
@@ -104,30 +119,55 @@ HWY_INLINE Ranges one_to_a_lane(const Source& source, std::size_t first = 0) {
 #endif
 }
 
+/// Returns the box around them all. Bounds are not stored by column, so the axes go across the lanes.
+HWY_INLINE Box box_bounds(std::span<const TargetBound> bounds, Box* boxes) {
+  static_assert(offsetof(TargetBound, to) + 4 * sizeof(double) <= sizeof(TargetBound));
+  const Axes d;
+  Box whole;
+  for (std::size_t axis = 0; axis < 3; axis += axis_lanes) {
+    auto lowest = hn::Inf(d), highest = hn::Neg(lowest);
+    Box* box = boxes;
+    for (const TargetBound& bound : bounds) {
+      const auto from = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + axis);
+      const auto to = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + 3 + axis);
+      const auto radius_m = hn::PromoteTo(d, hn::Set(hn::Rebind<float, Axes>(), bound.radius_m));
+      const auto low = hn::Min(from, to) - radius_m, high = hn::Max(from, to) + radius_m;
+      hn::Store(low, d, box->low + axis), hn::Store(high, d, box->high + axis);
+      lowest = hn::Min(low, lowest), highest = hn::Max(high, highest);
+      ++box;
+    }
+    hn::Store(lowest, d, whole.low + axis), hn::Store(highest, d, whole.high + axis);
+  }
+  return whole;
+}
+
 /// A block is a vector of bundles.
 constexpr std::size_t block_size = float_lanes * bundle_size;
 
-HWY_INLINE void box_bundles(const Segments& s, float* boxes) {
+/// Reading the segments takes most of the time, so a block that one axis shows to be outside `field` is left empty
+/// without reading the others. Battles are mostly flat, so z comes first.
+template <bool whole>
+HWY_INLINE void box_block(const Segments& s, std::size_t first, const Box& field, float* boxes) {
   const double* const from[] = {s.from_x, s.from_y, s.from_z};
   const double* const to[] = {s.to_x, s.to_y, s.to_z};
-  const std::size_t count = s.count;
-  std::size_t first = 0;
-  for (; first + block_size <= count; first += block_size) {
-    for (std::size_t axis = 0; axis < 3; ++axis, boxes += axis_floats) {
-      store(one_to_a_lane(BundleRanges{from[axis] + first, to[axis] + first}), boxes);
+  for (std::size_t axis = 3; axis-- > 0;) {
+    const Ranges ranges =
+        whole ? one_to_a_lane(BundleRanges{from[axis] + first, to[axis] + first})
+              : one_to_a_lane(BundleRanges{from[axis], to[axis], s.count - bundle_size}, first / bundle_size);
+    if (hn::AllTrue(Floats(), ranges.miss(field, axis))) {
+      for (std::size_t i = 0; i < box_floats; i += axis_floats) store(Ranges::empty(), boxes + i);
+      return;
     }
-  }
-  if (first == count) return;
-  for (std::size_t axis = 0; axis < 3; ++axis, boxes += axis_floats) {
-    store(one_to_a_lane(BundleRanges{from[axis], to[axis], count - bundle_size}, first / bundle_size), boxes);
+    store(ranges, boxes + axis * axis_floats);
   }
 }
 
-/// A box in doubles, with the axes across the lanes, as bounds are not stored by column. The fourth is unused.
-struct Box {
-  double low[4] = {}, high[4] = {};
-};
-using Axes = hn::CappedTag<double, 4>;
+HWY_INLINE void box_bundles(const Segments& s, const Box& field, float* boxes) {
+  std::size_t first = 0;
+  for (; first + block_size <= s.count; first += block_size, boxes += box_floats)
+    box_block<true>(s, first, field, boxes);
+  if (first < s.count) box_block<false>(s, first, field, boxes);
+}
 
 /// Returns the box around them all.
 HWY_INLINE Box box_blocks(const float* bundle_boxes, std::size_t blocks, float* block_boxes) {
@@ -146,32 +186,19 @@ HWY_INLINE Box box_blocks(const float* bundle_boxes, std::size_t blocks, float* 
   return box;
 }
 
-/// A vector's worth of the box around a bound, from `axis` on.
-struct BoundAxes {
-  hn::Vec<Axes> low, high;
-
-  HWY_INLINE BoundAxes(const TargetBound& bound, std::size_t axis) {
-    static_assert(offsetof(TargetBound, to) + 4 * sizeof(double) <= sizeof(TargetBound));
-    const auto from = hn::LoadU(Axes(), reinterpret_cast<const double*>(&bound) + axis);
-    const auto to = hn::LoadU(Axes(), reinterpret_cast<const double*>(&bound) + 3 + axis);
-    const auto radius_m = hn::PromoteTo(Axes(), hn::Set(hn::Rebind<float, Axes>(), bound.radius_m));
-    low = hn::Min(from, to) - radius_m, high = hn::Max(from, to) + radius_m;
-  }
-};
-
-HWY_INLINE bool reaches_box(const TargetBound& bound, const Box& box) {
+HWY_INLINE bool overlap(const Box& a, const Box& b) {
   const Axes d;
   unsigned apart = 0;
-  for (std::size_t axis = 0; axis < 3; axis += hn::MaxLanes(d)) {
-    const BoundAxes own(bound, axis);
-    apart |= lane_bits(d, hn::Or(own.low > hn::LoadU(d, box.high + axis), own.high < hn::LoadU(d, box.low + axis)))
+  for (std::size_t axis = 0; axis < 3; axis += axis_lanes) {
+    apart |= lane_bits(d, hn::Or(hn::Load(d, a.low + axis) > hn::Load(d, b.high + axis),
+                                 hn::Load(d, a.high + axis) < hn::Load(d, b.low + axis)))
              << axis;
   }
   return (apart & 7) == 0;
 }
 
 void find_near_bounds(BoundCull::State& state) {
-  box_bundles(*state.segments, state.bundle_boxes);
+  box_bundles(*state.segments, box_bounds(state.bounds, state.bound_boxes), state.bundle_boxes);
   const Box box = box_blocks(state.bundle_boxes, hwy::DivCeil(state.segments->count, block_size), state.block_boxes);
   // Bits first: a store whose address waits on a comparison would hold up the loads behind it.
   std::uint32_t* near = state.next_near;
@@ -179,54 +206,29 @@ void find_near_bounds(BoundCull::State& state) {
     std::uint64_t bits = 0;
 #pragma GCC unroll 4
     for (std::size_t i = std::min(first + 64, state.bounds.size()); i > first; --i) {
-      bits = 2 * bits + reaches_box(state.bounds[i - 1], box);
+      bits = 2 * bits + overlap(state.bound_boxes[i - 1], box);
     }
     for (; bits != 0; bits &= bits - 1) *near++ = first + std::countr_zero(bits);
   }
   state.end_near = near;
 }
 
-/// The box around a bound, as keys in every lane.
-class BoundKeys {
- public:
-  explicit HWY_INLINE BoundKeys(const TargetBound& bound) {
-    for (std::size_t axis = 0; axis < 3; axis += hn::MaxLanes(Axes())) {
-      const BoundAxes own(bound, axis);
-      hn::StoreU(own.low, Axes(), box_.low + axis), hn::StoreU(own.high, Axes(), box_.high + axis);
-    }
-  }
-
-  /// A bit for each of a vector of boxes that it meets, out of the first `count`. A key that is NaN, as that of an
-  /// infinite radius is, rules nothing out.
-  HWY_INLINE unsigned meets(const float* boxes, std::size_t count) const {
-    const auto missed = hn::Or(hn::Or(apart(boxes, 0), apart(boxes, 1)), apart(boxes, 2));
-    return ~lane_bits(Floats(), missed) & ((1U << std::min(count, float_lanes)) - 1);
-  }
-
- private:
-  static HWY_INLINE FloatLanes key_of(const double& value) {
-    float key = 0;
-    std::memcpy(&key, reinterpret_cast<const std::byte*>(&value) + sizeof key, sizeof key);
-    return all(key);
-  }
-  HWY_INLINE hn::Mask<Floats> apart(const float* boxes, std::size_t axis) const {
-    const Ranges ranges = load_ranges(boxes + axis * axis_floats);
-    return hn::Or(ranges.low > key_of(box_.high[axis]), ranges.high < key_of(box_.low[axis]));
-  }
-
-  Box box_;
-};
+/// A bit for each of a vector of boxes that `box` meets, out of the first `count`.
+HWY_INLINE unsigned meets(const Box& box, const float* boxes, std::size_t count) {
+  const auto missed = hn::Or(hn::Or(load_ranges(boxes).miss(box, 0), load_ranges(boxes + axis_floats).miss(box, 1)),
+                             load_ranges(boxes + 2 * axis_floats).miss(box, 2));
+  return ~lane_bits(Floats(), missed) & ((1U << std::min(count, float_lanes)) - 1);
+}
 
 /// Lists the bundles whose boxes meet the bound's.
-HWY_INLINE std::span<const std::uint32_t> overlapping_bundles(const BoundCull::State& state, const TargetBound& bound) {
-  const BoundKeys keys(bound);
+HWY_INLINE std::span<const std::uint32_t> overlapping_bundles(const BoundCull::State& state, const Box& box) {
   const std::size_t bundles = bundle_count(*state.segments), blocks = hwy::DivCeil(bundles, float_lanes);
   std::uint32_t* end = state.overlapping;
   for (std::size_t first = 0; first < blocks; first += float_lanes) {
-    for (unsigned met = keys.meets(state.block_boxes + first / float_lanes * box_floats, blocks - first); met != 0;
+    for (unsigned met = meets(box, state.block_boxes + first / float_lanes * box_floats, blocks - first); met != 0;
          met &= met - 1) {
       const std::size_t block = first + std::countr_zero(met), bundle = block * float_lanes;
-      for (unsigned bits = keys.meets(state.bundle_boxes + block * box_floats, bundles - bundle); bits != 0;
+      for (unsigned bits = meets(box, state.bundle_boxes + block * box_floats, bundles - bundle); bits != 0;
            bits &= bits - 1) {
         *end++ = bundle + std::countr_zero(bits);
       }
@@ -245,9 +247,10 @@ HWY_INLINE bool bundle_enters(const Segments& segments, std::size_t bundle, cons
 
 bool next_entered_bound(BoundCull::State& state) {
   while (state.next_near != state.end_near) {
-    const TargetBound& bound = state.bounds[*state.next_near++];
-    for (auto bundles = overlapping_bundles(state, bound); !bundles.empty(); bundles = bundles.subspan(1)) {
-      if (!bundle_enters(*state.segments, bundles.front(), bound)) continue;
+    const std::uint32_t target = *state.next_near++;
+    for (auto bundles = overlapping_bundles(state, state.bound_boxes[target]); !bundles.empty();
+         bundles = bundles.subspan(1)) {
+      if (!bundle_enters(*state.segments, bundles.front(), state.bounds[target])) continue;
       state.entering = bundles;
       return true;
     }
@@ -269,6 +272,7 @@ void BoundCull::start(const Segments& segments, std::span<const TargetBound> bou
   state_.segments = &segments;
   state_.bounds = bounds;
   const std::size_t floats = 6 * hwy::RoundUpTo(bundles, bundle_size);
+  state_.bound_boxes = room_for(bounds.size(), bound_boxes_);
   state_.bundle_boxes = room_for(2 * floats, boxes_);
   state_.block_boxes = state_.bundle_boxes + floats;
   state_.next_near = room_for(bounds.size() + bundles, indices_);

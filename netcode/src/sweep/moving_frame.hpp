@@ -33,7 +33,7 @@ class FixedFrame {
   HWY_INLINE Chord to_local(const Chord& points, Ends /*time*/) const {
     const Quat q = part_.orientation;
     const Chord offset = points - Chord(part_.centre);
-    return q == Quat{} ? offset : along_axes(offset, {q.x, q.y, q.z}, q.w);
+    return q.x * q.x + q.y * q.y + q.z * q.z == 0 ? offset : along_axes(offset, {q.x, q.y, q.z}, q.w);
   }
   PathLimits to_local(PathLimits point) const {
     return {point.distance + at_least_length(Vec3d(part_.centre)), point.speed, point.acceleration};
@@ -67,6 +67,7 @@ class MovingFrame {
 
   /// An offset from the origin, along the frame's own axes.
   HWY_INLINE Chord to_axes(const Chord& offset, Ends time) const {
+    if (turn_rate_ == 0) return along_axes(offset, Chord(axis_), w_);
     return along_axes(offset, Chord(axis_) + Chord(axis_change_) * time, w_ + w_change_ * time);
   }
 

@@ -21,7 +21,8 @@ struct PartBoxes {
   };
 
   std::span<const Group> groups;
-  float radius_m = 0;  ///< About the hull's origin.
+  float radius_m = 0;    ///< About the hull's origin.
+  Vec3f middle, half_m;  ///< Of a box around them all, along the hull's axes.
 };
 
 /// Remembers the boxes of the last few rigid hulls, as most targets share a few. A hull is known again by its parts'

@@ -13,7 +13,7 @@ struct Approach {
   float enter = 0, exit = 0;
 };
 
-/// Tests segments against a sphere around the hull, then their chords in the hull's frame against the parts' boxes.
+/// Tests segments against a sphere around the hull, then their chords in its frame against its box and its parts'.
 /// The boxes are grown by what a chord leaves out: the path's curve and the rounding of floats.
 class PartCull {
  public:

@@ -19,6 +19,21 @@ HWY_INLINE Points to_axes(const Points& v, const Points& axis, FloatLanes w, Flo
   return v + (axis.cross(across) - across * w) * scale;
 }
 
+/// The stretch of a line in each lane, as fractions of its length.
+struct Stretches {
+  FloatLanes enter, exit;
+
+  HWY_INLINE Stretches() : enter(all(0)), exit(all(1)) {}
+
+  /// Keeps what is within `half_m` of a plane that is `ahead_m` from the start of a line that moves `along_m` its way.
+  HWY_INLINE void clip(FloatLanes ahead_m, FloatLanes along_m, FloatLanes half_m) {
+    const FloatLanes per_m = all(1) / (along_m + all(1e-20F));
+    const FloatLanes middle = ahead_m * per_m, half = half_m * hn::Abs(per_m);
+    enter = hn::Max(enter, middle - half), exit = hn::Min(exit, middle + half);
+  }
+  HWY_INLINE hn::Mask<Floats> remain() const { return enter <= exit; }
+};
+
 /// A bundle's segments in the hull's frame.
 struct Chords {
   float from[3][bundle_size], along[3][bundle_size];
@@ -39,32 +54,40 @@ HWY_INLINE Points all(const float (&rows)[3][bundle_size], std::size_t lane) {
   return {all(rows[0][lane]), all(rows[1][lane]), all(rows[2][lane])};
 }
 
-HWY_INLINE void store_chords(const PartCull::Batch& batch, const RelativeSegments& relative, Chords& chords,
-                             std::size_t lane) {
+/// Returns a bit for each that passes through the box around the hull.
+HWY_INLINE unsigned store_chords(const PartCull::Batch& batch, const RelativeSegments& relative, Chords& chords,
+                                 std::size_t lane) {
   const Quat a = batch.hull.from.orientation, b = batch.hull.to.orientation;
   const Points axis_b = all({b.x, b.y, b.z}), along = relative.to - relative.from;
   const FloatLanes of_a = all(1) - relative.start, of_b = relative.start * all(dot(a, b) < 0 ? -1 : 1);
   const Points axis = all({a.x, a.y, a.z}) * of_a + axis_b * of_b;
   const FloatLanes w = all(a.w) * of_a + all(b.w) * of_b;
   const Points from = to_axes(relative.from, axis, w, all(2) / (axis.dot(axis) + w * w));
-  store(from, chords.from, lane);
-  store(to_axes(relative.to, axis_b, all(b.w), all(2 / dot(b, b))) - from, chords.along, lane);
+  const Points chord = to_axes(relative.to, axis_b, all(b.w), all(2 / dot(b, b))) - from;
+  store(from, chords.from, lane), store(chord, chords.along, lane);
 
   const auto sag_per_length = static_cast<float>(batch.frame.to_axes({.speed = 1}).sag_m(1));
   const auto sag_per_distance = static_cast<float>(batch.frame.to_axes({.distance = 1}).sag_m(1));
-  const FloatLanes sag_m = hn::Sqrt(along.dot(along)) * all(sag_per_length) + relative.size_m * all(sag_per_distance);
-  hn::StoreU(sag_m + relative.rounding_m(), Floats(), chords.margin_m + lane);
+  const FloatLanes margin_m = hn::Sqrt(along.dot(along)) * all(sag_per_length) +
+                              relative.size_m * all(sag_per_distance) + relative.rounding_m();
+  hn::StoreU(margin_m, Floats(), chords.margin_m + lane);
+
+  const Points ahead = all(batch.boxes.middle) - from, half_m = all(batch.boxes.half_m);
+  Stretches inside;
+  inside.clip(ahead.x, chord.x, half_m.x + margin_m);
+  inside.clip(ahead.y, chord.y, half_m.y + margin_m);
+  inside.clip(ahead.z, chord.z, half_m.z + margin_m);
+  return lane_bits(Floats(), inside.remain());
 }
 
-/// A bit for each of the bundle's own segments that comes within the hull's radius. Those get their chords.
+/// A bit for each of the bundle's own segments that comes near the hull. Those get their chords.
 HWY_INLINE unsigned near_chords(const PartCull::Batch& batch, std::size_t bundle, Chords& chords) {
   const std::size_t first = first_in_bundle(batch.segments, bundle);
   unsigned bits = 0;
   for (std::size_t lane = 0; lane < bundle_size; lane += float_lanes) {
     const RelativeSegments relative(batch.segments, first + lane, batch.hull.from.position, batch.hull.to.position);
     const unsigned near = lane_bits(Floats(), relative.come_within(batch.boxes.radius_m));
-    if (near != 0) store_chords(batch, relative, chords, lane);
-    bits |= near << lane;
+    if (near != 0) bits |= (near & store_chords(batch, relative, chords, lane)) << lane;
   }
   return bits & (~0U << (bundle * bundle_size - first));
 }
@@ -79,19 +102,17 @@ HWY_INLINE Approach* add_approaches(const PartCull::Batch& batch, std::uint32_t 
   std::uint32_t index = 0;
   for (const PartBoxes::Group& group : batch.boxes.groups) {
     for (std::size_t lane = 0; lane < bundle_size; lane += float_lanes, index += float_lanes) {
-      FloatLanes enter = all(0), exit = all(1);
+      Stretches inside;
 #pragma GCC unroll 3
       for (const PartBoxes::Slabs& slabs : group.axes) {
         const Points normal = load(slabs.normal, lane);
-        const FloatLanes per_m = all(1) / (normal.dot(along) + all(1e-20F));
-        const FloatLanes middle = (load(slabs.middle_m + lane) - normal.dot(from)) * per_m;
-        const FloatLanes half = (load(slabs.half_m + lane) + margin_m) * hn::Abs(per_m);
-        enter = hn::Max(enter, middle - half), exit = hn::Min(exit, middle + half);
+        inside.clip(load(slabs.middle_m + lane) - normal.dot(from), normal.dot(along),
+                    load(slabs.half_m + lane) + margin_m);
       }
       const auto shared_layers = hn::And(hn::LoadU(words, group.layers + lane), hn::Set(words, batch.layers));
-      unsigned bits = lane_bits(d, hn::AndNot(hn::RebindMask(d, shared_layers == hn::Zero(words)), enter <= exit));
+      unsigned bits = lane_bits(d, hn::AndNot(hn::RebindMask(d, shared_layers == hn::Zero(words)), inside.remain()));
       float enters[float_lanes], exits[float_lanes];
-      hn::StoreU(enter, d, enters), hn::StoreU(exit, d, exits);
+      hn::StoreU(inside.enter, d, enters), hn::StoreU(inside.exit, d, exits);
       for (; bits != 0; bits &= bits - 1) {
         const unsigned i = std::countr_zero(bits);
         *end++ = {segment, index + i, enters[i], exits[i]};

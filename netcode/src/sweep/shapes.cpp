@@ -19,8 +19,8 @@ Stretch joined(Stretch a, Stretch b) {
 }
 
 /// Inside out, and so empty, if `half_m` is negative.
-inline Stretch through_slab(double half_m, double from, double to) {
-  if (from == to) return std::abs(from) <= half_m ? whole_line : Stretch{};
+HWY_INLINE Stretch through_slab(double half_m, double from, double to) {
+  if (HWY_UNLIKELY(from == to)) return std::abs(from) <= half_m ? whole_line : Stretch{};
   const double per_m = 1 / (to - from);
   const double middle = -from * per_m;
   const double half = half_m * std::abs(per_m);

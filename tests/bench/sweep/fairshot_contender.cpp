@@ -11,7 +11,7 @@ class FairshotContender final : public Contender, HullSource {
   void judge_tick(std::vector<RoundHit>& hits) override {
     for (const Shooter& shooter : battle_.shooters) {
       view_time_ = shooter.view_time;
-      step_ > 0 ? place_bounds<Targets::moving>() : place_bounds<Targets::held_still>();
+      place_bounds();
       const auto column = [&](std::size_t index) { return &battle_.columns[index][shooter.first_round]; };
       const Segments segments{shooter.round_count, column(0), column(1), column(2),
                               column(3),           column(4), column(5), &battle_.start_fractions[shooter.first_round]};
@@ -22,10 +22,8 @@ class FairshotContender final : public Contender, HullSource {
   }
 
  private:
-  /// A target that is held still is placed once, as the peers' are.
-  template <Targets targets>
   void place_bounds() {
-    const float time = view_time_, before = targets == Targets::moving ? time - step_ : time;
+    const float time = view_time_, before = time - step_;
     TargetBound* bound = bounds_.data();
     for (const Vehicle& vehicle : battle_.vehicles) {
       *bound++ = {vehicle.position_at(before), vehicle.position_at(time), Battle::bound_radius_m};

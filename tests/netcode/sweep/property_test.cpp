@@ -162,6 +162,18 @@ TEST(SweepProperty, ACastSphereStopsAtItsRadiusFromEachPartThatItPasses) {
 TEST(SweepProperty, EveryInstructionSetGivesTheSameBits) {
   std::vector<SweepScene> scenes;
   for (std::uint64_t seed = 0; seed < 60; ++seed) scenes.push_back(random_scene(seed));
+  // Enough segments, far enough apart, for several vectors of boxes at each level.
+  SweepScene& stream = scenes.emplace_back();
+  Random random({1});
+  for (int i = 0; i < 30; ++i) {
+    const Pose pose{Vec3d{50.0 * i, 0, 0} + Vec3d(in_cube(random, 2)), any_turn(random, 6.28)};
+    stream.add_target(pose, {pose.position, pose.orientation * any_turn(random, 0.1)}, {Part::box(0, {}, {3, 2, 1})});
+  }
+  for (int i = 0; i < 613; ++i) {
+    const Vec3d from = Vec3d{3.9 * i - 400, 0, 0} + Vec3d(in_cube(random, 1));
+    stream.add_segment(from, from + Vec3d{13, 0, 0});
+  }
+  ASSERT_GT(stream.sweep().size(), 50);
   const auto all_bits = [&] {
     std::vector<std::uint32_t> bits;
     for (SweepScene& scene : scenes) {
