@@ -8,7 +8,6 @@ namespace fairshot::sim {
 /// Hit points, by place in `Layout::modules`.
 using ModulePoints = std::array<std::uint16_t, max_modules>;
 
-/// Plain data, to be kept in an entity's state.
 struct Condition {
   ModulePoints health{};
   std::uint8_t burning = no_module;

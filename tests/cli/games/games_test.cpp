@@ -21,9 +21,12 @@ TEST(TableCommand, PrintsARowForEachRange) {
   EXPECT_NEAR(bullet.at(1).at("time_s").get<double>(), 0.857, 0.004);
   EXPECT_FALSE(bullet.at(1).contains("penetration_mm"));
   EXPECT_NEAR(rows("--round br471 --range 1000").at(0).at("penetration_mm").get<double>(), 130, 3);
+  EXPECT_EQ(rows("--round br471").size(), 5U);
+  EXPECT_THAT(run_shell(folder.path(), "fairshot table --round of471").out,
+              HasSubstr("blast       ***  defeats 40 mm"));
 
   for (const std::string bad : {"--round nope --range 1", "--drag G1 --range 1", "--round 303 --bc 1 --range 1",
-                                "--round 303", "--round 303 --range 50000", "--round 303 --range 1 --data absent"}) {
+                                "--round 303 --range 50000", "--round 303 --range 1 --data absent"}) {
     const CommandResult result = run_shell(folder.path(), "fairshot table " + bad);
     EXPECT_EQ(result.status, 2) << bad;
     EXPECT_EQ(result.out, "") << bad;

@@ -5,6 +5,7 @@
 #include "sim/arcade/arcade.hpp"
 #include "sim/dogfight/dogfight.hpp"
 #include "sim/infantry/infantry.hpp"
+#include "sim/tanks/tanks.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -38,6 +39,15 @@ TEST(Aces, KillEachOtherOnFootWithEveryWeapon) {
   EXPECT_GT(tally.kills, 15U);
   ASSERT_EQ(tally.weapons.size(), 4U);
   for (const auto& [name, weapon] : tally.weapons) EXPECT_GT(weapon.registered_hits, 0U) << name;
+}
+
+TEST(Aces, KillEachOtherInTanksAndSeeWhatTheServerJudges) {
+  const Tally tally = play_match(aces_playing<sim::Tanks>(8, true, 40), 1)->total();
+  EXPECT_GE(tally.kills, 3U);
+  EXPECT_GT(tally.weapons.at("is2/d25t/br471").registered_hits, 4U);
+  EXPECT_GT(tally.shots.parts_compared, 300U);
+  EXPECT_GT(tally.shots.parts_agreed, 0.99 * tally.shots.parts_compared);
+  EXPECT_GT(tally.shots.outcomes_agreed, 0.99 * tally.shots.outcomes_compared);
 }
 
 TEST(Aces, KillEachOtherInBothArcadeGames) {
