@@ -50,6 +50,20 @@ TEST(Aces, KillEachOtherInTanksAndSeeWhatTheServerJudges) {
   EXPECT_GT(tally.shots.outcomes_agreed, 0.99 * tally.shots.outcomes_compared);
 }
 
+TEST(Aces, OnFootScoreHighestUnderTheDefaultPolicy) {
+  for (const auto& [delay_ms, loss] : {std::pair(50.0, 0.0), {75.0, 0.0}, {100.0, 0.5}}) {
+    MatchSpec spec = aces_playing<sim::Infantry>(8, false, 8);
+    const PathSpec path{.delay_ms = delay_ms, .loss = loss};
+    spec.groups[0].link = {path, path};
+    const auto score = [&] { return find_metric("score")->value(play_match(spec, 1)->total()).value(); };
+    const double by_default = score();
+    for (const Policy policy : {Policy::none, Policy::rewind, Policy::extrapolate}) {
+      spec.settings.policy = policy;
+      EXPECT_GT(by_default, score()) << delay_ms;
+    }
+  }
+}
+
 TEST(Aces, KillEachOtherInBothArcadeGames) {
   for (const char* game : {"arena", "space"}) {
     EXPECT_GT(play_match(aces_playing<sim::Arcade>(8, true, 30, game), 1)->total().kills, 5U) << game;
