@@ -69,8 +69,8 @@ bool Prediction::step(Step& live, const InputOutbox& inputs) {
 void Prediction::draw(void* state) const {
   type_.copy(state, states_.at_tick(tick_));
   if (fade_ticks_left_ > 0) {
-    type_.smoother.nudge(correction_, static_cast<float>(fade_ticks_left_) / static_cast<float>(rules_.timing.fade),
-                         state);
+    type_.smoother.nudge(correction_.data(),
+                         static_cast<float>(fade_ticks_left_) / static_cast<float>(rules_.timing.fade), state);
   }
 }
 

@@ -3,15 +3,13 @@
 namespace fairshot::detail {
 namespace {
 
-/// Those that are still fading, and the two on either side of an interpolated time.
-std::size_t client_tracks(const Timing& timing) {
-  return static_cast<std::size_t>(timing.fade * timing.snapshot_hz / timing.tick_hz) + 4;
-}
+/// The snapshots on either side of the drawn time, and the one that a new snapshot replaces.
+constexpr std::size_t client_tracks = 3;
 
 }  // namespace
 
 Replica::Replica(const Rules& rules)
-    : trail(rules, client_tracks(rules.timing)), poses(rules.memory), frame_state(rules.memory) {}
+    : trail(rules, client_tracks), jumps(rules.memory), poses(rules.memory), frame_state(rules.memory) {}
 
 Replicas::Replicas(const Rules& rules)
     : rules_(rules),
@@ -103,6 +101,7 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   if (replica.type == nullptr && record.type != nullptr) {
     replica.type = record.type;
     replica.trail.reset(record.id, *record.type);
+    replica.jumps.reset(rules_.timing, *record.type);
     replica.poses.reset(record.type->state_bytes, Replica::kept_poses);
     replica.frame_state.reset(record.type->state_bytes, 1);
   }

@@ -29,6 +29,7 @@ struct Replica {
   const TypeRules* type = nullptr;  ///< Null while only its removal is known.
   Mentions mentions;
   Trail trail;
+  JumpMemo jumps;
   std::optional<Prediction> prediction;  ///< While this client owns it.
   std::optional<std::uint32_t> rounds_reported;
 

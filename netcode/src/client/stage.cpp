@@ -18,7 +18,7 @@ bool Stage::pose_tick(const ViewLog& views, Tick tick) {
       replica->prediction->draw(state);
       pose = {.teleports = replica->prediction->teleports(), .owner = client_};
     } else {
-      pose = tick_pose(rules_, replica->trail, replica->mentions, views, tick, state);
+      pose = tick_pose(rules_, replica->trail, replica->mentions, views, tick, state, &replica->jumps);
       if (pose.status != TickPose::Status::drawn) continue;
       well_fed &= pose.interpolated || pose.age <= (must_interpolate ? 0 : rules_.timing.max_extrapolation);
     }

@@ -60,8 +60,8 @@ void Smoother::correction(const void* from, const void* to, Offset& offset) cons
   std::fill_n(offset.begin(), velocity_count_, 0.0F);
 }
 
-void Smoother::nudge(const Offset& offset, float weight, void* state) const {
-  const float* in = offset.data();
+void Smoother::nudge(const float* offset, float weight, void* state) const {
+  const float* in = offset;
   for (const std::uint32_t at : floats_) store(state, at, load<float>(state, at) + *in++ * weight);
   for (const std::uint32_t at : doubles_) store(state, at, load<double>(state, at) + *in++ * weight);
   for (const std::uint32_t at : angles_) store(state, at, load<float>(state, at) + *in++ * weight);

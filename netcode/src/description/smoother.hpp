@@ -25,7 +25,7 @@ class Smoother {
   void difference(const void* from, const void* to, Offset& offset) const;
   /// The part of the difference that fades. Velocities do not: the entity already moves at the new ones.
   void correction(const void* from, const void* to, Offset& offset) const;
-  void nudge(const Offset& offset, float weight, void* state) const;
+  void nudge(const float* offset, float weight, void* state) const;
 
  private:
   std::vector<std::uint32_t> floats_, doubles_, angles_, rotations_;

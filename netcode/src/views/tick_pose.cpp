@@ -46,38 +46,51 @@ class Sampler {
     Offset missed;
     type_.copy(&expected, trail_.carried(bracket.before, gap));
     type_.smoother.difference(&expected, trail_.carried(bracket.after, 0), missed);
-    type_.smoother.nudge(missed, static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
+    type_.smoother.nudge(missed.data(), static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
   }
 
   /// Adds what is left of each jump that a snapshot made in the last few ticks. Jumps fade in a fixed time, so no
   /// pose depends on an earlier one and any tick can be computed alone.
-  void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state) {
+  void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state, JumpMemo* memo) {
     for (int age = 1; age < timing_.fade; ++age) {
       const Tick applied_at = tick + 1 - age;
-      const View& view = views[applied_at];
-      const View& previous = views[applied_at - 1];
-      if (view.tick != applied_at || previous.tick != applied_at - 1) return;
-      if (view.applied == previous.applied) continue;
-      const std::int64_t time = drawn_time(view);
-      const Bracket was = bracket(previous.applied, time);
-      const Bracket is = bracket(view.applied, time);
-      if (was.same_snapshots(is)) continue;
-      if (was.lanes == nullptr || is.lanes == nullptr || was.lanes[teleports_lane] != teleports) return;
-      AnyState old_state, new_state;
-      Offset jump;
-      sample(was, time, &old_state);
-      sample(is, time, &new_state);
-      type_.smoother.correction(&new_state, &old_state, jump);
-      // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
-      const auto jump_m =
-          static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
-      const float max_faded_m = type_.type.view_bound_m / 2;
-      const float faded_share = jump_m > max_faded_m ? max_faded_m / jump_m : 1;
-      type_.smoother.nudge(jump, faded_share * (1 - static_cast<float>(age) / static_cast<float>(timing_.fade)), state);
+      Offset offset;
+      Jump unkept;
+      Jump& jump = memo != nullptr ? memo->jump(applied_at) : unkept;
+      if (jump.tick != applied_at) {
+        jump = find_jump(views, applied_at, offset);
+        if (memo != nullptr && jump.kind == Jump::Kind::fades) {
+          std::copy_n(offset.begin(), type_.smoother.offset_count(), memo->offset(applied_at).begin());
+        }
+      }
+      if (jump.kind == Jump::Kind::none) continue;
+      if (jump.kind == Jump::Kind::cut || jump.teleports != teleports) return;
+      type_.smoother.nudge(memo != nullptr ? memo->offset(applied_at).data() : offset.data(),
+                           jump.faded_share * (1 - static_cast<float>(age) / static_cast<float>(timing_.fade)), state);
     }
   }
 
  private:
+  Jump find_jump(const ViewLog& views, Tick tick, Offset& offset) {
+    const View& view = views[tick];
+    const View& previous = views[tick - 1];
+    if (view.tick != tick || previous.tick != tick - 1) return {tick, Jump::Kind::cut};
+    if (view.applied == previous.applied) return {tick};
+    const std::int64_t time = drawn_time(view);
+    const Bracket was = bracket(previous.applied, time);
+    const Bracket is = bracket(view.applied, time);
+    if (was.same_snapshots(is)) return {tick};
+    if (was.lanes == nullptr || is.lanes == nullptr) return {tick, Jump::Kind::cut};
+    AnyState old_state, new_state;
+    sample(was, time, &old_state);
+    sample(is, time, &new_state);
+    type_.smoother.correction(&new_state, &old_state, offset);
+    // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
+    const auto jump_m = static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
+    const float max_faded_m = type_.type.view_bound_m / 2;
+    return {tick, Jump::Kind::fades, was.lanes[teleports_lane], jump_m > max_faded_m ? max_faded_m / jump_m : 1};
+  }
+
   const Lane* state_lanes(SnapshotNumber number) const {
     return number < 0 || mentions_.stateless.contains(number) ? nullptr : trail_.find(number);
   }
@@ -91,7 +104,7 @@ class Sampler {
 }  // namespace
 
 TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
-                   void* state) {
+                   void* state, JumpMemo* memo) {
   const View& view = views[tick];
   if (view.tick != tick) return {};
   Sampler sampler(rules.timing, trail, mentions);
@@ -102,7 +115,7 @@ TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, c
     return {.status = had_state ? TickPose::Status::forgotten : TickPose::Status::absent};
   }
   sampler.sample(bracket, time, state);
-  sampler.add_fading_jumps(views, tick, bracket.lanes[teleports_lane], state);
+  sampler.add_fading_jumps(views, tick, bracket.lanes[teleports_lane], state, memo);
   return {.status = TickPose::Status::drawn,
           .teleports = static_cast<std::uint8_t>(bracket.lanes[teleports_lane]),
           .owner = static_cast<ClientId>(bracket.lanes[owner_lane]),

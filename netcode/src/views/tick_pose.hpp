@@ -30,8 +30,40 @@ struct TickPose {
   bool interpolated = false;  ///< A later snapshot was there too.
 };
 
-/// Writes `state` only when the result is `drawn`.
+/// What the snapshots applied at one tick did to an entity's pose.
+struct Jump {
+  enum class Kind : std::uint8_t { none, fades, cut };
+
+  Tick tick = -1;
+  Kind kind = Kind::none;  ///< After a `cut`, nothing earlier fades.
+  Lane teleports = 0;      ///< Before it.
+  float faded_share = 1;
+};
+
+/// One entity's recent jumps. A client draws every tick, and so works each out once instead of at each tick of its
+/// fade.
+class JumpMemo {
+ public:
+  explicit JumpMemo(Memory memory) : jumps_(memory), offsets_(memory) {}
+
+  void reset(const Timing& timing, const TypeRules& type) {
+    jumps_.assign(std::bit_ceil(static_cast<unsigned>(timing.fade)), {});
+    stride_ = type.smoother.offset_count();
+    offsets_.resize(jumps_.size() * stride_);
+  }
+  Jump& jump(Tick tick) { return jumps_[place(tick)]; }
+  std::span<float> offset(Tick tick) { return std::span(offsets_).subspan(place(tick) * stride_, stride_); }
+
+ private:
+  std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (jumps_.size() - 1); }
+
+  Vector<Jump> jumps_;
+  Vector<float> offsets_;
+  std::size_t stride_ = 0;
+};
+
+/// Writes `state` only when the result is `drawn`. A memo, which must be this viewer's alone, changes no result.
 TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
-                   void* state);
+                   void* state, JumpMemo* memo = nullptr);
 
 }  // namespace fairshot::detail
