@@ -96,7 +96,7 @@ class RangeMatch {
   ShootingRange game;
   Server server;
   std::deque<RangePlayer> players;
-  double now_s = 0, step_s = 0.001;
+  double now_s = 0, step_s = 0.001, server_stalled_until_s = 0;
   Random random{1};
   std::vector<FiredRound> fired;
   std::vector<Hit> hits;
@@ -111,7 +111,7 @@ class RangeMatch {
   }
 
   void run_server() {
-    if (now_s < server.next_tick_s()) return;
+    if (now_s < std::max(server.next_tick_s(), server_stalled_until_s)) return;
     server.update(now_s);
     append(fired, server.fired());
     append(hits, server.hits());

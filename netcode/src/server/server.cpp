@@ -34,17 +34,21 @@ class Server::Impl {
   }
   double due_s(Tick tick) const { return *anchor_s + static_cast<double>(tick - anchor_tick) / rules.timing.tick_hz; }
 
+  /// Starts the clock, or starts it again after a stall. No packet may be timed by a clock that is then set back.
+  void keep_time(double now_s) {
+    if (anchor_s && now_s - due_s(simulation.tick() + 1) <= 1) return;
+    if (anchor_s && hooks.log) hooks.log("the server fell over a second behind, and gave that time up");
+    anchor_s = now_s;
+    anchor_tick = simulation.tick() + 1;
+  }
+
   int update(double now_s) {
     simulation.output().clear();
     outgoing.clear();
     packet_bytes.clear();
     packet_bytes.reserve(seats.size() * max_packet_bytes);
     collect_messages();
-    if (!anchor_s || now_s - due_s(simulation.tick() + 1) > 1) {
-      if (anchor_s && hooks.log) hooks.log("the server fell over a second behind, and gave that time up");
-      anchor_s = now_s;
-      anchor_tick = simulation.tick() + 1;
-    }
+    keep_time(now_s);
     int ticks = 0;
     // The nanosecond forgives a caller who works out the same time with other rounding.
     for (; due_s(simulation.tick() + 1) <= now_s + 1e-9; ++ticks) {
@@ -181,7 +185,9 @@ void Server::restart_client(ClientId client) {
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {
   Seat* seat = impl_->simulation.seat(client);
-  if (seat != nullptr && impl_->anchor_s) seat->receive(packet, impl_->clock(now_s), impl_->reader);
+  if (seat == nullptr || !impl_->anchor_s) return;
+  impl_->keep_time(now_s);
+  seat->receive(packet, impl_->clock(now_s), impl_->reader);
 }
 
 int Server::update(double now_s) { return impl_->update(now_s); }

@@ -191,6 +191,23 @@ TEST(Clock, InputsCountAgainWithinASecondOfAPause) {
   EXPECT_NEAR(player.drawn(player.pawn)->pose.position.x, 5 * drawn_tick / 60, 1e-3);
 }
 
+TEST(Clock, AServerHearsItsClientsAgainAsSoonAsItsStallEnds) {
+  RangeMatch match;
+  RangePlayer& player = match.join({}, 0.1);
+  match.play(2);
+  match.server_stalled_until_s = player.up.held_until_s = match.now_s + 5;
+  match.play(5.1);
+  const std::uint64_t dropped_from_backlog = match.server.statistics(player.id).violations.flood_packets;
+  // The client's clock is 5 s ahead now, and has to wait for the server's.
+  match.play(7.5);
+  const SeatStatistics before = match.server.statistics(player.id);
+  match.play(1);
+  const SeatStatistics after = match.server.statistics(player.id);
+  EXPECT_EQ(after.violations.flood_packets, dropped_from_backlog);
+  EXPECT_EQ(after.lost_inputs, before.lost_inputs);
+  EXPECT_NEAR(static_cast<double>(after.applied_inputs - before.applied_inputs), 60, 2);
+}
+
 TEST(Clock, FollowsDriftAndARouteChangeWithoutAJump) {
   RangeMatch match;
   RangePlayer& player = match.join({}, 0.05);
