@@ -15,6 +15,11 @@ Volley& Arsenal::volley_for(EntityId shooter, RoundKindId kind) {
 }
 
 void Arsenal::add_in_flight(const FiredRound& round, Tick tick) {
+  if (round.key.tick > tick) {
+    const auto not_later = [&](const FiredRound& each) { return each.key.tick <= round.key.tick; };
+    queued_.insert(std::partition_point(queued_.begin(), queued_.end(), not_later), round);
+    return;
+  }
   const Volley::Origin origin{round.key, round.origin};
   catching_up_.assign(round.key.entity, round.kind);
   catching_up_.add(origin, round.origin, round.velocity_mps, round.fraction);
@@ -27,6 +32,7 @@ void Arsenal::add_in_flight(const FiredRound& round, Tick tick) {
 }
 
 void Arsenal::remove(const Key& round) {
+  std::erase_if(queued_, [&](const FiredRound& each) { return each.key == round; });
   for (Volley& volley : std::span(volleys_).first(volley_count_)) {
     if (const std::optional<std::uint32_t> place = volley.find(round)) volley.remove({&*place, 1});
   }
@@ -43,6 +49,8 @@ void Arsenal::advance(Tick tick, Scene& scene, ImpactListener& listener) {
   for (; next != queued_.end() && next->key.tick <= tick; ++next) {
     if (rules_.description.rounds[next->kind].instant_range_m > 0) {
       strike_at_once(*next, scene, listener);
+    } else if (next->key.tick < tick) {
+      add_in_flight(*next, tick - 1);
     } else {
       volley_for(next->key.entity, next->kind)
           .add({next->key, next->origin}, next->origin, next->velocity_mps, next->fraction);

@@ -23,7 +23,7 @@ class Arsenal {
 
   /// It leaves the muzzle when its own step is flown.
   void queue(const FiredRound& round) { queued_.push_back(round); }
-  /// For a round that was fired in an earlier step: flies it through step `tick`, meeting only the static world.
+  /// Flies a round through step `tick`, meeting only the static world. One from a later step waits for it.
   void add_in_flight(const FiredRound& round, Tick tick);
   void remove(const Key& round);
   void clear();

@@ -42,6 +42,26 @@ TEST(Inputs, AnAnnouncedRoundIsDrawnWhereItIs) {
   EXPECT_TRUE(watcher.client.rounds().empty());
 }
 
+TEST(Inputs, AnAnnouncedRoundIsDrawnWhereItIsAfterAHitchOrWhileJoining) {
+  for (const bool joining : {false, true}) {
+    RangeMatch match;
+    RangePlayer& shooter = match.join({}, 0.02);
+    if (joining) match.play(2);
+    RangePlayer& watcher = match.join({.position = {0, 50, 0}}, joining ? 0.4 : 0.02);
+    if (!joining) {
+      match.play(2);
+      watcher.next_frame_s = match.now_s + 0.6;
+      match.play(0.4);
+    }
+    shooter.input = {.weapon = shell, .fire = 1};
+    match.play(1.5);
+    ASSERT_EQ(watcher.client.rounds().size(), 1);
+    const double ticks = static_cast<double>(watcher.client.tick() - match.fired[0].key.tick) +
+                         watcher.client.fraction() - match.fired[0].fraction;
+    EXPECT_NEAR(watcher.client.rounds()[0].position.x, 100 * ticks / 60, 1e-3) << joining;
+  }
+}
+
 TEST(Inputs, APressOutlivesAnOutageLongerThanTheWindow) {
   RangeMatch match;
   RangePlayer& shooter = match.join({}, 0.1);
