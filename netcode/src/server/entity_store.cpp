@@ -26,9 +26,13 @@ Entity* EntityStore::live_entity(EntityId id) const {
   return id.slot < slots_.size() && slots_[id.slot]->live && slots_[id.slot]->id == id ? slots_[id.slot] : nullptr;
 }
 
-bool EntityStore::is_alive(EntityId id) const {
+bool EntityStore::has_lived_since(EntityId id, Tick tick) const {
   const Entity* entity = live_entity(id);
-  return entity != nullptr && entity->type->roles.alive(entity->states.at_tick(tick_));
+  if (entity == nullptr) return false;
+  for (Tick each = tick_; each >= std::max(tick, entity->born) && remembers(each); --each) {
+    if (!entity->type->roles.alive(entity->states.at_tick(each))) return false;
+  }
+  return true;
 }
 
 std::span<const EntityView> EntityStore::entities() const {

@@ -59,7 +59,8 @@ class EntityStore : public World {
   /// Every slot, used or not.
   std::span<Entity* const> slots() const { return slots_; }
   Entity* live_entity(EntityId id) const;
-  bool is_alive(EntityId id) const;
+  /// Alive at `tick`, and at each one since: not dead and back again.
+  bool has_lived_since(EntityId id, Tick tick) const;
   /// Changes whenever a state or the set of entities may have.
   std::uint64_t revision() const { return revision_; }
 

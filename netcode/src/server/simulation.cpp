@@ -145,8 +145,8 @@ void Simulation::judge_rounds() {
 }
 
 void Simulation::hit(const Hit& hit, const void* judged_state) {
-  if (!is_alive(hit.target)) return judged_.note_clamp(hit.target, Clamp::Cause::dead);
-  if (!rules_.settings.kill_trades && !is_alive(hit.round.entity)) return;
+  if (!has_lived_since(hit.target, hit.tick)) return judged_.note_clamp(hit.target, Clamp::Cause::dead);
+  if (!rules_.settings.kill_trades && !has_lived_since(hit.round.entity, hit.tick)) return;
   const ClientId victim = live_entity(hit.target)->owner;
   // The judged state may be the live one, which the game is about to change.
   AnyState judged;

@@ -62,6 +62,26 @@ TEST(Inputs, AnAnnouncedRoundIsDrawnWhereItIsAfterAHitchOrWhileJoining) {
   }
 }
 
+TEST(Inputs, ALateRoundDoesNotHitItsVictimsNextLife) {
+  RangeMatch match;
+  match.game.damage = 30;
+  RangePlayer& shooter = match.join({}, 0.1);
+  const EntityId victim = match.place({.position = {20, 0, 0}});
+  match.play(1);
+  shooter.up.drop_next = 35;
+  shooter.input = {.weapon = beam, .fire = 1};
+  match.play(0.2);
+  World& world = match.server.world();
+  world.edit_as<Pawn>(victim)->alive = false;
+  match.play(0.2);
+  *world.edit_as<Pawn>(victim) = {.position = {0, 500, 0}};
+  world.teleport(victim);
+  match.play(1);
+  ASSERT_EQ(match.fired.size(), 1);
+  EXPECT_EQ(match.truth(victim).health, 100);
+  EXPECT_EQ(shooter.count(Verdict::cancelled), 1);
+}
+
 TEST(Inputs, APressOutlivesAnOutageLongerThanTheWindow) {
   RangeMatch match;
   RangePlayer& shooter = match.join({}, 0.1);
