@@ -5,6 +5,7 @@
 
 #include "support/storage.hpp"
 #include "wire/protocol.capnp.h"
+#include "wire/reliable_channel.hpp"
 
 namespace fairshot::detail {
 namespace {
@@ -41,6 +42,15 @@ bool parse_packet(Bytes bytes, std::span<std::byte> scratch, Read read) {
 
 bool counters_in_range(std::initializer_list<std::uint64_t> counters) { return std::max(counters) < max_tick; }
 
+/// A game may size its buffers by `max_message_bytes`, whatever a peer sends.
+bool records_in_range(Bytes records, std::size_t max_record_bytes) {
+  if (records.size() > max_reliable_bytes) return false;
+  while (const std::optional<Bytes> record = RecordList::take(records)) {
+    if (record->size() > max_record_bytes) return false;
+  }
+  return true;
+}
+
 std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstream::Welcome::Reader in) {
   WelcomePacket packet{.epoch = epoch, .protocol = in.getProtocol()};
   if (packet.protocol != protocol_version) return packet;
@@ -61,6 +71,8 @@ std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstr
 
 std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downstream::Snapshot::Reader in) {
   if (!counters_in_range({in.getNumber(), in.getInputAck(), in.getFirstEvent()})) return std::nullopt;
+  // An event's kind takes a byte.
+  if (!records_in_range(from_data(in.getEvents()), max_message_bytes + 1)) return std::nullopt;
   SnapshotPacket packet{.epoch = epoch,
                         .number = static_cast<SnapshotNumber>(in.getNumber()),
                         .settled_lag = in.getSettledLag(),
@@ -144,7 +156,8 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .first_tick = static_cast<Tick>(in.getFirstTick()),
               .inputs = from_data(in.getInputs()),
               .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())}};
-    return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()});
+    return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
+           records_in_range(packet.reliable.records, max_message_bytes);
   });
   return valid ? std::optional(packet) : std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "snapshots/window.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/packets.hpp"
+#include "wire/reliable_channel.hpp"
 
 namespace fairshot::detail {
 namespace {
@@ -140,6 +141,10 @@ TEST(InputCodec, AnyRunOfViewsAndControlsComesBack) {
 TEST(Packets, TheFullestSnapshotFitsADatagram) {
   std::vector<std::byte> payload(max_payload_bytes, std::byte{0xaa});
   for (std::size_t i = 8; i + 1 < payload.size(); i += 16) payload[i] = payload[i + 1] = std::byte{0};
+  // Two records, of 254 and 206 bytes.
+  payload[0] = payload[256] = std::byte{0x80};
+  payload[1] = std::byte{254};
+  payload[257] = std::byte{206};
   constexpr std::int64_t large = max_tick - 2;
   PacketBuffer buffer;
   const Bytes bytes = encode(SnapshotPacket{~0U,
@@ -160,6 +165,24 @@ TEST(Packets, TheFullestSnapshotFitsADatagram) {
   EXPECT_EQ(std::get<SnapshotPacket>(decoded).number, large);
   for (std::size_t size = 0; size < bytes.size(); size += 37)
     EXPECT_EQ(reader.downstream(bytes.first(size)).index(), 0);
+}
+
+TEST(Packets, NoPeerCanSendALongerMessageOrMoreRecordsThanTheLimits) {
+  const auto accepted = [](std::size_t record_bytes, int count, bool upstream) {
+    RecordList records(std::pmr::new_delete_resource());
+    for (int i = 0; i < count; ++i) records.push(std::vector<std::byte>(record_bytes));
+    const ReliablePart part{.records = records.bytes()};
+    PacketBuffer buffer;
+    return upstream ? PacketReader().upstream(encode(InputPacket{.reliable = part}, buffer)).has_value()
+                    : PacketReader().downstream(encode(SnapshotPacket{.reliable = part}, buffer)).index() != 0;
+  };
+  for (const bool upstream : {true, false}) {
+    const std::size_t longest = upstream ? 400 : 401;
+    EXPECT_TRUE(accepted(longest, 1, upstream));
+    EXPECT_FALSE(accepted(longest + 1, 1, upstream));
+    EXPECT_TRUE(accepted(0, 470, upstream));
+    EXPECT_FALSE(accepted(0, 471, upstream));
+  }
 }
 
 TEST(Packets, ATinyMessageCannotClaimAHugeSegment) {
