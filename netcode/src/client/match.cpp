@@ -55,8 +55,18 @@ void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!horizon_ || channel_.delivered_count() >= packet.event_count) {
     horizon_ = {rules.timing.tick_of(packet.number) - packet.settled_lag, packet.event_count};
   }
+  if (waiting_.size() >= std::size_t{4} * view_mask_bits) drop_outdated_snapshots();
   waiting_.push_back({packet.number, waiting_bytes_.size(), packet.entities.size()});
   waiting_bytes_.insert(waiting_bytes_.end(), packet.entities.begin(), packet.entities.end());
+}
+
+// A game that is paused or loading may go on receiving without an update. Snapshots that arrived 64 or more before
+// the last are too old for a view to name.
+void ClientMatch::drop_outdated_snapshots() {
+  waiting_.erase(waiting_.begin(), waiting_.end() - std::ptrdiff_t{2} * view_mask_bits);
+  const std::size_t dropped_bytes = waiting_.front().offset;
+  waiting_bytes_.erase(waiting_bytes_.begin(), waiting_bytes_.begin() + static_cast<std::ptrdiff_t>(dropped_bytes));
+  for (WaitingSnapshot& snapshot : waiting_) snapshot.offset -= dropped_bytes;
 }
 
 void ClientMatch::measure(const SnapshotPacket& packet, double now_s) {

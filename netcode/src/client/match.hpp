@@ -52,6 +52,7 @@ class ClientMatch final : private ImpactListener {
   };
 
   void measure(const SnapshotPacket& packet, double now_s);
+  void drop_outdated_snapshots();
   void decode_snapshots();
   void deliver_events();
   void run_tick(Tick tick);

@@ -250,6 +250,22 @@ TEST(Memory, ComesFromTheHookAndStopsGrowing) {
   EXPECT_EQ(stray.allocations, 0);
 }
 
+TEST(Memory, APausedClientThatGoesOnReceivingStopsGrowing) {
+  CountingMemory memory;
+  RangeMatch match;
+  RangePlayer& player = match.join({}, 0.1, {.hooks = {.memory = &memory}});
+  const EntityId other = match.place({.position = {300, 0, 0}});
+  match.play(1);
+  player.next_frame_s = match.now_s + 40;
+  match.play(10);
+  const std::size_t held = memory.bytes_held;
+  match.server.world().edit_as<Pawn>(other)->health = 42;
+  match.play(29.9);
+  EXPECT_EQ(memory.bytes_held, held);
+  match.play(0.11);
+  EXPECT_EQ(player.drawn(other)->as<Pawn>().health, 42);
+}
+
 TEST(Descriptions, MistakesAreNamed) {
   const auto complaint = [](const std::function<void(Description&)>& spoil) {
     ShootingRange game;
