@@ -30,6 +30,7 @@ class Match final : MatchEndpoints {
     Stage stage = Stage::expected;
     ClientId seat = no_client;
     bool has_played = false;
+    Tick owed_inputs = 0;  ///< Scored ticks after it should have connected, which count even if it had not.
     std::optional<double> counting_since_s;
     PlayerRecord record_at_start;
     Tally counted;
@@ -189,9 +190,12 @@ void Match::choose_scored_ticks(double now_s) {
   // A client that has left sees no round land, so its scoring ends early enough for the last one to be settled.
   const Tick settling = scorer_.longest_flight_steps() + ticks_in(spec_.settings.late_window_ms / 1000 + 1);
   for (std::size_t client = 0; client < roster_.size(); ++client) {
-    const std::optional<double> leave_s = roster_[client].group->leave_s;
-    participants_[client].scorer->score_ticks(
-        first, leave_s ? std::min(*last_scored_tick_, ticks_in(*leave_s) - settling) : *last_scored_tick_);
+    const ClientGroup& group = *roster_[client].group;
+    const Tick last =
+        group.leave_s ? std::min(*last_scored_tick_, ticks_in(*group.leave_s) - settling) : *last_scored_tick_;
+    participants_[client].scorer->score_ticks(first, last);
+    participants_[client].owed_inputs =
+        std::max<Tick>(0, last + 1 - std::max(first, ticks_in(group.join_s + connect_limit_s)));
   }
 }
 
@@ -238,6 +242,7 @@ SeedTally Match::collect(double now_s) {
         !participant.has_played && group.leave_s.value_or(now_s) >= group.join_s + connect_limit_s;
     Tally tally = participant.scorer->finish();
     tally.merge(participant.counted);
+    tally.inputs = std::max<std::uint64_t>(tally.inputs, participant.owed_inputs);
     tally.seats = 1;
     tally.disconnects = network_->drops(client) + (never_connected ? 1 : 0);
     result.clients.push_back({roster_[client].group_index, std::move(tally)});

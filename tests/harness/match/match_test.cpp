@@ -197,6 +197,7 @@ TEST(Match, AClientThatNeverConnectsIsADisconnect) {
   const Tally far = far_tally(slider_duel(50, 1));
   EXPECT_EQ(far.disconnects, 1U);
   EXPECT_EQ(figure(far, "score"), -1);
+  EXPECT_EQ(figure(far, "inputs_applied"), 0);
 }
 
 TEST(Match, MirroringCancelsTheAdvantageOfAPlace) {
