@@ -32,7 +32,7 @@ TableReader::TableReader(const TomlValue* table, std::string name) : table_(tabl
 }
 
 const TomlValue* TableReader::any(std::string_view key) {
-  asked_.emplace_back(key);
+  if (std::ranges::find(asked_, key) == asked_.end()) asked_.emplace_back(key);
   return table_ == nullptr ? nullptr : table_->find(key);
 }
 
