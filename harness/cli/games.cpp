@@ -24,11 +24,8 @@ GameMaker maker(std::string name, Rest... rest) {
 
 std::span<const GameMaker> built_in_games() {
   static const GameMaker games[] = {
-      maker<sim::Dogfight>("dogfight"),
-      maker<sim::Infantry>("infantry"),
-      maker<sim::Tanks>("tanks"),
-      maker<sim::Arcade>("arena", "arena"),
-      maker<sim::Arcade>("space", "space"),
+      maker<sim::Dogfight>("dogfight"),     maker<sim::Infantry>("infantry"),     maker<sim::Tanks>("tanks"),
+      maker<sim::Arcade>("arena", "arena"), maker<sim::Arcade>("space", "space"),
   };
   return games;
 }
