@@ -10,6 +10,10 @@ constexpr double gap_wait_ms = 50;
 constexpr double view_slack_ms = 150;
 /// What an interpolated view may add to the slowest round trip.
 constexpr double delay_slack_ms = 350;
+/// An honest clock runs ahead, so its inputs are late only while packets are lost. A client that stays late could act
+/// after seeing what happened, so the mean lateness is bounded, with room for a few outages of the whole window.
+constexpr double mean_lateness_ms = 200;
+constexpr double outages_in_credit = 3;
 
 }  // namespace
 
@@ -46,7 +50,13 @@ bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window
     const bool view_is_false = input.view.newest < 0 || input.view.newest > sent.newest();
     last_input_was_news = !view_is_false && input.view.newest > acknowledged_.newest();
     if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
-    if (tick > settled_ && arrived_[tick].tick != tick) keep(tick, input, view_is_false);
+    if (tick > settled_ && arrived_[tick].tick != tick) {
+      if (afford_lateness(now - static_cast<double>(tick), now)) {
+        keep(tick, input, view_is_false);
+      } else if (tick > newest_) {
+        count(statistics_.violations.expired_inputs, "stays late, so its late inputs are dropped");
+      }
+    }
     if (last_real_ >= 0 && tick > newest_ && tick + timing.ticks(view_slack_ms) < settled_) {
       count(statistics_.violations.expired_inputs, "sends inputs long after their late window");
     }
@@ -62,6 +72,16 @@ bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window
     if (last_input_was_news) round_trip_.add(std::max(0.0, round_trip - 0.5));
   }
   return !in.failed();
+}
+
+bool InputInbox::afford_lateness(double late_ticks, double now) {
+  const double allowed_ticks = rules_.timing.ticks(mean_lateness_ms);
+  const double window = rules_.timing.late_window;
+  lateness_debt_ = std::max(0.0, lateness_debt_ - allowed_ticks * std::max(0.0, now - debt_counted_at_));
+  debt_counted_at_ = std::max(debt_counted_at_, now);
+  if (late_ticks > allowed_ticks && lateness_debt_ > outages_in_credit * window * window / 2) return false;
+  lateness_debt_ += std::max(0.0, late_ticks);
+  return true;
 }
 
 void InputInbox::keep(Tick tick, const WireInput& input, bool view_is_false) {

@@ -42,6 +42,7 @@ class InputInbox {
     bool view_is_false = false;
     WireInput input;
   };
+  bool afford_lateness(double late_ticks, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
   void adopt_view(const ViewClaim& claim, View& view);
   void count(std::uint64_t& violation, std::string_view line);
@@ -58,6 +59,8 @@ class InputInbox {
   ViewLog views_;
   RecentExtremes recent_round_trips_;
   RunningAverage round_trip_, margin_;
+  double lateness_debt_ = 0;  ///< Ticks of lateness, summed over inputs, beyond the allowed mean.
+  double debt_counted_at_ = 0;
   double fastest_round_trip_ = std::numeric_limits<double>::infinity();
 };
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "support/range_match.hpp"
+#include "wire/packets.hpp"
 
 namespace fairshot::testing {
 namespace {
@@ -95,6 +96,26 @@ TEST(Cheats, ALagSwitchFiresNothingOlderThanTheLateWindow) {
   match.play(9);
   EXPECT_EQ(longest_rewind, 48);
   EXPECT_LT(match.fired.size() + 60, cheat.fired.size());
+}
+
+// It dates each input 45 ticks back, about 44 late, where the allowed mean is 12.
+TEST(Cheats, AClientThatStaysLateLosesMostOfItsInputs) {
+  RangeMatch match({.first_tick = 1000});
+  RangePlayer& cheat = match.join({}, 0.1);
+  cheat.up.tamper = [](Packet& bytes) {
+    detail::PacketReader reader;
+    detail::InputPacket packet = *reader.upstream(bytes);
+    packet.first_tick = std::max<Tick>(0, packet.first_tick - 45);
+    detail::PacketBuffer buffer;
+    const Bytes forged = encode(packet, buffer);
+    bytes.assign(forged.begin(), forged.end());
+  };
+  match.play(4);
+  const SeatStatistics before = match.server.statistics(cheat.id);
+  match.play(5);
+  const SeatStatistics after = match.server.statistics(cheat.id);
+  EXPECT_NEAR(static_cast<double>(after.applied_inputs - before.applied_inputs), 300.0 * 12 / 44, 10);
+  EXPECT_GT(after.violations.expired_inputs - before.violations.expired_inputs, 100);
 }
 
 TEST(Cheats, ANaNFromTheGameItselfCountsAsZero) {
