@@ -131,8 +131,8 @@ void ScoreTable::add(const CaseSummary& result, const std::string& label, const 
   for (const harness::GroupSummary& group : result.groups) add_row(group, group_prefix + group.name, true);
 }
 
-void ScoreTable::add_row(const harness::Measured& measured, std::string label, bool is_group) {
-  std::vector<std::string>& row = table_.rows.emplace_back(1, std::move(label));
+void ScoreTable::add_row(const harness::Measured& measured, const std::string& label, bool is_group) {
+  std::vector<std::string>& row = table_.rows.emplace_back(1, label);
   for (const std::string_view metric : metrics_) {
     // Everyone together always wins half.
     row.push_back(metric == "win_share" && !is_group ? "" : figure_text(measured.metrics, metric));

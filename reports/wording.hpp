@@ -36,7 +36,7 @@ class ScoreTable {
   const Table& table() const { return table_; }
 
  private:
-  void add_row(const harness::Measured& measured, std::string label, bool is_group);
+  void add_row(const harness::Measured& measured, const std::string& label, bool is_group);
 
   std::vector<std::string_view> metrics_;
   bool has_intervals_;

@@ -67,7 +67,7 @@ std::optional<RunRequest> parse_run(const Arguments& arguments) {
   if (std::count(transports.begin(), transports.end(), transport) == 0) {
     line.fail(fmt::format("unknown --transport '{}'{}", transport, suggestion(transport, transports)));
   }
-  scenario.transport = transport == "enet" ? Transport::enet : Transport::virtual_link;
+  scenario.transport = transport == "enet" ? harness::Transport::enet : harness::Transport::virtual_link;
   if (scenario.first_seed && !scenario.seeds) scenario.seeds = 1;
   request.paths.assign(paths.begin(), paths.end());
   request.shard = parse_shard(shard);

@@ -25,6 +25,7 @@ void Battle::add_model(std::unique_ptr<VehicleModel> model) {
 
 std::vector<std::string> Battle::vehicles() const {
   std::vector<std::string> names;
+  names.reserve(description_.types.size());
   for (const EntityType& type : description_.types) names.push_back(type.name);
   return names;
 }

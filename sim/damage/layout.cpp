@@ -41,6 +41,7 @@ void read_hull_part(const Table& table, const Catalogue& catalogue, Layout& layo
 
 void read_solid(const Table& table, const Catalogue& catalogue, Layout& layout) {
   std::vector<std::string_view> part_names;
+  part_names.reserve(layout.skins.size());
   for (const Skin& skin : layout.skins) part_names.push_back(skin.name);
   Solid solid{.name = table.text("name"),
               .material = &catalogue.named_by<Material>(table, "material"),

@@ -101,8 +101,10 @@ void work_weapon(const StepItem& item, const Soldier& before, const SoldierFigur
                  const InfantryWeapon& weapon, Step& step) {
   auto& soldier = item.as<Soldier>();
   const auto& input = *item.input_as<SoldierInput>();
-  if (soldier.reloading_s > 0 && (soldier.reloading_s -= step.dt_s) <= 0)
-    soldier.reloading_s = soldier.rounds_spent = 0;
+  if (soldier.reloading_s > 0) {
+    soldier.reloading_s -= step.dt_s;
+    if (soldier.reloading_s <= 0) soldier.reloading_s = soldier.rounds_spent = 0;
+  }
 
   // Times are in steps from this one's start. The input was made on a frame of the step before, so that is the step in
   // which a hitscan weapon fires: from that frame's eye, with its recoil, at its targets.

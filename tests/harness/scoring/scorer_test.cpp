@@ -75,6 +75,7 @@ class ScorerOnPaper : public ::testing::Test {
       const auto maybe = [&](Tick due, const auto& event) { return event ? at(due, event) : decltype(at(0, event)){}; };
       const auto entities = world(drawn, tick);
       std::vector<Drawn> frame;
+      frame.reserve(entities.size());
       for (const EntityView& entity : entities) frame.push_back({entity, {entity.as<Crate>().position}});
       const std::optional confirmation = HitEvent{.verdict = Verdict::confirmed, .round = round_key};
       client.drew_tick(tick, entities);

@@ -56,9 +56,9 @@ TEST(CaseTotals, IntervalsCoverTheTruthNineteenTimesInTwenty) {
   Random random({7});
   int covered = 0;
   for (int run = 0; run < 400; ++run) {
-    std::vector<SeedTally> seeds;
-    for (int seed = 0; seed < (run % 2 == 0 ? 8 : 45); ++seed)
-      seeds.push_back(seed_with_fair(seed, {60 + random.next() % 21}));
+    std::vector<SeedTally> seeds(run % 2 == 0 ? 8 : 45);
+    for (std::size_t seed = 0; seed < seeds.size(); ++seed)
+      seeds[seed] = seed_with_fair(seed, {60 + random.next() % 21});
     const MetricInterval interval = described_case(seeds).intervals.at("score");
     covered += interval.low <= 70 && 70 <= interval.high ? 1 : 0;
   }

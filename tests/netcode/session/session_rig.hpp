@@ -26,7 +26,7 @@ struct VirtualHost {
   static constexpr double frame_s = 1.0 / 60;
   static constexpr std::int64_t first_unix_s = 1'800'000'000;
 
-  explicit VirtualHost(UdpConditions conditions = {}, ListenConfig listen = {.max_connections = 256})
+  explicit VirtualHost(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256})
       : transport(must_have(EnetTransport::listen(listen))),
         address(udp.address_of(*transport)),
         host(must_have(SessionHost::create(*transport, {key}))) {

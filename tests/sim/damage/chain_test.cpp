@@ -95,8 +95,8 @@ TEST(Chain, EnergyIsLostInProportionToArmourUntilTheRoundIsSpent) {
   FiringRange range = cube_range("rolled", 50, slab("first", 1, 1) + slab("second", 2.2, 0.6) + slab("third", 3, 0.1));
   range.round.warhead = {};
   const StrikeResult result = range.fire({}, at_angle(0));
-  EXPECT_NEAR(range.damage(result, "first"), 5000 * 150 / 200, 1);
-  EXPECT_NEAR(range.damage(result, "second"), 5000 * 50 / 200, 1);
+  EXPECT_NEAR(range.damage(result, "first"), 5000.0 * 150 / 200, 1);
+  EXPECT_NEAR(range.damage(result, "second"), 5000.0 * 50 / 200, 1);
   EXPECT_EQ(range.damage(result, "third"), 0);
   EXPECT_EQ(range.trace.steps.back().event, Event::stopped);
   EXPECT_EQ(range.trace.steps.back().name, "second");

@@ -1,0 +1,57 @@
+// Each decoder of the game protocol on its own, which is a hundred times faster than inside a match.
+#include <cstdlib>
+
+#include "client/replicas.hpp"
+#include "fuzz/script.hpp"
+#include "support/shooting_range.hpp"
+#include "wire/events.hpp"
+#include "wire/reliable_channel.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace fairshot;
+  using namespace fairshot::detail;
+  static const testing::ShootingRange game;
+  static const Rules rules(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
+  testing::Script script(std::as_bytes(std::span(data, size)));
+
+  switch (script.byte() % 5) {
+    case 0: {
+      const Bytes packet = script.rest();
+      PacketReader reader;
+      reader.upstream(packet);
+      reader.downstream(packet);
+      break;
+    }
+    case 1: {
+      const InputCodec codec(rules);
+      BitReader in(script.rest());
+      WireInput input = codec.start(1000);
+      for (testing::PawnInput controls; codec.read(in, input);) {
+        codec.release(input, {}, &controls);
+        if (!(std::abs(controls.push) <= 50) || controls.weapon > 2 || controls.fire > 4) std::abort();
+      }
+      break;
+    }
+    case 2: {
+      Replicas replicas(rules);
+      Vector<FiringEvent> firings;
+      while (!script.done()) {
+        const SnapshotNumber number = script.byte();
+        replicas.add_snapshot(number, script.chunk(), firings);
+      }
+      break;
+    }
+    case 3: {
+      ReliableChannel channel(rules.memory);
+      RecordList delivered(rules.memory);
+      while (!script.done()) channel.receive({.first = script.byte(), .records = script.chunk()}, delivered);
+      std::uint64_t count = 0;
+      for (Bytes records = delivered.bytes(); RecordList::take(records);) ++count;
+      if (count != channel.delivered_count()) std::abort();
+      break;
+    }
+    default:
+      decode_event(script.rest(), 1000);
+  }
+  return 0;
+}
