@@ -37,6 +37,7 @@ fairshot_tests(sim fairshot::sim)
 fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_json)
 fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
+add_subdirectory(faults)
 
 if(FAIRSHOT_BENCHMARKS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
   add_subdirectory(bench)
