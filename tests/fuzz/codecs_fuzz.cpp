@@ -1,4 +1,4 @@
-// Each decoder of the game protocol on its own, which is a hundred times faster than inside a match.
+// Each decoder of the game protocol on its own, which is far faster than inside a match.
 #include <cstdlib>
 
 #include "client/replicas.hpp"

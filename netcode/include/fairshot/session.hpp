@@ -1,8 +1,16 @@
 // Sealed connections between a host's rooms and their players, over any `Transport`. Sessions read no clock.
 //
-//   host.receive(now_s, unix_time_s);        while (auto packet = session.receive(now_s)) client.receive(*packet,
-//   now_s); server.update(now_s);                    client.update(now_s, &input); host.send(room, server.outgoing());
-//   session.send(client.outgoing()); host.flush(now_s);                       session.flush(now_s);
+// A host's loop:
+//   host.receive(now_s, unix_time_s);
+//   server.update(now_s);
+//   host.send(room, server.outgoing());
+//   host.flush(now_s);
+//
+// A player's loop:
+//   while (auto packet = session.receive(now_s)) client.receive(*packet, now_s);
+//   client.update(now_s, &input);
+//   session.send(client.outgoing());
+//   session.flush(now_s);
 #pragma once
 
 #include "fairshot/server.hpp"
