@@ -7,9 +7,7 @@ file(GLOB schemas CONFIGURE_DEPENDS src/wire/*.capnp)
 set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/src)
 set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
-if(schemas)
-  capnp_generate_cpp(schema_sources schema_headers ${schemas})
-endif()
+capnp_generate_cpp(schema_sources schema_headers ${schemas})
 add_custom_target(fairshot_schemas DEPENDS ${schema_headers})
 
 # The library's private headers, for its own sources, tests and fuzzers.

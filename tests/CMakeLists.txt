@@ -39,9 +39,18 @@ fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
 add_subdirectory(faults)
 
-if(FAIRSHOT_BENCHMARKS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
+# Many game engines are built without exceptions or RTTI, and must be able to include every public header.
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/netcode/include
+  ${PROJECT_SOURCE_DIR}/netcode/include/fairshot/*.hpp)
+list(TRANSFORM public_headers REPLACE ".+" "#include <\\0>\n")
+list(JOIN public_headers "" includes)
+file(CONFIGURE OUTPUT public_headers.cpp CONTENT "${includes}")
+add_library(public_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
+fairshot_configure(public_headers)
+target_compile_options(public_headers PRIVATE -fno-exceptions -fno-rtti)
+target_link_libraries(public_headers PRIVATE fairshot::netcode)
+
+if(FAIRSHOT_BENCHMARKS)
   add_subdirectory(bench)
 endif()
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
