@@ -40,8 +40,10 @@ void add_interval(Measured& measured, const Metric& metric, std::span<const Tall
   }
   const double margin = jackknife_margin(estimates);
   const double ceiling = metric.unit == "points" ? 100 : metric.unit == "share" ? 1 : HUGE_VAL;
+  // An advantage is a difference, and negative when it is the other side's.
+  const double lowest = metric.name.ends_with("_advantage_ms") ? -HUGE_VAL : 0;
   measured.intervals.emplace(metric.name,
-                             MetricInterval{std::max(0.0, *value - margin), std::min(ceiling, *value + margin)});
+                             MetricInterval{std::max(lowest, *value - margin), std::min(ceiling, *value + margin)});
 }
 
 }  // namespace

@@ -45,6 +45,20 @@ TEST(CaseTotals, EqualSeedsGiveStudentsInterval) {
   EXPECT_TRUE(described_case({seed_with_fair(1, {50})}).intervals.empty());
 }
 
+TEST(CaseTotals, AnAdvantagesIntervalReachesBelowZero) {
+  std::vector<SeedTally> seeds = {seed_with_fair(1, {50}), seed_with_fair(2, {50}), seed_with_fair(3, {50})};
+  for (SeedTally& seed : seeds) {
+    Tally& tally = seed.clients[0].tally;
+    tally.peeks = tally.peek_trades = 1;
+    tally.peek_behind_us = tally.peek_hit_behind_us = 10000 * seed.seed;
+  }
+  const CaseSummary result = described_case(seeds);
+  for (const char* metric : {"peek_advantage_ms", "peek_hit_advantage_ms"}) {
+    EXPECT_NEAR(result.intervals.at(metric).low, -20 - 24.841, 0.001);
+    EXPECT_NEAR(result.intervals.at(metric).high, -20 + 24.841, 0.001);
+  }
+}
+
 TEST(CaseTotals, AMirroredPairCountsAsOneDraw) {
   const std::vector seeds = {seed_with_fair(1, {40}), seed_with_fair(2, {60}), seed_with_fair(3, {51}),
                              seed_with_fair(4, {51})};
