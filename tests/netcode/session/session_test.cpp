@@ -124,6 +124,16 @@ TEST(Session, APlayerKickedWhileAwayLearnsItOnReturn) {
   EXPECT_EQ(rig.end_of(guest), kicked);
 }
 
+TEST(Session, TriesAnUnansweredJoinAgainWithinASecond) {
+  SessionRig rig;
+  rig.udp.conditions.loss = 1;
+  const Guest& guest = rig.invite(rig.token("hall"));
+  rig.run(1);
+  EXPECT_FALSE(guest.seated() || guest.ended());
+  rig.udp.conditions.loss = 0;
+  EXPECT_TRUE(rig.run_until([&] { return guest.seated(); }, 1));
+}
+
 TEST(Session, GivesUpInTheEnd) {
   SessionRig rig;
   Guest& patient =

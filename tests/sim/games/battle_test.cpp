@@ -5,6 +5,7 @@
 #include "sim/dogfight/dogfight.hpp"
 #include "sim/tanks/tanks.hpp"
 #include "stepping.hpp"
+#include "support/range_match.hpp"
 
 namespace fairshot::sim {
 namespace {
@@ -243,6 +244,72 @@ TEST(TankRules, AFighterCrashesIntoAHill) {
   const auto wreck = field.state<Aircraft>(fighter);
   EXPECT_FALSE(wreck.alive);
   EXPECT_NEAR(wreck.position.z, field.game.terrain().height_m(wreck.position), 0.5);
+}
+
+/// Plays the second seat from a real client at a round trip of 200 ms, and shoots it after 3 s. The client must be
+/// wrong until the news arrives, and then right again in every tick.
+template <typename GameType, typename Input>
+void expect_prediction_to_follow_damage(Duel<GameType>& duel, const Input& input, const Aimed& aimed, int rounds) {
+  struct Motion {
+    Vec3d position;
+    Vec3f velocity_mps;
+  };
+  const auto motion_of = [](const Vehicle& vehicle) { return Motion{vehicle.position, vehicle.velocity_mps}; };
+  std::map<Tick, Motion> predicted, truth;
+  const auto record = [&](const Client& client) {
+    for (const EntityView& entity : client.tick_entities()) {
+      if (entity.id == duel.second) predicted[client.tick()] = motion_of(entity.as<Vehicle>());
+    }
+  };
+  Result<Client> client = Client::create(duel.game, {.on_tick = record});
+  Server& server = *duel.server;
+  const ClientId seat = duel.world().find(duel.second)->owner;
+  testing::Path up{.delay_s = 0.1}, down = up;
+  Random random({1});
+  Tick struck = 0;
+  std::uint64_t corrections = 0;
+  for (int frame = 30; frame < 8 * 144; ++frame) {
+    const double now_s = frame / 144.0;
+    up.deliver(now_s, [&](Bytes packet) { server.receive(seat, packet, now_s); });
+    server.update(now_s);
+    truth[server.tick()] = motion_of(duel.victim());
+    for (const OutgoingPacket& packet : server.outgoing()) {
+      if (packet.client == seat) down.send(packet.bytes, now_s, random);
+    }
+    if (frame == 3 * 144) {
+      duel.shoot(aimed, rounds, penetrated);
+      struck = server.tick();
+    }
+    if (frame == 4 * 144) corrections = client->statistics().corrections;
+    down.deliver(now_s, [&](Bytes packet) { client->receive(packet, now_s); });
+    client->update(now_s, &input);
+    if (!client->outgoing().empty()) up.send(client->outgoing(), now_s, random);
+  }
+  ASSERT_TRUE(duel.victim().alive && duel.victim().damage.any());
+  const auto worst_error = [&](Tick from, Tick to) {
+    double worst = 0;
+    for (Tick tick = struck + from; tick < struck + to; ++tick) {
+      const Motion &guess = predicted.at(tick), &real = truth.at(tick);
+      worst = std::max<double>(worst, length(guess.position - real.position));
+      worst = std::max<double>(worst, length(guess.velocity_mps - real.velocity_mps));
+    }
+    return worst;
+  };
+  EXPECT_EQ(worst_error(-30, 0), 0);
+  EXPECT_GT(worst_error(1, 30), 0.01);
+  EXPECT_EQ(worst_error(60, 280), 0);
+  EXPECT_GT(corrections, 0U);
+  EXPECT_EQ(client->statistics().corrections, corrections);
+}
+
+TEST(BattleOnline, AClientPredictsItsAircraftWithAHoledWing) {
+  Duel<Dogfight> sky(true);
+  expect_prediction_to_follow_damage(sky, PilotInput{.stick = {0.1F, 0.2F, 0}}, at_left_wing, 25);
+}
+
+TEST(BattleOnline, AClientPredictsItsTankWithNoEngine) {
+  Duel<Tanks> field(true, {{"walls", 0}});
+  expect_prediction_to_follow_damage(field, TanksInput{.tank = {.drive = 1, .steer = 0.3F}}, at_engine, 1);
 }
 
 }  // namespace
