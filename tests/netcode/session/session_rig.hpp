@@ -94,8 +94,8 @@ struct Guest {
 
 /// One room, "hall". While `chatter` is not empty, every guest and the room send it to each other in each frame.
 struct SessionRig : VirtualHost {
-  explicit SessionRig(UdpConditions conditions = {}, ListenConfig listen = {.max_connections = 256})
-      : VirtualHost(conditions, std::move(listen)) {
+  explicit SessionRig(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256})
+      : VirtualHost(conditions, listen) {
     EXPECT_FALSE(host.open_room("hall", room));
   }
 
