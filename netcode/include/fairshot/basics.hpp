@@ -12,6 +12,8 @@
 #include <string_view>
 #include <utility>
 
+#include "fairshot/export.h"
+
 namespace fairshot {
 
 /// Step `t` turns the state of tick `t - 1` into that of tick `t`, with input `t`. A fraction within step `t` runs

@@ -21,7 +21,7 @@ inline constexpr std::array<std::string_view, 10> cheat_names = {
     "none",          "speed",      "flood",       "out-of-range", "not-a-number",
     "other-vehicle", "stale-view", "future-view", "false-ack",    "lag-switch"};
 
-class Cheater {
+class FAIRSHOT_API Cheater {
  public:
   /// `game` must outlive the cheater.
   Cheater(const Game& game, Cheat cheat);

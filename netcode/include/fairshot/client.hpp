@@ -60,7 +60,7 @@ struct FiringEvent {
   std::uint32_t rounds = 0;
 };
 
-class Client {
+class FAIRSHOT_API Client {
  public:
   enum class Status : std::uint8_t {
     waiting,  ///< For the server's welcome, and a first measure of its clock.

@@ -166,10 +166,10 @@ struct Description {
 };
 
 /// The first thing wrong with a description, if any.
-std::optional<Error> check(const Description& description);
+FAIRSHOT_API std::optional<Error> check(const Description& description);
 
 /// Equal on two machines exactly when they describe the same game.
-std::uint64_t fingerprint(const Description& description);
+FAIRSHOT_API std::uint64_t fingerprint(const Description& description);
 
 /// Reads the fields with roles out of one type's states, whatever their struct.
 class RoleReader {

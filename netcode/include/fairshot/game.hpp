@@ -79,7 +79,7 @@ struct StepItem {
 };
 
 /// Takes what a step gives out. However often a tick is run, each side acts on its rounds and effects once.
-class Step : public Moment {
+class FAIRSHOT_API Step : public Moment {
  public:
   /// At most 256 rounds, and 256 effects, for an entity in a tick. Any more are dropped.
   virtual void fire(const StepItem& shooter, const Shot& shot) = 0;
@@ -131,7 +131,7 @@ struct QueryHit {
 };
 
 /// The server's live world. A change made through it stands, even if a late input later rewinds the entity.
-class World {
+class FAIRSHOT_API World {
  public:
   virtual Moment moment() const = 0;
   virtual std::uint64_t seed() const = 0;
@@ -169,7 +169,7 @@ class World {
 
 /// The const functions run on both sides, at any tick and in any order, so they must depend on their arguments alone.
 /// The others run on the server only, once each.
-class Game {
+class FAIRSHOT_API Game {
  public:
   virtual ~Game() = default;
 

@@ -13,7 +13,7 @@ struct OptionFile {
 
 /// A table of options from a scenario. Asking for an option declares it: the host refuses keys that nobody asked for,
 /// and values out of range, with their file and line. So ask for all of them, every time.
-class Options {
+class FAIRSHOT_API Options {
  public:
   virtual double number(std::string_view key, double fallback, double min, double max) = 0;
   virtual std::int64_t whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) = 0;
@@ -39,7 +39,7 @@ class DefaultOptions final : public Options {
 };
 
 /// Plays from its own client's frames, and nothing else.
-class Bot {
+class FAIRSHOT_API Bot {
  public:
   virtual ~Bot() = default;
   /// Called before each `Client::update` of a playing client. `input` holds the last frame's, with no actions.
@@ -67,7 +67,12 @@ struct PlayerRecord {
   int deaths = 0;
 };
 
-class Playable : public Game {
+// What reports and replays show of a game, defined in "fairshot/exhibits.hpp".
+struct RoundSheet;
+struct Scenery;
+struct HitPath;
+
+class FAIRSHOT_API Playable : public Game {
  public:
   /// The names that a scenario may use. The first of each is the default, and the first bot is "ace".
   virtual std::vector<std::string> vehicles() const = 0;
@@ -92,6 +97,13 @@ class Playable : public Game {
   /// What `apply_hit` would return for a target in `state`, with nothing changed. The scorer asks it about the hit
   /// that the shooter saw.
   virtual std::uint8_t outcome(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) const { return 0; }
+
+  /// For the report: what a kind of round does. The default leaves it with its name.
+  virtual void describe_round(RoundKindId /*kind*/, RoundSheet& /*sheet*/) const {}
+  /// For the replay: the static world, and where players look from. The default is open space.
+  virtual void describe_scenery(Scenery& /*scenery*/) const {}
+  /// For the replay: the way that a hit takes inside a target in `state`. The default shows only where it struck.
+  virtual void trace_hit(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/, HitPath& /*path*/) const {}
 };
 
 struct GameMaker {

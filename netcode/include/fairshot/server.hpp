@@ -47,7 +47,7 @@ struct Clamp {
   Cause cause = Cause::distance;
 };
 
-class Server {
+class FAIRSHOT_API Server {
  public:
   /// `game` must outlive the server. Fails on a bad description or setting.
   static Result<Server> create(Game& game, const ServerConfig& config = {});

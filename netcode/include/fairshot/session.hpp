@@ -39,14 +39,14 @@ enum class DisconnectReason : std::uint8_t {
   room_full,
 };
 /// As it is spelled above.
-std::string_view reason_name(DisconnectReason reason);
+FAIRSHOT_API std::string_view reason_name(DisconnectReason reason);
 /// A sentence for a player or a log.
-std::string_view reason_text(DisconnectReason reason);
+FAIRSHOT_API std::string_view reason_text(DisconnectReason reason);
 
 inline constexpr std::size_t max_briefing_bytes = 1024;
 
 /// One match, as its host sees it. Of the host's functions, these may call only `send` and `kick`.
-class Room {
+class FAIRSHOT_API Room {
  public:
   virtual ~Room() = default;
 
@@ -65,7 +65,7 @@ class Room {
 };
 
 /// A room around a `Server`. Extend `seat` and `unseat` to give players their entities and take them away.
-class ServerRoom : public Room {
+class FAIRSHOT_API ServerRoom : public Room {
  public:
   /// `server` must outlive the room.
   ServerRoom(Server& server, const Game& game);
@@ -96,7 +96,7 @@ struct HostStatistics {
   std::uint64_t limited_packets = 0;   ///< Dropped by a limit on rate.
 };
 
-class SessionHost {
+class FAIRSHOT_API SessionHost {
  public:
   /// `transport` must outlive the host. Fails on a key of zeros.
   static Result<SessionHost> create(Transport& transport, const HostConfig& config);
@@ -140,7 +140,7 @@ struct JoinConfig {
   double reconnect_timeout_s = 120;
 };
 
-class SessionClient {
+class FAIRSHOT_API SessionClient {
  public:
   enum class Status : std::uint8_t {
     connecting,

@@ -45,10 +45,10 @@ struct SettingKey {
   double (*get)(const Settings&);
   void (*set)(Settings&, double value);  ///< `value` must be in range. A policy is its place in `policy_names`.
 };
-std::span<const SettingKey> setting_keys();
+FAIRSHOT_API std::span<const SettingKey> setting_keys();
 
 /// The first setting out of its range, if any.
-std::optional<Error> check(const Settings& settings);
+FAIRSHOT_API std::optional<Error> check(const Settings& settings);
 
 /// Changes whenever two builds could no longer play together.
 inline constexpr std::uint16_t protocol_version = 1;

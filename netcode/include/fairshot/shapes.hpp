@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "fairshot/export.h"
 #include "fairshot/hull.hpp"
 
 namespace fairshot {
@@ -17,6 +18,6 @@ struct Stretch {
 
 /// The line is in the part's own frame. Each face is moved out by `margin_m`, or in if that is negative; a box keeps
 /// its sharp edges.
-Stretch through_part(const Part& part, double margin_m, const Vec3d& from, const Vec3d& to);
+FAIRSHOT_API Stretch through_part(const Part& part, double margin_m, const Vec3d& from, const Vec3d& to);
 
 }  // namespace fairshot

@@ -35,7 +35,7 @@ struct MovingHull {
 };
 
 /// Gives exact hulls on demand, so that only targets with a round nearby are ever posed.
-class HullSource {
+class FAIRSHOT_API HullSource {
  public:
   /// The hull of `bounds[target]`, or nothing if it cannot be hit. Asked at most once for each target in a call to the
   /// `Sweeper`. Its spans must stay valid until the next call of this function.
@@ -63,7 +63,7 @@ struct Ray {
 };
 
 /// Keeps scratch memory between calls. What a call returns is valid until the next.
-class Sweeper {
+class FAIRSHOT_API Sweeper {
  public:
   explicit Sweeper(std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
   Sweeper(Sweeper&&) noexcept;

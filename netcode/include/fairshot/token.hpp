@@ -13,11 +13,11 @@ struct SecretKey {
 };
 
 /// From the system's source of randomness.
-SecretKey random_key();
+FAIRSHOT_API SecretKey random_key();
 /// 64 hexadecimal digits.
-std::string key_text(const SecretKey& key);
+FAIRSHOT_API std::string key_text(const SecretKey& key);
 /// Takes either letter case, and ignores white space around the digits.
-Result<SecretKey> parse_key(std::string_view text);
+FAIRSHOT_API Result<SecretKey> parse_key(std::string_view text);
 
 inline constexpr std::size_t max_room_name_bytes = 64;
 
@@ -29,6 +29,6 @@ struct TokenClaims {
 };
 
 /// One line of text that is good for one seat. Fails on a key of zeros, or a room's name that is empty or too long.
-Result<std::string> mint_token(const SecretKey& key, const TokenClaims& claims);
+FAIRSHOT_API Result<std::string> mint_token(const SecretKey& key, const TokenClaims& claims);
 
 }  // namespace fairshot

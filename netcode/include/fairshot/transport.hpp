@@ -26,7 +26,7 @@ struct TransportEvent {
 
 /// Carries whole packets, which it may lose, repeat, reorder or alter. No call blocks. A call that names a closed
 /// connection does nothing. Sessions notice silence by themselves, so a transport need not.
-class Transport {
+class FAIRSHOT_API Transport {
  public:
   virtual ~Transport() = default;
 
@@ -52,7 +52,7 @@ struct Endpoint {
 };
 
 /// Reads "HOST:PORT", "HOST" or ":PORT". What is left out keeps its default.
-Result<Endpoint> parse_endpoint(std::string_view text);
+FAIRSHOT_API Result<Endpoint> parse_endpoint(std::string_view text);
 
 struct ListenConfig {
   Endpoint endpoint;
@@ -64,7 +64,7 @@ struct ListenConfig {
 
 /// ENet over UDP and IPv4. Packets go unsequenced, and nothing is resent once a connection is open, so no rate of loss
 /// can break one. Unlike the rest of the library, ENet reads the system's clock and calls `malloc`.
-class EnetTransport : public Transport {
+class FAIRSHOT_API EnetTransport : public Transport {
  public:
   /// For a host. Fails if the name is unknown or the port is taken.
   static Result<std::unique_ptr<EnetTransport>> listen(const ListenConfig& config = {});
