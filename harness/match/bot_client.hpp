@@ -22,6 +22,7 @@ class BotClient {
   /// When the first frame after `now_s` is due.
   double next_frame_s(double now_s) const;
 
+  Client& client() { return client_; }
   /// The newest tick, once it has run one.
   std::optional<Tick> tick() const { return has_ticked_ ? std::optional(client_.tick()) : std::nullopt; }
 

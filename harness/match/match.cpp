@@ -4,6 +4,7 @@
 
 #include "harness/match/bot_client.hpp"
 #include "harness/match/network.hpp"
+#include "harness/match/observer.hpp"
 #include "harness/scoring/scorer.hpp"
 
 namespace fairshot::harness {
@@ -143,6 +144,7 @@ void Match::server_turn(double now_s) {
   network_->send_from_server(server_.outgoing(), now_s);
 
   scorer_.server_updated({server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s});
+  if (hooks_.observer != nullptr) hooks_.observer->server_updated(*server_game_, server_, now_s);
   for (; next_final_tick_ <= server_.final_tick(); ++next_final_tick_) {
     scorer_.finalise(next_final_tick_, server_.entities_at(next_final_tick_));
   }
@@ -166,6 +168,7 @@ std::optional<double> Match::client_turn(std::size_t client, double now_s) {
   } else {
     network_->deliver_to_client(client, now_s);
     network_->send_from_client(client, participant.machine->play_frame(now_s), now_s);
+    if (hooks_.observer != nullptr) hooks_.observer->client_updated(client, participant.machine->client(), now_s);
     participant.has_played = participant.machine->tick().has_value();
   }
   return std::min(participant.machine->next_frame_s(now_s), leave_s);
@@ -260,7 +263,7 @@ std::optional<SeedTally> play_match(const MatchSpec& spec, std::uint64_t seed, c
     if (!hooks.on_progress) return {};
     return [&hooks, done](double share) { hooks.on_progress(done + share / 2); };
   };
-  auto result = Match(spec, seed, {hooks.on_shot, half_of_progress(0), hooks.stop}).play();
+  auto result = Match(spec, seed, {hooks.on_shot, half_of_progress(0), hooks.stop, hooks.observer}).play();
   if (!result) return std::nullopt;
   MatchSpec perfect_spec = spec;
   for (ClientGroup& group : perfect_spec.groups) group.link = {};
