@@ -5,3 +5,6 @@ find_package(pugixml REQUIRED)
 fairshot_module(reports)
 target_link_libraries(fairshot_reports PUBLIC fairshot::harness
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
+
+add_subdirectory(page)
+target_sources(fairshot_reports PRIVATE $<TARGET_OBJECTS:fairshot_page_bundles>)

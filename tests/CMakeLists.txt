@@ -38,6 +38,10 @@ fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_j
 fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
 add_subdirectory(faults)
+# Sanitizers would learn nothing from a browser.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  add_subdirectory(browser)
+endif()
 
 # Many game engines are built without exceptions or RTTI, and must be able to include every public header.
 file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/netcode/include

@@ -1,0 +1,55 @@
+// Bundles src/<name>/main.ts for each page, and writes them all as one C++ source: node bundle.mjs OUTPUT
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+
+/** A comment with the licence of each package that left code in the bundle. Packages that share a text share its copy. */
+function licences(metafile) {
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
+  const packages = inputs
+    .filter(([, input]) => input.bytesInOutput > 0)
+    .flatMap(([path]) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  const holders = new Map();
+  for (const folder of [...new Set(packages)].sort().map((path) => join(root, path))) {
+    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} has no licence file to bundle`);
+    const text = readFileSync(join(folder, file), "utf8").replaceAll("\r", "").replaceAll("*/", "* /").trim();
+    holders.set(text, [...(holders.get(text) ?? []), `${name} ${version}`]);
+  }
+  return [...holders].map(([text, names]) => `/*! ${names.join(", ")}\n\n${text}\n*/\n`).join("");
+}
+
+async function definition(name) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [`src/${name}/main.ts`],
+    outdir: "unwritten",
+    write: false,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    format: "iife",
+    globalName: `fairshot_${name}`,
+    target: "es2022",
+    loader: { ".glsl": "text" },
+    legalComments: "none",
+  });
+  const text = (extension) => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
+  const script = text(".js") + licences(metafile);
+  const style = text(".css");
+  const hazard = (script + style).match(/<\/script|<\/style|<!--|\)bundle"/i);
+  if (hazard) throw new Error(`The ${name} bundle holds ${hazard[0]}, so it cannot be inlined`);
+  const hash = createHash("sha256").update(script).digest("base64");
+  return `const Bundle ${name}_bundle{"${name}", R"bundle(${script})bundle"sv, R"bundle(${style})bundle"sv, "${hash}"};\n`;
+}
+
+const definitions = await Promise.all(["report", "replay"].map(definition));
+writeFileSync(
+  process.argv[2],
+  `#include "reports/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,
+);

@@ -1,0 +1,2 @@
+// The entry point of report.html.
+export {};

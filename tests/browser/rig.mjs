@@ -1,0 +1,57 @@
+// What every browser test needs: the built `fairshot`, a scratch folder, and a Chromium that tolerates no fault.
+// Run one file by hand with `node tests/browser/NAME.test.mjs`.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+/** Loads one of the pages' npm packages. */
+export const require = createRequire(join(root, "reports/page/package.json"));
+
+export const scratch = mkdtempSync(join(tmpdir(), "fairshot-browser-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Runs `fairshot` in the scratch folder, checks its exit status, and returns what it printed. */
+export function fairshot(args, expectedStatus = 0) {
+  const program = process.env.FAIRSHOT ?? join(root, "build/bin/fairshot");
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: scratch, encoding: "utf8" });
+  assert.equal(status, expectedStatus, error?.message ?? stdout + stderr);
+  return stdout;
+}
+
+/** Starts the `chromium` on the path, or $CHROMIUM. WebGL works, in software. The caller closes it. */
+export function launch() {
+  return require("playwright-core").chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+    args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  });
+}
+
+/**
+ * Opens `file` and hands Playwright's page to `use`. Fails on any console error, uncaught exception, dialog, or request
+ * for something outside the file. `hash` is the address's fragment, and other options are those of `browser.newPage`.
+ */
+export async function withPage(browser, file, use, { hash = "", ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true, ...options });
+  const address = pathToFileURL(file).href;
+  const faults = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
+  page.on("pageerror", (error) => faults.push(`exception: ${error.stack}`));
+  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  page.on("request", (request) => {
+    const url = request.url().split("#")[0];
+    if (url !== address && !/^(data|blob):/.test(url)) faults.push(`request: ${url}`);
+  });
+  try {
+    await page.goto(address + hash);
+    return await use(page);
+  } finally {
+    await page.close();
+    // A fault in the page explains a failure in `use` better than that failure does.
+    assert.deepEqual(faults, []);
+  }
+}
