@@ -20,7 +20,7 @@ struct Settings {
   Policy policy = Policy::reconstruct;
   int tick_hz = 60;
   int snapshot_hz = 30;
-  int snapshot_bytes = 1100;
+  int snapshot_bytes = 470;
   double boost_loss = 0.15;
   int input_copies = 0;
   double input_margin_ms = 0;
@@ -32,6 +32,7 @@ struct Settings {
   double view_delay_ms = -1;
   bool protect_cover = true;
   bool kill_trades = true;
+  bool back_off = true;
 };
 
 /// One member of `Settings` by name, for files, command lines and the wire.

@@ -13,6 +13,9 @@ struct ConnectionStatistics {
   float input_margin_ms = 0;         ///< How early a packet's newest input reaches the server. Negative when late.
   std::uint64_t guessed_inputs = 0;  ///< Ticks that the server first ran on a guess.
   std::uint64_t clamps = 0;          ///< Times that the server judged other than the client's view.
+  float queue_ms = 0;                ///< How long the packets that this end sends wait in queues on their way.
+  float send_limit_kbps = 0;         ///< What this end has backed off to, overhead included. 0 while it has not.
+  std::uint64_t back_offs = 0;       ///< Times that this end began to back off.
   std::uint64_t packets_sent = 0, packets_received = 0;
   std::uint64_t bytes_sent = 0, bytes_received = 0;  ///< Without `packet_overhead_bytes`.
 };

@@ -33,7 +33,8 @@ constexpr std::array all_setting_keys = {
     setting<&Settings::policy>("policy", 0, policy_names.size() - 1, "what shooters see and the server judges"),
     setting<&Settings::tick_hz>("tick_hz", 10, 256, "simulation steps a second"),
     setting<&Settings::snapshot_hz>("snapshot_hz", 1, 256, "snapshots a second, and never more than one a tick"),
-    setting<&Settings::snapshot_bytes>("snapshot_bytes", 200, max_packet_bytes, "the size that a snapshot aims under"),
+    setting<&Settings::snapshot_bytes>("snapshot_bytes", 200, max_packet_bytes,
+                                       "the mean size that snapshots stay under"),
     setting<&Settings::boost_loss>(
         "boost_loss", 0, 1, "a client that loses a greater share of its snapshots gets twice as many; 1 is never"),
     setting<&Settings::input_copies>("input_copies", 0, 1000, "how often an input is sent; 0 is until acknowledged"),
@@ -50,6 +51,7 @@ constexpr std::array all_setting_keys = {
                                       "the longest delay of a reconstructed view; negative is each type's own"),
     setting<&Settings::protect_cover>("protect_cover", 0, 1, "reconstruct spares a victim who has reached cover"),
     setting<&Settings::kill_trades>("kill_trades", 0, 1, "rounds still hit after their shooter has died"),
+    setting<&Settings::back_off>("back_off", 0, 1, "each end sends less while its packets queue on the way"),
 };
 
 }  // namespace
