@@ -4,8 +4,10 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 # One program from every source here. Each *_bench.cpp registers its own benchmarks.
 fairshot_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(FILTER sources EXCLUDE REGEX "/bench/ns3/")
 add_executable(fairshot_bench ${sources})
 fairshot_configure(fairshot_bench)
 target_include_directories(fairshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fairshot_bench PRIVATE fairshot::netcode fairshot_netcode_internals fairshot::sim
   fairshot::harness benchmark::benchmark fmt::fmt embree PkgConfig::bullet)
+add_subdirectory(ns3)

@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include "bench/table/rows.hpp"
 #include "sim/damage/strike.hpp"
 
 namespace fairshot::sim {
@@ -36,6 +37,13 @@ BENCHMARK_CAPTURE(damage_chain, of471_turret, "of471", "is2", Impact{{0.7F, 1, 1
 BENCHMARK_CAPTURE(damage_chain, rifle_wing, "303", "hurricane", Impact{{-1.275F, 3.15F, -0.42F}, {650, 0, 0}},
                   StrikeOutcome::penetrated)
     ->Apply(briefly);
+
+const bench::Rows damage_rows(
+    bench::Topic::games,
+    {{"Damage: BR-471 through the IS-2's turret side", "µs", {"damage_chain/br471_turret", "cpu_s", 1e6}},
+     {"Damage: BR-471 through its track and hull side", "µs", {"damage_chain/br471_hull", "cpu_s", 1e6}},
+     {"Damage: OF-471 bursting on its turret", "µs", {"damage_chain/of471_turret", "cpu_s", 1e6}},
+     {"Damage: .303 into a Hurricane's wing spar", "µs", {"damage_chain/rifle_wing", "cpu_s", 1e6}}});
 
 }  // namespace
 }  // namespace fairshot::sim

@@ -1,29 +1,59 @@
+// Runs the benchmarks, with Google Benchmark's own lines on standard error and the table on standard output.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <iostream>
+#include <string_view>
 #include <vector>
+
+#include "bench/table/table.hpp"
 
 namespace {
 
-/// Google Benchmark exits with 0 even when a benchmark reports a wrong result through `SkipWithError`.
-class FailureNotingReporter : public benchmark::ConsoleReporter {
+class CollectingReporter : public benchmark::ConsoleReporter {
  public:
-  FailureNotingReporter() : ConsoleReporter(OO_None) {}
+  CollectingReporter() : ConsoleReporter(OO_None) { SetOutputStream(&std::cerr); }
 
   void ReportRuns(const std::vector<Run>& runs) override {
-    failed |= std::any_of(runs.begin(), runs.end(), [](const Run& run) { return run.error_occurred; });
+    for (const Run& run : runs) {
+      failed |= run.error_occurred;
+      // With repetitions, the median comes after the single runs and replaces them.
+      if (run.error_occurred || (run.run_type == Run::RT_Aggregate && run.aggregate_name != "median")) continue;
+      const benchmark::BenchmarkName& name = run.run_name;
+      auto& figures = measured[name.function_name + (name.args.empty() ? "" : "/") + name.args];
+      for (const auto& [counter, value] : run.counters) figures[counter] = value;
+      figures["cpu_s"] = run.GetAdjustedCPUTime() / benchmark::GetTimeUnitMultiplier(run.time_unit);
+      figures["real_s"] = run.GetAdjustedRealTime() / benchmark::GetTimeUnitMultiplier(run.time_unit);
+    }
     ConsoleReporter::ReportRuns(runs);
   }
 
-  bool failed = false;
+  fairshot::bench::Measured measured;
+  bool failed = false;  ///< Google Benchmark itself exits with 0 when a benchmark finds a wrong result.
 };
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  FailureNotingReporter reporter;
+  const bool write = argc == 2 && std::string_view(argv[1]) == "--write";
+  if (!write && benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  const bool whole = filter.empty() || filter == "." || filter == "all";
+  if (write && !whole) {
+    std::cerr << "--write needs every row, so it takes no filter\n";
+    return 2;
+  }
+
+  CollectingReporter reporter;
   if (benchmark::RunSpecifiedBenchmarks(&reporter) == 0) return 2;
-  return reporter.failed ? 1 : 0;
+  if (reporter.measured.empty()) return reporter.failed ? 1 : 0;
+  const std::string table = fairshot::bench::markdown_table(reporter.measured, whole && !reporter.failed);
+  std::cout << table;
+  if (reporter.failed) return 1;
+  if (write) fairshot::bench::rewrite_table("docs/performance.md", table);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

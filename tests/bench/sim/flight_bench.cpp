@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include "bench/table/rows.hpp"
 #include "sim/dogfight/aircraft.hpp"
 
 namespace fairshot::sim {
@@ -24,19 +25,24 @@ void round_flight(benchmark::State& state) {
 }
 BENCHMARK(round_flight)->Arg(7)->Arg(400);
 
+constexpr int extrapolated_steps = 24;
+
 /// Each item is one step of an aircraft, within an extrapolation of 400 ms.
 void aircraft_flight(benchmark::State& state) {
-  constexpr int steps = 24;
   const FlightFigures& figures = Catalogue::with()->all<Airframe>().front().flight;
   for ([[maybe_unused]] auto pass : state) {
     Aircraft aircraft{{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}}};
     aircraft.stick = {0.5F, 0.5F, 0};
-    for (int step = 0; step < steps; ++step) fly_aircraft(aircraft, figures, {}, 1.0F / 60);
+    for (int step = 0; step < extrapolated_steps; ++step) fly_aircraft(aircraft, figures, {}, 1.0F / 60);
     benchmark::DoNotOptimize(aircraft);
   }
-  state.SetItemsProcessed(state.iterations() * steps);
+  state.SetItemsProcessed(state.iterations() * extrapolated_steps);
 }
 BENCHMARK(aircraft_flight);
+
+const bench::Rows flight_rows(
+    bench::Topic::games, {{"One step of a round, in a batch of 400", "ns", {"round_flight/400", "cpu_s", 1e9 / 400}},
+                          {"One step of an aircraft", "ns", {"aircraft_flight", "cpu_s", 1e9 / extrapolated_steps}}});
 
 }  // namespace
 }  // namespace fairshot::sim

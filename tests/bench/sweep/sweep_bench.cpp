@@ -1,5 +1,5 @@
 // The rewound sweep beside Embree and Bullet. The contenders take turns within one benchmark, so that a busy machine
-// slows them alike. Counters are CPU nanoseconds a segment, and the better peer's time over ours.
+// slows them alike. Counters are segments in a microsecond of CPU time.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 #include <map>
 
 #include "bench/sweep/battle.hpp"
+#include "bench/table/rows.hpp"
 
 namespace fairshot::bench {
 namespace {
@@ -82,13 +83,11 @@ void sweep_beside_peers(benchmark::State& state, const BattlePlan& plan) {
     for (Entrant& entrant : entrants) entrant.take_turn(hits);
     state.SetIterationTime(entrants[1].tick_s.back());
   }
+  // Embree's best way counts.
   for (Entrant& entrant : entrants) {
-    state.counters[entrant.name + "_ns"] = entrant.median_tick_s() * 1e9 / static_cast<double>(battle.round_count());
+    double& per_us = state.counters[entrant.name.starts_with("embree") ? "embree" : entrant.name].value;
+    per_us = std::max(per_us, static_cast<double>(battle.round_count()) / entrant.median_tick_s() / 1e6);
   }
-  double better_peer_s = peers[0].median_tick_s();
-  for (Entrant& peer : peers) better_peer_s = std::min(better_peer_s, peer.median_tick_s());
-  state.counters["times_faster"] = better_peer_s / entrants[0].median_tick_s();
-  state.counters["times_faster_moving"] = better_peer_s / entrants[1].median_tick_s();
 }
 
 void take_turns(benchmark::internal::Benchmark* run) {
@@ -100,6 +99,24 @@ BENCHMARK_CAPTURE(sweep_beside_peers, dense, BattlePlan{.width_m = 600})->Apply(
 BENCHMARK_CAPTURE(sweep_beside_peers, spread_mixed, BattlePlan{.width_m = 4000, .mixed_hulls = true})
     ->Apply(take_turns);
 BENCHMARK_CAPTURE(sweep_beside_peers, dense_mixed, BattlePlan{.width_m = 600, .mixed_hulls = true})->Apply(take_turns);
+
+Row sweep_row(const std::string& measure, const std::string& scene, const char* ours, std::optional<Target> target) {
+  const std::string name = "sweep_beside_peers/" + scene;
+  return {"Rewound sweep, " + measure,
+          "million segments/s",
+          {name, ours},
+          {{"Embree", {name, "embree"}}, {"Bullet", {name, "bullet"}}},
+          target};
+}
+
+const Rows sweep_rows(
+    Topic::sweep,
+    {sweep_row("spread, mixed hulls, moving", "spread_mixed", "fairshot_moving", ratio_at_least(20)),
+     sweep_row("dense, mixed hulls, moving", "dense_mixed", "fairshot_moving", ratio_at_least(20)),
+     sweep_row("spread, 16 boxes a hull, moving", "spread", "fairshot_moving", {}),
+     sweep_row("dense, 16 boxes a hull, moving", "dense", "fairshot_moving", {}),
+     {"One shooter's sweep, 3 rounds, 8 targets", "µs", {"sweep_call/targets:8/rounds:3", "cpu_s", 1e6}},
+     {"One shooter's sweep, 600 rounds, 256 targets", "µs", {"sweep_call/targets:256/rounds:600", "cpu_s", 1e6}}});
 
 /// One shooter's call, with its bounds, at small and large sizes.
 void sweep_call(benchmark::State& state) {
