@@ -24,7 +24,7 @@ std::multimap<Topic, Row>& declared_rows() {
 /// At least three significant digits, with commas between thousands.
 std::string table_number(double value) {
   const double size = std::abs(value);
-  if (size < 1000 || !std::isfinite(size)) return fmt::format(size < 999.5 ? "{:.3g}" : "{:.0f}", value);
+  if (size < 999.5 || !std::isfinite(size)) return fmt::format("{:.3g}", value);
   std::string digits = fmt::format("{:.0f}", size);
   for (std::size_t place = digits.size(); place > 3;) digits.insert(place -= 3, ",");
   return (value < 0 ? "-" : "") + digits;
