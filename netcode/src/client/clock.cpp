@@ -25,10 +25,12 @@ void ClientClock::add_sample(double sent_s, double arrival_ticks) {
     origin_s_ = sent_s;
     origin_tick_ = static_cast<Tick>(arrival_ticks);
   }
-  samples_[sample_count_++ % samples_.size()] =
+  // About two seconds of them, so that a slow snapshot rate does not hold on to a delay that has passed.
+  const auto window = std::min<std::size_t>(samples_.size(), 2 * std::min(settings_.snapshot_hz, timing_.tick_hz) + 4);
+  samples_[sample_count_++ % window] =
       arrival_ticks - static_cast<double>(origin_tick_) - (sent_s - origin_s_) * timing_.tick_hz;
   auto sorted = samples_;
-  const std::size_t count = std::min(sample_count_, samples_.size());
+  const std::size_t count = std::min(sample_count_, window);
   const bool can_be_late = settings_.late_window_ms >= useful_window_ms;
   const auto rank = static_cast<std::size_t>(static_cast<double>(count - 1) * (can_be_late ? on_time_share : 1));
   std::nth_element(sorted.data(), sorted.data() + rank, sorted.data() + count);
