@@ -42,6 +42,7 @@ add_subdirectory(faults)
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   add_subdirectory(browser)
 endif()
+add_subdirectory(soak)
 
 # Many game engines are built without exceptions or RTTI, and must be able to include every public header.
 file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/netcode/include

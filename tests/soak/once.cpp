@@ -1,0 +1,33 @@
+#include "once.hpp"
+
+#include <fmt/core.h>
+
+#include "fault.hpp"
+
+namespace fairshot::soak {
+namespace {
+
+std::string key_text(const Key& key) {
+  return fmt::format("entity {}, tick {}, index {}", key.entity.value(), key.tick, key.index);
+}
+
+}  // namespace
+
+void Once::add(const Key& key) {
+  newest_ = std::max(newest_, key.tick);
+  const Tick oldest = newest_ - remembered_ticks;
+  if (key.tick < oldest) throw Fault(fmt::format("{} long after its time: {}", what_, key_text(key)));
+  if (!keys_.emplace(key.tick, key.entity, key.index).second) {
+    throw Fault(fmt::format("{} twice: {}", what_, key_text(key)));
+  }
+  keys_.erase(keys_.begin(), keys_.lower_bound({oldest, {}, 0}));
+  ++count_;
+}
+
+void Once::require(const Key& key, std::string_view later) const {
+  if (!keys_.contains({key.tick, key.entity, key.index})) {
+    throw Fault(fmt::format("{}, but never {}: {}", later, what_, key_text(key)));
+  }
+}
+
+}  // namespace fairshot::soak

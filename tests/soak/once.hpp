@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "fairshot/basics.hpp"
+
+namespace fairshot::soak {
+
+/// The keys of one kind of thing that may happen at most once. It forgets old ones, so that its own size is flat.
+class Once {
+ public:
+  /// Longer than any storm, at the highest tick rate.
+  static constexpr Tick remembered_ticks = 4096;
+
+  explicit Once(std::string what) : what_(std::move(what)) {}
+
+  /// Throws `Fault` if the key was added before, or is too old to tell.
+  void add(const Key& key);
+  /// Throws `Fault` unless the key was added, as `later` requires.
+  void require(const Key& key, std::string_view later) const;
+  std::uint64_t count() const { return count_; }
+
+ private:
+  std::string what_;
+  std::set<std::tuple<Tick, EntityId, std::uint8_t>> keys_;
+  Tick newest_ = 0;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace fairshot::soak

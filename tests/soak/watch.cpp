@@ -1,0 +1,193 @@
+#include "watch.hpp"
+
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include "convergence.hpp"
+#include "description/scalars.hpp"
+#include "fault.hpp"
+#include "harness/cli/games.hpp"
+#include "harness/match/observer.hpp"
+#include "harness/scenario/scenario.hpp"
+#include "once.hpp"
+
+// AddressSanitizer has a heap of its own. Without it, this is null.
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT
+
+namespace fairshot::soak {
+namespace {
+
+std::size_t heap_bytes() {
+  if (__sanitizer_get_current_allocated_bytes != nullptr) return __sanitizer_get_current_allocated_bytes();
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+/// A sum is finite only if each of its terms is.
+void require_finite(double sum, std::string_view where) {
+  if (!std::isfinite(sum)) throw Fault(fmt::format("{} is not a finite number", where));
+}
+template <typename T>
+double sum_of(Vec3<T> vector) {
+  return vector.x + vector.y + vector.z;
+}
+double sum_of(const Pose& pose) { return sum_of(pose.to_world({1, 1, 1})); }
+double sum_of(const ConnectionStatistics& link) {
+  return link.rtt_ms + link.jitter_ms + link.loss_up + link.loss_down + link.input_margin_ms;
+}
+
+class Watcher final : public harness::MatchObserver {
+ public:
+  Watcher(const harness::MatchSpec& spec, Cycle cycle) : spec_(spec), cycle_(cycle), convergence_(next_stretch()) {}
+
+  void server_updated(const Playable& game, Server& server, double now_s) override {
+    description_ = &game.description();
+    coverage_.played_s = now_s;
+    for (const FiredRound& round : server.fired()) {
+      fired_.add(round.key);
+      ++rounds_by_shooter_[round.key.entity];
+      require_finite(sum_of(round.origin) + sum_of(round.velocity_mps), "a round on the server");
+    }
+    for (const Hit& hit : server.hits()) {
+      fired_.require(hit.round, "a round hit");
+      struck_.add(hit.round);
+      require_finite(sum_of(hit.point) + sum_of(hit.target_pose) + sum_of(hit.velocity_mps), "a hit");
+    }
+    for (const SettledInput& input : server.settled_inputs()) {
+      settled_.add({.entity = {.slot = input.client}, .tick = input.tick});
+      require_finite(sum_of(server.statistics(input.client)), "a seat's statistics");
+      if (!input.applied && convergence_.covers(input.tick) && can_be_late()) {
+        throw Fault(fmt::format("seat {} lost its input for tick {} on a healed link", input.client, input.tick));
+      }
+    }
+    for (; final_tick_ <= server.final_tick(); ++final_tick_) {
+      const std::span<const EntityView> entities = server.entities_at(final_tick_);
+      for (const EntityView& entity : entities) require_finite_state(entity, "on the server");
+      if (convergence_.needs_truth(final_tick_)) convergence_.add_truth(final_tick_, places_of(entities));
+    }
+    if (convergence_.is_complete()) end_cycle(game, now_s);
+  }
+
+  void client_updated(std::size_t index, Client& client, double now_s) override {
+    ClientLog& log = clients_.try_emplace(index, fmt::format("client {}", index)).first->second;
+    for (const FiredRound& round : client.fired()) log.fired.add(round.key);
+    for (const HitEvent& event : client.hits()) {
+      log.hits.add(event.round, event.verdict, event.was_predicted);
+      if (event.verdict == Verdict::confirmed) struck_.require(event.round, "a hit was confirmed");
+    }
+    for (const EffectEvent& event : client.effects()) log.effects.add(event.key, event.verdict, event.was_predicted);
+    for (const FiringEvent& event : client.firings()) {
+      if ((log.rounds_by_shooter[event.shooter] += event.rounds) > rounds_by_shooter_[event.shooter]) {
+        throw Fault(fmt::format("client {} heard of more rounds than entity {} fired", index, event.shooter.value()));
+      }
+    }
+    coverage_.client_events += client.hits().size() + client.effects().size() + client.firings().size();
+
+    for (const Drawn& drawn : client.frame()) {
+      require_finite_state(drawn, "in a frame");
+      require_finite(sum_of(drawn.pose) + sum_of(drawn.previous_pose), "a drawn pose");
+    }
+    for (const DrawnRound& round : client.rounds()) require_finite(sum_of(round.position), "a drawn round");
+    require_finite(sum_of(client.statistics()) + client.statistics().view_delay_ms, "a client's statistics");
+
+    if (convergence_.covers(ticks_in(now_s))) convergence_.expect(index);
+    if (client.status() == Client::Status::playing && convergence_.covers(client.tick())) {
+      convergence_.add_view(index, client.id(), client.tick(), places_of(client.tick_entities()));
+    }
+  }
+
+  Coverage finish() {
+    if (coverage_.converged_pairs == 0) throw Fault("the match ended before convergence was checked");
+    coverage_.rounds = fired_.count();
+    coverage_.hits = struck_.count();
+    return coverage_;
+  }
+
+ private:
+  /// Hits or effects. Each verdict comes once at most, and only a prediction can be cancelled.
+  struct VerdictLog {
+    Once predicted, confirmed, cancelled;
+
+    explicit VerdictLog(const std::string& what)
+        : predicted(what + " predicted"), confirmed(what + " confirmed"), cancelled(what + " cancelled") {}
+    void add(const Key& key, Verdict verdict, bool was_predicted) {
+      if (verdict == Verdict::cancelled || was_predicted) predicted.require(key, "a prediction was answered");
+      (verdict == Verdict::predicted ? predicted : verdict == Verdict::confirmed ? confirmed : cancelled).add(key);
+    }
+  };
+  struct ClientLog {
+    Once fired;
+    VerdictLog hits, effects;
+    std::map<EntityId, std::uint64_t> rounds_by_shooter;
+
+    explicit ClientLog(const std::string& name)
+        : fired(name + " fired a round"), hits(name + " had a hit"), effects(name + " had an effect") {}
+  };
+
+  Tick ticks_in(double seconds) const { return std::llround(seconds * spec_.settings.tick_hz); }
+  /// With a short window, or one copy of each input, mere jitter loses inputs.
+  bool can_be_late() const { return spec_.settings.late_window_ms >= 100; }
+
+  Convergence next_stretch() {
+    const double from_s = cycles_++ * cycle_.length_s() + cycle_.checked_from_s();
+    return {ticks_in(from_s), ticks_in(from_s + Cycle::checked_s), spec_.settings.tick_hz};
+  }
+
+  void end_cycle(const Playable& game, double now_s) {
+    coverage_.converged_pairs += convergence_.judge(game.fair_distance_m());
+    convergence_ = next_stretch();
+    std::size_t& most_bytes = now_s < spec_.duration_s / 2 ? coverage_.early_heap_bytes : coverage_.late_heap_bytes;
+    most_bytes = std::max(most_bytes, heap_bytes());
+  }
+
+  void require_finite_state(const EntityView& entity, std::string_view where) const {
+    soak::require_finite(description_->types[entity.type], entity.state, where);
+  }
+
+  Convergence::Places places_of(std::span<const EntityView> entities) const {
+    Convergence::Places places;
+    for (const EntityView& entity : entities) {
+      places[entity.id] = {RoleReader(description_->types[entity.type]).position(entity.state), entity.owner};
+    }
+    return places;
+  }
+
+  const harness::MatchSpec& spec_;
+  Cycle cycle_;
+  int cycles_ = 0;
+  Convergence convergence_;
+  const Description* description_ = nullptr;
+  Once fired_{"the server fired a round"}, struck_{"the server registered a hit"}, settled_{"an input was settled"};
+  std::map<EntityId, std::uint64_t> rounds_by_shooter_;
+  std::map<std::size_t, ClientLog> clients_;
+  Tick final_tick_ = 0;
+  Coverage coverage_;
+};
+
+}  // namespace
+
+void require_finite(const Record& type, const void* state, std::string_view where) {
+  for (const Field& field : type.fields) {
+    for (std::uint32_t i = 0; i < field.count; ++i) {
+      const std::uint32_t offset = field.offset + i * detail::scalar_bytes(field.scalar);
+      if (std::isfinite(detail::read_scalar(state, offset, field.scalar))) continue;
+      throw Fault(fmt::format("'{}' is not a finite number {}", field.name, where));
+    }
+  }
+}
+
+void require_flat_memory(const Coverage& coverage) {
+  if (coverage.late_heap_bytes <= coverage.early_heap_bytes + coverage.early_heap_bytes / 10) return;
+  throw Fault(fmt::format("the heap grew from {} to {} bytes", coverage.early_heap_bytes, coverage.late_heap_bytes));
+}
+
+Coverage watch(const RandomScenario& scenario) {
+  const harness::Case played = harness::parse_cases(scenario.toml, "soak.toml", {.games = cli::built_in_games()}).at(0);
+  Watcher watcher(played.match, scenario.cycle);
+  const auto result = harness::play_match(played.match, played.first_seed, {.observer = &watcher});
+  const harness::Tally total = result.value().total();
+  for (const harness::Metric& metric : harness::metrics()) require_finite(metric.value(total).value_or(0), metric.name);
+  return watcher.finish();
+}
+
+}  // namespace fairshot::soak
