@@ -1,96 +1,88 @@
-// The server's tick and a client's frame, through the public API, in a dogfight where every ace holds the trigger.
+// The server's tick, a client's frame and the whole harness, through the public API.
 #include <benchmark/benchmark.h>
 
 #include <chrono>
-#include <deque>
+#include <numeric>
 
-#include "fairshot/server.hpp"
-#include "harness/links/link.hpp"
-#include "harness/match/bot_client.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "harness/suite/runner.hpp"
+#include "support/furball.hpp"
+#include "support/heap_count.inc"
 
 namespace fairshot {
 namespace {
 
-using harness::Direction;
-
-struct BenchPlayer {
-  BenchPlayer(Options& options, std::uint64_t index, const harness::LinkSpec& spec)
-      : game({.lethal = false}, options),
-        bot(game.make_bot(0, options, Random({index}))),
-        client(harness::value_or_throw(Client::create(game))),
-        link(spec, 1, index) {}
-
-  sim::Dogfight game;
-  std::unique_ptr<Bot> bot;
-  Client client;
-  harness::Link link;
-  sim::PilotInput input;
-};
-
-template <typename Work>
-double microseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+void report_costs(benchmark::State& state, const std::string& name, testing::Costs& costs) {
+  std::vector<double>& us = costs.cpu_us;
+  std::sort(us.begin(), us.end());
+  state.counters[name + "_mean_us"] = std::reduce(us.begin(), us.end()) / static_cast<double>(us.size());
+  state.counters[name + "_p99_us"] = us[(us.size() - 1) * 99 / 100];
+  state.counters[name + "_allocations"] = static_cast<double>(costs.allocations);
 }
 
-double percentile_of(std::vector<double>& values, double share) {
-  std::sort(values.begin(), values.end());
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
-
+/// Frames are timed as the match is played, with every client's caches emptied by the others. The server is timed as it
+/// is deployed, with no client on its core: a fresh one is given the same packets again.
 void dogfight_match(benchmark::State& state) {
-  constexpr int warm_up_ticks = 240;
+  constexpr std::size_t warm_up_ticks = 360;
   const auto count = static_cast<int>(state.range(0));
-  DefaultOptions options;
-  sim::Dogfight game({.lethal = false}, options);
-  Server server = harness::value_or_throw(Server::create(game));
-  harness::LinkSpec spec;
-  spec.up.delay_ms = spec.down.delay_ms = 100;
-  spec.up.jitter_ms = spec.down.jitter_ms = 10;
-  std::deque<BenchPlayer> players;
-  for (int index = 0; index < count; ++index) {
-    players.emplace_back(options, index, spec);
-    game.seat(server.world(), {.client = server.add_client(), .index = index, .expected = count});
+  testing::FurballHost live(count);
+  testing::FurballPlayers players(live);
+  std::vector<testing::Arrivals> recording;
+  while (recording.size() < warm_up_ticks) recording.push_back(players.play_tick());
+  live.end_warm_up();
+  players.costs.end_warm_up();
+  for ([[maybe_unused]] auto pass : state) recording.push_back(players.play_tick());
+
+  testing::FurballHost alone(count);
+  for (std::size_t tick = 0; tick < recording.size(); ++tick) {
+    if (tick == warm_up_ticks) alone.end_warm_up();
+    testing::serve_tick(alone, recording[tick], [](std::size_t, Bytes) {});
   }
+  if (alone.hits.empty() || alone.hits != live.hits) return state.SkipWithError("the replay gave other hits");
 
-  std::vector<double> tick_us, frame_us;
-  int tick = 0;
-  const auto play_tick = [&] {
-    const double now_s = tick++ / 60.0;
-    tick_us.push_back(microseconds_of([&] {
-      for (ClientId seat = 0; seat < count; ++seat) {
-        while (const auto packet = players[seat].link.receive(Direction::up, now_s))
-          server.receive(seat, packet->bytes, packet->at_s);
-      }
-      server.update(now_s);
-    }));
-    for (const OutgoingPacket& packet : server.outgoing())
-      players[packet.client].link.send(Direction::down, now_s, packet.bytes);
-    for (BenchPlayer& player : players) {
-      if (player.client.status() == Client::Status::playing) player.bot->play(player.client, now_s, &player.input);
-      player.input.trigger = true;
-      frame_us.push_back(microseconds_of([&] {
-        while (const auto packet = player.link.receive(Direction::down, now_s))
-          player.client.receive(packet->bytes, packet->at_s);
-        player.client.update(now_s, &player.input);
-      }));
-      if (!player.client.outgoing().empty()) player.link.send(Direction::up, now_s, player.client.outgoing());
-    }
-  };
-  while (tick < warm_up_ticks) play_tick();
-  tick_us.clear();
-  frame_us.clear();
-  for ([[maybe_unused]] auto pass : state) play_tick();
-
-  // Percentiles, because a mean would count the time that other processes took.
-  state.counters["tick_p50_us"] = percentile_of(tick_us, 0.5);
-  state.counters["tick_p90_us"] = percentile_of(tick_us, 0.9);
-  state.counters["frame_p50_us"] = percentile_of(frame_us, 0.5);
-  state.counters["frame_p90_us"] = percentile_of(frame_us, 0.9);
+  const double played_s = static_cast<double>(state.iterations()) / 60;
+  report_costs(state, "tick", alone.costs);
+  report_costs(state, "frame", players.costs);
+  state.counters["server_mb"] = static_cast<double>(alone.costs.heap_bytes) / 1e6;
+  state.counters["rounds_per_s"] = static_cast<double>(alone.rounds) / played_s;
+  state.counters["hits_per_s"] = static_cast<double>(alone.hits.size()) / played_s;
 }
-BENCHMARK(dogfight_match)->Arg(8)->Arg(64)->Iterations(600);
+BENCHMARK(dogfight_match)->Arg(8)->Arg(64)->Arg(256)->Iterations(600);
+
+harness::Case aces_case(std::int64_t aircraft, double duration_s, std::uint64_t seeds) {
+  harness::Case one;
+  one.seeds = seeds;
+  one.match.game = {"dogfight", [](const MatchSetup& setup, Options& world) {
+                      return std::make_unique<sim::Dogfight>(setup, world);
+                    }};
+  one.match.duration_s = duration_s;
+  harness::ClientGroup& group = one.match.groups.emplace_back();
+  group.name = "aces";
+  group.count = static_cast<int>(aircraft);
+  group.link = testing::furball_link();
+  return one;
+}
+
+/// Returns the seconds that passed.
+double time_case(benchmark::State& state, const harness::Case& one, unsigned jobs) {
+  const auto start = std::chrono::steady_clock::now();
+  if (!harness::play_case(one, jobs).passed) state.SkipWithError("the case could not be played");
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Only scored seconds count, so the warm-up and the wait for the last rounds are overhead.
+void harness_speed(benchmark::State& state) {
+  const harness::Case one = aces_case(state.range(0), 60, 1);
+  for ([[maybe_unused]] auto pass : state)
+    state.counters["times_real_time"] = one.match.duration_s / time_case(state, one, 1);
+}
+BENCHMARK(harness_speed)->Arg(8)->Arg(64)->Iterations(1)->MeasureProcessCPUTime()->Unit(benchmark::kMillisecond);
+
+void harness_jobs(benchmark::State& state) {
+  const harness::Case one = aces_case(8, 60, 8);
+  for ([[maybe_unused]] auto pass : state)
+    state.counters["speed_up"] = time_case(state, one, 1) / time_case(state, one, 2);
+}
+BENCHMARK(harness_jobs)->Iterations(1)->MeasureProcessCPUTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace fairshot

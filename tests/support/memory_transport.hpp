@@ -1,8 +1,7 @@
-// A transport of two queues, which loses nothing and takes no time.
+// A transport of queues, which loses nothing, takes no time, and allocates only when a queue is longer than ever.
 #pragma once
 
-#include <deque>
-#include <set>
+#include <map>
 #include <vector>
 
 #include "fairshot/transport.hpp"
@@ -11,33 +10,37 @@ namespace fairshot::testing {
 
 class MemoryTransport final : public Transport {
  public:
+  /// Each dials the last that it was joined to, so any number of clients may share one host.
   static void join(MemoryTransport& a, MemoryTransport& b) {
     a.other_ = &b;
     b.other_ = &a;
   }
 
   PeerId dial() override {
-    for (MemoryTransport* end : {this, other_}) {
-      end->open_.insert(last_peer_ + 1);
-      end->queue_.push_back({TransportEvent::Kind::opened, last_peer_ + 1});
-    }
-    return other_->last_peer_ = ++last_peer_;
+    const PeerId peer = last_peer_ = ++other_->last_peer_;
+    ends_[peer] = other_;
+    other_->ends_[peer] = this;
+    for (MemoryTransport* end : {this, other_}) end->push(TransportEvent::Kind::opened, peer);
+    return peer;
   }
   std::optional<TransportEvent> poll() override {
-    if (queue_.empty()) return std::nullopt;
-    lent_ = std::move(queue_.front());
-    queue_.pop_front();
-    return TransportEvent{lent_.kind, lent_.peer, lent_.bytes};
+    if (polled_ == queued_) {
+      polled_ = queued_ = 0;
+      return std::nullopt;
+    }
+    const Event& event = queue_[polled_++];
+    return TransportEvent{event.kind, event.peer, event.bytes};
   }
   void send(PeerId peer, Bytes packet) override {
-    if (!open_.contains(peer) || !other_->open_.contains(peer)) return;
-    other_->queue_.push_back({TransportEvent::Kind::packet, peer, {packet.begin(), packet.end()}});
+    if (const auto end = ends_.find(peer); end != ends_.end())
+      end->second->push(TransportEvent::Kind::packet, peer, packet);
   }
   void flush() override {}
   void close(PeerId peer) override {
-    if (open_.erase(peer) != 0 && other_->open_.erase(peer) != 0) {
-      other_->queue_.push_back({TransportEvent::Kind::closed, peer});
-    }
+    const auto end = ends_.extract(peer);
+    if (end.empty()) return;
+    end.mapped()->ends_.erase(peer);
+    end.mapped()->push(TransportEvent::Kind::closed, peer);
   }
 
  private:
@@ -47,10 +50,18 @@ class MemoryTransport final : public Transport {
     std::vector<std::byte> bytes;
   };
 
+  void push(TransportEvent::Kind kind, PeerId peer, Bytes bytes = {}) {
+    if (queued_ == queue_.size()) queue_.emplace_back().bytes.reserve(max_transport_bytes);
+    Event& event = queue_[queued_++];
+    event.kind = kind;
+    event.peer = peer;
+    event.bytes.assign(bytes.begin(), bytes.end());
+  }
+
   MemoryTransport* other_ = nullptr;
-  std::set<PeerId> open_;
-  std::deque<Event> queue_;
-  Event lent_;
+  std::map<PeerId, MemoryTransport*> ends_;  ///< The other end of each open connection.
+  std::vector<Event> queue_;                 ///< Those past `queued_` are kept for their memory.
+  std::size_t polled_ = 0, queued_ = 0;
   PeerId last_peer_ = no_peer;
 };
 

@@ -1,49 +1,14 @@
 // Sessions on a transport that is not ENet.
-#include <cstdlib>
-
 #include "session_rig.hpp"
+#include "support/heap_count.inc"
 #include "support/memory_transport.hpp"
-
-namespace {
-bool counting_allocations = false;
-std::size_t counted_allocations = 0;
-}  // namespace
-
-void* operator new(std::size_t size) {
-  if (counting_allocations) ++counted_allocations;
-  void* memory = std::malloc(size + 1);
-  if (memory == nullptr) std::abort();
-  return memory;
-}
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace fairshot::testing {
 namespace {
 
-/// Leaves its queues out of the count of allocations.
-struct UncountedTransport final : Transport {
-  struct Pause {
-    ~Pause() { counting_allocations = was_counting; }
-    bool was_counting = std::exchange(counting_allocations, false);
-  };
-
-  PeerId dial() override { return queues.dial(); }
-  std::optional<TransportEvent> poll() override { return queues.poll(); }
-  void send(PeerId peer, Bytes packet) override {
-    const Pause pause;
-    queues.send(peer, packet);
-  }
-  void flush() override {}
-  void close(PeerId peer) override { queues.close(peer); }
-
-  MemoryTransport queues;
-};
-
 TEST(OwnTransport, CarriesASessionThatAllocatesNothingPerPacketAndRedialsWhenClosed) {
-  UncountedTransport host_end, client_end;
-  MemoryTransport::join(host_end.queues, client_end.queues);
+  MemoryTransport host_end, client_end;
+  MemoryTransport::join(host_end, client_end);
   const SecretKey key = random_key();
   RecordingRoom room;
   SessionHost host = must_have(SessionHost::create(host_end, {key}));
@@ -65,14 +30,13 @@ TEST(OwnTransport, CarriesASessionThatAllocatesNothingPerPacketAndRedialsWhenClo
       session.flush(now_s);
     }
   };
-  counting_allocations = true;
+  std::int64_t& allocations = heap_count().allocations = 0;
   run(10, bytes);
-  EXPECT_GT(std::exchange(counted_allocations, 0), 0U) << "a handshake does allocate";
+  EXPECT_GT(std::exchange(allocations, 0), 0) << "a handshake does allocate";
   received = 0;
   run(1000, bytes);
   run(100, {});
-  counting_allocations = false;
-  EXPECT_EQ(counted_allocations, 0U);
+  EXPECT_EQ(allocations, 0);
   EXPECT_EQ(received, 1000);
 
   host_end.close(1);
