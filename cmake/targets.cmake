@@ -7,6 +7,10 @@ function(fairshot_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
       -ffp-contract=off -fno-math-errno -fno-semantic-interposition $<$<BOOL:${FAIRSHOT_WERROR}>:-Werror>)
   endif()
+  if(WIN32)
+    # ENet includes windows.h, whose macros would replace std::min and std::max.
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
 endfunction()
 
 # Every source below the given folders, so that adding a file needs no edit here.
@@ -32,4 +36,5 @@ function(fairshot_module name)
   add_library(fairshot::${name} ALIAS fairshot_${name})
   target_include_directories(fairshot_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   fairshot_configure(fairshot_${name})
+  fairshot_exportable(${name})
 endfunction()

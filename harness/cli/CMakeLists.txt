@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 fairshot_sources(sources .)
 add_executable(fairshot ${sources})
+add_executable(fairshot::fairshot ALIAS fairshot)
 fairshot_configure(fairshot)
 set_target_properties(fairshot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(fairshot PRIVATE FAIRSHOT_VERSION="${PROJECT_VERSION}")

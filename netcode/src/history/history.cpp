@@ -1,0 +1,246 @@
+#include "fairshot/history.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+
+#include "history/recorded_step.hpp"
+#include "sweep/scratch.hpp"
+
+namespace fairshot {
+namespace {
+
+constexpr std::size_t most_history_ticks = 65'536;
+/// Leaves room to add and subtract ticks.
+constexpr Tick furthest_history_tick = std::numeric_limits<Tick>::max() / 4;
+/// A path is lengthened to the end of its last step, which must not make it absurdly long.
+constexpr double shortest_sweep_steps = 0.000999;
+
+bool is_finite_point(Vec3d point) { return std::isfinite(point.x + point.y + point.z); }
+bool is_rotation(Quat q) { return std::abs(dot(q, q) - 1) < 0.01f; }
+
+std::optional<Error> check_parts(std::span<const Part> parts) {
+  for (const Part& part : parts) {
+    const Vec3f size_m = part.size_m;
+    const bool has_size = std::min({size_m.x, size_m.y, size_m.z}) >= 0 && part.radius_m() > 0;
+    if (part.shape > Shape::capsule || !has_size || !std::isfinite(part.radius_m() + length(part.centre))) {
+      return Error{"part " + std::to_string(part.id) + " has no finite size and place"};
+    }
+    if (!is_rotation(part.orientation)) {
+      return Error{"the orientation of part " + std::to_string(part.id) + " is not a unit quaternion"};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Error> check_body(const Body& body, std::size_t hulls) {
+  if (body.id == no_body) return Error{"its id is no_body"};
+  if (!is_finite_point(body.pose.position)) return Error{"its position is not finite"};
+  if (!is_rotation(body.pose.orientation)) return Error{"its orientation is not a unit quaternion"};
+  if (body.hull == no_hull) return check_parts(body.parts);
+  if (body.hull >= hulls) return Error{"hull " + std::to_string(body.hull) + " did not come from add_hull"};
+  if (!body.parts.empty()) return Error{"it has both a hull and parts"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+struct History::Store final : HullSource {
+  explicit Store(const HistoryConfig& config)
+      : memory(config.memory),
+        hulls{std::pmr::vector<detail::RecordedStep::Hulls::Hull>(memory), std::pmr::vector<Part>(memory)},
+        steps(memory),
+        sorted(memory),
+        sweeper(memory),
+        flying(memory),
+        coordinates(memory),
+        start_fractions(memory),
+        hits(memory) {
+    steps.reserve(config.ticks + 1);
+    for (std::size_t i = 0; i <= config.ticks; ++i) steps.emplace_back(memory);
+  }
+
+  detail::RecordedStep& step(Tick tick) { return steps[static_cast<std::size_t>(tick - first) % steps.size()]; }
+  /// The ring has one step more than can be asked about: what the oldest moves from, if it is recorded again.
+  Tick oldest() const { return std::max(first, furthest - static_cast<Tick>(steps.size()) + 2); }
+  bool holds(Instant when) const {
+    return when.tick >= oldest() && when.tick <= newest && when.fraction >= 0 && when.fraction <= 1;
+  }
+
+  std::string held() const {
+    if (oldest() > newest) return "the history is empty";
+    return "the history holds ticks " + std::to_string(oldest()) + " to " + std::to_string(newest);
+  }
+  Error not_held(Instant when) const {
+    if (!(when.fraction >= 0 && when.fraction <= 1)) return {"a fraction must be from 0 to 1"};
+    return {"tick " + std::to_string(when.tick) + " is not held: " + held()};
+  }
+
+  std::optional<MovingHull> hull(std::uint32_t target) override {
+    const detail::RecordedStep::Entry& entry = asked->entries()[target];
+    if (entry.id == ignored) return std::nullopt;
+    return asked->hull(entry, hulls);
+  }
+
+  void add_hit(const Contact& contact, std::uint32_t round, Vec3d from, Vec3d to, double share, Instant when) {
+    const detail::RecordedStep::Entry& entry = asked->entries()[contact.target];
+    hits.push_back({round, entry.id, contact.part_id, static_cast<float>(share), when,
+                    lerp(entry.from, entry.to, when.fraction), lerp(from, to, share), contact.point_in_part});
+  }
+
+  /// The rounds still flying, from `from_share` to `to_share` of their paths.
+  Segments segments(std::span<const RoundPath> rounds, double from_share, double to_share, float start_fraction) {
+    const std::size_t count = flying.size();
+    double* const values = detail::room_for(6 * count, coordinates);
+    float* const starts = detail::room_for(count, start_fractions);
+    for (std::size_t i = 0; i < count; ++i) {
+      const RoundPath& path = rounds[flying[i]];
+      const Vec3d from = lerp(path.from, path.to, from_share), to = lerp(path.from, path.to, to_share);
+      const std::array columns{from.x, from.y, from.z, to.x, to.y, to.z};
+      for (std::size_t column = 0; column < columns.size(); ++column) values[column * count + i] = columns[column];
+      starts[i] = start_fraction;
+    }
+    const auto column = [&](std::size_t index) { return values + index * count; };
+    return {count, column(0), column(1), column(2), column(3), column(4), column(5), starts};
+  }
+
+  std::pmr::memory_resource* memory;
+  detail::RecordedStep::Hulls hulls;
+  std::pmr::vector<detail::RecordedStep> steps;
+  Tick first = 0, newest = -1;
+  Tick furthest = -1;  ///< The newest tick that the ring ever had, which decides what it has overwritten.
+  std::pmr::vector<const Body*> sorted;
+
+  Sweeper sweeper;
+  const detail::RecordedStep* asked = nullptr;
+  BodyId ignored = no_body;
+  std::pmr::vector<std::uint32_t> flying;
+  std::pmr::vector<double> coordinates;
+  std::pmr::vector<float> start_fractions;
+  std::pmr::vector<BodyHit> hits;
+};
+
+Result<History> History::create(const HistoryConfig& config) {
+  if (config.ticks < 1 || config.ticks > most_history_ticks) return Error{"ticks must be from 1 to 65536"};
+  if (config.memory == nullptr) return Error{"memory must not be null"};
+  History history;
+  history.store_ = std::pmr::polymorphic_allocator<>(config.memory).new_object<Store>(config);
+  return history;
+}
+
+History::History(History&& other) noexcept : store_(std::exchange(other.store_, nullptr)) {}
+
+History& History::operator=(History&& other) noexcept {
+  std::swap(store_, other.store_);
+  return *this;
+}
+
+History::~History() {
+  if (store_ != nullptr) std::pmr::polymorphic_allocator<>(store_->memory).delete_object(store_);
+}
+
+Result<HullId> History::add_hull(std::span<const Part> parts) {
+  if (std::optional<Error> error = check_parts(parts)) return *std::move(error);
+  detail::RecordedStep::Hulls& hulls = store_->hulls;
+  const auto first = static_cast<std::uint32_t>(hulls.parts.size());
+  hulls.parts.insert(hulls.parts.end(), parts.begin(), parts.end());
+  hulls.list.push_back({{first, static_cast<std::uint32_t>(parts.size())}, detail::moving_radius_m(parts, parts)});
+  return static_cast<HullId>(hulls.list.size() - 1);
+}
+
+std::optional<Error> History::record(Tick tick, std::span<const Body> bodies) {
+  Store& store = *store_;
+  const bool is_empty = store.newest < store.first;
+  if (tick < -furthest_history_tick || tick > furthest_history_tick ||
+      (!is_empty && (tick < store.oldest() || tick > store.newest + 1))) {
+    return Error{"tick " + std::to_string(tick) + " cannot be recorded: " + store.held()};
+  }
+  store.sorted.clear();
+  for (const Body& body : bodies) {
+    if (const std::optional<Error> error = check_body(body, store.hulls.list.size())) {
+      return Error{"body " + std::to_string(body.id) + ": " + error->message};
+    }
+    store.sorted.push_back(&body);
+  }
+  const auto id_of = [](const Body* body) { return body->id; };
+  if (!std::ranges::is_sorted(store.sorted, {}, id_of)) std::ranges::sort(store.sorted, {}, id_of);
+  if (const auto twice = std::ranges::adjacent_find(store.sorted, {}, id_of); twice != store.sorted.end()) {
+    return Error{"body " + std::to_string((*twice)->id) + " is given twice"};
+  }
+
+  if (is_empty) store.first = store.furthest = tick;
+  store.step(tick).fill(store.sorted, tick > store.first ? &store.step(tick - 1) : nullptr, store.hulls);
+  store.newest = tick;
+  store.furthest = std::max(store.furthest, tick);
+  return std::nullopt;
+}
+
+void History::clear() { store_->first = 0, store_->newest = store_->furthest = -1; }
+
+Tick History::oldest_tick() const { return store_->oldest(); }
+Tick History::newest_tick() const { return store_->newest; }
+
+std::optional<Pose> History::pose(BodyId body, Instant when) const {
+  if (!store_->holds(when)) return std::nullopt;
+  const detail::RecordedStep::Entry* entry = store_->step(when.tick).find(body);
+  if (entry == nullptr) return std::nullopt;
+  return lerp(entry->from, entry->to, when.fraction);
+}
+
+Result<std::span<const BodyHit>> History::cast(const Ray& ray, Instant when, BodyId ignored) {
+  Store& store = *store_;
+  if (!store.holds(when)) return store.not_held(when);
+  if (!is_finite_point(ray.to - ray.from) || !(ray.radius_m >= 0) || !std::isfinite(ray.radius_m)) {
+    return Error{"the ray is not finite, or its radius is negative"};
+  }
+  store.hits.clear();
+  store.asked = &store.step(when.tick), store.ignored = ignored;
+  for (const Contact& contact : store.sweeper.cast(ray, when.fraction, store.asked->bounds(), store)) {
+    store.add_hit(contact, 0, ray.from, ray.to, contact.fraction, when);
+  }
+  return std::span<const BodyHit>(store.hits);
+}
+
+Result<std::span<const BodyHit>> History::sweep(std::span<const RoundPath> rounds, Instant start, Instant end,
+                                                BodyId ignored, std::uint32_t layers) {
+  Store& store = *store_;
+  // A step in which no time is spent need not be held.
+  if (start.fraction == 1 && start.tick < store.newest) start = {start.tick + 1, 0};
+  if (end.fraction == 0 && end.tick > store.oldest()) end = {end.tick - 1, 1};
+  if (!store.holds(start)) return store.not_held(start);
+  if (!store.holds(end)) return store.not_held(end);
+  const auto steps_to = [&](Tick tick, double fraction) {
+    return static_cast<double>(tick - start.tick) + fraction - start.fraction;
+  };
+  const double duration = steps_to(end.tick, end.fraction);
+  if (duration < shortest_sweep_steps) return Error{"a sweep must end after it starts: for one instant, use cast"};
+  for (std::size_t i = 0; i < rounds.size(); ++i) {
+    if (!is_finite_point(rounds[i].to - rounds[i].from)) return Error{"round " + std::to_string(i) + " is not finite"};
+  }
+
+  store.hits.clear();
+  store.hits.reserve(std::bit_ceil(rounds.size()));
+  store.ignored = ignored;
+  store.flying.resize(rounds.size());
+  std::iota(store.flying.begin(), store.flying.end(), 0u);
+  constexpr std::uint32_t stopped = ~std::uint32_t{0};
+  for (Tick tick = start.tick; tick <= end.tick && !store.flying.empty(); ++tick) {
+    // The sweeper flies to the end of a step, so the last path is lengthened, and what it meets too late is dropped.
+    const float from = tick == start.tick ? start.fraction : 0, until = tick == end.tick ? end.fraction : 1;
+    const Segments segments =
+        store.segments(rounds, steps_to(tick, from) / duration, steps_to(tick, 1) / duration, from);
+    store.asked = &store.step(tick);
+    for (const Contact& contact : store.sweeper.sweep(segments, store.asked->bounds(), store, layers)) {
+      if (contact.fraction > until) continue;
+      const std::uint32_t round = std::exchange(store.flying[contact.segment], stopped);
+      const double share = std::clamp(steps_to(tick, contact.fraction) / duration, 0.0, 1.0);
+      store.add_hit(contact, round, rounds[round].from, rounds[round].to, share, {tick, contact.fraction});
+    }
+    std::erase(store.flying, stopped);
+  }
+  if (end.tick > start.tick) std::ranges::sort(store.hits, {}, &BodyHit::round);
+  return std::span<const BodyHit>(store.hits);
+}
+
+}  // namespace fairshot
