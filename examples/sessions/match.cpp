@@ -1,0 +1,90 @@
+// A backend, a host and two players. They share a process here, but only tokens and packets pass between them.
+#include "match.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <fairshot/session.hpp>
+
+#include "../tutorial/duel.hpp"
+
+namespace {
+
+/// Gives each player a craft, and takes it away again.
+class DuelRoom : public ServerRoom {
+ public:
+  DuelRoom(Server& server, const Game& game) : ServerRoom(server, game), world_(server.world()) {}
+
+  ClientId seat(std::uint64_t user) override {
+    const ClientId client = ServerRoom::seat(user);
+    const Craft craft{.position = {40.0 * client, 0, 0}};
+    if (client != no_client) world_.spawn(/*type=*/0, &craft, client);
+    return client;
+  }
+
+  void unseat(ClientId client, DisconnectReason reason) override {
+    const auto entities = world_.entities();
+    const auto craft = std::ranges::find(entities, client, &EntityView::owner);
+    if (craft != entities.end()) world_.remove(craft->id);
+    ServerRoom::unseat(client, reason);
+  }
+
+ private:
+  World& world_;
+};
+
+struct Player {
+  SessionClient session;
+  Client client;
+  int confirmed_hits = 0;
+
+  void run_frame(int frame, double now_s) {
+    while (const auto packet = session.receive(now_s)) client.receive(*packet, now_s);
+    const Controls controls = play(client, frame);
+    client.update(now_s, &controls);
+    session.send(client.outgoing());
+    session.flush(now_s);
+    for (const HitEvent& hit : client.hits()) confirmed_hits += hit.verdict == Verdict::confirmed && hit.was_predicted;
+  }
+  bool is_done() const { return confirmed_hits >= 3; }
+  bool is_closed() const { return session.status() == SessionClient::Status::closed; }
+};
+
+}  // namespace
+
+int play_match(Transport& listener, std::array<Transport*, 2> dialers, const std::function<double()>& next_frame) {
+  const SecretKey key = random_key();  // known to the backend and its hosts, and never to a player
+
+  Duel game;
+  Server server = checked(Server::create(game));
+  DuelRoom room(server, game);
+  SessionHost host = checked(SessionHost::create(listener, {.key = key}));
+  if (const auto error = host.open_room("duel", room)) return std::fprintf(stderr, "%s\n", error->message.c_str()), 1;
+
+  std::vector<Player> players;
+  for (Transport* dialer : dialers) {
+    const TokenClaims claims{.room = "duel", .user = players.size(), .expires_unix_s = std::time(nullptr) + 60};
+    const JoinConfig join{.token = checked(mint_token(key, claims)),
+                          .game_fingerprint = fingerprint(game.description())};
+    players.push_back({checked(SessionClient::create(*dialer, join)), checked(Client::create(game))});
+  }
+
+  bool leaving = false;
+  for (int frame = 0; frame < 3000 && !std::ranges::all_of(players, &Player::is_closed); ++frame) {
+    const double now_s = next_frame();
+    host.receive(now_s, std::time(nullptr));
+    server.update(now_s);
+    host.send(room, server.outgoing());
+    host.flush(now_s);
+
+    for (Player& player : players) player.run_frame(frame, now_s);
+    if (!leaving && std::ranges::all_of(players, &Player::is_done)) {
+      leaving = true;
+      for (Player& player : players) player.session.leave();
+    }
+  }
+
+  for (const Player& player : players) {
+    std::printf("%d hits confirmed. %s\n", player.confirmed_hits, player.session.explanation().c_str());
+  }
+  return leaving && server.world().entities().empty() ? 0 : 1;
+}
