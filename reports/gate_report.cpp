@@ -18,26 +18,6 @@ using harness::GateCheck;
 using harness::GateResult;
 using harness::GateVerdict;
 
-/// A check's figures, with the decimals that its metric deserves.
-struct CheckText {
-  std::string subject, baseline, current, change, interval = "-", effect, detectable = "-";
-
-  explicit CheckText(const GateCheck& check) {
-    const int decimals = harness::find_metric(check.metric)->decimals;
-    // A mean of counts has a fraction.
-    const auto text = [&](double value) { return fmt::format("{:.{}f}", value, std::max(decimals, 1)); };
-    const auto with_sign = [&](double value) { return (value < 0 ? "" : "+") + text(value); };
-    subject = std::string(check.metric) + (check.group.empty() ? "" : " of group " + check.group);
-    baseline = text(check.baseline);
-    current = text(check.current);
-    change = with_sign(check.current - check.baseline);
-    effect = text(check.effect);
-    if (!check.interval) return;
-    interval = with_sign(check.interval->low) + " to " + with_sign(check.interval->high);
-    detectable = text(check.detectable);
-  }
-};
-
 std::string check_sentence(const GateCheck& check) {
   const CheckText text(check);
   std::string sentence =
@@ -46,24 +26,6 @@ std::string check_sentence(const GateCheck& check) {
   if (check.improved) return sentence + ", an improvement";
   sentence += fmt::format(", where {} matters", text.effect);
   return check.verdict == GateVerdict::inconclusive ? sentence + "; more seeds are needed to tell" : sentence;
-}
-
-/// Why a case did not pass, and what improved, a sentence each.
-std::vector<std::string> case_findings(const GateCase& judged) {
-  std::vector<std::string> findings = judged.reasons;
-  for (const GateCheck& check : judged.checks) {
-    if (check.verdict != GateVerdict::pass || check.improved) findings.push_back(check_sentence(check));
-  }
-  if (!judged.checks.empty() && judged.checks[0].cause) {
-    const harness::GrownCause& cause = *judged.checks[0].cause;
-    std::string text = fmt::format("the cause that grew most is {}, from {:.2f}% to {:.2f}% of contested rounds",
-                                   cause.name, 100 * cause.baseline, 100 * cause.current);
-    for (const auto& [name, explanation] : harness::cause_texts) {
-      if (name == cause.name) text += fmt::format(": {}", explanation);
-    }
-    findings.push_back(std::move(text));
-  }
-  return findings;
 }
 
 /// A row for each case's leading check, or for every check.
@@ -92,6 +54,42 @@ Table gate_table(const GateResult& result, bool all_checks) {
   return table;
 }
 
+constexpr std::string_view update_advice = "If the change is meant, make these results the baseline:";
+
+}  // namespace
+
+CheckText::CheckText(const GateCheck& check) {
+  const int decimals = harness::find_metric(check.metric)->decimals;
+  // A mean of counts has a fraction.
+  const auto text = [&](double value) { return fmt::format("{:.{}f}", value, std::max(decimals, 1)); };
+  const auto with_sign = [&](double value) { return (value < 0 ? "" : "+") + text(value); };
+  subject = std::string(check.metric) + (check.group.empty() ? "" : " of group " + check.group);
+  baseline = text(check.baseline);
+  current = text(check.current);
+  change = with_sign(check.current - check.baseline);
+  effect = text(check.effect);
+  if (!check.interval) return;
+  interval = with_sign(check.interval->low) + " to " + with_sign(check.interval->high);
+  detectable = text(check.detectable);
+}
+
+std::vector<std::string> case_findings(const GateCase& judged) {
+  std::vector<std::string> findings = judged.reasons;
+  for (const GateCheck& check : judged.checks) {
+    if (check.verdict != GateVerdict::pass || check.improved) findings.push_back(check_sentence(check));
+  }
+  if (!judged.checks.empty() && judged.checks[0].cause) {
+    const harness::GrownCause& cause = *judged.checks[0].cause;
+    std::string text = fmt::format("the cause that grew most is {}, from {:.2f}% to {:.2f}% of contested rounds",
+                                   cause.name, 100 * cause.baseline, 100 * cause.current);
+    for (const auto& [name, explanation] : harness::cause_texts) {
+      if (name == cause.name) text += fmt::format(": {}", explanation);
+    }
+    findings.push_back(std::move(text));
+  }
+  return findings;
+}
+
 std::string gate_headline(const GateResult& result) {
   if (result.passed())
     return fmt::format("The gate passed: no regression in {}.", counted(result.cases.size(), "case"));
@@ -103,10 +101,6 @@ std::string gate_headline(const GateResult& result) {
   }
   return fmt::format("The gate failed: {}, of {}.", counts, counted(result.cases.size(), "case"));
 }
-
-constexpr std::string_view update_advice = "If the change is meant, make these results the baseline:";
-
-}  // namespace
 
 std::string gate_terminal(const GateResult& result, const std::string& update_command, bool all_checks) {
   std::string text;

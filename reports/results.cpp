@@ -1,15 +1,20 @@
 #include "reports/results.hpp"
 
 #include "harness/support/files.hpp"
+#include "reports/html/report.hpp"
 #include "reports/junit.hpp"
 
 namespace fairshot::reports {
 
-void write_results(const harness::Summary& summary, const std::filesystem::path& folder) {
+void write_results(const harness::Summary& summary, const std::filesystem::path& folder,
+                   const harness::Details& details, const std::optional<harness::GateResult>& gate) {
   create_directories(folder);
+  // First, so that a run killed in between leaves no case without its details.
+  harness::write_file(folder / "details.json", harness::details_json(summary, details));
   harness::write_file(folder / "summary.json", harness::summary_json(summary));
   harness::write_file(folder / "junit.xml", junit_xml(summary));
   harness::write_file(folder / "summary.md", markdown_report(summary));
+  harness::write_file(folder / "report.html", html_report(summary, details, gate ? &*gate : nullptr));
 }
 
 }  // namespace fairshot::reports

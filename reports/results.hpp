@@ -1,7 +1,8 @@
 // A run's results, for people and for CI.
 #pragma once
 
-#include "harness/results/summary.hpp"
+#include "harness/gate/gate.hpp"
+#include "harness/results/details.hpp"
 
 namespace fairshot::reports {
 
@@ -10,6 +11,7 @@ std::string terminal_report(const harness::Summary& summary, std::string_view pr
 std::string markdown_report(const harness::Summary& summary);
 
 /// Writes summary.json and every report that follows from it into `folder`, which it makes if need be.
-void write_results(const harness::Summary& summary, const std::filesystem::path& folder);
+void write_results(const harness::Summary& summary, const std::filesystem::path& folder,
+                   const harness::Details& details = {}, const std::optional<harness::GateResult>& gate = {});
 
 }  // namespace fairshot::reports

@@ -10,6 +10,7 @@
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
 #include "reports/gate_report.hpp"
+#include "reports/html/report.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -48,7 +49,7 @@ int gate_command(const Arguments& arguments) {
   line.positional("BASELINE.json", baseline_path)
       .positional("CURRENT.json", current_path)
       .text("thresholds", "FILE", thresholds_path, "a TOML file of the smallest effects that matter")
-      .text("out", "DIR", out, "also write gate.xml (JUnit), gate.md and gate.json there")
+      .text("out", "DIR", out, "also write gate.html (the report), gate.xml (JUnit), gate.md and gate.json there")
       .flag("all", all_checks, "list every metric of every case")
       .flag("json", json, "print JSON")
       .flag("update", update, "make CURRENT the baseline");
@@ -82,8 +83,16 @@ int gate_command(const Arguments& arguments) {
     harness::write_file(folder / "gate.xml", reports::gate_junit(result));
     harness::write_file(folder / "gate.md", reports::gate_markdown(result, update_command));
     harness::write_file(folder / "gate.json", reports::gate_json(result));
+    harness::write_file(folder / "gate.html",
+                        reports::html_report(current, harness::read_details(current_path, current), &result));
   }
   std::cout << (json ? reports::gate_json(result) : reports::gate_terminal(result, update_command, all_checks));
+  if (!result.passed()) {
+    const std::string page = (std::filesystem::path(out) / "gate.html").string();
+    std::cout << std::flush;
+    std::cerr << (out.empty() ? "With --out DIR, DIR/gate.html shows why, with replays of the worst rounds.\n"
+                              : harness::printable("To see why, open " + page + '\n'));
+  }
   return result.passed() ? exit_fine : exit_check_failed;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
 #include "harness/suite/merge.hpp"
@@ -14,7 +15,10 @@ int merge_command(const Arguments& arguments) {
   CommandLine line("merge DIR... --out DIR",
                    "Joins the results of `fairshot run --shard` into those that one run would have written.");
   line.positional("DIR", folders).text("out", "DIR", out, "where the whole suite's results go").required();
+  BaselineOption baseline;
+  baseline.declare(line);
   if (!line.parse(arguments)) return exit_fine;
+  baseline.read(line);
 
   std::vector<harness::PartialResults> parts;
   for (const std::string& folder : folders) {
@@ -24,6 +28,8 @@ int merge_command(const Arguments& arguments) {
     parts.push_back({is_directory(path) ? path : path.parent_path(), std::move(summary)});
   }
   const harness::Summary whole = harness::merged(parts);
+  harness::Details details;
+  for (const harness::PartialResults& part : parts) details.merge(harness::read_details(part.folder, part.summary));
 
   prepare_results_folder(out);
   std::optional<harness::ShotSpool> shots;
@@ -34,7 +40,7 @@ int merge_command(const Arguments& arguments) {
   } else {
     harness::remove_old_shots(out);
   }
-  reports::write_results(whole, out);
+  reports::write_results(whole, out, details, baseline.compare(whole));
   return present(whole, out);
 }
 

@@ -24,7 +24,7 @@ void prepare_results_folder(const std::filesystem::path& folder) {
 int present(const harness::Summary& summary, const std::filesystem::path& folder) {
   // As it was called, so that a printed command works when pasted.
   std::cout << reports::terminal_report(summary, program_invocation_name) << std::flush;
-  std::cerr << "Results are in " << harness::printable(folder.string()) << '\n';
+  std::cerr << "Results are in " << harness::printable(folder.string()) << ": open report.html\n";
   int status = exit_fine;
   for (const harness::CaseSummary& result : summary.cases) {
     if (!result.error.empty()) {

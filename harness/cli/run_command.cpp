@@ -6,6 +6,7 @@
 #include <iostream>
 #include <set>
 
+#include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/games.hpp"
 #include "harness/cli/outcome.hpp"
@@ -34,6 +35,7 @@ struct RunRequest {
   std::filesystem::path out;
   unsigned jobs = 1;
   bool shots = false, list = false, resume = false;
+  BaselineOption baseline;
 };
 
 unsigned usable_cores() {
@@ -61,7 +63,9 @@ std::optional<RunRequest> parse_run(const Arguments& arguments) {
       .text("shard", "I/N", shard, "play part I of N, for `fairshot merge`")
       .flag("resume", request.resume, "keep the cases that an interrupted run left in --out")
       .text("transport", "NAME", transport, "virtual, or enet for real sockets on the real clock");
+  request.baseline.declare(line);
   if (!line.parse(arguments)) return std::nullopt;
+  request.baseline.read(line);
 
   const std::vector<std::string> transports = {"virtual", "enet"};
   if (std::count(transports.begin(), transports.end(), transport) == 0) {
@@ -95,7 +99,9 @@ void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summ
 /// Collects finished cases, and saves them as it goes, so that even a killed run keeps them.
 class RunRecord {
  public:
-  RunRecord(Summary summary, const RunRequest& request) : summary_(std::move(summary)), out_(request.out) {
+  RunRecord(Summary summary, const RunRequest& request)
+      : summary_(std::move(summary)), out_(request.out), baseline_(request.baseline) {
+    if (request.resume) details_ = read_details(out_, summary_);
     timing_.jobs = request.jobs;
   }
 
@@ -105,6 +111,7 @@ class RunRecord {
   void add(FinishedCase finished, const Case& played) {
     const double simulated_s = (played.match.warmup_s + played.match.duration_s) * played.seeds;
     timing_.cases.push_back({played.id, finished.busy_s, simulated_s});
+    details_[played.id] = std::move(finished.details);
     const auto place = std::partition_point(summary_.cases.begin(), summary_.cases.end(),
                                             [&](auto& other) { return other.index < finished.result.index; });
     summary_.cases.insert(place, std::move(finished.result));
@@ -128,13 +135,17 @@ class RunRecord {
 
  private:
   void save() {
+    const double before_s = elapsed_s();
     remove_old_shots(out_);
-    reports::write_results(summary_, out_);
+    reports::write_results(summary_, out_, details_, baseline_.compare(summary_));
+    timing_.writing_s += elapsed_s() - before_s;
     has_unsaved_ = false;
   }
 
   Summary summary_;
+  Details details_;
   std::filesystem::path out_;
+  const BaselineOption& baseline_;
   Timing timing_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool has_unsaved_ = false;

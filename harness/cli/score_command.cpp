@@ -2,6 +2,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
 #include "harness/logs/log_results.hpp"
@@ -20,7 +21,10 @@ int score_command(const Arguments& arguments) {
   line.positional("SHOTS.csv", files)
       .text("out", "DIR", out, "where results go (results/score)")
       .texts("set", "KEY=VALUE", sets, "fair_distance_m, name, miss (the target that means none) or limits.METRIC.min");
+  BaselineOption baseline;
+  baseline.declare(line);
   if (!line.parse(arguments)) return exit_fine;
+  baseline.read(line);
   const harness::LogOptions options = harness::read_log_options(sets);
 
   harness::ShotLog log(options.miss);
@@ -34,7 +38,7 @@ int score_command(const Arguments& arguments) {
   const harness::Summary summary = harness::score_log(log, options, notes);
 
   prepare_results_folder(out);
-  reports::write_results(summary, out);
+  reports::write_results(summary, out, {}, baseline.compare(summary));
   for (const std::string& note : notes) std::cerr << harness::printable(note) << '\n';
   return present(summary, out);
 }

@@ -5,6 +5,7 @@
 #include "harness/match/bot_client.hpp"
 #include "harness/match/network.hpp"
 #include "harness/match/observer.hpp"
+#include "harness/match/timeline_recorder.hpp"
 #include "harness/scoring/scorer.hpp"
 
 namespace fairshot::harness {
@@ -58,6 +59,7 @@ class Match final : MatchEndpoints {
   std::optional<double> client_turn(std::size_t client, double now_s);
   void choose_scored_ticks(double now_s);
   void count_while_scored(std::size_t client, double now_s);
+  void sample_timeline(std::size_t client);
   bool is_awaited(std::size_t client, double now_s) const;
   bool is_over(double now_s) const;
   SeedTally collect(double now_s);
@@ -138,7 +140,15 @@ void Match::unseat(std::size_t client) {
   server_.remove_client(seat);
 }
 
+void Match::sample_timeline(std::size_t client) {
+  const auto& machine = participants_[client].machine;
+  if (machine) hooks_.timeline->sample(client, network_->counts(client), machine->client());
+}
+
 void Match::server_turn(double now_s) {
+  for (; hooks_.timeline != nullptr && hooks_.timeline->is_bin_over(now_s); hooks_.timeline->next_bin()) {
+    for (std::size_t client = 0; client < roster_.size(); ++client) sample_timeline(client);
+  }
   network_->deliver_to_server(now_s);
   server_.update(now_s);
   network_->send_from_server(server_.outgoing(), now_s);
@@ -212,6 +222,10 @@ void Match::count_while_scored(std::size_t client, double now_s) {
   if (is_scored) {
     participant.counting_since_s = now_s;
     participant.record_at_start = record;
+    if (hooks_.timeline != nullptr) {
+      sample_timeline(client);
+      hooks_.timeline->link_restarted(client);
+    }
     network_->reset_counts(client);
     return;
   }
@@ -263,7 +277,8 @@ std::optional<SeedTally> play_match(const MatchSpec& spec, std::uint64_t seed, c
     if (!hooks.on_progress) return {};
     return [&hooks, done](double share) { hooks.on_progress(done + share / 2); };
   };
-  auto result = Match(spec, seed, {hooks.on_shot, half_of_progress(0), hooks.stop, hooks.observer}).play();
+  auto result =
+      Match(spec, seed, {hooks.on_shot, half_of_progress(0), hooks.stop, hooks.observer, hooks.timeline}).play();
   if (!result) return std::nullopt;
   MatchSpec perfect_spec = spec;
   for (ClientGroup& group : perfect_spec.groups) group.link = {};

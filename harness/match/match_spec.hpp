@@ -67,6 +67,7 @@ inline constexpr double max_clock_drift_ppm = 100'000;
 void validate(const MatchSpec& spec);
 
 class MatchObserver;
+class TimelineRecorder;
 
 struct MatchHooks {
   /// Given every scored round, in an order that depends only on the spec and the seed.
@@ -74,7 +75,8 @@ struct MatchHooks {
   /// Given the share of the seed that is done, about once a simulated second.
   std::function<void(double share)> on_progress;
   const std::atomic<bool>* stop = nullptr;
-  MatchObserver* observer = nullptr;  ///< Not shown the second run of `hit_parity`.
+  MatchObserver* observer = nullptr;     ///< Not shown the second run of `hit_parity`.
+  TimelineRecorder* timeline = nullptr;  ///< Likewise.
 };
 
 /// Plays and scores one seed of a valid spec. Absent if it was stopped. Any number of threads may call it at once.

@@ -117,7 +117,11 @@ std::string file_text(const Written& json) {
 std::string parameter_text(const CaseParameter& parameter) { return plain_text(Written::parse(parameter.json)); }
 
 std::string timing_json(const Timing& timing) {
-  Written json = {{"format", 1}, {"jobs", timing.jobs}, {"wall_s", timing.wall_s}, {"cases", Written::array()}};
+  Written json = {{"format", 1},
+                  {"jobs", timing.jobs},
+                  {"wall_s", timing.wall_s},
+                  {"writing_s", timing.writing_s},
+                  {"cases", Written::array()}};
   for (const auto& [id, busy_s, simulated_s] : timing.cases) {
     json["cases"].push_back({{"id", id}, {"busy_s", busy_s}, {"simulated_s", written(simulated_s)}});
   }

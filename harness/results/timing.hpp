@@ -14,6 +14,7 @@ struct Timing {
 
   unsigned jobs = 1;
   double wall_s = 0;
+  double writing_s = 0;  ///< The part of it spent on report.html and the other results, saves along the way included.
   std::vector<OfCase> cases;  ///< As they finished.
 };
 

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "harness/match/timeline_recorder.hpp"
 #include "harness/results/case_totals.hpp"
 #include "harness/scenario/fingerprints.hpp"
 #include "harness/scoring/shots_csv.hpp"
@@ -18,14 +19,23 @@
 namespace fairshot::harness {
 namespace {
 
-double fair_distance_of(const MatchSpec& match) {
-  if (match.fair_distance_m) return *match.fair_distance_m;
+std::unique_ptr<Playable> game_to_ask(const MatchSpec& match) {
   TableOptions world(match.world, "world");
-  return match.game.make({.lethal = match.lethal}, world)->fair_distance_m();
+  return match.game.make({.lethal = match.lethal}, world);
+}
+
+std::vector<RoundSheet> rounds_in_use(const Playable& game, const CaseSummary& result) {
+  std::vector<RoundSheet> sheets;
+  const std::vector<RoundKind>& kinds = game.description().rounds;
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    if (!result.weapons.contains(kinds[kind].name)) continue;
+    game.describe_round(static_cast<RoundKindId>(kind), sheets.emplace_back(RoundSheet{kinds[kind].name}));
+  }
+  return sheets;
 }
 
 /// All that is known of a case before it is played.
-CaseSummary unplayed_summary(const Case& one, std::size_t index) {
+CaseSummary unplayed_summary(const Case& one, std::size_t index, const Playable& game) {
   CaseSummary result;
   result.id = one.id;
   result.name = one.name;
@@ -39,7 +49,7 @@ CaseSummary unplayed_summary(const Case& one, std::size_t index) {
     if (key.kind != SettingKey::Kind::policy) result.netcode.emplace(key.name, key.get(one.match.settings));
   }
   result.duration_s = one.match.duration_s;
-  result.fair_distance_m = fair_distance_of(one.match);
+  result.fair_distance_m = one.match.fair_distance_m.value_or(game.fair_distance_m());
   for (const ClientGroup& group : one.match.groups) {
     result.groups.emplace_back().link_requested =
         link_figures(requested_figures(group.link.up), requested_figures(group.link.down));
@@ -58,6 +68,7 @@ class OpenCase {
     const auto start = std::chrono::steady_clock::now();
     std::optional<SeedTally> tally;
     std::optional<std::string> error;
+    TimelineRecorder recorder(case_.match, hooks);
     try {
       tally = shots == nullptr ? play_match(case_.match, seed, hooks) : play_with_shots(seed, *shots, std::move(hooks));
       if (!tally) return std::nullopt;
@@ -69,6 +80,7 @@ class OpenCase {
     const std::lock_guard lock(mutex_);
     busy_s_ += busy.count();
     if (tally) totals_.add(*tally);
+    if (tally) keep_if_worst(recorder, seed);
     if (error && (!first_error_ || seed < first_error_->first)) first_error_.emplace(seed, *error);
     return ++seeds_done_ == case_.seeds ? std::optional(finish()) : std::nullopt;
   }
@@ -99,8 +111,17 @@ class OpenCase {
     return tally;
   }
 
+  /// Ties go to the first seed, so that the order of arrival does not show.
+  void keep_if_worst(const TimelineRecorder& recorder, std::uint64_t seed) {
+    const double share = recorder.unfair_share();
+    if (timeline_ && std::pair(-share, seed) > std::pair(-timeline_unfair_share_, timeline_->seed)) return;
+    timeline_ = recorder.timeline(seed);
+    timeline_unfair_share_ = share;
+  }
+
   FinishedCase finish() const {
-    CaseSummary result = unplayed_summary(case_, index_);
+    const std::unique_ptr<Playable> game = game_to_ask(case_.match);
+    CaseSummary result = unplayed_summary(case_, index_, *game);
     if (first_error_) {
       result.passed = false;
       result.error = fmt::format("seed {} could not be played: {}", first_error_->first, first_error_->second);
@@ -108,7 +129,8 @@ class OpenCase {
     }
     totals_.describe(result);
     check_limits(case_.limits, totals_, result);
-    return {std::move(result), busy_s_};
+    CaseDetails details{timeline_, rounds_in_use(*game, result)};
+    return {std::move(result), busy_s_, std::move(details)};
   }
 
   const Case& case_;
@@ -117,6 +139,8 @@ class OpenCase {
   CaseTotals totals_;
   std::uint64_t seeds_done_ = 0;
   double busy_s_ = 0;
+  std::optional<Timeline> timeline_;
+  double timeline_unfair_share_ = 0;
   std::optional<std::pair<std::uint64_t, std::string>> first_error_;
 };
 

@@ -1,6 +1,7 @@
 // Plays cases, their seeds in parallel. Results do not depend on the number of threads.
 #pragma once
 
+#include "harness/results/details.hpp"
 #include "harness/scenario/scenario.hpp"
 
 namespace fairshot::harness {
@@ -15,6 +16,7 @@ struct SuiteProgress {
 struct FinishedCase {
   CaseSummary result;
   double busy_s = 0;  ///< Wall-clock time, summed over its seeds.
+  CaseDetails details;
 };
 
 /// The callbacks run on the calling thread.

@@ -1,6 +1,9 @@
 // What both sides run, and hits. The server's rules for a room are in room.cpp.
 #include "sim/arcade/arcade.hpp"
 
+#include <fmt/core.h>
+
+#include "fairshot/exhibits.hpp"
 #include "sim/arcade/craft_bots.hpp"
 
 namespace fairshot::sim {
@@ -30,6 +33,13 @@ Arcade::Arcade(const MatchSetup& setup, Options& world, std::string_view name)
       asteroids_(figures_, asteroid_count(figures_.asteroids, world)),
       description_(describe_arcade(figures_)) {
   description_.version = catalogue_->version();
+}
+
+void Arcade::describe_round(RoundKindId /*kind*/, RoundSheet& sheet) const {
+  sheet.facts = {{"speed", fmt::format("{:.4g} m/s", figures_.shot_speed_mps)},
+                 {"flies for", fmt::format("{:.3g} s", figures_.shot_life_s)},
+                 {"reload", fmt::format("{:.3g} s", figures_.reload_s)}};
+  sheet.icons = {{"kinetic", 3, "one hit takes a life"}};
 }
 
 void Arcade::step(TypeId type, Step& step, std::span<const StepItem> items) const {

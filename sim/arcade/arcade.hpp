@@ -38,6 +38,7 @@ class Arcade final : public Playable {
   PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
   double fair_distance_m() const override { return figures_.radius_m; }
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
+  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
 
  private:
   /// What the server keeps about each craft.

@@ -1,5 +1,7 @@
 #include "sim/battle/battle.hpp"
 
+#include "sim/weapons/round_sheet.hpp"
+
 namespace fairshot::sim {
 
 Battle::Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
@@ -17,6 +19,8 @@ RoundKindId Battle::add_round(std::string name, const Round& round, bool announc
   rounds_.push_back(&round);
   return static_cast<RoundKindId>(rounds_.size() - 1);
 }
+
+void Battle::describe_round(RoundKindId kind, RoundSheet& sheet) const { describe(round(kind), sheet); }
 
 void Battle::add_model(std::unique_ptr<VehicleModel> model) {
   description_.types.push_back(model->entity_type());

@@ -44,6 +44,7 @@ class Battle : public Playable {
   void seat(World& world, const Player& player) override;
   PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
+  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
 
  protected:
   Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,

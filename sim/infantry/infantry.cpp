@@ -1,7 +1,10 @@
 #include "sim/infantry/infantry.hpp"
 
+#include <fmt/core.h>
+
 #include "sim/ballistics/flight.hpp"
 #include "sim/infantry/soldier_bots.hpp"
+#include "sim/weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
 namespace {
@@ -32,6 +35,23 @@ Infantry::Infantry(const MatchSetup& setup, Options& world)
                    .input = soldier_input_record(),
                    .types = {soldier_type(figures_, map_)}} {
   for (const InfantryWeapon& weapon : weapons_) description_.rounds.emplace_back(weapon.round).name = weapon.name;
+}
+
+void Infantry::describe_round(RoundKindId kind, RoundSheet& sheet) const {
+  const InfantryWeapon& weapon = weapons_[kind];
+  sheet.facts = {
+      {"fire", fmt::format("{}, {:.0f} a minute", weapon.automatic ? "automatic" : "single", 60 / weapon.interval_s)},
+      {"magazine", std::to_string(weapon.magazine)}};
+  if (weapon.hitscan()) {
+    sheet.facts.push_back({"flight", fmt::format("strikes at once, to {:g} m", weapon.round.instant_range_m)});
+  } else {
+    describe_flight(weapon.drag, weapon.muzzle_speed_mps, weapon.round.lifetime_s, sheet);
+  }
+  const auto [head, torso, legs] = weapon.damage;
+  const int grade = 1 + int{4 * torso >= figures_.hit_points} + int{2 * torso >= figures_.hit_points};
+  sheet.icons = {{"kinetic", grade,
+                  fmt::format("{} hit points to the head, {} to the torso and {} to the legs, of {}", head, torso, legs,
+                              figures_.hit_points)}};
 }
 
 void Infantry::step(TypeId /*type*/, Step& step, std::span<const StepItem> items) const {

@@ -34,6 +34,7 @@ class Infantry final : public Playable {
   PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
   /// Never `Wound::fatal`: a shooter is not told how much its target has left.
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
+  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
 
  private:
   struct Life {

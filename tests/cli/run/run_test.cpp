@@ -43,7 +43,8 @@ class RunCommand : public ::testing::Test {
   }
 
   void expect_same_results(const std::string& a, const std::string& b) const {
-    for (const std::string file : {"/summary.json", "/shots.csv", "/junit.xml", "/summary.md"}) {
+    for (const std::string file :
+         {"/summary.json", "/shots.csv", "/junit.xml", "/summary.md", "/details.json", "/report.html"}) {
       EXPECT_FALSE(text(a + file).empty()) << file;
       EXPECT_TRUE(text(a + file) == text(b + file)) << file << " differs in " << b;
     }

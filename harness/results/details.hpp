@@ -1,0 +1,31 @@
+// What report.html shows of a case beyond its figures. It is kept in details.json, so that summary.json stays small and
+// `merge`, `gate` and `--resume` can still write the whole page.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "fairshot/exhibits.hpp"
+#include "harness/results/summary.hpp"
+#include "harness/results/timeline.hpp"
+
+namespace fairshot::harness {
+
+struct CaseDetails {
+  std::optional<Timeline> timeline;  ///< Of the seed with the lowest score.
+  std::vector<RoundSheet> rounds;    ///< The kinds that were fired.
+};
+
+/// By the case's id. A case may have none.
+using Details = std::map<std::string, CaseDetails, std::less<>>;
+
+/// The text of details.json, for the cases that `summary` has.
+std::string details_json(const Summary& summary, const Details& details);
+/// What lies beside `summary_path`, a summary.json or its folder, and belongs to these very results. Throws
+/// `InputError` if there is such a file and it cannot be read.
+Details read_details(const std::filesystem::path& summary_path, const Summary& summary);
+
+/// As details.json and the page hold them.
+nlohmann::json stored_json(const Timeline& timeline);
+nlohmann::json stored_json(const RoundSheet& sheet);
+
+}  // namespace fairshot::harness

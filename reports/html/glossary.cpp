@@ -1,0 +1,75 @@
+#include "reports/html/glossary.hpp"
+
+#include <cctype>
+
+#include "harness/results/timeline.hpp"
+#include "harness/scoring/tally.hpp"
+
+namespace fairshot::reports {
+namespace {
+
+constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"interval", "The 95% confidence interval, from how the seeds differ. One seed gives none."},
+    {"main cause", "Why most of the unfair rounds were unfair."},
+    {"unfair", "Contested rounds that do not count towards the score. Each has exactly one cause."},
+    {"of contested", "As a share of the contested rounds, and so the points of score that it cost."},
+    {"fair distance", "How far from the victim's true pose a hit may land and still be fair."},
+    {"link",
+     "Each group's link as its packets met it, with what was requested in brackets. A request leaves out "
+     "phases and queueing."},
+
+    {"passed", "It kept every limit that its scenario sets."},
+    {"scored", "Its scenario sets no limits to check."},
+    {"failed", "It broke a limit that its scenario sets."},
+    {"error", "It has no result to trust."},
+    {"pass", "No gated metric is worse than the baseline's by enough to matter."},
+    {"identical", "Every gated metric is the same as the baseline's, seed for seed."},
+    {"improved", "Better than the baseline, by the same test as a regression."},
+    {"regressed", "Worse than the baseline, by more than noise and by enough to matter."},
+    {"inconclusive", "The seeds are too few or too noisy to tell."},
+    {"stale", "The case is missing from one side, or its conditions are not the baseline's."},
+
+    {"baseline", "The baseline's mean over its seeds."},
+    {"current", "These results' mean over their seeds, which differs a little from the figure for all rounds pooled."},
+    {"change", "Current less baseline."},
+    {"change interval", "Of the change, wide enough that noise alone seldom raises an alarm anywhere in the suite."},
+    {"matters", "The smallest worsening that the gate calls a regression, however many seeds there are."},
+    {"detects", "The smallest worsening that these seeds would call a regression."},
+
+    {"range_m", "From the muzzle, for level fire at sea level in still air."},
+    {"speed_mps", "The round's speed at that range."},
+    {"time_s", "How long the round takes to get there."},
+    {"drop_m", "How far it has fallen below the line of the barrel."},
+    {"penetration_mm", "The rolled armour that it defeats head-on at that range."},
+    {"effect kinetic", "The damage that the round itself does to what it passes through."},
+    {"effect ricochet", "How readily it glances off a sloped plate."},
+    {"effect spall", "Pieces of the plate that it throws inward when it penetrates."},
+    {"effect fire", "Its chance to start a fire, apart from any charge."},
+    {"effect blast", "Its charge's pressure, which weakens with distance."},
+    {"effect fragments", "Pieces of the shell that its charge throws."},
+});
+
+}  // namespace
+
+std::vector<Term> glossary() {
+  std::vector<Term> terms;
+  const auto add = [&](std::string name, std::string_view unit, std::string_view explanation) -> Term& {
+    return terms.emplace_back(Term{std::move(name), std::string(unit), std::string(explanation)});
+  };
+  for (const harness::Metric& metric : harness::metrics()) {
+    Term& term = add(std::string(metric.name), metric.unit, metric.explanation);
+    if (metric.better != harness::Better::neither) {
+      term.better = metric.better == harness::Better::higher ? "higher" : "lower";
+    }
+  }
+  for (const auto& [name, clause] : harness::cause_texts) {
+    std::string& sentence = add("cause " + std::string(name), "", clause).explanation;
+    sentence[0] = static_cast<char>(std::toupper(sentence[0]));
+    sentence += '.';
+  }
+  for (const auto& [name, unit, explanation] : harness::timeline_series) add(std::string(name), unit, explanation);
+  for (const auto& [name, explanation] : page_terms) add(std::string(name), "", explanation);
+  return terms;
+}
+
+}  // namespace fairshot::reports

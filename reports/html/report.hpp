@@ -1,0 +1,13 @@
+// report.html. Every figure and explanation in it is made here, and page/src/report/ only draws them.
+#pragma once
+
+#include "harness/gate/gate.hpp"
+#include "harness/results/details.hpp"
+
+namespace fairshot::reports {
+
+/// With `gate`, the verdicts on these same results, the page also shows the change from the baseline.
+std::string html_report(const harness::Summary& summary, const harness::Details& details,
+                        const harness::GateResult* gate = nullptr);
+
+}  // namespace fairshot::reports

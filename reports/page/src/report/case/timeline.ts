@@ -1,0 +1,81 @@
+// One seed over time: the link, what it did to prediction, and the rounds that it cost.
+import * as Plot from "@observablehq/plot";
+import { termOf, type Timeline } from "../data";
+import { plot, swatch } from "../kit/chart";
+import { card, choice, controls, fill, h, section } from "../kit/dom";
+import { explanation, term } from "../kit/words";
+
+type Lane = Timeline["lanes"][number];
+interface Series {
+  name: string;
+  colour: string;
+  dash?: string;
+  /** Drawn as columns. */
+  solid?: boolean;
+}
+
+const pair = (first: string, second: string): Series[] => [
+  { name: first, colour: "var(--blue)" },
+  { name: second, colour: "var(--orange)", dash: "4 2" },
+];
+const panels: Series[][] = [
+  [
+    { name: "unfair rounds", colour: "var(--bad)", solid: true },
+    { name: "contested rounds", colour: "var(--faint)", solid: true },
+  ],
+  [{ name: "round trip", colour: "var(--blue)" }],
+  pair("loss down", "loss up"),
+  pair("corrections", "guessed inputs"),
+  pair("sent down", "sent up"),
+];
+
+function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLElement {
+  const [lead] = all as [Series];
+  const valuesOf = ({ name }: Series) => lane.series[name] ?? [];
+  const bins = valuesOf(lead).map((_, bin) => bin);
+  const unit = termOf(lead.name)?.unit;
+  const middle = (bin: number) => (bin + 0.5) * bin_s;
+  const tip = (bin: number) => [`${bin * bin_s} to ${(bin + 1) * bin_s} s`, ...all.map((series) => `${series.name} ${valuesOf(series)[bin] ?? "–"}`)].join("\n");
+  const mark = (series: Series) =>
+    series.solid
+      ? Plot.rectY(bins, { x1: (bin) => bin * bin_s, x2: (bin) => (bin + 1) * bin_s, y1: 0, y2: valuesOf(series), fill: series.colour, insetLeft: 1 })
+      : Plot.line(bins, { x: middle, y: valuesOf(series), stroke: series.colour, strokeDasharray: series.dash, strokeLinecap: "butt" });
+
+  const chart = plot(`${all.map((series) => series.name).join(" and ")} over time`, {
+    width: 860,
+    height: 128,
+    marginTop: 10,
+    marginBottom: 22,
+    marginLeft: 44,
+    x: { domain: [0, bins.length * bin_s], label: null, ticks: 10, tickFormat: (seconds: number) => `${seconds} s`, tickSize: 3 },
+    y: { domain: [0, Math.max(1, ...all.flatMap(valuesOf).map(Number))], nice: true, grid: true, label: null, ticks: 3, tickSize: 0, tickFormat: "~f" },
+    marks: [
+      Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
+      Plot.ruleY([0], { stroke: "var(--faint)" }),
+      all.map(mark).reverse(),
+      Plot.ruleX(bins, Plot.pointerX({ x: middle, stroke: "var(--quiet)" })),
+      Plot.tip(bins, Plot.pointerX({ x: middle, title: tip, frameAnchor: "middle" })),
+    ],
+  });
+  const keys = all.map(({ name, colour, dash, solid }) =>
+    h("div", {}, solid ? swatch("none", "none", "M-6-7h12v14h-12z", colour) : swatch(colour, dash ?? "none"), term(name), unit !== "count" && h("small", {}, ` ${unit}`)),
+  );
+  return h("div", { class: "strip" }, h("div", { class: "key" }, keys, h("p", {}, explanation(lead.name))), h("div", { class: "canvas" }, chart));
+}
+
+export function timeline(data: Timeline | undefined): HTMLElement | undefined {
+  if (!data) return undefined;
+  const canvas = h("div");
+  const draw = (label?: string) => {
+    const lane = data.lanes.find((other) => other.label === label) ?? data.lanes[0];
+    fill(canvas, lane && panels.map((series) => panel(data, lane, series)));
+  };
+  draw();
+  const labels = data.lanes.map((lane) => lane.label);
+  return section(
+    "Timeline",
+    "Timeline",
+    `Seed ${data.seed}, which had the lowest score, in steps of ${data.bin_s} s. The shaded warm-up is not scored.`,
+    card(labels.length > 1 && controls(choice("Of", labels, draw)), canvas),
+  );
+}

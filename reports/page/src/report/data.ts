@@ -1,0 +1,134 @@
+// What reports/html/report.cpp wrote. Figures come as text, worded as in every other report, and "" was not measured.
+import { readData } from "../page";
+
+export interface Term {
+  unit: string;
+  explanation: string;
+  better: "higher" | "lower" | "";
+}
+
+export interface Fact {
+  label: string;
+  text: string;
+}
+
+export interface Cause {
+  name: string;
+  count: number;
+  percent: string;
+}
+
+/** A case, group, client, seed or weapon. Its lists follow `Report.metrics`, and its causes go from most to least. */
+export interface Row {
+  label: string;
+  figures: string[];
+  intervals?: string[];
+  causes: Cause[];
+}
+
+export interface Group {
+  name: string;
+  /** What the sweep set, besides the policy and this group's latency and loss. */
+  held: string;
+  rtt_ms?: string;
+  loss_percent?: string;
+  /** Absent for a case's only group. */
+  own?: Row;
+}
+
+export interface Check {
+  metric: string;
+  group: string;
+  verdict: string;
+  baseline: string;
+  current: string;
+  change: string;
+  interval: string;
+  span?: [number, number];
+  matters: string;
+  detects: string;
+}
+
+/** Its label is its id. */
+export interface Case extends Row {
+  scenario: string;
+  policy: string;
+  fair_distance_m: number;
+  status: "passed" | "scored" | "failed" | "error";
+  parameters: { key: string; value: string }[];
+  groups: Group[];
+  findings: string[];
+  gate?: "pass" | "identical" | "inconclusive" | "stale" | "regressed";
+  check?: Check;
+}
+
+export type RangeColumn = "range_m" | "speed_mps" | "time_s" | "drop_m" | "penetration_mm";
+
+export interface RoundSheet {
+  name: string;
+  facts: Fact[];
+  icons: { name: string; grade: number; figures: string }[];
+  ranges: Record<RangeColumn, string>[];
+}
+
+export interface Timeline {
+  seed: number;
+  bin_s: number;
+  warmup_s: number;
+  lanes: { label: string; series: Record<string, (number | null)[]> }[];
+}
+
+export interface CaseDetails {
+  facts: Fact[];
+  settings: Fact[];
+  commands: Fact[];
+  clients: (Row & { group: string })[];
+  seeds: Row[];
+  seed_count: number;
+  weapons: Row[];
+  links: { titles: string[]; rows: string[][] };
+  limits: { metric: string; scope: string; bounds: string; value: string; verdict: string }[];
+  checks: Check[];
+  timeline?: Timeline;
+  /** Places in `Report.rounds`. */
+  rounds: number[];
+}
+
+interface Report {
+  title: string;
+  build: string;
+  verdict: string;
+  gate?: { verdict: string; passed: boolean; missing: { label: string; findings: string[] }[] };
+  terms: Record<string, Term>;
+  metrics: string[];
+  cases: Case[];
+  rounds: RoundSheet[];
+}
+
+export const report = readData<Report>("report");
+
+export const detailsOf = (one: Case) => readData<CaseDetails>(`case-${report.cases.indexOf(one)}`);
+export const termOf = (name: string): Term | undefined => (Object.hasOwn(report.terms, name) ? report.terms[name] : undefined);
+export const figureText = (row: Row, metric: string) => row.figures[report.metrics.indexOf(metric)] ?? "";
+export const intervalText = (row: Row, metric: string) => row.intervals?.[report.metrics.indexOf(metric)] ?? "";
+
+/** For placing a mark, or sorting. NaN if it was not measured. */
+export const figure = (row: Row, metric: string) => parseFloat(figureText(row, metric));
+export function interval(row: Row, metric: string): [number, number] {
+  const [low = "", high = ""] = intervalText(row, metric).split(" to ");
+  return [parseFloat(low), parseFloat(high)];
+}
+
+export const needsAttention = (one: Case) => one.findings.length > 0;
+export const distinct = <Value>(values: Iterable<Value>) => [...new Set(values)];
+export const chartableMetrics = report.metrics.filter((metric) => termOf(metric)?.unit !== "count");
+export const hasManyScenarios = distinct(report.cases.map((one) => one.scenario)).length > 1;
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

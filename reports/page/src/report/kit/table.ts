@@ -1,0 +1,98 @@
+// A table that sorts, and draws a page of rows at a time.
+import { figure, figureText, interval, intervalText, type Row, termOf } from "../data";
+import { type Child, fill, h } from "./dom";
+import { explains } from "./words";
+
+export interface Column<Item> {
+  title: string;
+  /** What its heading explains, if not the title. */
+  term?: string;
+  unit?: string;
+  numeric?: boolean;
+  cell: (item: Item) => Child;
+  /** NaN goes last, either way. */
+  order?: (item: Item) => number | string;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+function compare(a: number | string, b: number | string, direction: number): number {
+  if (typeof a === "string" || typeof b === "string") return direction * collator.compare(String(a), String(b));
+  return Number(isNaN(a)) - Number(isNaN(b)) || direction * (a - b) || 0;
+}
+
+export function table<Item>(name: string, columns: Column<Item>[], items: Item[], pageRows = 25): HTMLElement {
+  const body = h("tbody");
+  const footer = h("div", { class: "more" });
+  let sorted = items;
+  let shown = pageRows;
+
+  const draw = () => {
+    const cells = (item: Item) => columns.map(({ cell, numeric }) => h("td", { class: numeric && "number" }, cell(item)));
+    fill(body, sorted.slice(0, shown).map((item) => h("tr", {}, cells(item))));
+    const showAll = () => {
+      const firstNew = shown;
+      shown = Infinity;
+      draw();
+      body.rows[firstNew]?.querySelector<HTMLElement>("a, button, [tabindex]")?.focus({ preventScroll: true });
+    };
+    fill(footer, shown < items.length && [`${shown} of ${items.length}`, h("button", { onclick: showAll }, "Show all")]);
+  };
+
+  const headings = columns.map(({ title, term = title, unit, numeric, order }) => {
+    const sort = () => {
+      if (!order) return;
+      const direction = heading.ariaSort === "ascending" ? -1 : 1;
+      for (const other of headings) other.ariaSort = null;
+      heading.ariaSort = direction > 0 ? "ascending" : "descending";
+      sorted = [...items].sort((a, b) => compare(order(a), order(b), direction));
+      draw();
+    };
+    const isExplained = termOf(term) !== undefined;
+    const text = [h("span", { class: isExplained && "term" }, title), unit && h("small", {}, unit)];
+    const label = order ? h("button", { onclick: sort, ...explains(term) }, text) : h("span", { tabindex: isExplained && 0, ...explains(term) }, text);
+    const heading: HTMLElement = h("th", { scope: "col", class: numeric && "number" }, label);
+    return heading;
+  });
+  draw();
+  const grid = h("table", { "aria-label": name }, h("thead", {}, h("tr", {}, headings)), body);
+  return h("div", { class: "table" }, h("div", { class: "scroller" }, grid), footer);
+}
+
+export function textColumn<Item>(title: string, text: (item: Item) => string, term = title): Column<Item> {
+  return { title, term, cell: text, order: text };
+}
+
+export function numberColumn<Item>(title: string, text: (item: Item) => string, term = title): Column<Item> {
+  return { title, term, numeric: true, cell: (item) => text(item) || "–", order: (item) => parseFloat(text(item)) };
+}
+
+export const metricColumn = (metric: string) => numberColumn<Row>(metric, (row) => figureText(row, metric));
+
+/** A bar whose length is `share` of its track, with a whisker if `span` is known. */
+export function bar(share: number, span?: [number, number]) {
+  const percent = (part: number) => `${100 * part}%`;
+  const whisker = span && span[1] > span[0] && h("u", { style: `left:${percent(span[0])};right:${percent(1 - span[1])}` });
+  return h("span", { class: "bar", "aria-hidden": "true" }, share > 0 && h("i", { style: `width:${percent(share)}` }), whisker);
+}
+
+export const scoreColumn: Column<Row> = {
+  ...metricColumn("score"),
+  cell(row) {
+    const [low, high] = interval(row, "score");
+    return h("span", { class: "with-bar" }, bar(figure(row, "score") / 100, [low / 100, high / 100]), h("b", {}, figureText(row, "score") || "–"));
+  },
+};
+
+export const intervalColumn: Column<Row> = {
+  title: "95% interval",
+  term: "interval",
+  numeric: true,
+  cell: (row) => h("span", { class: "quiet" }, intervalText(row, "score") || "–"),
+};
+
+export const mainCauseColumn: Column<Row> = {
+  title: "main cause",
+  cell: ({ causes: [main] }) => main && h("span", explains(`cause ${main.name}`), main.name),
+  order: (row) => row.causes[0]?.name ?? "",
+};

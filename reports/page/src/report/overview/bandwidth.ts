@@ -1,0 +1,26 @@
+import { type Case, figure, figureText } from "../data";
+import { card, h, section } from "../kit/dom";
+import { bar, type Column, metricColumn, table } from "../kit/table";
+import { captions } from "../kit/words";
+import { caseColumn } from "./case_table";
+
+const directions = ["down_kbps", "up_kbps"] as const;
+
+export function bandwidth(cases: Case[]): HTMLElement | undefined {
+  const [down] = directions;
+  const measured = cases.filter((one) => figureText(one, down)).sort((a, b) => figure(b, down) - figure(a, down));
+  if (measured.length === 0) return undefined;
+  const fullBar = Math.max(...measured.flatMap((one) => directions.map((metric) => figure(one, metric))));
+  const columns = directions.map(
+    (metric): Column<Case> => ({
+      ...metricColumn(metric),
+      cell: (one) => h("span", { class: "with-bar long" }, bar(figure(one, metric) / fullBar), h("b", {}, figureText(one, metric))),
+    }),
+  );
+  return section(
+    "Bandwidth",
+    "Bandwidth",
+    "Kilobits a second for each client, the heaviest case first.",
+    card(table("Bandwidth", [caseColumn, ...columns], measured, 12), captions(...directions)),
+  );
+}

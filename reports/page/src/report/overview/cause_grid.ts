@@ -1,0 +1,32 @@
+import { type Case, distinct, figure } from "../data";
+import { card, h, section } from "../kit/dom";
+import { type Column, table } from "../kit/table";
+import { explanation } from "../kit/words";
+import { caseColumn } from "./case_table";
+import { shade } from "./heat_map";
+
+export function causeGrid(cases: Case[]): HTMLElement | undefined {
+  const unfair = cases.filter((one) => one.causes.length > 0).sort((a, b) => figure(a, "score") - figure(b, "score") || 0);
+  if (unfair.length === 0) return undefined;
+  const names = distinct(unfair.flatMap((one) => one.causes).sort((a, b) => Number(b.percent) - Number(a.percent)).map((cause) => cause.name));
+  const columns = names.map((name): Column<Case> => {
+    const causeIn = (one: Case) => one.causes.find((cause) => cause.name === name);
+    return {
+      title: name,
+      term: `cause ${name}`,
+      numeric: true,
+      order: (one) => -Number(causeIn(one)?.percent),
+      cell(one) {
+        const cause = causeIn(one);
+        return cause && h("span", { title: `${cause.count} rounds`, ...shade(Math.sqrt(Number(cause.percent) / 100)) }, `${cause.percent}%`);
+      },
+    };
+  });
+  const key = names.map((name) => h("div", {}, h("dt", {}, name), h("dd", {}, explanation(`cause ${name}`))));
+  return section(
+    "Causes",
+    "Unfair rounds by cause",
+    [explanation("unfair"), " Figures are shares of a case's contested rounds, and the lowest score comes first."],
+    card(table("Causes by case", [caseColumn, ...columns], unfair, 12), h("dl", { class: "captions" }, key)),
+  );
+}

@@ -1,0 +1,76 @@
+// A metric over two swept keys. It is a table of links with the figures written in, so shade only repeats them.
+import { type Case, chartableMetrics, distinct, figure, figureText, groupBy, intervalText, needsAttention, termOf } from "../data";
+import { card, choice, controls, fill, h, section } from "../kit/dom";
+import { addressOf, captions, valueText } from "../kit/words";
+
+const valueOf = (one: Case, key: string) => one.parameters.find((parameter) => parameter.key === key)?.value ?? "";
+const valuesOf = (cases: Case[], key: string) => distinct(cases.map((one) => valueOf(one, key)));
+const keysOf = (cases: Case[]) => (cases[0]?.parameters ?? []).map(({ key }) => key).filter((key) => valuesOf(cases, key).length > 1);
+
+/** `depth` is from 0 to 1. Lightness alone carries it. */
+export function shade(depth: number) {
+  // The middle of the scale would leave neither dark nor light text readable, so it is passed over.
+  const isDeep = depth > 0.5;
+  return { class: isDeep ? "shade deep" : "shade", style: `--depth:${(isDeep ? 50 + 50 * depth : 90 * depth).toFixed(0)}%` };
+}
+
+function grid(cases: Case[], rowKey: string, columnKey: string, metric: string): HTMLElement {
+  const measured = cases.filter((one) => figureText(one, metric)).sort((a, b) => figure(a, metric) - figure(b, metric));
+  if (termOf(metric)?.better === "higher") measured.reverse();
+  const [best, worst] = [measured[0], measured.at(-1)];
+  if (!best || !worst) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
+  const depthOf = (one: Case) => (figure(one, metric) - figure(best, metric)) / (figure(worst, metric) - figure(best, metric)) || 0;
+
+  const cell = (one?: Case) => {
+    if (!one) return h("td");
+    const text = [h("b", {}, needsAttention(one) && "✕ ", figureText(one, metric) || "–"), h("small", {}, intervalText(one, metric))];
+    return h("td", {}, h("a", { href: addressOf(one), title: one.label, ...shade(depthOf(one)) }, text));
+  };
+  const columns = valuesOf(cases, columnKey);
+  const rows = [...groupBy(cases, (one) => valueOf(one, rowKey))].map(([value, own]) =>
+    h("tr", {}, h("th", { scope: "row" }, valueText(value)), columns.map((column) => cell(own.find((one) => valueOf(one, columnKey) === column)))),
+  );
+  const corner = h("th", { class: "quiet" }, `${rowKey} ↓`, h("br"), `${columnKey} →`);
+  const head = h("thead", {}, h("tr", {}, corner, columns.map((value) => h("th", { scope: "col" }, valueText(value)))));
+  const [from, to] = termOf(metric)?.better ? ["best", "worst"] : ["least", "most"];
+  return h(
+    "div",
+    {},
+    h("div", { class: "scroller" }, h("table", { class: columns.length > 9 ? "heat dense" : "heat", "aria-label": "Heat map" }, head, h("tbody", {}, rows))),
+    h("div", { class: "ramp" }, `${from} ${figureText(best, metric)}`, h("i"), `${to} ${figureText(worst, metric)}`, cases.some(needsAttention) && h("span", {}, "✕ did not pass")),
+    captions(metric),
+  );
+}
+
+export function heatMap(cases: Case[]): HTMLElement | undefined {
+  const sweeps = new Map([...groupBy(cases, (one) => one.scenario)].filter(([, own]) => keysOf(own).length >= 2));
+  const [firstScenario] = sweeps.keys();
+  if (firstScenario === undefined) return undefined;
+
+  const chosen = new Map<string, string>();
+  const bar = controls();
+  const canvas = h("div");
+  const draw = (focused?: string) => {
+    fill(bar);
+    /** What the reader chose, while it is still on offer. */
+    const pick = (label: string, options: string[]) => {
+      const value = options.find((option) => option === chosen.get(label)) ?? options[0] ?? "";
+      const picker = choice(label, options, (option) => (chosen.set(label, option), draw(label)), value);
+      if (options.length > 1) bar.append(picker);
+      if (label === focused) picker.querySelector("select")?.focus();
+      return value;
+    };
+    const metric = pick("Metric", chartableMetrics);
+    let shown = sweeps.get(pick("Scenario", [...sweeps.keys()])) ?? [];
+    const keys = keysOf(shown).sort((a, b) => valuesOf(shown, b).length - valuesOf(shown, a).length);
+    const rowKey = pick("Rows", keys);
+    const columnKey = pick("Columns", keys.filter((key) => key !== rowKey));
+    for (const key of keys.filter((other) => other !== rowKey && other !== columnKey)) {
+      const held = pick(key, valuesOf(shown, key));
+      shown = shown.filter((one) => valueOf(one, key) === held);
+    }
+    fill(canvas, grid(shown, rowKey, columnKey, metric));
+  };
+  draw();
+  return section("Heat map", "Heat map", "Two swept keys at once. Each cell opens its case.", card(bar, canvas));
+}
