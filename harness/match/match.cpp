@@ -141,8 +141,10 @@ void Match::unseat(std::size_t client) {
 }
 
 void Match::sample_timeline(std::size_t client) {
-  const auto& machine = participants_[client].machine;
-  if (machine) hooks_.timeline->sample(client, network_->counts(client), machine->client());
+  const Participant& participant = participants_[client];
+  if (!participant.machine || participant.seat == no_client) return;
+  hooks_.timeline->sample(client, network_->counts(client), participant.machine->client().statistics().corrections,
+                          server_.statistics(participant.seat).guessed_inputs);
 }
 
 void Match::server_turn(double now_s) {

@@ -59,7 +59,8 @@ TimelineRecorder::Bin& TimelineRecorder::bin_at(Track& track, std::size_t index)
   return track.bins[index];
 }
 
-void TimelineRecorder::sample(std::size_t client, const LinkCounts& link, const Client& machine) {
+void TimelineRecorder::sample(std::size_t client, const LinkCounts& link, std::uint64_t corrections,
+                              std::uint64_t guessed_inputs) {
   Track& track = tracks_[client];
   Bin& bin = bin_at(track, open_bin_);
   bin.up.add(link.up, track.link.up);
@@ -68,9 +69,8 @@ void TimelineRecorder::sample(std::size_t client, const LinkCounts& link, const 
   const auto growth = [](std::uint64_t& before, std::uint64_t now) {
     return static_cast<double>(now - std::min(now, std::exchange(before, now)));
   };
-  const ClientStatistics statistics = machine.statistics();
-  bin.corrections += growth(track.corrections, statistics.corrections);
-  bin.guessed_inputs += growth(track.guessed_inputs, statistics.guessed_inputs);
+  bin.corrections += growth(track.corrections, corrections);
+  bin.guessed_inputs += growth(track.guessed_inputs, guessed_inputs);
 }
 
 void TimelineRecorder::add(const ShotRow& row) {

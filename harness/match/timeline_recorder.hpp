@@ -14,9 +14,9 @@ class TimelineRecorder {
   TimelineRecorder& operator=(const TimelineRecorder&) = delete;
   ~TimelineRecorder() = default;
 
-  // The match samples every client once a bin is over, and then moves on to the next.
+  // The match samples every client once a bin is over, and then moves on to the next. Counts are totals.
   bool is_bin_over(double now_s) const { return now_s >= static_cast<double>(open_bin_ + 1) * bin_s_; }
-  void sample(std::size_t client, const LinkCounts& link, const Client& machine);
+  void sample(std::size_t client, const LinkCounts& link, std::uint64_t corrections, std::uint64_t guessed_inputs);
   void next_bin() { ++open_bin_; }
   /// The link's counts start again from nothing, just after a sample.
   void link_restarted(std::size_t client) { tracks_[client].link = {}; }

@@ -35,7 +35,7 @@ inline constexpr auto timeline_series = std::to_array<TimelineSeries>({
     {"sent up", "kbit/s", "What a client sent, with all overhead."},
     {"sent down", "kbit/s", "What a client was sent, with all overhead."},
     {"corrections", "1/s", "How often the server's state of a client's own entity differed from its prediction."},
-    {"guessed inputs", "1/s", "Ticks for which a client learned that the server had first run them on a guess."},
+    {"guessed inputs", "1/s", "A client's ticks that the server first ran on a guess, since their input had not come."},
     {"contested rounds", "count", "Rounds fired then that were seen to hit, or registered as a hit."},
     {"unfair rounds", "count", "Those of the contested rounds that did not count towards the score."},
 });

@@ -99,7 +99,8 @@ class OpenCase {
     constexpr std::size_t block_bytes = 1 << 16;
     AtomicFile file(shots.piece(index_, seed));
     std::string rows;
-    hooks.on_shot = [&](const ShotRow& row) {
+    hooks.on_shot = [&, next = std::move(hooks.on_shot)](const ShotRow& row) {
+      if (next) next(row);
       append_shot_row(rows, case_.id, row);
       if (rows.size() < block_bytes) return;
       file.stream() << rows;

@@ -108,7 +108,8 @@ interface Report {
 export const report = readData<Report>("report");
 
 export const detailsOf = (one: Case) => readData<CaseDetails>(`case-${report.cases.indexOf(one)}`);
-export const termOf = (name: string): Term | undefined => (Object.hasOwn(report.terms, name) ? report.terms[name] : undefined);
+export const termOf = (name: string): Term | undefined =>
+  Object.hasOwn(report.terms, name) ? report.terms[name] : undefined;
 export const figureText = (row: Row, metric: string) => row.figures[report.metrics.indexOf(metric)] ?? "";
 export const intervalText = (row: Row, metric: string) => row.intervals?.[report.metrics.indexOf(metric)] ?? "";
 

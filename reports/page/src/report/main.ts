@@ -9,10 +9,16 @@ import "./style.css";
 function themeButton(): HTMLElement {
   const { style } = document.documentElement;
   const toggle = () => {
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   };
-  return h("button", { class: "theme", "aria-label": "Switch between light and dark", title: "Light or dark", onclick: toggle }, "◐");
+  return h(
+    "button",
+    { class: "theme", "aria-label": "Switch between light and dark", title: "Light or dark", onclick: toggle },
+    "◐",
+  );
 }
 
 const sections = h("nav", { "aria-label": "Sections" });
@@ -45,7 +51,13 @@ function route(): void {
 }
 
 const brand = h("a", { class: "brand", href: "#" }, h("b", {}, "Fairshot"), h("span", {}, report.title));
-const root = h("div", { class: "report" }, h("header", { class: "top" }, h("div", {}, brand, sections, themeButton())), stage, h("footer", {}, report.build));
+const root = h(
+  "div",
+  { class: "report" },
+  h("header", { class: "top" }, h("div", {}, brand, sections, themeButton())),
+  stage,
+  h("footer", {}, report.build),
+);
 document.body.append(root);
 showExplanations(root);
 history.scrollRestoration = "manual";

@@ -15,7 +15,10 @@ function command({ label, text }: Fact): HTMLElement {
   const copy = () => {
     // Where the clipboard is refused, the command is left selected.
     getSelection()?.selectAllChildren(code);
-    navigator.clipboard?.writeText(text).then(() => (button.textContent = "Copied"), () => undefined);
+    navigator.clipboard?.writeText(text).then(
+      () => (button.textContent = "Copied"),
+      () => undefined,
+    );
   };
   const button: HTMLElement = h("button", { onclick: copy, "aria-label": `Copy the command: ${label}` }, "Copy");
   return h("div", { class: "command" }, h("span", { class: "quiet" }, label), code, button);
@@ -27,7 +30,10 @@ function checks(list: Check[]): Child {
     ...checkColumns((check: Check) => check),
     numberColumn("detects", (check) => check.detects),
   ];
-  return list.length > 0 && section("Baseline", "Change from the baseline", markKey, card(table("Checks", columns, list, 12)));
+  return (
+    list.length > 0 &&
+    section("Baseline", "Change from the baseline", markKey, card(table("Checks", columns, list, 12)))
+  );
 }
 
 function limits(list: CaseDetails["limits"]): Child {
@@ -42,10 +48,16 @@ function limits(list: CaseDetails["limits"]): Child {
 }
 
 function setUp({ links, settings, commands }: CaseDetails): Child {
-  const columns = links.titles.map((title, index) => ({ title, term: "link", numeric: index > 0, cell: (row: string[]) => row[index] }));
+  const columns = links.titles.map((title, index) => ({
+    title,
+    term: "link",
+    numeric: index > 0,
+    cell: (row: string[]) => row[index],
+  }));
   const parts = [
     commands.length > 0 && card(h("h3", {}, "To play it again"), commands.map(command)),
-    links.rows.length > 0 && card(h("h3", {}, "Links"), h("p", { class: "quiet" }, explanation("link")), table("Links", columns, links.rows)),
+    links.rows.length > 0 &&
+      card(h("h3", {}, "Links"), h("p", { class: "quiet" }, explanation("link")), table("Links", columns, links.rows)),
     settings.length > 0 && card(h("h3", {}, "Netcode settings"), factList(settings)),
   ];
   return parts.some(Boolean) && section("Set-up", "Set-up", undefined, parts);
@@ -59,7 +71,12 @@ export function casePage(one: Case): HTMLElement {
     "header",
     { class: "case-heading" },
     !isAlone && h("a", { class: "back", href: "#" }, "← All cases"),
-    h("div", { class: "who" }, h(isAlone ? "h2" : "h1", { class: "case-name", tabindex: -1 }, caseName(one)), badges(one)),
+    h(
+      "div",
+      { class: "who" },
+      h(isAlone ? "h2" : "h1", { class: "case-name", tabindex: -1 }, caseName(one)),
+      badges(one),
+    ),
     factList(details.facts),
     one.findings.length > 0 && h("div", { class: "trouble" }, findingList(one.findings, 8)),
   );

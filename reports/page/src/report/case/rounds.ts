@@ -23,22 +23,40 @@ function effect({ name, grade, figures }: RoundSheet["icons"][number]) {
     "li",
     {},
     svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: pictures.get(name) ?? plainPicture })),
-    h("div", {}, term(`effect ${name}`, name), h("span", { class: "pips", role: "img", "aria-label": `grade ${grade} of 3` }, pips), h("small", {}, figures)),
+    h(
+      "div",
+      {},
+      term(`effect ${name}`, name),
+      h("span", { class: "pips", role: "img", "aria-label": `grade ${grade} of 3` }, pips),
+      h("small", {}, figures),
+    ),
   );
 }
 
 function roundCard({ name, facts, icons, ranges }: RoundSheet): HTMLElement {
   const penetrates = ranges.some((row) => Number(row.penetration_mm) > 0);
-  const keys: RangeColumn[] = ["range_m", ...(penetrates ? (["penetration_mm"] as const) : []), "speed_mps", "time_s", "drop_m"];
-  const columns = keys.map((key) => ({ title: key, numeric: true, cell: (row: RoundSheet["ranges"][number]) => row[key] }));
-  const [charted, label] = penetrates ? (["penetration_mm", "penetration (mm)"] as const) : (["speed_mps", "speed (m/s)"] as const);
+  const keys: RangeColumn[] = [
+    "range_m",
+    ...(penetrates ? (["penetration_mm"] as const) : []),
+    "speed_mps",
+    "time_s",
+    "drop_m",
+  ];
+  const columns = keys.map((key) => ({
+    title: key,
+    numeric: true,
+    cell: (row: RoundSheet["ranges"][number]) => row[key],
+  }));
+  const [charted, label] = penetrates
+    ? (["penetration_mm", "penetration (mm)"] as const)
+    : (["speed_mps", "speed (m/s)"] as const);
   const points = ranges.map((row) => [Number(row.range_m), Number(row[charted])]);
   const chart = () =>
     plot(`${label} of ${name} by range`, {
       width: 330,
       height: 250,
       marginLeft: 40,
-      x: { label: "range (m)", labelAnchor: "center", labelArrow: false, ticks: 4, tickFormat: "~f" },
+      x: { label: "range (m)", labelAnchor: "center", labelArrow: false, ticks: 4, tickFormat: String },
       y: { label, labelArrow: false, grid: true, zero: true, nice: true, ticks: 5 },
       marks: [Plot.line(points, { stroke: "var(--blue)", strokeWidth: 2 }), Plot.dot(points, { fill: "var(--blue)" })],
     });
@@ -58,5 +76,11 @@ export function rounds(sheets: RoundSheet[]): HTMLElement | undefined {
   const [first, rest] = [sheets.slice(0, 8), sheets.slice(8)];
   const more = h("details", {}, h("summary", {}, `${rest.length} more`));
   more.addEventListener("toggle", () => more.append(...rest.map(roundCard)), { once: true });
-  return section("Rounds", "Rounds in use", "Each effect is graded from 1 to 3 by the round's own figures.", first.map(roundCard), rest.length > 0 && more);
+  return section(
+    "Rounds",
+    "Rounds in use",
+    "Each effect is graded from 1 to 3 by the round's own figures.",
+    first.map(roundCard),
+    rest.length > 0 && more,
+  );
 }

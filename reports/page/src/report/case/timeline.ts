@@ -35,11 +35,28 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
   const bins = valuesOf(lead).map((_, bin) => bin);
   const unit = termOf(lead.name)?.unit;
   const middle = (bin: number) => (bin + 0.5) * bin_s;
-  const tip = (bin: number) => [`${bin * bin_s} to ${(bin + 1) * bin_s} s`, ...all.map((series) => `${series.name} ${valuesOf(series)[bin] ?? "–"}`)].join("\n");
+  const tip = (bin: number) =>
+    [
+      `${bin * bin_s} to ${(bin + 1) * bin_s} s`,
+      ...all.map((series) => `${series.name} ${valuesOf(series)[bin] ?? "–"}`),
+    ].join("\n");
   const mark = (series: Series) =>
     series.solid
-      ? Plot.rectY(bins, { x1: (bin) => bin * bin_s, x2: (bin) => (bin + 1) * bin_s, y1: 0, y2: valuesOf(series), fill: series.colour, insetLeft: 1 })
-      : Plot.line(bins, { x: middle, y: valuesOf(series), stroke: series.colour, strokeDasharray: series.dash, strokeLinecap: "butt" });
+      ? Plot.rectY(bins, {
+          x1: (bin) => bin * bin_s,
+          x2: (bin) => (bin + 1) * bin_s,
+          y1: 0,
+          y2: valuesOf(series),
+          fill: series.colour,
+          insetLeft: 1,
+        })
+      : Plot.line(bins, {
+          x: middle,
+          y: valuesOf(series),
+          stroke: series.colour,
+          strokeDasharray: series.dash,
+          strokeLinecap: "butt",
+        });
 
   const chart = plot(`${all.map((series) => series.name).join(" and ")} over time`, {
     width: 860,
@@ -47,8 +64,22 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
     marginTop: 10,
     marginBottom: 22,
     marginLeft: 44,
-    x: { domain: [0, bins.length * bin_s], label: null, ticks: 10, tickFormat: (seconds: number) => `${seconds} s`, tickSize: 3 },
-    y: { domain: [0, Math.max(1, ...all.flatMap(valuesOf).map(Number))], nice: true, grid: true, label: null, ticks: 3, tickSize: 0, tickFormat: "~f" },
+    x: {
+      domain: [0, bins.length * bin_s],
+      label: null,
+      ticks: 10,
+      tickFormat: (seconds: number) => `${seconds} s`,
+      tickSize: 3,
+    },
+    y: {
+      domain: [0, Math.max(1, ...all.flatMap(valuesOf).map(Number))],
+      nice: true,
+      grid: true,
+      label: null,
+      ticks: 3,
+      tickSize: 0,
+      tickFormat: String,
+    },
     marks: [
       Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
       Plot.ruleY([0], { stroke: "var(--faint)" }),
@@ -58,9 +89,20 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
     ],
   });
   const keys = all.map(({ name, colour, dash, solid }) =>
-    h("div", {}, solid ? swatch("none", "none", "M-6-7h12v14h-12z", colour) : swatch(colour, dash ?? "none"), term(name), unit !== "count" && h("small", {}, ` ${unit}`)),
+    h(
+      "div",
+      {},
+      solid ? swatch("none", "none", "M-6-7h12v14h-12z", colour) : swatch(colour, dash ?? "none"),
+      term(name),
+      unit !== "count" && h("small", {}, ` ${unit}`),
+    ),
   );
-  return h("div", { class: "strip" }, h("div", { class: "key" }, keys, h("p", {}, explanation(lead.name))), h("div", { class: "canvas" }, chart));
+  return h(
+    "div",
+    { class: "strip" },
+    h("div", { class: "key" }, keys, h("p", {}, explanation(lead.name))),
+    h("div", { class: "canvas" }, chart),
+  );
 }
 
 export function timeline(data: Timeline | undefined): HTMLElement | undefined {

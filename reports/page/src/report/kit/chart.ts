@@ -13,10 +13,21 @@ interface Look {
 
 const otherLook: Look = { colour: "var(--ink)", symbol: "diamond", glyph: "M0-6 4 0 0 6-4 0z", dash: "none" };
 const policyLooks = new Map<string, Look>([
-  ["reconstruct", { colour: "var(--blue)", symbol: "circle", glyph: "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0", dash: "none" }],
+  [
+    "reconstruct",
+    { colour: "var(--blue)", symbol: "circle", glyph: "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0", dash: "none" },
+  ],
   ["extrapolate", { colour: "var(--green)", symbol: "triangle", glyph: "M0-5.5 5.5 4h-11z", dash: "7 3" }],
   ["rewind", { colour: "var(--orange)", symbol: "square", glyph: "M-4-4h8v8h-8z", dash: "7 3 1.5 3" }],
-  ["none", { colour: "var(--grey)", symbol: "cross", glyph: "M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z", dash: "1.5 3" }],
+  [
+    "none",
+    {
+      colour: "var(--grey)",
+      symbol: "cross",
+      glyph: "M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z",
+      dash: "1.5 3",
+    },
+  ],
 ]);
 
 export const lookOf = (policy: string) => policyLooks.get(policy) ?? otherLook;
@@ -36,7 +47,15 @@ export function axisLabel(metric: string): string {
 }
 
 export function plot(description: string, options: Plot.PlotOptions) {
-  return Plot.plot({ className: "plot", ariaLabel: description, marginLeft: 52, marginBottom: 42, marginTop: 28, marginRight: 20, ...options });
+  return Plot.plot({
+    className: "plot",
+    ariaLabel: description,
+    marginLeft: 52,
+    marginBottom: 42,
+    marginTop: 28,
+    marginRight: 20,
+    ...options,
+  });
 }
 
 export interface Point {
@@ -70,7 +89,11 @@ export function policyChart<Shown extends Point>(
     const shown = points.filter((point) => !hidden.has(point.of.policy));
     const options = optionsOf(shown);
     const series = policies.map((policy, index) =>
-      marksOf(policy, shown.filter((point) => point.of.policy === policy), index - (policies.length - 1) / 2),
+      marksOf(
+        policy,
+        shown.filter((point) => point.of.policy === policy),
+        index - (policies.length - 1) / 2,
+      ),
     );
     const tips = Plot.tip(shown, Plot.pointer({ x: "x", y: "y", title: "tip", lineWidth: 44, maxRadius: 24 }));
     const chart = plot(description, { ...options, marks: [options.marks ?? [], series.reverse(), tips] });
@@ -86,7 +109,12 @@ export function policyChart<Shown extends Point>(
       key.ariaPressed = String(!hidden.has(policy));
       draw();
     };
-    const key: HTMLElement = h("button", { "aria-pressed": "true", onclick: toggle }, swatch(colour, dash, glyph), policy || "logged");
+    const key: HTMLElement = h(
+      "button",
+      { "aria-pressed": "true", onclick: toggle },
+      swatch(colour, dash, glyph),
+      policy || "logged",
+    );
     return key;
   });
   draw();

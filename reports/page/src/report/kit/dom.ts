@@ -3,7 +3,8 @@
 export type Child = Node | string | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
 
-const flattened = (child: Child): (Node | string)[] => (Array.isArray(child) ? child.flatMap(flattened) : child ? [child] : []);
+const flattened = (child: Child): (Node | string)[] =>
+  Array.isArray(child) ? child.flatMap(flattened) : child ? [child] : [];
 
 function filled<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
   for (const [name, value] of Object.entries(attributes)) {
@@ -18,7 +19,11 @@ export function fill<Filled extends Element>(element: Filled, ...children: Child
   return element;
 }
 
-export function h<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+) {
   return filled(document.createElement(tag), attributes, children);
 }
 
@@ -38,7 +43,13 @@ export function choice(label: string, options: string[], onChoose: (option: stri
 
 /** The bar at the top of the page lists sections by `name`. */
 export function section(name: string, title: string, lead: Child, ...body: Child[]) {
-  return h("section", { "data-section": name }, h("h2", { tabindex: -1 }, title), lead && h("p", { class: "lead" }, lead), body);
+  return h(
+    "section",
+    { "data-section": name },
+    h("h2", { tabindex: -1 }, title),
+    lead && h("p", { class: "lead" }, lead),
+    body,
+  );
 }
 
 export const card = (...children: Child[]) => h("div", { class: "card" }, children);

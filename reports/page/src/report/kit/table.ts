@@ -1,5 +1,5 @@
 // A table that sorts, and draws a page of rows at a time.
-import { figure, figureText, interval, intervalText, type Row, termOf } from "../data";
+import { figure, figureText, intervalText, type Row, termOf } from "../data";
 import { type Child, fill, h } from "./dom";
 import { explains } from "./words";
 
@@ -7,7 +7,6 @@ export interface Column<Item> {
   title: string;
   /** What its heading explains, if not the title. */
   term?: string;
-  unit?: string;
   numeric?: boolean;
   cell: (item: Item) => Child;
   /** NaN goes last, either way. */
@@ -28,18 +27,25 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
   let shown = pageRows;
 
   const draw = () => {
-    const cells = (item: Item) => columns.map(({ cell, numeric }) => h("td", { class: numeric && "number" }, cell(item)));
-    fill(body, sorted.slice(0, shown).map((item) => h("tr", {}, cells(item))));
+    const cells = (item: Item) =>
+      columns.map(({ cell, numeric }) => h("td", { class: numeric && "number" }, cell(item)));
+    fill(
+      body,
+      sorted.slice(0, shown).map((item) => h("tr", {}, cells(item))),
+    );
     const showAll = () => {
       const firstNew = shown;
       shown = Infinity;
       draw();
       body.rows[firstNew]?.querySelector<HTMLElement>("a, button, [tabindex]")?.focus({ preventScroll: true });
     };
-    fill(footer, shown < items.length && [`${shown} of ${items.length}`, h("button", { onclick: showAll }, "Show all")]);
+    fill(
+      footer,
+      shown < items.length && [`${shown} of ${items.length}`, h("button", { onclick: showAll }, "Show all")],
+    );
   };
 
-  const headings = columns.map(({ title, term = title, unit, numeric, order }) => {
+  const headings = columns.map(({ title, term = title, numeric, order }) => {
     const sort = () => {
       if (!order) return;
       const direction = heading.ariaSort === "ascending" ? -1 : 1;
@@ -49,8 +55,10 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
       draw();
     };
     const isExplained = termOf(term) !== undefined;
-    const text = [h("span", { class: isExplained && "term" }, title), unit && h("small", {}, unit)];
-    const label = order ? h("button", { onclick: sort, ...explains(term) }, text) : h("span", { tabindex: isExplained && 0, ...explains(term) }, text);
+    const text = h("span", { class: isExplained && "term" }, title);
+    const label = order
+      ? h("button", { onclick: sort, ...explains(term) }, text)
+      : h("span", { tabindex: isExplained && 0, ...explains(term) }, text);
     const heading: HTMLElement = h("th", { scope: "col", class: numeric && "number" }, label);
     return heading;
   });
@@ -69,19 +77,19 @@ export function numberColumn<Item>(title: string, text: (item: Item) => string, 
 
 export const metricColumn = (metric: string) => numberColumn<Row>(metric, (row) => figureText(row, metric));
 
-/** A bar whose length is `share` of its track, with a whisker if `span` is known. */
-export function bar(share: number, span?: [number, number]) {
-  const percent = (part: number) => `${100 * part}%`;
-  const whisker = span && span[1] > span[0] && h("u", { style: `left:${percent(span[0])};right:${percent(1 - span[1])}` });
-  return h("span", { class: "bar", "aria-hidden": "true" }, share > 0 && h("i", { style: `width:${percent(share)}` }), whisker);
+/** A figure beside a bar that fills `share` of its track. */
+export function withBar(text: string, share: number, look = "") {
+  const bar = h(
+    "span",
+    { class: "bar", "aria-hidden": "true" },
+    share > 0 && h("i", { style: `width:${100 * share}%` }),
+  );
+  return h("span", { class: `with-bar ${look}` }, bar, h("b", {}, text || "–"));
 }
 
 export const scoreColumn: Column<Row> = {
   ...metricColumn("score"),
-  cell(row) {
-    const [low, high] = interval(row, "score");
-    return h("span", { class: "with-bar" }, bar(figure(row, "score") / 100, [low / 100, high / 100]), h("b", {}, figureText(row, "score") || "–"));
-  },
+  cell: (row) => withBar(figureText(row, "score"), figure(row, "score") / 100),
 };
 
 export const intervalColumn: Column<Row> = {

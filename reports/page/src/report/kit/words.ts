@@ -59,23 +59,29 @@ export function badge(verdict: string) {
 }
 
 /** With a baseline, having no limits is not worth a badge. */
-export const badges = (one: Case) => [!(one.gate && one.status === "scored") && badge(one.status), one.gate && badge(one.gate)];
+export const badges = (one: Case) => [
+  !(one.gate && one.status === "scored") && badge(one.status),
+  one.gate && badge(one.gate),
+];
 
 export const addressOf = (one: Case) => `#${new URLSearchParams({ case: one.label })}`;
 
 /** A swept table, as "jitter_ms=10, rtt_ms=200", can wrap. */
 export const valueText = (value: string) => value.replace(/^\{(.*)\}$/, "$1").replaceAll(",", ", ");
-const shortKey = (key: string) => key.replace(/^(netcode|clients)\./, "");
+export const shortKey = (key: string) => key.replace(/^(netcode|clients)\./, "");
 
 export function caseName(one: Case): Child {
   if (one.parameters.length === 0) return one.label;
   return [
     hasManyScenarios && h("span", { class: "parameter" }, one.scenario),
-    one.parameters.map(({ key, value }) => h("span", { class: "parameter" }, h("i", {}, shortKey(key)), " ", valueText(value))),
+    one.parameters.map(({ key, value }) =>
+      h("span", { class: "parameter" }, h("i", {}, shortKey(key)), " ", valueText(value)),
+    ),
   ];
 }
 
-export const caseLink = (one: Case) => h("a", { class: "case-name", href: addressOf(one), "aria-label": one.label }, caseName(one));
+export const caseLink = (one: Case) =>
+  h("a", { class: "case-name", href: addressOf(one), "aria-label": one.label }, caseName(one));
 
 export function factList(facts: Fact[]) {
   return h(

@@ -12,7 +12,9 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
     .filter((one) => figureText(one, across) && figureText(one, up))
     .map((of) => {
       const [low, high] = interval(of, up);
-      const tip = [of.label, ...["score", up, across].map((metric) => `${metric} ${figureText(of, metric)}`)].join("\n");
+      const tip = [of.label, ...["score", up, across].map((metric) => `${metric} ${figureText(of, metric)}`)].join(
+        "\n",
+      );
       return { of, x: figure(of, across), y: figure(of, up), low, high, tip };
     });
   if (points.length < 2) return undefined;
@@ -21,7 +23,9 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
     `${up} against ${across}`,
     points,
     (policy, own) => [
-      points.length <= 60 ? Plot.ruleX(own, { x: "x", y1: "low", y2: "high", stroke: lookOf(policy).colour, strokeWidth: 1.25 }) : null,
+      points.length <= 60
+        ? Plot.ruleX(own, { x: "x", y1: "low", y2: "high", stroke: lookOf(policy).colour, strokeWidth: 1.25 })
+        : null,
       policyDots(policy, own),
     ],
     (shown) => {
@@ -32,11 +36,31 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
         width: 1110,
         height: 360,
         // Logarithmic, but with a place for 0.
-        x: { type: "symlog", constant: 0.005, domain: [0, furthest], ticks, tickFormat: "~f", grid: true, inset: 16, label: `the victim's side: ${axisLabel(across)}`, labelAnchor: "center", labelArrow: false },
+        x: {
+          type: "symlog",
+          constant: 0.005,
+          domain: [0, furthest],
+          ticks,
+          tickFormat: String,
+          grid: true,
+          inset: 16,
+          label: `the victim's side: ${axisLabel(across)}`,
+          labelAnchor: "center",
+          labelArrow: false,
+        },
         y: { label: `the shooter's side: ${up}`, labelArrow: false, grid: true, nice: true, inset: 12, ticks: 6 },
         marks: [
           Plot.ruleX(fair, { stroke: "var(--quiet)", strokeDasharray: "4 4" }),
-          Plot.text(fair, { x: Plot.identity, text: (metres: number) => `fair distance, ${metres} m`, frameAnchor: "bottom", rotate: -90, textAnchor: "start", dx: -6, dy: -6, fill: "var(--quiet)" }),
+          Plot.text(fair, {
+            x: Plot.identity,
+            text: (metres: number) => `fair distance, ${metres} m`,
+            frameAnchor: "bottom",
+            rotate: -90,
+            textAnchor: "start",
+            dx: -6,
+            dy: -6,
+            fill: "var(--quiet)",
+          }),
         ],
       };
     },

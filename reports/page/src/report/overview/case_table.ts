@@ -1,9 +1,22 @@
-import { type Case, needsAttention, report } from "../data";
+import { type Case, hasManyScenarios, needsAttention, report } from "../data";
 import { card, h } from "../kit/dom";
 import { type Column, intervalColumn, mainCauseColumn, metricColumn, scoreColumn, table } from "../kit/table";
-import { badges, captions, caseLink } from "../kit/words";
+import { addressOf, badges, captions, caseLink, shortKey, valueText } from "../kit/words";
 
-export const caseColumn: Column<Case> = { title: "case", cell: caseLink, order: (one) => one.label };
+const sweptKeys = hasManyScenarios ? [] : (report.cases[0]?.parameters ?? []).map(({ key }) => key);
+
+function parameterColumn(key: string, place: number): Column<Case> {
+  const text = (one: Case) => valueText(one.parameters[place]?.value ?? "");
+  const cell = (one: Case) =>
+    h("a", { class: "case-name", href: addressOf(one), title: one.label, tabindex: place > 0 && -1 }, text(one));
+  return { title: shortKey(key), cell, order: text };
+}
+
+/** A small sweep has a column for each key, to sort by. */
+export const caseColumns: Column<Case>[] =
+  sweptKeys.length > 0 && sweptKeys.length <= 3
+    ? sweptKeys.map(parameterColumn)
+    : [{ title: "case", cell: caseLink, order: (one) => one.label }];
 
 /** The score weighs the shooter's side against the victim's, so it never stands without them. */
 export const bothSides = ["agreement", "true_agreement", "ghost_p95_m"];
@@ -11,8 +24,12 @@ export const bothSides = ["agreement", "true_agreement", "ghost_p95_m"];
 export function caseTable(cases: Case[]): HTMLElement {
   const rank = (one: Case) => Number(!needsAttention(one));
   const hasVerdicts = report.cases.some((one) => one.gate || one.status !== "scored");
-  const verdictColumn: Column<Case> = { title: "verdict", cell: (one) => h("span", { class: "who" }, badges(one)), order: rank };
-  const columns = [caseColumn, scoreColumn, intervalColumn, ...bothSides.map(metricColumn), mainCauseColumn];
+  const verdictColumn: Column<Case> = {
+    title: "verdict",
+    cell: (one) => h("span", { class: "who" }, badges(one)),
+    order: rank,
+  };
+  const columns = [...caseColumns, scoreColumn, intervalColumn, ...bothSides.map(metricColumn), mainCauseColumn];
   const ranked = [...cases].sort((a, b) => rank(a) - rank(b));
   return card(table("Cases", hasVerdicts ? [verdictColumn, ...columns] : columns, ranked), captions("score"));
 }

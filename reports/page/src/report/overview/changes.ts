@@ -3,7 +3,7 @@ import { type Case, type Check, needsAttention, report } from "../data";
 import { card, h, section, svg } from "../kit/dom";
 import { type Column, numberColumn, table } from "../kit/table";
 import { badge, captions, term } from "../kit/words";
-import { caseColumn } from "./case_table";
+import { caseColumns } from "./case_table";
 
 /** The change and its interval, on a scale of its own, against a band as wide as what matters. */
 function changeMark({ change, span, matters }: Check) {
@@ -21,17 +21,27 @@ function changeMark({ change, span, matters }: Check) {
 }
 
 export function checkColumns<Item>(checkOf: (item: Item) => Check | undefined): Column<Item>[] {
-  const number = (key: "baseline" | "current" | "change" | "matters") => numberColumn<Item>(key, (item) => checkOf(item)?.[key] ?? "");
+  const number = (key: "baseline" | "current" | "change" | "matters") =>
+    numberColumn<Item>(key, (item) => checkOf(item)?.[key] ?? "");
   const drawn = (draw: (check: Check) => Node | string) => (item: Item) => {
     const check = checkOf(item);
     return check && draw(check);
   };
   return [
-    { title: "metric", cell: drawn(({ metric, group }) => h("span", {}, term(metric), group && h("small", {}, ` of ${group}`))), order: (item) => checkOf(item)?.metric ?? "" },
+    {
+      title: "metric",
+      cell: drawn(({ metric, group }) => h("span", {}, term(metric), group && h("small", {}, ` of ${group}`))),
+      order: (item) => checkOf(item)?.metric ?? "",
+    },
     number("baseline"),
     number("current"),
     number("change"),
-    { title: "interval", term: "change interval", numeric: true, cell: drawn((check) => h("span", { class: "quiet" }, check.interval)) },
+    {
+      title: "interval",
+      term: "change interval",
+      numeric: true,
+      cell: drawn((check) => h("span", { class: "quiet" }, check.interval)),
+    },
     number("matters"),
     { title: "", cell: drawn(changeMark) },
   ];
@@ -44,11 +54,19 @@ export function changes(cases: Case[]): HTMLElement | undefined {
   const rank = (one: Case) => (needsAttention(one) ? 0 : one.gate === "identical" ? 2 : 1);
   const verdictOf = (one: Case) => (one.gate === "pass" && one.check?.verdict) || one.gate || "";
   const verdictColumn: Column<Case> = { title: "verdict", cell: (one) => badge(verdictOf(one)), order: verdictOf };
-  const columns = [verdictColumn, caseColumn, ...checkColumns((one: Case) => one.check)];
+  const columns = [verdictColumn, ...caseColumns, ...checkColumns((one: Case) => one.check)];
   return section(
     "Baseline",
     "Change from the baseline",
     `The gate's leading check of each case, which lists the rest. ${markKey}`,
-    card(table("Change from the baseline", columns, [...cases].sort((a, b) => rank(a) - rank(b)), 12), captions("current", "change interval")),
+    card(
+      table(
+        "Change from the baseline",
+        columns,
+        [...cases].sort((a, b) => rank(a) - rank(b)),
+        12,
+      ),
+      captions("current", "change interval"),
+    ),
   );
 }

@@ -1,6 +1,18 @@
 // A metric against latency and against loss, with a line for each policy.
 import * as Plot from "@observablehq/plot";
-import { type Case, chartableMetrics, distinct, figure, figureText, type Group, groupBy, hasManyScenarios, interval, intervalText, type Row } from "../data";
+import {
+  type Case,
+  chartableMetrics,
+  distinct,
+  figure,
+  figureText,
+  type Group,
+  groupBy,
+  hasManyScenarios,
+  interval,
+  intervalText,
+  type Row,
+} from "../data";
 import { axisLabel, lookOf, policyChart, policyDots } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import { captions } from "../kit/words";
@@ -20,15 +32,27 @@ interface Axis {
 }
 
 const axes: Axis[] = [
-  { title: "Against latency", label: "round trip (ms)", key: "rtt_ms", heldText: (group) => `${group.loss_percent}% loss` },
-  { title: "Against loss", label: "loss each way (%)", key: "loss_percent", heldText: (group) => `${group.rtt_ms} ms round trip` },
+  {
+    title: "Against latency",
+    label: "round trip (ms)",
+    key: "rtt_ms",
+    heldText: (group) => `${group.loss_percent}% loss`,
+  },
+  {
+    title: "Against loss",
+    label: "loss each way (%)",
+    key: "loss_percent",
+    heldText: (group) => `${group.rtt_ms} ms round trip`,
+  },
 ];
 const everything = "nothing: every group of every case";
 
 /** Samples that differ only in the policy and along the axis, the longest run first, and then all of them. */
 function slicesOf(samples: Sample[], axis: Axis): Map<string, Sample[]> {
   const nameOf = ({ of, group }: Sample) =>
-    [hasManyScenarios && of.scenario, group.own && `group ${group.name}`, axis.heldText(group), group.held].filter(Boolean).join(", ");
+    [hasManyScenarios && of.scenario, group.own && `group ${group.name}`, axis.heldText(group), group.held]
+      .filter(Boolean)
+      .join(", ");
   const length = (slice: Sample[]) => distinct(slice.map(({ group }) => group[axis.key])).length;
   const slices = [...groupBy(samples, nameOf)].sort(([, a], [, b]) => length(b) - length(a));
   slices.push([everything, samples]);
@@ -52,9 +76,20 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
     (policy, own, place) => {
       const { colour: stroke, dash: strokeDasharray } = lookOf(policy);
       // Side by side, so that equal values hide neither marks nor intervals.
-      const dx = 5 * place;
+      const dx = 9 * place;
       return [
-        isJoined ? Plot.line(own, { x: "x", y: "y", sort: "x", dx, stroke, strokeDasharray, strokeWidth: 2, strokeLinecap: "butt" }) : null,
+        isJoined
+          ? Plot.line(own, {
+              x: "x",
+              y: "y",
+              sort: "x",
+              dx,
+              stroke,
+              strokeDasharray,
+              strokeWidth: 2,
+              strokeLinecap: "butt",
+            })
+          : null,
         Plot.ruleX(own, { x: "x", y1: "low", y2: "high", dx, stroke, strokeWidth: 1.25, marker: "tick" }),
         policyDots(policy, own, dx),
       ];
@@ -62,14 +97,23 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
     () => ({
       width: 540,
       height: 320,
-      x: { label: axis.label, labelAnchor: "center", labelArrow: false, inset: 24, ticks: steps.length <= 8 ? steps : 6, tickFormat: "~f" },
+      x: {
+        label: axis.label,
+        labelAnchor: "center",
+        labelArrow: false,
+        inset: 24,
+        ticks: steps.length <= 8 ? steps : 6,
+        tickFormat: String,
+      },
       y: { label: axisLabel(metric), labelArrow: false, grid: true, nice: true, inset: 8, ticks: 6 },
     }),
   );
 }
 
 export function curves(cases: Case[]): HTMLElement | undefined {
-  const samples = cases.flatMap((of) => of.groups.filter((group) => group.rtt_ms).map((group) => ({ of, group, row: group.own ?? of })));
+  const samples = cases.flatMap((of) =>
+    of.groups.filter((group) => group.rtt_ms).map((group) => ({ of, group, row: group.own ?? of })),
+  );
   let metric = chartableMetrics[0] ?? "score";
   const panels = axes.flatMap((axis) => {
     const slices = slicesOf(samples, axis);
@@ -95,7 +139,11 @@ export function curves(cases: Case[]): HTMLElement | undefined {
     "How each policy holds up as the link worsens. Whiskers are intervals. Hide a policy in the legend to see the others closer.",
     card(
       controls(choice("Metric", chartableMetrics, (chosen) => ((metric = chosen), drawAll()))),
-      h("div", { class: "pair" }, panels.map((panel) => panel.element)),
+      h(
+        "div",
+        { class: "pair" },
+        panels.map((panel) => panel.element),
+      ),
       notes,
     ),
   );

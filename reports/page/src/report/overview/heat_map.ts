@@ -1,17 +1,31 @@
 // A metric over two swept keys. It is a table of links with the figures written in, so shade only repeats them.
-import { type Case, chartableMetrics, distinct, figure, figureText, groupBy, intervalText, needsAttention, termOf } from "../data";
+import {
+  type Case,
+  chartableMetrics,
+  distinct,
+  figure,
+  figureText,
+  groupBy,
+  intervalText,
+  needsAttention,
+  termOf,
+} from "../data";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import { addressOf, captions, valueText } from "../kit/words";
 
 const valueOf = (one: Case, key: string) => one.parameters.find((parameter) => parameter.key === key)?.value ?? "";
 const valuesOf = (cases: Case[], key: string) => distinct(cases.map((one) => valueOf(one, key)));
-const keysOf = (cases: Case[]) => (cases[0]?.parameters ?? []).map(({ key }) => key).filter((key) => valuesOf(cases, key).length > 1);
+const keysOf = (cases: Case[]) =>
+  (cases[0]?.parameters ?? []).map(({ key }) => key).filter((key) => valuesOf(cases, key).length > 1);
 
 /** `depth` is from 0 to 1. Lightness alone carries it. */
 export function shade(depth: number) {
   // The middle of the scale would leave neither dark nor light text readable, so it is passed over.
   const isDeep = depth > 0.5;
-  return { class: isDeep ? "shade deep" : "shade", style: `--depth:${(isDeep ? 50 + 50 * depth : 90 * depth).toFixed(0)}%` };
+  return {
+    class: isDeep ? "shade deep" : "shade",
+    style: `--depth:${(isDeep ? 50 + 50 * depth : 90 * depth).toFixed(0)}%`,
+  };
 }
 
 function grid(cases: Case[], rowKey: string, columnKey: string, metric: string): HTMLElement {
@@ -19,25 +33,63 @@ function grid(cases: Case[], rowKey: string, columnKey: string, metric: string):
   if (termOf(metric)?.better === "higher") measured.reverse();
   const [best, worst] = [measured[0], measured.at(-1)];
   if (!best || !worst) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
-  const depthOf = (one: Case) => (figure(one, metric) - figure(best, metric)) / (figure(worst, metric) - figure(best, metric)) || 0;
+  const depthOf = (one: Case) =>
+    (figure(one, metric) - figure(best, metric)) / (figure(worst, metric) - figure(best, metric)) || 0;
 
   const cell = (one?: Case) => {
     if (!one) return h("td");
-    const text = [h("b", {}, needsAttention(one) && "✕ ", figureText(one, metric) || "–"), h("small", {}, intervalText(one, metric))];
+    const text = [
+      h("b", {}, needsAttention(one) && "✕ ", figureText(one, metric) || "–"),
+      h("small", {}, intervalText(one, metric)),
+    ];
     return h("td", {}, h("a", { href: addressOf(one), title: one.label, ...shade(depthOf(one)) }, text));
   };
   const columns = valuesOf(cases, columnKey);
   const rows = [...groupBy(cases, (one) => valueOf(one, rowKey))].map(([value, own]) =>
-    h("tr", {}, h("th", { scope: "row" }, valueText(value)), columns.map((column) => cell(own.find((one) => valueOf(one, columnKey) === column)))),
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, valueText(value)),
+      columns.map((column) => cell(own.find((one) => valueOf(one, columnKey) === column))),
+    ),
   );
   const corner = h("th", { class: "quiet" }, `${rowKey} ↓`, h("br"), `${columnKey} →`);
-  const head = h("thead", {}, h("tr", {}, corner, columns.map((value) => h("th", { scope: "col" }, valueText(value)))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      corner,
+      columns.map((value) => h("th", { scope: "col" }, valueText(value))),
+    ),
+  );
   const [from, to] = termOf(metric)?.better ? ["best", "worst"] : ["least", "most"];
   return h(
     "div",
     {},
-    h("div", { class: "scroller" }, h("table", { class: columns.length > 9 ? "heat dense" : "heat", "aria-label": "Heat map" }, head, h("tbody", {}, rows))),
-    h("div", { class: "ramp" }, `${from} ${figureText(best, metric)}`, h("i"), `${to} ${figureText(worst, metric)}`, cases.some(needsAttention) && h("span", {}, "✕ did not pass")),
+    h(
+      "div",
+      { class: "scroller" },
+      h(
+        "table",
+        {
+          class: columns.length > 9 ? "heat dense" : "heat",
+          style: `--columns:${columns.length}`,
+          "aria-label": "Heat map",
+        },
+        head,
+        h("tbody", {}, rows),
+      ),
+    ),
+    h(
+      "div",
+      { class: "ramp" },
+      `${from} ${figureText(best, metric)}`,
+      h("i"),
+      `${to} ${figureText(worst, metric)}`,
+      cases.some(needsAttention) && h("span", {}, "✕ did not pass"),
+    ),
     captions(metric),
   );
 }
@@ -64,7 +116,10 @@ export function heatMap(cases: Case[]): HTMLElement | undefined {
     let shown = sweeps.get(pick("Scenario", [...sweeps.keys()])) ?? [];
     const keys = keysOf(shown).sort((a, b) => valuesOf(shown, b).length - valuesOf(shown, a).length);
     const rowKey = pick("Rows", keys);
-    const columnKey = pick("Columns", keys.filter((key) => key !== rowKey));
+    const columnKey = pick(
+      "Columns",
+      keys.filter((key) => key !== rowKey),
+    );
     for (const key of keys.filter((other) => other !== rowKey && other !== columnKey)) {
       const held = pick(key, valuesOf(shown, key));
       shown = shown.filter((one) => valueOf(one, key) === held);

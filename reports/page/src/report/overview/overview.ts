@@ -31,7 +31,10 @@ export function overview(onDrawn: () => void): HTMLElement {
       return words.every((word) => text.includes(word)) && subsets[subset]?.(one);
     };
     const cases = report.cases.filter(matches);
-    fill(count, cases.length < report.cases.length && `${cases.length} of ${report.cases.length}, here and in every chart below`);
+    fill(
+      count,
+      cases.length < report.cases.length && `${cases.length} of ${report.cases.length}, here and in every chart below`,
+    );
     fill(listing, cases.length > 0 ? caseTable(cases) : card(h("p", { class: "empty" }, "No case matches.")));
 
     // A section at a time, so that the verdict shows at once and typing is never held up.
@@ -51,10 +54,23 @@ export function overview(onDrawn: () => void): HTMLElement {
     timer = setTimeout(drawFrom, restMs, 0);
   };
 
-  const search = h("input", { type: "search", placeholder: "Filter by id, policy or main cause", "aria-label": "Filter cases", oninput: () => draw(150) });
-  const picker = report.cases.some(needsAttention) && choice("Show", Object.keys(subsets), (chosen) => ((subset = chosen), draw(0)));
+  const search = h("input", {
+    type: "search",
+    placeholder: "Filter by id, policy or main cause",
+    "aria-label": "Filter cases",
+    oninput: () => draw(150),
+  });
+  const picker =
+    report.cases.some(needsAttention) && choice("Show", Object.keys(subsets), (chosen) => ((subset = chosen), draw(0)));
   const lead = "Open a case for its worst rounds, timeline and clients.";
-  const page = h("main", {}, verdict(true), section("Cases", "Cases", lead, controls(search, picker, count), listing), below, rounds(report.rounds));
+  const page = h(
+    "main",
+    {},
+    verdict(true),
+    section("Cases", "Cases", lead, controls(search, picker, count), listing),
+    below,
+    rounds(report.rounds),
+  );
   draw(0);
   return page;
 }

@@ -7,30 +7,50 @@ const listedAtOnce = 5;
 
 export function findingList(findings: string[], most = Infinity) {
   const more = findings.length - most;
-  return h("ul", { class: "findings" }, findings.slice(0, most).map((finding) => h("li", {}, finding)), more > 0 && h("li", {}, `and ${more} more`));
+  return h(
+    "ul",
+    { class: "findings" },
+    findings.slice(0, most).map((finding) => h("li", {}, finding)),
+    more > 0 && h("li", {}, `and ${more} more`),
+  );
 }
 
 export function verdict(listsCases: boolean): HTMLElement {
   const { gate, cases } = report;
   const brokeLimits = cases.some((one) => one.status === "failed" || one.status === "error");
   const wasChecked = gate !== undefined || cases.some((one) => one.status === "passed");
-  const [tone, sign] = brokeLimits || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
+  const [tone, sign] =
+    brokeLimits || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
   // Whichever is bad news leads.
-  const [headline, aside] = gate && (!gate.passed || !brokeLimits) ? [gate.verdict, report.verdict] : [report.verdict, gate?.verdict];
+  const [headline, aside] =
+    gate && (!gate.passed || !brokeLimits) ? [gate.verdict, report.verdict] : [report.verdict, gate?.verdict];
 
-  const entry = (name: Child, findings: string[]) => h("li", {}, h("div", { class: "who" }, name), findingList(findings, 3));
+  const entry = (name: Child, findings: string[]) =>
+    h("li", {}, h("div", { class: "who" }, name), findingList(findings, 3));
   const entries = [
-    ...cases.filter((one) => listsCases && needsAttention(one)).map((one) => () => entry([badges(one), caseLink(one)], one.findings)),
+    ...cases
+      .filter((one) => listsCases && needsAttention(one))
+      .map((one) => () => entry([badges(one), caseLink(one)], one.findings)),
     ...(gate?.missing ?? []).map((one) => () => entry([badge("stale"), one.label], one.findings)),
   ];
-  const list = (part: typeof entries) => h("ul", { class: "troubles" }, part.map((make) => make()));
+  const list = (part: typeof entries) =>
+    h(
+      "ul",
+      { class: "troubles" },
+      part.map((make) => make()),
+    );
   const rest = h("details", {}, h("summary", {}, `${entries.length - listedAtOnce} more`));
   rest.addEventListener("toggle", () => rest.append(list(entries.slice(listedAtOnce))), { once: true });
 
   return h(
     "section",
     { class: `verdict ${tone}`, "data-section": "Verdict" },
-    h("header", {}, h("span", { class: "sign", "aria-hidden": "true" }, sign), h("div", {}, h("h1", { tabindex: -1 }, headline), aside && h("p", {}, aside))),
+    h(
+      "header",
+      {},
+      h("span", { class: "sign", "aria-hidden": "true" }, sign),
+      h("div", {}, h("h1", { tabindex: -1 }, headline), aside && h("p", {}, aside)),
+    ),
     entries.length > 0 && list(entries.slice(0, listedAtOnce)),
     entries.length > listedAtOnce && rest,
   );

@@ -1,0 +1,46 @@
+// Results to open, and ways to read the page.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fairshot, scratch, withPage } from "./rig.mjs";
+
+export const inScratch = (...names) => join(scratch, ...names);
+export const readJson = (...names) => JSON.parse(readFileSync(inScratch(...names), "utf8"));
+
+/** Plays `scenario` into the folder `name`, and returns its summary. */
+export function play(name, scenario, args = [], expectedStatus = 0) {
+  writeFileSync(inScratch(`${name}.toml`), scenario);
+  fairshot(["run", `${name}.toml`, "--out", name, ...args], expectedStatus);
+  return readJson(name, "summary.json");
+}
+
+export const shortBattle = "duration_s = 3\nwarmup_s = 1\nlethal = false\nworld.start_radius_m = 250\n";
+
+export const drawn = (page) => page.waitForSelector("main:not([aria-busy])");
+export const caseHash = (id) => `#${new URLSearchParams({ case: id })}`;
+
+export function withReport(browser, file, use, options) {
+  return withPage(browser, inScratch(file), (page) => drawn(page).then(() => use(page)), options);
+}
+
+/** Each row as its cells' text by heading, with the `id` of the case that it links to. */
+export function readTable(page, name) {
+  return page.getByRole("table", { name, exact: true }).evaluate((table) => {
+    const titles = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+    return [...table.tBodies[0].rows].map((row) => ({
+      ...Object.fromEntries([...row.cells].map((cell, column) => [titles[column], cell.textContent])),
+      id: new URLSearchParams(row.querySelector("a")?.hash.slice(1)).get("case"),
+    }));
+  });
+}
+
+/** `text` is `value` to as many decimals as it has. Just short of perfect, it is rounded down. */
+export function assertShows(text, value, what) {
+  if (value === undefined) return assert.match(text, /^–?$/, what);
+  const step = 10 ** -(text.replace("%", "").split(".")[1]?.length ?? 0);
+  const shown = parseFloat(text);
+  const isHeldBack = [1, 100].some(
+    (perfect) => value < perfect && value > shown && Math.abs(shown + step - perfect) < 1e-9,
+  );
+  assert.ok(isHeldBack || Math.abs(shown - value) <= step / 2 + 1e-9, `${what}: the page has '${text}' for ${value}`);
+}
