@@ -52,44 +52,60 @@ HWY_INLINE void store_moved(D, const double* from, hn::Vec<D> distance, double* 
 template <class D>
 HWY_INLINE hn::Vec<D> air_ratios(D d, const AirSeries& series, hn::Vec<D> u) {
   auto sum = hn::Set(d, series[0]);
+#pragma GCC unroll 4
   for (std::size_t i = 1; i < series.size(); ++i) sum = sum * u + hn::Set(d, series[i]);
   return sum;
 }
 
-/// The trapezoid rule, with drag taken at the middle of the step. The drag curve's slope gives the coefficient there,
-/// which saves a second look-up.
+/// What every stage starts from.
 template <class D>
-HWY_INLINE void fly_lanes(D d, const FlightConstants& flight, const RoundBatch& rounds, std::size_t i) {
-  const auto one = hn::Set(d, 1.0F);
-  const auto half = hn::Set(d, 0.5F);
-  const auto half_dt = (one - hn::LoadU(d, rounds.start_fraction + i)) * hn::Set(d, flight.dt_s / 2);
-  const auto half_fall = half_dt * hn::Set(d, gravity_mps2);
-  const auto vx = hn::LoadU(d, rounds.velocity_x + i);
-  const auto vy = hn::LoadU(d, rounds.velocity_y + i);
-  const auto vz = hn::LoadU(d, rounds.velocity_z + i);
-  const auto air_x = vx - hn::Set(d, flight.surroundings.wind_mps.x);
-  const auto air_y = vy - hn::Set(d, flight.surroundings.wind_mps.y);
-  const auto air_z = vz - hn::Set(d, flight.surroundings.wind_mps.z) - half_fall;
-  const auto speed = hn::Sqrt(air_x * air_x + air_y * air_y + air_z * air_z);
+struct Motion {
+  HWY_INLINE Motion(D d, const FlightConstants& flight, const RoundBatch& rounds, std::size_t i)
+      : half_dt((hn::Set(d, 1.0F) - hn::LoadU(d, rounds.start_fraction + i)) * hn::Set(d, flight.dt_s / 2)),
+        half_fall(half_dt * hn::Set(d, gravity_mps2)),
+        vx(hn::LoadU(d, rounds.velocity_x + i)),
+        vy(hn::LoadU(d, rounds.velocity_y + i)),
+        vz(hn::LoadU(d, rounds.velocity_z + i)),
+        air_x(vx - hn::Set(d, flight.surroundings.wind_mps.x)),
+        air_y(vy - hn::Set(d, flight.surroundings.wind_mps.y)),
+        air_z(vz - hn::Set(d, flight.surroundings.wind_mps.z) - half_fall),
+        z(load_narrowed(d, rounds.from_z + i)) {}
 
-  const auto z = load_narrowed(d, rounds.from_z + i);
-  const auto altitude = hn::Min(hn::Max(z + vz * half_dt, hn::Set(d, lowest_air_m)), hn::Set(d, highest_air_m));
+  hn::Vec<D> half_dt, half_fall, vx, vy, vz, air_x, air_y, air_z, z;
+};
+
+/// Finds each round's place on the drag curve, and the share of its speed that each unit of Cd takes in half a step.
+template <class D>
+HWY_INLINE void meet_air(D d, const Motion<D>& m, float drag_per_m, float* places, float* losses_per_cd) {
+  const auto speed = hn::Sqrt(m.air_x * m.air_x + m.air_y * m.air_y + m.air_z * m.air_z);
+  const auto altitude = hn::Min(hn::Max(m.z + m.vz * m.half_dt, hn::Set(d, lowest_air_m)), hn::Set(d, highest_air_m));
   const auto u = altitude * hn::Set(d, cooling_per_m);
   const auto cells =
       speed * air_ratios(d, mach_series, u) * hn::Set(d, DragCurve::cells_per_mach / sea_level_sound_mps);
   // Written as a choice, so that even a NaN stays inside the table.
   const auto last_cell = hn::Set(d, static_cast<float>(DragCurve::last_cell));
-  const auto place = hn::IfThenElse(cells < last_cell, cells, last_cell);
-  const auto cell = hn::ConvertTo(hn::RebindToSigned<D>(), place);
-  const auto slope = hn::GatherIndex(d, flight.curve->slope.data(), cell);
-  const auto cd = hn::GatherIndex(d, flight.curve->coefficient.data(), cell) + slope * (place - hn::ConvertTo(d, cell));
+  hn::StoreU(hn::IfThenElse(cells < last_cell, cells, last_cell), d, places);
+  hn::StoreU(air_ratios(d, density_series, u) * hn::Set(d, drag_per_m) * speed * m.half_dt, d, losses_per_cd);
+}
 
-  const auto loss_per_cd = air_ratios(d, density_series, u) * hn::Set(d, flight.drag_per_m) * speed * half_dt;
+/// The trapezoid rule, with drag taken at the middle of the step. The drag curve's slope gives the coefficient there,
+/// which saves a second look-up.
+template <class D>
+HWY_INLINE hn::Vec<D> slowing_of(D d, const DragCurve& curve, hn::Vec<D> place, hn::Vec<D> loss_per_cd) {
+  const auto one = hn::Set(d, 1.0F);
+  const auto half = hn::Set(d, 0.5F);
+  const auto cell = hn::ConvertTo(hn::RebindToSigned<D>(), place);
+  const auto slope = hn::GatherIndex(d, curve.slope.data(), cell);
+  const auto cd = hn::GatherIndex(d, curve.coefficient.data(), cell) + slope * (place - hn::ConvertTo(d, cell));
   const auto first_loss = hn::Min(loss_per_cd * cd, half);
   const auto middle_cd = hn::Max(cd - slope * place * first_loss, cd * half);
   const auto loss = hn::Min(loss_per_cd * middle_cd * (one - first_loss), one);
-  const auto slowing = (loss + loss) / (one + loss);
+  return (loss + loss) / (one + loss);
+}
 
+template <class D>
+HWY_INLINE void move(D d, const FlightConstants& flight, const RoundBatch& rounds, std::size_t i, hn::Vec<D> slowing) {
+  const auto [half_dt, half_fall, vx, vy, vz, air_x, air_y, air_z, z] = Motion<D>(d, flight, rounds, i);
   const auto new_vx = vx - air_x * slowing;
   const auto new_vy = vy - air_y * slowing;
   const auto new_vz = vz - air_z * slowing - (half_fall + half_fall);
@@ -109,6 +125,24 @@ HWY_INLINE void fly_lanes(D d, const FlightConstants& flight, const RoundBatch& 
   }
 }
 
+/// Flies whole vectors from round `first` on, and returns where it stopped. One round's step is a long chain, so it
+/// goes in three stages, each short enough for the processor to overlap many vectors.
+template <class D>
+HWY_INLINE std::size_t fly_vectors(D d, const FlightConstants& flight, const RoundBatch& rounds, std::size_t first) {
+  constexpr std::size_t block = 256;
+  const std::size_t lanes = hn::Lanes(d);
+  float places[block], shares[block];
+  while (const std::size_t count = std::min(block, (rounds.count - first) / lanes * lanes)) {
+    for (std::size_t i = 0; i < count; i += lanes)
+      meet_air(d, Motion<D>(d, flight, rounds, first + i), flight.drag_per_m, places + i, shares + i);
+    for (std::size_t i = 0; i < count; i += lanes)
+      hn::StoreU(slowing_of(d, *flight.curve, hn::LoadU(d, places + i), hn::LoadU(d, shares + i)), d, shares + i);
+    for (std::size_t i = 0; i < count; i += lanes) move(d, flight, rounds, first + i, hn::LoadU(d, shares + i));
+    first += count;
+  }
+  return first;
+}
+
 void fly_batch(const Drag& drag, const Surroundings& surroundings, float dt_s, const RoundBatch& batch) {
   constexpr float kgpm2_per_lbpin2 = 703.0696F;
   constexpr float standard_drag_per_m = sea_level_density_kgpm3 * std::numbers::pi_v<float> / 8 / kgpm2_per_lbpin2;
@@ -116,12 +150,9 @@ void fly_batch(const Drag& drag, const Surroundings& surroundings, float dt_s, c
   const FlightConstants flight{&drag_curve(drag.model),
                                standard_drag_per_m * surroundings.air_density / drag.bc_lb_per_in2, surroundings, dt_s};
   const RoundBatch rounds = batch;
-  const hn::ScalableTag<float> widest;
-  const hn::CappedTag<float, 4> four;
-  std::size_t i = 0;
-  for (; i + hn::Lanes(widest) <= rounds.count; i += hn::Lanes(widest)) fly_lanes(widest, flight, rounds, i);
-  for (; i + hn::Lanes(four) <= rounds.count; i += hn::Lanes(four)) fly_lanes(four, flight, rounds, i);
-  for (; i < rounds.count; ++i) fly_lanes(hn::CappedTag<float, 1>(), flight, rounds, i);
+  std::size_t next = fly_vectors(hn::ScalableTag<float>(), flight, rounds, 0);
+  next = fly_vectors(hn::CappedTag<float, 4>(), flight, rounds, next);
+  fly_vectors(hn::CappedTag<float, 1>(), flight, rounds, next);
 }
 
 }  // namespace fairshot::sim::HWY_NAMESPACE

@@ -22,19 +22,18 @@ void report_costs(benchmark::State& state, const std::string& name, testing::Cos
 /// Frames are timed as the match is played, with every client's caches emptied by the others. The server is timed as it
 /// is deployed, with no client on its core: a fresh one is given the same packets again.
 void dogfight_match(benchmark::State& state) {
-  constexpr std::size_t warm_up_ticks = 360;
   const auto count = static_cast<int>(state.range(0));
   testing::FurballHost live(count);
   testing::FurballPlayers players(live);
   std::vector<testing::Arrivals> recording;
-  while (recording.size() < warm_up_ticks) recording.push_back(players.play_tick());
+  while (recording.size() < testing::furball_warm_up_ticks) recording.push_back(players.play_tick());
   live.end_warm_up();
   players.costs.end_warm_up();
   for ([[maybe_unused]] auto pass : state) recording.push_back(players.play_tick());
 
   testing::FurballHost alone(count);
   for (std::size_t tick = 0; tick < recording.size(); ++tick) {
-    if (tick == warm_up_ticks) alone.end_warm_up();
+    if (tick == testing::furball_warm_up_ticks) alone.end_warm_up();
     testing::serve_tick(alone, recording[tick], [](std::size_t, Bytes) {});
   }
   if (alone.hits.empty() || alone.hits != live.hits) return state.SkipWithError("the replay gave other hits");

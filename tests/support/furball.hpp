@@ -13,6 +13,9 @@
 
 namespace fairshot::testing {
 
+/// Time for all to connect, and for two lifetimes of a round.
+inline constexpr std::size_t furball_warm_up_ticks = 360;
+
 inline double thread_cpu_s() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

@@ -8,7 +8,11 @@ namespace fairshot::detail {
 /// Matches what a client predicted with what the server reports, so that each hit and effect is shown once.
 class EventLedger {
  public:
-  explicit EventLedger(Memory memory) : hits(memory), effects(memory), open_hits_(memory), open_effects_(memory) {}
+  explicit EventLedger(Memory memory)
+      : hits(with_room<HitEvent>(128, memory)),
+        effects(with_room<EffectEvent>(32, memory)),
+        open_hits_(with_room<OpenHit>(256, memory)),
+        open_effects_(with_room<EffectEvent>(32, memory)) {}
 
   void predict(const Hit& hit);
   void predict(const KeyedEffect& effect);

@@ -24,8 +24,8 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       replicas_(rules),
       stage(rules, replicas_, welcome.client),
       ledger(hooks.memory),
-      fired(hooks.memory),
-      firings(hooks.memory),
+      fired(with_room<FiredRound>(32, hooks.memory)),
+      firings(with_room<FiringEvent>(256, hooks.memory)),
       messages(hooks.memory),
       log_(hooks, ""),
       channel_(channel),
@@ -37,12 +37,10 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       announced_rounds_(rules),
       new_effects_(hooks.memory),
       drawn_rounds_(hooks.memory),
-      waiting_(hooks.memory),
-      waiting_bytes_(hooks.memory),
+      waiting_(with_room<WaitingSnapshot>(8, hooks.memory)),
+      waiting_bytes_(with_room<std::byte>(4 * max_packet_bytes, hooks.memory)),
       arrived_events_(hooks.memory),
-      shown_events_(hooks.memory) {
-  waiting_bytes_.reserve(4 * max_packet_bytes);
-}
+      shown_events_(hooks.memory) {}
 
 void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)
@@ -99,7 +97,10 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
     clock_.advance(now_s);
     if (input != nullptr) inputs_.sample(input, fraction_);
     // Snapshots take effect only on a tick boundary.
-    if (clock_.tick() > tick_) decode_snapshots();
+    if (clock_.tick() > tick_) {
+      replicas_.prefetch();
+      decode_snapshots();
+    }
   }
   if (decoded_.newest() >= 0 && clock_.tick() >= 0) {
     const Tick catch_up = playing() ? std::max(rules.timing.late_window, rules.timing.ticks(least_catch_up_ms)) : 1;

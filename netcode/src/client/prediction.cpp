@@ -8,7 +8,8 @@ Prediction::Prediction(const Rules& rules, EntityId id, const TypeRules& type)
       type_(type),
       states_(rules.memory, type.state_bytes, 2 * rules.timing.history),
       controls_(rules),
-      confirmed_(rules.memory, type.state_bytes, 1) {}
+      confirmed_(rules.memory, type.state_bytes, 1),
+      correction_(type.smoother.offset_count(Smoother::Scope::correction), rules.memory) {}
 
 void Prediction::confirm(Tick tick, std::uint8_t teleports, const std::byte* packed) {
   type_.exact.unpack(packed, type_.reset(confirmed_[0]));
@@ -53,7 +54,7 @@ bool Prediction::reconcile(Tick tick, const InputOutbox& inputs) {
   inputs.recall(tick_, controls_);
   catch_up(tick, inputs);
   fade_ticks_left_ = fades ? rules_.timing.fade : 0;
-  if (fades) type_.smoother.correction(states_.at_tick(tick_), &shown, correction_);
+  if (fades) type_.smoother.difference(Smoother::Scope::correction, states_.at_tick(tick_), &shown, correction_.data());
   return was_started;
 }
 
@@ -69,7 +70,7 @@ bool Prediction::step(Step& live, const InputOutbox& inputs) {
 void Prediction::draw(void* state) const {
   type_.copy(state, states_.at_tick(tick_));
   if (fade_ticks_left_ > 0) {
-    type_.smoother.nudge(correction_.data(),
+    type_.smoother.nudge(Smoother::Scope::correction, correction_.data(),
                          static_cast<float>(fade_ticks_left_) / static_cast<float>(rules_.timing.fade), state);
   }
 }

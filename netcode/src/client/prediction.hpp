@@ -37,7 +37,7 @@ class Prediction {
   std::optional<Tick> confirmed_tick_;
   std::uint8_t confirmed_teleports_ = 0;
 
-  Offset correction_{};
+  Vector<float> correction_;
   int fade_ticks_left_ = 0;
 };
 

@@ -3,17 +3,21 @@
 namespace fairshot::detail {
 namespace {
 
-/// The snapshots on either side of the drawn time, and the one that a new snapshot replaces.
-constexpr std::size_t client_tracks = 3;
+/// With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age. With a delay, it
+/// needs two ages of the earlier snapshot, its age at the later one, and the later one.
+Trail::Capacity client_tracks(const TypeRules& type) {
+  return type.max_delay == 0 ? Trail::Capacity{2, 1} : Trail::Capacity{4, 4};
+}
 
 }  // namespace
 
-Replica::Replica(const Rules& rules)
-    : trail(rules, client_tracks), jumps(rules.memory), poses(rules.memory), frame_state(rules.memory) {}
+Replica::Replica(const Rules& rules, Memory memory)
+    : trail(rules, memory), jumps(memory), poses(memory), frame_state(memory) {}
 
 Replicas::Replicas(const Rules& rules)
     : rules_(rules),
-      storage_(rules.memory),
+      frame_memory_(rules.memory),
+      storage_(&frame_memory_),
       by_slot_(rules.memory),
       known_(rules.memory),
       records_(rules.memory),
@@ -77,7 +81,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int& baseline_a
 Replica& Replicas::find_or_add(std::uint16_t slot) {
   if (slot >= by_slot_.size()) by_slot_.resize(slot + 1);
   if (by_slot_[slot] == nullptr) {
-    by_slot_[slot] = &storage_.emplace_back(rules_);
+    by_slot_[slot] = &storage_.emplace_back(rules_, &frame_memory_);
     by_slot_[slot]->id.slot = slot;
     const auto earlier = [&](const Replica* each) { return each->id.slot < slot; };
     known_.insert(std::partition_point(known_.begin(), known_.end(), earlier), by_slot_[slot]);
@@ -100,7 +104,7 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   }
   if (replica.type == nullptr && record.type != nullptr) {
     replica.type = record.type;
-    replica.trail.reset(record.id, *record.type);
+    replica.trail.reset(record.id, *record.type, client_tracks(*record.type));
     replica.jumps.reset(rules_.timing, *record.type);
     replica.poses.reset(record.type->state_bytes, Replica::kept_poses);
     replica.frame_state.reset(record.type->state_bytes, 1);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "client/frame_memory.hpp"
 #include "client/prediction.hpp"
 #include "fairshot/client.hpp"
 #include "judging/scene.hpp"
@@ -18,7 +19,7 @@ struct Replica {
     std::uint8_t teleports = 0;
   };
 
-  explicit Replica(const Rules& rules);
+  Replica(const Rules& rules, Memory memory);
 
   Scene::Posed at(Tick tick) const {
     const Shown& then = shown[tick & (kept_poses - 1)];
@@ -49,6 +50,8 @@ class Replicas {
 
   /// Takes all of a snapshot's records, or none if it is malformed or its baseline is no longer kept.
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
+  /// Worth calling before a tick.
+  void prefetch() const { frame_memory_.prefetch(); }
   /// In slot order.
   std::span<Replica* const> all() const { return known_; }
   Replica& at(std::uint16_t slot) const { return *by_slot_[slot]; }
@@ -67,6 +70,7 @@ class Replicas {
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
   const Rules& rules_;
+  FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
   Vector<Replica*> by_slot_, known_;
   Vector<Record> records_;

@@ -3,13 +3,24 @@
 namespace fairshot::detail {
 
 Stage::Stage(const Rules& rules, const Replicas& replicas, ClientId client)
-    : Scene(rules), replicas_(replicas), client_(client), tick_entities_(rules.memory), frame_(rules.memory) {}
+    : Scene(rules),
+      replicas_(replicas),
+      client_(client),
+      batch_(rules),
+      tick_entities_(rules.memory),
+      frame_(rules.memory) {}
 
 bool Stage::pose_tick(const ViewLog& views, Tick tick) {
   const bool must_interpolate = rules_.settings.policy == Policy::none || rules_.settings.policy == Policy::rewind;
   bool well_fed = true;
   step_ = -1;
   tick_entities_.clear();
+  batch_.reserve(std::bit_ceil(2 * replicas_.all().size()));
+  for (Replica* replica : replicas_.all()) {
+    if (replica->type != nullptr && replica->type->max_delay == 0 && !replica->prediction)
+      plan_tick_pose(rules_, replica->trail, replica->mentions, views, tick, batch_);
+  }
+  batch_.run(tick);
   for (Replica* replica : replicas_.all()) {
     if (replica->type == nullptr) continue;
     void* state = replica->poses.at_tick(tick);
@@ -53,7 +64,7 @@ void Stage::draw_frame(Tick tick, float fraction) {
 
 void Stage::select(Tick tick) {
   if (std::exchange(step_, tick) == tick) return;
-  clear_targets();
+  list_.clear();
   for (const Replica* replica : replicas_.all()) {
     if (replica->type != nullptr) add_target({replica->id, replica->type}, replica->at(tick - 1), replica->at(tick), 0);
   }

@@ -18,11 +18,12 @@ class Stage final : public Scene {
   std::span<const Drawn> frame() const { return frame_; }
 
   void select(Tick tick) override;
-  Posed posed(std::uint32_t target, Tick tick) override { return replicas_.at(targets_[target].id.slot).at(tick); }
+  Posed posed(std::uint32_t target, Tick tick) override { return replicas_.at(list_.targets[target].id.slot).at(tick); }
 
  private:
   const Replicas& replicas_;
   ClientId client_;
+  TrailBatch batch_;
   Vector<EntityView> tick_entities_;
   Vector<Drawn> frame_;
   std::int64_t frame_number_ = 0;

@@ -42,9 +42,9 @@ void Smoother::blend_from(const void* earlier, float fraction, void* state) cons
   }
 }
 
-void Smoother::difference(const void* from, const void* to, Offset& offset) const {
-  float* out = offset.data();
-  for (const std::uint32_t at : floats_) *out++ = load<float>(to, at) - load<float>(from, at);
+void Smoother::difference(Scope scope, const void* from, const void* to, float* offset) const {
+  float* out = offset;
+  for (const std::uint32_t at : floats(scope)) *out++ = load<float>(to, at) - load<float>(from, at);
   for (const std::uint32_t at : doubles_) *out++ = static_cast<float>(load<double>(to, at) - load<double>(from, at));
   for (const std::uint32_t at : angles_) *out++ = angle_between(from, to, at);
   for (const std::uint32_t at : rotations_) {
@@ -55,14 +55,9 @@ void Smoother::difference(const void* from, const void* to, Offset& offset) cons
   }
 }
 
-void Smoother::correction(const void* from, const void* to, Offset& offset) const {
-  difference(from, to, offset);
-  std::fill_n(offset.begin(), velocity_count_, 0.0F);
-}
-
-void Smoother::nudge(const float* offset, float weight, void* state) const {
+void Smoother::nudge(Scope scope, const float* offset, float weight, void* state) const {
   const float* in = offset;
-  for (const std::uint32_t at : floats_) store(state, at, load<float>(state, at) + *in++ * weight);
+  for (const std::uint32_t at : floats(scope)) store(state, at, load<float>(state, at) + *in++ * weight);
   for (const std::uint32_t at : doubles_) store(state, at, load<double>(state, at) + *in++ * weight);
   for (const std::uint32_t at : angles_) store(state, at, load<float>(state, at) + *in++ * weight);
   for (const std::uint32_t at : rotations_) {

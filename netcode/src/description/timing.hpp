@@ -36,9 +36,13 @@ struct Timing {
   /// Between regular snapshots.
   double ticks_per_snapshot() const { return static_cast<double>(tick_hz * regular_stride) / snapshot_hz; }
 
-  /// The newest snapshot taken by `tick`, or -1.
-  SnapshotNumber snapshot_at(Tick tick) const { return tick < 0 ? -1 : tick * snapshot_hz / tick_hz; }
-  Tick tick_of(SnapshotNumber number) const { return (number * tick_hz + snapshot_hz - 1) / snapshot_hz; }
+  /// The newest snapshot taken by `tick`, or -1. Usually each tick has a number, and nothing need be divided.
+  SnapshotNumber snapshot_at(Tick tick) const {
+    return tick < 0 ? -1 : snapshot_hz == tick_hz ? tick : tick * snapshot_hz / tick_hz;
+  }
+  Tick tick_of(SnapshotNumber number) const {
+    return snapshot_hz == tick_hz && number >= 0 ? number : (number * tick_hz + snapshot_hz - 1) / snapshot_hz;
+  }
 
   int tick_hz;
   int regular_stride;  ///< Every client gets the snapshots whose number is a multiple of this. A lossy one gets all.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "description/rules.hpp"
 #include "wire/events.hpp"
 
@@ -35,7 +37,12 @@ class KeyedStep final : public QuietStep {
 
  private:
   template <typename Keyed>
-  std::optional<Key> next_key(const Vector<Keyed>& made, EntityId entity) const {
+  std::optional<Key> next_key(const Vector<Keyed>& made, EntityId entity) {
+    auto has_made = makers_[entity.slot % makers_.size()];
+    if (!has_made) {
+      has_made = true;
+      return Key{entity, tick, 0};
+    }
     for (auto last = made.rbegin(); last != made.rend() && last->key.tick == tick; ++last) {
       if (last->key.entity != entity) continue;
       if (last->key.index == 255) return std::nullopt;
@@ -47,6 +54,7 @@ class KeyedStep final : public QuietStep {
   const Description& description_;
   Vector<FiredRound>& rounds_;
   Vector<KeyedEffect>& effects_;
+  std::bitset<max_clients> makers_;  ///< By slot. Spares each entity's first round a search through all the others.
 };
 
 }  // namespace fairshot::detail

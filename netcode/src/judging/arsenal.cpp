@@ -3,7 +3,11 @@
 namespace fairshot::detail {
 
 Arsenal::Arsenal(const Rules& rules)
-    : rules_(rules), queued_(rules.memory), volleys_(rules.memory), catching_up_(rules.memory), spent_(rules.memory) {}
+    : rules_(rules),
+      queued_(with_room<FiredRound>(32, rules.memory)),
+      volleys_(rules.memory),
+      catching_up_(rules.memory),
+      spent_(with_room<std::uint32_t>(64, rules.memory)) {}
 
 Volley& Arsenal::volley_for(EntityId shooter, RoundKindId kind) {
   for (Volley& volley : std::span(volleys_).first(volley_count_)) {

@@ -36,22 +36,40 @@ class Scene : private HullSource {
   void describe(const Contact& contact, float fraction, Hit& hit);
 
  protected:
-  void clear_targets() { targets_.clear(), bounds_.clear(); }
+  struct TargetList {
+    explicit TargetList(Memory memory) : targets(memory), bounds(memory) {}
+    void clear() { targets.clear(), bounds.clear(); }
+
+    Vector<Target> targets;
+    Vector<TargetBound> bounds;
+  };
+
   /// `allowance_m` is how far `posed` may put it from these states.
-  void add_target(const Target& target, Posed from, Posed to, float allowance_m);
+  void add_target(const Target& target, Posed from, Posed to, float allowance_m) {
+    const TypeRules& type = *target.type;
+    if (to.state == nullptr || type.type.hull.empty()) return;
+    list_.targets.push_back(target);
+    TargetBound& bound = list_.bounds.emplace_back();
+    bound.from = type.roles.position(start_of_step(from, to).state);
+    bound.to = type.roles.position(to.state);
+    bound.radius_m = type.radius_m + allowance_m;
+  }
   /// Nothing if the target cannot be hit. The spans are valid until the next call.
   std::optional<MovingHull> moving_hull(const TypeRules& type, Posed from, Posed to);
 
   const Rules& rules_;
   Tick step_ = -1;
-  Vector<Target> targets_;
+  TargetList list_;
 
  private:
+  /// A target that has just appeared or jumped stands still at its new pose, so nothing is hit on the way there.
+  static Posed start_of_step(Posed from, Posed to) {
+    return from.state != nullptr && from.teleports == to.teleports ? from : to;
+  }
   std::optional<MovingHull> hull(std::uint32_t target) final;
 
   Sweeper sweeper_;
   EntityId ignored_;
-  Vector<TargetBound> bounds_;
   Vector<Part> parts_from_, parts_to_;
   Vector<QueryHit> query_hits_;
 };

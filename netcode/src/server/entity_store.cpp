@@ -3,8 +3,11 @@
 namespace fairshot::detail {
 namespace {
 
-/// Enough for shooters of many different delays to find the extrapolations that they need.
-constexpr std::size_t shared_tracks = 24;
+/// Enough for a few shooters of different delays at once, each with the jumps that it is fading.
+Trail::Capacity shared_tracks(const Rules& rules, const TypeRules& type) {
+  return rules.settings.policy == Policy::reconstruct && !type.type.hull.empty() ? Trail::Capacity{16, 8}
+                                                                                 : Trail::Capacity{};
+}
 
 }  // namespace
 
@@ -12,7 +15,7 @@ Entity::Entity(const Rules& rules)
     : states(rules.memory),
       before_edit(rules.memory),
       marks(rules.memory, rules.timing.history),
-      trail(rules, shared_tracks + rules.timing.fade) {}
+      trail(rules, rules.memory) {}
 
 EntityStore::EntityStore(const Rules& rules, Tick first_tick)
     : rules_(rules),
@@ -62,6 +65,7 @@ void* EntityStore::edit(EntityId id) {
   Entity* entity = live_entity(id);
   if (entity == nullptr) return nullptr;
   void* state = entity->states.at_tick(tick_);
+  edited_tick_ = tick_;
   // Only an owned entity is ever replayed.
   if (entity->owner != no_client && !std::exchange(entity->marks[tick_].edited, true)) {
     entity->before_edit.reset(entity->type->state_bytes, rules_.timing.history);
@@ -93,7 +97,7 @@ EntityId EntityStore::spawn(TypeId type, const void* state, ClientId owner) {
   entity->states.reset(entity->type->state_bytes, rules_.timing.history);
   entity->type->copy(entity->states.at_tick(tick_), state);
   entity->marks[tick_] = {.owner = owner};
-  entity->trail.reset(entity->id, *entity->type);
+  entity->trail.reset(entity->id, *entity->type, shared_tracks(rules_, *entity->type));
   live_views_current_ = false;
   ++revision_;
   return entity->id;

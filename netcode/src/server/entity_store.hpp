@@ -63,6 +63,8 @@ class EntityStore : public World {
   bool has_lived_since(EntityId id, Tick tick) const;
   /// Changes whenever a state or the set of entities may have.
   std::uint64_t revision() const { return revision_; }
+  /// Whether the game may still hold a pointer from `edit` to a state of that tick.
+  bool is_being_edited(Tick tick) const { return tick == tick_ && edited_tick_ == tick_; }
 
   /// Starts the next tick, with each state copied from the last.
   void begin_tick();
@@ -72,7 +74,7 @@ class EntityStore : public World {
 
  private:
   const Rules& rules_;
-  Tick tick_;
+  Tick tick_, edited_tick_ = -1;
   std::uint64_t revision_ = 0;
   std::pmr::deque<Entity> storage_;
   Vector<Entity*> slots_;

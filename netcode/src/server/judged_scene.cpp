@@ -6,32 +6,62 @@ JudgedScene::JudgedScene(const Rules& rules, const EntityStore& store, Vector<Cl
     : Scene(rules),
       store_(store),
       clamps_(clamps),
+      spare_list_(rules.memory),
       computed_(rules.memory),
       guessed_views_(rules.memory, rules.timing.history) {}
 
 void JudgedScene::select(Tick tick) {
   step_ = tick;
   computed_count_ = 0;
-  const Selection wanted{tick, store_.revision(), judges(Policy::rewind) ? viewer_ : nullptr,
-                         judges(Policy::reconstruct)};
+  const Selection wanted{tick, store_.revision(), look_back(tick)};
+  if (!selection_.covers(wanted)) {
+    std::swap(selection_, spare_selection_);
+    std::swap(list_, spare_list_);
+  }
   // Only the judging of rounds, which records clamps, can count on no edit having moved a target since.
-  if (std::exchange(selection_, wanted) == wanted && clamps_ != nullptr) return;
-  clear_targets();
+  if (selection_.covers(wanted) && (clamps_ != nullptr || !store_.is_being_edited(tick))) return;
+  selection_ = wanted;
+  list_.clear();
   for (const Entity* entity : store_.slots()) {
-    const Target target{entity->id, entity->type};
-    if (wanted.rewound_viewer != nullptr) {
-      AnyState from, to;
-      add_target(target, rewound(*entity, tick - 1, &from), rewound(*entity, tick, &to), 0);
+    if (wanted.look_back > 0) {
+      add_recent_path(*entity, tick - wanted.look_back, tick);
     } else {
       // A reconstructed pose is kept within its bound of the truth, so the truth is enough to cull by.
-      add_target(target, truth(*entity, tick - 1), truth(*entity, tick),
-                 wanted.reconstructed ? entity->type->view_bound_m : 0);
+      add_target({entity->id, entity->type}, truth(*entity, tick - 1), truth(*entity, tick),
+                 rules_.settings.policy == Policy::reconstruct ? entity->type->view_bound_m : 0);
     }
   }
 }
 
+int JudgedScene::look_back(Tick tick) const {
+  if (!judges(Policy::rewind)) return 0;
+  const ViewLog& views = viewer_->inbox.views();
+  const int delay = std::max(views[viewed_tick(tick - 1)].delay, views[viewed_tick(tick)].delay);
+  // Rounded up, so that few shooters need a longer list than the one before.
+  return (delay / subticks + 2) | 7;
+}
+
+void JudgedScene::add_recent_path(const Entity& entity, Tick first, Tick last) {
+  if (entity.type->type.hull.empty()) return;
+  constexpr double far = std::numeric_limits<double>::infinity();
+  Vec3d low{far, far, far}, high = -low;
+  for (Tick tick = first; tick <= last; ++tick) {
+    const Posed then = truth(entity, tick);
+    if (then.state == nullptr) continue;
+    const Vec3d at = entity.type->roles.position(then.state);
+    low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
+    high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
+  }
+  if (low.x > high.x) return;
+  constexpr float rounding_room = 1.001F;
+  const Vec3d centre = (low + high) / 2.0;
+  list_.targets.push_back({entity.id, entity.type});
+  list_.bounds.push_back(
+      {centre, centre, entity.type->radius_m + static_cast<float>(length(high - centre)) * rounding_room});
+}
+
 Scene::Posed JudgedScene::posed(std::uint32_t target, Tick tick) {
-  Entity& entity = *store_.slots()[targets_[target].id.slot];
+  Entity& entity = *store_.slots()[list_.targets[target].id.slot];
   if (!judges(Policy::rewind) && !judges(Policy::reconstruct)) return truth(entity, tick);
   for (const Computed& each : std::span(computed_).first(computed_count_)) {
     if (each.target == target && each.tick == tick) return each.posed;

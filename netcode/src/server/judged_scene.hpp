@@ -19,14 +19,15 @@ class JudgedScene final : public Scene {
   void note_clamp(EntityId target, Clamp::Cause cause);
 
  private:
-  /// What the list of targets depends on. Under every policy but `rewind`, all shooters share one list.
+  /// What a list of targets depends on. All shooters share it.
   struct Selection {
     Tick tick = -1;
     std::uint64_t revision = 0;
-    const Seat* rewound_viewer = nullptr;
-    bool reconstructed = false;
+    int look_back = 0;  ///< Under `rewind`, each bound holds its target for so many ticks back.
 
-    friend bool operator==(const Selection&, const Selection&) = default;
+    bool covers(const Selection& other) const {
+      return tick == other.tick && revision == other.revision && look_back >= other.look_back;
+    }
   };
   struct Computed {
     std::uint32_t target;
@@ -39,13 +40,17 @@ class JudgedScene final : public Scene {
   /// The newest view up to `tick`: a query may ask about a tick whose input is still on its way.
   Tick viewed_tick(Tick tick) const { return std::min(tick, viewer_->inbox.settled_tick()); }
   Posed truth(const Entity& entity, Tick tick) const { return store_.remembers(tick) ? entity.at(tick) : Posed{}; }
+  int look_back(Tick tick) const;
+  void add_recent_path(const Entity& entity, Tick first, Tick last);
   Posed rewound(const Entity& entity, Tick tick, void* state) const;
   Posed reconstructed(Entity& entity, Tick tick, void* state);
 
   const EntityStore& store_;
   Vector<Clamp>* clamps_;
   Seat* viewer_ = nullptr;
-  Selection selection_;
+  /// Two lists, because an instant round may be aimed at the step before the one that the others fly through.
+  Selection selection_, spare_selection_;
+  TargetList spare_list_;
   Vector<Computed> computed_;  ///< Those past `computed_count_` are kept for their memory.
   std::size_t computed_count_ = 0;
   ViewLog guessed_views_;

@@ -7,7 +7,8 @@ namespace fairshot::detail {
 
 /// What the ticks since the last `clear` gave out.
 struct TickOutput {
-  explicit TickOutput(Memory memory) : fired(memory), hits(memory), settled(memory), clamps(memory) {}
+  explicit TickOutput(Memory memory)
+      : fired(memory), hits(with_room<Hit>(256, memory)), settled(memory), clamps(with_room<Clamp>(256, memory)) {}
   void clear() { fired.clear(), hits.clear(), settled.clear(), clamps.clear(); }
 
   Vector<FiredRound> fired;

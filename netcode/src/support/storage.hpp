@@ -11,6 +11,14 @@ using Memory = std::pmr::memory_resource*;
 template <typename T>
 using Vector = std::pmr::vector<T>;
 
+/// For a list whose length varies from tick to tick: room that ordinary play does not outgrow.
+template <typename T>
+Vector<T> with_room(std::size_t count, Memory memory) {
+  Vector<T> values(memory);
+  values.reserve(count);
+  return values;
+}
+
 /// Equal-sized states of a game's struct, each aligned to 8 bytes. Moving the array does not move them.
 class StateArray {
  public:

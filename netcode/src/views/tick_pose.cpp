@@ -3,10 +3,12 @@
 namespace fairshot::detail {
 namespace {
 
+using Scope = Smoother::Scope;
+
 /// The snapshots on either side of a drawn time.
 struct Bracket {
   SnapshotNumber before = -1, after = -1;
-  const Lane* lanes = nullptr;  ///< Of `before`, if it has a state that is still kept.
+  std::optional<Trail::Header> header;  ///< Of `before`, if it has a state that is still kept.
 
   bool same_snapshots(const Bracket& other) const { return before == other.before && after == other.after; }
 };
@@ -22,11 +24,11 @@ class Sampler {
   Bracket bracket(const Window& applied, std::int64_t time) const {
     const Window known = mentions_.all.within(applied);
     Bracket found{.before = known.last_up_to(time < 0 ? -1 : timing_.snapshot_at(time / subticks))};
-    found.lanes = state_lanes(found.before);
-    if (found.lanes == nullptr) return found;
+    found.header = state_header(found.before);
+    if (!found.header) return found;
     const SnapshotNumber after = known.first_after(found.before);
-    const Lane* later = state_lanes(after);
-    if (later != nullptr && later[teleports_lane] == found.lanes[teleports_lane]) found.after = after;
+    const std::optional<Trail::Header> later = state_header(after);
+    if (later && later->teleports == found.header->teleports) found.after = after;
     return found;
   }
 
@@ -45,8 +47,9 @@ class Sampler {
     AnyState expected;
     Offset missed;
     type_.copy(&expected, trail_.carried(bracket.before, gap));
-    type_.smoother.difference(&expected, trail_.carried(bracket.after, 0), missed);
-    type_.smoother.nudge(missed.data(), static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
+    type_.smoother.difference(Scope::everything, &expected, trail_.carried(bracket.after, 0), missed.data());
+    type_.smoother.nudge(Scope::everything, missed.data(),
+                         static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
   }
 
   /// Adds what is left of each jump that a snapshot made in the last few ticks. Jumps fade in a fixed time, so no
@@ -54,24 +57,20 @@ class Sampler {
   void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state, JumpMemo* memo) {
     for (int age = 1; age < timing_.fade; ++age) {
       const Tick applied_at = tick + 1 - age;
-      Offset offset;
+      Offset unkept_offset;
       Jump unkept;
       Jump& jump = memo != nullptr ? memo->jump(applied_at) : unkept;
-      if (jump.tick != applied_at) {
-        jump = find_jump(views, applied_at, offset);
-        if (memo != nullptr && jump.kind == Jump::Kind::fades) {
-          std::copy_n(offset.begin(), type_.smoother.offset_count(), memo->offset(applied_at).begin());
-        }
-      }
+      float* offset = memo != nullptr ? memo->offset(applied_at) : unkept_offset.data();
+      if (jump.tick != applied_at) jump = find_jump(views, applied_at, offset);
       if (jump.kind == Jump::Kind::none) continue;
       if (jump.kind == Jump::Kind::cut || jump.teleports != teleports) return;
-      type_.smoother.nudge(memo != nullptr ? memo->offset(applied_at).data() : offset.data(),
+      type_.smoother.nudge(Scope::correction, offset,
                            jump.faded_share * (1 - static_cast<float>(age) / static_cast<float>(timing_.fade)), state);
     }
   }
 
  private:
-  Jump find_jump(const ViewLog& views, Tick tick, Offset& offset) {
+  Jump find_jump(const ViewLog& views, Tick tick, float* offset) {
     const View& view = views[tick];
     const View& previous = views[tick - 1];
     if (view.tick != tick || previous.tick != tick - 1) return {tick, Jump::Kind::cut};
@@ -80,19 +79,19 @@ class Sampler {
     const Bracket was = bracket(previous.applied, time);
     const Bracket is = bracket(view.applied, time);
     if (was.same_snapshots(is)) return {tick};
-    if (was.lanes == nullptr || is.lanes == nullptr) return {tick, Jump::Kind::cut};
+    if (!was.header || !is.header) return {tick, Jump::Kind::cut};
     AnyState old_state, new_state;
     sample(was, time, &old_state);
     sample(is, time, &new_state);
-    type_.smoother.correction(&new_state, &old_state, offset);
+    type_.smoother.difference(Scope::correction, &new_state, &old_state, offset);
     // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
     const auto jump_m = static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
     const float max_faded_m = type_.type.view_bound_m / 2;
-    return {tick, Jump::Kind::fades, was.lanes[teleports_lane], jump_m > max_faded_m ? max_faded_m / jump_m : 1};
+    return {tick, Jump::Kind::fades, was.header->teleports, jump_m > max_faded_m ? max_faded_m / jump_m : 1};
   }
 
-  const Lane* state_lanes(SnapshotNumber number) const {
-    return number < 0 || mentions_.stateless.contains(number) ? nullptr : trail_.find(number);
+  std::optional<Trail::Header> state_header(SnapshotNumber number) const {
+    return number < 0 || mentions_.stateless.contains(number) ? std::nullopt : trail_.header(number);
   }
 
   const Timing& timing_;
@@ -103,6 +102,19 @@ class Sampler {
 
 }  // namespace
 
+void plan_tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
+                    TrailBatch& batch) {
+  const Sampler sampler(rules.timing, trail, mentions);
+  const Bracket is = sampler.bracket(views[tick].applied, tick * subticks);
+  if (!is.header) return;
+  if (const View& previous = views[tick - 1]; previous.tick == tick - 1 && previous.applied != views[tick].applied) {
+    // The jump is measured from the snapshot that the new one replaces.
+    const Bracket was = sampler.bracket(previous.applied, tick * subticks);
+    if (was.header && was.before != is.before) batch.add(trail, was.before, tick);
+  }
+  batch.add(trail, is.before, tick);
+}
+
 TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
                    void* state, JumpMemo* memo) {
   const View& view = views[tick];
@@ -110,15 +122,15 @@ TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, c
   Sampler sampler(rules.timing, trail, mentions);
   const std::int64_t time = sampler.drawn_time(view);
   const Bracket bracket = sampler.bracket(view.applied, time);
-  if (bracket.lanes == nullptr) {
+  if (!bracket.header) {
     const bool had_state = bracket.before >= 0 && !mentions.stateless.contains(bracket.before);
     return {.status = had_state ? TickPose::Status::forgotten : TickPose::Status::absent};
   }
   sampler.sample(bracket, time, state);
-  sampler.add_fading_jumps(views, tick, bracket.lanes[teleports_lane], state, memo);
+  sampler.add_fading_jumps(views, tick, bracket.header->teleports, state, memo);
   return {.status = TickPose::Status::drawn,
-          .teleports = static_cast<std::uint8_t>(bracket.lanes[teleports_lane]),
-          .owner = static_cast<ClientId>(bracket.lanes[owner_lane]),
+          .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
+          .owner = static_cast<ClientId>(bracket.header->owner),
           .age = (time + subticks - 1) / subticks - rules.timing.tick_of(bracket.before),
           .interpolated = bracket.after >= 0};
 }

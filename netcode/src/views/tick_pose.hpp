@@ -48,11 +48,11 @@ class JumpMemo {
 
   void reset(const Timing& timing, const TypeRules& type) {
     jumps_.assign(std::bit_ceil(static_cast<unsigned>(timing.fade)), {});
-    stride_ = type.smoother.offset_count();
+    stride_ = type.smoother.offset_count(Smoother::Scope::correction);
     offsets_.resize(jumps_.size() * stride_);
   }
   Jump& jump(Tick tick) { return jumps_[place(tick)]; }
-  std::span<float> offset(Tick tick) { return std::span(offsets_).subspan(place(tick) * stride_, stride_); }
+  float* offset(Tick tick) { return offsets_.data() + place(tick) * stride_; }
 
  private:
   std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (jumps_.size() - 1); }
@@ -61,6 +61,10 @@ class JumpMemo {
   Vector<float> offsets_;
   std::size_t stride_ = 0;
 };
+
+/// Adds to `batch` the extrapolations that `tick_pose` will need at `tick`, for a type that is drawn with no delay.
+void plan_tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
+                    TrailBatch& batch);
 
 /// Writes `state` only when the result is `drawn`. A memo, which must be this viewer's alone, changes no result.
 TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,

@@ -1,56 +1,82 @@
 #include "views/trail.hpp"
 
 namespace fairshot::detail {
+namespace {
 
-Trail::Trail(const Rules& rules, std::size_t tracks)
-    : rules_(rules),
-      numbers_(rules.memory, rules.timing.snapshot_history),
-      lanes_(rules.memory),
-      tracks_(rules.memory),
-      max_tracks_(tracks) {}
+void extrapolate(const Rules& rules, TypeId type, Tick tick, std::span<const StepItem> items) {
+  QuietStep step(rules, tick, Reason::extrapolate);
+  rules.game.step(type, step, items);
+}
 
-void Trail::reset(EntityId id, const TypeRules& type) {
+}  // namespace
+
+Trail::Trail(const Rules& rules, Memory track_memory)
+    : rules_(rules), lanes_(rules.memory), tracks_(track_memory), states_(track_memory) {}
+
+void Trail::reset(EntityId id, const TypeRules& type, Capacity capacity) {
   id_ = id;
   type_ = &type;
   lanes_.resize(rules_.timing.snapshot_history * type.codec.lane_count());
-  for (int i = 0; i < rules_.timing.snapshot_history; ++i) numbers_[i] = -1;
-  for (Track& each : tracks_) each.number = -1;
+  numbers_ = {};
+  tracks_.assign(capacity.tracks, {});
+  kept_states_ = capacity.states;
+  states_.reset(type.state_bytes, tracks_.size() * kept_states_);
 }
 
 Lane* Trail::add(SnapshotNumber number) {
-  numbers_[number] = number;
+  numbers_.add(number);
   return lanes_.data() + lane_offset(number);
 }
 
-Trail::Track& Trail::track(SnapshotNumber number) {
-  Track* stalest = nullptr;
+Trail::Track& Trail::track(SnapshotNumber number, int age) {
+  Track *best = nullptr, *stalest = tracks_.data();
   for (Track& each : tracks_) {
-    if (each.number == number) return each;
-    if (stalest == nullptr || each.last_use < stalest->last_use) stalest = &each;
+    if (each.number == number && each.age - kept_states_ < age && (best == nullptr || each.age > best->age))
+      best = &each;
+    if (each.last_use < stalest->last_use) stalest = &each;
   }
-  if (tracks_.size() < max_tracks_) stalest = &tracks_.emplace_back(Track{.states = StateArray(rules_.memory)});
-  stalest->number = number;
-  stalest->states.reset(type_->state_bytes, 1);
-  type_->quantiser.dequantise(find(number) + header_lanes, type_->reset(stalest->states[0]));
-  return *stalest;
+  if (best == nullptr) {
+    const Lane* lanes = find(number);
+    *(best = stalest) = {number, header_of(lanes)};
+    type_->quantiser.dequantise(lanes + header_lanes, type_->reset(state(*best, 0)));
+  }
+  best->last_use = ++uses_;
+  return *best;
 }
 
 const void* Trail::carried(SnapshotNumber number, Tick ticks) {
-  Track& found = track(number);
-  found.last_use = ++uses_;
-  StateArray& states = found.states;
-  const auto wanted = static_cast<std::size_t>(std::min<Tick>(ticks, rules_.timing.max_extrapolation));
-  if (std::size_t next = states.size(); next <= wanted) {
-    // Room comes in blocks, so that a slightly older snapshot next time needs no allocation.
-    states.reserve((wanted | 15) + 1);
-    states.resize(wanted + 1);
-    QuietStep step(rules_, rules_.timing.tick_of(number) + static_cast<Tick>(next), Reason::extrapolate);
-    for (; next <= wanted; ++next, ++step.tick) {
-      const StepItem item{.id = id_, .state = states.copy(states[next], states[next - 1])};
-      rules_.game.step(type_->id, step, {&item, 1});
+  const auto age = static_cast<int>(std::min<Tick>(ticks, rules_.timing.max_extrapolation));
+  Track& found = track(number, age);
+  for (; found.age < age; ++found.age) {
+    const StepItem item{.id = id_, .state = state(found, found.age + 1)};
+    if (kept_states_ > 1) type_->copy(item.state, state(found, found.age));
+    extrapolate(rules_, type_->id, rules_.timing.tick_of(number) + found.age + 1, {&item, 1});
+  }
+  return state(found, age);
+}
+
+void TrailBatch::add(Trail& trail, SnapshotNumber number, Tick tick) {
+  const Tick start = rules_.timing.tick_of(number);
+  if (tick - start > rules_.timing.max_extrapolation) return;
+  const auto age = static_cast<int>(tick - start);
+  Trail::Track& track = trail.track(number, age);
+  if (track.age < age)
+    legs_.push_back({trail.type_->id, start + std::exchange(track.age, age) + 1, trail.id_, trail.state(track, 0)});
+}
+
+// All end at the same tick, so each joins its type's batch at its first step and stays in it.
+void TrailBatch::run(Tick tick) {
+  std::ranges::sort(legs_, {}, [](const Leg& leg) { return Tick{leg.type} * 2 * max_tick + leg.first_step; });
+  for (auto leg = legs_.begin(); leg != legs_.end();) {
+    const TypeId type = leg->type;
+    items_.clear();
+    for (Tick step = leg->first_step; step <= tick; ++step) {
+      for (; leg != legs_.end() && leg->type == type && leg->first_step == step; ++leg)
+        items_.push_back({leg->id, leg->state});
+      extrapolate(rules_, type, step, items_);
     }
   }
-  return states[wanted];
+  legs_.clear();
 }
 
 }  // namespace fairshot::detail

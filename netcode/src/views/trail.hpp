@@ -1,24 +1,45 @@
 #pragma once
 
 #include "description/rules.hpp"
+#include "snapshots/window.hpp"
 
 namespace fairshot::detail {
 
 /// One entity's states as they were sent, and their extrapolations. The server shares one among all its clients.
 class Trail {
  public:
-  /// `tracks` is how many snapshots' extrapolations are kept at once.
-  Trail(const Rules& rules, std::size_t tracks);
+  /// How much extrapolation is kept: so many tracks, each the last few states of one snapshot carried forward. What is
+  /// no longer kept is worked out again, so this changes no result.
+  struct Capacity {
+    std::uint16_t tracks = 0;
+    std::uint16_t states = 1;  ///< A power of two.
+  };
 
-  void reset(EntityId id, const TypeRules& type);
+  Trail(const Rules& rules, Memory track_memory);
+
+  void reset(EntityId id, const TypeRules& type, Capacity capacity);
   EntityId id() const { return id_; }
   const TypeRules& type() const { return *type_; }
 
   /// Where to write a snapshot's lanes.
   Lane* add(SnapshotNumber number);
-  /// Null once it has been overwritten.
+  /// Null once it is too old to keep.
   const Lane* find(SnapshotNumber number) const {
-    return number >= 0 && numbers_[number] == number ? lanes_.data() + lane_offset(number) : nullptr;
+    return is_recent(number) && numbers_.contains(number) ? lanes_.data() + lane_offset(number) : nullptr;
+  }
+
+  /// What a snapshot says beside the state.
+  struct Header {
+    Lane teleports = 0, owner = 0;
+  };
+  /// Nothing where `find` gives null. A track answers if it can, because the lanes are rarely in the cache.
+  std::optional<Header> header(SnapshotNumber number) const {
+    const Lane* lanes = find(number);
+    if (lanes == nullptr) return std::nullopt;
+    for (const Track& each : tracks_) {
+      if (each.number == number) return each.header;
+    }
+    return header_of(lanes);
   }
 
   /// A snapshot's state, carried forward by the game's physics for `ticks`, or for as long as the settings allow.
@@ -26,24 +47,57 @@ class Trail {
   const void* carried(SnapshotNumber number, Tick ticks);
 
  private:
+  friend class TrailBatch;
   struct Track {
     SnapshotNumber number = -1;
+    Header header;
     std::uint64_t last_use = 0;
-    StateArray states;
+    int age = 0;  ///< Of its newest state, in ticks.
   };
+  bool is_recent(SnapshotNumber number) const { return number > numbers_.newest() - rules_.timing.snapshot_history; }
+  static Header header_of(const Lane* lanes) { return {lanes[teleports_lane], lanes[owner_lane]}; }
   std::size_t lane_offset(SnapshotNumber number) const {
     return static_cast<std::size_t>(number & (rules_.timing.snapshot_history - 1)) * type_->codec.lane_count();
   }
-  Track& track(SnapshotNumber number);
+  /// One that holds the state of that age, or has least far to go to it.
+  Track& track(SnapshotNumber number, int age);
+  void* state(const Track& track, int age) {
+    return states_[static_cast<std::size_t>(&track - tracks_.data()) * kept_states_ + (age & (kept_states_ - 1))];
+  }
 
   const Rules& rules_;
   const TypeRules* type_ = nullptr;
   EntityId id_;
-  Ring<SnapshotNumber> numbers_;
+  Window numbers_;
   Vector<Lane> lanes_;
   Vector<Track> tracks_;
-  std::size_t max_tracks_;
+  StateArray states_;
+  int kept_states_ = 1;
   std::uint64_t uses_ = 0;
+};
+
+/// Carries many trails forward together, ahead of their use, so that the game steps them in batches.
+class TrailBatch {
+ public:
+  explicit TrailBatch(const Rules& rules) : rules_(rules), legs_(rules.memory), items_(rules.memory) {}
+
+  /// The snapshot must be in the trail, which keeps one state a track and has a track for each call.
+  void add(Trail& trail, SnapshotNumber number, Tick tick);
+  /// `tick` is the one that every `add` named.
+  void run(Tick tick);
+  void reserve(std::size_t count) { legs_.reserve(count), items_.reserve(count); }
+
+ private:
+  struct Leg {
+    TypeId type;
+    Tick first_step;
+    EntityId id;
+    void* state;
+  };
+
+  const Rules& rules_;
+  Vector<Leg> legs_;
+  Vector<StepItem> items_;
 };
 
 }  // namespace fairshot::detail

@@ -11,7 +11,7 @@ namespace fairshot::detail {
 /// Byte strings in a row, each behind its length: one byte below 128, else two.
 class RecordList {
  public:
-  explicit RecordList(Memory memory) : bytes_(memory) {}
+  explicit RecordList(Memory memory) : bytes_(with_room<std::byte>(2048, memory)) {}
 
   void push(Bytes record);
   void drop_front(std::size_t byte_count);
