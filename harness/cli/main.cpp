@@ -23,6 +23,7 @@ const std::vector<Subcommand> subcommands = {
     {"merge", merge_command, "join the results of a suite's shards"},
     {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
+    {"scenarios", scenarios_command, "list the scenarios that come with Fairshot"},
     {"gate", gate_command, "compare results with a baseline, and fail if hits got less fair"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},
@@ -37,7 +38,7 @@ const std::vector<Subcommand> subcommands = {
 std::string overview() {
   std::string text = "Fairshot measures how fair a game's hit registration is over bad networks.\n\n";
   text += "usage: fairshot COMMAND [ARGUMENTS]\n\n";
-  for (const Subcommand& command : subcommands) text += fmt::format("  {:<8}{}\n", command.name, command.about);
+  for (const Subcommand& command : subcommands) text += fmt::format("  {:<11}{}\n", command.name, command.about);
   return text +
          "\n`fairshot COMMAND --help` describes one, and `fairshot --version` names this build.\n"
          "Exit status: 0 fine, 1 a limit or the gate failed, 2 bad input, 3 any other failure.\n";

@@ -49,7 +49,8 @@ std::optional<RunRequest> parse_run(const Arguments& arguments) {
   std::vector<std::string> paths;
   std::string out, shard = "1/1", transport = "virtual";
   CommandLine line("run SCENARIO|FOLDER... [OPTIONS]",
-                   "Plays scenarios through the netcode, scores every round, and checks their limits.");
+                   "Plays scenarios through the netcode, scores every round, and checks their limits.\n"
+                   "A name from `fairshot scenarios`, such as demo or fairness, works from any folder.");
   line.positional("SCENARIO", paths)
       .text("out", "DIR", out, "where results go (results, or results/seed-N with --seed)")
       .texts("set", "KEY=VALUE", scenario.sets, "change a key: netcode.policy=rewind, link.rtt_ms=200")

@@ -7,6 +7,7 @@
 
 #include "harness/scenario/assignment.hpp"
 #include "harness/scenario/case_reader.hpp"
+#include "harness/scenario/shipped.hpp"
 #include "harness/scenario/sweep.hpp"
 #include "harness/scenario/table_reader.hpp"
 #include "harness/support/files.hpp"
@@ -48,25 +49,9 @@ TomlValue with_base(TomlValue scenario, std::set<fs::path>& bases, int depth = 0
   return base;
 }
 
-std::vector<fs::path> scenarios_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const std::string name = entry->path().filename().string();
-    std::string extension = entry->path().extension().string();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char c) { return std::tolower(c); });
-    if (name.starts_with('.') || name.starts_with('_')) {
-      entry.disable_recursion_pending();
-    } else if (extension == ".toml" && !entry->is_directory()) {
-      files.push_back(entry->path());
-    }
-  }
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
 /// Relative if it is below the working folder, so that results do not depend on where a checkout is.
 std::string path_for_command(const fs::path& file) {
+  if (const std::optional<std::string> name = shipped_name(file)) return shell_word(*name);
   const fs::path relative = file.is_absolute() ? file.lexically_relative(fs::current_path()) : file;
   const fs::path& chosen = relative.empty() || *relative.begin() == ".." ? file : relative;
   std::string text = chosen.string();
@@ -152,8 +137,13 @@ std::vector<Case> load_cases(std::span<const fs::path> paths, const ScenarioOpti
   };
   std::vector<Loaded> loaded;
   std::set<fs::path> bases, seen;
-  for (const fs::path& path : paths) {
+  for (const fs::path& word : paths) {
+    const fs::path path = find_scenario(word);
     std::error_code ignored;
+    if (!path.has_extension() && !exists(symlink_status(path, ignored))) {
+      throw InputError(
+          fmt::format("{}: no such file or folder, and `fairshot scenarios` lists no such name", path.string()));
+    }
     const bool is_folder = is_directory(path, ignored);
     const std::vector<fs::path> files = is_folder ? scenarios_in(path) : std::vector{path};
     if (files.empty()) throw InputError(fmt::format("{}: the folder has no scenario (*.toml)", path.string()));
