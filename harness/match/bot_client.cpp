@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "harness/match/float_noise.hpp"
+
 namespace fairshot::harness {
 namespace {
 
 /// Keyed by the starting place, so that a mirrored seed differs only in who has which link.
 Random entrant_stream(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, std::string_view purpose) {
   return Random({game_seed(spec, seed), static_cast<std::uint64_t>(entrant.player.index), Random::key(purpose)});
+}
+
+std::unique_ptr<Game> make_noisy_game(const Game& exact, const ClientGroup& group, Random random) {
+  if (group.float_noise_ulps == 0) return nullptr;
+  return std::make_unique<NoisyGame>(exact, group.float_noise_ulps, random.next());
 }
 
 /// When the hitch that `at_s` falls in ends, or `at_s` itself.
@@ -34,12 +41,14 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
     : group_(*entrant.group),
       scorer_(scorer),
       game_(make_match_game(spec, seed)),
+      noisy_game_(make_noisy_game(*game_, group_, entrant_stream(spec, entrant, seed, "floats"))),
       bot_(make_group_bot(group_, *game_, entrant_stream(spec, entrant, seed, "bot"))),
-      client_(value_or_throw(Client::create(*game_, {.on_tick =
-                                                         [this](const Client& client) {
-                                                           has_ticked_ = true;
-                                                           scorer_.drew_tick(client.tick(), client.tick_entities());
-                                                         }}))),
+      client_(value_or_throw(Client::create(noisy_game_ ? *noisy_game_ : *game_,
+                                            {.on_tick =
+                                                 [this](const Client& client) {
+                                                   has_ticked_ = true;
+                                                   scorer_.drew_tick(client.tick(), client.tick_entities());
+                                                 }}))),
       input_(game_->description().input.initial_state),
       clock_rate_(1 + group_.clock_drift_ppm * 1e-6) {
   Random random = entrant_stream(spec, entrant, seed, "clock");

@@ -32,6 +32,7 @@ class BotClient {
   const ClientGroup& group_;
   ClientScorer& scorer_;
   std::unique_ptr<Playable> game_;
+  std::unique_ptr<Game> noisy_game_;  ///< Null unless the group has float noise.
   std::unique_ptr<Bot> bot_;
   Client client_;
   Cheater cheater_{*game_, group_.cheat};

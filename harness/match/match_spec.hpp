@@ -36,6 +36,7 @@ struct ClientGroup {
   LinkSpec link;
   double frame_hz = 60;
   double clock_drift_ppm = 0;  ///< How much faster its clock runs than the server's.
+  int float_noise_ulps = 0;    ///< How far its arithmetic may differ from the server's. See `NoisyGame`.
   std::vector<Hitch> hitches;
   double join_s = 0;
   std::optional<double> leave_s;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/match/float_noise.hpp"
 #include "harness/scenario/assignment.hpp"
 #include "harness/scenario/table_reader.hpp"
 #include "harness/support/input_error.hpp"
@@ -198,6 +199,7 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const Clien
   if (const TomlValue* link = reader.table("link")) group.link = read_link(*link);
   group.frame_hz = reader.number("frame_hz", min_frame_hz, max_frame_hz).value_or(group.frame_hz);
   group.clock_drift_ppm = reader.number("clock_drift_ppm", -max_clock_drift_ppm, max_clock_drift_ppm).value_or(0);
+  group.float_noise_ulps = static_cast<int>(reader.whole("float_noise_ulps", 0, max_float_noise_ulps).value_or(0));
   for (const TomlValue& hitch : reader.tables("hitches")) group.hitches.push_back(read_hitch(hitch));
   group.join_s = reader.number("join_s", 0, max_match_s).value_or(0);
   group.leave_s = reader.number("leave_s", 0, max_match_s);
