@@ -84,7 +84,7 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL PAT
 install(FILES README.md TYPE DOC)
 
 if(TARGET fairshot)
-  install(DIRECTORY harness/include/fairshot TYPE INCLUDE OPTIONAL)
+  install(DIRECTORY harness/include/fairshot ${PROJECT_BINARY_DIR}/include/public/fairshot TYPE INCLUDE)
   add_dependencies(fairshot_installable fairshot)
   if(BUILD_SHARED_LIBS)
     cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}

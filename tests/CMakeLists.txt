@@ -38,6 +38,11 @@ fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_j
 fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
 add_subdirectory(faults)
+
+add_library(toy_plugin MODULE support/toy_plugin.cpp)
+fairshot_configure(toy_plugin)
+target_link_libraries(toy_plugin PRIVATE fairshot::plugin)
+add_dependencies(test_cli_plugin toy_plugin)
 # Sanitizers would learn nothing from a browser.
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   add_subdirectory(browser)

@@ -13,3 +13,4 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/fai
 target_compile_definitions(fairshot PRIVATE FAIRSHOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fairshot PRIVATE fairshot::sim fairshot::harness fairshot::reports
   Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+fairshot_host_plugins(fairshot)

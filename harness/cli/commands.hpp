@@ -19,6 +19,7 @@ int run_command(const Arguments& arguments);
 int merge_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int scenarios_command(const Arguments& arguments);
+int verify_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
 int gate_command(const Arguments& arguments);
 int table_command(const Arguments& arguments);

@@ -1,12 +1,36 @@
-// The one place that names sim's games.
+// The games that a command can name: sim's, which are named here alone, and those of plug-ins.
 #pragma once
 
 #include <span>
 
 #include "fairshot/playable.hpp"
+#include "harness/cli/command_line.hpp"
+
+namespace fairshot::harness {
+struct Case;
+struct ScenarioOptions;
+}  // namespace fairshot::harness
 
 namespace fairshot::cli {
 
 std::span<const GameMaker> built_in_games();
+
+/// A command's `--plugin` option.
+class GameList {
+ public:
+  void declare(CommandLine& line);
+  /// After `parse`. Gives `options` the plug-ins' games and then the built-in ones, which live as long as this list.
+  /// Throws `harness::InputError`.
+  void load(harness::ScenarioOptions& options);
+  /// A scenario that names a built-in game goes on playing it, which is easy to miss.
+  void warn_if_unused(const std::vector<harness::Case>& cases) const;
+
+  std::span<const GameMaker> from_plugins() const { return std::span(games_).first(plugin_games_); }
+
+ private:
+  std::vector<std::string> files_;
+  std::vector<GameMaker> games_;
+  std::size_t plugin_games_ = 0;
+};
 
 }  // namespace fairshot::cli

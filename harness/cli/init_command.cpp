@@ -4,6 +4,8 @@
 
 #include "fairshot/settings.hpp"
 #include "harness/cli/command_line.hpp"
+#include "harness/cli/games.hpp"
+#include "harness/scenario/scenario.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
@@ -15,7 +17,7 @@ constexpr std::string_view starter_head =
     R"(# Play this with `fairshot run FILE`. Change any key for one run with --set KEY=VALUE.
 format = 1
 # name = "my-players"   # starts each case's id; the file's name by default
-game = "dogfight"
+game = "GAME"
 duration_s = 30
 warmup_s = 2            # played first, and not scored
 seed = 1                # the first seed
@@ -52,8 +54,9 @@ ghost_p95_m = { max = 1 }
 [netcode]
 )";
 
-std::string starter_scenario() {
+std::string starter_scenario(const std::string& game) {
   std::string text(starter_head);
+  text.replace(text.find("GAME"), 4, game);
   for (const SettingKey& key : setting_keys()) {
     const double value = key.get({});
     std::string shown = fmt::format("{}", value);
@@ -69,10 +72,14 @@ std::string starter_scenario() {
 
 int init_command(const Arguments& arguments) {
   std::vector<std::string> files;
-  CommandLine line("init [FILE]",
+  harness::ScenarioOptions options;
+  GameList games;
+  CommandLine line("init [FILE] [--plugin FILE]",
                    "Writes a commented scenario to start from, as scenario.toml unless a file is named.");
   line.positional("FILE", files, false);
+  games.declare(line);
   if (!line.parse(arguments)) return exit_fine;
+  games.load(options);
   if (files.size() > 1) line.fail("name one file");
 
   std::filesystem::path file = files.empty() ? "scenario.toml" : files.front();
@@ -80,9 +87,10 @@ int init_command(const Arguments& arguments) {
   if (exists(symlink_status(file)))
     throw harness::InputError(file.string() + ": it exists already, and was left alone");
   if (file.has_parent_path()) create_directories(file.parent_path());
-  harness::write_file(file, starter_scenario());
-  std::cout << harness::printable(
-      fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), harness::shell_word(file.string())));
+  harness::write_file(file, starter_scenario(options.games.front().name));
+  std::string words = harness::shell_word(file.string());
+  for (const std::string& plugin : options.plugin_files) words += " --plugin " + harness::shell_word(plugin);
+  std::cout << harness::printable(fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), words));
   return exit_fine;
 }
 

@@ -53,7 +53,8 @@ int exit_status_of(const harness::JoinOutcome& outcome) {
 
 int serve_command(const Arguments& arguments) {
   harness::ServeSpec spec;
-  harness::ScenarioOptions options{built_in_games()};
+  harness::ScenarioOptions options;
+  GameList games;
   std::vector<std::string> rooms;
   std::string listen = spec.listen.host, key_file;
   std::size_t seats = harness::RoomSpec().seats;
@@ -67,7 +68,9 @@ int serve_command(const Arguments& arguments) {
       .text("key-file", "FILE", key_file, fmt::format("{}; made if it is missing", key_file_help))
       .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print each seat's figures (10)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "shut down after this long");
+  games.declare(line);
   if (!line.parse(arguments)) return exit_fine;
+  games.load(options);
 
   spec.listen = accepted(parse_endpoint(listen));
   spec.rooms = harness::read_room_specs(rooms, options, seats);
@@ -79,21 +82,28 @@ int serve_command(const Arguments& arguments) {
 }
 
 int join_command(const Arguments& arguments) {
-  harness::JoinSpec spec{.games = built_in_games(), .bot = {.place = "--bot"}};
+  harness::JoinSpec spec{.bot = {.place = "--bot"}};
+  harness::ScenarioOptions options;
+  GameList games;
   std::vector<std::string> hosts;
   std::string room, key_file, token_file, cheat = "none";
   CommandLine line("join [HOST:PORT] [OPTIONS]",
                    "Plays in a host's room as a bot, and prints the link's figures. Without a token, it mints one from "
                    "the key that `fairshot serve` keeps on this machine.");
   line.positional("HOST:PORT", hosts, false)
-      .text("room", "NAME", room, fmt::format("the room to mint a token for ({})", spec.games.front().name))
+      .text(
+          "room", "NAME", room,
+          fmt::format("the room to mint a token for ({}, or the first plug-in's game)", built_in_games().front().name))
       .text("key-file", "FILE", key_file, key_file_help)
       .text("token-file", "FILE", token_file, "holds a token from `fairshot token` or a backend; - is standard input")
       .text("bot", "NAME", spec.bot.name, "one of the game's bots (ace)")
       .text("cheat", "NAME", cheat, "misbehave, to test your own host: speed, flood, lag-switch and others")
       .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print figures (1)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "leave after playing this long");
+  games.declare(line);
   if (!line.parse(arguments)) return exit_fine;
+  games.load(options);
+  spec.games = options.games;
   if (hosts.size() > 1) line.fail("name one host");
   if (!token_file.empty() && !(room.empty() && key_file.empty())) {
     line.fail("a token names its room and needs no key, so --token-file goes with neither --room nor --key-file");

@@ -7,6 +7,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/thrown.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -24,6 +25,7 @@ const std::vector<Subcommand> subcommands = {
     {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
     {"scenarios", scenarios_command, "list the scenarios that come with Fairshot"},
+    {"verify", verify_command, "check a game for the usual integration mistakes"},
     {"gate", gate_command, "compare results with a baseline, and fail if hits got less fair"},
     {"trace", trace_command, "show what a network trace holds"},
     {"table", table_command, "print a firing table"},
@@ -67,8 +69,8 @@ int dispatch(const Arguments& arguments) {
   throw harness::InputError(fmt::format("unknown command '{}'{}", name, harness::suggestion(name, names)));
 }
 
-int report_failure(const std::exception& error, int status) {
-  std::cerr << "fairshot: " << harness::printable(error.what()) << '\n';
+int report_failure(int status) {
+  std::cerr << "fairshot: " << harness::printable(harness::thrown_text()) << '\n';
   return status;
 }
 
@@ -81,9 +83,9 @@ int main(int argc, char** argv) {
     const int status = dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written");
     return status;
-  } catch (const fairshot::harness::InputError& error) {
-    return report_failure(error, exit_bad_input);
-  } catch (const std::exception& error) {
-    return report_failure(error, exit_other_failure);
+  } catch (const fairshot::harness::InputError&) {
+    return report_failure(exit_bad_input);
+  } catch (...) {
+    return report_failure(exit_other_failure);
   }
 }

@@ -43,8 +43,8 @@ unsigned usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-std::optional<RunRequest> parse_run(const Arguments& arguments) {
-  RunRequest request{.scenario = {.games = built_in_games()}, .jobs = usable_cores()};
+std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games) {
+  RunRequest request{.jobs = usable_cores()};
   ScenarioOptions& scenario = request.scenario;
   std::vector<std::string> paths;
   std::string out, shard = "1/1", transport = "virtual";
@@ -65,8 +65,10 @@ std::optional<RunRequest> parse_run(const Arguments& arguments) {
       .flag("resume", request.resume, "keep the cases that an interrupted run left in --out")
       .text("transport", "NAME", transport, "virtual, or enet for real sockets on the real clock");
   request.baseline.declare(line);
+  games.declare(line);
   if (!line.parse(arguments)) return std::nullopt;
   request.baseline.read(line);
+  games.load(scenario);
 
   const std::vector<std::string> transports = {"virtual", "enet"};
   if (std::count(transports.begin(), transports.end(), transport) == 0) {
@@ -156,10 +158,12 @@ class RunRecord {
 }  // namespace
 
 int run_command(const Arguments& arguments) {
-  const std::optional<RunRequest> request = parse_run(arguments);
+  GameList games;
+  const std::optional<RunRequest> request = parse_run(arguments, games);
   if (!request) return exit_fine;
   std::vector<Case> cases = load_cases(request->paths, request->scenario);
   keep_cases(cases, request->case_ids);
+  games.warn_if_unused(cases);
   std::vector<std::size_t> chosen = cases_of_shard(cases, request->shard);
   if (request->list) {
     for (const std::size_t index : chosen) std::cout << cases[index].id << '\n';

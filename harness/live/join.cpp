@@ -20,7 +20,8 @@ constexpr double joiner_frame_s = 1.0 / 60;
 std::unique_ptr<Playable> make_briefed_game(std::span<const GameMaker> games, const RoomBriefing& briefing) {
   const auto maker = std::ranges::find(games, briefing.game, &GameMaker::name);
   if (maker == games.end()) {
-    throw std::runtime_error(fmt::format("the room plays '{}', which this build does not have", briefing.game));
+    throw std::runtime_error(
+        fmt::format("the room plays '{}', which this build does not have; --plugin loads a game", briefing.game));
   }
   return make_match_game({.game = *maker, .world = briefing.world, .lethal = briefing.setup.lethal},
                          briefing.setup.seed);

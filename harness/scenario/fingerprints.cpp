@@ -50,6 +50,7 @@ void add_group(Fingerprint& print, const ClientGroup& group) {
   print.add("clock_drift_ppm", group.clock_drift_ppm);
   for (const Hitch& hitch : group.hitches)
     print.add("hitch", std::vector{hitch.at_s, hitch.duration_ms, hitch.every_s});
+  if (group.float_noise_ulps != 0) print.add("float_noise_ulps", group.float_noise_ulps);
   print.add("join_s", group.join_s);
   print.add("leave_s", group.leave_s);
 }
@@ -76,6 +77,8 @@ std::string suite_hash(std::span<const Case> cases) {
   for (const Case& one : cases) {
     print.add("id", one.id);
     print.add("conditions", conditions_hash(one.match));
+    // Not among the conditions, because the gate exists to compare one build of a game with the next.
+    if (!one.plugin_build.empty()) print.add("plugins", one.plugin_build);
     print.add("seed", one.first_seed);
     print.add("seeds", one.seeds);
     print.add("hit_parity", one.match.hit_parity);

@@ -73,6 +73,7 @@ std::string case_id(const Case& of) {
 class CaseList {
  public:
   explicit CaseList(const ScenarioOptions& options) : options_(options), reader_(options.games) {
+    for (const std::string& file : options.plugin_files) arguments_ += " --plugin " + path_for_command(file);
     for (const std::string& set : options.sets) {
       sets_.push_back(parse_assignment(set));
       arguments_ += " --set " + shell_word(set);
@@ -99,6 +100,7 @@ class CaseList {
     added.first_seed = options_.first_seed.value_or(added.first_seed);
     added.seeds = options_.seeds.value_or(added.seeds);
     added.match.transport = options_.transport;
+    added.plugin_build = options_.plugin_build;
     added.command = fmt::format("fairshot run {}{}", path_for_command(file), arguments_);
     if (!added.parameters.empty())
       added.command += (added.id.starts_with('-') ? " --case=" : " --case ") + shell_word(added.id);

@@ -23,6 +23,7 @@ struct Case {
   MatchSpec match;
   std::uint64_t first_seed = 1, seeds = 4;
   std::vector<Limit> limits;
+  std::string plugin_build;  ///< As in `ScenarioOptions`.
 };
 
 /// What a command line adds to the files.
@@ -31,6 +32,8 @@ struct ScenarioOptions {
   std::vector<std::string> sets;     ///< Each is "KEY=VALUE".
   std::optional<std::uint64_t> first_seed, seeds;
   Transport transport = Transport::virtual_link;
+  std::vector<std::string> plugin_files;  ///< Where some of `games` came from.
+  std::string plugin_build;               ///< Changes when one of them is rebuilt.
 };
 
 /// Each path is a scenario, or a folder of them. Throws `InputError`.

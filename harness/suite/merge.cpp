@@ -19,7 +19,8 @@ void check_same_suite(const PartialResults& part, const Summary& whole, std::str
         fmt::format("{}: it comes from Fairshot {}, but {} from {}", folder, build(own), whole_name, build(whole)));
   }
   if (own.suite != whole.suite || own.suite_cases != whole.suite_cases) {
-    throw InputError(fmt::format("{}: its scenarios, settings or seeds are not those of {}", folder, whole_name));
+    throw InputError(
+        fmt::format("{}: its scenarios, settings, seeds or plug-ins are not those of {}", folder, whole_name));
   }
   for (const CaseSummary& result : own.cases) {
     if (result.index >= own.suite_cases) {

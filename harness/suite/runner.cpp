@@ -15,6 +15,7 @@
 #include "harness/suite/selection.hpp"
 #include "harness/suite/shot_files.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/thrown.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -72,8 +73,8 @@ class OpenCase {
     try {
       tally = shots == nullptr ? play_match(case_.match, seed, hooks) : play_with_shots(seed, *shots, std::move(hooks));
       if (!tally) return std::nullopt;
-    } catch (const std::exception& thrown) {
-      error = thrown.what();
+    } catch (...) {
+      error = thrown_text();
     }
     const std::chrono::duration<double> busy = std::chrono::steady_clock::now() - start;
 

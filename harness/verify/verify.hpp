@@ -1,0 +1,23 @@
+// Checks games for integration mistakes, by playing them with every call watched.
+#pragma once
+
+#include "fairshot/harness.hpp"
+#include "harness/scenario/scenario.hpp"
+
+namespace fairshot::harness {
+
+/// The match that checks a game when no scenario is named. Throws `InputError`.
+std::vector<Case> trial_cases(const GameMaker& game, ScenarioOptions options);
+
+/// Plays every seed of every case. Gives one result for each game, in the order in which they come up.
+std::vector<Verification> verify_cases(std::span<const Case> cases);
+
+/// The call into a game that `verify_cases` is making on this thread, for the report of an exception or a crash.
+struct GameCall {
+  const char* function = nullptr;  ///< Null between calls.
+  std::string type;
+  Tick tick = 0;
+};
+GameCall& current_game_call();
+
+}  // namespace fairshot::harness
