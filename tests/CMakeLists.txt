@@ -60,6 +60,13 @@ fairshot_configure(public_headers)
 target_compile_options(public_headers PRIVATE -fno-exceptions -fno-rtti)
 target_link_libraries(public_headers PRIVATE fairshot::netcode)
 
+# The C example shows that fairshot.h is strict C99, and that a C program can play through it.
+add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)
+set_target_properties(c_example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(c_example PRIVATE -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror)
+target_link_libraries(c_example PRIVATE fairshot::netcode)
+add_test(NAME c_example COMMAND c_example)
+
 if(FAIRSHOT_BENCHMARKS)
   add_subdirectory(bench)
 endif()

@@ -1,4 +1,4 @@
-#include "fairshot/game.hpp"
+#include "description/straight_flight.hpp"
 
 namespace fairshot {
 
@@ -14,15 +14,7 @@ void Game::step(TypeId type, Step& step, std::span<const StepItem> items) const 
 }
 
 void Game::fly_rounds(RoundKindId /*kind*/, const Moment& moment, const RoundBatch& rounds) const {
-  for (std::size_t i = 0; i < rounds.count; ++i) {
-    const Vec3d from{rounds.from_x[i], rounds.from_y[i], rounds.from_z[i]};
-    const Vec3f velocity_mps{rounds.velocity_x[i], rounds.velocity_y[i], rounds.velocity_z[i]};
-    const Vec3d to = from + Vec3d(velocity_mps * ((1 - rounds.start_fraction[i]) * moment.dt_s));
-    rounds.to_x[i] = to.x;
-    rounds.to_y[i] = to.y;
-    rounds.to_z[i] = to.z;
-    rounds.reach[i] = cast_world(from, to);
-  }
+  detail::fly_straight(moment, rounds, [this](Vec3d from, Vec3d to) { return cast_world(from, to); });
 }
 
 }  // namespace fairshot

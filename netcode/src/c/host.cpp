@@ -1,0 +1,183 @@
+#include <map>
+
+#include "c/server.hpp"
+#include "c/transport.hpp"
+#include "fairshot/session.hpp"
+
+using namespace fairshot;
+using namespace fairshot::detail::c;
+
+namespace {
+
+/// Its defaults go through the server's own C functions, so that a server that breaks takes no other room with it.
+class CallbackRoom final : public Room {
+ public:
+  CallbackRoom(const fairshot_room_def& def, Handle& host) : def_(def), host_(host) {
+    if (def.server == nullptr) {
+      require(def.seat != nullptr && def.receive != nullptr, "a room with no server needs seat and receive");
+    } else {
+      server_ = hold(*def.server);
+      def_.game_fingerprint = server_->game.fingerprint();
+    }
+  }
+
+  /// Such a server could not seat or unseat anyone.
+  bool server_is_busy() const { return server_ && server_->phase != Phase::idle; }
+
+  std::uint64_t game_fingerprint() const override { return def_.game_fingerprint; }
+
+  std::string briefing() const override {
+    if (def_.briefing == nullptr) return {};
+    std::string bytes(max_briefing_bytes, '\0');
+    const std::size_t size = def_.briefing(def_.user, bytes.data(), bytes.size());
+    // One that claims too much stays too long, for the host to refuse.
+    bytes.resize(std::min(size, max_briefing_bytes + 1));
+    return bytes;
+  }
+
+  ClientId seat(std::uint64_t user) override {
+    ClientId client = no_client;
+    if (def_.seat == nullptr) {
+      fairshot_server_add_client(def_.server, &client, nullptr);
+    } else {
+      host_.lend([&] { client = def_.seat(def_.user, user); });
+    }
+    return client;
+  }
+
+  void restart(ClientId client) override {
+    if (def_.restart != nullptr) return host_.lend([&] { def_.restart(def_.user, client); });
+    fairshot_server_restart_client(def_.server, client, nullptr);
+  }
+
+  void unseat(ClientId client, DisconnectReason reason) override {
+    if (def_.unseat != nullptr)
+      return host_.lend([&] { def_.unseat(def_.user, client, static_cast<uint8_t>(reason)); });
+    fairshot_server_remove_client(def_.server, client, nullptr);
+  }
+
+  void receive(ClientId client, Bytes packet, double now_s) override {
+    if (def_.receive != nullptr) {
+      return host_.lend([&] { def_.receive(def_.user, client, packet.data(), packet.size(), now_s); });
+    }
+    fairshot_server_receive(def_.server, client, packet.data(), packet.size(), now_s, nullptr);
+  }
+
+ private:
+  fairshot_room_def def_;
+  Handle& host_;
+  Held<fairshot_server> server_;
+};
+
+}  // namespace
+
+struct fairshot_host final : Handle {
+  fairshot_host(fairshot_transport& carrier, const fairshot_host_def& def)
+      : hooks(def.hooks),
+        transport(hold(carrier)),
+        host(accepted(SessionHost::create(*carrier.transport,
+                                          {std::bit_cast<SecretKey>(def.key), def.seat_hold_s, hooks.hooks()}))) {}
+
+  Room& given_room(fairshot_room_id id) {
+    const auto found = rooms.find(id);
+    require(found != rooms.end(), "the host has no such room open", FAIRSHOT_NOT_FOUND);
+    return *found->second;
+  }
+
+  void require_idle_servers() const {
+    for (const auto& [id, room] : rooms) {
+      require(!static_cast<const CallbackRoom&>(*room).server_is_busy(),
+              "it cannot be called from within a callback of a room's server", FAIRSHOT_BUSY);
+    }
+  }
+
+  UserHooks hooks;
+  Held<fairshot_transport> transport;
+  std::map<fairshot_room_id, std::unique_ptr<Room>> rooms;
+  fairshot_room_id rooms_opened = 0;
+  SessionHost host;
+};
+
+fairshot_room_def fairshot_default_room_def(const char* name, fairshot_server* server) {
+  return {.name = name, .server = server};
+}
+
+fairshot_host_def fairshot_default_host_def() { return {.seat_hold_s = HostConfig{}.seat_hold_s}; }
+
+fairshot_result fairshot_host_create(fairshot_transport* transport, const fairshot_host_def* def, fairshot_host** host,
+                                     fairshot_error* error) {
+  return create(host, {error, __func__},
+                [&] { return new fairshot_host(given(transport, "transport"), given(def, "def")); });
+}
+
+void fairshot_host_destroy(fairshot_host* host) { Release{}(host); }
+
+fairshot_result fairshot_host_open_room(fairshot_host* host, const fairshot_room_def* def, fairshot_room_id* room,
+                                        fairshot_error* error) {
+  give(room, 0);
+  return call(host, {error, __func__}, [&] {
+    given(room, "room");
+    auto opened = std::make_unique<CallbackRoom>(given(def, "def"), *host);
+    accepted(host->host.open_room(given_text(def->name, "the room's name"), *opened));
+    host->rooms[++host->rooms_opened] = std::move(opened);
+    *room = host->rooms_opened;
+  });
+}
+
+fairshot_result fairshot_host_close_room(fairshot_host* host, fairshot_room_id room, fairshot_error* error) {
+  return call(host, {error, __func__}, [&] {
+    host->require_idle_servers();
+    host->host.close_room(host->given_room(room));
+    host->rooms.erase(room);
+  });
+}
+
+fairshot_result fairshot_host_kick(fairshot_host* host, fairshot_room_id room, fairshot_client_id client,
+                                   fairshot_error* error) {
+  return call<Phase::lent>(host, {error, __func__}, [&] { host->host.kick(host->given_room(room), client); });
+}
+
+fairshot_result fairshot_host_shut_down(fairshot_host* host, fairshot_error* error) {
+  return call(host, {error, __func__}, [&] {
+    host->require_idle_servers();
+    host->host.shut_down();
+    host->rooms.clear();
+  });
+}
+
+fairshot_bool fairshot_host_is_idle(const fairshot_host* host) {
+  return value_of(
+      host, [&] { return host->host.idle(); }, true);
+}
+
+fairshot_result fairshot_host_receive(fairshot_host* host, double now_s, int64_t unix_time_s, fairshot_error* error) {
+  return call(host, {error, __func__}, [&] {
+    host->require_idle_servers();
+    host->host.receive(given_time(now_s), unix_time_s);
+  });
+}
+
+fairshot_result fairshot_host_send(fairshot_host* host, fairshot_room_id room, const fairshot_client_bytes* packets,
+                                   size_t count, fairshot_error* error) {
+  return call<Phase::lent>(host, {error, __func__}, [&] {
+    Room& sender = host->given_room(room);
+    for (const auto& [client, bytes] : given(packets, count, "packets")) given_packet(bytes.data, bytes.size);
+    for (const auto& [client, bytes] : std::span(packets, count)) {
+      const OutgoingPacket packet{client, {static_cast<const std::byte*>(bytes.data), bytes.size}};
+      host->host.send(sender, {&packet, 1});
+    }
+  });
+}
+
+fairshot_result fairshot_host_flush(fairshot_host* host, double now_s, fairshot_error* error) {
+  return call(host, {error, __func__}, [&] {
+    host->require_idle_servers();
+    host->host.flush(given_time(now_s));
+  });
+}
+
+fairshot_host_statistics fairshot_host_get_statistics(const fairshot_host* host) {
+  const HostStatistics now = value_of(host, [&] { return host->host.statistics(); });
+  return {now.seats,          now.connections,      now.joins,          now.resumes, now.refusals,
+          now.forged_packets, now.replayed_packets, now.limited_packets};
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "c/handle.hpp"
+#include "fairshot/c/transport.h"
+#include "fairshot/transport.hpp"
+
+struct fairshot_transport final : fairshot::detail::c::Handle {
+  std::unique_ptr<fairshot::Transport> transport;
+  const fairshot::EnetTransport* enet = nullptr;  ///< The same object, if it is ENet.
+};
