@@ -57,15 +57,15 @@ class FAIRSHOT_API Server {
 
   /// Opens a seat, and welcomes its client until that answers. Gives `no_client` when all seats are taken.
   ClientId add_client();
-  /// Its entities stay, with no owner.
+  /// Its entities stay, with no owner. Its rounds fly on, against the truth, and their hits name no client.
   void remove_client(ClientId client);
   /// A new `Client` object takes over the seat and its entities. One that merely reconnects needs no call.
   void restart_client(ClientId client);
 
   /// `now_s` is any steady clock in seconds, the same one in every call.
   void receive(ClientId client, Bytes packet, double now_s);
-  /// Runs the ticks that are due: the first call runs one, and starts the clock. Time beyond a second of catching up
-  /// is given up. Returns how many it ran.
+  /// Runs the ticks that are due: the first call runs one, and starts the clock. A call runs a second of them at most,
+  /// so a longer stall is made up over several. Returns how many it ran.
   int update(double now_s);
   /// When the next tick is due. Minus infinity before the first `update`.
   double next_tick_s() const;

@@ -7,6 +7,15 @@ namespace fairshot {
 
 using namespace detail;
 
+namespace {
+
+/// Of the ticks that one update runs, so that its caller can still read each of them from the history.
+constexpr double max_update_s = 1;
+/// Sessions give a seat up after this long.
+constexpr double max_catch_up_s = 120;
+
+}  // namespace
+
 /// Keeps the clock and the seats, and turns ticks into packets.
 class Server::Impl {
  public:
@@ -25,6 +34,7 @@ class Server::Impl {
         listed(hooks.memory) {}
 
   void open_seat(ClientId client) {
+    if (seats[client] != nullptr) simulation.adopt_rounds(*seats[client]);
     seats[client] = &seat_storage[client].emplace(rules, hooks, client, ++epochs, simulation.tick());
   }
 
@@ -34,12 +44,25 @@ class Server::Impl {
   }
   double due_s(Tick tick) const { return *anchor_s + static_cast<double>(tick - anchor_tick) / rules.timing.tick_hz; }
 
-  /// Starts the clock, or starts it again after a stall. No packet may be timed by a clock that is then set back.
+  double behind_s(double now_s) const { return now_s - due_s(simulation.tick() + 1); }
+
+  /// Starts the clock. After a stall the server catches up, since its clients' clocks have run on and cannot go back.
+  /// Only if it is too slow for that does it start the clock again.
   void keep_time(double now_s) {
-    if (anchor_s && now_s - due_s(simulation.tick() + 1) <= 1) return;
-    if (anchor_s && hooks.log) hooks.log("the server fell over a second behind, and gave that time up");
+    if (anchor_s) {
+      const double was_behind_s = std::exchange(last_behind_s, behind_s(now_s));
+      if (last_behind_s <= max_update_s) return;
+      const bool gains = was_behind_s <= max_update_s || last_behind_s < was_behind_s - max_update_s / 2;
+      if (gains && last_behind_s <= max_catch_up_s) {
+        if (was_behind_s <= max_update_s && hooks.log)
+          hooks.log("the server fell over a second behind, and catches up");
+        return;
+      }
+      if (hooks.log) hooks.log("the server could not catch up, and gave that time up");
+    }
     anchor_s = now_s;
     anchor_tick = simulation.tick() + 1;
+    last_behind_s = 0;
   }
 
   int update(double now_s) {
@@ -51,10 +74,11 @@ class Server::Impl {
     keep_time(now_s);
     int ticks = 0;
     // The nanosecond forgives a caller who works out the same time with other rounding.
-    for (; due_s(simulation.tick() + 1) <= now_s + 1e-9; ++ticks) {
+    for (; behind_s(now_s) >= -1e-9 && ticks <= rules.timing.tick_hz * max_update_s; ++ticks) {
+      const bool is_news = behind_s(now_s) <= max_update_s;
       simulation.run_tick();
       const SnapshotNumber number = rules.timing.snapshot_at(simulation.tick());
-      if (rules.timing.tick_of(number) == simulation.tick()) send_snapshots(number);
+      if (is_news && rules.timing.tick_of(number) == simulation.tick()) send_snapshots(number);
     }
     // Only now has the buffer stopped moving.
     std::size_t offset = 0;
@@ -76,6 +100,7 @@ class Server::Impl {
   PacketReader reader;
   std::optional<double> anchor_s;
   Tick anchor_tick = 0;
+  double last_behind_s = 0;  ///< At the start of the last update.
   Vector<std::byte> packet_bytes;
   Vector<OutgoingPacket> outgoing;
   Vector<std::byte> message_bytes;
@@ -168,6 +193,7 @@ void Server::remove_client(ClientId client) {
   for (const Entity* entity : impl_->simulation.slots()) {
     if (entity->owner == client) impl_->simulation.set_owner(entity->id, no_client);
   }
+  impl_->simulation.adopt_rounds(*impl_->seats[client]);
   impl_->seats[client] = nullptr;
   impl_->seat_storage[client].reset();
 }
@@ -185,8 +211,8 @@ void Server::restart_client(ClientId client) {
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {
   Seat* seat = impl_->simulation.seat(client);
-  if (seat == nullptr || !impl_->anchor_s) return;
-  impl_->keep_time(now_s);
+  // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
+  if (seat == nullptr || !impl_->anchor_s || impl_->behind_s(now_s) > max_update_s) return;
   seat->receive(packet, impl_->clock(now_s), impl_->reader);
 }
 

@@ -12,6 +12,7 @@ Simulation::Simulation(const Rules& rules, Game& game, Tick first_tick, const Ve
       new_rounds_(rules.memory),
       new_effects_(rules.memory),
       unowned_rounds_(rules),
+      adopted_rounds_(rules.memory),
       no_input_(rules),
       judged_(rules, *this, &output_.clamps),
       queried_(rules, *this, nullptr) {}
@@ -141,7 +142,15 @@ void Simulation::judge_rounds() {
   }
   judged_client_ = no_client;
   judged_.set_viewer(nullptr);
+  for (auto& [arsenal, judged_tick] : adopted_rounds_) {
+    while (judged_tick < tick()) arsenal.advance(++judged_tick, judged_, *this);
+  }
+  adopted_rounds_.remove_if([](const AdoptedRounds& each) { return each.arsenal.idle(); });
   unowned_rounds_.advance(tick(), judged_, *this);
+}
+
+void Simulation::adopt_rounds(Seat& seat) {
+  if (!seat.arsenal.idle()) adopted_rounds_.push_back({std::move(seat.arsenal), seat.judged_tick});
 }
 
 void Simulation::hit(const Hit& hit, const void* judged_state) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "inputs/keyed_step.hpp"
 #include "server/judged_scene.hpp"
 
@@ -26,6 +28,8 @@ class Simulation final : public EntityStore, private ImpactListener {
   void run_tick();
   /// Brings each seat's `owned` up to date.
   void list_owned();
+  /// Takes over the rounds of a seat that is about to end. With no view to go by, they meet the truth.
+  void adopt_rounds(Seat& seat);
   TickOutput& output() { return output_; }
   Seat* seat(ClientId client) const { return client < seats_.size() ? seats_[client] : nullptr; }
 
@@ -35,6 +39,11 @@ class Simulation final : public EntityStore, private ImpactListener {
                                   EntityId ignored) override;
 
  private:
+  struct AdoptedRounds {
+    Arsenal arsenal;
+    Tick judged_tick;
+  };
+
   void settle_inputs(Seat& seat);
   void replay_owned(Seat& seat, Tick tick);
   void step_live();
@@ -53,6 +62,7 @@ class Simulation final : public EntityStore, private ImpactListener {
   Vector<KeyedEffect> new_effects_;
   std::uint8_t world_effects_ = 0;
   Arsenal unowned_rounds_;
+  std::pmr::list<AdoptedRounds> adopted_rounds_;
   Controls no_input_;
   JudgedScene judged_, queried_;
   ClientId judged_client_ = no_client;

@@ -231,21 +231,32 @@ TEST(Clock, InputsCountAgainWithinASecondOfAPause) {
   EXPECT_NEAR(player.drawn(player.pawn)->pose.position.x, 5 * drawn_tick / 60, 1e-3);
 }
 
-TEST(Clock, AServerHearsItsClientsAgainAsSoonAsItsStallEnds) {
+TEST(Clock, PlayersHaveControlAgainAsSoonAsTheServersStallEnds) {
+  for (const double stall_s : {1.5, 5.0, 30.0}) {
+    RangeMatch match;
+    match.step_s = 0.004;
+    RangePlayer& player = match.join({}, 0.1);
+    match.play(2);
+    match.server_stalled_until_s = player.up.held_until_s = match.now_s + stall_s;
+    match.play(stall_s + 0.25);
+    EXPECT_NEAR(static_cast<double>(match.server.tick()), match.now_s * 60, 2);
+    const SeatStatistics before = match.server.statistics(player.id);
+    match.play(1);
+    const SeatStatistics after = match.server.statistics(player.id);
+    EXPECT_EQ(after.violations.flood_packets + after.violations.early_inputs + after.violations.expired_inputs, 0U);
+    EXPECT_EQ(after.lost_inputs, before.lost_inputs) << stall_s;
+    EXPECT_NEAR(static_cast<double>(after.applied_inputs - before.applied_inputs), 60, 2) << stall_s;
+  }
+}
+
+TEST(Clock, AServerThatCannotCatchUpGivesTheTimeUp) {
   RangeMatch match;
-  RangePlayer& player = match.join({}, 0.1);
-  match.play(2);
-  match.server_stalled_until_s = player.up.held_until_s = match.now_s + 5;
-  match.play(5.1);
-  const std::uint64_t dropped_from_backlog = match.server.statistics(player.id).violations.flood_packets;
-  // The client's clock is 5 s ahead now, and has to wait for the server's.
-  match.play(7.5);
-  const SeatStatistics before = match.server.statistics(player.id);
-  match.play(1);
-  const SeatStatistics after = match.server.statistics(player.id);
-  EXPECT_EQ(after.violations.flood_packets, dropped_from_backlog);
-  EXPECT_EQ(after.lost_inputs, before.lost_inputs);
-  EXPECT_NEAR(static_cast<double>(after.applied_inputs - before.applied_inputs), 60, 2);
+  match.server.update(0);
+  EXPECT_EQ(match.server.update(5), 61);
+  // That second of ticks took it 0.9 s.
+  EXPECT_EQ(match.server.update(5.9), 1);
+  EXPECT_NEAR(match.server.next_tick_s(), 5.9 + 1.0 / 60, 1e-9);
+  EXPECT_EQ(match.server.update(3600), 1);
 }
 
 TEST(Clock, FollowsDriftAndARouteChangeWithoutAJump) {

@@ -44,6 +44,28 @@ TEST_P(CompensatingPolicy, JudgesBothEdgesOfAFastTargetAsDrawn) {
   EXPECT_EQ(shooter.count(Verdict::cancelled), 0);
 }
 
+TEST_P(CompensatingPolicy, FliesOnTheRoundsOfAClientThatLeavesOrRestarts) {
+  for (const bool leaves : {true, false}) {
+    RangeMatch match(config());
+    RangePlayer& shooter = match.join({}, 0.1);
+    const EntityId target = match.place({.position = {101, 0, 0}});
+    match.play(1);
+    shooter.input = {.weapon = shell, .fire = 1};
+    match.play(0.3);
+    // Its rounds wait for its inputs, so they are behind when it goes.
+    shooter.up.loss = 1;
+    match.play(0.3);
+    leaves ? match.server.remove_client(shooter.id) : match.server.restart_client(shooter.id);
+    match.play(1);
+    ASSERT_EQ(match.fired.size(), 1);
+    ASSERT_EQ(match.hits.size(), 1);
+    EXPECT_EQ(match.hits[0].target, target);
+    EXPECT_EQ(match.hits[0].client, no_client);
+    // 100 m at 100 m/s.
+    EXPECT_NEAR(static_cast<double>(match.hits[0].tick - match.fired[0].key.tick), config().settings.tick_hz, 1);
+  }
+}
+
 TEST_P(CompensatingPolicy, HitsNothingBetweenTheEndsOfATeleport) {
   RangeMatch match(config());
   RangePlayer& shooter = match.join({}, 0.1);
