@@ -9,6 +9,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sweep/bound_cull_simd.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "sweep/lanes-inl.hpp"
@@ -127,6 +128,7 @@ HWY_INLINE Box box_bounds(std::span<const TargetBound> bounds, Box* boxes) {
   for (std::size_t axis = 0; axis < 3; axis += axis_lanes) {
     auto lowest = hn::Inf(d), highest = hn::Neg(lowest);
     Box* box = boxes;
+#pragma GCC unroll 4
     for (const TargetBound& bound : bounds) {
       const auto from = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + axis);
       const auto to = hn::LoadU(d, reinterpret_cast<const double*>(&bound) + 3 + axis);
@@ -160,6 +162,7 @@ HWY_INLINE void box_block(const Segments& s, std::size_t first, const Box& field
     }
     store(ranges, boxes + axis * axis_floats);
   }
+  for (std::size_t i = first; i < std::min(first + block_size, s.count); i += 16) hwy::Prefetch(s.start_fraction + i);
 }
 
 HWY_INLINE void box_bundles(const Segments& s, const Box& field, float* boxes) {

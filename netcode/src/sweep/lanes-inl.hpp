@@ -28,6 +28,7 @@ struct Points {
   HWY_INLINE Points operator+(const Points& b) const { return {x + b.x, y + b.y, z + b.z}; }
   HWY_INLINE Points operator-(const Points& b) const { return {x - b.x, y - b.y, z - b.z}; }
   HWY_INLINE Points operator*(FloatLanes scale) const { return {x * scale, y * scale, z * scale}; }
+  HWY_INLINE Points operator*(const Points& b) const { return {x * b.x, y * b.y, z * b.z}; }
   HWY_INLINE FloatLanes dot(const Points& b) const { return x * b.x + y * b.y + z * b.z; }
   HWY_INLINE FloatLanes at_least_length() const { return hn::Abs(x) + hn::Abs(y) + hn::Abs(z); }
   HWY_INLINE Points cross(const Points& b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }

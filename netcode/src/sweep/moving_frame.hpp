@@ -35,9 +35,6 @@ class FixedFrame {
     const Chord offset = points - Chord(part_.centre);
     return q.x * q.x + q.y * q.y + q.z * q.z == 0 ? offset : along_axes(offset, {q.x, q.y, q.z}, q.w);
   }
-  PathLimits to_local(PathLimits point) const {
-    return {point.distance + at_least_length(Vec3d(part_.centre)), point.speed, point.acceleration};
-  }
 
  private:
   const Part& part_;

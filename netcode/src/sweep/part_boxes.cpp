@@ -32,6 +32,9 @@ Vec3f set_box(PartBoxes::Group& group, std::size_t lane, const Part& part, float
   set_slab(group.axes[1], {s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x)}, half_m.y);
   set_slab(group.axes[2], {s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y)}, half_m.z);
   group.layers[lane] = part.layers;
+  group.round[0][lane] = part.shape == Shape::sphere ? 1 : 0;
+  group.round[1][lane] = group.round[2][lane] = part.shape != Shape::box ? 1 : 0;
+  group.has_round |= part.shape != Shape::box;
   return reach_m;
 }
 
@@ -62,7 +65,10 @@ const PartBoxes& PartBoxCache::of(const MovingHull& hull) {
 
 const PartBoxes& PartBoxCache::fill(std::size_t slot, std::span<const Part> from, std::span<const Part> to) {
   const auto groups = std::span(groups_).subspan(slot * groups_a_slot_, groups_for(to.size()));
-  for (PartBoxes::Group& group : groups) std::fill_n(group.layers, bundle_size, 0);
+  for (PartBoxes::Group& group : groups) {
+    std::fill_n(group.layers, bundle_size, 0);
+    group.has_round = false;
+  }
   constexpr float most = std::numeric_limits<float>::max();
   Vec3f lowest{most, most, most}, highest = -lowest;
   float radius_m = 0;

@@ -15,9 +15,12 @@ struct PartBoxes {
     float normal[3][bundle_size];
     float middle_m[bundle_size], half_m[bundle_size];
   };
-  struct Group {
+  struct alignas(32) Group {
     Slabs axes[3];
     std::uint32_t layers[bundle_size];  ///< 0 for a part that is disabled or absent.
+    /// 1 on the axes across which a part is round, and else 0: all three for a sphere, and y and z for a capsule.
+    float round[3][bundle_size];
+    bool has_round;
   };
 
   std::span<const Group> groups;

@@ -7,14 +7,16 @@
 
 namespace fairshot::detail {
 
-/// A segment that may touch a part, and can do so only between two fractions of its length.
-struct Approach {
-  std::uint32_t segment = 0, part_index = 0;
-  float enter = 0, exit = 0;
+/// One segment against one group of parts. It can touch only those in `part_bits`, each between two fractions of its
+/// length.
+struct alignas(32) Crossing {
+  float enter[bundle_size] = {}, exit[bundle_size] = {};
+  std::uint32_t segment = 0, part_bits = 0;
+  float straight = 0;  ///< The longest fraction of the segment that is straight in the hull's frame.
 };
 
-/// Tests segments against a sphere around the hull, then their chords in its frame against its box and its parts'.
-/// The boxes are grown by what a chord leaves out: the path's curve and the rounding of floats.
+/// Tests segments against a sphere around the hull, then their chords in its frame against its box and its parts.
+/// All are grown by what a chord leaves out: the path's curve and the rounding of floats.
 class PartCull {
  public:
   static constexpr std::size_t most_bundles = 4;
@@ -28,13 +30,13 @@ class PartCull {
     std::uint32_t layers;
   };
 
-  explicit PartCull(std::pmr::memory_resource* memory) : approaches_(memory) {}
+  explicit PartCull(std::pmr::memory_resource* memory) : crossings_(memory) {}
 
-  /// By segment. Valid until the next call.
-  std::span<Approach> approaches(const Batch& batch);
+  /// For each segment that comes near, one for every group. Valid until the next call.
+  std::span<Crossing> crossings(const Batch& batch);
 
  private:
-  std::pmr::vector<Approach> approaches_;
+  std::pmr::vector<Crossing> crossings_;
 };
 
 }  // namespace fairshot::detail

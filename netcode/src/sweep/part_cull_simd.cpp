@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sweep/curved_path.hpp"
 #include "sweep/instruction_sets.hpp"
 #include "sweep/part_cull.hpp"
 
@@ -31,6 +32,13 @@ struct Stretches {
     const FloatLanes middle = ahead_m * per_m, half = half_m * hn::Abs(per_m);
     enter = hn::Max(enter, middle - half), exit = hn::Min(exit, middle + half);
   }
+  /// The same for three planes at right angles, whose distances make one that must be within `radius_m`.
+  HWY_INLINE void clip(const Points& ahead_m, const Points& along_m, FloatLanes radius_m) {
+    const FloatLanes scale = all(1) / (along_m.dot(along_m) + all(1e-30F)), middle = ahead_m.dot(along_m) * scale;
+    const Points gap = ahead_m - along_m * middle;
+    const FloatLanes depth = radius_m * radius_m - gap.dot(gap), half = hn::Sqrt(hn::Abs(depth) * scale);
+    enter = hn::IfThenElse(depth < all(0), all(2), hn::Max(middle - half, enter)), exit = hn::Min(middle + half, exit);
+  }
   HWY_INLINE hn::Mask<Floats> remain() const { return enter <= exit; }
 };
 
@@ -38,6 +46,7 @@ struct Stretches {
 struct Chords {
   float from[3][bundle_size], along[3][bundle_size];
   float margin_m[bundle_size];  ///< The path is never farther from the chord than this.
+  float straight[bundle_size];
 };
 
 HWY_INLINE void store(const Points& points, float (&rows)[3][bundle_size], std::size_t lane) {
@@ -68,8 +77,9 @@ HWY_INLINE unsigned store_chords(const PartCull::Batch& batch, const RelativeSeg
 
   const auto sag_per_length = static_cast<float>(batch.frame.to_axes({.speed = 1}).sag_m(1));
   const auto sag_per_distance = static_cast<float>(batch.frame.to_axes({.distance = 1}).sag_m(1));
-  const FloatLanes margin_m = hn::Sqrt(along.dot(along)) * all(sag_per_length) +
-                              relative.size_m * all(sag_per_distance) + relative.rounding_m();
+  const FloatLanes sag_m = hn::Sqrt(along.dot(along)) * all(sag_per_length) + relative.size_m * all(sag_per_distance);
+  const FloatLanes margin_m = sag_m + relative.rounding_m();
+  hn::StoreU(hn::Sqrt(all(static_cast<float>(straight_within_m)) / sag_m), Floats(), chords.straight + lane);
   hn::StoreU(margin_m, Floats(), chords.margin_m + lane);
 
   const Points ahead = all(batch.boxes.middle) - from, half_m = all(batch.boxes.half_m);
@@ -92,42 +102,53 @@ HWY_INLINE unsigned near_chords(const PartCull::Batch& batch, std::size_t bundle
   return bits & (~0U << (bundle * bundle_size - first));
 }
 
-/// Adds the parts whose boxes one chord passes through.
-HWY_INLINE Approach* add_approaches(const PartCull::Batch& batch, std::uint32_t segment, const Chords& chords,
-                                    std::size_t chord, Approach* end) {
+/// Adds one chord's crossing of each group.
+HWY_INLINE Crossing* add_crossings(const PartCull::Batch& batch, std::uint32_t segment, const Chords& chords,
+                                   std::size_t chord, Crossing* end) {
   const Floats d;
   const hn::RebindToUnsigned<Floats> words;
   const Points from = all(chords.from, chord), along = all(chords.along, chord);
   const FloatLanes margin_m = all(chords.margin_m[chord]);
-  std::uint32_t index = 0;
+  const auto layers = hn::Set(words, batch.layers);
   for (const PartBoxes::Group& group : batch.boxes.groups) {
-    for (std::size_t lane = 0; lane < bundle_size; lane += float_lanes, index += float_lanes) {
+    unsigned bits = 0;
+    for (std::size_t lane = 0; lane < bundle_size; lane += float_lanes) {
       Stretches inside;
+      FloatLanes ahead_m[3], along_m[3], half_m[3];
 #pragma GCC unroll 3
-      for (const PartBoxes::Slabs& slabs : group.axes) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const PartBoxes::Slabs& slabs = group.axes[axis];
         const Points normal = load(slabs.normal, lane);
-        inside.clip(load(slabs.middle_m + lane) - normal.dot(from), normal.dot(along),
-                    load(slabs.half_m + lane) + margin_m);
+        ahead_m[axis] = load(slabs.middle_m + lane) - normal.dot(from), along_m[axis] = normal.dot(along);
+        half_m[axis] = load(slabs.half_m + lane) + margin_m;
+        inside.clip(ahead_m[axis], along_m[axis], half_m[axis]);
       }
-      const auto shared_layers = hn::And(hn::LoadU(words, group.layers + lane), hn::Set(words, batch.layers));
-      unsigned bits = lane_bits(d, hn::AndNot(hn::RebindMask(d, shared_layers == hn::Zero(words)), inside.remain()));
-      float enters[float_lanes], exits[float_lanes];
-      hn::StoreU(inside.enter, d, enters), hn::StoreU(inside.exit, d, exits);
-      for (; bits != 0; bits &= bits - 1) {
-        const unsigned i = std::countr_zero(bits);
-        *end++ = {segment, index + i, enters[i], exits[i]};
+      if (group.has_round) {
+        const Points round = load(group.round, lane);
+        inside.clip(Points{ahead_m[0], ahead_m[1], ahead_m[2]} * round,
+                    Points{along_m[0], along_m[1], along_m[2]} * round, half_m[1]);
       }
+      const auto no_shared_layer = hn::And(hn::LoadU(words, group.layers + lane), layers) == hn::Zero(words);
+      bits |= lane_bits(d, hn::AndNot(hn::RebindMask(d, no_shared_layer), inside.remain())) << lane;
+      hn::StoreU(inside.enter, d, end->enter + lane), hn::StoreU(inside.exit, d, end->exit + lane);
     }
+    end->segment = segment, end->part_bits = bits;
+    end->straight = chords.straight[chord];
+    ++end;
   }
   return end;
 }
 
-Approach* list_approaches(const PartCull::Batch& batch, Approach* end) {
-  for (const std::uint32_t bundle : batch.bundles) {
-    Chords chords;
-    for (unsigned bits = near_chords(batch, bundle, chords); bits != 0; bits &= bits - 1) {
+/// Each stage is done for the whole batch before the next, so that the processor overlaps their long chains of results.
+Crossing* list_crossings(const PartCull::Batch& batch, Crossing* end) {
+  Chords chords[PartCull::most_bundles];
+  unsigned near[PartCull::most_bundles];
+  for (std::size_t i = 0; i < batch.bundles.size(); ++i) near[i] = near_chords(batch, batch.bundles[i], chords[i]);
+  for (std::size_t i = 0; i < batch.bundles.size(); ++i) {
+    const std::size_t first = first_in_bundle(batch.segments, batch.bundles[i]);
+    for (unsigned bits = near[i]; bits != 0; bits &= bits - 1) {
       const unsigned chord = std::countr_zero(bits);
-      end = add_approaches(batch, first_in_bundle(batch.segments, bundle) + chord, chords, chord, end);
+      end = add_crossings(batch, first + chord, chords[i], chord, end);
     }
   }
   return end;
@@ -139,11 +160,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace fairshot::detail {
 
-HWY_EXPORT(list_approaches);
+HWY_EXPORT(list_crossings);
 
-std::span<Approach> PartCull::approaches(const Batch& batch) {
-  Approach* const first = room_for(most_bundles * bundle_size * batch.boxes.groups.size() * bundle_size, approaches_);
-  return {first, HWY_DYNAMIC_DISPATCH(list_approaches)(batch, first)};
+std::span<Crossing> PartCull::crossings(const Batch& batch) {
+  Crossing* const first = room_for(most_bundles * bundle_size * batch.boxes.groups.size(), crossings_);
+  return {first, HWY_DYNAMIC_DISPATCH(list_crossings)(batch, first)};
 }
 
 }  // namespace fairshot::detail

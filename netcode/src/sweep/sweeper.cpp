@@ -22,6 +22,29 @@ detail::MovingFrame frame_of(const MovingHull& hull) {
   return {hull.from.position, hull.from.orientation, hull.to.position, hull.to.orientation};
 }
 
+/// A part that a segment may touch. There is none if `enter` is above 1.
+struct Approach {
+  std::uint32_t part_index = 0;
+  float enter = 2, exit = 0;
+};
+
+/// Removes the part that one segment's crossings enter first.
+HWY_INLINE Approach take_nearest(std::span<detail::Crossing> groups) {
+  Approach nearest;
+  for (std::uint32_t group = 0; group < groups.size(); ++group) {
+    for (unsigned bits = groups[group].part_bits; bits != 0; bits &= bits - 1) {
+      const unsigned lane = std::countr_zero(bits);
+      const float enter = groups[group].enter[lane];
+      nearest.part_index = enter < nearest.enter ? group * detail::bundle_size + lane : nearest.part_index;
+      nearest.enter = std::min(enter, nearest.enter);
+    }
+  }
+  detail::Crossing& crossing = groups[nearest.part_index / detail::bundle_size];
+  nearest.exit = crossing.exit[nearest.part_index % detail::bundle_size];
+  crossing.part_bits &= ~(1U << nearest.part_index % detail::bundle_size);
+  return nearest;
+}
+
 }  // namespace
 
 struct Sweeper::Scratch {
@@ -33,27 +56,27 @@ struct Sweeper::Scratch {
     std::pmr::polymorphic_allocator<>(scratch->contacts.get_allocator()).delete_object(scratch);
   }
 
-  /// Adds one segment's first contact with the hull. Its approaches are solved nearest first, so most need not be.
-  void add_contact(const detail::PartCull::Batch& batch, std::span<detail::Approach> approaches) {
+  /// Adds one segment's first contact with the hull. Parts are solved nearest first, so most need not be.
+  void add_contact(const detail::PartCull::Batch& batch, std::span<detail::Crossing> groups) {
+    Approach approach = take_nearest(groups);
+    if (approach.enter > 1) return;
     const Segments& s = batch.segments;
-    const std::uint32_t i = approaches.front().segment;
+    const std::uint32_t i = groups.front().segment;
     const detail::PathInHull path(batch.frame, {s.from_x[i], s.from_y[i], s.from_z[i]},
-                                  {s.to_x[i], s.to_y[i], s.to_z[i]}, s.start_fraction[i]);
+                                  {s.to_x[i], s.to_y[i], s.to_z[i]}, s.start_fraction[i], groups.front().straight);
     Contact& first = contacts.emplace_back();
     first.segment = i, first.target = bounds.target(), first.fraction = 2;
-    for (; !approaches.empty(); approaches = approaches.subspan(1)) {
-      const detail::Approach approach =
-          std::exchange(*std::ranges::min_element(approaches, {}, &detail::Approach::enter), approaches.front());
+    for (; approach.enter <= 1; approach = take_nearest(groups)) {
       const double earliest = path.time_at(approach.enter);
       if (static_cast<float>(earliest) > first.fraction) break;
       const std::uint32_t index = approach.part_index;
       const Part& part = batch.hull.parts_to[index];
       const auto touch = path.first_touch(batch.hull.parts_from[index], part, earliest, path.time_at(approach.exit));
       if (!touch) continue;
-      const auto fraction = static_cast<float>(touch->time);
+      const auto fraction = static_cast<float>(touch.time);
       if (!(std::pair(fraction, index) < std::pair(first.fraction, first.part_index))) continue;
       first.part_index = index, first.part_id = part.id;
-      first.fraction = fraction, first.point_in_part = Vec3f(touch->position);
+      first.fraction = fraction, first.point_in_part = Vec3f(touch.position);
     }
     if (first.fraction > 1) contacts.pop_back();
   }
@@ -66,10 +89,9 @@ struct Sweeper::Scratch {
       const auto bundles = rest.first(std::min(rest.size(), detail::PartCull::most_bundles));
       rest = rest.subspan(bundles.size());
       const detail::PartCull::Batch batch{segments, bundles, hull, frame, part_boxes, layers};
-      const std::span<detail::Approach> approaches = parts.approaches(batch);
-      for (auto first = approaches.begin(), end = first; first != approaches.end(); first = end) {
-        while (end != approaches.end() && end->segment == first->segment) ++end;
-        add_contact(batch, {first, end});
+      const std::size_t groups = part_boxes.groups.size();
+      for (auto crossings = parts.crossings(batch); !crossings.empty(); crossings = crossings.subspan(groups)) {
+        add_contact(batch, crossings.first(groups));
       }
     }
   }
