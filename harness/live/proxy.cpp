@@ -1,7 +1,6 @@
 #include "harness/live/proxy.hpp"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
 
 #include <ostream>
 
@@ -26,8 +25,7 @@ std::string proxy_rows(const std::string& direction, const PathSpec& requested, 
 void run_proxy(const ProxySpec& spec, const std::atomic<bool>& stop, std::ostream& out, std::ostream& log) {
   constexpr double chores_every_s = 0.25;
   if (spec.to.port == 0) throw InputError("a server cannot be on port 0");
-  // By default the system may end each sleep 50 microseconds late.
-  prctl(PR_SET_TIMERSLACK, 1000);
+  ask_for_prompt_waking();
 
   const WallClock clock;
   std::uint64_t clients = 0, turned_away = 0;

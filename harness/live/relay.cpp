@@ -16,7 +16,9 @@ namespace {
 constexpr std::size_t max_datagram_bytes = 65535;
 constexpr int relay_buffer_bytes = 4 << 20;
 /// From one socket in one pump, so that reading a flood does not hold up what is due.
-constexpr int datagrams_per_read = 32;
+constexpr std::size_t datagrams_per_read = 32;
+/// Arrivals do not end a sleep as short as this. They are stamped, so it adds nothing to any longer delay.
+constexpr double unwatched_sleep_s = 50e-6;
 
 /// A link keeps even a small datagram in a buffer that fits any usual one.
 std::size_t memory_for(std::size_t datagram_bytes) { return std::max<std::size_t>(datagram_bytes, 1500); }
@@ -63,13 +65,61 @@ std::string address_text(const Ipv4Address& address) {
   return fmt::format("{}:{}", inet_ntop(AF_INET, &host, text.data(), text.size()), address.port);
 }
 
+/// Reads a socket's datagrams with one system call.
+struct Relay::Inbox {
+  Inbox() {
+    for (std::size_t i = 0; i < datagrams_per_read; ++i) {
+      slots[i].buffer = {&bytes[i * max_datagram_bytes], max_datagram_bytes};
+      await(i);
+    }
+  }
+
+  /// Valid until the next call. Empty also when the server is not there yet.
+  std::span<const Received> read(const Descriptor& socket, const WallClock& clock) {
+    const std::size_t count = std::max(0, recvmmsg(socket.get(), messages.data(), messages.size(), 0, nullptr));
+    const auto system_now = std::chrono::system_clock::now().time_since_epoch();
+    const double now_s = clock.now_s();
+    for (std::size_t i = 0; i < count; ++i) {
+      // The link's delay counts from the system's stamp, so that time spent waiting to be read is not added to it.
+      std::chrono::duration<double> waited{};
+      if (const cmsghdr* header = CMSG_FIRSTHDR(&messages[i].msg_hdr)) {
+        timespec stamp{};
+        std::memcpy(&stamp, CMSG_DATA(header), sizeof stamp);
+        waited = system_now - std::chrono::seconds(stamp.tv_sec) - std::chrono::nanoseconds(stamp.tv_nsec);
+      }
+      received[i] = {own_address(slots[i].from),
+                     {&bytes[i * max_datagram_bytes], messages[i].msg_len},
+                     now_s - std::max(0.0, waited.count())};
+      await(i);
+    }
+    return {received.data(), count};
+  }
+
+  void await(std::size_t i) {
+    Slot& slot = slots[i];
+    messages[i].msg_hdr = {&slot.from, sizeof slot.from, &slot.buffer, 1, slot.control.data(), slot.control.size()};
+  }
+
+  struct Slot {
+    sockaddr_in from;
+    iovec buffer;
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control;
+  };
+  /// Not filled, so that only the pages which datagrams reach take memory.
+  std::unique_ptr<std::byte[]> bytes =
+      std::make_unique_for_overwrite<std::byte[]>(datagrams_per_read * max_datagram_bytes);
+  std::array<Slot, datagrams_per_read> slots{};
+  std::array<mmsghdr, datagrams_per_read> messages{};
+  std::array<Received, datagrams_per_read> received;
+};
+
 Relay::Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClock& clock, LinkMaker make_link)
     : clock_(clock),
       make_link_(std::move(make_link)),
       server_(server),
       socket_(udp_socket()),
       epoll_(epoll_create1(EPOLL_CLOEXEC), "sockets cannot be watched"),
-      datagram_(max_datagram_bytes) {
+      inbox_(std::make_unique<Inbox>()) {
   sockaddr_in bound = system_address(listen);
   socklen_t size = sizeof bound;
   if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&bound), size) != 0) {
@@ -83,6 +133,8 @@ Relay::Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClo
   }
   watch(socket_.get(), nullptr);
 }
+
+Relay::~Relay() = default;
 
 void Relay::watch(int socket, Client* client) {
   epoll_event event{.events = EPOLLIN, .data = {.ptr = client}};
@@ -137,59 +189,34 @@ void Relay::pump() {
     }
   }
 
-  const double now_s = clock_.now_s();
-  if (due_s_ > now_s) return;
-  due_s_ = std::numeric_limits<double>::infinity();
-  for (auto& [address, client] : clients_) {
+  // Every entry is a packet's time, so a client with nothing under way has none left, and may be forgotten.
+  for (const double now_s = clock_.now_s(); !dues_.empty() && dues_.top().at_s <= now_s;) {
+    Client& client = *dues_.top().client;
+    dues_.pop();
     if (client.due_s <= now_s) send_due(client, now_s);
-    due_s_ = std::min(due_s_, client.due_s);
   }
 }
 
 void Relay::wait(double at_s, std::intptr_t also) const {
-  clock_.sleep_until(std::min(at_s, due_s_), {epoll_.get(), also});
-}
-
-std::optional<Relay::Received> Relay::read(const Descriptor& socket) {
-  sockaddr_in from{};
-  iovec buffer{datagram_.data(), datagram_.size()};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control;
-  msghdr message{&from, sizeof from, &buffer, 1, control.data(), control.size()};
-  const ssize_t size = recvmsg(socket.get(), &message, 0);
-  if (size < 0) return std::nullopt;  // Also when the server is not there yet.
-
-  // The link's delay counts from the system's stamp, so that time spent waiting to be read is not added to it.
-  std::chrono::duration<double> waited{};
-  if (const cmsghdr* header = CMSG_FIRSTHDR(&message)) {
-    timespec stamp{};
-    std::memcpy(&stamp, CMSG_DATA(header), sizeof stamp);
-    waited = std::chrono::system_clock::now().time_since_epoch() - std::chrono::seconds(stamp.tv_sec) -
-             std::chrono::nanoseconds(stamp.tv_nsec);
-  }
-  return Received{own_address(from), static_cast<std::size_t>(size), clock_.now_s() - std::max(0.0, waited.count())};
+  if (!dues_.empty()) at_s = std::min(at_s, dues_.top().at_s);
+  clock_.sleep_until(at_s, {at_s - clock_.now_s() > unwatched_sleep_s ? epoll_.get() : -1, also});
 }
 
 void Relay::read_from_clients() {
-  for (int count = 0; count < datagrams_per_read; ++count) {
-    const std::optional<Received> received = read(socket_);
-    if (!received) return;
-    auto found = clients_.find(received->from);
+  for (const Received& received : inbox_->read(socket_, clock_)) {
+    auto found = clients_.find(received.from);
     if (found == clients_.end()) {
-      std::optional<Link> link = make_link_ ? make_link_(received->from) : std::nullopt;
+      std::optional<Link> link = make_link_ ? make_link_(received.from) : std::nullopt;
       if (!link) continue;
-      add_client(received->from, std::move(*link));
-      found = clients_.find(received->from);
+      add_client(received.from, std::move(*link));
+      found = clients_.find(received.from);
     }
-    carry(found->second, Direction::up, *received);
+    carry(found->second, Direction::up, received);
   }
 }
 
 void Relay::read_from_server(Client& client) {
-  for (int count = 0; count < datagrams_per_read; ++count) {
-    const std::optional<Received> received = read(client.upstream);
-    if (!received) return;
-    carry(client, Direction::down, *received);
-  }
+  for (const Received& received : inbox_->read(client.upstream, clock_)) carry(client, Direction::down, received);
 }
 
 void Relay::carry(Client& client, Direction direction, const Received& received) {
@@ -205,10 +232,15 @@ void Relay::carry(Client& client, Direction direction, const Received& received)
     return counts.sent - counts.lost + counts.duplicated;
   };
   const std::uint64_t before = ever_held();
-  client.link.send(direction, sent_s, {datagram_.data(), received.size});
-  held_bytes_ += (ever_held() - before) * memory_for(received.size);
-  client.due_s = std::min(client.due_s, client.link.next_arrival_s(direction));
-  due_s_ = std::min(due_s_, client.due_s);
+  client.link.send(direction, sent_s, received.bytes);
+  held_bytes_ += (ever_held() - before) * memory_for(received.bytes.size());
+  note_due(client, client.link.next_arrival_s(direction));
+}
+
+void Relay::note_due(Client& client, double due_s) {
+  if (due_s >= client.due_s) return;
+  client.due_s = due_s;
+  dues_.push({due_s, &client});
 }
 
 void Relay::send_due(Client& client, double now_s) {
@@ -229,7 +261,8 @@ void Relay::send_due(Client& client, double now_s) {
     sendto(socket_.get(), arrival->bytes.data(), arrival->bytes.size(), 0, reinterpret_cast<const sockaddr*>(&to),
            sizeof to);
   }
-  client.due_s = std::min(client.link.next_arrival_s(Direction::up), client.link.next_arrival_s(Direction::down));
+  client.due_s = std::numeric_limits<double>::infinity();
+  note_due(client, std::min(client.link.next_arrival_s(Direction::up), client.link.next_arrival_s(Direction::down)));
 }
 
 }  // namespace fairshot::harness

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <queue>
 
 #include "fairshot/transport.hpp"
 #include "harness/links/link.hpp"
@@ -29,6 +31,7 @@ class Relay {
 
   /// Links run on `clock`, which must outlive the relay. Throws `InputError` if it cannot listen there.
   Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClock& clock, LinkMaker make_link = {});
+  ~Relay();
 
   Ipv4Address address() const { return address_; }
   /// The link lives until the client is forgotten. The server sees each client as a port of its own.
@@ -53,7 +56,8 @@ class Relay {
 
   /// Takes in what has arrived, and sends on what is due.
   void pump();
-  /// Sleeps until `pump` has work, `at_s` comes, or `also` can be read.
+  /// Sleeps until `pump` has work, `at_s` comes, or `also` can be read. What arrives just before a packet is due waits
+  /// for that.
   void wait(double at_s, std::intptr_t also = -1) const;
 
  private:
@@ -65,18 +69,26 @@ class Relay {
     double due_s = std::numeric_limits<double>::infinity();  ///< Of its next arrival, either way.
   };
 
-  /// Its bytes are in `datagram_`.
   struct Received {
     Ipv4Address from;
-    std::size_t size = 0;
+    Bytes bytes;
     double at_s = 0;
   };
+  struct Inbox;
 
-  std::optional<Received> read(const Descriptor& socket);
+  /// A client and its `due_s` at some time. It is passed over if that has changed since.
+  struct Due {
+    double at_s;
+    Client* client;
+
+    bool operator<(const Due& other) const { return at_s > other.at_s; }
+  };
+
   void watch(int socket, Client* client);
   void read_from_clients();
   void read_from_server(Client& client);
   void carry(Client& client, Direction direction, const Received& received);
+  void note_due(Client& client, double due_s);
   void send_due(Client& client, double now_s);
 
   const WallClock& clock_;
@@ -88,8 +100,8 @@ class Relay {
   Lateness lateness_;
   std::size_t held_bytes_ = 0;
   std::uint64_t overloads_ = 0;
-  double due_s_ = std::numeric_limits<double>::infinity();  ///< The earliest of the clients'.
-  std::vector<std::byte> datagram_;
+  std::priority_queue<Due> dues_;
+  std::unique_ptr<Inbox> inbox_;
 };
 
 }  // namespace fairshot::harness

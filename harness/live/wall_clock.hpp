@@ -18,6 +18,9 @@ class WallClock {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// Has the system end this thread's sleeps on time, as far as it will without privileges.
+void ask_for_prompt_waking();
+
 std::int64_t unix_time_s();
 
 }  // namespace fairshot::harness
