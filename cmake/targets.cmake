@@ -38,3 +38,11 @@ function(fairshot_module name)
   fairshot_configure(fairshot_${name})
   fairshot_exportable(${name})
 endfunction()
+
+# Sources above netcode that include Cap'n Proto. See capnp_clang.hpp.
+function(fairshot_capnp_sources)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CapnProto_VERSION VERSION_LESS 0.10)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
+      -include ${PROJECT_SOURCE_DIR}/netcode/src/wire/capnp_clang.hpp)
+  endif()
+endfunction()

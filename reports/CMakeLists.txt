@@ -8,3 +8,9 @@ target_link_libraries(fairshot_reports PUBLIC fairshot::harness
 
 add_subdirectory(page)
 target_sources(fairshot_reports PRIVATE $<TARGET_OBJECTS:fairshot_page_bundles>)
+
+find_package(CapnProto CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+target_link_libraries(fairshot_reports PRIVATE $<LINK_ONLY:CapnProto::capnp> ZLIB::ZLIB)
+fairshot_sources(replay_sources replay)
+fairshot_capnp_sources(${replay_sources})

@@ -17,6 +17,7 @@ using Arguments = std::vector<std::string>;
 int score_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int merge_command(const Arguments& arguments);
+int view_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int scenarios_command(const Arguments& arguments);
 int verify_command(const Arguments& arguments);

@@ -22,6 +22,7 @@ const std::vector<Subcommand> subcommands = {
     // clang-format off
     {"run", run_command, "play scenarios, score them and check their limits"},
     {"merge", merge_command, "join the results of a suite's shards"},
+    {"view", view_command, "make a recording into a 3D replay"},
     {"score", score_command, "score another engine's shot logs"},
     {"init", init_command, "write a scenario to start from"},
     {"scenarios", scenarios_command, "list the scenarios that come with Fairshot"},

@@ -3,6 +3,7 @@
 #include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
+#include "harness/recording/clips.hpp"
 #include "harness/suite/merge.hpp"
 #include "harness/suite/shot_files.hpp"
 #include "reports/results.hpp"
@@ -40,6 +41,9 @@ int merge_command(const Arguments& arguments) {
   } else {
     harness::remove_old_shots(out);
   }
+  const harness::ClipFolder clips(out, whole);
+  for (const harness::PartialResults& part : parts) clips.take_in(part.folder, part.summary);
+  clips.keep_only(whole);
   reports::write_results(whole, out, details, baseline.compare(whole));
   return present(whole, out);
 }

@@ -12,6 +12,7 @@
 #include "harness/cli/outcome.hpp"
 #include "harness/cli/progress_bar.hpp"
 #include "harness/cli/stop_signal.hpp"
+#include "harness/recording/clips.hpp"
 #include "harness/results/timing.hpp"
 #include "harness/scenario/fingerprints.hpp"
 #include "harness/suite/merge.hpp"
@@ -34,7 +35,7 @@ struct RunRequest {
   Shard shard;
   std::filesystem::path out;
   unsigned jobs = 1;
-  bool shots = false, list = false, resume = false;
+  bool shots = false, record = false, list = false, resume = false;
   BaselineOption baseline;
 };
 
@@ -61,6 +62,7 @@ std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games)
       .texts("case", "ID", request.case_ids, "play only this case, or this scenario's cases")
       .flag("list", request.list, "check the scenarios and print their cases' ids, without playing")
       .flag("shots", request.shots, "also write shots.csv, with a row for each round")
+      .flag("record", request.record, "also record each seed whole, for `fairshot view`")
       .text("shard", "I/N", shard, "play part I of N, for `fairshot merge`")
       .flag("resume", request.resume, "keep the cases that an interrupted run left in --out")
       .text("transport", "NAME", transport, "virtual, or enet for real sockets on the real clock");
@@ -85,6 +87,12 @@ std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games)
   return request;
 }
 
+bool is_recorded(const CaseSummary& result, const std::filesystem::path& out) {
+  return std::ranges::all_of(result.per_seed, [&](const SeedFigures& played) {
+    return exists(recording_path(out, result.index, result.id, played.seed));
+  });
+}
+
 /// Takes the cases that are already in `request.out` into `summary`, and out of `chosen`.
 void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summary, std::vector<std::size_t>& chosen) {
   if (!exists(request.out / "summary.json")) return;
@@ -94,6 +102,7 @@ void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summ
   summary.cases = std::move(earlier.summary.cases);
   // The cause may have passed, as a full disk does.
   std::erase_if(summary.cases, [](const CaseSummary& result) { return !result.error.empty(); });
+  if (request.record) std::erase_if(summary.cases, [&](auto& result) { return !is_recorded(result, request.out); });
   std::set<std::size_t> done;
   for (const CaseSummary& result : summary.cases) done.insert(result.index);
   std::erase_if(chosen, [&](std::size_t index) { return done.contains(index); });
@@ -115,6 +124,7 @@ class RunRecord {
     const double simulated_s = (played.match.warmup_s + played.match.duration_s) * played.seeds;
     timing_.cases.push_back({played.id, finished.busy_s, simulated_s});
     details_[played.id] = std::move(finished.details);
+    ClipFolder(out_, summary_).write(finished.result.index, finished.clips);
     const auto place = std::partition_point(summary_.cases.begin(), summary_.cases.end(),
                                             [&](auto& other) { return other.index < finished.result.index; });
     summary_.cases.insert(place, std::move(finished.result));
@@ -131,6 +141,7 @@ class RunRecord {
 
   void finish(const ShotSpool* shots) {
     save();
+    ClipFolder(out_, summary_).keep_only(summary_);
     if (shots != nullptr) shots->write_shots(summary_);
     timing_.wall_s = elapsed_s();
     write_file(out_ / "timing.json", timing_json(timing_));
@@ -183,7 +194,8 @@ int run_command(const Arguments& arguments) {
   const std::atomic<bool>& interrupted = stop_on_signal();
   {
     const ProgressBar bar;
-    SuiteRun run{.jobs = request->jobs, .shots = shots, .stop = &interrupted};
+    SuiteRun run{.jobs = request->jobs, .shots = shots, .stop = &interrupted, .clips = true};
+    if (request->record) run.record_in = request->out;
     run.on_case = [&](FinishedCase finished) {
       const Case& played = cases[finished.result.index];
       record.add(std::move(finished), played);
@@ -200,6 +212,10 @@ int run_command(const Arguments& arguments) {
   }
   record.finish(shots);
   const int status = present(record.summary(), request->out);
+  if (request->record) {
+    std::cerr << "Watch a seed with: fairshot view " << printable(shell_word((request->out / "recordings").string()))
+              << "/FILE\n";
+  }
   if (unfinished == 0) return status;
   throw std::runtime_error(
       fmt::format("interrupted with {} of {} cases still to play; the same command with --resume goes on", unfinished,

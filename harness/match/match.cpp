@@ -80,6 +80,12 @@ class Match final : MatchEndpoints {
   std::optional<Tick> last_scored_tick_;
 };
 
+ServerConfig server_config(const MatchSpec& spec, std::uint64_t seed, MatchObserver* observer) {
+  ServerConfig config{.settings = spec.settings, .seed = game_seed(spec, seed)};
+  if (observer != nullptr) config.on_hit = std::bind_front(&MatchObserver::hit_registered, observer);
+  return config;
+}
+
 Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
     : spec_(spec),
       seed_(seed),
@@ -87,8 +93,7 @@ Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
       server_game_(make_match_game(spec, seed)),
       scorer_game_(make_match_game(spec, seed)),
       roster_(make_roster(spec, *server_game_, seed)),
-      server_(
-          value_or_throw(Server::create(*server_game_, {.settings = spec.settings, .seed = game_seed(spec, seed)}))),
+      server_(value_or_throw(Server::create(*server_game_, server_config(spec, seed, hooks.observer)))),
       scorer_(*scorer_game_, spec.settings),
       participants_(roster_.size()) {
   for (std::size_t client = 0; client < roster_.size(); ++client) {
@@ -97,6 +102,7 @@ Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
                             .group = roster_[client].group->name,
                             .fair_distance_m = spec.fair_distance_m.value_or(scorer_game_->fair_distance_m())};
     participants_[client].scorer = &scorer_.add_client(blank_row, hooks.on_shot);
+    participants_[client].scorer->report_to(hooks.observer);
   }
   network_ = (spec.transport == Transport::enet ? make_enet_network : make_virtual_network)(roster_, seed, *this);
 }
@@ -130,6 +136,7 @@ ClientId Match::seat(std::size_t client) {
   Player player = roster_[client].player;
   player.client = participants_[client].seat = server_.add_client();
   scorer_.assign_seat(player.client, *participants_[client].scorer);
+  if (hooks_.observer != nullptr) hooks_.observer->client_seated(client, player.client);
   server_game_->seat(server_.world(), player);
   return player.client;
 }

@@ -132,6 +132,7 @@ void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
                     .point_in_part = Vec3f(seen.point_in_part),
                     .velocity_mps = seen.velocity_mps};
   seen.outcome = rules_.game.outcome(as_seen, target.type, target.state_to);
+  if (observer_ != nullptr) observer_->hit_seen(as_seen, target.type, target.state_to);
   unmeasured_.push_back(&round);
 }
 
@@ -266,6 +267,7 @@ void ClientScorer::close(const RoundRecord& round) {
   if (round.repeated && row.contested()) row.cause = Cause::repeated;
   tally_.add(row);
   if (on_shot_) on_shot_(row);
+  if (observer_ != nullptr) observer_->round_scored(round, row);
 }
 
 bool ClientScorer::settled() const { return final_tick_ >= last_ && rounds_.empty(); }

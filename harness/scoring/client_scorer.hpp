@@ -5,6 +5,7 @@
 
 #include "harness/scoring/flights.hpp"
 #include "harness/scoring/peek_meter.hpp"
+#include "harness/scoring/round_observer.hpp"
 #include "harness/scoring/round_record.hpp"
 #include "harness/scoring/tally.hpp"
 #include "harness/scoring/view_meter.hpp"
@@ -30,6 +31,7 @@ class ClientScorer {
   ClientScorer(const ScoringRules& rules, const SceneHistory& truth, PeekMeter& peeks, const ShotRow& blank_row,
                OnShot on_shot);
 
+  void report_to(RoundObserver* observer) { observer_ = observer; }
   /// Nothing counts until this names the ticks that do. None of them may have been drawn yet.
   void score_ticks(Tick first, Tick last);
   /// Whether `tick` counts. Those before the client's first do not.
@@ -70,6 +72,7 @@ class ClientScorer {
   PeekMeter& peeks_;
   ShotRow blank_row_;
   OnShot on_shot_;
+  RoundObserver* observer_ = nullptr;
   Tally tally_;
 
   Tick first_ = std::numeric_limits<Tick>::max(), last_ = std::numeric_limits<Tick>::max();

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/match/timeline_recorder.hpp"
+#include "harness/recording/recorder.hpp"
 #include "harness/results/case_totals.hpp"
 #include "harness/scenario/fingerprints.hpp"
 #include "harness/scoring/shots_csv.hpp"
@@ -65,14 +66,19 @@ class OpenCase {
       : case_(one), index_(index), totals_(group_names(one.match), one.match.mirror) {}
 
   /// Any number of threads may play different seeds. The one that ends the last is given the result.
-  std::optional<FinishedCase> play(std::uint64_t seed, const ShotSpool* shots, MatchHooks hooks) {
+  std::optional<FinishedCase> play(std::uint64_t seed, const SuiteRun& run, MatchHooks hooks) {
     const auto start = std::chrono::steady_clock::now();
     std::optional<SeedTally> tally;
     std::optional<std::string> error;
     TimelineRecorder recorder(case_.match, hooks);
+    std::vector<Clip> clips;
     try {
-      tally = shots == nullptr ? play_match(case_.match, seed, hooks) : play_with_shots(seed, *shots, std::move(hooks));
+      const std::unique_ptr<Recorder> replay = recorder_for(seed, run);
+      if (replay) hooks.observer = replay->observer();
+      tally = run.shots == nullptr ? play_match(case_.match, seed, hooks)
+                                   : play_with_shots(seed, *run.shots, std::move(hooks));
       if (!tally) return std::nullopt;
+      if (replay) clips = replay->finish();
     } catch (...) {
       error = thrown_text();
     }
@@ -82,6 +88,7 @@ class OpenCase {
     busy_s_ += busy.count();
     if (tally) totals_.add(*tally);
     if (tally) keep_if_worst(recorder, seed);
+    clips_.add(std::move(clips));
     if (error && (!first_error_ || seed < first_error_->first)) first_error_.emplace(seed, *error);
     return ++seeds_done_ == case_.seeds ? std::optional(finish()) : std::nullopt;
   }
@@ -94,6 +101,11 @@ class OpenCase {
     names.reserve(match.groups.size());
     for (const ClientGroup& group : match.groups) names.push_back(group.name);
     return names;
+  }
+
+  std::unique_ptr<Recorder> recorder_for(std::uint64_t seed, const SuiteRun& run) const {
+    if (run.record_in.empty()) return run.clips ? Recorder::create(case_.match, case_.id, seed) : nullptr;
+    return Recorder::create(case_.match, case_.id, seed, recording_path(run.record_in, index_, case_.id, seed));
   }
 
   std::optional<SeedTally> play_with_shots(std::uint64_t seed, const ShotSpool& shots, MatchHooks hooks) const {
@@ -132,13 +144,15 @@ class OpenCase {
     totals_.describe(result);
     check_limits(case_.limits, totals_, result);
     CaseDetails details{timeline_, rounds_in_use(*game, result)};
-    return {std::move(result), busy_s_, std::move(details)};
+    std::vector<std::string> clips = clips_.worst(result.causes);
+    return {std::move(result), busy_s_, std::move(details), std::move(clips)};
   }
 
   const Case& case_;
   std::size_t index_;
   std::mutex mutex_;
   CaseTotals totals_;
+  CaseClips clips_;
   std::uint64_t seeds_done_ = 0;
   double busy_s_ = 0;
   std::optional<Timeline> timeline_;
@@ -198,7 +212,7 @@ class SeedPool {
     const auto count_work = [&](double share) {
       work_done_ += (share - std::exchange(counted, share)) * seed_work(open.match());
     };
-    std::optional<FinishedCase> finished = open.play(seed, run_.shots, {.on_progress = count_work, .stop = &stop_});
+    std::optional<FinishedCase> finished = open.play(seed, run_, {.on_progress = count_work, .stop = &stop_});
     count_work(1);
     const std::lock_guard lock(mutex_);
     ++seeds_done_;

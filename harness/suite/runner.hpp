@@ -17,6 +17,7 @@ struct FinishedCase {
   CaseSummary result;
   double busy_s = 0;  ///< Wall-clock time, summed over its seeds.
   CaseDetails details;
+  std::vector<std::string> clips;  ///< Recordings of its worst rounds, if they were asked for.
 };
 
 /// The callbacks run on the calling thread.
@@ -24,6 +25,8 @@ struct SuiteRun {
   unsigned jobs = 1;
   const ShotSpool* shots = nullptr;         ///< Where to leave each seed's rows, if they are wanted.
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, cases that are not finished are dropped.
+  bool clips = false;
+  std::filesystem::path record_in;  ///< The results folder, if every seed is to be recorded.
   std::function<void(FinishedCase)> on_case;
   std::function<void(const SuiteProgress&)> on_progress;  ///< About ten times a second.
 };

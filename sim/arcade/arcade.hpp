@@ -39,6 +39,7 @@ class Arcade final : public Playable {
   double fair_distance_m() const override { return figures_.radius_m; }
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
+  void describe_scenery(Scenery& scenery) const override;
 
  private:
   /// What the server keeps about each craft.

@@ -56,22 +56,26 @@ Victim Battle::victim(TypeId type, const Vehicle& posed, const ModulePoints& hea
   return {layout, parts, health};
 }
 
-StrikeResult Battle::strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed,
-                                    const ModulePoints& health) const {
+StrikeResult Battle::strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health,
+                                    Trace* trace) const {
   HullBuffer buffer;
   return strike(victim(type, posed, health, buffer), round(hit.kind), impact_of(hit, posed.velocity_mps),
-                damage_key(hit.round));
+                damage_key(hit.round), trace);
 }
 
 // A state tells only which modules are destroyed, so the others count as whole.
-std::uint8_t Battle::outcome(const Hit& hit, TypeId type, const void* state) const {
-  const auto& vehicle = *static_cast<const Vehicle*>(state);
-  if (!vehicle.alive) return static_cast<std::uint8_t>(StrikeOutcome::none);
+ModulePoints Battle::shown_health(TypeId type, const Vehicle& vehicle) const {
   ModulePoints health = intact(model(type).layout()).health;
   for (std::size_t i = 0; i < max_modules; ++i) {
     if (vehicle.damage.is_destroyed(i)) health[i] = 0;
   }
-  return static_cast<std::uint8_t>(strike_vehicle(hit, type, vehicle, health).outcome);
+  return health;
+}
+
+std::uint8_t Battle::outcome(const Hit& hit, TypeId type, const void* state) const {
+  const auto& vehicle = *static_cast<const Vehicle*>(state);
+  if (!vehicle.alive) return static_cast<std::uint8_t>(StrikeOutcome::none);
+  return static_cast<std::uint8_t>(strike_vehicle(hit, type, vehicle, shown_health(type, vehicle)).outcome);
 }
 
 std::uint8_t Battle::apply_hit(World& world, const Hit& hit, const void* judged_state) {

@@ -45,6 +45,8 @@ class Battle : public Playable {
   PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
+  void describe_scenery(Scenery& scenery) const override;
+  void trace_hit(const Hit& hit, TypeId type, const void* state, HitPath& path) const override;
 
  protected:
   Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
@@ -62,7 +64,9 @@ class Battle : public Playable {
   using HullBuffer = std::array<Part, max_hull_parts>;
 
   Victim victim(TypeId type, const Vehicle& posed, const ModulePoints& health, HullBuffer& buffer) const;
-  StrikeResult strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health) const;
+  StrikeResult strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health,
+                              Trace* trace = nullptr) const;
+  ModulePoints shown_health(TypeId type, const Vehicle& vehicle) const;
   void inflict(World& world, const EntityView& entity, EntityId shooter, const Harm& harm);
   void tend(World& world, const EntityView& entity, Requests requests);
   /// Shows a change of condition, which may be the vehicle's end.

@@ -9,12 +9,17 @@ namespace fairshot::sim {
 
 class Terrain {
  public:
+  static constexpr int cells = 64;  ///< The hills repeat after so many.
+  static constexpr double cell_m = 50;
+
   /// Level and bare, at z = 0.
   Terrain() = default;
   /// Endless hills from 0 to `hills_m` high, and walls within `radius_m` of the origin.
   Terrain(std::uint64_t seed, float hills_m, int walls, double radius_m);
 
   const Walls& walls() const { return walls_; }
+  /// At the corners of the cells, row by row. Empty when level.
+  const std::vector<float>& heights_m() const { return heights_m_; }
   /// Nothing stands higher.
   double top_m() const { return top_m_; }
 
@@ -25,9 +30,6 @@ class Terrain {
   Vec3d beside(Vec3d surface_point) const;
 
  private:
-  static constexpr int cells = 64;  ///< The hills repeat after so many.
-  static constexpr double cell_m = 50;
-
   double cast_ground(Vec3d from, Vec3d to) const;
 
   std::vector<float> heights_m_;

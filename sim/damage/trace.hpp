@@ -31,6 +31,9 @@ struct Trace {
   std::vector<TraceLine> lines;
 };
 
+std::string describe_step(const TraceStep& step);
+/// A line for each module that was harmed, given its health before.
+std::vector<std::string> describe_harm(const Layout& layout, const ModulePoints& health, const Harm& harm);
 /// A line for each step, then one for each module that was harmed, given its health before.
 std::string describe(const Trace& trace, const Layout& layout, const ModulePoints& health, const Harm& harm);
 

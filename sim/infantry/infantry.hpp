@@ -35,6 +35,7 @@ class Infantry final : public Playable {
   /// Never `Wound::fatal`: a shooter is not told how much its target has left.
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
+  void describe_scenery(Scenery& scenery) const override;
 
  private:
   struct Life {

@@ -19,6 +19,7 @@ class Tanks final : public Battle {
   void step_world(World& world) override;
   std::vector<std::string> bots() const override;
   std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
+  void describe_scenery(Scenery& scenery) const override;
 
  private:
   Tanks(const MatchSetup& setup, Options& world, double radius_m);

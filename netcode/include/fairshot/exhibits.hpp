@@ -31,9 +31,61 @@ struct RoundSheet {
 // The replay
 
 /// What a replay draws besides entities.
-struct Scenery {};
+struct Scenery {
+  /// Heights on a square grid from the origin, row by row along +y, which repeats without end. None is level at z = 0.
+  struct Ground {
+    double cell_m = 1;
+    std::uint32_t columns = 0;
+    std::vector<float> heights_m;
+  };
+  /// A solid box: a wall, a crate, a house.
+  struct Block {
+    Pose pose;
+    Vec3f half_size_m;
+  };
+  /// Something inside a hull that a hit can harm or be stopped by. It shows while a hit's path does.
+  struct Innard {
+    std::string name;
+    Part shape;                 ///< In the frame of its carrier.
+    std::uint16_t carrier = 0;  ///< A place in the hull.
+  };
+  /// What a replay knows of a type besides its hull. All of it is optional.
+  struct Look {
+    std::vector<std::string> part_names;  ///< In the order of the hull.
+    std::vector<Innard> innards;
+    float marker_radius_m = 0;  ///< Draws a type that has no hull, as a ball.
+    Vec3f eye_m;                ///< Where its player looks from, along +x.
+    /// In place of `eye_m`, for an eye that moves or turns. In the entity's frame.
+    std::function<Pose(const void* state)> eye;
+    std::optional<std::uint16_t> canopy;  ///< The place in the hull of a part that the player looks out through.
+  };
 
-/// The way that one hit takes inside its target.
-struct HitPath {};
+  std::optional<Ground> ground;
+  std::vector<Block> blocks;
+  /// Half the size of the field, about the origin, if it has an edge. With z = 0, it is flat.
+  std::optional<Vec3d> field_half_size_m;
+  std::vector<Look> looks;                 ///< Comes with one for each type.
+  std::vector<std::string> outcome_names;  ///< By `Hit::outcome`.
+};
+
+/// The way that one hit takes inside its target. Points are in the target's frame.
+struct HitPath {
+  struct Line {
+    enum class Of : std::uint8_t { round, spall, fragment };
+
+    Of of = Of::round;
+    Vec3f from, to;
+  };
+  struct Burst {
+    Vec3f point;
+    float radius_m = 0;
+  };
+
+  std::vector<Line> lines;
+  std::vector<Vec3f> plates;  ///< Where the round met armour.
+  std::optional<Burst> burst;
+  std::vector<std::uint16_t> harmed;  ///< Places in `Scenery::Look::innards`.
+  std::vector<std::string> notes;     ///< What happened, in order, a line each.
+};
 
 }  // namespace fairshot

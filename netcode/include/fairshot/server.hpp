@@ -18,6 +18,8 @@ struct ServerConfig {
   std::uint64_t seed = 1;  ///< Keys `Step::random`. Clients learn it.
   Tick first_tick = 0;     ///< The tick of the empty world.
   Hooks hooks;
+  /// Called within `update` for each hit awarded, with the state that `Game::apply_hit` was given. For recording.
+  std::function<void(const Hit& hit, TypeId type, const void* judged_state)> on_hit;
 };
 
 struct OutgoingPacket {

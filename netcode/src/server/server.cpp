@@ -31,7 +31,9 @@ class Server::Impl {
         outgoing(hooks.memory),
         message_bytes(hooks.memory),
         messages(hooks.memory),
-        listed(hooks.memory) {}
+        listed(hooks.memory) {
+    simulation.on_hit = config.on_hit;
+  }
 
   void open_seat(ClientId client) {
     if (seats[client] != nullptr) simulation.adopt_rounds(*seats[client]);

@@ -159,10 +159,12 @@ void Simulation::hit(const Hit& hit, const void* judged_state) {
   const ClientId victim = live_entity(hit.target)->owner;
   // The judged state may be the live one, which the game is about to change.
   AnyState judged;
-  live_entity(hit.target)->type->copy(&judged, judged_state);
+  const TypeRules& type = *live_entity(hit.target)->type;
+  type.copy(&judged, judged_state);
   Hit& awarded = output_.hits.emplace_back(hit);
   awarded.client = judged_client_;
   awarded.outcome = game_.apply_hit(*this, awarded, &judged);
+  if (on_hit) on_hit(awarded, type.id, &judged);
 
   EventBuffer buffer;
   const Bytes record = encode(

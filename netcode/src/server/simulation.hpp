@@ -38,6 +38,8 @@ class Simulation final : public EntityStore, private ImpactListener {
   std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                   EntityId ignored) override;
 
+  decltype(ServerConfig::on_hit) on_hit;
+
  private:
   struct AdoptedRounds {
     Arsenal arsenal;

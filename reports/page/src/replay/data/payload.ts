@@ -1,0 +1,114 @@
+// What reports/replay/read_replay.cpp writes. Names and units are those of harness/recording/recording.capnp.
+
+export enum Shape {
+  box,
+  sphere,
+  capsule,
+}
+
+export interface StoredPart {
+  name: string;
+  shape: Shape;
+  placing: number[];
+  carrier: number;
+}
+
+export interface EntityType {
+  name: string;
+  hull: StoredPart[];
+  innards: StoredPart[];
+  markerRadius: number;
+  eye: number[];
+  canopy: number;
+}
+
+export interface Ground {
+  cell: number;
+  columns: number;
+  heights: number[];
+}
+
+export interface Header {
+  game: string;
+  policy: string;
+  tickHz: number;
+  clients: string[];
+  types: EntityType[];
+  ground?: Ground;
+  blocks: { pose: number[]; halfSize: number[] }[];
+  fieldHalfSize: number[];
+}
+
+export interface Flight {
+  time: number;
+  origin: number[];
+  knots: number[];
+}
+
+export interface Path {
+  round: number[];
+  spall: number[];
+  fragments: number[];
+  plates: number[];
+  burst: number[];
+  harmed: number[];
+  notes: string[];
+}
+
+export interface Strike {
+  time: number;
+  point: number[];
+  target: { id: number; type: number; pose: number[]; moved: number[] };
+  path?: Path;
+}
+
+/** A round that struck something, for its shooter or for the server. */
+export interface Round {
+  client: number;
+  shooter: number;
+  time: number;
+  cause: string;
+  gap: number;
+  flight?: Flight;
+  serverFlight?: Flight;
+  seen?: Strike;
+  registered?: Strike;
+  verdict?: { summary: string; explanation: string; facts: [label: string, value: string][] };
+}
+
+/** A first value, then second differences, without the zeros at the end. See reports/replay/tracks.cpp. */
+export type PackedColumn = number[];
+
+export interface PackedTrack {
+  id: number;
+  type: number;
+  rows: number;
+  columns: PackedColumn[];
+  parts: Record<string, PackedColumn[]>;
+}
+
+export interface PackedView {
+  client: number;
+  frames: number;
+  times: PackedColumn;
+  tracks: PackedTrack[];
+}
+
+export interface Payload {
+  title: string;
+  header: Header;
+  from: number;
+  to: number;
+  notices: string[];
+  views: PackedView[];
+  rounds: Round[];
+  tracers: Flight[];
+}
+
+export async function unpack(base64: string): Promise<Payload> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return (await new Response(json).json()) as Payload;
+}

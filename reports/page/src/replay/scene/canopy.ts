@@ -1,0 +1,45 @@
+// The canopy as its pilot sees it: a frame that is seen directly, and glass that all else is seen through.
+import { type BufferGeometry, CatmullRomCurve3, TubeGeometry, Vector3 } from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import type { Viewpoint } from "../cameras";
+import { type Kind, type Part, coreOf } from "../data/hull";
+import type { Materials } from "./materials";
+import type { ShapeScene } from "./shapes";
+
+/** A hoop round the windscreen and four ribs behind it, just inside the largest capsule that fits the part. */
+function frameOf(part: Part): BufferGeometry {
+  const { half, radius } = coreOf(part);
+  const inner = 0.95 * (radius + Math.min(half.y, half.z));
+  const halfLength = Math.max(0, half.x - Math.min(half.y, half.z));
+  // A ball has no straight sides, so its hoop stands well up its nose.
+  const hoopRise = halfLength > 0.5 * inner ? 0 : 1.1;
+  const on = (x: number, rise: number, round: number) =>
+    new Vector3(x + inner * Math.sin(rise), inner * Math.cos(rise) * Math.sin(round), inner * Math.cos(rise) * Math.cos(round));
+  const bar = (at: (share: number) => Vector3) =>
+    new TubeGeometry(new CatmullRomCurve3(Array.from({ length: 33 }, (_, i) => at(i / 32))), 48, 0.022 * inner, 8);
+  const hoop = bar((share) => on(halfLength, hoopRise, Math.PI * (2 * share - 1)));
+  const ribs = [-2.2, -0.8, 0.8, 2.2].map((round) =>
+    bar((share) => on(halfLength * (2 * share - 1), hoopRise * (2 * share - 1), round)),
+  );
+  return mergeGeometries([hoop, ...ribs]);
+}
+
+export class Canopy {
+  private readonly frames = new Map<Kind, BufferGeometry>();
+
+  constructor(private readonly materials: Materials) {}
+
+  add(shapes: ShapeScene, { inside, camera }: Viewpoint): void {
+    const { canopy, viewToCanopy } = this.materials.uniforms;
+    canopy.value.w = -1;
+    const part = inside?.now.parts[inside.kind.type.canopy];
+    if (!inside || !part) return;
+    const frame = this.frames.get(inside.kind) ?? frameOf(part);
+    this.frames.set(inside.kind, frame);
+    const now = inside.now.pose.carry(part.pose);
+    shapes.add(frame, this.materials.bar, now.matrix(), inside.before.pose.carry(part.pose).matrix());
+    const { half, radius } = coreOf(part);
+    canopy.value.set(half.x, half.y, half.z, radius);
+    viewToCanopy.value.multiplyMatrices(now.inverse().matrix(), camera.matrixWorld);
+  }
+}

@@ -1,0 +1,52 @@
+// Entities, from their hit shapes: solid as they were drawn, and as ghosts where they truly were and were judged.
+import type { Viewpoint } from "../cameras";
+import { coreOf, partOf } from "../data/hull";
+import type { Body } from "../data/tracks";
+import type { Instant } from "../instant";
+import type { Materials } from "./materials";
+import type { ShapeScene } from "./shapes";
+
+export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant: Instant, { inside }: Viewpoint): void {
+  // Splinters show best on a dark hull.
+  const { path, target } = instant.pierced?.strike ?? {};
+  const opened = path && path.spall.length + path.fragments.length > 0 ? target?.id : undefined;
+  for (const body of instant.drawn.values()) {
+    const { now, before } = body;
+    const whole = body.owner < 0 ? materials.prop : materials.drawn;
+    const material = body.id === opened ? materials.opened : body.alive ? whole : materials.wreck;
+    now.parts.forEach((part, place) => {
+      const { half, radius } = coreOf(part);
+      const eye = body.id === inside?.id ? part.pose.inverse().toWorld(now.eye.position) : undefined;
+      if (eye && eye.distanceTo(eye.clone().clamp(half.clone().negate(), half)) <= radius) return;
+      shapes.addPart(part, material, now.pose, before.pose.carry((before.parts[place] ?? part).pose));
+    });
+  }
+}
+
+function coincides(one: Body, other?: Body): boolean {
+  if (!other) return false;
+  const [a, b] = [one.now.pose, other.now.pose];
+  return a.position.distanceTo(b.position) + a.turn.angleTo(b.turn) * one.kind.radius < 0.002 * one.kind.radius;
+}
+
+/** One that is drawn just where it truly is needs no ghost. */
+export function addTrueHulls(shapes: ShapeScene, materials: Materials, instant: Instant, { inside }: Viewpoint): void {
+  for (const body of instant.truth.values()) {
+    if (body.id === inside?.id || coincides(body, instant.drawn.get(body.id))) continue;
+    for (const part of body.now.parts) shapes.addPart(part, materials.truth, body.now.pose);
+  }
+}
+
+export function addJudgedHull(shapes: ShapeScene, materials: Materials, { judged }: Instant, { inside }: Viewpoint): void {
+  if (!judged || judged.strike.target.id === inside?.id) return;
+  for (const part of judged.parts) shapes.addPart(part, materials.judged, judged.pose);
+}
+
+export function addInnards(shapes: ShapeScene, materials: Materials, { pierced }: Instant, { inside }: Viewpoint): void {
+  if (!pierced || pierced.strike.target.id === inside?.id) return;
+  pierced.kind.type.innards.forEach(({ shape, placing, carrier }, place) => {
+    const material = pierced.strike.path?.harmed.includes(place) ? materials.harmed : materials.innard;
+    const part = pierced.parts[carrier];
+    if (part) shapes.addPart(partOf(shape, placing), material, pierced.pose.carry(part.pose));
+  });
+}

@@ -1,0 +1,106 @@
+// What is drawn flat over the scene: the chosen round, its way through the armour, hit markers and names.
+import { MathUtils, Vector3 } from "three";
+import type { Viewpoint } from "../cameras";
+import { stretchOf } from "../data/flights";
+import { type Kind, partOf } from "../data/hull";
+import type { Round, Strike } from "../data/payload";
+import { type Pose, pointOf } from "../data/pose";
+import { firstStrike } from "../data/recording";
+import { type Instant, type StruckHull, hitShownS, pointOnTarget } from "../instant";
+import { palette } from "../palette";
+import type { Player } from "../player";
+import type { Pen, Stroke } from "./pen";
+
+export const strokes = {
+  round: { colour: palette.round, width: 2 },
+  serverRound: { colour: palette.judged, width: 2, dash: [8, 5] },
+  gap: { colour: palette.truth, width: 2 },
+  seen: { colour: palette.round, width: 2 },
+  registered: { colour: palette.judged, width: 2.5 },
+  unfair: { colour: palette.fragment, width: 2 },
+  spall: { colour: palette.spall, width: 1 },
+  fragment: { colour: palette.fragment, width: 1, dash: [2, 3] },
+  faint: { colour: "#aab4c2", width: 1 },
+} satisfies Record<string, Stroke>;
+
+function pointsOn(pose: Pose, numbers: number[]): Vector3[] {
+  return Array.from({ length: numbers.length / 3 }, (_, i) => pose.toWorld(pointOf(numbers, 3 * i)));
+}
+
+/** Marks on a far target shrink, so as not to hide it. */
+function markScale(pen: Pen, pose: Pose, kind: Kind): number {
+  return MathUtils.clamp(pen.pixels(pose.position, kind.radius) / 60, 0.45, 1);
+}
+
+function markPath(pen: Pen, { strike: { path }, pose, kind, parts }: StruckHull, withNames: boolean): void {
+  if (!path) return;
+  pen.lines(pointsOn(pose, path.fragments), strokes.fragment);
+  pen.lines(pointsOn(pose, path.spall), strokes.spall);
+  pen.lines(pointsOn(pose, path.round), { ...strokes.round, width: 3 });
+  for (const plate of pointsOn(pose, path.plates)) pen.glyph(plate, "dot", 8 * markScale(pen, pose, kind), strokes.round);
+  if (path.burst.length > 0) {
+    const at = pose.toWorld(pointOf(path.burst));
+    pen.glyph(at, "ring", pen.pixels(at, path.burst[3] ?? 0), strokes.fragment);
+    pen.glyph(at, "star", 11 * markScale(pen, pose, kind), strokes.unfair);
+  }
+  for (const place of withNames ? path.harmed : []) {
+    const innard = kind.type.innards[place];
+    const carrier = innard && parts[innard.carrier];
+    if (!innard || !carrier) continue;
+    const at = pose.carry(carrier.pose).toWorld(partOf(innard.shape, innard.placing).pose.position);
+    if (pen.pixels(at, kind.radius) > 330) pen.words(at, innard.name, "#ffd9d9", 0);
+  }
+}
+
+function markChosenRound(pen: Pen, { recording, time, shows }: Player, round: Round, instant: Instant): void {
+  const { seen, judged, pierced } = instant;
+  if (time <= firstStrike(round).time + recording.ticksIn(hitShownS)) {
+    for (const [flight, stroke] of [[round.flight, strokes.round], [round.serverFlight, strokes.serverRound]] as const) {
+      if (flight) pen.curve(stretchOf(flight, -Infinity, time, recording.header.tickHz, 24), stroke);
+    }
+  }
+  if (time < firstStrike(round).time) return;
+  if (pierced) markPath(pen, pierced, shows.names);
+  const struck = seen ?? judged;
+  const scale = struck ? markScale(pen, struck.pose, struck.kind) : 1;
+  const truly = struck && instant.truth.get(struck.strike.target.id);
+  if (struck && truly && shows.truth) {
+    const [here, there] = [struck.pose, truly.now.pose].map((pose) => pose.toWorld(pointOnTarget(struck.strike)));
+    pen.lines([here as Vector3, there as Vector3], strokes.gap);
+    pen.glyph(there as Vector3, "dot", 10 * scale, strokes.gap);
+  }
+  if (seen) pen.glyph(seen.pose.toWorld(pointOnTarget(seen.strike)), "ring", 8 * scale, strokes.seen);
+  if (judged) pen.glyph(judged.pose.toWorld(pointOnTarget(judged.strike)), "cross", 12 * scale, strokes.registered);
+}
+
+/** A marker rides on the hull that was struck. */
+function markOtherHits(pen: Pen, { recording, time, round: chosen }: Player, instant: Instant): void {
+  const placeOf = (strike: Strike) =>
+    instant.drawn.get(strike.target.id)?.now.pose.toWorld(pointOnTarget(strike)) ?? pointOf(strike.point);
+  for (const round of recording.hitsBetween(time - recording.ticksIn(hitShownS / 2), time)) {
+    if (round === chosen) continue;
+    const at = placeOf(firstStrike(round));
+    if (round.cause) pen.glyph(at, "diamond", 4, { ...strokes.unfair, width: 1.2 });
+    else if (round.registered) pen.glyph(at, "cross", 4, { ...strokes.registered, width: 1.2 });
+    else pen.glyph(at, "ring", 3, { ...strokes.seen, width: 1 });
+  }
+}
+
+function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, { carrier }: Viewpoint): void {
+  for (const { id, owner, kind, now, aims, alive } of instant.drawn.values()) {
+    if (id === carrier?.id) continue;
+    const eye = now.pose.carry(now.eye);
+    if (aims && alive) pen.lines([eye.position, eye.toWorld(new Vector3(1.4 * kind.radius, 0, 0))], strokes.faint);
+    if (owner < 0) continue;
+    const middle = now.pose.toWorld(kind.middle);
+    const role = id === round?.shooter ? " · shooter" : round && id === firstStrike(round).target.id ? " · target" : "";
+    const rise = 12 + Math.min(0.8 * pen.pixels(middle, kind.radius), 150);
+    pen.words(middle, `${recording.clientName(owner)}${role}`, palette.drawn, rise);
+  }
+}
+
+export function drawMarks(pen: Pen, player: Player, instant: Instant, viewpoint: Viewpoint): void {
+  if (player.shows.names) markPlayers(pen, player, instant, viewpoint);
+  markOtherHits(pen, player, instant);
+  if (player.round) markChosenRound(pen, player, player.round, instant);
+}

@@ -1,0 +1,125 @@
+// Draws lines, marks and words at points of the world, on a flat canvas over the scene.
+import type { Vector3 } from "three";
+import type { Viewpoint } from "../cameras";
+import { palette } from "../palette";
+
+export interface Stroke {
+  colour: string;
+  width: number;
+  dash?: number[];
+}
+
+export type Glyph = "ring" | "cross" | "diamond" | "dot" | "star";
+
+/** About the context's origin. The legend draws them too. */
+export function traceGlyph(context: CanvasRenderingContext2D, glyph: Glyph, size: number): void {
+  const spoke = (turns: number, length: number): [number, number] => [
+    Math.cos(2 * Math.PI * turns) * length,
+    Math.sin(2 * Math.PI * turns) * length,
+  ];
+  context.beginPath();
+  if (glyph === "ring" || glyph === "dot") return context.arc(0, 0, glyph === "ring" ? size : size / 4, 0, 2 * Math.PI);
+  if (glyph === "cross") {
+    for (let arm = 1; arm < 8; arm += 2) {
+      context.moveTo(...spoke(arm / 8, 0.45 * size));
+      context.lineTo(...spoke(arm / 8, 1.3 * size));
+    }
+    return;
+  }
+  const corners = glyph === "star" ? 16 : 4;
+  for (let i = 0; i < corners; i++) context.lineTo(...spoke(i / corners, glyph === "star" && i % 2 ? size / 2 : 1.2 * size));
+  context.closePath();
+}
+
+/** With a dark rim, so that it shows on a hull as on the sky. */
+export function strokePath(context: CanvasRenderingContext2D, { colour, width, dash = [] }: Stroke): void {
+  context.setLineDash(dash);
+  for (const [style, extra] of [[`${palette.ink}a0`, 1.6], [colour, 0]] as const) {
+    Object.assign(context, { strokeStyle: style, lineWidth: width + extra, lineJoin: "round" });
+    context.stroke();
+  }
+}
+
+export class Pen {
+  private readonly written: DOMRect[] = [];
+
+  constructor(
+    private readonly context: CanvasRenderingContext2D,
+    private readonly camera: Viewpoint["camera"],
+    private readonly width: number,
+    private readonly height: number,
+  ) {
+    const scale = context.canvas.width / width;
+    context.setTransform(scale, 0, 0, scale, 0, 0);
+    context.clearRect(0, 0, width, height);
+  }
+
+  /** Each pair of points is a line. */
+  lines(ends: Vector3[], stroke: Stroke): void {
+    this.context.beginPath();
+    for (let i = 0; i + 1 < ends.length; i += 2) this.traceLine(ends[i] as Vector3, ends[i + 1] as Vector3);
+    strokePath(this.context, stroke);
+  }
+
+  curve(points: Vector3[], stroke: Stroke): void {
+    this.lines(points.flatMap((point, i) => (i > 0 ? [points[i - 1] as Vector3, point] : [])), stroke);
+  }
+
+  glyph(point: Vector3, glyph: Glyph, size: number, stroke: Stroke): void {
+    const at = this.onScreen(point);
+    if (!at) return;
+    this.context.save();
+    this.context.translate(...at);
+    traceGlyph(this.context, glyph, size);
+    strokePath(this.context, stroke);
+    this.context.restore();
+  }
+
+  /** `rise` pixels above the point. Words that would cover earlier ones are left out. */
+  words(point: Vector3, text: string, colour: string, rise: number): void {
+    const at = this.onScreen(point);
+    if (!at) return;
+    const { context } = this;
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const [x, y, width] = [at[0], at[1] - rise, context.measureText(text).width];
+    const box = new DOMRect(x - width / 2, y - 7, width, 14);
+    const covers = (other: DOMRect) =>
+      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+    if (this.written.some(covers)) return;
+    this.written.push(box);
+    context.setLineDash([]);
+    Object.assign(context, { strokeStyle: palette.ink, lineWidth: 3, fillStyle: colour });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+
+  /** How many pixels a length at `point` covers. */
+  pixels(point: Vector3, metres: number): number {
+    const depth = "fov" in this.camera ? Math.max(-this.inView(point).z, this.camera.near) : 1;
+    return (metres * this.camera.projectionMatrix.elements[5] * this.height) / (2 * depth);
+  }
+
+  private inView(point: Vector3): Vector3 {
+    return point.clone().applyMatrix4(this.camera.matrixWorldInverse);
+  }
+
+  private projected(inView: Vector3): [number, number] {
+    const { x, y } = inView.clone().applyMatrix4(this.camera.projectionMatrix);
+    return [((1 + x) * this.width) / 2, ((1 - y) * this.height) / 2];
+  }
+
+  private onScreen(point: Vector3): [number, number] | undefined {
+    const inView = this.inView(point);
+    return inView.z < -this.camera.near ? this.projected(inView) : undefined;
+  }
+
+  private traceLine(from: Vector3, to: Vector3): void {
+    const [a, b] = [this.inView(from), this.inView(to)];
+    const [far, near] = a.z < b.z ? [a, b] : [b, a];
+    const limit = -this.camera.near;
+    if (far.z > limit) return;
+    if (near.z > limit) near.lerp(far, (near.z - limit) / (near.z - far.z));
+    this.context.moveTo(...this.projected(a));
+    this.context.lineTo(...this.projected(b));
+  }
+}

@@ -1,0 +1,48 @@
+// Recordings, made ready for the viewer in reports/page/src/replay.
+#pragma once
+
+#include <istream>
+#include <limits>
+
+#include "harness/results/summary.hpp"
+
+namespace fairshot::reports {
+
+/// Roughly what a page may hold once the browser has unpacked it. The page's file is about a quarter of that.
+inline constexpr std::size_t max_replay_bytes = 64 << 20;
+
+/// The part of a recording to show. Times count from the start of the warm-up.
+struct ReplayChoice {
+  double from_s = 0, to_s = std::numeric_limits<double>::infinity();
+  std::vector<int> clients;  ///< Whose views and rounds to keep. None is all.
+  std::size_t max_bytes = max_replay_bytes;
+};
+
+struct UnfairRound {
+  std::uint64_t seed = 0, number = 0;  ///< `number` is the `round` of shots.csv.
+  int client = 0;
+  std::string group, weapon, cause;
+  double time_s = 0;
+  double gap_m = 0;     ///< The most that the shooter's view, the server's judgement and the truth lay apart.
+  std::string summary;  ///< One sentence on what the two sides made of it.
+};
+
+struct Replay {
+  std::string title;
+  std::string payload;                      ///< For `mountReplay(element, payload)`. It is Base64.
+  std::vector<std::string> notices;         ///< What is missing, and why.
+  std::optional<UnfairRound> first_unfair;  ///< In a clip, the round that it was cut for.
+};
+
+/// `source` names the recording in errors. Throws `harness::InputError`.
+Replay read_replay(std::istream& recording, const std::string& source, const ReplayChoice& choice = {});
+
+/// The clips that a results folder holds for one of its cases, the worst first, and at most `most`. Each has its
+/// `first_unfair`. A clip that cannot be read is left out.
+std::vector<Replay> worst_rounds(const std::filesystem::path& results_folder, const harness::Summary& summary,
+                                 const harness::CaseSummary& result, std::size_t most = 3);
+
+/// A page that holds the viewer and this replay.
+std::string replay_page(const Replay& replay);
+
+}  // namespace fairshot::reports
