@@ -1,4 +1,5 @@
 // Checks and fingerprints a game's description.
+#include <bit>
 #include <algorithm>
 
 #include "description/rules.hpp"

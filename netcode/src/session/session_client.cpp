@@ -14,12 +14,6 @@ constexpr double attempt_stall_s = 4;
 /// Nobody answers the answer to a goodbye, so it is sent several times.
 constexpr int goodbye_answers = 3;
 
-/// A connection on its way to the seat.
-struct JoinAttempt : SessionConnection {
-  std::optional<KeyExchange> exchange;  ///< From when the transport opens it until there are keys.
-  double retry_s = 0;
-};
-
 std::uint64_t random_instance() {
   std::uint64_t instance = 0;
   std::memcpy(&instance, random_key().bytes.data(), sizeof instance);
@@ -27,6 +21,13 @@ std::uint64_t random_instance() {
 }
 
 }  // namespace
+
+/// A connection on its way to the seat.
+struct JoinAttempt : SessionConnection {
+  std::optional<KeyExchange> exchange;  ///< From when the transport opens it until there are keys.
+  double retry_s = 0;
+};
+
 }  // namespace detail
 
 class SessionClient::Impl {
