@@ -1,5 +1,4 @@
 // Checks and fingerprints a game's description.
-#include <bit>
 #include <algorithm>
 
 #include "description/rules.hpp"

@@ -2,6 +2,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(parent LANGUAGES C CXX)
 enable_testing()
+if(FAIRSHOT_INSTALL)
+  include(GNUInstallDirs)
+endif()
 
 get_property(cache_before DIRECTORY PROPERTY CACHE_VARIABLES)
 include(FetchContent)
@@ -13,8 +16,8 @@ get_property(added DIRECTORY PROPERTY CACHE_VARIABLES)
 list(REMOVE_ITEM added ${cache_before})
 list(FILTER added EXCLUDE REGEX "^(FETCHCONTENT_|GIT_|fairshot_(BINARY_DIR|SOURCE_DIR|IS_TOP_LEVEL|DIR)$)")
 list(FILTER added EXCLUDE REGEX "fairshot_(enet|highway|sodium)|PKG_CONFIG|PkgConfig")
-# Cap'n Proto's package looks for the last three.
-list(FILTER added EXCLUDE REGEX "CapnProto|CAPNP|OPENSSL|OpenSSL|LIBATOMIC|Threads|PTHREAD|^prefix_result$")
+# Cap'n Proto's own package looks for all of these.
+list(FILTER added EXCLUDE REGEX "CapnProto|CAPNP|capnp|kj|OPENSSL|OpenSSL|LIBATOMIC|Threads|PTHREAD|^prefix_result$")
 if(added OR CMAKE_BUILD_TYPE OR CMAKE_PROJECT_VERSION OR TARGET fairshot::harness)
   message(FATAL_ERROR "Fairshot changed its parent. New in the cache: ${added}")
 endif()
