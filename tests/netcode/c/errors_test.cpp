@@ -201,7 +201,9 @@ fairshot_result play_alone(CRange& range, fairshot_hooks hooks, fairshot_client_
       fairshot_client_receive(client, packet.bytes.data, packet.bytes.size, now_s, &error);
     }
     fairshot_client_update(client, now_s, &input, sizeof input, nullptr, &error);
+    // A getter's failure shows in the next call.
     fairshot_client_get_rounds(client, nullptr);
+    fairshot_client_send_message(client, "hi", 2, &error);
     std::size_t size = 0;
     const void* packet = fairshot_client_get_outgoing(client, &size);
     if (size > 0) fairshot_server_receive(server, seat, packet, size, now_s, &error);
@@ -239,8 +241,6 @@ TEST(CApiErrors, SurvivesTheFailureOfEachAllocationInTurn) {
     const fairshot_result result = play_alone(range, hooks, {}, 20);
     ASSERT_EQ(budget.held_bytes, 0) << allocation;
     if (result == FAIRSHOT_OK && budget.left >= 0) break;
-    // A getter in the last frame has no later call to report through.
-    if (result == FAIRSHOT_OK) continue;
     ASSERT_EQ(result, FAIRSHOT_OUT_OF_MEMORY) << allocation;
   }
   EXPECT_GT(allocation, 100);
@@ -326,13 +326,14 @@ TEST(CApiErrors, LogsAndExplainsARefusal) {
   const auto client = newer.client();
   fairshot_client_id seat = 0;
   must(fairshot_server_add_client, server.get(), &seat);
-  for (const double now_s : {0.0, 0.1, 5.0}) {
+  for (const double now_s : {0.0, 0.1}) {
     must(fairshot_server_update, server.get(), now_s, nullptr);
     for (const auto& packet : listed(fairshot_server_get_outgoing, server.get())) {
       must(fairshot_client_receive, client.get(), packet.bytes.data, packet.bytes.size, now_s);
     }
   }
-  EXPECT_EQ(log, "the server fell over a second behind, and gave that time up");
+  must(fairshot_server_receive, server.get(), seat, "junk", 4, 0.1);
+  EXPECT_TRUE(log.starts_with("client 0: ")) << log;
   EXPECT_EQ(fairshot_client_get_status(client.get()), FAIRSHOT_CLIENT_REFUSED);
   EXPECT_NE(std::strstr(fairshot_client_get_refusal(client.get()), "description of range"), nullptr);
 }

@@ -54,7 +54,7 @@ FAIRSHOT_C_API void fairshot_server_destroy(fairshot_server* server);
 /// Opens a seat, and welcomes its client until that answers. On failure, `client` is `FAIRSHOT_NO_CLIENT`.
 FAIRSHOT_C_API fairshot_result fairshot_server_add_client(fairshot_server* server, fairshot_client_id* client,
                                                           fairshot_error* error);
-/// Its entities stay, with no owner.
+/// Its entities stay, with no owner. Its rounds fly on, against the truth, and their hits name no client.
 FAIRSHOT_C_API fairshot_result fairshot_server_remove_client(fairshot_server* server, fairshot_client_id client,
                                                              fairshot_error* error);
 /// A new `fairshot_client` takes over the seat and its entities. One that merely reconnects needs no call.
@@ -65,8 +65,8 @@ FAIRSHOT_C_API fairshot_result fairshot_server_restart_client(fairshot_server* s
 FAIRSHOT_C_API fairshot_result fairshot_server_receive(fairshot_server* server, fairshot_client_id client,
                                                        const void* packet, size_t size, double now_s,
                                                        fairshot_error* error);
-/// Runs the ticks that are due: the first call runs one, and starts the clock. Time beyond a second of catching up is
-/// given up. `ticks`, which may be NULL, is how many ran.
+/// Runs the ticks that are due: the first call runs one, and starts the clock. A call runs a second of them at most,
+/// so a longer stall is made up over several. `ticks`, which may be NULL, is how many ran.
 FAIRSHOT_C_API fairshot_result fairshot_server_update(fairshot_server* server, double now_s, int32_t* ticks,
                                                       fairshot_error* error);
 /// Queues a message of up to `FAIRSHOT_MAX_MESSAGE_BYTES`, which arrives once and in order.
