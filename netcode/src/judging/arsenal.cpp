@@ -24,13 +24,16 @@ void Arsenal::add_in_flight(const FiredRound& round, Tick tick) {
     queued_.insert(std::partition_point(queued_.begin(), queued_.end(), not_later), round);
     return;
   }
-  const Volley::Origin origin{round.key, round.origin};
   catching_up_.assign(round.key.entity, round.kind);
-  catching_up_.add(origin, round.origin, round.velocity_mps, round.fraction);
-  const auto flying = [&] { return catching_up_.size() > 0 && catching_up_.reach()[0] >= 1; };
-  for (Tick step = round.key.tick; step <= tick && flying(); ++step) catching_up_.fly(rules_, step);
-  if (flying()) {
-    volley_for(round.key.entity, round.kind).add(origin, catching_up_.position(0, 1), catching_up_.velocity_mps(0), 0);
+  catching_up_.add({round.key, round.origin, {}, round.fraction}, round.origin, round.velocity_mps);
+  bool flying = true;
+  for (Tick step = round.key.tick; step <= tick && flying; ++step) {
+    catching_up_.fly(rules_, step);
+    flying = catching_up_.size() > 0 && catching_up_.reach()[0] >= 1;
+  }
+  if (flying) {
+    volley_for(round.key.entity, round.kind)
+        .add({round.key, round.origin}, catching_up_.position(0, 1), catching_up_.velocity_mps(0));
   }
   catching_up_.clear();
 }
@@ -57,14 +60,14 @@ void Arsenal::advance(Tick tick, Scene& scene, ImpactListener& listener) {
       add_in_flight(*next, tick - 1);
     } else {
       volley_for(next->key.entity, next->kind)
-          .add({next->key, next->origin}, next->origin, next->velocity_mps, next->fraction);
+          .add({next->key, next->origin, {}, next->fraction}, next->origin, next->velocity_mps);
     }
   }
   queued_.erase(queued_.begin(), next);
 
   if (volley_count_ > 0) scene.select(tick);
   for (std::size_t i = 0; i < volley_count_;) {
-    volleys_[i].fly(rules_, tick);
+    volleys_[i].fly(rules_, tick, scene.shared_step());
     if (volleys_[i].size() > 0) {
       land(volleys_[i++], scene, listener);
     } else if (i != --volley_count_) {

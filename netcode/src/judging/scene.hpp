@@ -1,6 +1,6 @@
 #pragma once
 
-#include "description/rules.hpp"
+#include "judging/volley.hpp"
 
 namespace fairshot::detail {
 
@@ -27,6 +27,8 @@ class Scene : private HullSource {
   virtual Posed posed(std::uint32_t target, Tick tick) = 0;
   /// False lets a round pass through the target that it touched, and all its other parts.
   virtual bool allows(const Hit& /*hit*/, const Contact& /*contact*/, Vec3d /*muzzle*/) { return true; }
+  /// For `Volley::fly`, where rounds are never drawn.
+  virtual FlownStep* shared_step() { return nullptr; }
 
   std::span<const Contact> sweep(const Segments& segments, std::uint32_t layers, EntityId ignored);
   /// Nearest first, up to the static world.

@@ -2,93 +2,66 @@
 
 namespace fairshot::detail {
 
-Volley::Volley(Memory memory)
-    : from_{Vector<double>(memory), Vector<double>(memory), Vector<double>(memory)},
-      to_{Vector<double>(memory), Vector<double>(memory), Vector<double>(memory)},
-      floats_{Vector<float>(memory), Vector<float>(memory), Vector<float>(memory), Vector<float>(memory),
-              Vector<float>(memory)},
-      origins_(memory) {}
-
-template <typename Visit>
-void Volley::for_each_column(Visit visit) {
-  for (auto& column : from_) visit(column);
-  for (auto& column : to_) visit(column);
-  for (auto& column : floats_) visit(column);
-  visit(origins_);
+void Volley::add(const Origin& origin, Vec3d position, Vec3f velocity_mps) {
+  positions_.push_back({position.x, position.y, position.z});
+  velocities_.push_back({velocity_mps.x, velocity_mps.y, velocity_mps.z});
+  origins_.push_back({origin});
 }
 
-void Volley::add(const Origin& origin, Vec3d position, Vec3f velocity_mps, float fraction) {
-  for (auto& column : from_) column.push_back(0);
-  to_[0].push_back(position.x);
-  to_[1].push_back(position.y);
-  to_[2].push_back(position.z);
-  const std::array<float, float_columns> values = {velocity_mps.x, velocity_mps.y, velocity_mps.z, fraction, 1};
-  for (std::size_t i = 0; i < values.size(); ++i) floats_[i].push_back(values[i]);
-  origins_.push_back(origin);
-  ++newly_added_;
-}
-
-void Volley::fly(const Rules& rules, Tick tick) {
+void Volley::fly(const Rules& rules, Tick tick, FlownStep* shared_step) {
   const auto life_ticks = static_cast<Tick>(
       std::ceil(rules.description.rounds[kind_].lifetime_s * static_cast<float>(rules.timing.tick_hz)));
-  while (size() > 0 && origin(0).key.tick + life_ticks <= tick) ++first_;
-  if (first_ > size()) {
-    for_each_column(
-        [&](auto& column) { column.erase(column.begin(), column.begin() + static_cast<std::ptrdiff_t>(first_)); });
-    first_ = 0;
-  }
-  const std::size_t older = flown_count();
-  newly_added_ = 0;
-  if (size() == 0) return;
-  for (int axis = 0; axis < 3; ++axis) from_[axis].swap(to_[axis]);
-  const auto column = [&](auto& values) { return values.data() + first_; };
-  std::fill_n(column(floats_[start_column]), older, 0.0F);
-  // `reach` is still all 1: a round that fell short of it has been removed.
+  std::size_t expired = 0;
+  while (expired < size() && origin(expired).key.tick + life_ticks <= tick) ++expired;
+  positions_.drop_front(expired), velocities_.drop_front(expired), origins_.drop_front(expired);
+  const std::size_t older = flown_count_ - std::min(expired, flown_count_);
+  const std::size_t count = flown_count_ = size();
+  shared_step_ = shared_step;
+  if (count == 0) return;
+
+  auto& [from, shares] = shared_step != nullptr ? *shared_step : own_step_;
+  from.reset(count), shares.reset(count);
+  for (std::size_t axis = 0; axis < 3; ++axis) std::copy_n(positions_[axis], count, from[axis]);
+  float *const starts = shares[FlownStep::start_fraction], *const reach = shares[FlownStep::reach];
+  std::fill_n(starts, older, 0.0F);
+  for (std::size_t round = older; round < count; ++round) starts[round] = origin(round).fraction;
+  // Doubling copies, because a loop is not vectorised at every level of optimisation.
+  reach[0] = 1;
+  for (std::size_t set = 1; set < count; set *= 2) std::copy_n(reach, std::min(set, count - set), reach + set);
   rules.game.fly_rounds(kind_, rules.moment(tick, Reason::judge),
-                        {size(), column(from_[0]), column(from_[1]), column(from_[2]), column(floats_[start_column]),
-                         column(floats_[0]), column(floats_[1]), column(floats_[2]), column(to_[0]), column(to_[1]),
-                         column(to_[2]), column(floats_[reach_column])});
+                        {count, from[0], from[1], from[2], starts, velocities_[0], velocities_[1], velocities_[2],
+                         positions_[0], positions_[1], positions_[2], reach});
 }
 
 void Volley::remove(std::span<const std::uint32_t> rounds) {
   if (rounds.empty()) return;
-  for_each_column([&](auto& column) {
-    const auto start = column.begin() + static_cast<std::ptrdiff_t>(first_);
-    auto kept_end = start + rounds[0];
-    for (std::size_t i = 0; i < rounds.size(); ++i) {
-      kept_end =
-          std::copy(start + rounds[i] + 1, i + 1 < rounds.size() ? start + rounds[i + 1] : column.end(), kept_end);
-    }
-    column.erase(kept_end, column.end());
-  });
+  positions_.remove(rounds), velocities_.remove(rounds), origins_.remove(rounds);
+  if (shared_step_ == nullptr) own_step_.from.remove(rounds), own_step_.shares.remove(rounds);
+  flown_count_ -=
+      static_cast<std::size_t>(std::lower_bound(rounds.begin(), rounds.end(), flown_count_) - rounds.begin());
 }
 
 void Volley::clear() {
-  for_each_column([](auto& column) { column.clear(); });
-  first_ = newly_added_ = 0;
+  positions_.reset(0), velocities_.reset(0), origins_.reset(0);
+  flown_count_ = 0;
 }
 
 std::optional<std::uint32_t> Volley::find(const Key& key) const {
-  const auto start = origins_.begin() + static_cast<std::ptrdiff_t>(first_);
-  const auto found = std::partition_point(start, origins_.end(), [&](const Origin& each) { return each.key < key; });
-  if (found == origins_.end() || found->key != key) return std::nullopt;
-  return static_cast<std::uint32_t>(found - start);
+  const std::span origins(origins_[0], size());
+  const auto found = std::ranges::lower_bound(origins, key, {}, &Origin::key);
+  if (found == origins.end() || found->key != key) return std::nullopt;
+  return static_cast<std::uint32_t>(found - origins.begin());
 }
 
 Segments Volley::segments() const {
-  const auto column = [&](const auto& values) { return values.data() + first_; };
-  return {size(),         column(from_[0]), column(from_[1]), column(from_[2]),
-          column(to_[0]), column(to_[1]),   column(to_[2]),   column(floats_[start_column])};
+  const auto& [from, shares] = step();
+  return {flown_count_,  from[0],       from[1],       from[2],
+          positions_[0], positions_[1], positions_[2], shares[FlownStep::start_fraction]};
 }
 
 Vec3d Volley::position(std::size_t round, double share) const {
-  const std::size_t i = first_ + round;
-  return lerp(Vec3d{from_[0][i], from_[1][i], from_[2][i]}, Vec3d{to_[0][i], to_[1][i], to_[2][i]}, share);
-}
-
-Vec3f Volley::velocity_mps(std::size_t round) const {
-  const std::size_t i = first_ + round;
-  return {floats_[0][i], floats_[1][i], floats_[2][i]};
+  const auto at = [&](const Columns<double, 3>& axes) { return Vec3d{axes[0][round], axes[1][round], axes[2][round]}; };
+  return lerp(at(step().from), at(positions_), share);
 }
 
 }  // namespace fairshot::detail

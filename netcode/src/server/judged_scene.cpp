@@ -8,7 +8,8 @@ JudgedScene::JudgedScene(const Rules& rules, const EntityStore& store, Vector<Cl
       clamps_(clamps),
       spare_list_(rules.memory),
       computed_(rules.memory),
-      guessed_views_(rules.memory, rules.timing.history) {}
+      guessed_views_(rules.memory, rules.timing.history),
+      flown_step_(rules.memory) {}
 
 void JudgedScene::select(Tick tick) {
   step_ = tick;

@@ -16,6 +16,7 @@ class JudgedScene final : public Scene {
   void select(Tick tick) override;
   Posed posed(std::uint32_t target, Tick tick) override;
   bool allows(const Hit& hit, const Contact& contact, Vec3d muzzle) override;
+  FlownStep* shared_step() override { return &flown_step_; }
   void note_clamp(EntityId target, Clamp::Cause cause);
 
  private:
@@ -54,6 +55,7 @@ class JudgedScene final : public Scene {
   Vector<Computed> computed_;  ///< Those past `computed_count_` are kept for their memory.
   std::size_t computed_count_ = 0;
   ViewLog guessed_views_;
+  FlownStep flown_step_;
 };
 
 }  // namespace fairshot::detail
