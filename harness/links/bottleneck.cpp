@@ -7,7 +7,7 @@
 
 namespace fairshot::harness {
 
-std::optional<double> Bottleneck::pass(const PathSpec& path, double now_s, std::size_t bytes) {
+std::optional<double> Bottleneck::pass_queue(const PathSpec& path, double now_s, std::size_t bytes) {
   while (!departures_s_.empty() && departures_s_.front() <= now_s) departures_s_.pop_front();
   const bool traced = path.trace && !path.trace->opportunities_ms.empty();
   // What is still queued when a phase lifts the limit stays ahead.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/circular_buffer.hpp>
 #include <cstddef>
 #include <limits>
@@ -16,9 +17,13 @@ class Bottleneck {
   explicit Bottleneck(double trace_start_s) : trace_start_s_(trace_start_s) {}
 
   /// When the packet's last byte has passed, or nothing if the queue has no room for it.
-  std::optional<double> pass(const PathSpec& path, double now_s, std::size_t bytes);
+  std::optional<double> pass(const PathSpec& path, double now_s, std::size_t bytes) {
+    if (path.rate_kbps == 0 && !path.trace && departures_s_.empty()) return std::max(now_s, sent_until_s_);
+    return pass_queue(path, now_s, bytes);
+  }
 
  private:
+  std::optional<double> pass_queue(const PathSpec& path, double now_s, std::size_t bytes);
   double pass_trace(const Replay& trace, double ready_s, std::size_t bytes);
 
   double trace_start_s_;

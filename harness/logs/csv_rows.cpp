@@ -80,13 +80,16 @@ class RowParser {
  private:
   static void on_cell(void* text, std::size_t size, void* context) {
     auto& self = *static_cast<RowParser*>(context);
-    self.too_long_ = self.too_long_ || self.used_ + size + self.count_ >= max_csv_row_bytes;
-    if (self.too_long_) return;
+    if (self.used_ + size + self.count_ >= max_csv_row_bytes) {
+      self.too_long_ = true;
+      return;
+    }
     char* kept = self.row_text_.data() + self.used_;
-    std::copy_n(static_cast<const char*>(text), size, kept);
     self.used_ += size;
-    if (self.count_ == self.cells_.size()) self.cells_.emplace_back();
+    if (self.count_ == self.cells_.size()) self.cells_.resize(2 * self.count_ + 32);
     self.cells_[self.count_++] = {kept, size};
+    // Most cells are a few bytes that were just stored one by one, which `memcpy` is slow to read.
+    for (const char letter : std::string_view(static_cast<const char*>(text), size)) *kept++ = letter;
   }
 
   /// Nothing may be thrown through the C library.

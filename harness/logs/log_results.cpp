@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/results/case_totals.hpp"
 #include "harness/scenario/assignment.hpp"

@@ -4,12 +4,12 @@
 #include <deque>
 #include <functional>
 #include <istream>
-#include <map>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "fairshot/random.hpp"
 #include "harness/scoring/shot.hpp"
 
 namespace fairshot::harness {
@@ -104,6 +104,9 @@ class ShotLog {
     bool has_seen_hit = false, has_registered_hit = false;
   };
   using ShooterKey = std::pair<std::uint64_t, std::uint64_t>;  ///< The seed, and the case and shooter.
+  struct ShooterHash {
+    std::size_t operator()(const ShooterKey& key) const noexcept { return Random({key.first}).next() ^ key.second; }
+  };
 
   void refuse_zero_for_a_miss() const;
   LoggedFacts joined(std::span<const LoggedShooter::Row> rows, const LoggedShooter& shooter) const;
@@ -113,7 +116,7 @@ class ShotLog {
   std::vector<File> files_;
   std::deque<LoggedFacts> facts_;
   std::vector<LoggedShooter> shooters_;
-  std::map<ShooterKey, std::size_t> shooter_places_;
+  std::unordered_map<ShooterKey, std::size_t, ShooterHash> shooter_places_;
   std::uint64_t rows_ = 0;
 };
 

@@ -56,12 +56,12 @@ std::string Program::read_line() {
   return std::fgets(line.data(), line.size(), output_) != nullptr ? line.data() : "";
 }
 
-double Program::peak_mb() const {
+std::optional<double> Program::peak_mb() const {
   std::ifstream status("/proc/" + std::to_string(id_) + "/status");
   for (std::string word; status >> word && word != "VmHWM:";) {
   }
   double kib = 0;
-  if (!(status >> kib)) throw std::runtime_error("a program ended before its memory was read");
+  if (!(status >> kib)) return std::nullopt;
   return kib * 1024 / 1e6;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,9 @@ class Program {
 
   /// The next line of its output, which is empty at the end.
   std::string read_line();
-  /// The most memory that it has held so far.
-  double peak_mb() const;
+  /// The most memory that it has held so far, or nothing once it has ended. What `wait4` gives would count this
+  /// process's memory too.
+  std::optional<double> peak_mb() const;
   void interrupt() const;
 
   struct Outcome {

@@ -67,11 +67,12 @@ Row link_row(const char* measure, const char* ours, const char* peer_name, const
           target};
 }
 
-const Rows link_rows(
-    Topic::links,
-    {link_row("64 lossy links", "link_emulation/jitter_ms:0", "ns-3", "link_ns3/udp", ratio_at_least(100)),
-     link_row("64 lossy links, ours with jitter too", "link_emulation/jitter_ms:10", "ns-3", "link_ns3/udp", {}),
-     link_row("64 lossy links", "link_emulation/jitter_ms:0", "ns-3 without IP or UDP", "link_ns3/bare", {})});
+const Rows link_rows(Topic::links, {link_row("64 lossy links", "link_emulation/jitter_ms:0", "ns-3", "link_ns3/udp",
+                                             ratio_at_least(100)),
+                                    link_row("64 lossy links, ours with jitter too", "link_emulation/jitter_ms:10",
+                                             "ns-3", "link_ns3/udp", {}),
+                                    link_row("64 lossy links, beside bare devices", "link_emulation/jitter_ms:0",
+                                             "ns-3 without IP or UDP", "link_ns3/bare", {})});
 
 }  // namespace
 }  // namespace fairshot::bench

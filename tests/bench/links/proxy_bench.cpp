@@ -121,10 +121,10 @@ void measure_proxied(benchmark::State& state, double packets_per_s) {
   const sockaddr_in entrance = loopback_port(std::stoi(greeting.substr(greeting.find(':') + 1)));
 
   traffic.run(entrance, packets_per_s, duration_s / 5);
-  counters["early_mb"] = proxy.peak_mb();
+  counters["early_mb"] = proxy.peak_mb().value();
   traffic.run(entrance, packets_per_s, duration_s * 4 / 5);
   traffic.await_the_rest();
-  counters["late_mb"] = proxy.peak_mb();
+  counters["late_mb"] = proxy.peak_mb().value();
   proxy.interrupt();
 
   const std::span<const double> delays_ms = traffic.delays_ms;
@@ -157,22 +157,23 @@ Row added_delay_row(const char* rate, const char* name, const std::string& perce
           at_most(most_ms)};
 }
 
-const Rows proxy_rows(Topic::proxy, {added_delay_row("1,000", slow_proxy, "p50", 0.2),
-                                     added_delay_row("1,000", slow_proxy, "p99", 1),
-                                     added_delay_row("50,000", fast_proxy, "p50", 0.2),
-                                     added_delay_row("50,000", fast_proxy, "p99", 1),
-                                     {"The same: p50 in the last 2 s",
-                                      "ms",
-                                      {fast_proxy, "late_ms"},
-                                      {{"the first 2 s", {fast_proxy, "early_ms"}}},
-                                      at_most(0.2)},
-                                     {"The same: packets lost", "", {fast_proxy, "lost"}, {}, at_most(0)},
-                                     {"The same: peak memory after 10 s",
-                                      "MB",
-                                      {fast_proxy, "late_mb"},
-                                      {{"after 2 s", {fast_proxy, "early_mb"}}},
-                                      ratio_at_most(1.1)},
-                                     {"The same: CPU time a packet", "µs", {fast_proxy, "cpu_us_a_packet"}}});
+const Rows proxy_rows(Topic::proxy,
+                      {added_delay_row("1,000", slow_proxy, "p50", 0.2),
+                       added_delay_row("1,000", slow_proxy, "p99", 1),
+                       added_delay_row("50,000", fast_proxy, "p50", 0.2),
+                       added_delay_row("50,000", fast_proxy, "p99", 1),
+                       {"Proxy at 50,000 packets/s: p50 in the last 2 s",
+                        "ms",
+                        {fast_proxy, "late_ms"},
+                        {{"the first 2 s", {fast_proxy, "early_ms"}}},
+                        at_most(0.2)},
+                       {"Proxy at 50,000 packets/s: packets lost", "", {fast_proxy, "lost"}, {}, at_most(0)},
+                       {"Proxy at 50,000 packets/s: peak memory after 10 s",
+                        "MB",
+                        {fast_proxy, "late_mb"},
+                        {{"after 2 s", {fast_proxy, "early_mb"}}},
+                        ratio_at_most(1.1)},
+                       {"Proxy at 50,000 packets/s: CPU time a packet", "µs", {fast_proxy, "cpu_us_a_packet"}}});
 
 }  // namespace
 }  // namespace fairshot::bench

@@ -1,0 +1,63 @@
+// `fairshot run`: what its report costs, and its memory against the length of the match.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "bench/program.hpp"
+#include "bench/table/rows.hpp"
+#include "harness/support/files.hpp"
+
+namespace fairshot::bench {
+namespace {
+
+double timing_figure(const std::filesystem::path& results, const std::string& name) {
+  const std::string timing = harness::read_file(results / "timing.json", 1 << 20);
+  return std::stod(timing.substr(timing.find(':', timing.find('"' + name + '"')) + 1));
+}
+
+void report_cost(benchmark::State& state) {
+  const WorkFolder folder;
+  for ([[maybe_unused]] auto _ : state) {
+    if (!Program({"bin/fairshot", "run", "scenarios/demo.toml", "--out", folder.path}).finish().succeeded) {
+      return state.SkipWithError("the demo failed");
+    }
+  }
+  state.counters["writing_s"] = timing_figure(folder.path, "writing_s");
+  state.counters["playing_s"] = timing_figure(folder.path, "wall_s") - state.counters["writing_s"];
+  state.counters["report_mb"] = static_cast<double>(file_size(folder.path / "report.html")) / 1e6;
+}
+BENCHMARK(report_cost)->Iterations(1)->Unit(benchmark::kSecond);
+
+const Rows report_rows(Topic::report, {{"Writing the demo's report and results",
+                                        "s",
+                                        {"report_cost", "writing_s"},
+                                        {{"the rest of the run", {"report_cost", "playing_s"}}},
+                                        ratio_at_most(0.1)},
+                                       {"The demo's report.html", "MB", {"report_cost", "report_mb"}, {}, at_most(5)}});
+
+void harness_memory(benchmark::State& state) {
+  const WorkFolder folder;
+  harness::write_file(folder.path / "aces.toml",
+                      fmt::format("game = 'dogfight'\nseeds = 1\nduration_s = {}\n[[clients]]\ncount = 8\n"
+                                  "link = {{ rtt_ms = 200, jitter_ms = 10, loss = 0.1 }}\n",
+                                  state.range(0)));
+  for ([[maybe_unused]] auto _ : state) {
+    Program run({"bin/fairshot", "run", folder.path / "aces.toml", "--out", folder.path / "out"});
+    while (const std::optional<double> peak_mb = run.peak_mb()) {
+      state.counters["peak_mb"] = *peak_mb;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    if (!run.finish().succeeded) return state.SkipWithError("the match failed");
+  }
+}
+BENCHMARK(harness_memory)->Arg(120)->Arg(1200)->Iterations(1)->Unit(benchmark::kSecond);
+
+const Rows harness_memory_rows(Topic::memory, {{"Harness's peak memory, 8 aircraft for 20 minutes",
+                                                "MB",
+                                                {"harness_memory/1200", "peak_mb"},
+                                                {{"2 minutes", {"harness_memory/120", "peak_mb"}}},
+                                                ratio_at_most(1.1)}});
+
+}  // namespace
+}  // namespace fairshot::bench
