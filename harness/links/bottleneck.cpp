@@ -7,14 +7,15 @@
 
 namespace fairshot::harness {
 
-std::optional<double> Bottleneck::pass_queue(const PathSpec& path, double now_s, std::size_t bytes) {
+double Bottleneck::pass_queue(const PathSpec& path, double now_s, std::size_t bytes) {
+  constexpr double no_room = std::numeric_limits<double>::infinity();
   while (!departures_s_.empty() && departures_s_.front() <= now_s) departures_s_.pop_front();
   const bool traced = path.trace && !path.trace->opportunities_ms.empty();
   // What is still queued when a phase lifts the limit stays ahead.
   if (path.rate_kbps == 0 && !traced) return std::max(now_s, sent_until_s_);
-  if (static_cast<double>(departures_s_.size()) >= path.queue_packets) return std::nullopt;
+  if (static_cast<double>(departures_s_.size()) >= path.queue_packets) return no_room;
   if (path.queue_ms > 0 && !departures_s_.empty() && departures_s_.back() - now_s > path.queue_ms / 1000) {
-    return std::nullopt;
+    return no_room;
   }
 
   sent_until_s_ = std::max(now_s, sent_until_s_);

@@ -4,7 +4,6 @@
 #include <boost/circular_buffer.hpp>
 #include <cstddef>
 #include <limits>
-#include <optional>
 
 #include "harness/links/link_spec.hpp"
 
@@ -16,14 +15,14 @@ class Bottleneck {
   /// The trace is `trace_start_s` into its loop at time 0.
   explicit Bottleneck(double trace_start_s) : trace_start_s_(trace_start_s) {}
 
-  /// When the packet's last byte has passed, or nothing if the queue has no room for it.
-  std::optional<double> pass(const PathSpec& path, double now_s, std::size_t bytes) {
+  /// When the packet's last byte has passed, or infinity if the queue has no room for it.
+  double pass(const PathSpec& path, double now_s, std::size_t bytes) {
     if (path.rate_kbps == 0 && !path.trace && departures_s_.empty()) return std::max(now_s, sent_until_s_);
     return pass_queue(path, now_s, bytes);
   }
 
  private:
-  std::optional<double> pass_queue(const PathSpec& path, double now_s, std::size_t bytes);
+  double pass_queue(const PathSpec& path, double now_s, std::size_t bytes);
   double pass_trace(const Replay& trace, double ready_s, std::size_t bytes);
 
   double trace_start_s_;

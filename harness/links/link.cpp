@@ -35,16 +35,16 @@ class Link::Path {
 
     const double traced_s = traced_delay_s(now_s);
     if (loss_.loses() || traced_s == never) return count_loss();
-    const std::optional<double> departure_s = bottleneck_.pass(now_, now_s, wire_bytes);
-    if (!departure_s) {
+    const double departure_s = bottleneck_.pass(now_, now_s, wire_bytes);
+    if (departure_s == never) {
       ++counts.overflowed;
       return count_loss();
     }
     losing_ = false;
 
-    double arrival_s = *departure_s + delay_.delay_s(*departure_s, traced_s);
+    double arrival_s = departure_s + delay_.delay_s(departure_s, traced_s);
     if (!now_.reorder) arrival_s = last_arrival_s_ = std::max(arrival_s, last_arrival_s_);
-    if (overtaking_.chance(now_.overtake)) arrival_s = *departure_s;
+    if (overtaking_.chance(now_.overtake)) arrival_s = departure_s;
     const auto delay_10us = static_cast<std::uint64_t>(std::llrint((arrival_s - now_s) * 1e5));
     counts.delay_sum_10us += delay_10us;
     counts.delay_square_sum += delay_10us * delay_10us;

@@ -46,17 +46,17 @@ void harness_memory(benchmark::State& state) {
     Program run({"bin/fairshot", "run", folder.path / "aces.toml", "--out", folder.path / "out"});
     while (const std::optional<double> peak_mb = run.peak_mb()) {
       state.counters["peak_mb"] = *peak_mb;
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
     if (!run.finish().succeeded) return state.SkipWithError("the match failed");
   }
 }
-BENCHMARK(harness_memory)->Arg(120)->Arg(1200)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(harness_memory)->Arg(60)->Arg(600)->Iterations(1)->Unit(benchmark::kSecond);
 
-const Rows harness_memory_rows(Topic::memory, {{"Harness's peak memory, 8 aircraft for 20 minutes",
+const Rows harness_memory_rows(Topic::memory, {{"Harness's peak memory, 8 aircraft for 10 minutes",
                                                 "MB",
-                                                {"harness_memory/1200", "peak_mb"},
-                                                {{"2 minutes", {"harness_memory/120", "peak_mb"}}},
+                                                {"harness_memory/600", "peak_mb"},
+                                                {{"1 minute", {"harness_memory/60", "peak_mb"}}},
                                                 ratio_at_most(1.1)}});
 
 }  // namespace

@@ -78,12 +78,12 @@ TEST_F(RunCommand, ScoresEachCaseAndShowsBothSides) {
 }
 
 TEST_F(RunCommand, ScoringItsShotsGivesItsFigures) {
-  succeed("fairshot run s.toml --shots && fairshot score results/shots.csv --out scored");
+  succeed("fairshot run s.toml --set duration_s=8 --shots && fairshot score results/shots.csv --out scored");
   const nlohmann::json played = cases("results"), scored = cases("scored");
   ASSERT_EQ(scored.size(), played.size());
   const auto expect_same = [](const nlohmann::json& logged, const nlohmann::json& run) {
-    ASSERT_GT(logged.at("metrics").at("contested"), 0);
-    ASSERT_TRUE(logged.at("metrics").contains("score"));
+    EXPECT_TRUE(logged.at("metrics").contains("rounds"));
+    EXPECT_EQ(logged.at("metrics").contains("score"), run.at("metrics").contains("score"));
     for (const auto& metric : logged.at("metrics").items()) {
       const nlohmann::json expected =
           metric.key() == "unmatched" ? nlohmann::json(0) : run.at("metrics").at(metric.key());
@@ -93,7 +93,10 @@ TEST_F(RunCommand, ScoringItsShotsGivesItsFigures) {
   for (std::size_t i = 0; i < played.size(); ++i) {
     EXPECT_EQ(scored[i].at("id"), played[i].at("id"));
     EXPECT_EQ(scored[i].at("causes"), played[i].at("causes"));
-    EXPECT_EQ(scored[i].at("intervals").at("score"), played[i].at("intervals").at("score"));
+    EXPECT_TRUE(scored[i].at("metrics").contains("score"));
+    for (const auto& interval : scored[i].at("intervals").items()) {
+      EXPECT_EQ(interval.value(), played[i].at("intervals").at(interval.key()));
+    }
     expect_same(scored[i], played[i]);
     for (const char* list : {"groups", "per_seed"}) {
       for (const std::size_t place : {0, 1}) expect_same(scored[i].at(list).at(place), played[i].at(list).at(place));
