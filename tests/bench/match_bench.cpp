@@ -4,6 +4,7 @@
 #include <chrono>
 #include <numeric>
 
+#include "bench/table/rows.hpp"
 #include "harness/suite/runner.hpp"
 #include "support/furball.hpp"
 #include "support/heap_count.inc"
@@ -47,6 +48,40 @@ void dogfight_match(benchmark::State& state) {
 }
 BENCHMARK(dogfight_match)->Arg(8)->Arg(64)->Arg(256)->Iterations(600);
 
+bench::Figure match_ms(const std::string& aircraft, const char* counter) {
+  return {"dogfight_match/" + aircraft, counter, 1e-3};
+}
+
+const bench::Rows server_rows(bench::Topic::server,
+                              {{"Server tick, 8 aircraft: mean", "ms", match_ms("8", "tick_mean_us")},
+                               {"Server tick, 64 aircraft: mean",
+                                "ms",
+                                match_ms("64", "tick_mean_us"),
+                                {{"the tick", 1000.0 / 60}},
+                                bench::at_most(1)},
+                               {"Server tick, 64 aircraft: p99",
+                                "ms",
+                                match_ms("64", "tick_p99_us"),
+                                {{"the tick", 1000.0 / 60}},
+                                bench::at_most(2)},
+                               {"Server tick, 64 aircraft: allocations in 600 ticks",
+                                "",
+                                {"dogfight_match/64", "tick_allocations"},
+                                {},
+                                bench::at_most(0)},
+                               {"Server tick, 256 aircraft: mean",
+                                "ms",
+                                match_ms("256", "tick_mean_us"),
+                                {{"64 aircraft", match_ms("64", "tick_mean_us")}},
+                                bench::ratio_at_most(6)}});
+const bench::Rows client_rows(
+    bench::Topic::client,
+    {{"Client frame, 8 aircraft: mean", "ms", match_ms("8", "frame_mean_us")},
+     {"Client frame, 64 aircraft: mean", "ms", match_ms("64", "frame_mean_us"), {}, bench::at_most(0.1)}});
+const bench::Rows server_memory_rows(
+    bench::Topic::memory,
+    {{"Server's heap, 64 aircraft", "MB", {"dogfight_match/64", "server_mb"}, {}, bench::at_most(64)}});
+
 harness::Case aces_case(std::int64_t aircraft, double duration_s, std::uint64_t seeds) {
   harness::Case one;
   one.seeds = seeds;
@@ -82,6 +117,20 @@ void harness_jobs(benchmark::State& state) {
     state.counters["speed_up"] = time_case(state, one, 1) / time_case(state, one, 2);
 }
 BENCHMARK(harness_jobs)->Iterations(1)->MeasureProcessCPUTime()->Unit(benchmark::kMillisecond);
+
+const bench::Rows harness_rows(
+    bench::Topic::harness,
+    {{"Harness with scoring, 8 aircraft",
+      "times real time",
+      {"harness_speed/8", "times_real_time"},
+      {},
+      bench::at_least(60)},
+     {"Harness with scoring, 64 aircraft",
+      "times real time",
+      {"harness_speed/64", "times_real_time"},
+      {},
+      bench::at_least(2)},
+     {"Harness with 2 jobs", "times 1 job", {"harness_jobs", "speed_up"}, {}, bench::at_least(1.8)}});
 
 }  // namespace
 }  // namespace fairshot
