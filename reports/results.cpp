@@ -14,7 +14,7 @@ void write_results(const harness::Summary& summary, const std::filesystem::path&
   harness::write_file(folder / "summary.json", harness::summary_json(summary));
   harness::write_file(folder / "junit.xml", junit_xml(summary));
   harness::write_file(folder / "summary.md", markdown_report(summary));
-  harness::write_file(folder / "report.html", html_report(summary, details, gate ? &*gate : nullptr));
+  harness::write_file(folder / "report.html", html_report(summary, details, folder, gate ? &*gate : nullptr));
 }
 
 }  // namespace fairshot::reports

@@ -83,8 +83,9 @@ int gate_command(const Arguments& arguments) {
     harness::write_file(folder / "gate.xml", reports::gate_junit(result));
     harness::write_file(folder / "gate.md", reports::gate_markdown(result, update_command));
     harness::write_file(folder / "gate.json", reports::gate_json(result));
+    const std::filesystem::path played = harness::results_folder_of(current_path);
     harness::write_file(folder / "gate.html",
-                        reports::html_report(current, harness::read_details(current_path, current), &result));
+                        reports::html_report(current, harness::read_details(played, current), played, &result));
   }
   std::cout << (json ? reports::gate_json(result) : reports::gate_terminal(result, update_command, all_checks));
   if (!result.passed()) {

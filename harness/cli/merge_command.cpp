@@ -26,7 +26,7 @@ int merge_command(const Arguments& arguments) {
     const std::filesystem::path path = folder;
     // Read first: it explains a path that is not there.
     harness::Summary summary = harness::read_summary(path);
-    parts.push_back({is_directory(path) ? path : path.parent_path(), std::move(summary)});
+    parts.push_back({harness::results_folder_of(path), std::move(summary)});
   }
   const harness::Summary whole = harness::merged(parts);
   harness::Details details;

@@ -84,9 +84,8 @@ std::string details_json(const Summary& summary, const Details& details) {
   return text + "]}\n";
 }
 
-Details read_details(const std::filesystem::path& summary_path, const Summary& summary) {
-  const std::filesystem::path path =
-      (is_directory(summary_path) ? summary_path : summary_path.parent_path()) / "details.json";
+Details read_details(const std::filesystem::path& folder, const Summary& summary) {
+  const std::filesystem::path path = folder / "details.json";
   if (!exists(path)) return {};
   std::map<std::string, std::string> digests;
   for (const CaseSummary& result : summary.cases) digests[result.id] = results_digest(result);

@@ -20,9 +20,13 @@ using Details = std::map<std::string, CaseDetails, std::less<>>;
 
 /// The text of details.json, for the cases that `summary` has.
 std::string details_json(const Summary& summary, const Details& details);
-/// What lies beside `summary_path`, a summary.json or its folder, and belongs to these very results. Throws
-/// `InputError` if there is such a file and it cannot be read.
-Details read_details(const std::filesystem::path& summary_path, const Summary& summary);
+/// What `folder` holds of these very results. Throws `InputError` if it has a details.json that cannot be read.
+Details read_details(const std::filesystem::path& folder, const Summary& summary);
+
+/// `path` is a summary.json, or a folder that has one.
+inline std::filesystem::path results_folder_of(const std::filesystem::path& path) {
+  return is_directory(path) ? path : path.parent_path();
+}
 
 /// As details.json and the page hold them.
 nlohmann::json stored_json(const Timeline& timeline);

@@ -37,7 +37,7 @@ inline constexpr auto timeline_series = std::to_array<TimelineSeries>({
     {"corrections", "1/s", "How often the server's state of a client's own entity differed from its prediction."},
     {"guessed inputs", "1/s", "A client's ticks that the server first ran on a guess, since their input had not come."},
     {"contested rounds", "count", "Rounds fired then that were seen to hit, or registered as a hit."},
-    {"unfair rounds", "count", "Those of the contested rounds that did not count towards the score."},
+    {"unfair rounds", "count", "Contested rounds fired then that did not count towards the score."},
 });
 
 }  // namespace fairshot::harness

@@ -14,6 +14,7 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
     {"unfair", "Contested rounds that do not count towards the score. Each has exactly one cause."},
     {"of contested", "As a share of the contested rounds, and so the points of score that it cost."},
     {"fair distance", "How far from the victim's true pose a hit may land and still be fair."},
+    {"gap", "The most that the shooter's view, the server's judgement and the truth lay apart."},
     {"link",
      "Each group's link as its packets met it, with what was requested in brackets. A request leaves out "
      "phases and queueing."},

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "harness/scoring/tally.hpp"
 #include "reports/gate_report.hpp"
+#include "reports/html/exhibits.hpp"
 #include "reports/html/glossary.hpp"
 #include "reports/page.hpp"
 #include "reports/wording.hpp"
@@ -71,8 +73,9 @@ PageJson table_json(const Table& table) {
 
 class ReportWriter {
  public:
-  ReportWriter(const harness::Summary& summary, const harness::Details& details, const harness::GateResult* gate)
-      : summary_(summary), details_(details), gate_(gate) {
+  ReportWriter(const harness::Summary& summary, const harness::Details& details,
+               const std::filesystem::path& results_folder, const harness::GateResult* gate)
+      : summary_(summary), details_(details), exhibits_(results_folder, summary), gate_(gate) {
     for (const harness::Metric& metric : harness::metrics()) {
       const auto has_it = [&](const CaseSummary& result) { return result.metrics.contains(metric.name); };
       if (std::ranges::any_of(summary.cases, has_it)) metrics_.push_back(metric.name);
@@ -83,11 +86,13 @@ class ReportWriter {
 
   std::string html() {
     Page page{.title = title() + ": Fairshot report", .main = &report_bundle};
-    PageJson cases = PageJson::array();
-    for (const CaseSummary& result : summary_.cases) {
-      page.data.push_back({fmt::format("case-{}", cases.size()), page_text(case_page(result))});
-      cases.push_back(case_row(result));
+    std::vector<PageJson> cases(summary_.cases.size());
+    std::size_t urgency = 0;
+    for (const std::size_t place : most_urgent_first()) {
+      page.data.push_back({fmt::format("case-{}", place), page_text(case_page(summary_.cases[place]))});
+      (cases[place] = case_row(summary_.cases[place]))["urgency"] = urgency++;
     }
+    if (exhibits_.has_replays()) page.deferred = {&replay_bundle};
     PageJson report = {{"title", title()},
                        {"build", fmt::format("Fairshot {}, {}, metrics version {}", summary_.version,
                                              summary_.toolchain, summary_.metrics_version)},
@@ -113,6 +118,20 @@ class ReportWriter {
   const harness::GateCase* judgement_of(const CaseSummary& result) const {
     const auto found = judged_.find(result.id);
     return found == judged_.end() ? nullptr : found->second;
+  }
+
+  /// Regressions, then broken limits, then what the gate could not tell, and within each the lowest score.
+  std::vector<std::size_t> most_urgent_first() const {
+    std::vector<std::size_t> places(summary_.cases.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::stable_sort(places, {}, [&](std::size_t place) {
+      const CaseSummary& result = summary_.cases[place];
+      const harness::GateCase* judged = judgement_of(result);
+      const harness::GateVerdict verdict = judged != nullptr ? judged->verdict : harness::GateVerdict::pass;
+      return std::tuple(verdict != harness::GateVerdict::regressed, result.passed,
+                        verdict == harness::GateVerdict::pass, harness::find_figure(result.metrics, "score"));
+    });
+    return places;
   }
 
   /// As every other report words them, in the order of `metrics_`.
@@ -192,14 +211,18 @@ class ReportWriter {
       json["commands"].push_back(fact(std::move(purpose), command));
     };
     for (const Failure& failure : failures_of(result)) add_command("The seed that failed worst", failure.reproduce);
+    std::string_view grown_cause;
     if (const harness::GateCase* judged = judgement_of(result)) {
+      if (!judged->checks.empty() && judged->checks[0].cause) grown_cause = judged->checks[0].cause->name;
       add_command("The seed that worsened most", judged->reproduce);
       for (const harness::GateCheck& check : judged->checks) json["checks"].push_back(check_json(check));
     }
     add_command("The whole case", result.command);
 
+    // Having details shows that the folder's clips are of these very results.
     if (const auto own = details_.find(result.id); own != details_.end()) {
-      if (own->second.timeline) json["timeline"] = stored_json(*own->second.timeline);
+      if (own->second.timeline) exhibits_.add_timeline(json, *own->second.timeline);
+      exhibits_.add_worst_rounds(json, result, grown_cause);
       for (const RoundSheet& sheet : own->second.rounds) json["rounds"].push_back(place_of(sheet));
     }
     return json;
@@ -267,6 +290,7 @@ class ReportWriter {
 
   const harness::Summary& summary_;
   const harness::Details& details_;
+  Exhibits exhibits_;
   const harness::GateResult* gate_;
   std::vector<std::string_view> metrics_;  ///< Those that any case measured.
   std::map<std::string_view, const harness::GateCase*> judged_;
@@ -276,8 +300,8 @@ class ReportWriter {
 }  // namespace
 
 std::string html_report(const harness::Summary& summary, const harness::Details& details,
-                        const harness::GateResult* gate) {
-  return ReportWriter(summary, details, gate).html();
+                        const std::filesystem::path& results_folder, const harness::GateResult* gate) {
+  return ReportWriter(summary, details, results_folder, gate).html();
 }
 
 }  // namespace fairshot::reports

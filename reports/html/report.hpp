@@ -6,8 +6,9 @@
 
 namespace fairshot::reports {
 
-/// With `gate`, the verdicts on these same results, the page also shows the change from the baseline.
+/// Replays come from the clips in `results_folder`. With `gate`, the verdicts on these same results, the page also
+/// shows the change from the baseline.
 std::string html_report(const harness::Summary& summary, const harness::Details& details,
-                        const harness::GateResult* gate = nullptr);
+                        const std::filesystem::path& results_folder, const harness::GateResult* gate = nullptr);
 
 }  // namespace fairshot::reports

@@ -7,21 +7,28 @@ import { build } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
 
-/** A comment with the licence of each package that left code in the bundle. Packages that share a text share its copy. */
+/**
+ * A comment with the licence of each package that left code in the bundle, and of all that those depend on, since a
+ * package may ship with its dependencies inlined. Packages that share a text share its copy.
+ */
 function licences(metafile) {
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
-  const packages = inputs
-    .filter(([, input]) => input.bytesInOutput > 0)
-    .flatMap(([path]) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  const names = new Set(
+    inputs
+      .filter(([, input]) => input.bytesInOutput > 0)
+      .flatMap(([path]) => path.match(/node_modules\/((@[^/]+\/)?[^/]+)/)?.[1] ?? []),
+  );
   const holders = new Map();
-  for (const folder of [...new Set(packages)].sort().map((path) => join(root, path))) {
-    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  for (const name of names) {
+    const folder = join(root, "node_modules", name);
+    const { version, dependencies = {} } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    for (const dependency of Object.keys(dependencies)) names.add(dependency);
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
     if (!file) throw new Error(`${name} has no licence file to bundle`);
     const text = readFileSync(join(folder, file), "utf8").replaceAll("\r", "").replaceAll("*/", "* /").trim();
     holders.set(text, [...(holders.get(text) ?? []), `${name} ${version}`]);
   }
-  return [...holders].map(([text, names]) => `/*! ${names.join(", ")}\n\n${text}\n*/\n`).join("");
+  return [...holders].map(([text, packages]) => `/*! ${packages.join(", ")}\n\n${text}\n*/\n`).join("");
 }
 
 async function definition(name) {

@@ -313,6 +313,25 @@ describe("report.html", () => {
       });
       assert.ok(checks.length > 3);
       assert.match(await page.locator(".trouble").textContent(), /the cause that grew most is view_error/);
+
+      assert.equal(
+        await page.evaluate(() => "fairshot_replay" in window),
+        false,
+        "the viewer ran before it was wanted",
+      );
+      assert.equal(await page.locator(".worst li b").first().textContent(), "view_error");
+      const replay = page.getByRole("button", { name: "Replay round 1" });
+      for (const close of [
+        () => page.keyboard.press("Escape"),
+        () => page.getByRole("button", { name: "Close" }).click(),
+      ]) {
+        await replay.click();
+        await page.waitForSelector("dialog .replay[data-frames] canvas");
+        assert.match(await page.locator("dialog aside").textContent(), /view.error/);
+        await close();
+        await page.waitForSelector("dialog", { state: "detached" });
+        assert.ok(await replay.evaluate((button) => button === document.activeElement));
+      }
     });
   });
 
@@ -359,6 +378,11 @@ describe("report.html", () => {
       assert.ok((await page.locator("*").count()) < 5000);
       await page.getByRole("button", { name: "Show all" }).first().click();
       assert.deepEqual(idsOf(await readTable(page, "Cases")).sort(), idsOf(many).sort());
+      const lowest = [...many].sort((a, b) => a.metrics.score - b.metrics.score)[0];
+      await page.locator(".troubles a").first().click();
+      assertShows(await page.locator("[data-metric=score]").textContent(), lowest.metrics.score, "the lowest score");
+      assert.ok((await page.locator(".worst li").count()) > 0, "the worst case has no replay");
+      await page.goBack();
       await page.getByLabel("Show", { exact: true }).selectOption("those that passed");
       assert.match(
         await page.getByRole("status").textContent(),

@@ -58,6 +58,8 @@ export interface Case extends Row {
   parameters: { key: string; value: string }[];
   groups: Group[];
   findings: string[];
+  /** From 0, for the case that most needs a look. */
+  urgency: number;
   gate?: "pass" | "identical" | "inconclusive" | "stale" | "regressed";
   check?: Check;
 }
@@ -78,6 +80,15 @@ export interface Timeline {
   lanes: { label: string; series: Record<string, (number | null)[]> }[];
 }
 
+export interface WorstRound {
+  cause: string;
+  summary: string;
+  seed: number;
+  time_s: number;
+  facts: Fact[];
+  payload: string;
+}
+
 export interface CaseDetails {
   facts: Fact[];
   settings: Fact[];
@@ -90,6 +101,10 @@ export interface CaseDetails {
   limits: { metric: string; scope: string; bounds: string; value: string; verdict: string }[];
   checks: Check[];
   timeline?: Timeline;
+  worst?: WorstRound[];
+  /** What the page had no room for. */
+  timeline_left_out?: true;
+  clips_left_out?: Fact[];
   /** Places in `Report.rounds`. */
   rounds: number[];
 }
@@ -121,6 +136,12 @@ export function interval(row: Row, metric: string): [number, number] {
 }
 
 export const needsAttention = (one: Case) => one.findings.length > 0;
+/** Those that did not pass, the worst first, and then the rest as they were. */
+export function worstFirst(cases: Case[]): Case[] {
+  const troubled = cases.filter(needsAttention).sort((a, b) => a.urgency - b.urgency);
+  return [...troubled, ...cases.filter((one) => !needsAttention(one))];
+}
+
 export const distinct = <Value>(values: Iterable<Value>) => [...new Set(values)];
 export const chartableMetrics = report.metrics.filter((metric) => termOf(metric)?.unit !== "count");
 export const hasManyScenarios = distinct(report.cases.map((one) => one.scenario)).length > 1;

@@ -1,5 +1,6 @@
 // Everything about one case, from what went wrong to how it was set up.
-import { type Case, type CaseDetails, type Check, detailsOf, type Fact, report } from "../data";
+import { type Case, type CaseDetails, type Check, detailsOf, report } from "../data";
+import { command } from "../kit/command";
 import { card, type Child, h, section } from "../kit/dom";
 import { type Column, numberColumn, table } from "../kit/table";
 import { badge, badges, caseName, explanation, factList, term } from "../kit/words";
@@ -9,20 +10,7 @@ import { findingList, verdict } from "../overview/verdict";
 import { allMetrics, breakdown, causes, tiles } from "./figures";
 import { rounds } from "./rounds";
 import { timeline } from "./timeline";
-
-function command({ label, text }: Fact): HTMLElement {
-  const code = h("code", {}, text);
-  const copy = () => {
-    // Where the clipboard is refused, the command is left selected.
-    getSelection()?.selectAllChildren(code);
-    navigator.clipboard?.writeText(text).then(
-      () => (button.textContent = "Copied"),
-      () => undefined,
-    );
-  };
-  const button: HTMLElement = h("button", { onclick: copy, "aria-label": `Copy the command: ${label}` }, "Copy");
-  return h("div", { class: "command" }, h("span", { class: "quiet" }, label), code, button);
-}
+import { worstRounds } from "./worst_rounds";
 
 function checks(list: Check[]): Child {
   const columns: Column<Check>[] = [
@@ -78,7 +66,7 @@ export function casePage(one: Case): HTMLElement {
       badges(one),
     ),
     factList(details.facts),
-    one.findings.length > 0 && h("div", { class: "trouble" }, findingList(one.findings, 8)),
+    one.findings.length > 0 && h("div", { class: "trouble" }, findingList(one.findings, 5)),
   );
   return h(
     "main",
@@ -86,11 +74,12 @@ export function casePage(one: Case): HTMLElement {
     isAlone && verdict(false),
     heading,
     tiles(one),
+    worstRounds(details),
     causes(one),
-    timeline(details.timeline),
+    timeline(details),
     checks(details.checks),
     limits(details.limits),
-    curves([one]),
+    isAlone && curves([one]),
     breakdown(one, details),
     allMetrics(one),
     rounds(details.rounds.flatMap((place) => report.rounds[place] ?? [])),

@@ -1,6 +1,6 @@
 // One seed over time: the link, what it did to prediction, and the rounds that it cost.
 import * as Plot from "@observablehq/plot";
-import { termOf, type Timeline } from "../data";
+import { type CaseDetails, termOf, type Timeline } from "../data";
 import { plot, swatch } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import { explanation, term } from "../kit/words";
@@ -25,11 +25,17 @@ const panels: Series[][] = [
   ],
   [{ name: "round trip", colour: "var(--blue)" }],
   pair("loss down", "loss up"),
-  pair("corrections", "guessed inputs"),
+  [{ name: "guessed inputs", colour: "var(--blue)" }],
+  [{ name: "corrections", colour: "var(--blue)", solid: true }],
   pair("sent down", "sent up"),
 ];
 
-function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLElement {
+function panel(
+  { bin_s, warmup_s }: Timeline,
+  lane: Lane,
+  all: Series[],
+  replayed: { time_s: number; label: string }[],
+): HTMLElement {
   const [lead] = all as [Series];
   const valuesOf = ({ name }: Series) => lane.series[name] ?? [];
   const bins = valuesOf(lead).map((_, bin) => bin);
@@ -60,7 +66,7 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
 
   const chart = plot(`${all.map((series) => series.name).join(" and ")} over time`, {
     width: 860,
-    height: 128,
+    height: 112,
     marginTop: 10,
     marginBottom: 22,
     marginLeft: 44,
@@ -84,6 +90,10 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
       Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
       Plot.ruleY([0], { stroke: "var(--faint)" }),
       all.map(mark).reverse(),
+      Plot.ruleX(replayed, { x: "time_s", stroke: "var(--ink)", strokeDasharray: "2 3", strokeOpacity: 0.6 }),
+      all === panels[0]
+        ? Plot.text(replayed, { x: "time_s", text: "label", frameAnchor: "top", dy: -13, fontWeight: 600 })
+        : null,
       Plot.ruleX(bins, Plot.pointerX({ x: middle, stroke: "var(--quiet)" })),
       Plot.tip(bins, Plot.pointerX({ x: middle, title: tip, frameAnchor: "middle" })),
     ],
@@ -105,19 +115,24 @@ function panel({ bin_s, warmup_s }: Timeline, lane: Lane, all: Series[]): HTMLEl
   );
 }
 
-export function timeline(data: Timeline | undefined): HTMLElement | undefined {
+export function timeline({ timeline: data, timeline_left_out, worst = [] }: CaseDetails): HTMLElement | undefined {
+  if (timeline_left_out)
+    return section("Timeline", "Timeline", "Left out, to keep this file small. Play this case alone to see it.");
   if (!data) return undefined;
+  const replayed = worst.flatMap(({ seed, time_s }, place) =>
+    seed === data.seed ? { time_s, label: `${place + 1}` } : [],
+  );
   const canvas = h("div");
   const draw = (label?: string) => {
     const lane = data.lanes.find((other) => other.label === label) ?? data.lanes[0];
-    fill(canvas, lane && panels.map((series) => panel(data, lane, series)));
+    fill(canvas, lane && panels.map((series) => panel(data, lane, series, replayed)));
   };
   draw();
   const labels = data.lanes.map((lane) => lane.label);
   return section(
     "Timeline",
     "Timeline",
-    `Seed ${data.seed}, which had the lowest score, in steps of ${data.bin_s} s. The shaded warm-up is not scored.`,
+    `Seed ${data.seed}, which had the lowest score, in steps of ${data.bin_s} s. The shaded warm-up is not scored.${replayed.length > 0 ? " Numbers mark the worst rounds." : ""}`,
     card(labels.length > 1 && controls(choice("Of", labels, draw)), canvas),
   );
 }

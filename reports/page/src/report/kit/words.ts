@@ -58,11 +58,12 @@ export function badge(verdict: string) {
   return h("span", { class: `badge ${tone}`, ...explains(verdict) }, h("b", { "aria-hidden": "true" }, sign), verdict);
 }
 
-/** With a baseline, having no limits is not worth a badge. */
-export const badges = (one: Case) => [
-  !(one.gate && one.status === "scored") && badge(one.status),
-  one.gate && badge(one.gate),
-];
+/** Whichever of its limits and the gate have bad news, or else the one that has most to say. */
+export function badges(one: Case) {
+  const isBad = (verdict: string) => (verdictLooks[verdict]?.[0] ?? "good") !== "good";
+  const bad = [one.status, one.gate ?? ""].filter(isBad);
+  return (bad.length > 0 ? bad : [one.gate ?? one.status]).map(badge);
+}
 
 export const addressOf = (one: Case) => `#${new URLSearchParams({ case: one.label })}`;
 

@@ -1,4 +1,4 @@
-import { type Case, hasManyScenarios, needsAttention, report } from "../data";
+import { type Case, hasManyScenarios, report, worstFirst } from "../data";
 import { card, h } from "../kit/dom";
 import { type Column, intervalColumn, mainCauseColumn, metricColumn, scoreColumn, table } from "../kit/table";
 import { addressOf, badges, captions, caseLink, shortKey, valueText } from "../kit/words";
@@ -22,14 +22,15 @@ export const caseColumns: Column<Case>[] =
 export const bothSides = ["agreement", "true_agreement", "ghost_p95_m"];
 
 export function caseTable(cases: Case[]): HTMLElement {
-  const rank = (one: Case) => Number(!needsAttention(one));
   const hasVerdicts = report.cases.some((one) => one.gate || one.status !== "scored");
   const verdictColumn: Column<Case> = {
     title: "verdict",
     cell: (one) => h("span", { class: "who" }, badges(one)),
-    order: rank,
+    order: (one) => one.urgency,
   };
   const columns = [...caseColumns, scoreColumn, intervalColumn, ...bothSides.map(metricColumn), mainCauseColumn];
-  const ranked = [...cases].sort((a, b) => rank(a) - rank(b));
-  return card(table("Cases", hasVerdicts ? [verdictColumn, ...columns] : columns, ranked), captions("score"));
+  return card(
+    table("Cases", hasVerdicts ? [verdictColumn, ...columns] : columns, worstFirst(cases)),
+    captions("score"),
+  );
 }

@@ -1,5 +1,5 @@
 // The gate's checks against the baseline.
-import { type Case, type Check, needsAttention, report } from "../data";
+import { type Case, type Check, report, worstFirst } from "../data";
 import { card, h, section, svg } from "../kit/dom";
 import { type Column, numberColumn, table } from "../kit/table";
 import { badge, captions, term } from "../kit/words";
@@ -51,19 +51,19 @@ export const markKey = "The dot is the change, the line its interval, and the ba
 
 export function changes(cases: Case[]): HTMLElement | undefined {
   if (!report.gate) return undefined;
-  const rank = (one: Case) => (needsAttention(one) ? 0 : one.gate === "identical" ? 2 : 1);
+  const rank = (one: Case) => ["pass", "identical"].indexOf(one.gate ?? "");
   const verdictOf = (one: Case) => (one.gate === "pass" && one.check?.verdict) || one.gate || "";
   const verdictColumn: Column<Case> = { title: "verdict", cell: (one) => badge(verdictOf(one)), order: verdictOf };
   const columns = [verdictColumn, ...caseColumns, ...checkColumns((one: Case) => one.check)];
   return section(
     "Baseline",
     "Change from the baseline",
-    `The gate's leading check of each case, which lists the rest. ${markKey}`,
+    `Each case's leading check. ${markKey}`,
     card(
       table(
         "Change from the baseline",
         columns,
-        [...cases].sort((a, b) => rank(a) - rank(b)),
+        worstFirst(cases).sort((a, b) => rank(a) - rank(b)),
         12,
       ),
       captions("current", "change interval"),

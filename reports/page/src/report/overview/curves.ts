@@ -123,7 +123,7 @@ export function curves(cases: Case[]): HTMLElement | undefined {
     const canvas = h("div");
     const draw = () => fill(canvas, curve(slices.get(held) ?? [], axis, metric, held !== everything));
     const picker = choice("Holding", [...slices.keys()], (chosen) => ((held = chosen), draw()));
-    return { draw, element: h("div", {}, controls(h("h3", {}, axis.title), picker), canvas) };
+    return { draw, element: h("div", {}, controls(h("h3", {}, axis.title), slices.size > 1 && picker), canvas) };
   });
   if (panels.length === 0) return undefined;
 

@@ -1,18 +1,17 @@
 // The first thing on the page: what failed, why, and the way to each such case.
-import { needsAttention, report } from "../data";
+import { needsAttention, report, worstFirst } from "../data";
 import { type Child, h } from "../kit/dom";
 import { badge, badges, caseLink } from "../kit/words";
 
 const listedAtOnce = 5;
 
-export function findingList(findings: string[], most = Infinity) {
-  const more = findings.length - most;
-  return h(
-    "ul",
-    { class: "findings" },
-    findings.slice(0, most).map((finding) => h("li", {}, finding)),
-    more > 0 && h("li", {}, `and ${more} more`),
-  );
+/** The last is always shown, since that is where the gate names a cause. */
+export function findingList(findings: string[], most: number) {
+  const hidden = findings.length - most;
+  const item = (finding: string, place: number) =>
+    h("li", {}, finding, hidden > 0 && place === most - 2 && h("span", { class: "quiet" }, ` (and ${hidden} more)`));
+  const shown = hidden > 0 ? [...findings.slice(0, most - 1), ...findings.slice(-1)] : findings;
+  return h("ul", { class: "findings" }, shown.map(item));
 }
 
 export function verdict(listsCases: boolean): HTMLElement {
@@ -23,12 +22,14 @@ export function verdict(listsCases: boolean): HTMLElement {
     brokeLimits || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
   // Whichever is bad news leads.
   const [headline, aside] =
-    gate && (!gate.passed || !brokeLimits) ? [gate.verdict, report.verdict] : [report.verdict, gate?.verdict];
+    gate && (!gate.passed || !brokeLimits)
+      ? [gate.verdict, `Limits: ${report.verdict}`]
+      : [report.verdict, gate?.verdict];
 
   const entry = (name: Child, findings: string[]) =>
-    h("li", {}, h("div", { class: "who" }, name), findingList(findings, 3));
+    h("li", {}, h("div", { class: "who" }, name), findingList(findings, 2));
   const entries = [
-    ...cases
+    ...worstFirst(cases)
       .filter((one) => listsCases && needsAttention(one))
       .map((one) => () => entry([badges(one), caseLink(one)], one.findings)),
     ...(gate?.missing ?? []).map((one) => () => entry([badge("stale"), one.label], one.findings)),

@@ -1,0 +1,66 @@
+#include "reports/html/exhibits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "harness/recording/clips.hpp"
+#include "harness/support/text.hpp"
+#include "reports/replay/replay.hpp"
+
+namespace fairshot::reports {
+namespace {
+
+constexpr std::size_t replay_budget_bytes = 3'000'000, timeline_budget_bytes = 2'000'000;
+constexpr std::size_t bytes_per_timeline_value = 4;
+
+nlohmann::json worst_round_json(Replay& replay) {
+  const UnfairRound& round = *replay.first_unfair;
+  nlohmann::json facts = nlohmann::json::array();
+  for (const auto& [label, text] : {std::pair("gap", fmt::format("{:.3g} m", round.gap_m)),
+                                    {"seed", std::to_string(round.seed)},
+                                    {"at", fmt::format("{:.2f} s", round.time_s)},
+                                    {"client", fmt::format("{}, of {}", round.client, round.group)},
+                                    {"weapon", round.weapon},
+                                    {"round", std::to_string(round.number)}}) {
+    facts.push_back({{"label", label}, {"text", text}});
+  }
+  return {{"cause", round.cause},   {"summary", round.summary},  {"seed", round.seed},
+          {"time_s", round.time_s}, {"facts", std::move(facts)}, {"payload", std::move(replay.payload)}};
+}
+
+}  // namespace
+
+void Exhibits::add_timeline(nlohmann::json& page, const harness::Timeline& timeline) {
+  if (timeline_bytes_ >= timeline_budget_bytes) {
+    page["timeline_left_out"] = true;
+    return;
+  }
+  page["timeline"] = harness::stored_json(timeline);
+  for (const harness::Timeline::Lane& lane : timeline.lanes) {
+    for (const auto& [name, values] : lane.series) timeline_bytes_ += values.size() * bytes_per_timeline_value;
+  }
+}
+
+void Exhibits::add_worst_rounds(nlohmann::json& page, const harness::CaseSummary& result,
+                                std::string_view suspected_cause) {
+  const std::vector<std::filesystem::path> clips = harness::ClipFolder(folder_, summary_).of_case(result.index);
+  // The second half of the budget goes further at a round for each case.
+  const std::size_t most = replay_bytes_ >= replay_budget_bytes                                  ? 0
+                           : replay_bytes_ >= replay_budget_bytes / 2 && suspected_cause.empty() ? 1
+                                                                                                 : clips.size();
+  std::vector<Replay> replays = worst_rounds(folder_, summary_, result, most);
+  std::ranges::stable_partition(replays, [&](const Replay& one) { return one.first_unfair->cause == suspected_cause; });
+  for (Replay& replay : replays) {
+    replay_bytes_ += replay.payload.size();
+    page["worst"].push_back(worst_round_json(replay));
+  }
+  for (std::size_t place = most; place < clips.size(); ++place) {
+    const std::string file = (clips[place].parent_path().filename() / clips[place].filename()).string();
+    page["clips_left_out"].push_back(
+        {{"label", fmt::format("Round {}", place + 1)}, {"text", "fairshot view " + harness::shell_word(file)}});
+  }
+}
+
+}  // namespace fairshot::reports
