@@ -22,6 +22,17 @@ void try_target(std::optional<Impact>& nearest, const Chord& chord, const Scene&
 
 }  // namespace
 
+inline Flights::Box Flights::Box::around(Vec3d a, Vec3d b, double room_m) {
+  const Vec3d room{room_m, room_m, room_m};
+  return {lowest_of(a, b) - room, highest_of(a, b) + room};
+}
+
+// One branch, since which side a far box lies on cannot be predicted.
+inline bool Flights::Box::misses(const Box& other) const {
+  const Vec3d gap = highest_of(low - other.high, other.low - high);
+  return std::max(std::max(gap.x, gap.y), gap.z) > 0;
+}
+
 /// Rounds of one kind that have reached the same tick, in the arrays that `Game::fly_rounds` takes.
 struct Flights::Volley {
   struct Tag {
@@ -143,11 +154,8 @@ void Flights::step(Volley& volley) {
     targets_.clear();
     for (const Mover& target : scene->movers()) {
       if (!target.hittable) continue;
-      const double radius_m = rules_.types[target.type].radius_m;
-      const Vec3d room{radius_m, radius_m, radius_m};
-      targets_.emplace_back(Box{lowest_of(target.from.position, target.to.position) - room,
-                                highest_of(target.from.position, target.to.position) + room},
-                            &target);
+      targets_.push_back(
+          {Box::around(target.from.position, target.to.position, rules_.types[target.type].radius_m), &target});
     }
     for (std::size_t first = 0; first < count; first += rounds_per_bundle) {
       strike_bundle(volley, first, std::min(count, first + rounds_per_bundle), *scene);
@@ -169,10 +177,8 @@ void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, 
     bundle.high = highest_of(bundle.high, highest_of(volley.from_of(i), volley.to_of(i)));
   }
   near_.clear();
-  for (const auto& [box, target] : targets_) {
-    // One branch, since which side a far target lies on cannot be predicted.
-    const Vec3d gap = highest_of(box.low - bundle.high, bundle.low - box.high);
-    if (!(std::max({gap.x, gap.y, gap.z}) > 0)) near_.push_back(target);
+  for (const Target& target : targets_) {
+    if (!target.box.misses(bundle)) near_.push_back(&target);
   }
   if (near_.empty()) return;
 
@@ -180,12 +186,14 @@ void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, 
   for (std::size_t i = first; i < end; ++i) {
     Volley::Tag& tag = volley.tags[i];
     const Chord whole{volley.from_of(i), volley.to_of(i), volley.start_fraction[i], 1};
-    const Chord chord{whole.from, whole.point_at(volley.reach[i]), whole.from_fraction,
-                      whole.fraction_at(volley.reach[i])};
+    const Box box = Box::around(whole.from, whole.to);
     std::optional<Impact> impact;
-    for (const Mover* target : near_) {
-      if (target->id == tag.shooter) continue;
-      try_target(impact, chord, scene, *target, rules_.types[target->type].radius_m, layers);
+    for (const Target* target : near_) {
+      const Mover& mover = *target->mover;
+      if (mover.id == tag.shooter || target->box.misses(box)) continue;
+      const Chord chord{whole.from, whole.point_at(volley.reach[i]), whole.from_fraction,
+                        whole.fraction_at(volley.reach[i])};
+      try_target(impact, chord, scene, mover, rules_.types[mover.type].radius_m, layers);
     }
     if (!impact) continue;
     impact->velocity_mps = {volley.velocity[0][i], volley.velocity[1][i], volley.velocity[2][i]};

@@ -46,9 +46,15 @@ class Flights {
   void step(Volley& volley);
   void strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Scene& scene);
 
-  /// A target's sweep over the step being flown, for culling.
   struct Box {
+    static Box around(Vec3d a, Vec3d b, double room_m = 0);
+    bool misses(const Box& other) const;
+
     Vec3d low, high;
+  };
+  struct Target {
+    Box box;  ///< Around its sweep over the step being flown.
+    const Mover* mover;
   };
 
   const ScoringRules& rules_;
@@ -56,8 +62,8 @@ class Flights {
   OnEnd on_end_;
   std::vector<Launch> rays_;
   std::vector<Volley> volleys_;
-  std::vector<std::pair<Box, const Mover*>> targets_;
-  std::vector<const Mover*> near_;
+  std::vector<Target> targets_;
+  std::vector<const Target*> near_;
 };
 
 }  // namespace fairshot::harness

@@ -26,7 +26,13 @@ double middle_of(int bucket) {
 
 }  // namespace
 
-void Histogram::add(double value) { add_to_bucket(bucket_of(value), 1); }
+void Histogram::add(double value) {
+  const int bucket = bucket_of(value);
+  const auto place = static_cast<std::size_t>(bucket - first_bucket_);
+  if (place >= buckets_.size()) return add_to_bucket(bucket, 1);
+  ++buckets_[place];
+  ++count_;
+}
 
 void Histogram::add_to_bucket(int bucket, std::uint64_t count) {
   if (count == 0) return;

@@ -96,10 +96,14 @@ harness::Case aces_case(std::int64_t aircraft, double duration_s, std::uint64_t 
   return one;
 }
 
-/// Returns the seconds that passed.
+/// Plays as `fairshot run` does, with the timeline and the clips. Returns the seconds that passed.
 double time_case(benchmark::State& state, const harness::Case& one, unsigned jobs) {
   const auto start = std::chrono::steady_clock::now();
-  if (!harness::play_case(one, jobs).passed) state.SkipWithError("the case could not be played");
+  const std::size_t only = 0;
+  const auto check = [&](const harness::FinishedCase& finished) {
+    if (!finished.result.passed) state.SkipWithError("the case could not be played");
+  };
+  harness::play_cases({&one, 1}, {&only, 1}, {.jobs = jobs, .clips = true, .on_case = check});
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 

@@ -2,13 +2,36 @@
 
 namespace fairshot::detail {
 
+namespace {
+
+/// A sweeper takes its memory when a round first comes near a hull, which may be minutes into a match.
+void rehearse(Sweeper& sweeper, const TypeRules& type) {
+  struct AtRest final : HullSource {
+    std::optional<MovingHull> hull(std::uint32_t /*target*/) override { return MovingHull{{}, {}, parts, parts}; }
+    std::span<const Part> parts;
+  } source;
+  source.parts = type.type.hull;
+  const double middle = 0;
+  const float start_fraction = 0;
+  const TargetBound bound{.radius_m = type.radius_m};
+  sweeper.sweep({1, &middle, &middle, &middle, &middle, &middle, &middle, &start_fraction}, {&bound, 1}, source);
+}
+
+}  // namespace
+
 Scene::Scene(const Rules& rules)
     : rules_(rules),
       list_(rules.memory),
       sweeper_(rules.memory),
       parts_from_(rules.memory),
       parts_to_(rules.memory),
-      query_hits_(rules.memory) {}
+      query_hits_(rules.memory) {
+  for (const TypeRules& type : rules.types) {
+    if (!type.type.hull.empty()) rehearse(sweeper_, type);
+    parts_from_.reserve(type.type.hull.size());
+    parts_to_.reserve(type.type.hull.size());
+  }
+}
 
 std::optional<MovingHull> Scene::moving_hull(const TypeRules& type, Posed from, Posed to) {
   if (to.state == nullptr || !type.roles.alive(to.state)) return std::nullopt;

@@ -9,7 +9,13 @@ JudgedScene::JudgedScene(const Rules& rules, const EntityStore& store, Vector<Cl
       spare_list_(rules.memory),
       computed_(rules.memory),
       guessed_views_(rules.memory, rules.timing.history),
-      flown_step_(rules.memory) {}
+      flown_step_(rules.memory) {
+  // Both ends of the step, for as many targets as one shooter's rounds come near in ordinary play.
+  constexpr std::size_t usual_poses = 32;
+  std::size_t state_bytes = 0;
+  for (const TypeRules& type : rules.types) state_bytes = std::max(state_bytes, type.state_bytes);
+  while (computed_.size() < usual_poses) computed_.push_back({.state = StateArray(rules.memory, state_bytes, 1)});
+}
 
 void JudgedScene::select(Tick tick) {
   step_ = tick;
