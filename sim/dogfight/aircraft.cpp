@@ -55,26 +55,25 @@ Record pilot_input_record() {
 
 EntityType aircraft_type(const Airframe& airframe) {
   using A = Aircraft;
-  return entity_type<A>(
-      airframe.name,
-      with_vehicle_fields({
-          field("position", &A::position)
-              .as(Role::position)
-              .range(-aircraft_range_m, aircraft_range_m)
-              .precision(1.0 / 512),
-          field("orientation", &A::orientation).as(Role::orientation),
-          field("velocity", &A::velocity_mps)
-              .as(Role::velocity)
-              .range(-max_speed_mps, max_speed_mps)
-              .precision(1.0 / 32),
-          field("rate", &A::rate_radps).as(Role::angular_velocity).range(-16, 16).precision(1.0 / 256),
-          field("stick", &A::stick).range(-1, 1).precision(stick_step).snapped(),
-          field("surfaces", &A::surfaces).range(-1, 1).precision(1.0 / 64).snapped(),
-          field("throttle", &A::throttle).range(0, 1).precision(throttle_step).snapped(),
-          field("flaps", &A::flaps).range(0, 1).precision(1.0 / 512).snapped(),
-          field("flaps_wanted", &A::flaps_wanted),
-      }),
-      airframe.layout->hull);
+  return entity_type<A>(airframe.name,
+                        with_vehicle_fields({
+                            field("position", &A::position)
+                                .as(Role::position)
+                                .range(-aircraft_range_m, aircraft_range_m)
+                                .precision(1.0 / 512),
+                            field("orientation", &A::orientation).as(Role::orientation).precision(1.0 / 4096),
+                            field("velocity", &A::velocity_mps)
+                                .as(Role::velocity)
+                                .range(-max_speed_mps, max_speed_mps)
+                                .precision(1.0 / 16),
+                            field("rate", &A::rate_radps).as(Role::angular_velocity).range(-16, 16).precision(1.0 / 64),
+                            field("stick", &A::stick).range(-1, 1).precision(1.0 / 32).snapped(),
+                            field("surfaces", &A::surfaces).range(-1, 1).precision(1.0 / 16).snapped(),
+                            field("throttle", &A::throttle).range(0, 1).precision(throttle_step).snapped(),
+                            field("flaps", &A::flaps).range(0, 1).precision(1.0 / 512).snapped(),
+                            field("flaps_wanted", &A::flaps_wanted),
+                        }),
+                        airframe.layout->hull);
 }
 
 void hold_controls(Aircraft& aircraft, const PilotInput& input) {

@@ -18,8 +18,12 @@ Bytes wrap(testing::Script& script, bool upstream, Tick tick, detail::PacketBuff
   const Bytes stream = script.chunk();
   const Bytes records = script.chunk();
   const detail::ReliablePart reliable{script.byte(), script.byte(), records};
-  if (upstream)
-    return encode(detail::InputPacket{1, 0, take_near(script, 200), take_near(script, tick), stream, reliable}, buffer);
+  if (upstream) {
+    return encode(
+        detail::InputPacket{1, 0, take_near(script, 200), take_near(script, tick), stream, reliable, script.byte(),
+                            static_cast<std::uint16_t>(take_near(script, tick)), script.number<std::uint16_t>()},
+        buffer);
+  }
   return encode(detail::SnapshotPacket{.epoch = 1,
                                        .number = take_near(script, tick / 2),
                                        .settled_lag = script.byte(),
@@ -28,7 +32,8 @@ Bytes wrap(testing::Script& script, bool upstream, Tick tick, detail::PacketBuff
                                        .newest_input = take_near(script, tick),
                                        .event_count = reliable.first,
                                        .entities = stream,
-                                       .reliable = reliable},
+                                       .reliable = reliable,
+                                       .skipped = script.byte()},
                 buffer);
 }
 

@@ -42,7 +42,7 @@ void InputOutbox::recall(Tick tick, Controls& controls) const {
   made.tick == tick ? controls.set(codec_, made.input, made.previous) : controls.guess();
 }
 
-void InputOutbox::write(InputPacket& packet) {
+void InputOutbox::write(InputPacket& packet, std::uint32_t checksum) {
   const Settings& settings = rules_.settings;
   const Tick oldest_useful =
       newest_ - rules_.timing.late_window - rules_.timing.ticks(usual_margin_ms + settings.input_margin_ms);
@@ -62,6 +62,7 @@ void InputOutbox::write(InputPacket& packet) {
       break;
     }
     ++made_[tick].copies;
+    if (tick == newest_) packet.checksum = checksum;
   }
   out.flag(false);
   packet.first_tick = first;

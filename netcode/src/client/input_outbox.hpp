@@ -18,8 +18,9 @@ class InputOutbox {
   void recall(Tick tick, Controls& controls) const;
 
   void acknowledge(Tick newest) { acknowledged_ = std::max(acknowledged_, newest); }
-  /// Fills in the inputs that are still worth sending. Valid until the next call.
-  void write(InputPacket& packet);
+  /// Fills in the inputs that are still worth sending. Valid until the next call. `checksum` is that of the
+  /// predictions after the newest.
+  void write(InputPacket& packet, std::uint32_t checksum);
 
  private:
   struct Made {

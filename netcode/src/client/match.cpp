@@ -40,12 +40,15 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       waiting_(with_room<WaitingSnapshot>(8, hooks.memory)),
       waiting_bytes_(with_room<std::byte>(4 * max_packet_bytes, hooks.memory)),
       arrived_events_(hooks.memory),
-      shown_events_(hooks.memory) {}
+      shown_events_(hooks.memory),
+      pacer_(rules.settings.back_off) {}
 
 void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)
     return;
   arrived_.add(packet.number);
+  if (packet.number == arrived_.newest()) heard_s_ = now_s;
+  for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * rules.timing.regular_stride);
   measure(packet, now_s);
   inputs_.acknowledge(packet.newest_input);
   channel_.acknowledge(packet.reliable.ack);
@@ -81,6 +84,9 @@ void ClientMatch::measure(const SnapshotPacket& packet, double now_s) {
   const auto now_us = static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6));
   const double since_sent_s = static_cast<std::int32_t>(now_us - packet.echo_us) * 1e-6;
   clock_.add_sample(now_s - since_sent_s, static_cast<double>(rules.timing.tick_of(packet.number)) - hold_ticks);
+  pacer_.note_arrival(now_s - since_sent_s,
+                      (static_cast<double>(rules.timing.tick_of(packet.number)) - hold_ticks) / rules.timing.tick_hz,
+                      now_s);
   round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / rules.timing.tick_hz));
 }
 
@@ -119,8 +125,8 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
     stage.draw_frame(tick_, fraction_);
   }
   // Until it plays, a client sends empty packets at the tick rate, for the server to echo.
-  if (ticks > 0 || (!playing() && (!first_packet_s_ || now_s - last_packet_s_ >= 0.9 * rules.timing.dt_s)))
-    write_packet(now_s);
+  const bool due = ticks > 0 || (!playing() && (!first_packet_s_ || now_s - last_packet_s_ >= 0.9 * rules.timing.dt_s));
+  if (due && pacer_.may_send(now_s)) write_packet(now_s);
   return ticks;
 }
 
@@ -179,8 +185,11 @@ void ClientMatch::run_tick(Tick tick) {
 
   const std::size_t first_new_round = fired.size();
   KeyedStep step(rules, tick, Reason::live, fired, new_effects_);
+  checksum_ = 0;
   for (Replica* replica : replicas_.all()) {
-    if (replica->prediction && replica->prediction->step(step, inputs_)) ++statistics_.corrections;
+    if (!replica->prediction) continue;
+    if (replica->prediction->step(step, inputs_)) ++statistics_.corrections;
+    if (replica->prediction->started()) checksum_ += replica->prediction->checksum();
   }
   for (FiredRound& round : std::span(fired).subspan(first_new_round)) {
     round.client = welcome.client;
@@ -204,8 +213,13 @@ void ClientMatch::write_packet(double now_s) {
                      .sent_at_us = static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6)),
                      .sequence = sequence_++,
                      .reliable = channel_.next_part()};
-  inputs_.write(packet);
+  if (arrived_.newest() >= 0) {
+    packet.heard_number = static_cast<std::uint16_t>(arrived_.newest() + 1);
+    packet.heard_at_ms = static_cast<std::uint16_t>(std::llround((heard_s_ - *first_packet_s_) * 1e3));
+  }
+  inputs_.write(packet, checksum_);
   outgoing = encode(packet, packet_buffer_);
+  pacer_.note_sent(now_s, outgoing.size());
 }
 
 std::span<const DrawnRound> ClientMatch::draw_rounds() {
@@ -219,7 +233,8 @@ ClientStatistics ClientMatch::report() const {
   ClientStatistics now = statistics_;
   now.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
   now.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
-  now.loss_down = arrived_.missing_share(rules.timing.regular_stride);
+  now.loss_down = accounted_.missing_share(rules.timing.regular_stride);
+  pacer_.report(now);
   return now;
 }
 

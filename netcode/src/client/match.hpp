@@ -5,6 +5,7 @@
 #include "client/stage.hpp"
 #include "client/view_delay.hpp"
 #include "support/once_log.hpp"
+#include "wire/pacer.hpp"
 #include "wire/reliable_channel.hpp"
 
 namespace fairshot::detail {
@@ -74,6 +75,8 @@ class ClientMatch final : private ImpactListener {
   Vector<WaitingSnapshot> waiting_;
   Vector<std::byte> waiting_bytes_;
   Window arrived_, decoded_;
+  Window accounted_;    ///< Arrived, or known not to have been sent.
+  double heard_s_ = 0;  ///< When the newest arrived.
   RecordList arrived_events_, shown_events_;
   std::optional<Horizon> horizon_;
 
@@ -81,7 +84,9 @@ class ClientMatch final : private ImpactListener {
   double last_packet_s_ = 0;
   std::optional<std::uint32_t> last_echo_us_;
   std::int64_t sequence_ = 0;
+  std::uint32_t checksum_ = 0;  ///< Of the predictions at `tick_`.
   PacketBuffer packet_buffer_{};
+  Pacer pacer_;
   RunningAverage round_trip_s_;
   ClientStatistics statistics_;
 };

@@ -17,6 +17,8 @@ class Prediction {
   /// False until the clock has passed the server's first state.
   bool started() const { return tick_ >= 0; }
   std::uint8_t teleports() const { return teleports_; }
+  /// Of the newest state.
+  std::uint32_t checksum() const { return type_.exact.checksum(id_, teleports_, states_.at_tick(tick_)); }
   /// The newest state, with what is left of its corrections.
   void draw(void* state) const;
 

@@ -27,15 +27,10 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   records_.clear();
   staged_.clear();
   BitReader in(entities);
-  std::int64_t slot = -1;
-  int baseline_age = 0;
-  while (const std::uint32_t gap = in.small()) {
-    slot += gap;
-    if (slot >= static_cast<std::int64_t>(max_entities)) return false;
-    Record record{.id = {.slot = static_cast<std::uint16_t>(slot)},
-                  .kind = static_cast<RecordKind>(in.bits(2)),
-                  .first_lane = staged_.size()};
-    if (!read_record(in, number, baseline_age, record)) return false;
+  RecordHeads heads(in);
+  for (RecordHead head; heads.read(in, head);) {
+    Record record{.id = {.slot = head.slot}, .kind = head.kind, .first_lane = staged_.size()};
+    if (head.slot >= max_entities || !read_record(in, number, head.baseline_age, record)) return false;
     records_.push_back(record);
   }
   if (in.failed()) return false;
@@ -43,14 +38,13 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   return true;
 }
 
-bool Replicas::read_record(BitReader& in, SnapshotNumber number, int& baseline_age, Record& record) {
+bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record) {
   const Timing& timing = rules_.timing;
   const Lane* baseline = StateCodec::no_baseline().data();
   Tick elapsed = 0;
   if (record.kind == RecordKind::delta) {
-    baseline_age = wrapping_add(baseline_age, unzigzag(in.small()));
     const Replica* known = record.id.slot < by_slot_.size() ? by_slot_[record.id.slot] : nullptr;
-    if (known == nullptr || known->type == nullptr || baseline_age <= 0) return false;
+    if (known == nullptr || known->type == nullptr) return false;
     baseline = known->trail.find(number - baseline_age);
     if (baseline == nullptr) return false;
     elapsed = timing.tick_of(number) - timing.tick_of(number - baseline_age);

@@ -65,7 +65,7 @@ class Replicas {
     std::uint8_t teleports = 0;
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
   };
-  bool read_record(BitReader& in, SnapshotNumber number, int& baseline_age, Record& record);
+  bool read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record);
   Replica& find_or_add(std::uint16_t slot);
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 

@@ -65,6 +65,19 @@ bool ExactFields::equal(const void* a, const void* b) const {
   return std::all_of(fields_.begin(), fields_.end(), [&](const Field* field) { return same_field(*field, a, b); });
 }
 
+std::uint32_t ExactFields::checksum(EntityId id, std::uint8_t teleports, const void* state) const {
+  std::array<std::byte, max_exact_bytes + 8> packed;
+  pack(state, packed.data());
+  store(packed.data(), packed_bytes_, std::uint64_t{0});
+  const auto mixed = [](std::uint64_t value) {
+    value *= 0x9e3779b97f4a7c15;
+    return value ^ value >> 32;
+  };
+  std::uint64_t sum = mixed(std::uint64_t{teleports} << 32 | id.value());
+  for (std::size_t at = 0; at < packed_bytes_; at += 8) sum = mixed(sum ^ load<std::uint64_t>(packed.data(), at));
+  return static_cast<std::uint32_t>(sum);
+}
+
 void carry_edit(const Record& record, const void* before, const void* after, void* state) {
   for (const Field& field : record.fields) {
     if (same_field(field, before, after)) continue;

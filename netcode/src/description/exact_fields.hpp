@@ -17,6 +17,8 @@ class ExactFields {
   /// A number that is not finite becomes zero, and a flag 0 or 1.
   void unpack(const std::byte* packed, void* state) const;
   bool equal(const void* a, const void* b) const;
+  /// Lets the server see that an owner's prediction is right, so that it need not send the state.
+  std::uint32_t checksum(EntityId id, std::uint8_t teleports, const void* state) const;
 
  private:
   std::vector<const Field*> fields_;

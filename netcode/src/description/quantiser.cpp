@@ -21,7 +21,8 @@ void Quantiser::add(const Field& field) {
   const auto min = static_cast<Lane>(std::ceil(field.min / field.step - slack_steps));
   const auto max = std::max(min, static_cast<Lane>(std::floor(field.max / field.step + slack_steps)));
   for (std::uint32_t i = 0; i < field.count; ++i) {
-    if (i % 4 == 0) groups_.push_back({static_cast<std::uint16_t>(lanes_.size()), 0, field.role, field.step});
+    if (i % 4 == 0)
+      groups_.push_back({static_cast<std::uint16_t>(lanes_.size()), 0, field.role, field.step, is_real(field.scalar)});
     ++groups_.back().count;
     lanes_.push_back({field.offset + i * scalar_bytes(field.scalar), field.scalar, field.blend == Blend::angle,
                       field.role == Role::action, min, max, field.step, 1 / field.step});

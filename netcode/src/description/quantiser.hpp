@@ -11,11 +11,12 @@ using Lane = std::int32_t;
 inline constexpr std::size_t max_state_lanes = 120;
 inline constexpr std::size_t max_input_lanes = 64;
 
-/// Up to four lanes of one field, which share a bit width on the wire.
+/// Up to four lanes of one field, which share a flag on the wire.
 struct LaneGroup {
   std::uint16_t first = 0, count = 0;
   Role role = Role::none;
   double step = 1;
+  bool real = false;
 };
 
 /// Turns the fields that everyone sees into lanes and back. Position and orientation come last, because they are

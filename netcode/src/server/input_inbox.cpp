@@ -32,13 +32,14 @@ void InputInbox::count(std::uint64_t& violation, std::string_view line) {
   log_.say(line);
 }
 
-bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window& sent) {
-  if (inputs.empty()) return true;
+bool InputInbox::receive(const InputPacket& packet, double now, const Window& sent) {
+  if (packet.inputs.empty()) return true;
+  const Tick first_tick = packet.first_tick;
   const Timing& timing = rules_.timing;
   const SnapshotNumber acknowledged_before = acknowledged_.newest();
   // The caller may be late with its update, and the ring must still reach from the oldest open tick.
   const Tick last_allowed = std::min(static_cast<Tick>(now) + timing.tick_hz, settled_ + timing.history - 1);
-  BitReader in(inputs);
+  BitReader in(packet.inputs);
   WireInput input = codec_.start(first_tick);
   Tick tick = first_tick;
   bool last_input_was_news = false;
@@ -62,7 +63,10 @@ bool InputInbox::receive(Tick first_tick, Bytes inputs, double now, const Window
     }
     newest_ = std::max(newest_, tick);
   }
-  if (tick > first_tick) margin_.add(static_cast<double>(tick - 1) - now);
+  if (tick > first_tick) {
+    margin_.add(static_cast<double>(tick - 1) - now);
+    if (arrived_[tick - 1].tick == tick - 1) arrived_[tick - 1].checksum = packet.checksum;
+  }
   if (acknowledged_.newest() > acknowledged_before) {
     const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
     recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);

@@ -6,6 +6,7 @@
 #include "support/recent_extremes.hpp"
 #include "support/running_average.hpp"
 #include "views/tick_pose.hpp"
+#include "wire/packets.hpp"
 
 namespace fairshot::detail {
 
@@ -16,7 +17,7 @@ class InputInbox {
   InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics, OnceLog& log);
 
   /// `now` is the server's clock in ticks. `sent` holds the snapshots that this client was sent. False if malformed.
-  bool receive(Tick first_tick, Bytes inputs, double now, const Window& sent);
+  bool receive(const InputPacket& packet, double now, const Window& sent);
 
   /// Settles the next tick if that is possible at server tick `now`, and says whether its input is real.
   std::optional<bool> settle_next(Tick now);
@@ -24,6 +25,10 @@ class InputInbox {
   /// For the tick just settled, until `guess` makes them the controls for the ticks after it.
   Controls& controls() { return controls_; }
 
+  /// What the client says of its predictions after `tick`: 0 if it has not, and nothing without that tick's input.
+  std::optional<std::uint32_t> checksum(Tick tick) const {
+    return tick >= 0 && arrived_[tick].tick == tick ? std::optional(arrived_[tick].checksum) : std::nullopt;
+  }
   Tick newest_input() const { return newest_; }
   const Window& acknowledged() const { return acknowledged_; }
   const ViewLog& views() const { return views_; }
@@ -41,6 +46,7 @@ class InputInbox {
     Tick tick = -1;
     bool view_is_false = false;
     WireInput input;
+    std::uint32_t checksum = 0;
   };
   bool afford_lateness(double late_ticks, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);

@@ -7,6 +7,10 @@ constexpr double packets_per_tick = 2;
 /// A link that stalls releases this much at once.
 constexpr double burst_s = 2;
 constexpr int snapshots_per_report = 16;
+constexpr double typical_envelope_bytes = 36;
+/// Below this, most of a snapshot would be overhead, so it is better to send fewer.
+constexpr double least_allowance_bytes = 200;
+constexpr double most_allowances_overdrawn = 16;
 
 }  // namespace
 
@@ -21,8 +25,10 @@ Seat::Seat(const Rules& match_rules, const Hooks& hooks, ClientId client, std::u
       judged_tick(tick),
       owned(rules.memory),
       interests(rules.memory),
+      standings(rules.memory),
       channel(rules.memory),
-      messages(rules.memory) {}
+      messages(rules.memory),
+      pacer_(rules.settings.back_off) {}
 
 bool Seat::within_rate(double now) {
   packet_credit_ =
@@ -51,16 +57,30 @@ void Seat::receive(Bytes bytes, double now, PacketReader& reader) {
     has_answered = true;
     echo_us_ = packet->sent_at_us;
     echo_arrival_ = now;
+    note_heard(*packet, now);
     if (!channel.acknowledge(packet->reliable.ack)) {
       ++statistics.violations.false_acks;
       log.say("acknowledges an event that it was not sent");
     }
-    if (inbox.receive(packet->first_tick, packet->inputs, now, sent_snapshots) &&
-        channel.receive(packet->reliable, messages))
-      return;
+    if (inbox.receive(*packet, now, sent_snapshots) && channel.receive(packet->reliable, messages)) return;
   }
   ++statistics.violations.malformed_packets;
   log.say("sent a malformed packet");
+}
+
+double Seat::sent_s(SnapshotNumber number) const {
+  return static_cast<double>(rules.timing.tick_of(number)) / rules.timing.tick_hz;
+}
+
+// A client that lies here can only be sent less, which it could as well have dropped.
+void Seat::note_heard(const InputPacket& packet, double now) {
+  const SnapshotNumber newest = sent_snapshots.newest();
+  const SnapshotNumber number = newest - static_cast<std::uint16_t>(newest + 1 - packet.heard_number);
+  if (packet.heard_number == 0 || number < 0) return;
+  const std::int64_t sent_ms = rules.timing.tick_of(number) * 1000 / rules.timing.tick_hz;
+  heard_delay_ms_ += static_cast<std::int16_t>(packet.heard_at_ms - sent_ms - heard_delay_ms_);
+  pacer_.note_arrival(sent_s(number), static_cast<double>(sent_ms + heard_delay_ms_) / 1000,
+                      now / rules.timing.tick_hz);
 }
 
 void Seat::send_event(Bytes record) {
@@ -72,10 +92,43 @@ void Seat::send_event(Bytes record) {
 // Each lost snapshot ages the view, so a lossy link gets extra ones. A link that loses packets because its queue is
 // full would only lose more.
 bool Seat::gets_snapshot(SnapshotNumber number) {
-  if (number % rules.timing.regular_stride == 0) return true;
-  const double loss = inbox.acknowledged().missing_share(rules.timing.regular_stride);
-  boosted_ = loss > rules.settings.boost_loss / (boosted_ ? 2 : 1) && !inbox.link_is_queueing();
+  if (number % rules.timing.regular_stride == 0) {
+    if (pacer_.may_send(sent_s(number))) return true;
+    ++skipped_;
+    return false;
+  }
+  boosted_ =
+      !pacer_.limited() && loss_down() > rules.settings.boost_loss / (boosted_ ? 2 : 1) && !inbox.link_is_queueing();
   return boosted_;
+}
+
+float Seat::loss_down() const {
+  const int stride = rules.timing.regular_stride;
+  const float acknowledged = 1 - inbox.acknowledged().missing_share(stride);
+  const float sent = 1 - sent_snapshots.missing_share(stride);
+  return acknowledged < sent ? 1 - acknowledged / sent : 0;
+}
+
+double Seat::allowance_bytes() const {
+  const double paced_bytes =
+      pacer_.limit_bytes_per_s() * rules.timing.ticks_per_snapshot() / rules.timing.tick_hz - packet_overhead_bytes;
+  return std::min<double>(std::max(paced_bytes, least_allowance_bytes), rules.settings.snapshot_bytes);
+}
+
+// A burst of events takes at most half of what entities may use.
+std::size_t Seat::entity_budget_bytes(std::size_t event_bytes) const {
+  const double room_bytes = allowance_bytes() - typical_envelope_bytes;
+  return static_cast<std::size_t>(
+      std::max(room_bytes - overdrawn_bytes_ - static_cast<double>(event_bytes), room_bytes / 2));
+}
+
+void Seat::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
+  ++statistics.packets_sent;
+  statistics.bytes_sent += packet_bytes;
+  const double allowance = allowance_bytes();
+  overdrawn_bytes_ = std::clamp(overdrawn_bytes_ + static_cast<double>(packet_bytes) - allowance, 0.0,
+                                most_allowances_overdrawn * allowance);
+  pacer_.note_sent(sent_s(number), packet_bytes);
 }
 
 SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
@@ -89,8 +142,9 @@ SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
                             std::clamp((static_cast<double>(tick) - echo_arrival_) * echo_units, -2e9, 2e9)),
                         .newest_input = inbox.newest_input(),
                         .event_count = channel.sent_count(),
-                        .reliable = channel.next_part()};
-  if (number % snapshots_per_report == 0) {
+                        .reliable = channel.next_part(),
+                        .skipped = std::exchange(skipped_, 0)};
+  if (number % snapshots_per_report <= packet.skipped * rules.timing.regular_stride) {
     const SeatStatistics now = report();
     packet.report = {now.loss_up, now.input_margin_ms, now.guessed_inputs, now.clamps, missed_events_};
   }
@@ -104,7 +158,8 @@ SeatStatistics Seat::report() const {
   now.jitter_ms = milliseconds(inbox.round_trip_ticks().deviation());
   now.input_margin_ms = milliseconds(inbox.margin_ticks().mean());
   now.loss_up = received_packets_.missing_share();
-  now.loss_down = inbox.acknowledged().missing_share(rules.timing.regular_stride);
+  now.loss_down = loss_down();
+  pacer_.report(now);
   return now;
 }
 

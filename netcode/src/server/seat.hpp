@@ -3,6 +3,7 @@
 #include "judging/arsenal.hpp"
 #include "server/entity_store.hpp"
 #include "server/input_inbox.hpp"
+#include "wire/pacer.hpp"
 #include "wire/reliable_channel.hpp"
 
 namespace fairshot::detail {
@@ -10,10 +11,16 @@ namespace fairshot::detail {
 /// What one client has been told of one entity slot.
 struct Interest {
   Mentions mentions;
-  float priority = 0;  ///< Grows until the entity is sent, so none is starved.
   std::uint16_t generation = 0;
   bool client_may_draw = false;    ///< It was sent, and no removal has been acknowledged since.
   SnapshotNumber gone_since = -1;  ///< The first of the removals sent since its last state.
+};
+
+/// What each snapshot looks at for every slot, kept apart so that it lies densely.
+struct Standing {
+  float priority = 0;  ///< Grows until the entity is sent, so none is starved.
+  /// The slot's `Priorities` key while only nearness matters, and 0 while it needs a closer look.
+  std::uint32_t routine_key = 0;
 };
 
 /// All that the server keeps for one client.
@@ -28,6 +35,10 @@ struct Seat {
   bool gets_snapshot(SnapshotNumber number);
   /// Everything but the entities.
   SnapshotPacket start_snapshot(SnapshotNumber number);
+  /// What the entities of a snapshot with so many bytes of events should stay under.
+  std::size_t entity_budget_bytes(std::size_t event_bytes) const;
+  /// A snapshot, or a welcome in its place.
+  void note_sent(SnapshotNumber number, std::size_t packet_bytes);
   SeatStatistics report() const;
 
   const Rules& rules;
@@ -43,14 +54,23 @@ struct Seat {
   Tick judged_tick;
   Vector<Entity*> owned;  ///< In this tick.
   Vector<Interest> interests;
+  Vector<Standing> standings;
   Window sent_snapshots;
   ReliableChannel channel;
   RecordList messages;  ///< Delivered since the last update.
 
  private:
   bool within_rate(double now);
+  void note_heard(const InputPacket& packet, double now);
+  double sent_s(SnapshotNumber number) const;
+  double allowance_bytes() const;
+  float loss_down() const;
 
   bool boosted_ = false;
+  Pacer pacer_;
+  double overdrawn_bytes_ = 0;  ///< What recent snapshots took beyond their allowance, which the next ones pay back.
+  std::uint8_t skipped_ = 0;
+  std::int64_t heard_delay_ms_ = 0;  ///< Of the snapshot last heard of, with the offset between the clocks.
   Window received_packets_;
   std::uint32_t echo_us_ = 0;
   double echo_arrival_ = 0;

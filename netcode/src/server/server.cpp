@@ -140,8 +140,7 @@ class Server::Impl {
           seat->has_answered ? encode(snapshot_for(*seat, number), buffer) : encode(welcome_for(*seat), buffer);
       packet_bytes.insert(packet_bytes.end(), packet.begin(), packet.end());
       outgoing.push_back({seat->id, packet});
-      ++seat->statistics.packets_sent;
-      seat->statistics.bytes_sent += packet.size();
+      seat->note_sent(number, packet.size());
     }
   }
 
@@ -154,14 +153,10 @@ class Server::Impl {
   }
 
   SnapshotPacket snapshot_for(Seat& seat, SnapshotNumber number) {
-    constexpr std::size_t typical_envelope_bytes = 40;
     SnapshotPacket packet = seat.start_snapshot(number);
     const std::size_t event_bytes = packet.reliable.records.size();
-    const std::size_t budget_bytes = rules.settings.snapshot_bytes - typical_envelope_bytes;
     const std::size_t max_bytes = max_payload_bytes - event_bytes;
-    // A burst of events takes at most half of what entities may use.
-    packet.entities =
-        snapshots.write(seat, std::min(budget_bytes - std::min(event_bytes, budget_bytes / 2), max_bytes), max_bytes);
+    packet.entities = snapshots.write(seat, std::min(seat.entity_budget_bytes(event_bytes), max_bytes), max_bytes);
     return packet;
   }
 };
@@ -204,7 +199,7 @@ void Server::restart_client(ClientId client) {
   const Seat* seat = impl_->simulation.seat(client);
   if (seat == nullptr) return;
   // The counts stay, so that restarting hides no violation.
-  const SeatStatistics statistics = seat->statistics;
+  const SeatStatistics statistics = seat->report();
   const std::uint32_t former_epoch = seat->epoch;
   impl_->open_seat(client);
   impl_->seats[client]->statistics = statistics;

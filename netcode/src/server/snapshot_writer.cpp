@@ -5,35 +5,33 @@ namespace {
 
 /// Leaves the client's ring of baselines room for a few snapshots that overtake this one.
 constexpr int baseline_reserve = 4;
-constexpr std::size_t max_coded_bytes = 5 * (header_lanes + max_state_lanes) + bit_writer_slack_bytes;
-/// The slot, kind and baseline of a usual record.
-constexpr std::size_t typical_record_header_bits = 8;
-
-// What each snapshot adds to an entity's priority.
-constexpr float urgent_weight = 64;  ///< Own entities, removals, and entities that the client has never had.
-constexpr float far_weight = 0.5F;
-/// An entity within this many of its own radii is as near as can be.
-constexpr float near_radii = 60;
-/// Inside a cone of 30 degrees about a nose.
-constexpr float cone_cosine = 0.866F;
-constexpr float aimed_at_gain = 4, threat_gain = 2;
+constexpr std::size_t max_coded_bytes = StateCodec::max_bytes + bit_writer_slack_bytes;
+/// Room for an entity's state against some thirty baselines, so that the store seldom has to grow.
+constexpr std::size_t usual_coded_bytes = 512;
+constexpr std::size_t typical_delta_head_bits = 5, typical_other_head_bits = 16;
+/// A client that runs several ticks in a frame sends a checksum of only the last.
+constexpr int max_checksum_age = 4;
 
 }  // namespace
 
 SnapshotWriter::SnapshotWriter(const Rules& rules, Game& game, EntityStore& store)
     : rules_(rules),
-      game_(game),
       store_(store),
-      places_(rules.memory),
+      priorities_(rules, game, store),
       coded_(rules.memory),
       coded_bytes_(rules.memory),
-      candidates_(rules.memory) {}
+      choices_(rules.memory),
+      chosen_(rules.memory) {}
 
 void SnapshotWriter::capture(SnapshotNumber number) {
   number_ = number;
   coded_size_ = 0;
-  places_.resize(store_.slots().size());
-  coded_.resize(store_.slots().size() * rules_.timing.snapshot_history);
+  const std::size_t slot_count = store_.slots().size();
+  choices_.resize(slot_count);
+  chosen_.resize((slot_count + 63) / 64);
+  coded_.resize(slot_count * rules_.timing.snapshot_history);
+  coded_bytes_.resize(std::max(coded_bytes_.size(), slot_count * usual_coded_bytes));
+  priorities_.capture();
   for (Entity* entity : store_.slots()) {
     if (!entity->live) continue;
     const Scene::Posed now = entity->at(store_.tick());
@@ -42,107 +40,84 @@ void SnapshotWriter::capture(SnapshotNumber number) {
     lanes[teleports_lane] = now.teleports;
     lanes[owner_lane] = static_cast<std::int16_t>(entity->owner);
     entity->type->quantiser.quantise(now.state, lanes + header_lanes);
-    const Pose pose = entity->type->roles.pose(now.state);
-    places_[entity->id.slot] = {pose.position, rotate(pose.orientation, Vec3f{1, 0, 0})};
   }
 }
 
-float SnapshotWriter::weight(const Place* viewer, const Entity& entity) const {
-  const TypeRules& type = *entity.type;
-  if (viewer == nullptr) return type.type.priority;
-  const Place& place = places_[entity.id.slot];
-  const Vec3f toward(place.position - viewer->position);
-  const float distance_m = length(toward);
-  const float near_m = near_radii * type.radius_m;
-  float nearness = distance_m > near_m ? near_m / distance_m : 1;
-  if (dot(viewer->forward, toward) > cone_cosine * distance_m) nearness *= aimed_at_gain;
-  if (-dot(place.forward, toward) > cone_cosine * distance_m) nearness *= threat_gain;
-  return type.type.priority * (far_weight + nearness);
-}
-
-void SnapshotWriter::list_candidates(Seat& seat) {
-  candidates_.clear();
-  seat.interests.resize(store_.slots().size());
-  const Place* viewer = seat.owned.empty() ? nullptr : &places_[seat.owned.front()->id.slot];
-  const bool may_hide = game_.hides_entities();
-  for (const Entity* entity : store_.slots()) {
-    Interest& interest = seat.interests[entity->id.slot];
-    if (interest.generation != entity->id.generation) {
-      interest = {.generation = entity->id.generation, .client_may_draw = interest.client_may_draw};
+// The checksum comes with the input, so a difference is found for the very snapshot that would have carried the state
+// anyway. An earlier tick's will do if only the client's own inputs have acted since.
+bool SnapshotWriter::predicts_well(const Seat& seat) const {
+  const Tick settled = seat.inbox.settled_tick();
+  for (Tick tick = settled; tick >= settled - max_checksum_age && store_.remembers(tick); --tick) {
+    const std::optional<std::uint32_t> claimed = seat.inbox.checksum(tick);
+    if (!claimed) return false;
+    std::uint32_t checksum = 0;
+    for (const Entity* entity : seat.owned) {
+      if (tick < entity->owned_since || (*claimed == 0 && entity->marks[tick].edited)) return false;
+      const Scene::Posed then = entity->at(tick);
+      if (*claimed != 0) checksum += entity->type->exact.checksum(entity->id, then.teleports, then.state);
     }
-    RecordKind kind = RecordKind::full;
-    if (entity->live && entity->owner == seat.id) {
-      kind = RecordKind::owned;
-    } else if (!entity->live || (may_hide && !game_.visible(store_, seat.id, entity->view(store_.tick())))) {
-      kind = RecordKind::gone;
-      if (interest.gone_since >= 0 &&
-          interest.mentions.all.within(seat.inbox.acknowledged()).last() >= interest.gone_since) {
-        interest.client_may_draw = false;
-      }
-      if (!interest.client_may_draw) continue;
-    }
-    const bool routine = kind == RecordKind::full && interest.client_may_draw;
-    interest.priority += routine ? weight(viewer, *entity) : urgent_weight;
-    candidates_.push_back({interest.priority, entity->id.slot, kind});
+    if (*claimed != 0) return checksum == *claimed;
   }
+  return false;
 }
 
-void SnapshotWriter::code_state(const Seat& seat, Candidate& candidate) {
-  const Entity& entity = *store_.slots()[candidate.slot];
-  const Mentions& mentions = seat.interests[candidate.slot].mentions;
+void SnapshotWriter::code_state(const Seat& seat, Choice& choice) {
+  RecordHead& head = choice.head;
+  const Mentions& mentions = seat.interests[head.slot].mentions;
   const SnapshotNumber baseline = mentions.all.within(seat.inbox.acknowledged()).last();
   if (baseline >= 0 && number_ - baseline < rules_.timing.snapshot_history - baseline_reserve &&
       !mentions.stateless.contains(baseline)) {
-    candidate.kind = RecordKind::delta;
-    candidate.baseline_age = static_cast<int>(number_ - baseline);
+    head.kind = RecordKind::delta;
+    head.baseline_age = static_cast<int>(number_ - baseline);
   }
-  Coded& coded = coded_[std::size_t{candidate.slot} * rules_.timing.snapshot_history + candidate.baseline_age];
+  Coded& coded = coded_[head.baseline_age * choices_.size() + head.slot];
   if (coded.number != number_) {
     if (coded_bytes_.size() < coded_size_ + max_coded_bytes) coded_bytes_.resize(2 * (coded_size_ + max_coded_bytes));
+    const Entity& entity = *store_.slots()[head.slot];
     BitWriter out(coded_bytes_.data() + coded_size_);
-    const bool is_delta = candidate.kind == RecordKind::delta;
+    const bool is_delta = head.kind == RecordKind::delta;
     entity.type->codec.write(out, entity.trail.find(number_),
                              is_delta ? entity.trail.find(baseline) : StateCodec::no_baseline().data(),
                              is_delta ? store_.tick() - rules_.timing.tick_of(baseline) : 0);
     coded = {number_, static_cast<std::uint32_t>(coded_size_), static_cast<std::uint32_t>(out.bit_count())};
     coded_size_ += out.finish().size();
   }
-  candidate.coded = coded;
+  choice.offset = coded.offset;
+  choice.bit_count = coded.bit_count;
 }
 
-void SnapshotWriter::choose(const Seat& seat, std::size_t budget_bytes) {
-  // A heap, because a large world sends only a small share of its entities.
-  const auto lower = [](const Candidate& a, const Candidate& b) {
-    return a.priority != b.priority ? a.priority < b.priority : a.slot > b.slot;
-  };
-  std::make_heap(candidates_.begin(), candidates_.end(), lower);
-  auto chosen = candidates_.end();
-  for (std::size_t bits = 0; chosen != candidates_.begin(); --chosen) {
-    std::pop_heap(candidates_.begin(), chosen, lower);
-    Candidate& candidate = chosen[-1];
-    if (candidate.kind == RecordKind::full) code_state(seat, candidate);
-    bits += typical_record_header_bits + candidate.coded.bit_count;
-    if (candidate.kind == RecordKind::owned)
-      bits += 8 * (store_.slots()[candidate.slot]->type->exact.packed_bytes() + 2);
-    if (bits > 8 * budget_bytes && chosen != candidates_.end()) break;
+SnapshotWriter::Ages SnapshotWriter::choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes) {
+  std::fill(chosen_.begin(), chosen_.end(), 0);
+  Ages ages;
+  std::size_t bits = 0, room_bits = 8 * budget_bytes;
+  while (const std::optional<RecordHead> head = priorities_.take()) {
+    Choice& choice = choices_[head->slot] = {*head};
+    if (head->kind == RecordKind::full) code_state(seat, choice);
+    if (head->kind == RecordKind::owned)
+      choice.bit_count = static_cast<std::uint32_t>(8 * (store_.slots()[head->slot]->type->exact.packed_bytes() + 1));
+    const bool is_delta = choice.head.kind == RecordKind::delta;
+    const bool is_first = bits == 0;
+    bits += (is_delta ? typical_delta_head_bits : typical_other_head_bits) + choice.bit_count;
+    // One large state that is always pressing must not keep all others out.
+    if (is_first) room_bits = std::min(std::max(room_bits, bits + room_bits / 2), 8 * max_bytes);
+    if (bits > room_bits && !is_first) break;
+    chosen_[head->slot / 64] |= std::uint64_t{1} << head->slot % 64;
+    if (!is_delta) continue;
+    ages.even &= ages.youngest == Window::size || (choice.head.baseline_age - ages.youngest) % 2 == 0;
+    ages.youngest = std::min(ages.youngest, choice.head.baseline_age);
   }
-  candidates_.erase(candidates_.begin(), chosen);
-  std::sort(candidates_.begin(), candidates_.end(),
-            [](const Candidate& a, const Candidate& b) { return a.slot < b.slot; });
+  ages.youngest %= Window::size;
+  return ages;
 }
 
-void SnapshotWriter::write_record(const Seat& seat, const Candidate& candidate, int& baseline_age, BitWriter& out) {
-  const Entity& entity = *store_.slots()[candidate.slot];
-  out.bits(static_cast<std::uint64_t>(candidate.kind), 2);
-  if (candidate.kind == RecordKind::delta) {
-    out.small(zigzag(candidate.baseline_age - std::exchange(baseline_age, candidate.baseline_age)));
-  } else {
+void SnapshotWriter::write_body(const Seat& seat, const Choice& choice, BitWriter& out) const {
+  const Entity& entity = *store_.slots()[choice.head.slot];
+  if (choice.head.kind != RecordKind::delta) {
     out.small(entity.id.generation);
-    if (candidate.kind == RecordKind::gone) return;
+    if (choice.head.kind == RecordKind::gone) return;
     out.small(entity.type->id);
   }
-  if (candidate.kind != RecordKind::owned)
-    return out.append(coded_bytes_.data() + candidate.coded.offset, candidate.coded.bit_count);
+  if (choice.head.kind != RecordKind::owned) return out.append(coded_bytes_.data() + choice.offset, choice.bit_count);
 
   // The newest state that no late input can change, so that a guess never corrects a sound prediction.
   const Tick tick = std::max(seat.inbox.settled_tick(), entity.owned_since);
@@ -154,31 +129,39 @@ void SnapshotWriter::write_record(const Seat& seat, const Candidate& candidate, 
   out.append(packed.data(), 8 * entity.type->exact.packed_bytes());
 }
 
+void SnapshotWriter::note_sent(Seat& seat, const RecordHead& head) const {
+  Interest& interest = seat.interests[head.slot];
+  interest.mentions.add(number_, head.kind);
+  seat.standings[head.slot].priority = 0;
+  if (head.kind != RecordKind::gone) {
+    interest.client_may_draw = true;
+    interest.gone_since = -1;
+  } else if (interest.gone_since < 0) {
+    interest.gone_since = number_;
+  }
+}
+
 Bytes SnapshotWriter::write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes) {
-  list_candidates(seat);
-  choose(seat, budget_bytes);
+  priorities_.rank(seat, predicts_well(seat));
+  const Ages ages = choose(seat, budget_bytes, max_bytes);
   BitWriter out(buffer_.data());
-  int previous_slot = -1, baseline_age = 0;
-  for (const Candidate& candidate : candidates_) {
-    const BitWriter before = out;
-    out.small(candidate.slot - previous_slot);
-    write_record(seat, candidate, baseline_age, out);
-    if (out.bit_count() >= 8 * max_bytes) {
-      out = before;
-      break;
-    }
-    previous_slot = candidate.slot;
-    Interest& interest = seat.interests[candidate.slot];
-    interest.mentions.add(number_, candidate.kind);
-    interest.priority = 0;
-    if (candidate.kind != RecordKind::gone) {
-      interest.client_may_draw = true;
-      interest.gone_since = -1;
-    } else if (interest.gone_since < 0) {
-      interest.gone_since = number_;
+  RecordHeads heads(out, ages.youngest, ages.even);
+  bool full = false;
+  for (std::size_t word = 0; word < chosen_.size(); ++word) {
+    for (std::uint64_t rest = chosen_[word]; rest != 0 && !full; rest &= rest - 1) {
+      const Choice& choice = choices_[64 * word + std::countr_zero(rest)];
+      const BitWriter before = out;
+      heads.write(out, choice.head);
+      write_body(seat, choice, out);
+      full = out.bit_count() + RecordHeads::end_bits > 8 * max_bytes;
+      if (full) {
+        out = before;
+      } else {
+        note_sent(seat, choice.head);
+      }
     }
   }
-  out.small(0);
+  RecordHeads::write_end(out);
   return out.finish();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/seat.hpp"
+#include "server/priorities.hpp"
 
 namespace fairshot::detail {
 
@@ -20,33 +20,31 @@ class SnapshotWriter {
     SnapshotNumber number = -1;
     std::uint32_t offset = 0, bit_count = 0;
   };
-  struct Place {
-    Vec3d position;
-    Vec3f forward;
+  struct Choice {
+    RecordHead head;
+    std::uint32_t offset = 0, bit_count = 0;
   };
-  struct Candidate {
-    float priority;
-    std::uint16_t slot;
-    RecordKind kind;
-    int baseline_age = 0;
-    Coded coded;
+  /// What the heads of the chosen deltas have in common.
+  struct Ages {
+    int youngest = Window::size;
+    bool even = true;
   };
 
-  void list_candidates(Seat& seat);
-  float weight(const Place* viewer, const Entity& entity) const;
-  void choose(const Seat& seat, std::size_t budget_bytes);
-  void code_state(const Seat& seat, Candidate& candidate);
-  void write_record(const Seat& seat, const Candidate& candidate, int& baseline_age, BitWriter& out);
+  bool predicts_well(const Seat& seat) const;
+  Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
+  void code_state(const Seat& seat, Choice& choice);
+  void write_body(const Seat& seat, const Choice& choice, BitWriter& out) const;
+  void note_sent(Seat& seat, const RecordHead& head) const;
 
   const Rules& rules_;
-  Game& game_;
   EntityStore& store_;
+  Priorities priorities_;
   SnapshotNumber number_ = -1;
-  Vector<Place> places_;
-  Vector<Coded> coded_;  ///< By slot, then by the age of the baseline: 0 for none.
+  Vector<Coded> coded_;  ///< By the age of the baseline, 0 for none, and then by slot.
   Vector<std::byte> coded_bytes_;
   std::size_t coded_size_ = 0;
-  Vector<Candidate> candidates_;
+  Vector<Choice> choices_;        ///< By slot.
+  Vector<std::uint64_t> chosen_;  ///< A bit for each slot.
   std::array<std::byte, 2 * max_packet_bytes> buffer_{};
 };
 

@@ -2,15 +2,76 @@
 #pragma once
 
 #include "snapshots/window.hpp"
+#include "wire/bits.hpp"
 
 namespace fairshot::detail {
 
-/// The two bits that follow a record's slot.
 enum class RecordKind : std::uint8_t {
   delta,  ///< Against a snapshot that the client has.
   full,
   gone,   ///< Removed, or hidden from this client.
   owned,  ///< Exact, for the client's own prediction.
+};
+
+struct RecordHead {
+  std::uint16_t slot = 0;
+  RecordKind kind = RecordKind::delta;
+  int baseline_age = 0;  ///< In snapshot numbers, for a delta.
+};
+
+/// Codes the heads of one snapshot's records, in slot order. A delta of the next slot against the youngest baseline
+/// takes two bits.
+class RecordHeads {
+ public:
+  /// With `even`, each baseline is older than the youngest by an even number.
+  RecordHeads(BitWriter& out, int youngest_age, bool even) : youngest_age_(youngest_age), age_shift_(even ? 1 : 0) {
+    out.golomb(youngest_age, age_order);
+    out.flag(even);
+  }
+  explicit RecordHeads(BitReader& in) : youngest_age_(in.golomb(age_order)), age_shift_(in.flag() ? 1 : 0) {}
+
+  void write(BitWriter& out, const RecordHead& head) {
+    out.golomb(static_cast<std::uint32_t>(head.slot - next_slot_), 0);
+    next_slot_ = head.slot + 1;
+    if (head.kind != RecordKind::delta) return write_escape(out, head.kind);
+    const auto older = static_cast<std::uint32_t>(head.baseline_age - youngest_age_) >> age_shift_;
+    out.golomb(older < escape ? older : older + 1, 0);
+  }
+  static void write_end(BitWriter& out) {
+    out.golomb(0, 0);
+    write_escape(out, RecordKind::delta);
+  }
+  static constexpr std::size_t end_bits = 8;
+
+  /// False at the end, or if `in` has failed.
+  bool read(BitReader& in, RecordHead& head) {
+    const std::int64_t slot = next_slot_ + in.golomb(0);
+    const std::uint32_t code = in.golomb(0);
+    head = {static_cast<std::uint16_t>(slot), code == escape ? static_cast<RecordKind>(in.bits(2)) : RecordKind::delta};
+    if (code == escape && head.kind == RecordKind::delta) return false;
+    if (head.kind == RecordKind::delta) {
+      const std::int64_t age = youngest_age_ + (std::int64_t{code < escape ? code : code - 1} << age_shift_);
+      if (age == 0 || age >= Window::size) in.fail();
+      head.baseline_age = static_cast<int>(age);
+    }
+    if (slot > UINT16_MAX) in.fail();
+    next_slot_ = slot + 1;
+    return !in.failed();
+  }
+
+ private:
+  static constexpr int age_order = 3;
+  /// In place of an age: the kind follows, or the end.
+  static constexpr std::uint32_t escape = 6;
+
+  static void write_escape(BitWriter& out, RecordKind kind) {
+    out.golomb(escape, 0);
+    out.bits(static_cast<std::uint64_t>(kind), 2);
+  }
+
+  std::int64_t youngest_age_;
+  int age_shift_;
+  std::int64_t next_slot_ = 0;
 };
 
 /// The snapshots to one client that had a record of one entity.

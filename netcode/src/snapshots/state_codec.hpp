@@ -11,26 +11,37 @@ enum HeaderLane : std::uint8_t { rounds_fired_lane, teleports_lane, owner_lane, 
 using SentLanes = std::array<Lane, header_lanes + max_state_lanes>;
 
 /// Codes a state as its differences from a prediction. The prediction uses whole numbers only, so that it is the same
-/// on every platform, whatever the game's floats do.
+/// on every platform, whatever the game's floats do. The code depends on nothing but the two states, so clients with
+/// the same baseline can share it.
 class StateCodec {
  public:
+  /// The longest code: an escape and a flag for each lane.
+  static constexpr std::size_t max_bytes = 6 * std::tuple_size_v<SentLanes>;
+
   StateCodec(const Quantiser& quantiser, int tick_hz);
 
   std::size_t lane_count() const { return lane_count_; }
-  /// Stands in for a baseline that the client does not have.
+  /// Stands in for a baseline that the client does not have, with no time elapsed.
   static const SentLanes& no_baseline();
 
   void write(BitWriter& out, const Lane* state, const Lane* baseline, Tick elapsed) const;
   void read(BitReader& in, Lane* state, const Lane* baseline, Tick elapsed) const;
 
  private:
-  /// The lanes that `group` is expected to have. Those of earlier groups are known in `state`.
-  std::array<Lane, 4> predict(const LaneGroup& group, const Lane* state, const Lane* baseline, Tick elapsed) const;
+  /// One description of the format serves both ways. `Coder` writes or reads flags and lanes.
+  template <typename Coder, typename State>
+  void code(Coder& coder, State* state, const Lane* baseline, Tick elapsed) const;
+  std::array<Lane, 3> predict_position(const Lane* state, const Lane* baseline, Tick elapsed) const;
+  std::array<Lane, 4> predict_orientation(const Lane* state, const Lane* baseline, Tick elapsed) const;
+  /// The old velocity, turned as the body has.
+  std::array<Lane, 3> steer_velocity(const Lane* state, const Lane* baseline) const;
 
-  std::vector<LaneGroup> groups_;
+  /// Real vectors, such as held controls, and the other fields without a role in motion, which mostly stay the same.
+  std::vector<LaneGroup> lively_, quiet_;
   std::size_t lane_count_;
-  int velocity_ = -1, angular_velocity_ = -1;  ///< First lanes.
+  int position_ = -1, orientation_ = -1, velocity_ = -1, angular_velocity_ = -1;  ///< First lanes.
   std::int64_t travel_gain_ = 0, turn_gain_ = 0;
+  std::int64_t unit_length_ = 0, unit_gain_ = 0;  ///< Of the orientation, in its steps, and into fixed point.
 };
 
 }  // namespace fairshot::detail

@@ -27,6 +27,10 @@ constexpr std::int32_t wrapping_add(std::int32_t a, std::int64_t b) {
 /// A writer stores whole words, so its buffer needs this much room past the last byte.
 inline constexpr std::size_t bit_writer_slack_bytes = 8;
 
+/// A Golomb code of this many zeros is followed by a plain 32-bit value.
+inline constexpr int golomb_escape = 12;
+inline constexpr int max_golomb_order = 24;
+
 /// The caller sizes the buffer. A copy of a writer is a mark to go back to.
 class BitWriter {
  public:
@@ -48,6 +52,14 @@ class BitWriter {
     const int width = static_cast<int>(std::bit_width(coded)) - 1;
     bits(std::uint64_t{1} << width, width + 1);
     bits(coded ^ std::uint64_t{1} << width, width);
+  }
+  /// Exponential-Golomb of any order: values below `2^order` take `order + 1` bits, and none takes more than 44.
+  void golomb(std::uint32_t value, int order) {
+    const std::uint64_t coded = value + (std::uint64_t{1} << order);
+    const int width = static_cast<int>(std::bit_width(coded)) - 1;
+    const int zeros = width - order;
+    if (zeros >= golomb_escape) return bits(std::uint64_t{value} << golomb_escape, golomb_escape + 32);
+    bits(((coded ^ std::uint64_t{1} << width) << 1 | 1) << zeros, zeros + 1 + width);
   }
   static std::size_t small_bits(std::uint32_t value) { return 2 * std::bit_width(std::uint64_t{value} + 1) - 1; }
   void real(float value) { bits(std::bit_cast<std::uint32_t>(value), 32); }
@@ -108,6 +120,17 @@ class BitReader {
     if (width > 32) return fail();
     position_ += width + 1;
     return static_cast<std::uint32_t>((std::uint64_t{1} << width | bits(width)) - 1);
+  }
+  std::uint32_t golomb(int order) {
+    const std::uint64_t word = peek();
+    const int zeros = std::countr_zero(word);
+    if (zeros >= golomb_escape) {
+      position_ += golomb_escape + 32;
+      return static_cast<std::uint32_t>(word >> golomb_escape);
+    }
+    const std::uint64_t top = std::uint64_t{1} << (zeros + order);
+    position_ += 2 * zeros + 1 + order;
+    return static_cast<std::uint32_t>((top | (word >> (zeros + 1) & (top - 1))) - (std::uint64_t{1} << order));
   }
   float real32() { return std::bit_cast<float>(bits(32)); }
   double real64() {

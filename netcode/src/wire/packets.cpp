@@ -81,7 +81,8 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
                         .newest_input = static_cast<Tick>(in.getInputAck()) - 1,
                         .event_count = in.getFirstEvent() + in.getLaterEvents(),
                         .entities = from_data(in.getEntities()),
-                        .reliable = {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())}};
+                        .reliable = {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())},
+                        .skipped = in.getSkipped()};
   if (in.getHasReport()) {
     packet.report = {static_cast<float>(in.getLossUp()) / 255, static_cast<float>(in.getInputMarginMs()),
                      in.getGuessedInputs(), in.getClamps(), in.getMissedEvents()};
@@ -98,6 +99,9 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
     out.setSequence(packet.sequence);
     out.setFirstTick(packet.first_tick);
     out.setEventAck(packet.reliable.ack);
+    out.setChecksum(packet.checksum);
+    out.setHeardNumber(packet.heard_number);
+    out.setHeardAtMs(packet.heard_at_ms);
     if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
     if (packet.reliable.records.empty()) return;
     out.setFirstMessage(packet.reliable.first);
@@ -128,6 +132,7 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
     auto out = root.initSnapshot();
     out.setNumber(packet.number);
     out.setSettledLag(packet.settled_lag);
+    out.setSkipped(packet.skipped);
     out.setEchoUs(packet.echo_us);
     out.setEchoHold(packet.echo_hold);
     out.setInputAck(packet.newest_input + 1);
@@ -155,7 +160,10 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .sequence = static_cast<std::int64_t>(in.getSequence()),
               .first_tick = static_cast<Tick>(in.getFirstTick()),
               .inputs = from_data(in.getInputs()),
-              .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())}};
+              .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())},
+              .checksum = in.getChecksum(),
+              .heard_number = in.getHeardNumber(),
+              .heard_at_ms = in.getHeardAtMs()};
     return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
            records_in_range(packet.reliable.records, max_message_bytes);
   });

@@ -29,6 +29,8 @@ struct InputPacket {
   Tick first_tick = 0;
   Bytes inputs;
   ReliablePart reliable;
+  std::uint32_t checksum = 0;
+  std::uint16_t heard_number = 0, heard_at_ms = 0;
 };
 
 struct WelcomePacket {
@@ -57,6 +59,7 @@ struct SnapshotPacket {
   Bytes entities;
   ReliablePart reliable;
   std::optional<SeatReport> report;
+  std::uint8_t skipped = 0;
 };
 
 using PacketBuffer = std::array<std::byte, max_packet_bytes>;

@@ -13,6 +13,9 @@ struct Upstream {
   firstMessage @5 :UInt64;  # The number of the first record in `messages`.
   inputs @6 :Data;
   messages @7 :Data;
+  checksum @8 :UInt32;      # Of the client's own entities after the last input; 0 for none.
+  heardNumber @9 :UInt16;   # The low bits of one more than the newest snapshot's number; 0 for none.
+  heardAtMs @10 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
 }
 
 struct Downstream {
@@ -45,6 +48,8 @@ struct Downstream {
       guessedInputs @19 :UInt64;
       clamps @20 :UInt64;
       missedEvents @21 :UInt64;
+
+      skipped @22 :UInt8;        # How many regular snapshots just before this one the server held back.
     }
   }
 }

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "inputs/input_codec.hpp"
-#include "snapshots/window.hpp"
+#include "snapshots/records.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/packets.hpp"
 #include "wire/reliable_channel.hpp"
@@ -27,6 +27,16 @@ TEST(Bits, MatchTheExampleOnPaper) {
   EXPECT_EQ(numbers(out.finish()), (std::vector{0b01101100, 0b00111000}));
 }
 
+// 9 + 2^2 is 1101: one zero, a one, then 1 0 1. 4,095 has twelve zeros at order 0, and so goes plainly after them.
+TEST(Bits, GolombCodesMatchTheExampleOnPaper) {
+  std::array<std::byte, 16> buffer{};
+  BitWriter out(buffer.data());
+  out.golomb(9, 2);
+  out.bits(0, 3);
+  out.golomb(4095, 0);
+  EXPECT_EQ(numbers(out.finish()), (std::vector{0b10110, 0x00, 0xf0, 0xff, 0x00, 0x00, 0x00}));
+}
+
 TEST(Bits, AnyValuesComeBack) {
   Random random({1});
   const auto any = [&] { return static_cast<Lane>(random.next()) >> random.below(32); };
@@ -36,16 +46,20 @@ TEST(Bits, AnyValuesComeBack) {
     const auto count = static_cast<std::uint32_t>(round == 0 ? -1 : any());
     std::array<std::byte, 64> buffer{};
     BitWriter out(buffer.data());
+    const auto order = static_cast<int>(random.below(max_golomb_order + 1));
     out.small(count);
+    out.golomb(count, order);
     out.differences(values.data(), expected.data(), 4);
     const Bytes bytes = out.finish();
     BitReader cut(bytes.first(bytes.size() - 1));
     BitReader in(bytes);
     ASSERT_EQ(in.small(), count);
+    ASSERT_EQ(in.golomb(order), count);
     in.differences(expected.data(), 4);
     ASSERT_EQ(expected, values);
     ASSERT_FALSE(in.failed());
     cut.small();
+    cut.golomb(order);
     cut.differences(expected.data(), 4);
     ASSERT_TRUE(cut.failed());
   }
@@ -80,13 +94,20 @@ struct Spinner {
   Quat orientation;
   Vec3f velocity{130, 20, -5};
   Vec3f spin{1.5F, 0.25F, -0.125F};
+  Vec3f stick;
+  std::int32_t health = 0;
 };
 
-TEST(StateCodec, SteadyMotionIsPredictedAndCostsAFewBits) {
-  const EntityType type = entity_type<Spinner>(
+EntityType spinner_type() {
+  return entity_type<Spinner>(
       "spinner",
       {field("p", &Spinner::position).as(Role::position), field("q", &Spinner::orientation).as(Role::orientation),
-       field("v", &Spinner::velocity).as(Role::velocity), field("w", &Spinner::spin).as(Role::angular_velocity)});
+       field("v", &Spinner::velocity).as(Role::velocity), field("w", &Spinner::spin).as(Role::angular_velocity),
+       field("stick", &Spinner::stick), field("health", &Spinner::health)});
+}
+
+TEST(StateCodec, SteadyMotionIsPredictedAndCostsAFewBits) {
+  const EntityType type = spinner_type();
   const Quantiser quantiser(type);
   const StateCodec codec(quantiser, 60);
   Spinner spinner;
@@ -99,13 +120,89 @@ TEST(StateCodec, SteadyMotionIsPredictedAndCostsAFewBits) {
   std::array<std::byte, 128> buffer{};
   BitWriter out(buffer.data());
   codec.write(out, state.data(), baseline.data(), 12);
-  EXPECT_LE(out.bit_count(), 4 + (5 + 3 * 2) + (5 + 4 * 2));
+  EXPECT_LE(out.bit_count(), 6 + 7 * 3) << "six flags, and seven lanes within a step of the prediction";
   BitReader in(out.finish());
   codec.read(in, decoded.data(), baseline.data(), 12);
   EXPECT_EQ(decoded, state);
   Spinner received;
   quantiser.dequantise(&decoded[header_lanes], &received);
   EXPECT_LT(length(received.position - spinner.position), 1e-3);
+}
+
+TEST(StateCodec, AVelocityThatTurnsWithTheBodyIsPredicted) {
+  const EntityType type = spinner_type();
+  const Quantiser quantiser(type);
+  const auto bits_for_turn = [&](float velocity_turn_rad) {
+    Spinner spinner{.orientation = Quat::about({0, 0.6F, 0.8F}, 2), .spin = {}};
+    SentLanes baseline{}, state{};
+    quantiser.quantise(&spinner, &baseline[header_lanes]);
+    spinner.orientation = Quat::about({0, 0, 1}, 0.2F) * spinner.orientation;
+    spinner.velocity = rotate(Quat::about({0, 0, 1}, velocity_turn_rad), spinner.velocity);
+    quantiser.quantise(&spinner, &state[header_lanes]);
+    std::array<std::byte, 128> buffer{};
+    BitWriter out(buffer.data());
+    StateCodec(quantiser, 60).write(out, state.data(), baseline.data(), 0);
+    return out.bit_count();
+  };
+  EXPECT_LT(bits_for_turn(0.2F) + 10, bits_for_turn(-0.2F));
+}
+
+TEST(StateCodec, AnyStateComesBackAgainstAnyBaselineWithAnySetOfRoles) {
+  Random random({4});
+  for (int round = 0; round < 3000; ++round) {
+    EntityType type = spinner_type();
+    for (Field& each : std::span(type.fields).subspan(1)) {
+      if (random.chance(0.3)) each.role = Role::none;
+      each.step = std::ldexp(1, static_cast<int>(random.below(24)) - 22);
+      each.min = each.max = 0;
+    }
+    const StateCodec codec(Quantiser(type), 10 + static_cast<int>(random.below(247)));
+    SentLanes baseline{}, state{}, decoded{};
+    const auto any = [&] {
+      return random.chance(0.02) ? INT32_MIN : static_cast<Lane>(random.next()) >> random.below(32);
+    };
+    const double changing = random.uniform(0, 1);
+    for (std::size_t lane = 0; lane < codec.lane_count(); ++lane) {
+      baseline[lane] = any();
+      state[lane] = wrapping_add(baseline[lane], random.chance(changing * changing) ? any() : 0);
+    }
+    const auto elapsed = static_cast<Tick>(random.below(300));
+    std::array<std::byte, StateCodec::max_bytes> buffer{};
+    BitWriter out(buffer.data());
+    codec.write(out, state.data(), baseline.data(), elapsed);
+    ASSERT_LE(out.bit_count(), 48 * codec.lane_count());
+    out.bits(0x5a, 8);
+    BitReader in(out.finish());
+    codec.read(in, decoded.data(), baseline.data(), elapsed);
+    ASSERT_EQ(decoded, state);
+    ASSERT_EQ(in.bits(8), 0x5a);
+  }
+}
+
+TEST(RecordHeads, AnyListComesBack) {
+  Random random({5});
+  for (int round = 0; round < 200; ++round) {
+    const int youngest = 1 + static_cast<int>(random.below(60)), stride = 1 + round % 2;
+    std::array<std::byte, 2000> buffer{};
+    BitWriter out(buffer.data());
+    RecordHeads written(out, youngest, stride == 2);
+    std::vector<std::tuple<int, RecordKind, int>> sent, received;
+    for (std::size_t slot = random.below(3); slot < max_entities;
+         slot += 1 + (random.below(9000) >> random.below(14))) {
+      RecordHead head{static_cast<std::uint16_t>(slot), static_cast<RecordKind>(random.below(4))};
+      if (head.kind == RecordKind::delta) head.baseline_age = youngest + stride * static_cast<int>(random.below(30));
+      written.write(out, head);
+      sent.emplace_back(head.slot, head.kind, head.baseline_age);
+    }
+    const std::size_t bits_before = out.bit_count();
+    RecordHeads::write_end(out);
+    ASSERT_EQ(out.bit_count() - bits_before, RecordHeads::end_bits);
+    BitReader in(out.finish());
+    RecordHeads read(in);
+    for (RecordHead head; read.read(in, head);) received.emplace_back(head.slot, head.kind, head.baseline_age);
+    ASSERT_EQ(received, sent);
+    ASSERT_FALSE(in.failed());
+  }
 }
 
 TEST(InputCodec, AnyRunOfViewsAndControlsComesBack) {
@@ -156,7 +253,8 @@ TEST(Packets, TheFullestSnapshotFitsADatagram) {
                                             large + 0xffffffff,
                                             Bytes(payload).subspan(464),
                                             {large, large, Bytes(payload).first(464)},
-                                            SeatReport{1, -1, ~0ULL, ~0ULL, ~0ULL}},
+                                            SeatReport{1, -1, ~0ULL, ~0ULL, ~0ULL},
+                                            255},
                              buffer);
   PacketReader reader;
   const auto decoded = reader.downstream(bytes);
