@@ -34,7 +34,8 @@ class PathInHull::Search {
     double earliest = from_time + duration * possible.enter, latest = from_time + duration * possible.exit;
     if (pieces < few_pieces) {
       if (const auto touch = at_once(earliest, latest)) return touch;
-      if ((earliest += straight_time_) >= latest) return {};
+      earliest += straight_time_;
+      if (earliest >= latest) return {};
     }
 
     if (const Stretch certain = through_shape(part_, -margin_m, a, b)) {
