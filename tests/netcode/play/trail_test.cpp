@@ -1,0 +1,84 @@
+#include "views/trail.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/range_match.hpp"
+
+namespace fairshot::testing {
+namespace {
+
+using namespace detail;
+
+/// Snapshot `n` has the pawn at y = n, at rest, with a push of `n % 8`.
+void add_snapshot(Trail& trail, SnapshotNumber number) {
+  const Pawn pawn{.position = {0, static_cast<double>(number), 0}, .push = static_cast<float>(number % 8)};
+  Lane* lanes = trail.add(number);
+  std::fill_n(lanes, header_lanes, 0);
+  trail.type().quantiser.quantise(&pawn, lanes + header_lanes);
+}
+
+void expect_carried(Trail& trail, SnapshotNumber number, int ticks) {
+  const auto& pawn = *static_cast<const Pawn*>(trail.carried(number, ticks));
+  const int steps = std::min(ticks, 60);
+  EXPECT_EQ(pawn.steps, steps);
+  EXPECT_NEAR(pawn.position.y,
+              static_cast<double>(number) + static_cast<double>(number % 8) * steps * (steps + 1) / 7200, 0.01);
+}
+
+TEST(Trail, GivesTheSameStatesHoweverLittleItKeeps) {
+  const ShootingRange game;
+  const Rules rules(game, {}, 1, std::pmr::new_delete_resource());
+  for (const Trail::Capacity capacity : {Trail::Capacity{1, 1}, {2, 1}, {4, 4}, {16, 8}}) {
+    Trail trail(rules, rules.memory);
+    trail.reset({0, 1}, rules.types[0], capacity);
+    Random random({capacity.tracks});
+    for (SnapshotNumber newest = 0; newest < 300; ++newest) {
+      add_snapshot(trail, newest);
+      for (int question = 0; question < 4; ++question) {
+        const auto back = static_cast<SnapshotNumber>(random.next() % 4);
+        expect_carried(trail, std::max<SnapshotNumber>(0, newest - back), static_cast<int>(random.next() % 70));
+      }
+    }
+    EXPECT_NE(trail.find(300 - rules.timing.snapshot_history), nullptr);
+    EXPECT_EQ(trail.find(299 - rules.timing.snapshot_history), nullptr);
+  }
+}
+
+TEST(Trail, ABatchTakesOneCallOfTheGameForEachTick) {
+  struct CountingRange : ShootingRange {
+    void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
+      ++calls;
+      ShootingRange::step(type, step, items);
+    }
+    mutable int calls = 0;
+  } game;
+  const Rules rules(game, {}, 1, std::pmr::new_delete_resource());
+  constexpr Tick now = 20;
+  std::deque<Trail> trails;
+  TrailBatch batch(rules);
+  for (const SnapshotNumber number : {14, 8, 20, 14, 19}) {
+    trails.emplace_back(rules, rules.memory).reset({0, 1}, rules.types[0], {2, 1});
+    add_snapshot(trails.back(), number);
+    batch.add(trails.back(), number, now);
+  }
+  batch.run(now);
+  for (auto trail = trails.begin(); const int number : {14, 8, 20, 14, 19})
+    expect_carried(*trail++, number, now - number);
+  EXPECT_EQ(game.calls, now - 8);
+}
+
+TEST(Query, FindsATargetThatTheGameMovedSinceTheLastQuery) {
+  RangeMatch match;
+  const EntityId target = match.place({.position = {50, 100, 0}});
+  match.play(0.1);
+  World& world = match.server.world();
+  const auto hits = [&] { return world.query({{}, {100, 0, 0}}, no_client, match.server.tick(), 1).size(); };
+  EXPECT_EQ(hits(), 0U);
+  Pawn& pawn = *world.edit_as<Pawn>(target);
+  EXPECT_EQ(hits(), 0U);
+  pawn.position.y = 0;
+  EXPECT_EQ(hits(), 1U);
+}
+
+}  // namespace
+}  // namespace fairshot::testing
