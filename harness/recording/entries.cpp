@@ -240,7 +240,7 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     }
     if (registered != nullptr) {
       auto strike = out.initRegistered();
-      store_strike(strike, match_, *registered, record.registered ? &*record.registered : nullptr, true);
+      store_strike(strike, match_, *registered, record.registered ? &*record.registered : nullptr, round.scored);
       if (record.registered) strike.setOffView(record.registered->off_view_m.value_or(-1));
     }
     out.setTrueTarget(record.true_target.value());

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/replay/replay.hpp"
+
 namespace fairshot::reports {
 namespace {
 
@@ -113,6 +115,7 @@ std::size_t ViewTracks::add(stored::Frame::Reader frame, stored::Header::Reader 
     const auto type = types[body.getType()];
     if (type.getHull().size() == 0 && type.getMarkerRadius() <= 0 && body.getOwner() < 0) continue;
     bytes += add_body(tracks_[{body.getId(), body.getType()}], body, type);
+    KJ_REQUIRE(bytes <= max_replay_bytes, "a frame is too large for a page");
   }
   ++frames_;
   return bytes;

@@ -1,5 +1,6 @@
 // Where the camera is in this frame, and where it would have been in the one before.
 import { MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from "three";
+import type { Kind } from "./data/hull";
 import { Pose, pointOf } from "./data/pose";
 import { firstStrike } from "./data/recording";
 import type { Body, Stance } from "./data/tracks";
@@ -25,6 +26,10 @@ function backFrom(point: Vector3, turn: Quaternion, distance: number): Pose {
   return new Pose(point, turn).carry(new Pose(new Vector3(-distance, 0, 0)));
 }
 
+function roomFor(kind: Kind): number {
+  return kind.isBall ? 1.7 * kind.radius : kind.radius;
+}
+
 export interface Viewpoint {
   camera: PerspectiveCamera | OrthographicCamera;
   previous: Pose;
@@ -40,16 +45,17 @@ export interface Viewpoint {
 export class Cameras {
   private readonly perspective = new PerspectiveCamera();
   private readonly orthographic = new OrthographicCamera();
-  /** These two stay as they were when there is nothing to follow. */
+  /** These stay as they were when there is nothing to follow. */
   private anchor = new Vector3();
   private radius = 10;
+  private gap = new Vector3();
 
   viewpoint(player: Player, instant: Instant, aspect: number): Viewpoint {
     const { own } = instant;
     const { camera: name, framing } = player;
     if (own && (name === "cockpit" || name === "chase")) {
       const look = new Pose(new Vector3(), turned(framing.yaw, framing.pitch));
-      const { radius } = own.kind;
+      const radius = roomFor(own.kind);
       const chase = backFrom(new Vector3(0, 0, 0.5 * radius), turned(0, 0.1), 3.2 * radius * framing.zoom);
       const from = ({ pose, eye }: Stance) => pose.carry(eye).carry(name === "chase" ? look.carry(chase) : look);
       const fov = name === "chase" ? 55 : MathUtils.clamp(60 * framing.zoom, 2, 100);
@@ -63,7 +69,8 @@ export class Cameras {
     const moved = this.follow(player, instant);
     const centre = this.anchor.clone().add(framing.pan);
     const { round } = player;
-    const way = round && pointOf(firstStrike(round).point).sub(pointOf((round.flight ?? round.serverFlight)?.origin ?? []));
+    const way =
+      round && pointOf(firstStrike(round).point).sub(pointOf((round.flight ?? round.serverFlight)?.origin ?? []));
     let camera: Viewpoint["camera"], pose: Pose, span: number;
     if (name === "top") {
       span = MathUtils.clamp(2.8 * (way?.length() ?? Infinity), 6 * this.radius, 30 * this.radius) * framing.zoom;
@@ -72,10 +79,11 @@ export class Cameras {
       camera = Object.assign(this.orthographic, { top, right, bottom: -top, left: -right, near: 0, far: 5 * height });
       pose = backFrom(centre, turned(Math.PI / 2, Math.PI / 2), height);
     } else {
-      // From beside the round's path, where an error along it and one across it both show.
-      const yaw = Math.atan2(way?.y ?? 1, way?.x ?? 0) + 0.9 + framing.yaw;
-      const gap = player.follow === "target" ? Math.min(round?.gap ?? 0, farApart * this.radius) : 0;
-      const distance = (3 * this.radius + 0.9 * gap) * framing.zoom;
+      // From whichever side of the round's path shows more of the gap between the two poses.
+      const along = Math.atan2(way?.y ?? 1, way?.x ?? 0);
+      const side = Math.sin(2 * (Math.atan2(this.gap.y, this.gap.x) - along)) > 0 ? -1 : 1;
+      const yaw = along + 0.9 * side + framing.yaw;
+      const distance = (2.6 * this.radius + this.gap.length()) * framing.zoom;
       camera = this.widened(40, aspect, 0.02 * distance);
       pose = backFrom(centre, turned(yaw, 0.42 + framing.pitch), distance);
       span = 0.73 * distance;
@@ -95,20 +103,27 @@ export class Cameras {
     // A target that its own hit destroyed, or that had already gone, is watched where it was struck.
     const struck = strike && (instant.seen ?? instant.judged);
     const target = find(strike?.target.id);
-    if (struck && (!target || target.now.pose.position.distanceTo(struck.pose.position) > farApart * struck.kind.radius)) {
+    if (
+      struck &&
+      (!target || target.now.pose.position.distanceTo(struck.pose.position) > farApart * struck.kind.radius)
+    ) {
       this.anchor = struck.pose.toWorld(struck.kind.middle);
-      this.radius = struck.kind.radius;
+      this.radius = roomFor(struck.kind);
+      this.gap = new Vector3();
       return new Vector3();
     }
     const body = target ?? find(instant.own?.id) ?? instant.truth.values().next().value;
     if (!body) return new Vector3();
     this.anchor = body.now.pose.toWorld(body.kind.middle);
-    this.radius = body.kind.radius;
+    this.radius = roomFor(body.kind);
     const moved = this.anchor.clone().sub(body.before.pose.toWorld(body.kind.middle));
-    // Midway to where it was struck, so that both are in the picture.
+    // Midway to where the shooter drew it, so that both are in the picture.
     const then = target && strike && recording.truth?.body(target.id, strike.time);
-    const way = then && pointOf(strike.target.pose).sub(then.now.pose.position);
-    if (way && way.length() < farApart * this.radius) this.anchor.addScaledVector(way, 0.5);
+    const drawn = then && !round?.seen && recording.views.get(round?.client ?? 0)?.body(target.id, strike.time);
+    const gap =
+      then && (drawn ? drawn.now.pose.position : pointOf(strike.target.pose)).clone().sub(then.now.pose.position);
+    this.gap = gap && gap.length() < farApart * body.kind.radius ? gap : new Vector3();
+    this.anchor.addScaledVector(this.gap, 0.5);
     return moved.multiplyScalar(instant.frameTicks);
   }
 

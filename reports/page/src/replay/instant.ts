@@ -60,7 +60,12 @@ export class Instant {
     const [then, now] = [strike.time, time].map((at) => recording.views.get(client)?.body(strike.target.id, at));
     const pose = Pose.of(strike.target.pose);
     const follows = then && now && recording.views.get(client)?.isUnbroken(strike.target.id, strike.time, time);
-    return { strike, kind, pose: follows ? pose.shifted(then.now.pose, now.now.pose) : pose, parts: kind.struck(strike) };
+    return {
+      strike,
+      kind,
+      pose: follows ? pose.shifted(then.now.pose, now.now.pose) : pose,
+      parts: kind.struck(strike),
+    };
   }
 
   /** An impact falls between two frames. The scorer's pose for it is exact, where a blend of them is only near. */
@@ -71,6 +76,15 @@ export class Instant {
     const body = this.drawn.get(id);
     const now = { pose, parts, eye: body?.now.eye ?? new Pose() };
     const before = body ? { ...now, pose: pose.shifted(body.now.pose, body.before.pose) } : now;
-    this.drawn.set(id, { owner: this.truth.get(id)?.owner ?? -1, alive: true, aims: false, ...body, id, kind, now, before });
+    this.drawn.set(id, {
+      owner: this.truth.get(id)?.owner ?? -1,
+      alive: true,
+      aims: false,
+      ...body,
+      id,
+      kind,
+      now,
+      before,
+    });
   }
 }

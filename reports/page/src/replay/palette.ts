@@ -1,7 +1,7 @@
 /** Shared by the scene, the marks and the legend. Each thing also has a shape or a pattern of its own. */
 export const palette = {
   drawn: "#f1ede2",
-  opened: "#4a4f58",
+  opened: "#666b75",
   wreck: "#6b6660",
   prop: "#9a938a",
   block: "#7c838f",

@@ -43,8 +43,12 @@ export class Viewer {
     const panel = element(
       "aside",
       {},
-      element("h2", {}, title),
-      element("p", { className: "replay-count" }, `${header.game} · ${header.policy} · ${header.tickHz} ticks a second`),
+      element("h2", {}, ...title.split(/(?<=[,/])/).flatMap((piece) => [piece, element("wbr")])),
+      element(
+        "p",
+        { className: "replay-count" },
+        `${header.game} · ${header.policy} · ${header.tickHz} ticks a second`,
+      ),
       ...notices.map((notice) => element("p", { className: "replay-notice" }, notice)),
       this.verdict,
       element("p", { className: "replay-keys" }, keyHelp),

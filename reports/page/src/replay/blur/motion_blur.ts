@@ -1,5 +1,14 @@
 // Motion blur from a velocity buffer: the longest reach in each tile, then among its neighbours, then one gather.
-import { AlwaysDepth, DepthTexture, FloatType, NearestFilter, ShaderMaterial, type Texture, WebGLRenderTarget, type WebGLRenderer } from "three";
+import {
+  AlwaysDepth,
+  DepthTexture,
+  FloatType,
+  NearestFilter,
+  ShaderMaterial,
+  type Texture,
+  WebGLRenderTarget,
+  type WebGLRenderer,
+} from "three";
 import { FullScreenQuad } from "three/addons/postprocessing/Pass.js";
 import fastestShader from "./fastest.frag.glsl";
 import gatherShader from "./gather.frag.glsl";
@@ -54,7 +63,14 @@ export class MotionBlur {
     this.pass(renderer, this.gather, null);
   }
 
-  private findFastest(renderer: WebGLRenderer, from: WebGLRenderTarget, to: WebGLRenderTarget, stride: number[], first: number[], last: number[]): void {
+  private findFastest(
+    renderer: WebGLRenderer,
+    from: WebGLRenderTarget,
+    to: WebGLRenderTarget,
+    stride: number[],
+    first: number[],
+    last: number[],
+  ): void {
     const { block } = this;
     [block.source.value, block.stride.value, block.first.value, block.last.value] = [from.texture, stride, first, last];
     this.pass(renderer, this.fastest, to);

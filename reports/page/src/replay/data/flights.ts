@@ -34,5 +34,7 @@ export function stretchOf(flight: Flight, from: number, to: number, tickHz: numb
     return [origin, pointOf(flight.knots, knotNumbers + 1).add(origin)];
   }
   const [first, last] = [Math.max(from, flight.time), Math.min(to, end)];
-  return Array.from({ length: pieces + 1 }, (_, i) => positionAt(flight, first + ((last - first) * i) / pieces, tickHz));
+  return Array.from({ length: pieces + 1 }, (_, i) =>
+    positionAt(flight, first + ((last - first) * i) / pieces, tickHz),
+  );
 }

@@ -38,6 +38,11 @@ export class Kind {
     }, 0.1);
   }
 
+  /** It fills its radius, and its shape does not tell which way it faces. */
+  get isBall(): boolean {
+    return this.rest.length === 1 && this.rest[0]?.shape === Shape.sphere;
+  }
+
   /** The hull as it was posed when it was struck. */
   struck({ target: { moved } }: Strike): Part[] {
     const parts = [...this.rest];

@@ -68,7 +68,6 @@ export interface Round {
   shooter: number;
   time: number;
   cause: string;
-  gap: number;
   flight?: Flight;
   serverFlight?: Flight;
   seen?: Strike;

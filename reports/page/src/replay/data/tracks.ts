@@ -97,10 +97,9 @@ class Track {
 
   /** `share` of the way from `frame` to the next. Nothing lies between the two ends of a jump. */
   body(frame: number, share: number): Body | undefined {
-    const row = this.columns[Place.frame]?.rowOf(frame, this.packed.rows) ?? -1;
+    const row = this.rowOf(frame);
     if (row < 0 || this.value(Place.frame, row) !== frame) return undefined;
-    const goesOn = share > 0 && row + 1 < this.packed.rows && this.value(Place.frame, row + 1) === frame + 1;
-    const moving = goesOn && !this.has(Flag.teleported | Flag.jumped, row + 1) ? row + 1 : row;
+    const moving = share > 0 && this.goesOn(frame) ? row + 1 : row;
     const end = this.stance(moving);
     const start = moving > 0 && !this.has(Flag.teleported, moving) ? this.stance(moving - 1) : end;
     const now = moving === row ? end : blended(start, end, share);
@@ -123,12 +122,22 @@ class Track {
     };
   }
 
+  /** Whether it gets from `frame` to the next without a jump. */
+  goesOn(frame: number): boolean {
+    const row = this.rowOf(frame + 1);
+    return row > 0 && this.value(Place.frame, row - 1) === frame && !this.has(Flag.teleported | Flag.jumped, row);
+  }
+
   jumpsBetween(firstFrame: number, lastFrame: number): boolean {
-    const rowOf = (frame: number) => this.columns[Place.frame]?.rowOf(frame, this.packed.rows) ?? -1;
-    for (let row = rowOf(lastFrame), first = rowOf(firstFrame); row > first; row--) {
+    for (let row = this.rowOf(lastFrame), first = this.rowOf(firstFrame); row > first; row--) {
       if (this.has(Flag.teleported | Flag.jumped, row)) return true;
     }
     return false;
+  }
+
+  /** The last row up to `frame`, or -1. */
+  private rowOf(frame: number): number {
+    return this.columns[Place.frame]?.rowOf(frame, this.packed.rows) ?? -1;
   }
 
   private value(place: number, row: number): number {
@@ -177,7 +186,7 @@ export class View {
     const { frame, share } = this.locate(time);
     const bodies = new Map<number, Body>();
     for (const [id, track] of this.tracks) {
-      const body = track.body(frame, share);
+      const body = this.bodyOn(track, frame, share);
       if (body) bodies.set(id, body);
     }
     return bodies;
@@ -185,7 +194,8 @@ export class View {
 
   body(id: number, time: number): Body | undefined {
     const { frame, share } = this.locate(time);
-    return this.tracks.get(id)?.body(frame, share);
+    const track = this.tracks.get(id);
+    return track && this.bodyOn(track, frame, share);
   }
 
   /** Whether the entity gets from one time to the other, in either order, without a jump. */
@@ -199,6 +209,12 @@ export class View {
     const { frame, share } = this.locate(time);
     const end = share > 0 ? frame + 1 : frame;
     return end > 0 ? (this.times.at(end) - this.times.at(end - 1)) / timeSteps : 0;
+  }
+
+  /** A screen keeps its last picture until the next. In truth, a jump holds for the whole of its step. */
+  private bodyOn(track: Track, frame: number, share: number): Body | undefined {
+    const hasJumped = this.client === theTruth && share > 0 && !track.goesOn(frame);
+    return hasJumped ? track.body(frame + 1, 0) : track.body(frame, share);
   }
 
   private locate(time: number): { frame: number; share: number } {

@@ -14,7 +14,11 @@ function frameOf(part: Part): BufferGeometry {
   // A ball has no straight sides, so its hoop stands well up its nose.
   const hoopRise = halfLength > 0.5 * inner ? 0 : 1.1;
   const on = (x: number, rise: number, round: number) =>
-    new Vector3(x + inner * Math.sin(rise), inner * Math.cos(rise) * Math.sin(round), inner * Math.cos(rise) * Math.cos(round));
+    new Vector3(
+      x + inner * Math.sin(rise),
+      inner * Math.cos(rise) * Math.sin(round),
+      inner * Math.cos(rise) * Math.cos(round),
+    );
   const bar = (at: (share: number) => Vector3) =>
     new TubeGeometry(new CatmullRomCurve3(Array.from({ length: 33 }, (_, i) => at(i / 32))), 48, 0.022 * inner, 8);
   const hoop = bar((share) => on(halfLength, hoopRise, Math.PI * (2 * share - 1)));

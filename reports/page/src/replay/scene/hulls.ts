@@ -37,12 +37,22 @@ export function addTrueHulls(shapes: ShapeScene, materials: Materials, instant: 
   }
 }
 
-export function addJudgedHull(shapes: ShapeScene, materials: Materials, { judged }: Instant, { inside }: Viewpoint): void {
+export function addJudgedHull(
+  shapes: ShapeScene,
+  materials: Materials,
+  { judged }: Instant,
+  { inside }: Viewpoint,
+): void {
   if (!judged || judged.strike.target.id === inside?.id) return;
   for (const part of judged.parts) shapes.addPart(part, materials.judged, judged.pose);
 }
 
-export function addInnards(shapes: ShapeScene, materials: Materials, { pierced }: Instant, { inside }: Viewpoint): void {
+export function addInnards(
+  shapes: ShapeScene,
+  materials: Materials,
+  { pierced }: Instant,
+  { inside }: Viewpoint,
+): void {
   if (!pierced || pierced.strike.target.id === inside?.id) return;
   pierced.kind.type.innards.forEach(({ shape, placing, carrier }, place) => {
     const material = pierced.strike.path?.harmed.includes(place) ? materials.harmed : materials.innard;

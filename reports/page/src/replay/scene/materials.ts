@@ -1,4 +1,14 @@
-import { Color, ColorManagement, DoubleSide, FrontSide, Matrix4, ShaderMaterial, Vector2, Vector3, Vector4 } from "three";
+import {
+  Color,
+  ColorManagement,
+  DoubleSide,
+  FrontSide,
+  Matrix4,
+  ShaderMaterial,
+  Vector2,
+  Vector3,
+  Vector4,
+} from "three";
 import { palette } from "../palette";
 import colourShader from "./colour.frag.glsl";
 import ghostShader from "./ghost.frag.glsl";
@@ -30,7 +40,9 @@ export class Materials {
   readonly viewBefore = new Matrix4();
 
   readonly motion = Object.assign(this.shaded(motionShader, "#000"), { side: DoubleSide });
-  readonly depthOnly = Object.assign(this.shaded("void main() { gl_FragColor = vec4(0.0); }", "#000"), { colorWrite: false });
+  readonly depthOnly = Object.assign(this.shaded("void main() { gl_FragColor = vec4(0.0); }", "#000"), {
+    colorWrite: false,
+  });
   readonly drawn = this.solid(palette.drawn);
   readonly opened = this.solid(palette.opened);
   readonly wreck = this.solid(palette.wreck);
@@ -53,7 +65,8 @@ export class Materials {
 
   private ghost(colour: string, pattern: Record<string, number>): ShaderMaterial {
     const material = this.shaded(ghostShader, colour);
-    for (const name of ["edgeWidth", "dashed", "hatch", "fill"]) material.uniforms[name] = { value: pattern[name] ?? 0 };
+    for (const name of ["edgeWidth", "dashed", "hatch", "fill"])
+      material.uniforms[name] = { value: pattern[name] ?? 0 };
     return Object.assign(material, { transparent: true, depthWrite: false });
   }
 

@@ -1,5 +1,18 @@
 // The sky, the ground and the walls.
-import { Box3, BoxGeometry, type BufferGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, MathUtils, Matrix4, PlaneGeometry, Ray, SphereGeometry, Vector3 } from "three";
+import {
+  Box3,
+  BoxGeometry,
+  type BufferGeometry,
+  EdgesGeometry,
+  LineBasicMaterial,
+  LineSegments,
+  MathUtils,
+  Matrix4,
+  PlaneGeometry,
+  Ray,
+  SphereGeometry,
+  Vector3,
+} from "three";
 import type { Viewpoint } from "../cameras";
 import { type Part, partOf } from "../data/hull";
 import { type Ground, type Header, Shape } from "../data/payload";

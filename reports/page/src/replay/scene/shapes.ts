@@ -1,4 +1,14 @@
-import { BoxGeometry, type BufferGeometry, CapsuleGeometry, Matrix4, Mesh, Scene, type ShaderMaterial, SphereGeometry, Vector3 } from "three";
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  CapsuleGeometry,
+  Matrix4,
+  Mesh,
+  Scene,
+  type ShaderMaterial,
+  SphereGeometry,
+  Vector3,
+} from "three";
 import type { Part } from "../data/hull";
 import { Shape } from "../data/payload";
 import type { Pose } from "../data/pose";
@@ -50,7 +60,8 @@ export class ShapeScene {
     const { shape, size } = part;
     const scale = shape === Shape.box ? size : new Vector3().setScalar(shape === Shape.sphere ? size.x : size.y);
     if (!part.enabled || !(scale.x > 0)) return;
-    const geometry = shape === Shape.box ? this.box : shape === Shape.sphere ? this.sphere : this.capsule(size.x / size.y);
+    const geometry =
+      shape === Shape.box ? this.box : shape === Shape.sphere ? this.sphere : this.capsule(size.x / size.y);
     this.add(geometry, material, carrier.carry(part.pose).matrix(scale), poseBefore?.matrix(scale));
   }
 

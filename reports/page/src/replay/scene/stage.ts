@@ -72,11 +72,11 @@ export class Stage {
 
     this.tracers.update(player, viewpoint.centre);
     renderer.render(this.lines, camera);
+    if (player.shows.truth) this.drawGhosts(camera, true, () => addTrueHulls(overlay, materials, instant, viewpoint));
     this.drawGhosts(camera, false, () => {
       this.scenery.addGhosts(overlay, viewpoint);
       addInnards(overlay, materials, instant, viewpoint);
     });
-    if (player.shows.truth) this.drawGhosts(camera, true, () => addTrueHulls(overlay, materials, instant, viewpoint));
     if (player.shows.judged) this.drawGhosts(camera, true, () => addJudgedHull(overlay, materials, instant, viewpoint));
   }
 

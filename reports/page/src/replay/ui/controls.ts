@@ -33,21 +33,56 @@ export class Controls {
         play,
         this.button("Tick back", "←", () => player.step(-1)),
         this.button("Tick on", "→", () => player.step(1)),
-        this.choice("Speed", speeds, (speed) => `${speed}×`, () => player.speed, (speed) => (player.speed = speed)),
+        this.choice(
+          "Speed",
+          speeds,
+          (speed) => `${speed}×`,
+          () => player.speed,
+          (speed) => (player.speed = speed),
+        ),
         this.button("Previous unfair", "Shift+N", () => player.jump(recording.unfair, -1), recording.unfair),
         this.button("Next unfair", "N", () => player.jump(recording.unfair, 1), recording.unfair),
         this.button("Next hit", "H", () => player.jump(recording.scored, 1), recording.scored),
         this.button("Replay round", "R", () => player.replayRound(), recording.scored),
       ),
       row(
-        this.choice("Camera", cameraNames, (name) => cameraLabels[name], () => player.camera, (name) => player.setCamera(name)),
-        this.choice("Follow", followNames, (name) => name, () => player.follow, (name) => (player.follow = name)),
-        this.choice("Eyes", [...recording.views.keys()], eyesLabel, () => player.eyes, (client) => (player.eyes = client)),
+        this.choice(
+          "Camera",
+          cameraNames,
+          (name) => cameraLabels[name],
+          () => player.camera,
+          (name) => player.setCamera(name),
+        ),
+        this.choice(
+          "Follow",
+          followNames,
+          (name) => name,
+          () => player.follow,
+          (name) => (player.follow = name),
+        ),
+        this.choice(
+          "Eyes",
+          [...recording.views.keys()],
+          eyesLabel,
+          () => player.eyes,
+          (client) => (player.eyes = client),
+        ),
         this.toggle("Truth", shows, "truth"),
         this.toggle("Judged", shows, "judged"),
         this.toggle("Armour", shows, "path"),
         this.toggle("Names", shows, "names"),
-        element("label", {}, "Blur", this.slider("Blur", 0, 1, () => blur.strength, (value) => (blur.strength = value))),
+        element(
+          "label",
+          {},
+          "Blur",
+          this.slider(
+            "Blur",
+            0,
+            1,
+            () => blur.strength,
+            (value) => (blur.strength = value),
+          ),
+        ),
         this.toggle("Camera blur", blur, "camera"),
       ),
     );
@@ -71,8 +106,18 @@ export class Controls {
     return button;
   }
 
-  private choice<Value>(label: string, values: readonly Value[], nameOf: (value: Value) => string, get: () => Value, set: (value: Value) => void): HTMLElement {
-    const select = element("select", { ariaLabel: label }, ...values.map((value) => element("option", {}, nameOf(value))));
+  private choice<Value>(
+    label: string,
+    values: readonly Value[],
+    nameOf: (value: Value) => string,
+    get: () => Value,
+    set: (value: Value) => void,
+  ): HTMLElement {
+    const select = element(
+      "select",
+      { ariaLabel: label },
+      ...values.map((value) => element("option", {}, nameOf(value))),
+    );
     this.on(select, "change", () => set(values[select.selectedIndex] as Value));
     this.refreshers.push(() => {
       // Setting it would close the list while the user is choosing from it.
@@ -87,7 +132,13 @@ export class Controls {
     return element("label", {}, box, label);
   }
 
-  private slider(label: string, min: number, max: number, get: () => number, set: (value: number) => void): HTMLElement {
+  private slider(
+    label: string,
+    min: number,
+    max: number,
+    get: () => number,
+    set: (value: number) => void,
+  ): HTMLElement {
     const slider = element("input", { type: "range", ariaLabel: label, min: `${min}`, max: `${max}`, step: "any" });
     this.on(slider, "input", () => set(slider.valueAsNumber));
     this.refreshers.push(() => (slider.valueAsNumber = get()));
@@ -104,7 +155,13 @@ export class Controls {
     for (const round of player.recording.unfair) {
       context.fillRect(((firstStrike(round).time - from) / (to - from)) * notches.width - 1.5, 0, 3, 1);
     }
-    const slider = this.slider("Time", from, to, () => player.time, (time) => player.seek(time));
+    const slider = this.slider(
+      "Time",
+      from,
+      to,
+      () => player.time,
+      (time) => player.seek(time),
+    );
     return element("div", { className: "replay-timeline" }, notches, slider);
   }
 }

@@ -3,7 +3,8 @@ import { MathUtils, Vector3 } from "three";
 import type { Viewpoint } from "../cameras";
 import { Framing, type Player } from "../player";
 
-export const keyHelp = "V camera · C eyes · Space play · ← → tick · − + speed · N unfair · H hit · R replay · drag, wheel and W A S D Q E move · 0 resets";
+export const keyHelp =
+  "V camera · C eyes · Space play · ← → tick · − + speed · N unfair · H hit · R replay · drag, wheel and W A S D Q E move · 0 resets";
 
 /** `way` is in the camera's axes, in heights of the picture. */
 function pan(player: Player, { camera, span }: Viewpoint, way: Vector3): void {
@@ -49,7 +50,12 @@ export function listenToKeys(root: HTMLElement, player: Player, viewpoint: () =>
   });
 }
 
-export function listenToPointer(surface: HTMLElement, player: Player, viewpoint: () => Viewpoint, changed: () => void): void {
+export function listenToPointer(
+  surface: HTMLElement,
+  player: Player,
+  viewpoint: () => Viewpoint,
+  changed: () => void,
+): void {
   surface.addEventListener("pointerdown", (event) => surface.setPointerCapture(event.pointerId));
   surface.addEventListener("contextmenu", (event) => event.preventDefault());
   surface.addEventListener("pointermove", (event) => {

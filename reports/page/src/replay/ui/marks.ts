@@ -20,7 +20,7 @@ export const strokes = {
   unfair: { colour: palette.fragment, width: 2 },
   spall: { colour: palette.spall, width: 1 },
   fragment: { colour: palette.fragment, width: 1, dash: [2, 3] },
-  faint: { colour: "#aab4c2", width: 1 },
+  heading: { colour: "#aab4c2", width: 2.5 },
 } satisfies Record<string, Stroke>;
 
 function pointsOn(pose: Pose, numbers: number[]): Vector3[] {
@@ -32,45 +32,54 @@ function markScale(pen: Pen, pose: Pose, kind: Kind): number {
   return MathUtils.clamp(pen.pixels(pose.position, kind.radius) / 60, 0.45, 1);
 }
 
-function markPath(pen: Pen, { strike: { path }, pose, kind, parts }: StruckHull, withNames: boolean): void {
+function markPath(pen: Pen, { strike: { path }, pose, kind }: StruckHull): void {
   if (!path) return;
   pen.lines(pointsOn(pose, path.fragments), strokes.fragment);
   pen.lines(pointsOn(pose, path.spall), strokes.spall);
   pen.lines(pointsOn(pose, path.round), { ...strokes.round, width: 3 });
-  for (const plate of pointsOn(pose, path.plates)) pen.glyph(plate, "dot", 8 * markScale(pen, pose, kind), strokes.round);
+  for (const plate of pointsOn(pose, path.plates))
+    pen.glyph(plate, "dot", 8 * markScale(pen, pose, kind), strokes.round);
   if (path.burst.length > 0) {
     const at = pose.toWorld(pointOf(path.burst));
     pen.glyph(at, "ring", pen.pixels(at, path.burst[3] ?? 0), strokes.fragment);
     pen.glyph(at, "star", 11 * markScale(pen, pose, kind), strokes.unfair);
   }
-  for (const place of withNames ? path.harmed : []) {
+}
+
+function nameHarmed(pen: Pen, { strike: { path }, pose, kind, parts }: StruckHull): void {
+  for (const place of path?.harmed ?? []) {
     const innard = kind.type.innards[place];
     const carrier = innard && parts[innard.carrier];
     if (!innard || !carrier) continue;
     const at = pose.carry(carrier.pose).toWorld(partOf(innard.shape, innard.placing).pose.position);
-    if (pen.pixels(at, kind.radius) > 330) pen.words(at, innard.name, "#ffd9d9", 0);
+    if (pen.pixels(at, kind.radius) > 380) pen.words(at, innard.name, "#ffd9d9", 0);
   }
 }
 
 function markChosenRound(pen: Pen, { recording, time, shows }: Player, round: Round, instant: Instant): void {
   const { seen, judged, pierced } = instant;
   if (time <= firstStrike(round).time + recording.ticksIn(hitShownS)) {
-    for (const [flight, stroke] of [[round.flight, strokes.round], [round.serverFlight, strokes.serverRound]] as const) {
+    for (const [flight, stroke] of [
+      [round.flight, strokes.round],
+      [round.serverFlight, strokes.serverRound],
+    ] as const) {
       if (flight) pen.curve(stretchOf(flight, -Infinity, time, recording.header.tickHz, 24), stroke);
     }
   }
   if (time < firstStrike(round).time) return;
-  if (pierced) markPath(pen, pierced, shows.names);
+  if (pierced) markPath(pen, pierced);
   const struck = seen ?? judged;
   const scale = struck ? markScale(pen, struck.pose, struck.kind) : 1;
   const truly = struck && instant.truth.get(struck.strike.target.id);
   if (struck && truly && shows.truth) {
-    const [here, there] = [struck.pose, truly.now.pose].map((pose) => pose.toWorld(pointOnTarget(struck.strike)));
+    const drawn = seen?.pose ?? instant.drawn.get(truly.id)?.now.pose ?? struck.pose;
+    const [here, there] = [drawn, truly.now.pose].map((pose) => pose.toWorld(pointOnTarget(struck.strike)));
     pen.lines([here as Vector3, there as Vector3], strokes.gap);
     pen.glyph(there as Vector3, "dot", 10 * scale, strokes.gap);
   }
   if (seen) pen.glyph(seen.pose.toWorld(pointOnTarget(seen.strike)), "ring", 8 * scale, strokes.seen);
   if (judged) pen.glyph(judged.pose.toWorld(pointOnTarget(judged.strike)), "cross", 12 * scale, strokes.registered);
+  if (pierced && shows.names) nameHarmed(pen, pierced);
 }
 
 /** A marker rides on the hull that was struck. */
@@ -90,11 +99,12 @@ function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, {
   for (const { id, owner, kind, now, aims, alive } of instant.drawn.values()) {
     if (id === carrier?.id) continue;
     const eye = now.pose.carry(now.eye);
-    if (aims && alive) pen.lines([eye.position, eye.toWorld(new Vector3(1.4 * kind.radius, 0, 0))], strokes.faint);
+    const ahead = [0.8, 1.4].map((radii) => eye.toWorld(new Vector3(radii * kind.radius, 0, 0)));
+    if (alive && kind.isBall && (aims || owner >= 0)) pen.lines(ahead, strokes.heading);
     if (owner < 0) continue;
     const middle = now.pose.toWorld(kind.middle);
     const role = id === round?.shooter ? " · shooter" : round && id === firstStrike(round).target.id ? " · target" : "";
-    const rise = 12 + Math.min(0.8 * pen.pixels(middle, kind.radius), 150);
+    const rise = 12 + pen.pixels(middle, (kind.isBall ? 1 : 0.7) * kind.radius);
     pen.words(middle, `${recording.clientName(owner)}${role}`, palette.drawn, rise);
   }
 }

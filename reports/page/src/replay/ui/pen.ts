@@ -27,14 +27,18 @@ export function traceGlyph(context: CanvasRenderingContext2D, glyph: Glyph, size
     return;
   }
   const corners = glyph === "star" ? 16 : 4;
-  for (let i = 0; i < corners; i++) context.lineTo(...spoke(i / corners, glyph === "star" && i % 2 ? size / 2 : 1.2 * size));
+  for (let i = 0; i < corners; i++)
+    context.lineTo(...spoke(i / corners, glyph === "star" && i % 2 ? size / 2 : 1.2 * size));
   context.closePath();
 }
 
 /** With a dark rim, so that it shows on a hull as on the sky. */
 export function strokePath(context: CanvasRenderingContext2D, { colour, width, dash = [] }: Stroke): void {
   context.setLineDash(dash);
-  for (const [style, extra] of [[`${palette.ink}a0`, 1.6], [colour, 0]] as const) {
+  for (const [style, extra] of [
+    [`${palette.ink}a0`, 1.6],
+    [colour, 0],
+  ] as const) {
     Object.assign(context, { strokeStyle: style, lineWidth: width + extra, lineJoin: "round" });
     context.stroke();
   }
@@ -61,13 +65,19 @@ export class Pen {
     strokePath(this.context, stroke);
   }
 
+  /** Its dashes run on from one piece to the next. */
   curve(points: Vector3[], stroke: Stroke): void {
-    this.lines(points.flatMap((point, i) => (i > 0 ? [points[i - 1] as Vector3, point] : [])), stroke);
+    this.context.beginPath();
+    let isJoined = false;
+    for (let i = 1; i < points.length; i++)
+      isJoined = this.traceLine(points[i - 1] as Vector3, points[i] as Vector3, isJoined);
+    strokePath(this.context, stroke);
   }
 
   glyph(point: Vector3, glyph: Glyph, size: number, stroke: Stroke): void {
     const at = this.onScreen(point);
     if (!at) return;
+    if (glyph !== "ring") this.written.push(new DOMRect(at[0] - size, at[1] - size, 2 * size, 2 * size));
     this.context.save();
     this.context.translate(...at);
     traceGlyph(this.context, glyph, size);
@@ -75,7 +85,7 @@ export class Pen {
     this.context.restore();
   }
 
-  /** `rise` pixels above the point. Words that would cover earlier ones are left out. */
+  /** `rise` pixels above the point. Words that would cover earlier words or marks are left out. */
   words(point: Vector3, text: string, colour: string, rise: number): void {
     const at = this.onScreen(point);
     if (!at) return;
@@ -113,13 +123,15 @@ export class Pen {
     return inView.z < -this.camera.near ? this.projected(inView) : undefined;
   }
 
-  private traceLine(from: Vector3, to: Vector3): void {
+  /** Returns whether any of it was in front of the camera. */
+  private traceLine(from: Vector3, to: Vector3, isJoined = false): boolean {
     const [a, b] = [this.inView(from), this.inView(to)];
     const [far, near] = a.z < b.z ? [a, b] : [b, a];
     const limit = -this.camera.near;
-    if (far.z > limit) return;
+    if (far.z > limit) return false;
     if (near.z > limit) near.lerp(far, (near.z - limit) / (near.z - far.z));
-    this.context.moveTo(...this.projected(a));
+    if (!isJoined) this.context.moveTo(...this.projected(a));
     this.context.lineTo(...this.projected(b));
+    return true;
   }
 }

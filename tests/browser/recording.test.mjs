@@ -1,0 +1,115 @@
+// From a match to what the viewer would draw, with no browser: its own reader, against the scorer's results.
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fairshot, require, root, scratch } from "./rig.mjs";
+
+const modules = ["data/payload", "data/recording", "data/pose", "data/flights", "instant"];
+require("esbuild").buildSync({
+  stdin: {
+    contents: modules.map((name) => `export * from "./${name}";`).join(""),
+    resolveDir: join(root, "reports/page/src/replay"),
+  },
+  bundle: true,
+  format: "cjs",
+  outfile: join(scratch, "reader.cjs"),
+});
+const { Recording, endOf, firstStrike, pointOf, pointOnTarget, stretchOf, unpack } = require(
+  join(scratch, "reader.cjs"),
+);
+
+function play(name, scenario) {
+  writeFileSync(join(scratch, `${name}.toml`), `seeds = 1\n${scenario}`);
+  fairshot(["run", `${name}.toml`, "--record", "--out", name]);
+  const files = (folder) => readdirSync(join(scratch, name, folder)).map((file) => join(scratch, name, folder, file));
+  const [result] = JSON.parse(readFileSync(join(scratch, name, "summary.json"), "utf8")).cases;
+  return { result, file: files("recordings")[0], clips: files("clips") };
+}
+
+async function open(file) {
+  fairshot(["view", file, "--out", "page.html"]);
+  const [, payload] = readFileSync(join(scratch, "page.html"), "utf8").match(/id="data-replay">"([^"]*)"/);
+  return new Recording(await unpack(payload));
+}
+
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** How far the viewer's own figure lies from the scorer's, for the point hit as drawn and on the true pose. */
+function errors(recording, { client, seen }) {
+  const [drawn, truly] = [client, -1].map((view) => recording.views.get(view).body(seen.target.id, seen.time));
+  const away = (body) => body?.now.pose.toWorld(pointOnTarget(seen)).distanceTo(pointOf(seen.point)) ?? Infinity;
+  return { drawn: away(drawn), ghost: Math.abs(away(truly) - seen.ghost) };
+}
+
+const games = {
+  dogfight: "duration_s = 14\nworld = { centre_x_m = 400000 }",
+  tanks: "duration_s = 8",
+  infantry: "duration_s = 6",
+  arena: "duration_s = 10",
+  space: "duration_s = 15",
+};
+for (const [game, keys] of Object.entries(games)) {
+  test(`a recording of ${game} holds what the scorer saw`, async () => {
+    const clients = "[[clients]]\ncount = 6\nframe_hz = 90\nlink = { rtt_ms = 200 }";
+    const scenario = `game = "${game}"\nlethal = false\nnetcode = { policy = "rewind" }\n${keys}\n${clients}`;
+    const { result, file, clips } = play(game, scenario);
+    const recording = await open(file);
+    assert.equal(recording.scored.length, result.metrics.contested);
+    const causes = {};
+    for (const { cause } of recording.unfair) causes[cause] = (causes[cause] ?? 0) + 1;
+    assert.deepEqual(causes, result.causes);
+    assert.equal(recording.views.size, 7);
+
+    const seen = recording.scored.filter((round) => round.seen);
+    const close = 0.005 * recording.kinds[0].radius;
+    assert.ok(median(seen.map((round) => errors(recording, round).drawn)) < close);
+    assert.ok(median(seen.map((round) => errors(recording, round).ghost)) < 4 * close);
+    for (const { flight, seen: strike } of seen) {
+      assert.ok(Math.abs(endOf(flight) - strike.time) < 1e-3);
+      assert.ok(stretchOf(flight, -Infinity, Infinity, 60).at(-1).distanceTo(pointOf(strike.point)) < 2e-3);
+    }
+
+    for (const path of clips) {
+      const clip = await open(path);
+      const [round] = clip.unfair;
+      const gaps = recording.unfair.filter(({ cause }) => cause === round.cause).map(({ gap }) => gap);
+      assert.equal(round.gap, Math.max(...gaps));
+      const { time, target } = firstStrike(round);
+      assert.ok(clip.payload.from < time - 55 && clip.payload.to > time + 25);
+      const [cut, whole] = [clip, recording].map(({ truth }) => truth.body(target.id, time).now);
+      assert.deepEqual(cut, whole);
+      assert.ok(clip.views.get(round.client).body(target.id, time) && clip.truth.at(time).size <= 4);
+    }
+    if (game === "tanks") {
+      const paths = seen.flatMap((round) => round.registered?.path ?? []);
+      assert.ok(paths.some(({ burst, spall, harmed }) => burst.length > 0 && spall.length > 0 && harmed.length > 0));
+      const turrets = [60, 400].map((time) => [...recording.truth.at(time).values()][0].now.parts);
+      assert.notDeepEqual(...turrets);
+    }
+  });
+}
+
+test("a respawn has no motion, and other frames have the library's", async () => {
+  const clients = "[[clients]]\ncount = 6\nlink = { rtt_ms = 200 }";
+  const { file } = play("lethal", `game = "infantry"\nduration_s = 10\nnetcode = { policy = "none" }\n${clients}`);
+  const recording = await open(file);
+  let [respawns, runs] = [0, 0];
+  for (const view of [recording.truth, recording.views.get(0)]) {
+    for (let time = 120; time < recording.payload.to - 1; time += 0.5) {
+      for (const { id, now, before } of view.at(time).values()) {
+        const smear = now.pose.position.distanceTo(before.pose.position);
+        const stride = now.pose.position.distanceTo(view.body(id, time - 1).now.pose.position);
+        assert.ok(smear < 0.5, `${smear} m at tick ${time}`);
+        if (stride > 3) respawns++;
+        if (smear > 0.05 && Math.abs(smear - stride) < 0.005) runs++;
+      }
+    }
+  }
+  assert.ok(respawns > 0 && runs > 1000, `${respawns} respawns and ${runs} strides`);
+
+  truncateSync(file, statSync(file).size >> 1);
+  const { to, notices } = (await open(file)).payload;
+  assert.match(notices[0], /cut short/);
+  assert.ok(Math.abs(to / recording.payload.to - 0.5) < 0.2);
+});
