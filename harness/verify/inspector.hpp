@@ -22,7 +22,7 @@ class Inspector {
   Inspector(std::unique_ptr<Playable> fresh, Verification& result, std::string case_id, std::uint64_t seed);
 
   // In step_checks.cpp.
-  void check_step(const Game& game, const StepCall& call, std::span<const Stepped> results);
+  void check_step(const Game& game, StepCall& call, std::span<const Stepped> results);
   /// A live step on the server.
   void check_true_step(const Game& game, StepCall call, std::vector<Stepped> results);
   void check_input(Tick tick, const void* input);

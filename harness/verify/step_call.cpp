@@ -16,6 +16,7 @@ class WatchedStep final : public Step {
   }
 
   std::vector<Stepped> run(const Game& game, TypeId type, std::span<const StepItem> items) {
+    items_ = items;
     for (const StepItem& item : items) results_.push_back({tick, type, item.id});
     game.step(type, *this, items);
     const Record& record = game.description().types[type];
@@ -34,11 +35,14 @@ class WatchedStep final : public Step {
 
  private:
   Stepped* result_of(const StepItem& item) {
-    const auto found = std::ranges::find(results_, item.id, &Stepped::id);
-    return found == results_.end() ? nullptr : &*found;
+    // A batch may carry one entity forward from two snapshots, so its id alone does not say which item is meant.
+    auto found = std::ranges::find(items_, item.state, &StepItem::state);
+    if (found == items_.end()) found = std::ranges::find(items_, item.id, &StepItem::id);
+    return found == items_.end() ? nullptr : &results_[found - items_.begin()];
   }
 
   Step* real_;
+  std::span<const StepItem> items_;
   std::vector<Stepped> results_;
 };
 
@@ -54,7 +58,7 @@ auto effect_values(const Effect& effect) { return std::tuple(effect.code, effect
 
 FieldRemark output_difference(const char* what, std::size_t expected, std::size_t other) {
   return {what, expected == other ? fmt::format("its {} differ", what)
-                                  : fmt::format("it makes {} {} instead of {}", other, what, expected)};
+                                  : fmt::format("the count of its {} is {} instead of {}", what, other, expected)};
 }
 
 }  // namespace
@@ -95,13 +99,13 @@ std::vector<Stepped> StepCall::run(const Game& game) const {
   return WatchedStep(moment, seed, nullptr).run(game, type, batch);
 }
 
-StepCall StepCall::with_only(std::size_t item) const {
-  StepCall alone;
-  alone.type = type;
-  alone.moment = moment;
-  alone.seed = seed;
-  alone.items = {items[item]};
-  return alone;
+StepCall StepCall::alone() const {
+  StepCall single;
+  single.type = type;
+  single.moment = moment;
+  single.seed = seed;
+  single.items = {items[subject]};
+  return single;
 }
 
 }  // namespace fairshot::harness

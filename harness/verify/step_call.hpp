@@ -34,12 +34,14 @@ struct StepCall {
 
   /// On copies. Its rounds and effects go nowhere.
   std::vector<Stepped> run(const Game& game) const;
-  StepCall with_only(std::size_t item) const;
+  /// With no item but the subject.
+  StepCall alone() const;
 
   TypeId type = 0;
   Moment moment;
   std::uint64_t seed = 0;
   std::vector<Item> items;
+  std::size_t subject = 0;  ///< The place of the item that is being checked.
 
  private:
   StepCall() = default;

@@ -28,10 +28,7 @@ std::optional<std::string> shot_fault(const Description& description, const Shot
 bool Inspector::survives(const Game& game, const StepCall& call, const Stepped& expected, const Experiment& experiment,
                          const Game& other_game, const StepCall& other_call, Audience narrowest) {
   const auto difference = [&](const Game& in, const StepCall& of) {
-    for (const Stepped& result : of.run(in)) {
-      if (result.id == expected.id) return step_difference(description_, expected, result, narrowest);
-    }
-    return std::optional<FieldRemark>();
+    return step_difference(description_, expected, of.run(in)[of.subject], narrowest);
   };
   const std::optional<FieldRemark> remark = difference(other_game, other_call);
   if (!remark) return true;
@@ -47,7 +44,7 @@ bool Inspector::survives(const Game& game, const StepCall& call, const Stepped& 
   return false;
 }
 
-void Inspector::check_step(const Game& game, const StepCall& call, std::span<const Stepped> results) {
+void Inspector::check_step(const Game& game, StepCall& call, std::span<const Stepped> results) {
   static const Experiment batch{"batch", "run for this entity alone",
                                 "One entity's step reads another's, and a client steps its own alone. Move that to "
                                 "step_world"},
@@ -58,7 +55,8 @@ void Inspector::check_step(const Game& game, const StepCall& call, std::span<con
                "state"};
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Stepped& expected = results[i];
-    const StepCall alone = call.with_only(i);
+    call.subject = i;
+    const StepCall alone = call.alone();
     StepCall other_reason = alone;
     if (call.moment.reason != Reason::extrapolate) {
       other_reason.moment.reason = call.moment.reason == Reason::live ? Reason::replay : Reason::live;

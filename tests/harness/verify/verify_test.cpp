@@ -1,8 +1,6 @@
 // The public harness API on a toy game: each planted mistake is named, and the sound game passes.
 #include <gtest/gtest.h>
 
-#include <sstream>
-
 #include "fairshot/harness.hpp"
 #include "support/toy_game.hpp"
 
@@ -45,7 +43,8 @@ TEST_P(VerifyMistake, IsNamed) {
   EXPECT_EQ(found->offset, planted.offset) << result;
   // A client runs ahead of the server, and may be the first to be caught.
   EXPECT_NEAR(found->tick, planted.tick.value_or(found->tick), 10) << result;
-  if (planted.mistake == "descriptions") return;  // The server then refuses its clients, too.
+  // These two bring others with them: the server refuses its clients, and a NaN spreads to aims and rounds.
+  if (planted.check == "description" || planted.check == "not-finite") return;
   for (const Finding& finding : result.findings) EXPECT_EQ(finding.check, planted.check) << result;
 }
 
@@ -122,34 +121,50 @@ TEST(HarnessApi, ThrowsForBadInputAndFailsACaseThatThrows) {
   EXPECT_EQ(thrown.failures, std::vector<std::string>{"seed 1 could not be played: the engine seized"});
 }
 
-/// A client replays only to correct its prediction.
-class ReplayCounter final : public testing::ToyGame {
+using CorrectionsBySeat = std::map<ClientId, std::uint64_t>;
+
+/// The server never touches a toy here, so only a wrong prediction is corrected.
+class CorrectionCounter final : public testing::ToyGame {
  public:
-  ReplayCounter(Options& world, int& replays) : ToyGame(world), replays_(replays) {}
-  void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
-    if (step.reason == Reason::replay && !is_server_) ++replays_;
-    ToyGame::step(type, step, items);
-  }
-  void step_world(World& /*world*/) override { is_server_ = true; }
+  CorrectionCounter(Options& world, CorrectionsBySeat& corrections) : ToyGame(world), corrections_(corrections) {}
+
+  void step_world(World& /*world*/) override {}
   std::uint8_t apply_hit(World& /*world*/, const Hit& /*hit*/, const void* /*state*/) override { return 0; }
+  std::unique_ptr<Bot> make_bot(std::size_t /*bot*/, Options& /*options*/, Random /*random*/) const override {
+    struct CountingBot final : Bot {
+      explicit CountingBot(CorrectionsBySeat& by_seat) : corrections(by_seat) {}
+      void play(const Client& client, double now_s, void* input) override {
+        corrections[client.id()] = client.statistics().corrections;
+        ace.play(client, now_s, input);
+      }
+      CorrectionsBySeat& corrections;
+      testing::ToyBot ace{4};
+    };
+    return std::make_unique<CountingBot>(corrections_);
+  }
 
  private:
-  int& replays_;
-  bool is_server_ = false;
+  CorrectionsBySeat& corrections_;
 };
 
-TEST(FloatNoise, ForcesCorrectionsButKeepsTheScore) {
-  int replays = 0;
-  const GameMaker counted{
-      "toy", [&](const MatchSetup&, Options& world) { return std::make_unique<ReplayCounter>(world, replays); }};
+TEST(FloatNoise, ForcesCorrectionsOnItsGroupAloneAndKeepsTheScore) {
+  CorrectionsBySeat corrections;
+  const GameMaker counted{"toy", [&](const MatchSetup&, Options& world) {
+                            return std::make_unique<CorrectionCounter>(world, corrections);
+                          }};
   const auto play = [&](const std::string& ulps) {
-    replays = 0;
-    return run_text(counted, toy_duel, {.sets = {"clients.far.float_noise_ulps=" + ulps}}).only().metrics;
+    const PlayOptions options{.sets = {"clients.far.float_noise_ulps=" + ulps, "duration_s=8"}, .seeds = 1};
+    MetricValues metrics = run_text(counted, toy_duel, options).only().metrics;
+    RecordProperty("corrections_with_" + ulps, std::to_string(corrections[1]));
+    return metrics;
   };
   const MetricValues exact = play("0");
-  const int exact_replays = replays;
+  const CorrectionsBySeat exact_corrections = corrections;
   const MetricValues noisy = play("1");
-  EXPECT_GT(replays, 10 * exact_replays + 500) << exact_replays;
+  EXPECT_LT(exact_corrections.at(1), 10U);
+  // Of about 300 snapshots.
+  EXPECT_GT(corrections[1], 200U);
+  EXPECT_EQ(corrections[0], exact_corrections.at(0));
   EXPECT_GT(exact["contested"], 50);
   EXPECT_NEAR(noisy["score"], exact["score"], 1);
   EXPECT_EQ(play("1").measured, noisy.measured);
