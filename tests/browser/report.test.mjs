@@ -7,6 +7,7 @@ import {
   caseHash,
   drawn,
   inScratch,
+  multiply,
   play,
   readJson,
   readTable,
@@ -235,7 +236,7 @@ describe("report.html", () => {
 
   it("puts the link's incidents and the unfair rounds at their times", async () => {
     const incidents = `seeds = 2\n${shortBattle}netcode.policy = "none"\n[[clients]]\ncount = 6
-      link = { rtt_ms = 60, phases = [{ at_s = 1.5, for_s = 0.5, outage = true }, { at_s = 3, rtt_ms = 180 }] }`;
+      link = { rtt_ms = 60, phases = [{ at_s = 1.5, for_s = 1, outage = true }, { at_s = 3, rtt_ms = 180 }] }`;
     const [one] = play("incidents", incidents, ["--shots"]).cases;
     const { seed, bin_s, lanes } = readJson("incidents", "details.json").cases[0].timeline;
     assert.equal(seed, [...one.per_seed].sort((a, b) => a.metrics.score - b.metrics.score)[0].seed);
@@ -253,6 +254,10 @@ describe("report.html", () => {
       [1.1, 1.8].map((seconds) => Math.round(at("guessed inputs", seconds) / 60)),
       [0, 1],
     );
+
+    // The outage outlasts the window for late inputs, so the server's guesses become final.
+    const corrected_s = series.corrections.findIndex(Boolean) * bin_s;
+    assert.ok(corrected_s >= 2.5 && corrected_s < 3.5, `the first correction came at ${corrected_s} s`);
 
     const [titles, ...shots] = readFileSync(inScratch("incidents", "shots.csv"), "utf8")
       .trim()
@@ -361,28 +366,27 @@ describe("report.html", () => {
   });
 
   it("holds 500 cases, and draws only what is asked for", async () => {
-    const steps = (count, step) => Array.from({ length: count }, (_, place) => place * step);
-    const many = play(
-      "many",
-      `name = "many"\ngame = "infantry"\nlethal = false\nseeds = 1\nwarmup_s = 0\nduration_s = 1
-      [[clients]]\nspawn = [0, 0, 0]\nbot = "ace"\n[[clients]]\nspawn = [4, 0, 0]
-      [sweep]\n"netcode.policy" = ["none", "rewind", "extrapolate", "reconstruct"]
-      "link.rtt_ms" = [${steps(25, 8)}]\n"link.loss" = [0, 0.05, 0.1, 0.15, 0.2]\n[limits]\nscore = { min = 90 }`,
-      [],
-      1,
-    ).cases;
-    assert.equal(many.length, 500);
-    assert.ok(statSync(inScratch("many/report.html")).size < 12e6);
+    const many = multiply("sweep", "copies", 500);
+    fairshot(["merge", "copies", "--out", "many"], 1);
+    assert.ok(statSync(inScratch("many/report.html")).size < 10e6);
     await withReport(browser, "many/report.html", async (page) => {
       assert.equal((await readTable(page, "Cases")).length, 25);
       assert.ok((await page.locator("*").count()) < 5000);
       await page.getByRole("button", { name: "Show all" }).first().click();
       assert.deepEqual(idsOf(await readTable(page, "Cases")).sort(), idsOf(many).sort());
-      const lowest = [...many].sort((a, b) => a.metrics.score - b.metrics.score)[0];
+      const ranked = [...many].sort((a, b) => a.metrics.score - b.metrics.score);
+      const [lowest] = ranked;
       await page.locator(".troubles a").first().click();
       assertShows(await page.locator("[data-metric=score]").textContent(), lowest.metrics.score, "the lowest score");
       assert.ok((await page.locator(".worst li").count()) > 0, "the worst case has no replay");
-      await page.goBack();
+      const visit = (one) => page.evaluate((hash) => (location.hash = hash), caseHash(one.id));
+      await visit(ranked.findLast((one) => !one.passed));
+      const leftOut = await page.locator("[data-section=Replays] code").first().textContent();
+      assert.ok(statSync(inScratch("many", leftOut.replace("fairshot view ", ""))).isFile());
+      await visit(ranked.at(-1));
+      await page.waitForSelector(".case-heading .badge.good");
+      assert.match(await page.locator("[data-section=Timeline]").textContent(), /Left out/);
+      await page.getByRole("link", { name: "All cases" }).click();
       await page.getByLabel("Show", { exact: true }).selectOption("those that passed");
       assert.match(
         await page.getByRole("status").textContent(),

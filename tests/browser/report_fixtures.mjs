@@ -1,6 +1,6 @@
 // Results to open, and ways to read the page.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fairshot, scratch, withPage } from "./rig.mjs";
 
@@ -14,7 +14,31 @@ export function play(name, scenario, args = [], expectedStatus = 0) {
   return readJson(name, "summary.json");
 }
 
-export const shortBattle = "duration_s = 3\nwarmup_s = 1\nlethal = false\nworld.start_radius_m = 250\n";
+/** Makes the folder `name` hold `count` cases, as copies of those in `from` with their clips and longer timelines. */
+export function multiply(from, name, count) {
+  const [summary, details] = [readJson(from, "summary.json"), readJson(from, "details.json")];
+  const copies = (originals) =>
+    Array.from({ length: count }, (_, index) => {
+      const [original, copy] = [originals[index % originals.length], Math.floor(index / originals.length)];
+      return { ...original, id: `${original.id},copy=${copy}`, index, parameters: { ...original.parameters, copy } };
+    });
+  for (const { series } of details.cases.flatMap((one) => one.timeline.lanes)) {
+    for (const [title, values] of Object.entries(series)) series[title] = [...values, ...values, ...values];
+  }
+  const cases = copies(summary.cases);
+  mkdirSync(inScratch(name, "clips"), { recursive: true });
+  writeFileSync(inScratch(name, "summary.json"), JSON.stringify({ ...summary, suite_cases: count, cases }));
+  writeFileSync(inScratch(name, "details.json"), JSON.stringify({ ...details, cases: copies(details.cases) }));
+  for (const clip of readdirSync(inScratch(from, "clips"))) {
+    const [, prefix, place, rest] = clip.match(/^(.*-)(\d+)(-\d+\.\w+)$/);
+    for (let index = Number(place); index < count; index += summary.cases.length) {
+      copyFileSync(inScratch(from, "clips", clip), inScratch(name, "clips", prefix + index + rest));
+    }
+  }
+  return cases;
+}
+
+export const shortBattle = "duration_s = 6\nwarmup_s = 1\nlethal = false\nworld.start_radius_m = 250\n";
 
 export const drawn = (page) => page.waitForSelector("main:not([aria-busy])");
 export const caseHash = (id) => `#${new URLSearchParams({ case: id })}`;

@@ -90,6 +90,9 @@ function panel(
       Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
       Plot.ruleY([0], { stroke: "var(--faint)" }),
       all.map(mark).reverse(),
+      all.flatMap(valuesOf).some(Boolean)
+        ? null
+        : Plot.text(["none"], { frameAnchor: "middle", dy: -12, fill: "var(--quiet)" }),
       Plot.ruleX(replayed, { x: "time_s", stroke: "var(--ink)", strokeDasharray: "2 3", strokeOpacity: 0.6 }),
       all === panels[0]
         ? Plot.text(replayed, { x: "time_s", text: "label", frameAnchor: "top", dy: -13, fontWeight: 600 })

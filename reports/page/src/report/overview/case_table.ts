@@ -9,7 +9,7 @@ function parameterColumn(key: string, place: number): Column<Case> {
   const text = (one: Case) => valueText(one.parameters[place]?.value ?? "");
   const cell = (one: Case) =>
     h("a", { class: "case-name", href: addressOf(one), title: one.label, tabindex: place > 0 && -1 }, text(one));
-  return { title: shortKey(key), cell, order: text };
+  return { title: shortKey(key), term: "", cell, order: text };
 }
 
 /** A small sweep has a column for each key, to sort by. */

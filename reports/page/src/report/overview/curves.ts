@@ -70,13 +70,14 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
     });
   if (points.length === 0) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
   const steps = distinct(points.map((point) => point.x));
+  const isSparse = steps.length <= 8;
   return policyChart(
     `${metric} against ${axis.label}`,
     points,
     (policy, own, place) => {
       const { colour: stroke, dash: strokeDasharray } = lookOf(policy);
       // Side by side, so that equal values hide neither marks nor intervals.
-      const dx = 9 * place;
+      const dx = isSparse ? 9 * place : 0;
       return [
         isJoined
           ? Plot.line(own, {
@@ -102,7 +103,7 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
         labelAnchor: "center",
         labelArrow: false,
         inset: 24,
-        ticks: steps.length <= 8 ? steps : 6,
+        ticks: isSparse ? steps : 6,
         tickFormat: String,
       },
       y: { label: axisLabel(metric), labelArrow: false, grid: true, nice: true, inset: 8, ticks: 6 },

@@ -28,8 +28,9 @@ export function shade(depth: number) {
   };
 }
 
-function grid(cases: Case[], rowKey: string, columnKey: string, metric: string): HTMLElement {
-  const measured = cases.filter((one) => figureText(one, metric)).sort((a, b) => figure(a, metric) - figure(b, metric));
+/** The scale is that of the whole `sweep`, so that its slices can be compared. */
+function grid(sweep: Case[], cases: Case[], rowKey: string, columnKey: string, metric: string): HTMLElement {
+  const measured = sweep.filter((one) => figureText(one, metric)).sort((a, b) => figure(a, metric) - figure(b, metric));
   if (termOf(metric)?.better === "higher") measured.reverse();
   const [best, worst] = [measured[0], measured.at(-1)];
   if (!best || !worst) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
@@ -74,7 +75,7 @@ function grid(cases: Case[], rowKey: string, columnKey: string, metric: string):
       h(
         "table",
         {
-          class: columns.length > 9 ? "heat dense" : "heat",
+          class: Math.max(columns.length, rows.length) > 9 ? "heat dense" : "heat",
           style: `--columns:${columns.length}`,
           "aria-label": "Heat map",
         },
@@ -99,7 +100,7 @@ export function heatMap(cases: Case[]): HTMLElement | undefined {
   const [firstScenario] = sweeps.keys();
   if (firstScenario === undefined) return undefined;
 
-  const chosen = new Map<string, string>();
+  const chosen = new Map([["netcode.policy", "reconstruct"]]);
   const bar = controls();
   const canvas = h("div");
   const draw = (focused?: string) => {
@@ -113,7 +114,8 @@ export function heatMap(cases: Case[]): HTMLElement | undefined {
       return value;
     };
     const metric = pick("Metric", chartableMetrics);
-    let shown = sweeps.get(pick("Scenario", [...sweeps.keys()])) ?? [];
+    const sweep = sweeps.get(pick("Scenario", [...sweeps.keys()])) ?? [];
+    let shown = sweep;
     const keys = keysOf(shown).sort((a, b) => valuesOf(shown, b).length - valuesOf(shown, a).length);
     const rowKey = pick("Rows", keys);
     const columnKey = pick(
@@ -124,7 +126,7 @@ export function heatMap(cases: Case[]): HTMLElement | undefined {
       const held = pick(key, valuesOf(shown, key));
       shown = shown.filter((one) => valueOf(one, key) === held);
     }
-    fill(canvas, grid(shown, rowKey, columnKey, metric));
+    fill(canvas, grid(sweep, shown, rowKey, columnKey, metric));
   };
   draw();
   return section("Heat map", "Heat map", "Two swept keys at once. Each cell opens its case.", card(bar, canvas));
