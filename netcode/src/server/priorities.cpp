@@ -1,5 +1,7 @@
 #include "server/priorities.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace fairshot::detail {
 namespace {
 
@@ -12,10 +14,21 @@ constexpr float near_radii = 60;
 constexpr float cone_cosine = 0.866F;
 constexpr float aimed_at_factor = 4, threat_factor = 2;
 
+// These compare bits, because GCC will not vectorise a comparison of floats, which might trap.
+float one_if_negative(float value) {
+  return static_cast<float>(static_cast<std::int32_t>(std::bit_cast<std::uint32_t>(value) >> 31));
+}
+/// For a value that is not negative. NaN gives 1.
+float at_most_one(float value) {
+  return std::bit_cast<float>(
+      std::min(std::bit_cast<std::int32_t>(value) & INT32_MAX, std::bit_cast<std::int32_t>(1.0F)));
+}
+
 /// A float's exponent and first three bits, from 2^-12 up.
 std::size_t rank_of(float priority) {
   constexpr int lowest = (127 - 12) << 3;
-  return priority > 0 ? std::clamp((std::bit_cast<std::int32_t>(priority) >> 20) - lowest, 1, 255) : 0;
+  const auto bits = std::bit_cast<std::int32_t>(priority);
+  return std::clamp((bits >> 20) - lowest, bits > 0 ? 1 : 0, 255);
 }
 
 }  // namespace
@@ -46,12 +59,10 @@ Priorities::Floats Priorities::gains(const Block& block, Vec3f viewer, Vec3f for
   for (std::size_t i = 0; i < block_slots; ++i) {
     const Vec3f toward = Vec3f{block.x[i], block.y[i], block.z[i]} - viewer;
     const float distance_m = length(toward);
-    const float ratio = block.near_m[i] / distance_m;
-    const float nearness = ratio < 1 ? ratio : 1;
+    const float nearness = at_most_one(block.near_m[i] / distance_m);
     const float cone_m = cone_cosine * distance_m;
-    const float facing_m = -dot(Vec3f{block.forward_x[i], block.forward_y[i], block.forward_z[i]}, toward);
-    const auto aimed_at = static_cast<float>(static_cast<int>(dot(forward, toward) > cone_m));
-    const auto threat = static_cast<float>(static_cast<int>(facing_m > cone_m));
+    const float behind_m = dot(Vec3f{block.forward_x[i], block.forward_y[i], block.forward_z[i]}, toward);
+    const float aimed_at = one_if_negative(cone_m - dot(forward, toward)), threat = one_if_negative(cone_m + behind_m);
     gain[i] = block.claim[i] *
               (far_gain + nearness * (1 + (aimed_at_factor - 1) * aimed_at) * (1 + (threat_factor - 1) * threat));
   }
@@ -117,11 +128,20 @@ void Priorities::rank(Seat& seat, bool predicts_well) {
   top_rank_ = top_rank;
 }
 
-std::optional<RecordHead> Priorities::take() {
-  while (top_rank_ > 0 && ranks_[top_rank_] == no_slot) --top_rank_;
-  if (top_rank_ == 0) return std::nullopt;
-  const std::uint16_t slot = std::exchange(ranks_[top_rank_], ranked_[ranks_[top_rank_]].next);
-  return RecordHead{slot, ranked_[slot].kind};
+std::span<const RecordHead> Priorities::take(const Seat& seat) {
+  std::size_t count = 0;
+  while (top_rank_ > 0 && count < taken_.size()) {
+    std::uint16_t slot = ranks_[top_rank_];
+    for (; slot != no_slot && count < taken_.size(); slot = ranked_[slot].next) {
+      taken_[count++] = {slot, ranked_[slot].kind};
+      // In a large match these lie far apart, and the writer would wait for each in turn.
+      hwy::Prefetch(&seat.interests[slot].mentions);
+      hwy::Prefetch(&seat.interests[slot].gone_since);
+    }
+    ranks_[top_rank_] = slot;
+    if (slot == no_slot) --top_rank_;
+  }
+  return std::span(taken_).first(count);
 }
 
 }  // namespace fairshot::detail

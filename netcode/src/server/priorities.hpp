@@ -14,8 +14,8 @@ class Priorities {
   void capture();
   /// Adds this snapshot's gains. `predicts_well` leaves the client's own entities out.
   void rank(Seat& seat, bool predicts_well);
-  /// The next of those ranked, most pressing first. Its kind is `full` where a delta may do.
-  std::optional<RecordHead> take();
+  /// The next few of those ranked, most pressing first, until none is left. The kind is `full` where a delta may do.
+  std::span<const RecordHead> take(const Seat& seat);
 
  private:
   /// Slots side by side, for the compiler's vector instructions.
@@ -44,6 +44,7 @@ class Priorities {
   /// The first slot of each rank. Ranks are 9% apart, which sorts closely enough in one pass. Rank 0 is not sent.
   std::array<std::uint16_t, 256> ranks_{};
   std::size_t top_rank_ = 0;
+  std::array<RecordHead, 40> taken_;
 };
 
 }  // namespace fairshot::detail

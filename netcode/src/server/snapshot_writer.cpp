@@ -90,23 +90,26 @@ SnapshotWriter::Ages SnapshotWriter::choose(const Seat& seat, std::size_t budget
   std::fill(chosen_.begin(), chosen_.end(), 0);
   Ages ages;
   std::size_t bits = 0, room_bits = 8 * budget_bytes;
-  while (const std::optional<RecordHead> head = priorities_.take()) {
-    Choice& choice = choices_[head->slot] = {*head};
-    if (head->kind == RecordKind::full) code_state(seat, choice);
-    if (head->kind == RecordKind::owned)
-      choice.bit_count = static_cast<std::uint32_t>(8 * (store_.slots()[head->slot]->type->exact.packed_bytes() + 1));
-    const bool is_delta = choice.head.kind == RecordKind::delta;
-    const bool is_first = bits == 0;
-    bits += (is_delta ? typical_delta_head_bits : typical_other_head_bits) + choice.bit_count;
-    // One large state that is always pressing must not keep all others out.
-    if (is_first) room_bits = std::min(std::max(room_bits, bits + room_bits / 2), 8 * max_bytes);
-    if (bits > room_bits && !is_first) break;
-    chosen_[head->slot / 64] |= std::uint64_t{1} << head->slot % 64;
-    if (!is_delta) continue;
-    ages.even &= ages.youngest == Window::size || (choice.head.baseline_age - ages.youngest) % 2 == 0;
-    ages.youngest = std::min(ages.youngest, choice.head.baseline_age);
+  for (auto heads = priorities_.take(seat); !heads.empty(); heads = priorities_.take(seat)) {
+    for (const RecordHead& head : heads) {
+      Choice& choice = choices_[head.slot] = {head};
+      if (head.kind == RecordKind::full) code_state(seat, choice);
+      if (head.kind == RecordKind::owned)
+        choice.bit_count = static_cast<std::uint32_t>(8 * (store_.slots()[head.slot]->type->exact.packed_bytes() + 1));
+      const bool is_delta = choice.head.kind == RecordKind::delta;
+      const bool is_first = bits == 0;
+      bits += (is_delta ? typical_delta_head_bits : typical_other_head_bits) + choice.bit_count;
+      // One large state that is always pressing must not keep all others out.
+      if (is_first) room_bits = std::min(std::max(room_bits, bits + room_bits / 2), 8 * max_bytes);
+      if (bits > room_bits && !is_first) return ages;
+      chosen_[head.slot / 64] |= std::uint64_t{1} << head.slot % 64;
+      if (!is_delta) continue;
+      const int age = choice.head.baseline_age;
+      if (ages.youngest == 0) ages.youngest = age;
+      ages.even &= (age - ages.youngest) % 2 == 0;
+      ages.youngest = std::min(ages.youngest, age);
+    }
   }
-  ages.youngest %= Window::size;
   return ages;
 }
 

@@ -26,7 +26,7 @@ class SnapshotWriter {
   };
   /// What the heads of the chosen deltas have in common.
   struct Ages {
-    int youngest = Window::size;
+    int youngest = 0;  ///< 0 without any.
     bool even = true;
   };
 
