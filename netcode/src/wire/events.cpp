@@ -6,14 +6,16 @@ namespace fairshot::detail {
 namespace {
 
 constexpr int event_tick_bits = 24;
+constexpr int slot_order = 4, part_order = 3;
 
 void write_entity(BitWriter& out, EntityId id) {
-  out.small(id.slot);
-  out.small(id.generation);
+  out.golomb(id.slot, slot_order);
+  // Most entities are the first of their slot.
+  out.small(id.generation ^ 1U);
 }
 
 EntityId read_entity(BitReader& in) {
-  return {static_cast<std::uint16_t>(in.small()), static_cast<std::uint16_t>(in.small())};
+  return {static_cast<std::uint16_t>(in.golomb(slot_order)), static_cast<std::uint16_t>(in.small() ^ 1U)};
 }
 
 void write_key(BitWriter& out, const Key& key) {
@@ -40,7 +42,7 @@ struct EventWriter {
   void operator()(const HitEvent& hit) const {
     write_key(out, hit.round);
     write_entity(out, hit.target);
-    out.small(hit.part_id);
+    out.golomb(hit.part_id, part_order);
     out.small(hit.outcome);
   }
   void operator()(const KeyedEffect& keyed) const {
@@ -88,7 +90,7 @@ std::optional<Event> decode_event(Bytes record, Tick now) {
       return if_whole(HitEvent{.verdict = Verdict::confirmed,
                                .round = read_key(in, now),
                                .target = read_entity(in),
-                               .part_id = static_cast<std::uint16_t>(in.small()),
+                               .part_id = static_cast<std::uint16_t>(in.golomb(part_order)),
                                .outcome = static_cast<std::uint8_t>(in.small())});
     case 2:
       return if_whole(KeyedEffect{read_key(in, now),

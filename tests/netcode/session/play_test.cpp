@@ -237,7 +237,7 @@ TEST(Play, JoinsARunningWorldFarLargerThanADatagramWithNoStall) {
     return true;
   };
   EXPECT_LT(rig.run(10, [&] { return player.client.frame().size() == count + 1; }), 5);
-  EXPECT_GT(largest, 900U);
+  EXPECT_GT(largest, 0.9 * Settings{}.snapshot_bytes);
   EXPECT_LE(20 + 8 + largest, max_packet_bytes + packet_overhead_bytes);
   EXPECT_LT(longest_gap_s, 0.06);
 }
