@@ -6,7 +6,7 @@
 function(fairshot_library_files result)
   set(found "")
   foreach(item IN LISTS ARGN)
-    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
+    string(REGEX REPLACE "^(\\$<LINK_ONLY:)+([^<>]*)>+$" "\\2" item "${item}")
     if(TARGET "${item}")
       get_target_property(type ${item} TYPE)
       if(type MATCHES "^(STATIC|SHARED|UNKNOWN)_LIBRARY$")
