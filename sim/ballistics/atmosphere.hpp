@@ -22,8 +22,10 @@ inline constexpr AirSeries density_series = {1.617F, -5.20982F, 6.92832F, -4.255
 /// Mach number against that of the same speed at sea level: (1 - u)^-0.5.
 inline constexpr AirSeries mach_series = {0.345F, 0.3125F, 0.375F, 0.5F, 1};
 
-inline float air_ratio(const AirSeries& series, float altitude_m) {
-  const float u = std::clamp(altitude_m, lowest_air_m, highest_air_m) * cooling_per_m;
+template <typename Number>
+Number air_ratio(const AirSeries& series, Number altitude_m) {
+  using std::clamp;
+  const Number u = clamp(altitude_m, Number(lowest_air_m), Number(highest_air_m)) * cooling_per_m;
   return (((series[0] * u + series[1]) * u + series[2]) * u + series[3]) * u + series[4];
 }
 

@@ -14,7 +14,7 @@ using Fitness = std::array<float, 6>;
 struct ShownDamage {
   static ShownDamage of(const Layout& layout, const Condition& condition, const Fitness& fitness);
 
-  bool any() const { return words != decltype(words){}; }
+  bool any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
   bool on_fire() const { return (words[3] & fire_bit) != 0; }
   bool is_destroyed(std::size_t module) const { return (words[module / 16] >> module % 16 & 1) != 0; }
   /// In fifteenths. Only a system that is whole gives 1, and only one that is destroyed gives 0.

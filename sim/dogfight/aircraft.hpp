@@ -31,6 +31,7 @@ struct Aircraft : Vehicle {
 
 /// How far from the origin an aircraft's position can be sent.
 inline constexpr double aircraft_range_m = 1e6;
+inline constexpr float max_aircraft_speed_mps = 500;
 
 Record pilot_input_record();
 EntityType aircraft_type(const Airframe& airframe);
@@ -38,8 +39,15 @@ EntityType aircraft_type(const Airframe& airframe);
 /// Takes up a pilot's controls, which then stay as they are.
 void hold_controls(Aircraft& aircraft, const PilotInput& input);
 
-/// Six degrees of freedom, with the controls held in the state. It stops at the ground.
-void fly_aircraft(Aircraft& aircraft, const FlightFigures& figures, const Surroundings& surroundings, float dt_s);
+struct Flier {
+  Aircraft* aircraft = nullptr;
+  float ground_z_m = 0;
+};
+inline constexpr std::size_t max_fliers = 4;
+
+/// From one to `max_fliers` aircraft, in six degrees of freedom, with the controls held in their states. Each stops at
+/// its ground.
+void fly_aircraft(std::span<const Flier> fliers, const FlightFigures& figures, Vec3f wind_mps, float dt_s);
 
 /// Fires the rounds of the step that led from `before` to the state in `item`.
 void fire_guns(const Airframe& airframe, RoundKindId kind, const Aircraft& before, const StepItem& item, Step& step);

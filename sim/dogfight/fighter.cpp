@@ -11,20 +11,8 @@ class Fighter final : public VehicleModel {
   const Layout& layout() const override { return *airframe_.layout; }
 
   void step(Step& step, std::span<const StepItem> items) const override {
-    for (const StepItem& item : items) {
-      auto& aircraft = item.as<Aircraft>();
-      const Surroundings surroundings{sky_.battle.surroundings().wind_mps, ground_z_m(aircraft)};
-      const PilotInput* input = aircraft.alive ? item.input_as<PilotInput>() : nullptr;
-      if (input != nullptr) hold_controls(aircraft, *input);
-      if (!aircraft.alive) hold_controls(aircraft, {.stick = {1, -1, 0}, .throttle = 0});
-      if (input != nullptr && input->trigger && !item.guessed) {
-        const Aircraft before = aircraft;
-        fly_aircraft(aircraft, airframe_.flight, surroundings, step.dt_s);
-        fire_guns(airframe_, kind_, before, item, step);
-      } else {
-        fly_aircraft(aircraft, airframe_.flight, surroundings, step.dt_s);
-      }
-    }
+    for (std::size_t first = 0; first < items.size(); first += max_fliers)
+      step_together(step, items.subspan(first, std::min(max_fliers, items.size() - first)));
   }
 
   Requests requests(const void* input) const override {
@@ -60,6 +48,24 @@ class Fighter final : public VehicleModel {
   bool has_strayed(const Vehicle& vehicle) const override { return length(vehicle.position) > 0.99 * aircraft_range_m; }
 
  private:
+  void step_together(Step& step, std::span<const StepItem> items) const {
+    std::array<Flier, max_fliers> fliers;
+    std::array<std::optional<Aircraft>, max_fliers> firing_from;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      auto& aircraft = items[i].as<Aircraft>();
+      fliers[i] = {&aircraft, ground_z_m(aircraft)};
+      const PilotInput* input = aircraft.alive ? items[i].input_as<PilotInput>() : nullptr;
+      if (input != nullptr) hold_controls(aircraft, *input);
+      if (!aircraft.alive) hold_controls(aircraft, {.stick = {1, -1, 0}, .throttle = 0});
+      if (input != nullptr && input->trigger && !items[i].guessed) firing_from[i] = aircraft;
+    }
+    fly_aircraft(std::span(fliers).first(items.size()), airframe_.flight, sky_.battle.surroundings().wind_mps,
+                 step.dt_s);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (firing_from[i]) fire_guns(airframe_, kind_, *firing_from[i], items[i], step);
+    }
+  }
+
   float ground_z_m(const Vehicle& vehicle) const {
     const Terrain& terrain = sky_.battle.terrain();
     return vehicle.position.z < terrain.top_m() ? static_cast<float>(terrain.height_m(vehicle.position)) : 0;

@@ -31,18 +31,25 @@ constexpr int extrapolated_steps = 24;
 void aircraft_flight(benchmark::State& state) {
   const FlightFigures& figures = Catalogue::with()->all<Airframe>().front().flight;
   for ([[maybe_unused]] auto pass : state) {
-    Aircraft aircraft{{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}}};
-    aircraft.stick = {0.5F, 0.5F, 0};
-    for (int step = 0; step < extrapolated_steps; ++step) fly_aircraft(aircraft, figures, {}, 1.0F / 60);
+    std::array<Aircraft, max_fliers> aircraft;
+    std::array<Flier, max_fliers> fliers;
+    for (std::size_t i = 0; i < max_fliers; ++i) {
+      aircraft[i] = {{.position = {0, 0, 1200}, .velocity_mps = {130, 0, 0}}};
+      aircraft[i].stick = {0.5F, 0.5F, 0};
+      fliers[i].aircraft = &aircraft[i];
+    }
+    for (int step = 0; step < extrapolated_steps; ++step) fly_aircraft(fliers, figures, {}, 1.0F / 60);
     benchmark::DoNotOptimize(aircraft);
   }
-  state.SetItemsProcessed(state.iterations() * extrapolated_steps);
+  state.SetItemsProcessed(state.iterations() * extrapolated_steps * std::int64_t{max_fliers});
 }
 BENCHMARK(aircraft_flight);
 
 const bench::Rows flight_rows(
     bench::Topic::games, {{"One step of a round, in a batch of 400", "ns", {"round_flight/400", "cpu_s", 1e9 / 400}},
-                          {"One step of an aircraft", "ns", {"aircraft_flight", "cpu_s", 1e9 / extrapolated_steps}}});
+                          {"One step of an aircraft, in a batch of 4",
+                           "ns",
+                           {"aircraft_flight", "cpu_s", 1e9 / extrapolated_steps / max_fliers}}});
 
 }  // namespace
 }  // namespace fairshot::sim
