@@ -96,6 +96,7 @@ class MatchRecorder final : public Recorder, MatchObserver {
     if (whole_) whole_->finish();
     cut_clips_before(std::numeric_limits<Tick>::max());
     std::vector<Clip> clips;
+    clips.reserve(worst_.size());
     for (auto& [cause, worst] : worst_) clips.push_back(std::move(worst.clip));
     return clips;
   }
