@@ -152,7 +152,7 @@ test("pixels", (context) =>
 
     await context.test("a teleport does not smear, nor is anything drawn on the way", async () => {
       assert.deepEqual(changed(...(await sharpAndBlurred({ Time: 3 }))), []);
-      assert.deepEqual(changed(await picture(page, { Time: 2.5 }), smeared), []);
+      assert.deepEqual(changed(await picture(page, { Time: 2.5, Truth: false }), smeared), []);
     });
 
     await context.test("what moves behind does not bleed over what stands in front", async () => {
