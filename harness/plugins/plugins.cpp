@@ -50,7 +50,7 @@ bool is_game_name(std::string_view name) {
 }
 
 /// A game that cannot be made is bad input, like a built-in game's bad data file.
-GameMaker with_named_failure(GameMaker game, const std::string& file) {
+GameMaker with_named_failure(const GameMaker& game, const std::string& file) {
   return {game.name, [game, file](const MatchSetup& setup, Options& world) {
             try {
               return game.make(setup, world);
@@ -103,7 +103,7 @@ class PluginLoader {
       refuse_plugin(file, fmt::format("it could not list its games: {}", thrown_text()));
     }
     if (games.empty()) refuse_plugin(file, "it adds no game");
-    for (GameMaker& game : games) {
+    for (const GameMaker& game : games) {
       if (!is_game_name(game.name)) {
         refuse_plugin(file, fmt::format("a game's name is letters, digits, '-' and '_', not '{}'", game.name));
       }
@@ -111,7 +111,7 @@ class PluginLoader {
       if (const auto [first, is_new] = origins_.emplace(game.name, "in " + file); !is_new) {
         refuse_plugin(file, fmt::format("a game named '{}' is already {}", game.name, first->second));
       }
-      loaded_.games.push_back(with_named_failure(std::move(game), file));
+      loaded_.games.push_back(with_named_failure(game, file));
     }
   }
 

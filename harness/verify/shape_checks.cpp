@@ -92,7 +92,7 @@ void Inspector::check_hull(const Game& game, const Moment& moment, const EntityV
   const auto has_radius = [](const EntityType& any) { return any.articulated_radius_m > 0; };
   const bool is_articulated = has_radius(type);
   if (!is_articulated && std::ranges::any_of(description_.types, has_radius)) return;
-  const std::vector<Part> parts = posed(game, entity.state);
+  std::vector<Part> parts = posed(game, entity.state);
   const auto moved_in = [&](const std::vector<Part>& other) -> const Part* {
     const auto found = std::ranges::mismatch(parts, other, same_part).in1;
     return found == parts.end() ? nullptr : &*found;
