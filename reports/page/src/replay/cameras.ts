@@ -56,7 +56,11 @@ export class Cameras {
     if (own && (name === "cockpit" || name === "chase")) {
       const look = new Pose(new Vector3(), turned(framing.yaw, framing.pitch));
       const radius = roomFor(own.kind);
-      const chase = backFrom(new Vector3(0, 0, 0.5 * radius), turned(0, 0.1), 3.2 * radius * framing.zoom);
+      const chase = backFrom(
+        new Vector3(0, 0, (own.kind.isBall ? 0.9 : 0.5) * radius),
+        turned(0, 0.1),
+        3.2 * radius * framing.zoom,
+      );
       const from = ({ pose, eye }: Stance) => pose.carry(eye).carry(name === "chase" ? look.carry(chase) : look);
       const fov = name === "chase" ? 55 : MathUtils.clamp(60 * framing.zoom, 2, 100);
       const near = name === "chase" ? 0.05 * radius * framing.zoom : 0.01 * radius;

@@ -23,10 +23,16 @@ export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant:
   }
 }
 
+/** Part by part, since a hull may stand still while its turret turns. The margin allows for rounding. */
 function coincides(one: Body, other?: Body): boolean {
-  if (!other) return false;
-  const [a, b] = [one.now.pose, other.now.pose];
-  return a.position.distanceTo(b.position) + a.turn.angleTo(b.turn) * one.kind.radius < 0.002 * one.kind.radius;
+  const margin = 0.004 + 0.002 * one.kind.radius;
+  return one.now.parts.every((part, place) => {
+    const twin = other?.now.parts[place];
+    if (!other || twin?.enabled !== part.enabled) return false;
+    const [a, b] = [one.now.pose.carry(part.pose), other.now.pose.carry(twin.pose)];
+    const turned = a.turn.angleTo(b.turn) * part.size.length();
+    return a.position.distanceTo(b.position) + turned + part.size.distanceTo(twin.size) < margin;
+  });
 }
 
 /** One that is drawn just where it truly is needs no ghost. */
