@@ -2,26 +2,50 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include <ctime>
+#include <numeric>
 #include <thread>
 
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
+#include "harness/suite/runner.hpp"
 #include "harness/support/files.hpp"
+#include "sim/dogfight/dogfight.hpp"
 
 namespace fairshot::bench {
 namespace {
+
+constexpr const char* demo_scenario = "scenarios/demo.toml";
 
 double timing_figure(const std::filesystem::path& results, const std::string& name) {
   const std::string timing = harness::read_file(results / "timing.json", 1 << 20);
   return std::stod(timing.substr(timing.find(':', timing.find('"' + name + '"')) + 1));
 }
 
+/// The demo's cases alone: no clips are recorded, and nothing is written.
+double unreported_demo_cpu_s() {
+  const GameMaker games[] = {{"dogfight", [](const MatchSetup& setup, Options& world) {
+                                return std::make_unique<sim::Dogfight>(setup, world);
+                              }}};
+  const std::filesystem::path paths[] = {demo_scenario};
+  const std::clock_t start = std::clock();
+  const std::vector<harness::Case> cases = harness::load_cases(paths, {games});
+  std::vector<std::size_t> all(cases.size());
+  std::iota(all.begin(), all.end(), 0);
+  const auto check = [](const harness::FinishedCase& finished) {
+    if (!finished.result.passed) throw std::runtime_error("a case of the demo failed");
+  };
+  harness::play_cases(cases, all, {.jobs = std::thread::hardware_concurrency(), .clips = false, .on_case = check});
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 void report_cost(benchmark::State& state) {
   const WorkFolder folder;
   for ([[maybe_unused]] auto _ : state) {
-    if (!Program({"bin/fairshot", "run", "scenarios/demo.toml", "--out", folder.path}).finish().succeeded) {
-      return state.SkipWithError("the demo failed");
-    }
+    const Program::Outcome outcome = Program({"bin/fairshot", "run", demo_scenario, "--out", folder.path}).finish();
+    if (!outcome.succeeded) return state.SkipWithError("the demo failed");
+    state.counters["reported_cpu_s"] = outcome.cpu_s;
+    state.counters["unreported_cpu_s"] = unreported_demo_cpu_s();
   }
   state.counters["writing_s"] = timing_figure(folder.path, "writing_s");
   state.counters["playing_s"] = timing_figure(folder.path, "wall_s") - state.counters["writing_s"];
@@ -34,6 +58,11 @@ const Rows report_rows(Topic::report, {{"Writing the demo's report and results",
                                         {"report_cost", "writing_s"},
                                         {{"the rest of the run", {"report_cost", "playing_s"}}},
                                         ratio_at_most(0.1)},
+                                       {"The demo's run with its report and clips: CPU time",
+                                        "s",
+                                        {"report_cost", "reported_cpu_s"},
+                                        {{"without them", {"report_cost", "unreported_cpu_s"}}},
+                                        ratio_at_most(1.1)},
                                        {"The demo's report.html", "MB", {"report_cost", "report_mb"}, {}, at_most(5)}});
 
 void harness_memory(benchmark::State& state) {

@@ -162,6 +162,7 @@ HWY_INLINE void box_block(const Segments& s, std::size_t first, const Box& field
     }
     store(ranges, boxes + axis * axis_floats);
   }
+  // Boxing does not read these, and the test of a bound would wait for them. A cache line holds 16.
   for (std::size_t i = first; i < std::min(first + block_size, s.count); i += 16) hwy::Prefetch(s.start_fraction + i);
 }
 
