@@ -11,7 +11,8 @@ constexpr std::size_t max_prefetched_bytes = 1 << 20;
 
 void* FrameMemory::do_allocate(std::size_t bytes, std::size_t alignment) {
   auto* block = static_cast<std::byte*>(arena_.allocate(bytes, alignment));
-  if ((used_bytes_ += bytes) > max_prefetched_bytes) return block;
+  used_bytes_ += bytes;
+  if (used_bytes_ > max_prefetched_bytes) return block;
   const auto address = [](const std::byte* at) { return reinterpret_cast<std::uintptr_t>(at); };
   if (!used_.empty() && address(block) - address(std::to_address(used_.back().end())) < alignment) {
     used_.back() = {used_.back().data(), block + bytes};

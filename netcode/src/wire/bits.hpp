@@ -106,7 +106,10 @@ class BitWriter {
 /// Reading past the end gives zeros and sets `failed`, so a decoder checks once, when it is done.
 class BitReader {
  public:
-  explicit BitReader(Bytes bytes) : bytes_(bytes) {}
+  explicit BitReader(Bytes bytes) : bytes_(bytes) {
+    for (const std::byte each : bytes.last(std::min(bytes.size(), sizeof last_word_)))
+      last_word_ = last_word_ >> 8 | std::to_integer<std::uint64_t>(each) << 56;
+  }
 
   /// At most 32.
   std::uint32_t bits(int count) {
@@ -160,13 +163,14 @@ class BitReader {
     if (at + sizeof word <= bytes_.size()) {
       std::memcpy(&word, bytes_.data() + at, sizeof word);
     } else if (at < bytes_.size()) {
-      std::memcpy(&word, bytes_.data() + at, bytes_.size() - at);
+      word = last_word_ >> 8 * (at + sizeof word - bytes_.size());
     }
     return word >> (position_ & 7);
   }
 
   Bytes bytes_;
   std::size_t position_ = 0;
+  std::uint64_t last_word_ = 0;  ///< Ends with the last byte. Much of a short packet is read from here.
 };
 
 }  // namespace fairshot::detail
