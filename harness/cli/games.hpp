@@ -1,4 +1,4 @@
-// The games that a command can name: sim's, which are named here alone, and those of plug-ins.
+// The games that a command can name: the built-in ones, and those of plug-ins.
 #pragma once
 
 #include <span>
@@ -12,8 +12,6 @@ struct ScenarioOptions;
 }  // namespace fairshot::harness
 
 namespace fairshot::cli {
-
-std::span<const GameMaker> built_in_games();
 
 /// A command's `--plugin` option.
 class GameList {

@@ -6,7 +6,7 @@
 #include "convergence.hpp"
 #include "description/scalars.hpp"
 #include "fault.hpp"
-#include "harness/cli/games.hpp"
+#include "harness/cli/built_in_games.hpp"
 #include "harness/match/observer.hpp"
 #include "harness/scenario/scenario.hpp"
 #include "once.hpp"
