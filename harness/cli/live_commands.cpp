@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/cli/built_in_games.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/games.hpp"
 #include "harness/cli/stop_signal.hpp"
