@@ -34,7 +34,7 @@ int main() {
     const Craft craft{.position = {x_m, 0, 0}};
     server->world().spawn(/*type=*/0, &craft, /*owner=*/id);
     // The server has accepted this description, so a client will.
-    seats.push_back({std::move(*Client::create(game)), {Random({id, 1})}, {Random({id, 2})}});
+    seats.push_back({*Client::create(game), {Random({id, 1})}, {Random({id, 2})}});
   }
 
   int shots = 0, predicted = 0, confirmed = 0, registered = 0;

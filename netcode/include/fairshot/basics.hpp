@@ -1,4 +1,7 @@
 // Ids, time, errors and hooks that the whole API shares.
+//
+// Use each object from one thread at a time. Objects share nothing but the game, transport and memory that you give
+// them.
 #pragma once
 
 #include <compare>
@@ -51,6 +54,7 @@ struct Key {
   friend auto operator<=>(const Key&, const Key&) = default;
 };
 
+/// A view. A function that takes one copies what it keeps.
 using Bytes = std::span<const std::byte>;
 
 /// Why something could not be done, in words for a developer.
@@ -66,8 +70,13 @@ class [[nodiscard]] Result {
   Result(Error error) : error_(std::move(error.message)) {}
 
   explicit operator bool() const { return value_.has_value(); }
-  T& operator*() { return *value_; }
+  /// Only when it holds a value. A temporary gives its value up, so `for (auto x : *call())` is safe.
+  T& operator*() & { return *value_; }
+  const T& operator*() const& { return *value_; }
+  T operator*() && { return std::move(*value_); }
   T* operator->() { return &*value_; }
+  const T* operator->() const { return &*value_; }
+  /// Empty when it holds a value.
   const std::string& error() const { return error_; }
 
  private:

@@ -20,7 +20,7 @@ struct ClientConfig {
   std::function<void(const Client&)> on_tick;
 };
 
-/// An entity in one frame: its two newest tick poses, blended.
+/// An entity in one frame: its two newest tick poses, blended. Draw it at `pose`: `state` is that of the newer tick.
 struct Drawn : EntityView {
   Pose pose;
   Pose previous_pose;       ///< In the frame before, for motion vectors. Equal to `pose` when `teleported`.
@@ -81,7 +81,7 @@ class FAIRSHOT_API Client {
   /// the presses since the last call. Returns how many ticks it ran.
   int update(double now_s, const void* input);
 
-  /// Queues a message that arrives once and in order. False if it is too long or the queue is full.
+  /// Queues a message that arrives once and in order. False if it is over `max_message_bytes` or the queue is full.
   bool send_message(Bytes message);
 
   // What the last `update` produced. Valid until the next.
@@ -100,11 +100,11 @@ class FAIRSHOT_API Client {
   float fraction() const;
   /// The tick poses of `tick()`, in slot order.
   std::span<const EntityView> tick_entities() const;
-  /// As `World::query`, on this frame.
+  /// As `World::query`, on this frame. Valid until the next query or update.
   std::span<const QueryHit> query(const Ray& ray, EntityId ignored = {});
 
   Status status() const;
-  std::string_view refusal() const;
+  std::string_view refusal() const;  ///< Why, in words. Empty unless `refused`.
   /// These three are the server's, once it has welcomed this client.
   ClientId id() const;
   const Settings& settings() const;
@@ -113,7 +113,7 @@ class FAIRSHOT_API Client {
 
  private:
   class Impl;
-  explicit Client(std::unique_ptr<Impl> impl);
+  FAIRSHOT_HIDDEN explicit Client(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -46,6 +46,7 @@ enum class Role : std::uint8_t {
   action,            ///< Inputs only, any number: a `std::uint8_t` of presses in this frame or tick. No press is lost.
 };
 
+/// One member of a state or an input, in the game's own units. Make it with `field`.
 struct Field {
   std::string name;
   Scalar scalar = Scalar::f32;
@@ -67,9 +68,10 @@ struct Field {
 };
 
 namespace detail {
+// The brackets keep out the `min` and `max` macros of windows.h.
 template <typename T>
 Field whole_field(Scalar scalar) {
-  return {.scalar = scalar, .min = std::numeric_limits<T>::min(), .max = std::numeric_limits<T>::max()};
+  return {.scalar = scalar, .min = (std::numeric_limits<T>::min)(), .max = (std::numeric_limits<T>::max)()};
 }
 inline Field real_field(Scalar scalar, std::uint16_t count, double limit) {
   return {.scalar = scalar, .count = count, .min = -limit, .max = limit, .step = 1.0 / 1024, .blend = Blend::linear};
@@ -99,7 +101,9 @@ Field field_of(const std::array<T, N>&) {
 }
 }  // namespace detail
 
-/// Describes a member. Real numbers start with a range of a million either way and a precision of 1/1024.
+/// Describes a member: a `bool`, `uint8_t`, `uint16_t`, `int32_t`, an enum of those, a `float`, `double`, `Vec3f`,
+/// `Vec3d`, `Quat` or `EntityId`, or a `std::array` of any. Whole numbers start with their type's range, and snap. Real
+/// numbers start with a range of a million either way and a precision of 1/1024, and blend.
 template <typename Struct, typename Member>
 Field field(std::string name, Member Struct::*member) {
   const Struct sample{};
@@ -147,10 +151,10 @@ EntityType entity_type(std::string name, std::vector<Field> fields, std::vector<
 
 struct RoundKind {
   std::string name;
-  float lifetime_s = 2;
+  float lifetime_s = 2;  ///< How long it flies if nothing stops it.
   /// Above 0, the round is a ray of this length that strikes at once, and never flies.
   float instant_range_m = 0;
-  std::uint32_t layers = all_layers;
+  std::uint32_t layers = all_layers;  ///< It hits only parts that share one.
   /// Other clients are told each round's origin and velocity, and fly it: right for shells and slow shots. Otherwise
   /// they are told only how many were fired, which costs a few bits at any rate of fire.
   bool announced = false;

@@ -1,4 +1,5 @@
-/* Marks what the library exports. Everything else in it is hidden. */
+/* FAIRSHOT_API marks what the library exports, and FAIRSHOT_HIDDEN the private parts of an exported class. On Windows,
+   a user of the DLL defines FAIRSHOT_DLL, which the CMake target and the pkg-config file do. */
 #pragma once
 
 #if !defined(_WIN32)
@@ -9,4 +10,10 @@
 #define FAIRSHOT_API __declspec(dllimport)
 #else
 #define FAIRSHOT_API
+#endif
+
+#if !defined(_WIN32)
+#define FAIRSHOT_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define FAIRSHOT_HIDDEN
 #endif

@@ -1,4 +1,4 @@
-// The callbacks that a game supplies. A server and each client have an instance of their own.
+// The callbacks that a game supplies. A server and clients on one thread may share an instance.
 #pragma once
 
 #include "fairshot/description.hpp"
@@ -15,8 +15,8 @@ enum class Reason : std::uint8_t {
 };
 
 struct Moment {
-  Tick tick = 0;
-  float dt_s = 0;
+  Tick tick = 0;   ///< The step being run.
+  float dt_s = 0;  ///< Its length: 1 / `Settings::tick_hz`.
   Reason reason = Reason::live;
 };
 
@@ -25,8 +25,8 @@ struct EntityView {
   EntityId id;
   TypeId type = 0;
   ClientId owner = no_client;
-  std::uint8_t teleports = 0;  ///< Differs between two ticks when it jumped: nothing lies between those poses.
-  const void* state = nullptr;
+  std::uint8_t teleports = 0;   ///< Differs between two ticks when it jumped: nothing lies between those poses.
+  const void* state = nullptr;  ///< Its type's struct, which the server or client owns. Do not keep it past an update.
 
   template <typename State>
   const State& as() const {
@@ -40,7 +40,7 @@ struct Shot {
   /// When in the step, in [0, 1). An instant round may go back to -1: `StepItem::press_fraction - 1` is the very frame
   /// that the player saw on pressing.
   float fraction = 0;
-  Vec3d origin;
+  Vec3d origin;        ///< In the world. A round never hits its own shooter.
   Vec3f velocity_mps;  ///< In world axes, the shooter's own included. For an instant round, only a direction.
 };
 
@@ -56,7 +56,7 @@ struct Effect {
   std::int32_t value = 0;
 };
 
-/// One entity to step.
+/// One entity to step. Its pointers last until `Game::step` returns.
 struct StepItem {
   EntityId id;
   void* state = nullptr;

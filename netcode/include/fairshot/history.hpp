@@ -94,7 +94,7 @@ class FAIRSHOT_API History {
                                          BodyId ignored = no_body, std::uint32_t layers = all_layers);
 
  private:
-  struct Store;
+  struct FAIRSHOT_HIDDEN Store;
   History() = default;
   Store* store_ = nullptr;
 };

@@ -1,3 +1,4 @@
+// Hit shapes. A hull is a list of parts. Lengths are in metres.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ inline constexpr std::uint32_t all_layers = 0xffffffff;
 struct Part {
   std::uint16_t id = 0;  ///< The game's own stable number for it, reported with each hit.
   Shape shape = Shape::box;
-  bool enabled = true;
+  bool enabled = true;       ///< When false, everything passes through it.
   std::uint32_t layers = 1;  ///< A round or query meets the part only if they share a layer.
   Vec3f centre;
   Quat orientation;

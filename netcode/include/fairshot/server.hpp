@@ -72,7 +72,7 @@ class FAIRSHOT_API Server {
   /// When the next tick is due. Minus infinity before the first `update`.
   double next_tick_s() const;
 
-  /// Queues a message that arrives once and in order. False if it is too long or the client's queue is full.
+  /// Queues a message that arrives once and in order. False if it is over `max_message_bytes` or the queue is full.
   bool send_message(ClientId client, Bytes message);
 
   // What the last `update` produced. Valid until the next.
@@ -83,7 +83,7 @@ class FAIRSHOT_API Server {
   std::span<const SettledInput> settled_inputs() const;
   std::span<const Clamp> clamps() const;
 
-  /// Between updates, a change counts as part of the newest tick.
+  /// It lives as long as the server. Between updates, a change counts as part of the newest tick.
   World& world();
   Tick tick() const;
   /// No late input can change this tick, and every round has flown through it.
@@ -96,7 +96,7 @@ class FAIRSHOT_API Server {
 
  private:
   class Impl;
-  explicit Server(std::unique_ptr<Impl> impl);
+  FAIRSHOT_HIDDEN explicit Server(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -126,18 +126,18 @@ class FAIRSHOT_API SessionHost {
 
  private:
   class Impl;
-  explicit SessionHost(std::unique_ptr<Impl> impl);
+  FAIRSHOT_HIDDEN explicit SessionHost(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 
 struct JoinConfig {
-  std::string token;
+  std::string token;  ///< From `mint_token`.
   /// `fingerprint(game.description())`. Without it, the session stops at `briefed` until `join` is called.
   std::optional<std::uint64_t> game_fingerprint;
   /// An earlier session's `seat_key()`. With the same token, it takes that seat back after a crash.
   std::optional<SecretKey> seat_key;
-  double connect_timeout_s = 15;
-  double reconnect_timeout_s = 120;
+  double connect_timeout_s = 15;     ///< How long to try to reach the host at first.
+  double reconnect_timeout_s = 120;  ///< How long a seated player waits for a silent host.
 };
 
 class FAIRSHOT_API SessionClient {
@@ -169,9 +169,10 @@ class FAIRSHOT_API SessionClient {
   void leave();
 
   Status status() const;
-  DisconnectReason reason() const;
+  DisconnectReason reason() const;  ///< Once `closed`.
   /// `reason_text`, with the two versions or fingerprints where they differ.
   std::string explanation() const;
+  /// The room's, from `briefed` on. Valid until the next `receive`.
   std::string_view briefing() const;
   /// Proves who owns the seat. Keep it as secret as a password.
   const SecretKey& seat_key() const;
@@ -180,7 +181,7 @@ class FAIRSHOT_API SessionClient {
 
  private:
   class Impl;
-  explicit SessionClient(std::unique_ptr<Impl> impl);
+  FAIRSHOT_HIDDEN explicit SessionClient(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

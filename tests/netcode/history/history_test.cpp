@@ -15,7 +15,7 @@ namespace {
 
 const std::array ball{Part::sphere(7, {}, 1)};
 
-History new_history(const HistoryConfig& config = {}) { return std::move(*History::create(config)); }
+History new_history(const HistoryConfig& config = {}) { return *History::create(config); }
 
 void record_ball(History& history, Tick tick, Vec3d position, bool teleported = false) {
   const Body body{.id = 1, .pose = {position}, .parts = ball, .teleported = teleported};
