@@ -37,7 +37,7 @@ struct Path {
 };
 
 struct RangePlayer {
-  explicit RangePlayer(ClientConfig config) : client(std::move(*Client::create(game, std::move(config)))) {}
+  explicit RangePlayer(ClientConfig config) : client(*Client::create(game, std::move(config))) {}
 
   const Drawn* drawn(EntityId entity) const {
     const auto frame = client.frame();
@@ -69,7 +69,7 @@ struct RangePlayer {
 
 class RangeMatch {
  public:
-  explicit RangeMatch(const ServerConfig& config = {}) : server(std::move(*Server::create(game, config))) {}
+  explicit RangeMatch(const ServerConfig& config = {}) : server(*Server::create(game, config)) {}
 
   RangePlayer& join(const Pawn& pawn, double rtt_s = 0, ClientConfig config = {}) {
     RangePlayer& player = players.emplace_back(std::move(config));

@@ -25,7 +25,7 @@ class TwinMatch {
                      const std::function<void(TwinMatch&)>& prepare = {})
       : cpp(prepared(prepare, config)), c(c_game.server(def)) {
     for (int index = 0; index < player_count; ++index) {
-      Player& player = players.emplace_back(Player{std::move(*Client::create(cpp_game)), c_game.client()});
+      Player& player = players.emplace_back(Player{*Client::create(cpp_game), c_game.client()});
       // Two rows face each other.
       const int file = index / 2;
       const Pawn pawn{.position = {index % 2 * 200.0, file * 12.0, 0}};
@@ -79,7 +79,7 @@ class TwinMatch {
   Server prepared(const std::function<void(TwinMatch&)>& prepare, const ServerConfig& config) {
     cpp_game.wall = c_game.range.wall = Vec3d{300, -1e6, 0};
     if (prepare) prepare(*this);
-    return std::move(*Server::create(cpp_game, config));
+    return *Server::create(cpp_game, config);
   }
 
   void collect(Path& path, Player& player) const {

@@ -174,7 +174,7 @@ TEST(Seats, ANewClientTakesOverASeat) {
   match.play(1);
   player.input.fire = 1;
   match.play(1);
-  player.client = std::move(*Client::create(player.game));
+  player.client = *Client::create(player.game);
   match.server.restart_client(player.id);
   match.play(1);
   player.input.fire = 1;
