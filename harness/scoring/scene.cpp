@@ -40,23 +40,24 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
     const Mover* earlier = before != nullptr ? before->find_at_end(entity.id) : nullptr;
     const bool continuous = earlier != nullptr && earlier->teleports == entity.teleports;
     const bool alive = type.roles.alive(entity.state);
-    const Pose pose = type.roles.pose(entity.state);
-    const Vec3f velocity_mps = type.roles.velocity(entity.state);
     if (entity.id.slot >= place_of_slot_.size()) place_of_slot_.resize(entity.id.slot + 1);
     place_of_slot_[entity.id.slot] = static_cast<std::uint32_t>(movers_.size());
-    movers_.push_back({.id = entity.id,
-                       .type = entity.type,
-                       .teleports = entity.teleports,
-                       .owner = entity.owner,
-                       .alive = alive,
-                       .hittable = alive && type.radius_m > 0,
-                       .continuous = continuous,
-                       .from = continuous ? earlier->to : pose,
-                       .to = pose,
-                       .velocity_from_mps = continuous ? earlier->velocity_to_mps : velocity_mps,
-                       .velocity_to_mps = velocity_mps,
-                       .state_from = continuous ? earlier->state_to : state,
-                       .state_to = state});
+    // Filled in place: a copy from the stack would wait for each of these small stores.
+    Mover& mover = movers_.emplace_back();
+    mover.id = entity.id;
+    mover.type = entity.type;
+    mover.teleports = entity.teleports;
+    mover.owner = entity.owner;
+    mover.alive = alive;
+    mover.hittable = alive && type.radius_m > 0;
+    mover.continuous = continuous;
+    mover.to = type.roles.pose(entity.state);
+    mover.velocity_to_mps = type.roles.velocity(entity.state);
+    mover.state_to = state;
+    const Mover& start = continuous ? *earlier : mover;
+    mover.from = start.to;
+    mover.velocity_from_mps = start.velocity_to_mps;
+    mover.state_from = start.state_to;
     state += state_words(entity.type);
   }
   present_ = movers_.size();

@@ -121,6 +121,7 @@ float stall_load_g(const FlightFigures& figures, float airspeed_mps, float altit
   constexpr float top_speed_mps = max_aircraft_speed_mps * 0.8F;
   const FourVectors new_velocity_mps =
       (velocity_mps + gained_mps) * choose(top_speed_mps < speed_mps, top_speed_mps * per_speed, 1);
+  const FourTurns orientation = to_world.turned(rate, dt_s);
   for (std::size_t i = 0; i < fliers.size(); ++i) {
     Aircraft& aircraft = *fliers[i].aircraft;
     aircraft.surfaces = lane_of(moved, i);
@@ -128,7 +129,7 @@ float stall_load_g(const FlightFigures& figures, float airspeed_mps, float altit
     aircraft.rate_radps = lane_of(rate, i);
     aircraft.position += Vec3d(lane_of(travel_m, i));
     aircraft.velocity_mps = lane_of(new_velocity_mps, i);
-    aircraft.orientation = turned(aircraft.orientation, aircraft.rate_radps, dt_s);
+    aircraft.orientation = orientation.lane(i);
     if (aircraft.position.z <= fliers[i].ground_z_m) {
       aircraft.position.z = fliers[i].ground_z_m;
       aircraft.velocity_mps = aircraft.rate_radps = {};

@@ -61,6 +61,16 @@ struct FourTurns {
     const FourVectors twice = cross(axis, v) * 2;
     return v + twice * w + cross(axis, twice);
   }
+  /// After one short step of turning about its own axes. It must not be zero.
+  FourTurns turned(const FourVectors& body_rate_radps, float dt_s) const {
+    const FourVectors a = axis, b = body_rate_radps * (dt_s / 2);
+    const FourVectors v{w * b.x + a.x + a.y * b.z - a.z * b.y, w * b.y - a.x * b.z + a.y + a.z * b.x,
+                        w * b.z + a.x * b.y - a.y * b.x + a.z};
+    const Four s = w - a.x * b.x - a.y * b.y - a.z * b.z;
+    const Four scale = 1 / sqrt(dot(v, v) + s * s);
+    return {v * scale, s * scale};
+  }
+  Quat lane(std::size_t i) const { return {axis.x.lanes[i], axis.y.lanes[i], axis.z.lanes[i], w.lanes[i]}; }
 };
 
 }  // namespace fairshot::sim

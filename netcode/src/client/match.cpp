@@ -187,7 +187,7 @@ void ClientMatch::run_tick(Tick tick) {
   KeyedStep step(rules, tick, Reason::live, fired, new_effects_);
   checksum_ = 0;
   for (Replica* replica : replicas_.all()) {
-    if (!replica->prediction) continue;
+    if (replica->prediction == nullptr) continue;
     if (replica->prediction->step(step, inputs_)) ++statistics_.corrections;
     if (replica->prediction->started()) checksum_ += replica->prediction->checksum();
   }

@@ -18,6 +18,7 @@ Replicas::Replicas(const Rules& rules)
     : rules_(rules),
       frame_memory_(rules.memory),
       storage_(&frame_memory_),
+      predictions_(rules.memory),
       by_slot_(rules.memory),
       known_(rules.memory),
       records_(rules.memory),
@@ -83,6 +84,10 @@ Replica& Replicas::find_or_add(std::uint16_t slot) {
   return *by_slot_[slot];
 }
 
+void Replicas::end_prediction(Replica& replica) {
+  if (std::exchange(replica.prediction, nullptr) != nullptr) predictions_.erase(replica.id.slot);
+}
+
 void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
   Replica& replica = find_or_add(record.id.slot);
   const bool newest = number > replica.mentions.all.newest();
@@ -91,7 +96,7 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
     replica.id = record.id;
     replica.type = nullptr;
     replica.mentions = {};
-    replica.prediction.reset();
+    end_prediction(replica);
     replica.rounds_reported.reset();
     replica.shown = {};
     replica.frame_number = -2;
@@ -100,7 +105,9 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
     replica.type = record.type;
     replica.trail.reset(record.id, *record.type, client_tracks(*record.type));
     replica.jumps.reset(rules_.timing, *record.type);
-    replica.poses.reset(record.type->state_bytes, Replica::kept_poses);
+    const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
+    replica.poses.reset(record.type->state_bytes,
+                        std::ranges::any_of(rules_.description.rounds, is_instant) ? Replica::max_poses : 2);
     replica.frame_state.reset(record.type->state_bytes, 1);
   }
   replica.mentions.add(number, record.kind);
@@ -110,10 +117,10 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   if (!newest) return;
 
   if (record.kind == RecordKind::owned) {
-    if (!replica.prediction) replica.prediction.emplace(rules_, record.id, *record.type);
+    replica.prediction = &predictions_.try_emplace(record.id.slot, rules_, record.id, *record.type).first->second;
     replica.prediction->confirm(record.owned_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
   } else {
-    replica.prediction.reset();
+    end_prediction(replica);
   }
   if (!has_state) return replica.rounds_reported.reset();
   const auto rounds = static_cast<std::uint32_t>(lanes[rounds_fired_lane]);

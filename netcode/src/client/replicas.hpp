@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "client/frame_memory.hpp"
 #include "client/prediction.hpp"
@@ -12,8 +13,8 @@ namespace fairshot::detail {
 
 /// What a client knows of one entity slot, and how it drew it.
 struct Replica {
-  /// An instant round may be aimed at the step before the newest, which needs three tick poses.
-  static constexpr int kept_poses = 4;
+  /// An instant round may be aimed at the step before the newest, which needs three tick poses. Other games keep two.
+  static constexpr int max_poses = 4;
   struct Shown {
     Tick tick = -1;
     std::uint8_t teleports = 0;
@@ -21,8 +22,9 @@ struct Replica {
 
   Replica(const Rules& rules, Memory memory);
 
+  std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (poses.size() - 1); }
   Scene::Posed at(Tick tick) const {
-    const Shown& then = shown[tick & (kept_poses - 1)];
+    const Shown& then = shown[place(tick)];
     return then.tick == tick && tick >= 0 ? Scene::Posed{poses.at_tick(tick), then.teleports} : Scene::Posed{};
   }
 
@@ -31,11 +33,11 @@ struct Replica {
   Mentions mentions;
   Trail trail;
   JumpMemo jumps;
-  std::optional<Prediction> prediction;  ///< While this client owns it.
+  Prediction* prediction = nullptr;  ///< While this client owns it.
   std::optional<std::uint32_t> rounds_reported;
 
   StateArray poses;
-  std::array<Shown, kept_poses> shown;
+  std::array<Shown, max_poses> shown;
 
   StateArray frame_state;
   Pose frame_pose;
@@ -67,11 +69,13 @@ class Replicas {
   };
   bool read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record);
   Replica& find_or_add(std::uint16_t slot);
+  void end_prediction(Replica& replica);
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
   const Rules& rules_;
   FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
+  std::pmr::map<std::uint16_t, Prediction> predictions_;  ///< By slot.
   Vector<Replica*> by_slot_, known_;
   Vector<Record> records_;
   Vector<Lane> staged_;

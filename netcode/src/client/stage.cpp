@@ -17,7 +17,7 @@ bool Stage::pose_tick(const ViewLog& views, Tick tick) {
   tick_entities_.clear();
   batch_.reserve(std::bit_ceil(2 * replicas_.all().size()));
   for (Replica* replica : replicas_.all()) {
-    if (replica->type != nullptr && replica->type->max_delay == 0 && !replica->prediction)
+    if (replica->type != nullptr && replica->type->max_delay == 0 && replica->prediction == nullptr)
       plan_tick_pose(rules_, replica->trail, replica->mentions, views, tick, batch_);
   }
   batch_.run(tick);
@@ -25,7 +25,7 @@ bool Stage::pose_tick(const ViewLog& views, Tick tick) {
     if (replica->type == nullptr) continue;
     void* state = replica->poses.at_tick(tick);
     TickPose pose;
-    if (replica->prediction && replica->prediction->started()) {
+    if (replica->prediction != nullptr && replica->prediction->started()) {
       replica->prediction->draw(state);
       pose = {.teleports = replica->prediction->teleports(), .owner = client_};
     } else {
@@ -33,7 +33,7 @@ bool Stage::pose_tick(const ViewLog& views, Tick tick) {
       if (pose.status != TickPose::Status::drawn) continue;
       well_fed &= pose.interpolated || pose.age <= (must_interpolate ? 0 : rules_.timing.max_extrapolation);
     }
-    replica->shown[tick & (Replica::kept_poses - 1)] = {tick, pose.teleports};
+    replica->shown[replica->place(tick)] = {tick, pose.teleports};
     tick_entities_.push_back({replica->id, replica->type->id, pose.owner, pose.teleports, state});
   }
   return well_fed;
