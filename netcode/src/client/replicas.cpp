@@ -3,6 +3,9 @@
 namespace fairshot::detail {
 namespace {
 
+/// In a larger world most entities are in few snapshots, so room for all would be wasted.
+constexpr std::uint16_t fully_reserved_slots = 64;
+
 /// With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age. With a delay, it
 /// needs two ages of the earlier snapshot, its age at the later one, and the later one.
 Trail::Capacity client_tracks(const TypeRules& type) {
@@ -104,6 +107,7 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   if (replica.type == nullptr && record.type != nullptr) {
     replica.type = record.type;
     replica.trail.reset(record.id, *record.type, client_tracks(*record.type));
+    if (record.id.slot < fully_reserved_slots) replica.trail.reserve();
     replica.jumps.reset(rules_.timing, *record.type);
     const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
     replica.poses.reset(record.type->state_bytes,

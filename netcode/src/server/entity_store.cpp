@@ -98,6 +98,7 @@ EntityId EntityStore::spawn(TypeId type, const void* state, ClientId owner) {
   entity->type->copy(entity->states.at_tick(tick_), state);
   entity->marks[tick_] = {.owner = owner};
   entity->trail.reset(entity->id, *entity->type, shared_tracks(rules_, *entity->type));
+  entity->trail.reserve();
   live_views_current_ = false;
   ++revision_;
   return entity->id;

@@ -16,16 +16,30 @@ Trail::Trail(const Rules& rules, Memory track_memory)
 void Trail::reset(EntityId id, const TypeRules& type, Capacity capacity) {
   id_ = id;
   type_ = &type;
-  lanes_.resize(rules_.timing.snapshot_history * type.codec.lane_count());
+  lanes_.clear();
+  free_row_ = -1;
   numbers_ = {};
   tracks_.assign(capacity.tracks, {});
   kept_states_ = capacity.states;
   states_.reset(type.state_bytes, tracks_.size() * kept_states_);
 }
 
+int Trail::take_row() {
+  if (free_row_ >= 0) return std::exchange(free_row_, lanes_[lane_offset(free_row_)]);
+  const auto row = static_cast<int>(lanes_.size() / type_->codec.lane_count());
+  lanes_.resize(lane_offset(row + 1));
+  return row;
+}
+
 Lane* Trail::add(SnapshotNumber number) {
+  for (SnapshotNumber old = numbers_.last_up_to(number - rules_.timing.snapshot_history); old >= 0 && is_recent(old);
+       old = numbers_.last_up_to(old - 1)) {
+    const int row = rows_[place_of(old)];
+    lanes_[lane_offset(row)] = std::exchange(free_row_, row);
+  }
+  if (!numbers_.contains(number)) rows_[place_of(number)] = static_cast<std::uint8_t>(take_row());
   numbers_.add(number);
-  return lanes_.data() + lane_offset(number);
+  return lanes_.data() + lane_offset(rows_[place_of(number)]);
 }
 
 Trail::Track& Trail::track(SnapshotNumber number, int age) {

@@ -18,14 +18,17 @@ class Trail {
   Trail(const Rules& rules, Memory track_memory);
 
   void reset(EntityId id, const TypeRules& type, Capacity capacity);
+  /// Makes room for every snapshot now. Otherwise it grows to as many as the entity is sent in.
+  void reserve() { lanes_.reserve(rules_.timing.snapshot_history * type_->codec.lane_count()); }
   EntityId id() const { return id_; }
   const TypeRules& type() const { return *type_; }
 
-  /// Where to write a snapshot's lanes.
+  /// Where to write a snapshot's lanes. It must not be too old to keep.
   Lane* add(SnapshotNumber number);
   /// Null once it is too old to keep.
   const Lane* find(SnapshotNumber number) const {
-    return is_recent(number) && numbers_.contains(number) ? lanes_.data() + lane_offset(number) : nullptr;
+    return is_recent(number) && numbers_.contains(number) ? lanes_.data() + lane_offset(rows_[place_of(number)])
+                                                          : nullptr;
   }
 
   /// What a snapshot says beside the state.
@@ -56,9 +59,9 @@ class Trail {
   };
   bool is_recent(SnapshotNumber number) const { return number > numbers_.newest() - rules_.timing.snapshot_history; }
   static Header header_of(const Lane* lanes) { return {lanes[teleports_lane], lanes[owner_lane]}; }
-  std::size_t lane_offset(SnapshotNumber number) const {
-    return static_cast<std::size_t>(number & (rules_.timing.snapshot_history - 1)) * type_->codec.lane_count();
-  }
+  static std::size_t place_of(SnapshotNumber number) { return static_cast<std::size_t>(number) % Window::size; }
+  std::size_t lane_offset(int row) const { return static_cast<std::size_t>(row) * type_->codec.lane_count(); }
+  int take_row();
   /// One that holds the state of that age, or has least far to go to it.
   Track& track(SnapshotNumber number, int age);
   void* state(const Track& track, int age) {
@@ -69,11 +72,13 @@ class Trail {
   const TypeRules* type_ = nullptr;
   EntityId id_;
   Window numbers_;
-  Vector<Lane> lanes_;
+  Vector<Lane> lanes_;  ///< A row for each recent snapshot. The first lane of a free row names the next free one.
+  int free_row_ = -1;
   Vector<Track> tracks_;
   StateArray states_;
   int kept_states_ = 1;
   std::uint64_t uses_ = 0;
+  std::array<std::uint8_t, Window::size> rows_{};
 };
 
 /// Carries many trails forward together, ahead of their use, so that the game steps them in batches.

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "support/range_match.hpp"
 
 namespace fairshot::testing {
@@ -42,6 +44,30 @@ TEST(Trail, GivesTheSameStatesHoweverLittleItKeeps) {
     EXPECT_NE(trail.find(300 - rules.timing.snapshot_history), nullptr);
     EXPECT_EQ(trail.find(299 - rules.timing.snapshot_history), nullptr);
   }
+}
+
+TEST(Trail, KeepsSparseAndReorderedSnapshotsInFewRows) {
+  const ShootingRange game;
+  const Rules rules(game, {}, 1, std::pmr::new_delete_resource());
+  Trail trail(rules, rules.memory);
+  trail.reset({0, 1}, rules.types[0], {1, 1});
+  Random random({7});
+  std::set<SnapshotNumber> added;
+  std::ptrdiff_t widest_lanes = 0;
+  for (SnapshotNumber now = 40; now < 20'000; now += random.below(100) == 0 ? 300 : 16 + random.below(16)) {
+    const SnapshotNumber number = now - random.below(32);
+    add_snapshot(trail, *added.insert(number).first);
+    const SnapshotNumber newest = *added.rbegin();
+    for (SnapshotNumber each = std::max<SnapshotNumber>(0, newest - 200); each <= newest; ++each) {
+      const bool is_kept = added.contains(each) && each > newest - rules.timing.snapshot_history;
+      ASSERT_EQ(trail.find(each) != nullptr, is_kept) << each;
+      if (!is_kept) continue;
+      expect_carried(trail, each, 0);
+      widest_lanes = std::max(widest_lanes, std::abs(trail.find(each) - trail.find(newest)));
+    }
+  }
+  // No more than 11 snapshots that are 16 apart, give or take 32, fit in a history of 128.
+  EXPECT_LT(widest_lanes, 11 * static_cast<std::ptrdiff_t>(rules.types[0].codec.lane_count()));
 }
 
 TEST(Trail, ABatchTakesOneCallOfTheGameForEachTick) {
