@@ -33,6 +33,17 @@ void name_crashed_call(int signal) {
   _exit(exit_other_failure);
 }
 
+void name_crashed_calls() {
+  // A game that recurses without end leaves no room on its own stack.
+  static std::array<std::byte, 256 << 10> spare_stack;
+  const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_handler = name_crashed_call;
+  action.sa_flags = SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+}
+
 std::vector<harness::Case> cases_to_verify(const std::string& word, const harness::ScenarioOptions& options) {
   std::vector<std::string> names;
   for (const GameMaker& game : options.games) {
@@ -100,7 +111,7 @@ int verify_command(const Arguments& arguments) {
   for (const std::string& word : words) std::ranges::move(cases_to_verify(word, options), std::back_inserter(cases));
   games.warn_if_unused(cases);
 
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) std::signal(signal, name_crashed_call);
+  name_crashed_calls();
   const std::vector<harness::Verification> results = harness::verify_cases(cases);
   const bool passed = std::ranges::all_of(results, &harness::Verification::passed);
   if (json) {

@@ -143,8 +143,10 @@ std::vector<Case> load_cases(std::span<const fs::path> paths, const ScenarioOpti
     const fs::path path = find_scenario(word);
     std::error_code ignored;
     if (!path.has_extension() && !exists(symlink_status(path, ignored))) {
-      throw InputError(
-          fmt::format("{}: no such file or folder, and `fairshot scenarios` lists no such name", path.string()));
+      // A user's own test program has no shipped scenarios beside it.
+      const bool has_shipped = is_directory(shipped_scenarios_folder(), ignored);
+      throw InputError(fmt::format("{}: no such file or folder{}", path.string(),
+                                   has_shipped ? ", and `fairshot scenarios` lists no such name" : ""));
     }
     const bool is_folder = is_directory(path, ignored);
     const std::vector<fs::path> files = is_folder ? scenarios_in(path) : std::vector{path};

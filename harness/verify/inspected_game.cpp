@@ -11,15 +11,6 @@ namespace {
 /// Clients and views make many times as many calls as the truth does, and mostly the same ones.
 constexpr unsigned sampled_call_period = 13;
 
-/// The note stays if `call` throws.
-template <typename Call>
-void noting_call(const char* function, const std::string& type, Tick tick, Call call) {
-  GameCall& current = current_game_call();
-  GameCall outer = std::exchange(current, {function, type, tick});
-  call();
-  current = std::move(outer);
-}
-
 class InspectedBot final : public Bot {
  public:
   InspectedBot(std::unique_ptr<Bot> bot, Inspector& inspector) : bot_(std::move(bot)), inspector_(inspector) {}
@@ -44,13 +35,13 @@ class InspectedGame final : public WrappedGame {
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
     const bool lacks_input = std::ranges::any_of(items, [](const StepItem& item) { return item.input == nullptr; });
-    noting_call(lacks_input ? "step, with a null StepItem::input" : "step", type_name(type), step.tick, [&] {
-      const bool is_true = makes_truth(step) && step.reason == Reason::live;
-      if (!is_true && !is_sampled(steps_)) return game_->step(type, step, items);
+    noting_call(lacks_input ? step_without_input : "step", type_name(type), step.tick, [&] {
+      const bool is_true = makes_truth(step), is_sample = is_sampled(steps_);
+      if (!is_true && !is_sample) return game_->step(type, step, items);
       StepCall call(description(), type, step, items);
       std::vector<Stepped> results = watch_step(*game_, type, step, items);
       if (!is_true) return inspector_.check_step(*game_, call, results);
-      inspector_.check_true_step(*game_, std::move(call), std::move(results));
+      inspector_.check_true_step(*game_, std::move(call), std::move(results), is_sample);
     });
   }
 
@@ -90,6 +81,27 @@ class InspectedGame final : public WrappedGame {
     return result;
   }
 
+  void round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) override {
+    editing("round_stopped", world, [&] { game_->round_stopped(world, round, kind, point); });
+  }
+
+  bool visible(const World& world, ClientId viewer, const EntityView& entity) override {
+    bool is_visible = true;
+    noting_call("visible", type_name(entity.type), world.moment().tick,
+                [&] { is_visible = game_->visible(world, viewer, entity); });
+    return is_visible;
+  }
+
+  std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override {
+    std::uint8_t result = 0;
+    noting_call("outcome", type_name(type), hit.tick, [&] { result = game_->outcome(hit, type, state); });
+    return result;
+  }
+
+  void unseat(World& world, ClientId client) override {
+    noting_call("unseat", "", world.moment().tick, [&] { game_->unseat(world, client); });
+  }
+
   void seat(World& world, const Player& player) override {
     noting_call("seat", "", world.moment().tick, [&] { WrappedGame::seat(world, player); });
   }
@@ -112,7 +124,9 @@ class InspectedGame final : public WrappedGame {
     noting_call(function, "", world.moment().tick, rules);
     for (auto& [before, state] : kept) {
       before.state = state.data();
-      if (const auto after = world.find(before.id)) inspector_.check_edit(world.moment(), before, *after);
+      if (const auto after = world.find(before.id)) {
+        inspector_.check_jump(world.moment(), before, *after, Inspector::Mover::rules);
+      }
     }
   }
 

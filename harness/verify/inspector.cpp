@@ -18,11 +18,13 @@ Inspector::Inspector(std::unique_ptr<Playable> fresh, Verification& result, std:
   unchanged_gaps_ = gaps_;
 }
 
-void Inspector::report(Finding finding) {
+bool Inspector::has_reported(const Finding& finding) const {
   const auto identity = [](const Finding& of) { return std::tie(of.check, of.type, of.field, of.offset); };
-  if (std::ranges::any_of(result_.findings, [&](const Finding& old) { return identity(old) == identity(finding); })) {
-    return;
-  }
+  return std::ranges::any_of(result_.findings, [&](const Finding& old) { return identity(old) == identity(finding); });
+}
+
+void Inspector::report(Finding finding) {
+  if (has_reported(finding)) return;
   finding.case_id = case_id_;
   finding.seed = seed_;
   result_.findings.push_back(std::move(finding));
@@ -65,7 +67,7 @@ void Inspector::check_world(const Game& game, const World& world) {
   }
 }
 
-void Inspector::check_edit(const Moment& moment, const EntityView& before, const EntityView& after) {
+void Inspector::check_jump(const Moment& moment, const EntityView& before, const EntityView& after, Mover mover) {
   // Far more than a contact pushes anything in a tick.
   constexpr double least_jump_m = 5;
   const EntityType& type = description_.types[after.type];
@@ -76,14 +78,16 @@ void Inspector::check_edit(const Moment& moment, const EntityView& before, const
       !(jump_m > least_jump_m + 2 * speed_mps * moment.dt_s)) {
     return;
   }
+  // Without a velocity, a fast step cannot be told from a jump.
+  if (mover == Mover::step && std::ranges::count(type.fields, Role::velocity, &Field::role) == 0) return;
   report({"teleport",
           type.name,
           std::ranges::find(type.fields, Role::position, &Field::role)->name,
           {},
           moment.tick,
-          fmt::format("the server moved it {:.1f} m in one tick without World::teleport, so it is drawn, and can be "
-                      "hit, all along the way",
-                      jump_m)});
+          fmt::format("{} moved it {:.1f} m in one tick, so it is drawn, and can be hit, all along the way. Make the "
+                      "jump in the server's rules, and mark it with World::teleport",
+                      mover == Mover::step ? "its step" : "the server", jump_m)});
 }
 
 }  // namespace fairshot::harness

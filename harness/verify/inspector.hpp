@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "fairshot/harness.hpp"
 #include "harness/verify/step_call.hpp"
@@ -23,8 +24,8 @@ class Inspector {
 
   // In step_checks.cpp.
   void check_step(const Game& game, StepCall& call, std::span<const Stepped> results);
-  /// A live step on the server.
-  void check_true_step(const Game& game, StepCall call, std::vector<Stepped> results);
+  /// A step on the server, live or replayed. A replay that gives out nothing is run again only if `is_sampled`.
+  void check_true_step(const Game& game, StepCall call, std::vector<Stepped> results, bool is_sampled);
   void check_input(Tick tick, const void* input);
 
   // In shape_checks.cpp.
@@ -38,8 +39,9 @@ class Inspector {
   void check_description(const Game& game);
   /// The world as the server's rules have left it.
   void check_world(const Game& game, const World& world);
-  /// An entity's state before and after the server's rules ran.
-  void check_edit(const Moment& moment, const EntityView& before, const EntityView& after);
+  enum class Mover : std::uint8_t { rules, step };
+  /// An entity's state before and after `mover` ran on the server.
+  void check_jump(const Moment& moment, const EntityView& before, const EntityView& after, Mover mover);
   void count_hit() { ++result_.hits; }
 
   /// Keeps the first of each check, type, field and offset.
@@ -59,10 +61,12 @@ class Inspector {
     std::string circumstance, advice;
   };
 
+  bool has_reported(const Finding& finding) const;
   bool survives(const Game& game, const StepCall& call, const Stepped& expected, const Experiment& experiment,
                 const Game& other_game, const StepCall& other_call, Audience narrowest = Audience::server);
   void check_server_fields(const Game& game, const StepCall& call, const Stepped& expected);
   void check_input_gaps(const Game& game, const StepCall& call, const Stepped& expected);
+  void check_state_gaps(const Game& game, const StepCall& call);
   void check_outputs(const Stepped& result);
   void check_values(const std::string& type, const Record& record, const void* state, Tick tick);
   void check_reach(const EntityType& type, Tick tick, std::span<const Part> parts);
@@ -79,6 +83,9 @@ class Inspector {
   std::vector<Gap> input_gaps_;
   StateCopy written_input_;  ///< In each gap, the last thing but its initial value that a bot left there.
   std::deque<std::pair<StepCall, std::vector<Stepped>>> earlier_steps_;
+  /// Their steps do not repeat, so every further experiment would only find that again.
+  std::set<TypeId> types_with_hidden_state_;
+  std::set<std::pair<Tick, std::uint32_t>> fired_steps_;  ///< With their entities, so that a round counts once.
 };
 
 /// `game`, with its calls and its bots' inputs shown to `inspector`.

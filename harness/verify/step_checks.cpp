@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "harness/verify/inspector.hpp"
+#include "harness/verify/verify.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 /// About as far back as a replay goes.
 constexpr Tick replay_age_ticks = 30;
 constexpr std::size_t max_step_outputs = 256;
+/// Enough that a coin tossed in the step is seldom taken for the effect of an experiment.
+constexpr int confirming_runs = 8;
 constexpr const char* hidden_state_advice =
     "It reads something besides its arguments, such as a member, a static, a clock or rand(). Keep that in the state, "
     "or use Step::random";
@@ -32,8 +35,13 @@ bool Inspector::survives(const Game& game, const StepCall& call, const Stepped& 
   };
   const std::optional<FieldRemark> remark = difference(other_game, other_call);
   if (!remark) return true;
+  if (has_reported({experiment.check, description_.types[call.type].name, remark->field})) return false;
   // Hidden state that seldom shows must not be blamed on whichever experiment happened to be running.
-  const bool is_cause = difference(other_game, other_call) && !difference(game, call);
+  bool is_cause = true;
+  for (int run = 0; run < confirming_runs; ++run) {
+    is_cause = is_cause && difference(other_game, other_call) && !difference(game, call);
+  }
+  if (!is_cause) types_with_hidden_state_.insert(call.type);
   const Experiment blamed = is_cause ? experiment : Experiment{"hidden-state", "run again", hidden_state_advice};
   report({blamed.check,
           description_.types[call.type].name,
@@ -53,7 +61,7 @@ void Inspector::check_step(const Game& game, StepCall& call, std::span<const Ste
       instance{"instance", "run on another instance of the game",
                "It reads a member that play has changed, and clients have instances of their own. Keep that in the "
                "state"};
-  for (std::size_t i = 0; i < results.size(); ++i) {
+  for (std::size_t i = 0; i < results.size() && !types_with_hidden_state_.contains(call.type); ++i) {
     const Stepped& expected = results[i];
     call.subject = i;
     const StepCall alone = call.alone();
@@ -67,6 +75,35 @@ void Inspector::check_step(const Game& game, StepCall& call, std::span<const Ste
       check_server_fields(game, alone, expected);
       check_input_gaps(game, alone, expected);
     }
+  }
+}
+
+void Inspector::check_state_gaps(const Game& game, const StepCall& call) {
+  const EntityType& type = description_.types[call.type];
+  const StateCopy& state = call.items[0].state;
+  // Held controls are overwritten in every step that has an input, so they show only in one that has none.
+  StepCall kept = call;
+  kept.moment.reason = Reason::extrapolate;
+  kept.items[0] = {{.id = call.items[0].given.id}, state};
+  for (const Gap& gap : gaps_[call.type]) {
+    if (!gap.differs(state.data(), type.initial_state.data())) continue;
+    StepCall wiped = kept;
+    gap.copy(type.initial_state.data(), wiped.items[0].state.data());
+    const auto consequence = [&]() -> std::optional<std::string> {
+      const Stepped with = kept.run(game)[0], without = wiped.run(game)[0];
+      if (step_difference(description_, with, kept.run(game)[0])) return std::nullopt;
+      const auto remark = step_difference(description_, with, without);
+      if (remark) return fmt::format("and when others carry it forward without it, {}", remark->text);
+      // Padding is kept, or filled with litter. Only a member's new value follows from its old one.
+      const auto is_new = [&](const void* other) { return gap.differs(with.state.data(), other); };
+      if (is_new(state.data()) && is_new(type.initial_state.data()) && is_new(without.state.data()) &&
+          !is_new(kept.run(game)[0].state.data())) {
+        return "and the step updates it";
+      }
+      return std::nullopt;
+    };
+    const std::optional<std::string> found = consequence();
+    if (found && found == consequence()) report_gap(type.name, type, gap, call.moment.tick, *found);
   }
 }
 
@@ -110,6 +147,9 @@ void Inspector::check_input(Tick tick, const void* input) {
 }
 
 void Inspector::check_outputs(const Stepped& result) {
+  if (!result.shots.empty() && fired_steps_.emplace(result.tick, result.id.value()).second) {
+    result_.rounds += result.shots.size();
+  }
   const std::string& type = description_.types[result.type].name;
   for (const Shot& shot : result.shots) {
     if (const auto fault = shot_fault(description_, shot)) {
@@ -127,14 +167,26 @@ void Inspector::check_outputs(const Stepped& result) {
   }
 }
 
-void Inspector::check_true_step(const Game& game, StepCall call, std::vector<Stepped> results) {
-  check_step(game, call, results);
+void Inspector::check_true_step(const Game& game, StepCall call, std::vector<Stepped> results, bool is_sampled) {
+  bool has_outputs = false;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    check_outputs(results[i]);
-    saw_control_ |= !call.items[i].input.empty();
-    result_.rounds += results[i].shots.size();
+    const StepCall::Item& item = call.items[i];
+    if (!item.given.guessed) check_outputs(results[i]);
+    has_outputs |= !results[i].shots.empty() || !results[i].effects.empty();
+    saw_control_ |= !item.input.empty();
+    check_jump(call.moment, {.type = call.type, .state = item.state.data()},
+               {.type = call.type, .state = results[i].state.data()}, Mover::step);
   }
+  // A late input first runs in a replay, and on a poor link that is where most rounds are fired.
+  const bool is_live = call.moment.reason == Reason::live;
+  if (is_live || is_sampled || has_outputs) check_step(game, call, results);
+  if (!is_live) return;
   result_.steps += results.size();
+  for (call.subject = 0; call.subject < call.items.size() && !types_with_hidden_state_.contains(call.type);
+       ++call.subject) {
+    noting_call(step_without_input, description_.types[call.type].name, call.moment.tick,
+                [&] { check_state_gaps(game, call.alone()); });
+  }
 
   // What the game shares between its instances, such as a global that step_world sets, shows only after it changes.
   for (; !earlier_steps_.empty() && earlier_steps_.front().first.moment.tick + replay_age_ticks <= call.moment.tick;
@@ -142,7 +194,8 @@ void Inspector::check_true_step(const Game& game, StepCall call, std::vector<Ste
     const auto& [earlier, expected] = earlier_steps_.front();
     const std::vector<Stepped> again = earlier.run(game);
     for (std::size_t i = 0; i < again.size(); ++i) {
-      if (const auto remark = step_difference(description_, expected[i], again[i])) {
+      const auto remark = step_difference(description_, expected[i], again[i]);
+      if (remark && types_with_hidden_state_.insert(earlier.type).second) {
         report({"hidden-state",
                 description_.types[earlier.type].name,
                 remark->field,

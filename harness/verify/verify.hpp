@@ -1,6 +1,8 @@
 // Checks games for integration mistakes, by playing them with every call watched.
 #pragma once
 
+#include <utility>
+
 #include "fairshot/harness.hpp"
 #include "harness/scenario/scenario.hpp"
 
@@ -19,5 +21,15 @@ struct GameCall {
   Tick tick = 0;
 };
 GameCall& current_game_call();
+inline constexpr const char* step_without_input = "step, with a null StepItem::input";
+
+/// The note stays if `call` throws.
+template <typename Call>
+void noting_call(const char* function, const std::string& type, Tick tick, Call call) {
+  GameCall& current = current_game_call();
+  GameCall outer = std::exchange(current, {function, type, tick});
+  call();
+  current = std::move(outer);
+}
 
 }  // namespace fairshot::harness

@@ -14,13 +14,14 @@ inline constexpr Tick mistake_tick = 100;
 struct Toy {
   Vec3d position;
   Vec3f velocity;
-  float heat = 0;
   float push = 0;
+  float heat = 0;
   float arm_rad = 0;
   bool alive = true;  // Padding follows.
   std::int32_t health = 100;
   std::int32_t odometer = 0;
-  std::uint8_t grip = 0;  // And here.
+  std::int32_t age = 0;   // Like `push`, it starts where padding could.
+  std::uint8_t grip = 0;  // Padding follows.
 };
 
 struct ToyInput {
@@ -33,6 +34,12 @@ struct ToyInput {
 inline void soil_padding(void* object, std::size_t begin, std::size_t end) {
   static std::atomic<unsigned> litter;
   std::memset(static_cast<std::byte*>(object) + begin, static_cast<int>(++litter), end - begin);
+}
+
+/// Runs out of stack. Each call reads its caller's variable, so it cannot become a loop.
+inline std::int32_t recurse(const volatile std::int32_t* depth) {
+  const volatile std::int32_t next = *depth + 1;
+  return next < 0 ? 0 : recurse(&next) - *depth;
 }
 
 class ToyBot final : public Bot {
@@ -62,7 +69,8 @@ class ToyGame : public Playable {
         "global",       "batch",         "reason",      "quiet-replay",  "member",       "server-field", "private-hull",
         "range",        "not-a-number",  "input-range", "long-arm",      "no-radius",    "hull-member",  "bad-round",
         "flight-batch", "door",          "jump",        "dice",          "descriptions", "no-entity",    "throw",
-        "throw-int",    "throw-in-make", "no-position", "null-input"};
+        "throw-int",    "throw-in-make", "no-position", "null-input",    "omit-push",    "omit-age",     "wrap",
+        "stop-jump",    "recursion"};
     mistake_ = mistakes[world.choice("mistake", mistakes)];
     if (makes("throw-in-make")) throw std::runtime_error("the map is missing");
     describe();
@@ -83,7 +91,10 @@ class ToyGame : public Playable {
       if (input != nullptr) control(step, item, *input);
       toy.velocity.y = std::clamp(toy.velocity.y + toy.push * step.dt_s, -3.0F, 3.0F);
       toy.arm_rad += step.dt_s;
-      ++toy.odometer;
+      toy.odometer = static_cast<std::int32_t>(step.tick);
+      ++toy.age;
+      if (step.tick == mistake_tick && makes("wrap")) toy.position.x += 20;
+      if (is_due && makes("recursion")) toy.age = recurse(&toy.age);
       if (is_due) toy.velocity.z = lift_mps(step, toy, items.size());
       soil_padding(&toy, offsetof(Toy, alive) + 1, offsetof(Toy, health));
       soil_padding(&toy, offsetof(Toy, grip) + 1, sizeof toy);
@@ -103,7 +114,13 @@ class ToyGame : public Playable {
     if (makes("flight-batch") && rounds.count > 1) std::fill_n(rounds.velocity_z, rounds.count, -1.0F);
   }
 
-  float cast_world(Vec3d /*from*/, Vec3d /*to*/) const override { return makes("door") && is_windy_ ? 0.5F : 1; }
+  float cast_world(Vec3d /*from*/, Vec3d /*to*/) const override {
+    return (makes("door") && is_windy_) || makes("stop-jump") ? 0.5F : 1;
+  }
+
+  void round_stopped(World& world, const Key& round, RoundKindId /*kind*/, Vec3d /*point*/) override {
+    if (makes("stop-jump")) world.edit_as<Toy>(round.entity)->position.x += 20;
+  }
 
   void step_world(World& world) override {
     static std::atomic<unsigned> dice;
@@ -171,6 +188,7 @@ class ToyGame : public Playable {
         field("alive", &Toy::alive).as(Role::alive),
         field("health", &Toy::health).counted(),
         field("odometer", &Toy::odometer).counted(),
+        field("age", &Toy::age).counted(),
         field("grip", &Toy::grip).only_for(Audience::server)};
     std::erase_if(fields, [&](const Field& each) { return makes("omit-" + each.name); });
     description_ = {.name = "toy",

@@ -74,6 +74,7 @@ TEST_F(PluginCommands, RefusesWhatCannotBeLoadedOrPlayed) {
       {play + "toy.so --set world.mistake=throw", 3, "could not be played: the engine seized"},
       {play + "toy.so --set world.mistake=throw-int", 3, "not a std::exception"},
       {"fairshot verify --plugin toy.so --set world.mistake=null-input", 3, "in step, with a null StepItem::input"},
+      {"ulimit -s 8192; fairshot verify --plugin toy.so --set world.mistake=recursion", 3, "the game crashed at tick"},
       {"fairshot verify --plugin toy.so toi", 2, "did you mean 'toy'?"},
   };
   for (const auto& [command, status, complaint] : refusals) {

@@ -21,6 +21,14 @@ TEST(ShippedScenarios, AreFoundFromAnyFolder) {
   }
 }
 
+TEST(ShippedScenarios, AreNotBlamedByAProgramThatHasNone) {
+  const ScratchFolder folder;
+  EXPECT_EQ(run_shell(folder.path(), "fairshot run smokes").err,
+            "fairshot: smokes: no such file or folder, and `fairshot scenarios` lists no such name\n");
+  EXPECT_EQ(run_shell(folder.path(), "mkdir bin && cp \"$(which fairshot)\" bin && bin/fairshot run smoke").err,
+            "fairshot: smoke: no such file or folder\n");
+}
+
 TEST(ShippedScenarios, GiveWayToTheUsersOwn) {
   const ScratchFolder folder;
   folder.write("demo.toml", own_scenario);

@@ -20,6 +20,9 @@ TEST(Verify, PassesASoundGameWhateverItsPaddingHolds) {
   EXPECT_TRUE(result.passed()) << result;
   EXPECT_GT(result.steps, 2 * 180U);
   EXPECT_GT(result.hits, 10U);
+  // On this link, most rounds are fired by inputs that come late.
+  EXPECT_GE(result.rounds, result.hits);
+  EXPECT_LE(result.rounds, result.steps / 6);  // The gun cools for 6 ticks.
   EXPECT_TRUE(result.unseen_types.empty());
 }
 
@@ -43,6 +46,9 @@ TEST_P(VerifyMistake, IsNamed) {
   EXPECT_EQ(found->offset, planted.offset) << result;
   // A client runs ahead of the server, and may be the first to be caught.
   EXPECT_NEAR(found->tick, planted.tick.value_or(found->tick), 10) << result;
+  if (planted.check == "hidden-state") {
+    EXPECT_EQ(result.findings.size(), 1U) << result;
+  }
   // These two bring others with them: the server refuses its clients, and a NaN spreads to aims and rounds.
   if (planted.check == "description" || planted.check == "not-finite") return;
   for (const Finding& finding : result.findings) EXPECT_EQ(finding.check, planted.check) << result;
@@ -53,6 +59,8 @@ const Planted planted_mistakes[] = {
     {"omit-health", "undescribed", "toy", "", {}, offsetof(Toy, health)},
     {"omit-odometer", "undescribed", "toy", "", 1, offsetof(Toy, odometer)},
     {"omit-arm", "undescribed", "toy", "", 1, offsetof(Toy, arm_rad)},
+    {"omit-push", "undescribed", "toy", "", {}, offsetof(Toy, push)},
+    {"omit-age", "undescribed", "toy", "", 2, offsetof(Toy, age)},
     {"omit-input", "undescribed", "input", "", {}, offsetof(testing::ToyInput, push)},
     {"counter", "hidden-state", "toy", "position", mistake_tick},
     {"global", "hidden-state", "toy", "position", mistake_tick},
@@ -72,6 +80,8 @@ const Planted planted_mistakes[] = {
     {"flight-batch", "batch", "pellet", ""},
     {"door", "instance", "pellet", ""},
     {"jump", "teleport", "toy", "position", mistake_tick},
+    {"wrap", "teleport", "toy", "position", mistake_tick},
+    {"stop-jump", "teleport", "toy", "position"},
     {"dice", "unrepeatable", "toy", "position", mistake_tick},
     {"descriptions", "description", "", ""},
     {"no-entity", "idle", "", ""},
