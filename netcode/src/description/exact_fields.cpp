@@ -27,10 +27,14 @@ void carry_value(const Field& field, std::uint32_t at, const void* before, const
     return;
   }
   const double old_value = read_scalar(before, at, field.scalar);
-  double value = read_scalar(after, at, field.scalar);
-  if (value == old_value) return;
-  if (field.blend != Blend::snap) value += read_scalar(state, at, field.scalar) - old_value;
+  const double edited = read_scalar(after, at, field.scalar), replayed = read_scalar(state, at, field.scalar);
+  if (edited == old_value) return;
+  double value = field.blend == Blend::snap ? edited : edited + (replayed - old_value);
   if (field.blend == Blend::count) value = std::clamp(value, field.min, field.max);
+  // The sum is ours, not the game's, so it goes no further outside the range than the game itself has gone.
+  if (field.blend == Blend::linear) {
+    value = std::clamp(value, std::min({field.min, edited, replayed}), std::max({field.max, edited, replayed}));
+  }
   write_scalar(state, at, field.scalar, value);
 }
 
