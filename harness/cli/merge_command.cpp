@@ -44,6 +44,10 @@ int merge_command(const Arguments& arguments) {
   const harness::ClipFolder clips(out, whole);
   for (const harness::PartialResults& part : parts) clips.take_in(part.folder, part.summary);
   clips.keep_only(whole);
+  const auto in_place = std::ranges::find_if(parts, [&](auto& part) { return equivalent(part.folder, out); });
+  keep_only_recordings(out, in_place != parts.end() ? in_place->summary : harness::Summary());
+  for (const harness::PartialResults& part : parts) take_in_recordings(out, part.folder, part.summary);
+  remove_old_reports(out);
   reports::write_results(whole, out, details, baseline.compare(whole));
   return present(whole, out);
 }

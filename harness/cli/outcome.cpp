@@ -1,5 +1,7 @@
 #include "harness/cli/outcome.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <iostream>
 
@@ -19,6 +21,15 @@ void prepare_results_folder(const std::filesystem::path& folder) {
     throw harness::InputError("--out " + folder.string() +
                               ": results cannot be written there: " + error.code().message());
   }
+}
+
+void remove_old_reports(const std::filesystem::path& folder) {
+  if (!exists(folder / "summary.json")) return;
+  remove(folder / "timing.json");
+  // A gate.json without the others may be a baseline.
+  const std::array gate_files{folder / "gate.html", folder / "gate.xml", folder / "gate.md", folder / "gate.json"};
+  if (!std::ranges::all_of(gate_files, [](const auto& file) { return exists(file); })) return;
+  for (const std::filesystem::path& file : gate_files) remove(file);
 }
 
 int present(const harness::Summary& summary, const std::filesystem::path& folder) {

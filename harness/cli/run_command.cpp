@@ -2,6 +2,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <iostream>
 #include <set>
@@ -93,6 +94,22 @@ bool is_recorded(const CaseSummary& result, const std::filesystem::path& out) {
   });
 }
 
+void point_to_worst_recording(const Summary& summary, const std::filesystem::path& out) {
+  std::filesystem::path worst;
+  double lowest = std::numeric_limits<double>::infinity();
+  for (const CaseSummary& result : summary.cases) {
+    for (const SeedFigures& played : result.per_seed) {
+      const double score = find_figure(played.metrics, "score").value_or(std::numeric_limits<double>::max());
+      if (score >= lowest) continue;
+      lowest = score;
+      worst = recording_path(out, result.index, result.id, played.seed);
+    }
+  }
+  if (worst.empty()) return;
+  std::cerr << printable(fmt::format("To watch the seed with the lowest score: {} view {}\n",
+                                     shell_word(program_invocation_name), shell_word(worst.string())));
+}
+
 /// Takes the cases that are already in `request.out` into `summary`, and out of `chosen`.
 void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summary, std::vector<std::size_t>& chosen) {
   if (!exists(request.out / "summary.json")) return;
@@ -151,6 +168,7 @@ class RunRecord {
   void save() {
     const double before_s = elapsed_s();
     remove_old_shots(out_);
+    remove_old_reports(out_);
     reports::write_results(summary_, out_, details_, baseline_.compare(summary_));
     timing_.writing_s += elapsed_s() - before_s;
     has_unsaved_ = false;
@@ -188,6 +206,7 @@ int run_command(const Arguments& arguments) {
   summary.suite = suite_hash(cases);
   summary.suite_cases = cases.size();
   if (request->resume) resume_run(*request, shots, summary, chosen);
+  keep_only_recordings(request->out, summary);
 
   RunRecord record(std::move(summary), *request);
   std::size_t unfinished = chosen.size();
@@ -212,10 +231,7 @@ int run_command(const Arguments& arguments) {
   }
   record.finish(shots);
   const int status = present(record.summary(), request->out);
-  if (request->record) {
-    std::cerr << "Watch a seed with: fairshot view " << printable(shell_word((request->out / "recordings").string()))
-              << "/FILE\n";
-  }
+  if (request->record) point_to_worst_recording(record.summary(), request->out);
   if (unfinished == 0) return status;
   throw std::runtime_error(
       fmt::format("interrupted with {} of {} cases still to play; the same command with --resume goes on", unfinished,

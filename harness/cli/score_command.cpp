@@ -6,6 +6,7 @@
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
 #include "harness/logs/log_results.hpp"
+#include "harness/recording/clips.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
 #include "reports/results.hpp"
@@ -38,6 +39,9 @@ int score_command(const Arguments& arguments) {
   const harness::Summary summary = harness::score_log(log, options, notes);
 
   prepare_results_folder(out);
+  remove_old_reports(out);
+  harness::ClipFolder(out, summary).keep_only({});
+  harness::keep_only_recordings(out, {});
   reports::write_results(summary, out, {}, baseline.compare(summary));
   for (const std::string& note : notes) std::cerr << harness::printable(note) << '\n';
   return present(summary, out);

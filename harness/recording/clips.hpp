@@ -5,8 +5,6 @@
 
 namespace fairshot::harness {
 
-inline constexpr std::size_t clips_per_case = 3;
-
 struct Clip {
   std::string cause;
   double gap_m = 0;
@@ -19,7 +17,8 @@ class CaseClips {
  public:
   /// Each seed offers at most one clip for a cause.
   void add(std::vector<Clip> offered);
-  /// The worst round of each cause, the commonest cause first, and then the next worst. Each is a recording's bytes.
+  /// The worst round of each cause, the commonest cause first, and then the next worst until there are three. Each is a
+  /// recording's bytes.
   std::vector<std::string> worst(const CauseCounts& causes) const;
 
  private:
@@ -49,5 +48,10 @@ class ClipFolder {
 /// Where `--record` puts a seed.
 std::filesystem::path recording_path(const std::filesystem::path& results_folder, std::size_t case_index,
                                      std::string_view case_id, std::uint64_t seed);
+/// Removes the recordings of every case but these. A file that `recording_path` would not have named stays.
+void keep_only_recordings(const std::filesystem::path& results_folder, const Summary& summary);
+/// Copies the recordings of the cases of `part`, which are in `part_folder`, unless that is the results folder.
+void take_in_recordings(const std::filesystem::path& results_folder, const std::filesystem::path& part_folder,
+                        const Summary& part);
 
 }  // namespace fairshot::harness

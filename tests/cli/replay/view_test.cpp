@@ -26,30 +26,49 @@ TEST(Clips, DoNotDependOnJobsShardsResumingOrRecording) {
     run() { fairshot run a.toml "$@" >/dev/null; }
     run --jobs 1 --out one
     run --jobs 3 --record --out recorded
-    run --shard 1/2 --out first; run --shard 2/2 --out second
+    run --shard 1/2 --record --out first; run --shard 2/2 --out second
+    run --shard 2/2 --resume --record --out second
     fairshot merge second first --out merged >/dev/null
+    fairshot merge second first --out second >/dev/null
     run --resume --out first
     for other in recorded merged first; do diff -r one/clips $other/clips; cmp one/summary.json $other/summary.json; done
-    ls one/clips | wc -l
-    run --resume --record --out second
-    diff -r recorded/recordings second/recordings
+    for other in merged second; do diff -r recorded/recordings $other/recordings; done
+    test $(ls one/clips | wc -l) -ge 6
     ls second/recordings)");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_THAT(result.out, ::testing::StartsWith("6\n0-a-netcode-policy-none-seed-1.fsrec\n"));
+  EXPECT_THAT(result.out, ::testing::StartsWith("0-a-netcode-policy-none-seed-1.fsrec\n"));
   EXPECT_THAT(result.out, ::testing::EndsWith("\n1-a-netcode-policy-rewind-seed-3.fsrec\n"));
 }
 
-TEST(Clips, OfAnEarlierRunAreRemovedAndOtherFilesStay) {
+TEST(ResultsFolder, KeepsNothingOfEarlierResultsButOtherFiles) {
   const ScratchFolder folder;
   folder.write("a.toml", skirmish);
-  folder.write("results/clips/mine.fsrec", "kept");
-  const CommandResult result = run_shell(folder.path(), R"(set -e
-    fairshot run a.toml --seeds 1 >/dev/null
-    earlier=$(ls results/clips/clip-*)
-    fairshot run a.toml --seeds 1 --set duration_s=4 >/dev/null
-    for clip in $earlier; do test ! -e $clip; done
-    cat results/clips/mine.fsrec)");
-  EXPECT_EQ(result.out, "kept") << result.err;
+  folder.write("log.csv", "shooter,round,seen_target,registered_target,ghost_m\na,1,b,b,0.1\n");
+  folder.write("earlier/clips/mine.fsrec", "kept");
+  folder.write("earlier/recordings/0-a-seed-1-before.fsrec", "kept");
+  const CommandResult result = run_shell(folder.path(), R"sh(set -e
+    fairshot run a.toml --seeds 1 --record --out earlier >/dev/null
+    fairshot gate earlier earlier --out earlier >/dev/null
+    for command in "run a.toml --seeds 1 --set duration_s=4" "merge clean" "score log.csv"; do
+      rm -rf used; cp -r earlier used
+      fairshot $command --out used >/dev/null
+      fairshot $command --out new >/dev/null
+      rm used/clips/mine.fsrec used/recordings/0-a-seed-1-before.fsrec
+      test "$(cd used; find . -type f | sort)" = "$(cd new; find . -type f | sort)"
+      rm -rf clean; mv new clean
+    done
+    cp clean/summary.json clean/gate.json
+    fairshot score log.csv --out clean >/dev/null
+    test -e clean/gate.json)sh");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
+TEST(RunCommand, PointsToTheRecordingWithTheLowestScore) {
+  const ScratchFolder folder;
+  folder.write("a.toml", skirmish);
+  const CommandResult result = run_shell(
+      folder.path(), R"(fairshot run a.toml --seeds 1 --record --set 'sweep.netcode.policy=["reconstruct", "none"]')");
+  EXPECT_THAT(result.err, HasSubstr(" view results/recordings/1-a-netcode-policy-none-seed-1.fsrec\n"));
 }
 
 TEST(ViewCommand, WritesOnePageAndLosesNothing) {

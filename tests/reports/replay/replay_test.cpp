@@ -142,6 +142,17 @@ TEST(Clips, AreTheWorstOfEachCauseInAnyOrderOfSeeds) {
   }
 }
 
+TEST(Clips, LeaveOutNoCause) {
+  harness::CaseClips clips;
+  for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+    for (const std::string cause : {"graze", "clamped", "input_lost", "view_error"}) {
+      clips.add({{cause, static_cast<double>(seed), seed, cause + std::to_string(seed)}});
+    }
+  }
+  EXPECT_THAT(clips.worst({{"graze", 7}, {"clamped", 9}, {"input_lost", 1}, {"view_error", 8}}),
+              ElementsAre(packed("clamped2"), packed("view_error2"), packed("graze2"), packed("input_lost2")));
+}
+
 TEST(Ring, KeepsItsOrderAsItWrapsAndGrows) {
   harness::Ring<int> ring;
   Random random({2});
