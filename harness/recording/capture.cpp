@@ -67,8 +67,15 @@ std::optional<double> CapturedRound::muzzle_gap_m() const {
   return length(record.client_shot->origin - record.server_shot->origin);
 }
 
-double CapturedRound::gap_m() const {
-  double gap = muzzle_gap_m().value_or(0);
+std::optional<double> CapturedRound::drift_m(const RecordedMatch& match) const {
+  if (!record.client_shot || !record.server_shot || !(record.seen || record.registered)) return std::nullopt;
+  const Strike& strike = record.seen ? static_cast<const Strike&>(*record.seen) : *record.registered;
+  const bool is_instant = match.description.rounds[record.kind].instant_range_m > 0;
+  return harness::drift_m(record, strike, match.spec.settings.tick_hz, is_instant);
+}
+
+double CapturedRound::gap_m(const RecordedMatch& match) const {
+  double gap = (cause == Cause::muzzle_mismatch ? drift_m(match) : muzzle_gap_m()).value_or(0);
   // A target that had just jumped is any distance away, which says nothing about the netcode.
   if (record.seen && !record.seen->target_ended) gap = std::max(gap, record.seen->ghost_m.value_or(0));
   if (record.registered) {

@@ -70,8 +70,10 @@ struct CapturedHit {
 
 struct CapturedRound {
   /// The most that the shooter's view, the server's judgement and the truth lay apart.
-  double gap_m() const;
+  double gap_m(const RecordedMatch& match) const;
   std::optional<double> muzzle_gap_m() const;
+  /// Between the two sides' rounds at the hit, which a small angle at the muzzle makes metres.
+  std::optional<double> drift_m(const RecordedMatch& match) const;
 
   RoundRecord record;
   int client = no_player;

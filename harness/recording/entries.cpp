@@ -244,7 +244,8 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
       if (record.registered) strike.setOffView(record.registered->off_view_m.value_or(-1));
     }
     out.setTrueTarget(record.true_target.value());
-    out.setGap(round.gap_m());
+    out.setGap(round.gap_m(match_));
+    out.setDrift(round.drift_m(match_).value_or(-1));
     out.setMuzzleGap(round.muzzle_gap_m().value_or(-1));
     out.setConfirmMs(round.confirm_ms.value_or(-1));
   });

@@ -150,8 +150,9 @@ class MatchRecorder final : public Recorder, MatchObserver {
     if (stretch.impact < static_cast<double>(past_.oldest_tick(final_tick_) + 1)) return;
     const auto [place, is_first] = worst_.try_emplace(*round.cause);
     Worst& worst = place->second;
-    if (!is_first && round.gap_m() <= worst.clip.gap_m) return;
-    worst.clip = {std::string(cause_texts[static_cast<std::size_t>(*round.cause)].name), round.gap_m(), match_.seed};
+    const double gap_m = round.gap_m(match_);
+    if (!is_first && gap_m <= worst.clip.gap_m) return;
+    worst.clip = {std::string(cause_texts[static_cast<std::size_t>(*round.cause)].name), gap_m, match_.seed};
     worst.uncut = round;
     worst.from_ticks = stretch.from;
   }

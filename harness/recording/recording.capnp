@@ -108,6 +108,7 @@ struct Round {
   gap @14 :Float64;             # The most that the two sides and the truth lay apart. It ranks unfair rounds.
   muzzleGap @15 :Float64 = -1;  # Here and below, a negative figure is unknown.
   confirmMs @16 :Float64 = -1;
+  drift @17 :Float64 = -1;      # Between the two sides' rounds, at the hit.
 }
 
 struct Flight {

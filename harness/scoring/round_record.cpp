@@ -8,8 +8,9 @@ namespace {
 /// Below this, two sides differ by no more than rounding and their geometry's tolerance.
 constexpr double same_place_m = 2e-4;
 
-/// How far apart the two sides' rounds had drifted by the strike.
-double muzzle_gap_m(const RoundRecord& round, const Strike& strike, int tick_hz, bool is_instant) {
+}  // namespace
+
+double drift_m(const RoundRecord& round, const Strike& strike, int tick_hz, bool is_instant) {
   const Shot &client = *round.client_shot, &server = *round.server_shot;
   const auto position = [&](const Shot& shot) {
     const Vec3d velocity_mps(shot.velocity_mps);
@@ -19,8 +20,6 @@ double muzzle_gap_m(const RoundRecord& round, const Strike& strike, int tick_hz,
   };
   return length(position(client) - position(server));
 }
-
-}  // namespace
 
 void ServerNotes::forget_before(Tick tick) {
   while (!guessed_.empty() && *guessed_.begin() < tick) guessed_.erase(guessed_.begin());
@@ -52,7 +51,7 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
   if (notes.clamped(strike, Clamp::Cause::distance) || notes.clamped(strike, Clamp::Cause::age)) return Cause::clamped;
 
   // What is left is the round or the pose: whichever was further off.
-  const double muzzle_m = muzzle_gap_m(round, strike, settings.tick_hz, is_instant);
+  const double muzzle_m = drift_m(round, strike, settings.tick_hz, is_instant);
   double view_m = 0;
   if (!seen_first) {
     view_m = round.registered->off_view_m.value_or(std::numeric_limits<double>::infinity());

@@ -76,6 +76,9 @@ class ServerNotes {
   std::pmr::set<std::tuple<Tick, EntityId, Clamp::Cause>> clamps_;
 };
 
+/// How far apart the two sides' rounds had drifted by the strike. Both must have fired.
+double drift_m(const RoundRecord& round, const Strike& strike, int tick_hz, bool is_instant);
+
 /// Why the seen and registered targets of a round differ.
 Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, const Settings& settings,
                             bool is_instant);

@@ -18,8 +18,9 @@ constexpr std::size_t bytes_per_timeline_value = 4;
 nlohmann::json worst_round_json(Replay& replay) {
   const UnfairRound& round = *replay.first_unfair;
   nlohmann::json facts = nlohmann::json::array();
-  for (const auto& [label, text] : {std::pair("gap", fmt::format("{:.3g} m", round.gap_m)),
-                                    {"seed", std::to_string(round.seed)},
+  // Nothing is measured against a target that was no longer there.
+  if (round.cause != "target_dead") facts.push_back({{"label", "gap"}, {"text", distance_text(round.gap_m)}});
+  for (const auto& [label, text] : {std::pair("seed", std::to_string(round.seed)),
                                     {"at", fmt::format("{:.2f} s", round.time_s)},
                                     {"client", fmt::format("{}, of {}", round.client, round.group)},
                                     {"weapon", round.weapon},
@@ -45,21 +46,27 @@ void Exhibits::add_timeline(nlohmann::json& page, const harness::Timeline& timel
 
 void Exhibits::add_worst_rounds(nlohmann::json& page, const harness::CaseSummary& result,
                                 std::string_view suspected_cause) {
-  const std::vector<std::filesystem::path> clips = harness::ClipFolder(folder_, summary_).of_case(result.index);
+  std::vector<std::filesystem::path> clips = harness::ClipFolder(folder_, summary_).of_case(result.index);
   // The second half of the budget goes further at a round for each case.
-  const std::size_t most = replay_bytes_ >= replay_budget_bytes                                  ? 0
-                           : replay_bytes_ >= replay_budget_bytes / 2 && suspected_cause.empty() ? 1
-                                                                                                 : clips.size();
-  std::vector<Replay> replays = worst_rounds(folder_, summary_, result, most);
-  std::ranges::stable_partition(replays, [&](const Replay& one) { return one.first_unfair->cause == suspected_cause; });
-  for (Replay& replay : replays) {
-    replay_bytes_ += replay.payload.size();
-    page["worst"].push_back(worst_round_json(replay));
+  const std::size_t most = replay_bytes_ >= replay_budget_bytes       ? 0
+                           : replay_bytes_ >= replay_budget_bytes / 2 ? 1
+                                                                      : clips.size();
+  if (most > 0 && !suspected_cause.empty()) {
+    const auto suspect = std::ranges::find_if(clips, [&](const std::filesystem::path& clip) {
+      const std::optional<Replay> replay = read_clip(clip);
+      return replay && replay->first_unfair->cause == suspected_cause;
+    });
+    if (suspect != clips.end()) std::rotate(clips.begin(), suspect, suspect + 1);
   }
-  for (std::size_t place = most; place < clips.size(); ++place) {
-    const std::string file = (clips[place].parent_path().filename() / clips[place].filename()).string();
-    page["clips_left_out"].push_back(
-        {{"label", fmt::format("Round {}", place + 1)}, {"text", "fairshot view " + harness::shell_word(file)}});
+  for (std::size_t place = 0; place < clips.size(); ++place) {
+    if (place >= most) {
+      const std::string file = (clips[place].parent_path().filename() / clips[place].filename()).string();
+      page["clips_left_out"].push_back(
+          {{"label", fmt::format("Round {}", place + 1)}, {"text", "fairshot view " + harness::shell_word(file)}});
+    } else if (std::optional<Replay> replay = read_clip(clips[place])) {
+      replay_bytes_ += replay->payload.size();
+      page["worst"].push_back(worst_round_json(*replay));
+    }
   }
 }
 

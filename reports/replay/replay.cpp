@@ -2,25 +2,19 @@
 
 #include <fstream>
 
-#include "harness/recording/clips.hpp"
 #include "harness/support/input_error.hpp"
 #include "reports/page.hpp"
 
 namespace fairshot::reports {
 
-std::vector<Replay> worst_rounds(const std::filesystem::path& results_folder, const harness::Summary& summary,
-                                 const harness::CaseSummary& result, std::size_t most) {
-  std::vector<Replay> replays;
-  for (const std::filesystem::path& path : harness::ClipFolder(results_folder, summary).of_case(result.index)) {
-    if (replays.size() == most) break;
-    try {
-      std::ifstream clip(path, std::ios::binary);
-      if (Replay replay = read_replay(clip, path.string()); replay.first_unfair) replays.push_back(std::move(replay));
-    } catch (const harness::InputError&) {
-      // The results are worth more than one clip. `fairshot view` says what is wrong with it.
-    }
+std::optional<Replay> read_clip(const std::filesystem::path& clip) {
+  try {
+    std::ifstream file(clip, std::ios::binary);
+    if (Replay replay = read_replay(file, clip.string()); replay.first_unfair) return replay;
+  } catch (const harness::InputError&) {
+    // The results are worth more than one clip. `fairshot view` says what is wrong with it.
   }
-  return replays;
+  return std::nullopt;
 }
 
 std::string replay_page(const Replay& replay) {

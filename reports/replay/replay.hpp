@@ -1,10 +1,13 @@
 // Recordings, made ready for the viewer in reports/page/src/replay.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <istream>
 #include <limits>
-
-#include "harness/results/summary.hpp"
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace fairshot::reports {
 
@@ -37,10 +40,11 @@ struct Replay {
 /// `source` names the recording in errors. Throws `harness::InputError`.
 Replay read_replay(std::istream& recording, const std::string& source, const ReplayChoice& choice = {});
 
-/// The clips that a results folder holds for one of its cases, the worst first, and at most `most`. Each has its
-/// `first_unfair`. A clip that cannot be read is left out.
-std::vector<Replay> worst_rounds(const std::filesystem::path& results_folder, const harness::Summary& summary,
-                                 const harness::CaseSummary& result, std::size_t most = 3);
+/// Nothing, unless the clip can be read and has its `first_unfair`.
+std::optional<Replay> read_clip(const std::filesystem::path& clip);
+
+/// In mm, cm or m.
+std::string distance_text(double metres);
 
 /// A page that holds the viewer and this replay.
 std::string replay_page(const Replay& replay);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/scoring/shot.hpp"
+#include "reports/replay/replay.hpp"
 
 namespace fairshot::reports {
 namespace {
@@ -10,15 +11,11 @@ namespace {
 using StoredHeader = harness::stored::Header::Reader;
 using StoredStrike = harness::stored::Strike::Reader;
 
-std::string distance_text(double metres) {
-  if (metres < 0.01) return fmt::format("{:.1f} mm", metres * 1000);
-  return metres < 1 ? fmt::format("{:.1f} cm", metres * 100) : fmt::format("{:.2f} m", metres);
-}
-
 std::string target_text(StoredStrike strike, StoredHeader header) {
   const auto target = strike.getTarget();
   const std::string type = header.getTypes()[target.getType()].getName().cStr();
-  return target.getOwner() >= 0 ? fmt::format("client {}'s {}", target.getOwner(), type) : type;
+  return target.getOwner() >= 0 ? fmt::format("client {}'s {}", target.getOwner(), type)
+                                : fmt::format("{} {}", type, target.getId());
 }
 
 std::string strike_text(StoredStrike strike, StoredHeader header) {
@@ -44,6 +41,11 @@ std::string summary_text(harness::stored::Round::Reader round, StoredHeader head
 }
 
 }  // namespace
+
+std::string distance_text(double metres) {
+  if (metres < 0.01) return fmt::format("{:.1f} mm", metres * 1000);
+  return metres < 1 ? fmt::format("{:.1f} cm", metres * 100) : fmt::format("{:.2f} m", metres);
+}
 
 std::string stored_name(capnp::List<capnp::Text>::Reader names, int place) {
   return place >= 0 && static_cast<unsigned>(place) < names.size() ? names[place].cStr() : "";
@@ -73,10 +75,12 @@ VerdictText verdict_text(harness::stored::Round::Reader round, StoredHeader head
                        : round.getTrueTarget() == first.getTarget().getId() ? "a hit on that target"
                                                                             : "a hit on another target");
   add_distance("Drawn to true", seen.getGhost());
+  if (!round.hasRegistered() && round.getServerFired()) add("Judged pose", "unknown for a miss");
   add_distance("Judged to true", registered.getGhost());
   add_distance("Judged to drawn", registered.getOffView());
   add_distance("Fair distance", header.getFairDistance());
   add_distance("Between muzzles", round.getMuzzleGap());
+  add_distance("Between rounds", round.getDrift());
   if (seen.getCovered() || registered.getCovered()) add("Victim", "truly behind cover");
   add("Flight", fmt::format("{:.0f} ms", std::max(0.0, first.getTime() - round.getTime()) * 1000 / header.getTickHz()));
   if (round.getConfirmMs() >= 0) add("Confirmed after", fmt::format("{:.0f} ms", round.getConfirmMs()));

@@ -93,7 +93,8 @@ void Arcade::describe_scenery(Scenery& scenery) const {
     scenery.looks[craft_type].canopy = 0;
     return;
   }
-  scenery.ground.emplace(Scenery::Ground{});
+  // Below the hulls, which are whole spheres about z = 0.
+  scenery.ground = {400, 1, {-static_cast<float>(figures_.radius_m)}};
   // A tank's heading is no part of its pose.
   scenery.looks[craft_type].eye = [height_m = figures_.radius_m / 2](const void* state) {
     return Pose{{0, 0, height_m}, static_cast<const Craft*>(state)->orientation};

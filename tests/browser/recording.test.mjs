@@ -70,9 +70,11 @@ for (const [game, keys] of Object.entries(games)) {
       assert.ok(stretchOf(flight, -Infinity, Infinity, 60).at(-1).distanceTo(pointOf(strike.point)) < 2e-3);
     }
 
+    const clipped = [];
     for (const path of clips) {
       const clip = await open(path);
       const [round] = clip.unfair;
+      clipped.push(round.cause);
       const gaps = recording.unfair.filter(({ cause }) => cause === round.cause).map(({ gap }) => gap);
       assert.equal(round.gap, Math.max(...gaps));
       const { time, target } = firstStrike(round);
@@ -80,6 +82,11 @@ for (const [game, keys] of Object.entries(games)) {
       const [cut, whole] = [clip, recording].map(({ truth }) => truth.body(target.id, time).now);
       assert.deepEqual(cut, whole);
       assert.ok(clip.views.get(round.client).body(target.id, time) && clip.truth.at(time).size <= 4);
+    }
+    assert.deepEqual(clipped.sort(), Object.keys(causes).sort());
+    for (const { seen, registered, verdict } of recording.unfair) {
+      const { target } = seen ?? registered;
+      assert.match(verdict.summary, target.owner < 0 ? new RegExp(` ${target.id}\\b`) : /client \d+'s/);
     }
     if (game === "tanks") {
       const paths = seen.flatMap((round) => round.registered?.path ?? []);
@@ -89,6 +96,20 @@ for (const [game, keys] of Object.entries(games)) {
     }
   });
 }
+
+test("the panel says how far apart the two sides' rounds passed", async () => {
+  const clients = "[[clients]]\ncount = 6\nlink = { rtt_ms = 200, loss = 0.5 }";
+  const battle = "duration_s = 8\nlethal = false\nworld.start_radius_m = 250\nnetcode.late_window_ms = 0";
+  const { unfair } = await open(play("guessed", `${battle}\n${clients}`).file);
+  const parted = unfair.filter(({ cause, seen }) => cause === "muzzle_mismatch" && seen);
+  assert.ok(parted.some(({ drift, muzzleGap }) => drift > 5 * muzzleGap));
+  for (const { seen, flight, serverFlight, drift, gap, verdict } of parted) {
+    const [here, there] = [flight, serverFlight].map((one) => stretchOf(one, -Infinity, seen.time, 60).at(-1));
+    // The scorer leaves out drag, which both rounds share.
+    if (endOf(serverFlight) > seen.time) assert.ok(Math.abs(here.distanceTo(there) / drift - 1) < 0.4, `${drift} m`);
+    assert.ok(gap >= drift && "Between rounds" in Object.fromEntries(verdict.facts));
+  }
+});
 
 test("a respawn has no motion, and other frames have the library's", async () => {
   const clients = "[[clients]]\ncount = 6\nlink = { rtt_ms = 200 }";

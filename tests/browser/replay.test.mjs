@@ -39,7 +39,7 @@ test("the controls work, and names stay text", async () => {
     const verdict = () => page.locator(".replay-verdict").textContent();
     assert.equal(await page.locator("img").count(), 0);
     assert.equal(await page.locator("h2").textContent(), `${markup}, seed 1`);
-    assert.ok((await verdict()).includes(markup) && (await value("Eyes")).includes(markup));
+    assert.ok((await verdict()).includes(markup) && (await value("Eyes")).endsWith(`(${markup.slice(0, 15)}…)`));
     assert.ok((await verdict()).startsWith(`Unfair round 1 of ${unfair}`));
 
     const impact = await tick();

@@ -4,6 +4,9 @@ import type { Flight, Header, Payload, Round, Strike } from "./payload";
 import { countUpTo } from "./search";
 import { View, theTruth } from "./tracks";
 
+/** Longer, it would cover the scene. The panel gives it whole. */
+const longestGroupName = 16;
+
 /** What the shooter saw, or else what the server gave. Every round in a payload has one of the two. */
 export function firstStrike(round: Round): Strike {
   return (round.seen ?? round.registered) as Strike;
@@ -39,7 +42,8 @@ export class Recording {
   }
 
   clientName(client: number): string {
-    return `${client} (${this.header.clients[client]})`;
+    const letters = [...(this.header.clients[client] ?? "")];
+    return `${client} (${letters.length > longestGroupName ? `${letters.slice(0, longestGroupName - 1).join("")}…` : letters.join("")})`;
   }
 
   ticksIn(seconds: number): number {

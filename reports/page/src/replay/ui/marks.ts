@@ -96,16 +96,20 @@ function markOtherHits(pen: Pen, { recording, time, round: chosen }: Player, ins
 }
 
 function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, { carrier }: Viewpoint): void {
-  for (const { id, owner, kind, now, aims, alive } of instant.drawn.values()) {
+  const roleOf = (id: number) =>
+    id === round?.shooter ? "shooter" : round && id === firstStrike(round).target.id ? "target" : "";
+  // Of names that would overlap, the first is written.
+  const bodies = [...instant.drawn.values()].sort((a, b) => Number(!roleOf(a.id)) - Number(!roleOf(b.id)));
+  for (const { id, owner, kind, now, aims, alive } of bodies) {
     if (id === carrier?.id) continue;
     const eye = now.pose.carry(now.eye);
     const ahead = [0.8, 1.4].map((radii) => eye.toWorld(new Vector3(radii * kind.radius, 0, 0)));
     if (alive && kind.isBall && (aims || owner >= 0)) pen.lines(ahead, strokes.heading);
-    if (owner < 0) continue;
+    const name = [owner >= 0 && recording.clientName(owner), roleOf(id)].filter(Boolean).join(" · ");
+    if (!name) continue;
     const middle = now.pose.toWorld(kind.middle);
-    const role = id === round?.shooter ? " · shooter" : round && id === firstStrike(round).target.id ? " · target" : "";
     const rise = 12 + pen.pixels(middle, (kind.isBall ? 1 : 0.7) * kind.radius);
-    pen.words(middle, `${recording.clientName(owner)}${role}`, palette.drawn, rise);
+    pen.words(middle, name, palette.drawn, rise);
   }
 }
 

@@ -91,7 +91,9 @@ export class Pen {
     if (!at) return;
     const { context } = this;
     Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-    const [x, y, width] = [at[0], at[1] - rise, context.measureText(text).width];
+    // What is in the picture keeps its name there.
+    const y = Math.max(at[1] - rise, Math.min(at[1], 12));
+    const [x, width] = [at[0], context.measureText(text).width];
     const box = new DOMRect(x - width / 2, y - 7, width, 14);
     const covers = (other: DOMRect) =>
       box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
