@@ -73,10 +73,20 @@ CheckText::CheckText(const GateCheck& check) {
   detectable = text(check.detectable);
 }
 
-std::vector<std::string> case_findings(const GateCase& judged) {
+std::vector<std::string> case_symptoms(const GateCase& judged) {
   std::vector<std::string> findings = judged.reasons;
   for (const GateCheck& check : judged.checks) {
     if (check.verdict != GateVerdict::pass || check.improved) findings.push_back(check_sentence(check));
+  }
+  return findings;
+}
+
+std::vector<std::string> case_leads(const GateCase& judged) {
+  std::vector<std::string> leads;
+  if (judged.verdict != GateVerdict::pass && !judged.changed_settings.empty()) {
+    std::string changes;
+    for (const std::string& change : judged.changed_settings) changes += (changes.empty() ? "" : ", ") + change;
+    leads.push_back("the netcode's settings changed: " + changes);
   }
   if (!judged.checks.empty() && judged.checks[0].cause) {
     const harness::GrownCause& cause = *judged.checks[0].cause;
@@ -85,8 +95,14 @@ std::vector<std::string> case_findings(const GateCase& judged) {
     for (const auto& [name, explanation] : harness::cause_texts) {
       if (name == cause.name) text += fmt::format(": {}", explanation);
     }
-    findings.push_back(std::move(text));
+    leads.push_back(std::move(text));
   }
+  return leads;
+}
+
+std::vector<std::string> case_findings(const GateCase& judged) {
+  std::vector<std::string> findings = case_symptoms(judged);
+  for (std::string& lead : case_leads(judged)) findings.push_back(std::move(lead));
   return findings;
 }
 

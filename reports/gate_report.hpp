@@ -15,6 +15,9 @@ struct CheckText {
 
 /// Why a case did not pass, and what improved, a sentence each.
 std::vector<std::string> case_findings(const harness::GateCase& judged);
+/// Its two parts: what changed, and what may be behind that.
+std::vector<std::string> case_symptoms(const harness::GateCase& judged);
+std::vector<std::string> case_leads(const harness::GateCase& judged);
 /// As "The gate failed: 1 regressed, of 12 cases."
 std::string gate_headline(const harness::GateResult& result);
 

@@ -95,6 +95,18 @@ GateCheck judge_samples(const GateSamples& samples, double tail, CriticalValues&
   return check;
 }
 
+std::vector<std::string> changed_settings(const CaseSummary& baseline, const CaseSummary& current) {
+  std::vector<std::string> changes;
+  if (baseline.policy != current.policy) {
+    changes.push_back(fmt::format("policy from {} to {}", baseline.policy, current.policy));
+  }
+  for (const auto& [name, now] : current.netcode) {
+    const double before = find_figure(baseline.netcode, name).value_or(now);
+    if (before != now) changes.push_back(fmt::format("{} from {:g} to {:g}", name, before, now));
+  }
+  return changes;
+}
+
 class Gate {
  public:
   explicit Gate(const Thresholds& thresholds) : thresholds_(thresholds) {}
@@ -111,6 +123,7 @@ class Gate {
       return fail(GateVerdict::stale, "its conditions (game, links, traces, bots or duration) have changed");
     }
     if (!baseline->error.empty()) return fail(GateVerdict::stale, "the baseline has no result: " + baseline->error);
+    result_.cases.back().changed_settings = changed_settings(*baseline, *current);
     if (!current->error.empty()) {
       result_.cases.back().reproduce = current->reproduce;
       return fail(GateVerdict::regressed, "there is no longer a result: " + current->error);

@@ -43,9 +43,10 @@ struct GateCase {
   std::string id, name;
   GateVerdict verdict = GateVerdict::pass;
   bool identical = false;
-  std::vector<std::string> reasons;  ///< For not passing, other than the checks.
-  std::vector<GateCheck> checks;     ///< The worst first.
-  std::string reproduce;             ///< The shell command that plays the worst seed of the worst check.
+  std::vector<std::string> reasons;           ///< For not passing, other than the checks.
+  std::vector<GateCheck> checks;              ///< The worst first.
+  std::vector<std::string> changed_settings;  ///< Of the netcode, each as "fade_ms from 115 to 0".
+  std::string reproduce;                      ///< The shell command that plays the worst seed of the worst check.
 };
 
 struct GateResult {

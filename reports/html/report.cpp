@@ -182,7 +182,8 @@ class ReportWriter {
       json["gate"] = judged->identical ? "identical" : verdict_name(judged->verdict);
       if (!judged->checks.empty()) json["check"] = check_json(judged->checks[0]);
       if (judged->verdict == harness::GateVerdict::pass) return json;
-      for (const std::string& finding : case_findings(*judged)) json["findings"].push_back(finding);
+      for (const std::string& finding : case_symptoms(*judged)) json["findings"].push_back(finding);
+      json["leads"] = case_leads(*judged);
     }
     return json;
   }

@@ -58,6 +58,8 @@ export interface Case extends Row {
   parameters: { key: string; value: string }[];
   groups: Group[];
   findings: string[];
+  /** What may be behind the findings. */
+  leads?: string[];
   /** From 0, for the case that most needs a look. */
   urgency: number;
   gate?: "pass" | "identical" | "inconclusive" | "stale" | "regressed";

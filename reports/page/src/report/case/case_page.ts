@@ -2,7 +2,7 @@
 import { type Case, type CaseDetails, type Check, detailsOf, report } from "../data";
 import { command } from "../kit/command";
 import { card, type Child, h, section } from "../kit/dom";
-import { type Column, numberColumn, table } from "../kit/table";
+import { type Column, nameCell, numberColumn, table } from "../kit/table";
 import { badge, badges, caseName, explanation, factList, term } from "../kit/words";
 import { checkColumns, markKey } from "../overview/changes";
 import { curves } from "../overview/curves";
@@ -28,7 +28,7 @@ function limits(list: CaseDetails["limits"]): Child {
   const columns: Column<(typeof list)[number]>[] = [
     { title: "verdict", cell: (limit) => badge(limit.verdict) },
     { title: "metric", cell: (limit) => term(limit.metric) },
-    { title: "of", cell: (limit) => limit.scope },
+    { title: "of", cell: (limit) => nameCell(limit.scope) },
     { title: "must be", numeric: true, cell: (limit) => limit.bounds },
     { title: "is", numeric: true, cell: (limit) => h("b", {}, limit.value || "not measured") },
   ];
@@ -40,7 +40,7 @@ function setUp({ links, settings, commands }: CaseDetails): Child {
     title,
     term: "link",
     numeric: index > 0,
-    cell: (row: string[]) => row[index],
+    cell: (row: string[]) => (index === 0 ? nameCell(row[0]) : row[index]),
   }));
   const parts = [
     commands.length > 0 && card(h("h3", {}, "To play it again"), commands.map(command)),
@@ -66,7 +66,7 @@ export function casePage(one: Case): HTMLElement {
       badges(one),
     ),
     factList(details.facts),
-    one.findings.length > 0 && h("div", { class: "trouble" }, findingList(one.findings, 5)),
+    one.findings.length > 0 && h("div", { class: "trouble" }, findingList(one, 4)),
   );
   return h(
     "main",

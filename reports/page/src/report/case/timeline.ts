@@ -1,7 +1,7 @@
 // One seed over time: the link, what it did to prediction, and the rounds that it cost.
 import * as Plot from "@observablehq/plot";
 import { type CaseDetails, termOf, type Timeline } from "../data";
-import { plot, swatch } from "../kit/chart";
+import { fitted, plot, swatch } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import { explanation, term } from "../kit/words";
 
@@ -64,43 +64,44 @@ function panel(
           strokeLinecap: "butt",
         });
 
-  const chart = plot(`${all.map((series) => series.name).join(" and ")} over time`, {
-    width: 860,
-    height: 112,
-    marginTop: 10,
-    marginBottom: 22,
-    marginLeft: 44,
-    x: {
-      domain: [0, bins.length * bin_s],
-      label: null,
-      ticks: 10,
-      tickFormat: (seconds: number) => `${seconds} s`,
-      tickSize: 3,
-    },
-    y: {
-      domain: [0, Math.max(1, ...all.flatMap(valuesOf).map(Number))],
-      nice: true,
-      grid: true,
-      label: null,
-      ticks: 3,
-      tickSize: 0,
-      tickFormat: String,
-    },
-    marks: [
-      Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
-      Plot.ruleY([0], { stroke: "var(--faint)" }),
-      all.map(mark).reverse(),
-      all.flatMap(valuesOf).some(Boolean)
-        ? null
-        : Plot.text(["none"], { frameAnchor: "middle", dy: -12, fill: "var(--quiet)" }),
-      Plot.ruleX(replayed, { x: "time_s", stroke: "var(--ink)", strokeDasharray: "2 3", strokeOpacity: 0.6 }),
-      all === panels[0]
-        ? Plot.text(replayed, { x: "time_s", text: "label", frameAnchor: "top", dy: -13, fontWeight: 600 })
-        : null,
-      Plot.ruleX(bins, Plot.pointerX({ x: middle, stroke: "var(--quiet)" })),
-      Plot.tip(bins, Plot.pointerX({ x: middle, title: tip, frameAnchor: "middle" })),
-    ],
-  });
+  const chart = (width: number) =>
+    plot(`${all.map((series) => series.name).join(" and ")} over time`, {
+      width,
+      height: 112,
+      marginTop: 10,
+      marginBottom: 22,
+      marginLeft: 44,
+      x: {
+        domain: [0, bins.length * bin_s],
+        label: null,
+        ticks: width / 86,
+        tickFormat: (seconds: number) => `${seconds} s`,
+        tickSize: 3,
+      },
+      y: {
+        domain: [0, Math.max(1, ...all.flatMap(valuesOf).map(Number))],
+        nice: true,
+        grid: true,
+        label: null,
+        ticks: 3,
+        tickSize: 0,
+        tickFormat: String,
+      },
+      marks: [
+        Plot.rect([0], { x1: 0, x2: warmup_s, fill: "var(--ink)", fillOpacity: 0.05 }),
+        Plot.ruleY([0], { stroke: "var(--faint)" }),
+        all.map(mark).reverse(),
+        all.flatMap(valuesOf).some(Boolean)
+          ? null
+          : Plot.text(["none"], { frameAnchor: "middle", dy: -12, fill: "var(--quiet)" }),
+        Plot.ruleX(replayed, { x: "time_s", stroke: "var(--ink)", strokeDasharray: "2 3", strokeOpacity: 0.6 }),
+        all === panels[0]
+          ? Plot.text(replayed, { x: "time_s", text: "label", frameAnchor: "top", dy: -13, fontWeight: 600 })
+          : null,
+        Plot.ruleX(bins, Plot.pointerX({ x: middle, stroke: "var(--quiet)" })),
+        Plot.tip(bins, Plot.pointerX({ x: middle, title: tip, frameAnchor: "middle" })),
+      ],
+    });
   const keys = all.map(({ name, colour, dash, solid }) =>
     h(
       "div",
@@ -114,7 +115,7 @@ function panel(
     "div",
     { class: "strip" },
     h("div", { class: "key" }, keys, h("p", {}, explanation(lead.name))),
-    h("div", { class: "canvas" }, chart),
+    fitted(860, chart).canvas,
   );
 }
 

@@ -58,6 +58,23 @@ export function plot(description: string, options: Plot.PlotOptions) {
   });
 }
 
+/** A chart that is drawn again when its room falls below `widest`, since shrinking it would shrink its words. */
+export function fitted(widest: number, make: (width: number) => Element) {
+  const canvas = h("div", { class: "canvas" });
+  let width = widest;
+  const draw = () => fill(canvas, make(width));
+  const fit = () => {
+    const room = canvas.clientWidth;
+    const wanted = room < 0.95 * widest ? room : widest;
+    if (room === 0 || wanted === width) return;
+    width = wanted;
+    draw();
+  };
+  // Not at once, since drawing resizes what is observed.
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(canvas);
+  return { canvas: draw(), draw };
+}
+
 export interface Point {
   of: Case;
   x: number;
@@ -76,6 +93,7 @@ export function policyDots(policy: string, points: Point[], dx = 0) {
  */
 export function policyChart<Shown extends Point>(
   description: string,
+  widest: number,
   points: Shown[],
   marksOf: (policy: string, points: Shown[], place: number) => Plot.Markish,
   optionsOf: (points: Shown[]) => Plot.PlotOptions,
@@ -83,9 +101,8 @@ export function policyChart<Shown extends Point>(
   const order = [...policyLooks.keys()];
   const policies = distinct(points.map((point) => point.of.policy)).sort((a, b) => order.indexOf(a) - order.indexOf(b));
   const hidden = new Set<string>();
-  const canvas = h("div", { class: "canvas" });
 
-  const draw = () => {
+  const { canvas, draw } = fitted(widest, (width) => {
     const shown = points.filter((point) => !hidden.has(point.of.policy));
     const options = optionsOf(shown);
     const series = policies.map((policy, index) =>
@@ -96,11 +113,11 @@ export function policyChart<Shown extends Point>(
       ),
     );
     const tips = Plot.tip(shown, Plot.pointer({ x: "x", y: "y", title: "tip", lineWidth: 44, maxRadius: 24 }));
-    const chart = plot(description, { ...options, marks: [options.marks ?? [], series.reverse(), tips] });
-    chart.addEventListener("input", () => canvas.classList.toggle("pointing", chart.value !== null));
+    const chart = plot(description, { ...options, width, marks: [options.marks ?? [], series.reverse(), tips] });
+    chart.addEventListener("input", () => chart.classList.toggle("pointing", chart.value !== null));
     chart.addEventListener("click", () => chart.value && (location.hash = addressOf((chart.value as Point).of)));
-    fill(canvas, chart);
-  };
+    return chart;
+  });
 
   const keys = policies.map((policy) => {
     const { colour, dash, glyph } = lookOf(policy);
@@ -117,6 +134,5 @@ export function policyChart<Shown extends Point>(
     );
     return key;
   });
-  draw();
   return h("figure", {}, h("div", { class: "legend", role: "group", "aria-label": "Policies shown" }, keys), canvas);
 }

@@ -67,8 +67,11 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
   return h("div", { class: "table" }, h("div", { class: "scroller" }, grid), footer);
 }
 
+/** A user's name for something, which wraps however long it is. */
+export const nameCell = (name?: string) => h("span", { class: "name" }, name);
+
 export function textColumn<Item>(title: string, text: (item: Item) => string, term = title): Column<Item> {
-  return { title, term, cell: text, order: text };
+  return { title, term, cell: (item) => nameCell(text(item)), order: text };
 }
 
 export function numberColumn<Item>(title: string, text: (item: Item) => string, term = title): Column<Item> {

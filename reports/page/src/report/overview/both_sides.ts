@@ -21,6 +21,7 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
 
   const chart = policyChart(
     `${up} against ${across}`,
+    1110,
     points,
     (policy, own) => [
       points.length <= 60
@@ -33,7 +34,6 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
       const furthest = 1.5 * Math.max(...fair, ...shown.map((point) => point.x));
       const ticks = [0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000].filter((tick) => tick <= furthest);
       return {
-        width: 1110,
         height: 360,
         // Logarithmic, but with a place for 0.
         x: {

@@ -30,7 +30,9 @@ export function checkColumns<Item>(checkOf: (item: Item) => Check | undefined): 
   return [
     {
       title: "metric",
-      cell: drawn(({ metric, group }) => h("span", {}, term(metric), group && h("small", {}, ` of ${group}`))),
+      cell: drawn(({ metric, group }) =>
+        h("span", { class: "name" }, term(metric), group && h("small", {}, ` of ${group}`)),
+      ),
       order: (item) => checkOf(item)?.metric ?? "",
     },
     number("baseline"),

@@ -1,4 +1,4 @@
-// A metric against latency and against loss, with a line for each policy.
+// A metric against latency, loss or any other swept number, with a line for each policy.
 import * as Plot from "@observablehq/plot";
 import {
   type Case,
@@ -6,7 +6,6 @@ import {
   distinct,
   figure,
   figureText,
-  type Group,
   groupBy,
   hasManyScenarios,
   interval,
@@ -15,64 +14,88 @@ import {
 } from "../data";
 import { axisLabel, lookOf, policyChart, policyDots } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
-import { captions } from "../kit/words";
+import { captions, shortKey } from "../kit/words";
 
 interface Sample {
   of: Case;
-  group: Group;
+  /** The case, or its group. */
   row: Row;
+  x: number;
+  /** What else sets it apart, besides the policy. */
+  held: string;
 }
 
 interface Axis {
   title: string;
   label: string;
-  key: "rtt_ms" | "loss_percent";
-  /** The other axis, which is held. */
-  heldText: (group: Group) => string;
+  samples: Sample[];
 }
 
-const axes: Axis[] = [
-  {
-    title: "Against latency",
-    label: "round trip (ms)",
-    key: "rtt_ms",
-    heldText: (group) => `${group.loss_percent}% loss`,
-  },
-  {
-    title: "Against loss",
-    label: "loss each way (%)",
-    key: "loss_percent",
-    heldText: (group) => `${group.rtt_ms} ms round trip`,
-  },
-];
 const everything = "nothing: every group of every case";
+const heldText = (of: Case, ...parts: (string | false | undefined)[]) =>
+  [hasManyScenarios && of.scenario, ...parts].filter(Boolean).join(", ");
+
+function linkAxes(cases: Case[]): Axis[] {
+  const samples = (key: "rtt_ms" | "loss_percent") =>
+    cases.flatMap((of) =>
+      of.groups
+        .filter((group) => group.rtt_ms)
+        .map((group) => {
+          const other = key === "rtt_ms" ? `${group.loss_percent}% loss` : `${group.rtt_ms} ms round trip`;
+          const held = heldText(of, group.own && `group ${group.name}`, other, group.held);
+          return { of, row: group.own ?? of, x: Number(group[key]), held };
+        }),
+    );
+  return [
+    { title: "Against latency", label: "round trip (ms)", samples: samples("rtt_ms") },
+    { title: "Against loss", label: "loss each way (%)", samples: samples("loss_percent") },
+  ];
+}
+
+/** The swept numbers that `linkAxes` does not show. */
+function sweptAxes(cases: Case[]): Axis[] {
+  const samples = cases.flatMap((of) =>
+    of.parameters
+      .filter(
+        ({ key, value }) =>
+          value !== "" && isFinite(Number(value)) && !/link\.(.*\.)?(rtt_ms|delay_ms|loss)$/.test(key),
+      )
+      .map(({ key, value }) => {
+        const others = of.parameters.filter((other) => other.key !== key && other.key !== "netcode.policy");
+        const held = heldText(of, ...others.map((other) => `${other.key}=${other.value}`));
+        return { key, of, row: of, x: Number(value), held };
+      }),
+  );
+  return [...groupBy(samples, ({ key }) => key)].map(([key, own]) => ({
+    title: `Against ${shortKey(key)}`,
+    label: key,
+    samples: own,
+  }));
+}
 
 /** Samples that differ only in the policy and along the axis, the longest run first, and then all of them. */
-function slicesOf(samples: Sample[], axis: Axis): Map<string, Sample[]> {
-  const nameOf = ({ of, group }: Sample) =>
-    [hasManyScenarios && of.scenario, group.own && `group ${group.name}`, axis.heldText(group), group.held]
-      .filter(Boolean)
-      .join(", ");
-  const length = (slice: Sample[]) => distinct(slice.map(({ group }) => group[axis.key])).length;
-  const slices = [...groupBy(samples, nameOf)].sort(([, a], [, b]) => length(b) - length(a));
-  slices.push([everything, samples]);
+function slicesOf({ samples }: Axis): Map<string, Sample[]> {
+  const length = (slice: Sample[]) => distinct(slice.map(({ x }) => x)).length;
+  const slices = [...groupBy(samples, ({ held }) => held)].sort(([, a], [, b]) => length(b) - length(a));
+  if (slices.length > 1) slices.push([everything, samples]);
   return new Map(slices.filter(([, slice]) => length(slice) > 1));
 }
 
 function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean): HTMLElement {
   const points = samples
     .filter(({ row }) => figureText(row, metric))
-    .map(({ of, group, row }) => {
+    .map(({ of, row, x }) => {
       const [low, high] = interval(row, metric);
       const span = intervalText(row, metric);
-      const tip = `${of.label}${group.own ? `, group ${group.name}` : ""}\n${metric} ${figureText(row, metric)}${span && ` (${span})`}`;
-      return { of, x: Number(group[axis.key]), y: figure(row, metric), low, high, tip };
+      const tip = `${of.label}${row === of ? "" : `, group ${row.label}`}\n${metric} ${figureText(row, metric)}${span && ` (${span})`}`;
+      return { of, x, y: figure(row, metric), low, high, tip };
     });
   if (points.length === 0) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
   const steps = distinct(points.map((point) => point.x));
   const isSparse = steps.length <= 8;
   return policyChart(
     `${metric} against ${axis.label}`,
+    540,
     points,
     (policy, own, place) => {
       const { colour: stroke, dash: strokeDasharray } = lookOf(policy);
@@ -96,7 +119,6 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
       ];
     },
     () => ({
-      width: 540,
       height: 320,
       x: {
         label: axis.label,
@@ -111,13 +133,10 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
   );
 }
 
-export function curves(cases: Case[]): HTMLElement | undefined {
-  const samples = cases.flatMap((of) =>
-    of.groups.filter((group) => group.rtt_ms).map((group) => ({ of, group, row: group.own ?? of })),
-  );
+function curveSection(title: string, lead: string, axes: Axis[]): HTMLElement | undefined {
   let metric = chartableMetrics[0] ?? "score";
   const panels = axes.flatMap((axis) => {
-    const slices = slicesOf(samples, axis);
+    const slices = slicesOf(axis);
     const [first] = slices.keys();
     if (first === undefined) return [];
     let held = first;
@@ -135,9 +154,9 @@ export function curves(cases: Case[]): HTMLElement | undefined {
   };
   drawAll();
   return section(
-    "Latency and loss",
-    "Latency and loss",
-    "How each policy holds up as the link worsens. Whiskers are intervals. Hide a policy in the legend to see the others closer.",
+    title,
+    title,
+    `${lead} Whiskers are intervals. Hide a policy in the legend to see the others closer.`,
     card(
       controls(choice("Metric", chartableMetrics, (chosen) => ((metric = chosen), drawAll()))),
       h(
@@ -149,3 +168,8 @@ export function curves(cases: Case[]): HTMLElement | undefined {
     ),
   );
 }
+
+export const curves = (cases: Case[]) =>
+  curveSection("Latency and loss", "How each policy holds up as the link worsens.", linkAxes(cases));
+export const sweepCurves = (cases: Case[]) =>
+  curveSection("Sweeps", "How each policy answers a swept number.", sweptAxes(cases));

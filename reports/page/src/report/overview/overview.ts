@@ -7,11 +7,11 @@ import { bothSidesChart } from "./both_sides";
 import { caseTable } from "./case_table";
 import { causeGrid } from "./cause_grid";
 import { changes } from "./changes";
-import { curves } from "./curves";
+import { curves, sweepCurves } from "./curves";
 import { heatMap } from "./heat_map";
 import { verdict } from "./verdict";
 
-const comparisons = [changes, curves, heatMap, bothSidesChart, causeGrid, bandwidth];
+const comparisons = [changes, curves, sweepCurves, heatMap, bothSidesChart, causeGrid, bandwidth];
 const subsets: Record<string, (one: Case) => boolean> = {
   "all cases": () => true,
   "those that did not pass": needsAttention,

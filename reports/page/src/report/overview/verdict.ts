@@ -1,17 +1,23 @@
 // The first thing on the page: what failed, why, and the way to each such case.
-import { needsAttention, report, worstFirst } from "../data";
+import { type Case, needsAttention, report, worstFirst } from "../data";
 import { type Child, h } from "../kit/dom";
 import { badge, badges, caseLink } from "../kit/words";
 
 const listedAtOnce = 5;
 
-/** The last is always shown, since that is where the gate names a cause. */
-export function findingList(findings: string[], most: number) {
+type Trouble = Pick<Case, "findings" | "leads">;
+
+/** At most `most` findings, and every lead. */
+export function findingList({ findings, leads = [] }: Trouble, most: number) {
   const hidden = findings.length - most;
   const item = (finding: string, place: number) =>
-    h("li", {}, finding, hidden > 0 && place === most - 2 && h("span", { class: "quiet" }, ` (and ${hidden} more)`));
-  const shown = hidden > 0 ? [...findings.slice(0, most - 1), ...findings.slice(-1)] : findings;
-  return h("ul", { class: "findings" }, shown.map(item));
+    h("li", {}, finding, hidden > 0 && place === most - 1 && h("span", { class: "quiet" }, ` (and ${hidden} more)`));
+  return h(
+    "ul",
+    { class: "findings" },
+    findings.slice(0, most).map(item),
+    leads.map((lead) => h("li", { class: "suspect" }, lead)),
+  );
 }
 
 export function verdict(listsCases: boolean): HTMLElement {
@@ -26,13 +32,13 @@ export function verdict(listsCases: boolean): HTMLElement {
       ? [gate.verdict, `Limits: ${report.verdict}`]
       : [report.verdict, gate?.verdict];
 
-  const entry = (name: Child, findings: string[]) =>
-    h("li", {}, h("div", { class: "who" }, name), findingList(findings, 2));
+  const entry = (name: Child, trouble: Trouble) =>
+    h("li", {}, h("div", { class: "who" }, name), findingList(trouble, trouble.leads?.length ? 1 : 2));
   const entries = [
     ...worstFirst(cases)
       .filter((one) => listsCases && needsAttention(one))
-      .map((one) => () => entry([badges(one), caseLink(one)], one.findings)),
-    ...(gate?.missing ?? []).map((one) => () => entry([badge("stale"), one.label], one.findings)),
+      .map((one) => () => entry([badges(one), caseLink(one)], one)),
+    ...(gate?.missing ?? []).map((one) => () => entry([badge("stale"), one.label], one)),
   ];
   const list = (part: typeof entries) =>
     h(
