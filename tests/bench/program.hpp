@@ -13,7 +13,8 @@ namespace fairshot::bench {
 /// A program of this build, running beside the benchmark. If it has not finished, it is killed with the object.
 class Program {
  public:
-  /// `command[0]` is a path below the build folder, such as "bin/fairshot". Standard error is discarded.
+  /// `command[0]` is a path below the build folder, such as "bin/fairshot", or an absolute one. Standard error is
+  /// discarded.
   explicit Program(std::vector<std::string> command);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;

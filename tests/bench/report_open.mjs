@@ -1,8 +1,8 @@
 // How long a report takes to open with every chart drawn: node tests/bench/report_open.mjs results/report.html
-import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { launch, withPage } from "../browser/rig.mjs";
 
-const file = process.argv[2];
+const file = resolve(process.argv[2]);
 const browser = await launch();
 const times = [];
 while (times.length < 5) {
@@ -13,4 +13,4 @@ while (times.length < 5) {
 }
 await browser.close();
 times.sort((a, b) => a - b);
-console.log(`${(statSync(file).size / 1e6).toFixed(2)} MB, opens in ${times[2].toFixed(0)} ms (the median of 5)`);
+console.log(`${times[2].toFixed(0)} ms (the median of 5)`);

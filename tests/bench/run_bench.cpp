@@ -50,20 +50,27 @@ void report_cost(benchmark::State& state) {
   state.counters["writing_s"] = timing_figure(folder.path, "writing_s");
   state.counters["playing_s"] = timing_figure(folder.path, "wall_s") - state.counters["writing_s"];
   state.counters["report_mb"] = static_cast<double>(file_size(folder.path / "report.html")) / 1e6;
+  const Program::Outcome opened =
+      Program({"/usr/bin/env", "node", "tests/bench/report_open.mjs", folder.path / "report.html"}).finish();
+  if (!opened.succeeded) return state.SkipWithError("the report did not open in Chromium");
+  state.counters["opening_s"] = std::stod(opened.output) / 1000;
 }
 BENCHMARK(report_cost)->Iterations(1)->Unit(benchmark::kSecond);
 
-const Rows report_rows(Topic::report, {{"Writing the demo's report and results",
-                                        "s",
-                                        {"report_cost", "writing_s"},
-                                        {{"the rest of the run", {"report_cost", "playing_s"}}},
-                                        ratio_at_most(0.1)},
-                                       {"The demo's run with its report and clips: CPU time",
-                                        "s",
-                                        {"report_cost", "reported_cpu_s"},
-                                        {{"without them", {"report_cost", "unreported_cpu_s"}}},
-                                        ratio_at_most(1.1)},
-                                       {"The demo's report.html", "MB", {"report_cost", "report_mb"}, {}, at_most(5)}});
+const Rows report_rows(
+    Topic::report,
+    {{"Writing the demo's report and results",
+      "s",
+      {"report_cost", "writing_s"},
+      {{"the rest of the run", {"report_cost", "playing_s"}}},
+      ratio_at_most(0.1)},
+     {"The demo's run with its report and clips: CPU time",
+      "s",
+      {"report_cost", "reported_cpu_s"},
+      {{"without them", {"report_cost", "unreported_cpu_s"}}},
+      ratio_at_most(1.1)},
+     {"The demo's report.html", "MB", {"report_cost", "report_mb"}, {}, at_most(5)},
+     {"Opening the demo's report, with every chart drawn", "s", {"report_cost", "opening_s"}, {}, at_most(1)}});
 
 void harness_memory(benchmark::State& state) {
   const WorkFolder folder;
