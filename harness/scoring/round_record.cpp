@@ -48,10 +48,14 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
   if (seen_first && notes.clamped(strike, Clamp::Cause::cover)) return Cause::victim_covered;
   const bool judges_view = settings.policy == Policy::rewind || settings.policy == Policy::reconstruct;
   if (judges_view && (notes.guessed(strike.tick) || notes.guessed(strike.tick - 1))) return Cause::view_guessed;
-  if (notes.clamped(strike, Clamp::Cause::distance) || notes.clamped(strike, Clamp::Cause::age)) return Cause::clamped;
 
   // What is left is the round or the pose: whichever was further off.
   const double muzzle_m = drift_m(round, strike, settings.tick_hz, is_instant);
+  if (notes.clamped(strike, Clamp::Cause::distance) || notes.clamped(strike, Clamp::Cause::age)) {
+    // A clamp moves the drawn pose towards the truth, so no further than that.
+    const std::optional<double> moved_m = seen_first ? strike.ghost_m : round.registered->off_view_m;
+    return moved_m && muzzle_m > std::max(*moved_m, same_place_m) ? Cause::muzzle_mismatch : Cause::clamped;
+  }
   double view_m = 0;
   if (!seen_first) {
     view_m = round.registered->off_view_m.value_or(std::numeric_limits<double>::infinity());

@@ -281,6 +281,11 @@ TEST_F(ScorerOnPaper, NamesWhyASeenHitWasRefused) {
   EXPECT_EQ(cause(), Cause::graze);
   clamp = {0, 7, target, Clamp::Cause::distance};
   EXPECT_EQ(cause(), Cause::clamped);
+  server_round->velocity_mps.y = 40;  // 10 m off, which is more than any clamp could have moved the target.
+  EXPECT_EQ(cause(), Cause::muzzle_mismatch);
+  server_round->velocity_mps.y = 0.4F;
+  EXPECT_EQ(cause(), Cause::clamped);
+  server_round = client_round;
   lost_input = 7;
   EXPECT_EQ(cause(), Cause::view_guessed);
   clamp->cause = Clamp::Cause::cover;
