@@ -143,6 +143,7 @@ describe("report.html", () => {
     await withReport(browser, "alone/report.html", async (page) => {
       assert.match(await page.locator(".trouble").textContent(), /no round was contested/);
       assert.equal(await page.locator("[data-metric=score]").textContent(), "–");
+      assert.match(await page.locator(".tiles").textContent(), /not measured/);
     });
   });
 
@@ -169,6 +170,9 @@ describe("report.html", () => {
         assertShows(points[place][0].toFixed(0), parameters["netcode.tick_hz"], "the rate");
         assertShows(points[place][1].toFixed(2), metrics.score, "the score");
       });
+      await page.getByLabel("Metric").selectOption("inputs_applied");
+      const ticks = page.locator("svg[aria-label^=inputs_applied] [aria-label='y-axis tick label'] text");
+      assert.deepEqual(await ticks.allTextContents(), ["1"]);
       await page.locator("table[aria-label='Causes by case'] a").first().click();
       await page.waitForSelector(".worst li");
       await page.waitForFunction(areReadable);

@@ -22,7 +22,7 @@ export function tiles(one: Case): HTMLElement {
         "div",
         { class: "figure" },
         h("b", { "data-metric": metric }, figureText(one, metric) || "–"),
-        h("small", {}, intervalText(one, metric)),
+        h("small", {}, figureText(one, metric) ? intervalText(one, metric) : "not measured"),
       ),
       h("p", {}, termOf(metric)?.explanation),
     );

@@ -46,6 +46,9 @@ export function axisLabel(metric: string): string {
   return unit && unit !== "share" && unit !== "points" ? `${metric} (${unit})` : metric;
 }
 
+/** Plot's own format gives six decimals when every value is the same. */
+export const valueAxis = { labelArrow: false, grid: true, nice: true, ticks: 6, tickFormat: String };
+
 export function plot(description: string, options: Plot.PlotOptions) {
   return Plot.plot({
     className: "plot",

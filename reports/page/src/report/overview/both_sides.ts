@@ -1,7 +1,7 @@
 // The shooter's agreement against the victim's ghost distance: the trade that the score weighs.
 import * as Plot from "@observablehq/plot";
 import { type Case, distinct, figure, figureText, interval } from "../data";
-import { axisLabel, lookOf, policyChart, policyDots } from "../kit/chart";
+import { axisLabel, lookOf, policyChart, policyDots, valueAxis } from "../kit/chart";
 import { card, section } from "../kit/dom";
 import { captions } from "../kit/words";
 
@@ -48,7 +48,7 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
           labelAnchor: "center",
           labelArrow: false,
         },
-        y: { label: `the shooter's side: ${up}`, labelArrow: false, grid: true, nice: true, inset: 12, ticks: 6 },
+        y: { ...valueAxis, label: `the shooter's side: ${up}`, inset: 12 },
         marks: [
           Plot.ruleX(fair, { stroke: "var(--quiet)", strokeDasharray: "4 4" }),
           Plot.text(fair, {

@@ -12,7 +12,7 @@ import {
   intervalText,
   type Row,
 } from "../data";
-import { axisLabel, lookOf, policyChart, policyDots } from "../kit/chart";
+import { axisLabel, lookOf, policyChart, policyDots, valueAxis } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import { captions, shortKey } from "../kit/words";
 
@@ -128,7 +128,7 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
         ticks: isSparse ? steps : 6,
         tickFormat: String,
       },
-      y: { label: axisLabel(metric), labelArrow: false, grid: true, nice: true, inset: 8, ticks: 6 },
+      y: { ...valueAxis, label: axisLabel(metric), inset: 8 },
     }),
   );
 }
