@@ -33,9 +33,9 @@ EntityType aircraft_type(const Airframe& airframe) {
                             field("velocity", &A::velocity_mps)
                                 .as(Role::velocity)
                                 .range(-max_aircraft_speed_mps, max_aircraft_speed_mps)
-                                .precision(1.0 / 16),
+                                .precision(1.0 / 32),
                             field("rate", &A::rate_radps).as(Role::angular_velocity).range(-16, 16).precision(1.0 / 64),
-                            field("stick", &A::stick).range(-1, 1).precision(1.0 / 32).snapped(),
+                            field("stick", &A::stick).range(-1, 1).precision(stick_step).snapped(),
                             field("surfaces", &A::surfaces).range(-1, 1).precision(1.0 / 16).snapped(),
                             field("throttle", &A::throttle).range(0, 1).precision(throttle_step).snapped(),
                             field("flaps", &A::flaps).range(0, 1).precision(1.0 / 512).snapped(),

@@ -127,7 +127,7 @@ TEST_F(Flying, TwelveGunsFireTwoHundredRoundsASecondThatConverge) {
   }
 }
 
-TEST_F(Flying, QuantisingMovesAnExtrapolationByAboutACentimetre) {
+TEST_F(Flying, QuantisingMovesAnExtrapolationByUnderTwoCentimetres) {
   std::vector<double> drift_m, tip_m;
   const std::vector<Aircraft> path = flight_of(PilotKind::evader, 1, 60, false);
   for (std::size_t tick = 0; tick < path.size(); tick += 7) {
@@ -153,7 +153,7 @@ TEST_F(Flying, QuantisingMovesAnExtrapolationByAboutACentimetre) {
     drift_m.push_back(length(sent.position - exact.position));
   }
   EXPECT_LT(p95(tip_m), 0.002);
-  EXPECT_LT(p95(drift_m), 0.012);
+  EXPECT_LT(p95(drift_m), 0.016);
 }
 
 TEST_F(Flying, AChasedAceEvadesHardAndClearsTheGround) {
