@@ -43,10 +43,6 @@ add_library(toy_plugin MODULE support/toy_plugin.cpp)
 fairshot_configure(toy_plugin)
 target_link_libraries(toy_plugin PRIVATE fairshot::plugin)
 add_dependencies(test_cli_plugin toy_plugin)
-# Sanitizers would learn nothing from a browser.
-if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
-  add_subdirectory(browser)
-endif()
 add_subdirectory(soak)
 
 # Many game engines are built without exceptions or RTTI, and must be able to include every public header.
@@ -67,7 +63,15 @@ target_compile_options(c_example PRIVATE -pedantic-errors -Wall -Wextra -Wstrict
 target_link_libraries(c_example PRIVATE fairshot::netcode)
 add_test(NAME c_example COMMAND c_example)
 
-if(FAIRSHOT_BENCHMARKS)
-  add_subdirectory(bench)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  # Instrumented code is slow to optimise. These two do little work, and benchmarks are here only to be linted.
+  target_compile_options(fairshot_reports PRIVATE -O0)
+  target_compile_options(fairshot PRIVATE -O0)
+  set(only_on_request EXCLUDE_FROM_ALL)
+else()
+  add_subdirectory(browser)
 endif()
-add_subdirectory(fuzz)
+if(FAIRSHOT_BENCHMARKS)
+  add_subdirectory(bench ${only_on_request})
+endif()
+add_subdirectory(fuzz ${only_on_request})
