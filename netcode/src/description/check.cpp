@@ -97,7 +97,7 @@ Complaint check_type(const EntityType& type) {
   }
   if (!(type.view_bound_m >= 0 && type.articulated_radius_m >= 0)) return "a radius or bound is negative";
   if (!(type.view_delay_ms >= 0 && type.view_delay_ms <= 1000)) return "view_delay_ms must be from 0 to 1000";
-  if (!(type.priority > 0)) return "priority must be above 0";
+  if (!(type.priority > 0) || std::isinf(type.priority)) return "priority must be finite and above 0";
   for (const Part& part : type.hull) {
     if (!(part.radius_m() > 0) || !std::isfinite(part.radius_m() + length(part.centre))) {
       return "part " + std::to_string(part.id) + " has no finite size and place";

@@ -31,10 +31,17 @@ std::size_t rank_of(float priority) {
   return std::clamp((bits >> 20) - lowest, bits > 0 ? 1 : 0, 255);
 }
 
+/// Types' priorities count only against each other. The greatest is brought to where ranks can tell its gains apart,
+/// and where none of them reaches `urgent_gain`.
+double claim_scale(const Rules& rules) {
+  const double greatest = std::ranges::max_element(rules.description.types, {}, &EntityType::priority)->priority;
+  return std::clamp(greatest, 1.0 / 16, 16.0) / greatest;
+}
+
 }  // namespace
 
 Priorities::Priorities(const Rules& rules, Game& game, EntityStore& store)
-    : game_(game), store_(store), blocks_(rules.memory), ranked_(rules.memory) {}
+    : game_(game), store_(store), claim_scale_(claim_scale(rules)), blocks_(rules.memory), ranked_(rules.memory) {}
 
 void Priorities::capture() {
   ranked_.resize(store_.slots().size());
@@ -44,7 +51,7 @@ void Priorities::capture() {
     const std::size_t i = entity->id.slot % block_slots;
     constexpr std::uint32_t removed = no_client - 1;
     block.key[i] = (entity->live ? entity->owner : removed) << 16 | entity->id.generation;
-    block.claim[i] = entity->live ? entity->type->type.priority : 0;
+    block.claim[i] = entity->live ? static_cast<float>(entity->type->type.priority * claim_scale_) : 0;
     if (!entity->live) continue;
     const Pose pose = entity->type->roles.pose(entity->at(store_.tick()).state);
     const Vec3f position(pose.position), forward = rotate(pose.orientation, Vec3f{1, 0, 0});

@@ -24,7 +24,7 @@ class Priorities {
   struct Block {
     Floats x, y, z, forward_x, forward_y, forward_z;
     Floats near_m;
-    Floats claim;  ///< The type's priority, or 0 for a slot that is not in use.
+    Floats claim;  ///< The type's priority, scaled, or 0 for a slot that is not in use.
     /// Changes with the entity, its owner and its removal. Never 0.
     std::array<std::uint32_t, block_slots> key;
   };
@@ -39,6 +39,7 @@ class Priorities {
 
   Game& game_;
   EntityStore& store_;
+  double claim_scale_;
   Vector<Block> blocks_;
   Vector<Ranked> ranked_;
   /// The first slot of each rank. Ranks are 9% apart, which sorts closely enough in one pass. Rank 0 is not sent.

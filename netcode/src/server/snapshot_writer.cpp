@@ -21,14 +21,16 @@ SnapshotWriter::SnapshotWriter(const Rules& rules, Game& game, EntityStore& stor
       coded_(rules.memory),
       coded_bytes_(rules.memory),
       choices_(rules.memory),
-      chosen_(rules.memory) {}
+      chosen_(rules.memory),
+      chosen_bits_(rules.memory) {}
 
 void SnapshotWriter::capture(SnapshotNumber number) {
   number_ = number;
   coded_size_ = 0;
   const std::size_t slot_count = store_.slots().size();
   choices_.resize(slot_count);
-  chosen_.resize((slot_count + 63) / 64);
+  chosen_.resize(slot_count);
+  chosen_bits_.resize((slot_count + 63) / 64);
   coded_.resize(slot_count * rules_.timing.snapshot_history);
   coded_bytes_.resize(std::max(coded_bytes_.size(), slot_count * usual_coded_bytes));
   priorities_.capture();
@@ -87,7 +89,8 @@ void SnapshotWriter::code_state(const Seat& seat, Choice& choice) {
 }
 
 SnapshotWriter::Ages SnapshotWriter::choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes) {
-  std::fill(chosen_.begin(), chosen_.end(), 0);
+  std::fill(chosen_bits_.begin(), chosen_bits_.end(), 0);
+  chosen_count_ = 0;
   Ages ages;
   std::size_t bits = 0, room_bits = 8 * budget_bytes;
   for (auto heads = priorities_.take(seat); !heads.empty(); heads = priorities_.take(seat)) {
@@ -102,7 +105,8 @@ SnapshotWriter::Ages SnapshotWriter::choose(const Seat& seat, std::size_t budget
       // One large state that is always pressing must not keep all others out.
       if (is_first) room_bits = std::min(std::max(room_bits, bits + room_bits / 2), 8 * max_bytes);
       if (bits > room_bits && !is_first) return ages;
-      chosen_[head.slot / 64] |= std::uint64_t{1} << head.slot % 64;
+      chosen_[chosen_count_++] = head.slot;
+      chosen_bits_[head.slot / 64] |= std::uint64_t{1} << head.slot % 64;
       if (!is_delta) continue;
       const int age = choice.head.baseline_age;
       if (ages.youngest == 0) ages.youngest = age;
@@ -144,28 +148,37 @@ void SnapshotWriter::note_sent(Seat& seat, const RecordHead& head) const {
   }
 }
 
-Bytes SnapshotWriter::write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes) {
-  priorities_.rank(seat, predicts_well(seat));
-  const Ages ages = choose(seat, budget_bytes, max_bytes);
-  BitWriter out(buffer_.data());
+std::size_t SnapshotWriter::write_chosen(const Seat& seat, Ages ages, std::size_t max_bytes, BitWriter& out) const {
   RecordHeads heads(out, ages.youngest, ages.even);
-  bool full = false;
-  for (std::size_t word = 0; word < chosen_.size(); ++word) {
-    for (std::uint64_t rest = chosen_[word]; rest != 0 && !full; rest &= rest - 1) {
+  std::size_t count = 0;
+  for (std::size_t word = 0; word < chosen_bits_.size(); ++word) {
+    for (std::uint64_t rest = chosen_bits_[word]; rest != 0; rest &= rest - 1, ++count) {
       const Choice& choice = choices_[64 * word + std::countr_zero(rest)];
-      const BitWriter before = out;
       heads.write(out, choice.head);
       write_body(seat, choice, out);
-      full = out.bit_count() + RecordHeads::end_bits > 8 * max_bytes;
-      if (full) {
-        out = before;
-      } else {
-        note_sent(seat, choice.head);
-      }
+      if (out.bit_count() + RecordHeads::end_bits > 8 * max_bytes) return count;
     }
   }
   RecordHeads::write_end(out);
-  return out.finish();
+  return count;
+}
+
+Bytes SnapshotWriter::write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes) {
+  priorities_.rank(seat, predicts_well(seat));
+  const Ages ages = choose(seat, budget_bytes, max_bytes);
+  for (;;) {
+    BitWriter out(buffer_.data());
+    const std::size_t fitting = write_chosen(seat, ages, max_bytes, out);
+    if (fitting == chosen_count_) {
+      for (const std::uint16_t slot : std::span(chosen_).first(fitting)) note_sent(seat, choices_[slot].head);
+      return out.finish();
+    }
+    // The choice only estimates heads. The least pressing give way, since cutting the end would starve the last slots.
+    while (chosen_count_ > fitting) {
+      const std::uint16_t slot = chosen_[--chosen_count_];
+      chosen_bits_[slot / 64] ^= std::uint64_t{1} << slot % 64;
+    }
+  }
 }
 
 }  // namespace fairshot::detail

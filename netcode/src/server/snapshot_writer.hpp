@@ -33,6 +33,8 @@ class SnapshotWriter {
   bool predicts_well(const Seat& seat) const;
   Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
   void code_state(const Seat& seat, Choice& choice);
+  /// Returns how many records fit. What is in `out` is whole only if all do.
+  std::size_t write_chosen(const Seat& seat, Ages ages, std::size_t max_bytes, BitWriter& out) const;
   void write_body(const Seat& seat, const Choice& choice, BitWriter& out) const;
   void note_sent(Seat& seat, const RecordHead& head) const;
 
@@ -44,7 +46,9 @@ class SnapshotWriter {
   Vector<std::byte> coded_bytes_;
   std::size_t coded_size_ = 0;
   Vector<Choice> choices_;        ///< By slot.
-  Vector<std::uint64_t> chosen_;  ///< A bit for each slot.
+  Vector<std::uint16_t> chosen_;  ///< Slots, most pressing first.
+  std::size_t chosen_count_ = 0;
+  Vector<std::uint64_t> chosen_bits_;  ///< The same, as a bit for each slot.
   std::array<std::byte, 2 * max_packet_bytes> buffer_{};
 };
 

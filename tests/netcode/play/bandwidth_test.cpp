@@ -85,6 +85,36 @@ TEST(Priority, TheLeastEntityWaitsNoLongerThanTheBound) {
   EXPECT_LE(crowd.longest_wait[0], (1.1 * 17 + 1) / rounds_a_tick);
 }
 
+// The budget is then all that a packet holds, and scattered records have longer heads than the choice allowed for.
+TEST(Priority, TheLastSlotsAreNotLeftOutOfTheLargestSnapshots) {
+  RangeMatch match({.settings = {.snapshot_bytes = max_packet_bytes}});
+  TickingCrowd crowd(match);
+  for (int i = 0; i < 1500; ++i) crowd.add({.position = {0, match.random.uniform(300, 3000), 0}});
+  RangePlayer& player = match.join({}, 0.1);
+  match.play(2);
+  match.server.world().edit_as<Pawn>(player.pawn)->health = 7;
+  crowd.watch(player, 2);
+  EXPECT_LT(std::ranges::max(crowd.longest_wait), 60);
+  EXPECT_EQ(player.drawn(player.pawn)->as<Pawn>().health, 7);
+  EXPECT_LE(match.largest_packet_bytes, max_packet_bytes);
+}
+
+TEST(Priority, OfATypeCountsOnlyAgainstOtherTypes) {
+  for (const float priority : {1e-9F, 1e9F}) {
+    RangeMatch match;
+    match.game.described.types[0].priority = priority;
+    match.server = *Server::create(match.game);
+    RangePlayer& player = match.join({});
+    TickingCrowd crowd(match);
+    for (int i = 0; i < 300; ++i) crowd.add({.position = {0, 200, 0}});
+    match.play(1);
+    match.server.world().edit_as<Pawn>(player.pawn)->health = 7;
+    crowd.watch(player, 1);
+    ASSERT_GT(std::ranges::min(crowd.updates), 4) << priority;
+    EXPECT_EQ(player.drawn(player.pawn)->as<Pawn>().health, 7) << priority;
+  }
+}
+
 TEST(Budget, HoldsOnAverageThroughAStreamOfHits) {
   RangeMatch match;
   RangePlayer& player = match.join({}, 0.1);

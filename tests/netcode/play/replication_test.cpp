@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "support/counting_memory.hpp"
 #include "support/range_match.hpp"
 
 namespace fairshot::testing {
@@ -213,23 +214,6 @@ TEST(Messages, ArriveOnceAndInOrderBothWaysAtHalfLoss) {
   EXPECT_EQ(match.messages, sent);
 }
 
-class CountingMemory : public std::pmr::memory_resource {
- public:
-  std::size_t allocations = 0, bytes_held = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    ++allocations;
-    bytes_held += bytes;
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    bytes_held -= bytes;
-    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 TEST(Memory, ComesFromTheHookAndStopsGrowing) {
   CountingMemory memory, stray;
   std::pmr::memory_resource* const usual = std::pmr::set_default_resource(&stray);
@@ -273,6 +257,8 @@ TEST(Descriptions, MistakesAreNamed) {
     return Server::create(game).error();
   };
   EXPECT_EQ(complaint([](Description&) {}), "");
+  EXPECT_NE(complaint([](Description& game) { game.types[0].priority = INFINITY; }).find("priority must be finite"),
+            std::string::npos);
   EXPECT_EQ(complaint([](Description& game) { game.types[0].fields[0].role = Role::none; }),
             "game range: type pawn: no field has the role position");
   EXPECT_EQ(complaint([](Description& game) { game.types[0].fields.push_back(field("again", &Pawn::push)); }),
