@@ -5,6 +5,7 @@
 #include "fuzz/script.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/events.hpp"
+#include "wire/pacer.hpp"
 #include "wire/reliable_channel.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -14,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const Rules rules(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
   testing::Script script(std::as_bytes(std::span(data, size)));
 
-  switch (script.byte() % 5) {
+  switch (script.byte() % 6) {
     case 0: {
       const Bytes packet = script.rest();
       PacketReader reader;
@@ -48,6 +49,20 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       std::uint64_t count = 0;
       for (Bytes records = delivered.bytes(); RecordList::take(records);) ++count;
       if (count != channel.delivered_count()) std::abort();
+      break;
+    }
+    case 4: {
+      // Whatever times a peer reports, an end is never silent for long.
+      Pacer pacer(true);
+      double now_s = 0, delay_s = 0;
+      while (!script.done()) {
+        now_s += script.byte() / 1000.0;
+        if (pacer.may_send(now_s)) pacer.note_sent(now_s, std::size_t{4} * script.byte());
+        delay_s += script.number<std::int16_t>() / 1000.0;
+        const double sent_s = now_s - script.number<std::int16_t>() / 1000.0;
+        pacer.note_arrival(sent_s, sent_s + delay_s, now_s);
+        if (!(pacer.limit_bytes_per_s() >= 2000) || !pacer.may_send(now_s + 0.25)) std::abort();
+      }
       break;
     }
     default:

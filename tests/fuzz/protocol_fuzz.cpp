@@ -25,7 +25,7 @@ Bytes wrap(testing::Script& script, bool upstream, Tick tick, detail::PacketBuff
         buffer);
   }
   return encode(detail::SnapshotPacket{.epoch = 1,
-                                       .number = take_near(script, tick / 2),
+                                       .number = take_near(script, tick),
                                        .settled_lag = script.byte(),
                                        .echo_us = script.number<std::uint32_t>(),
                                        .echo_hold = script.number<std::int16_t>(),

@@ -28,6 +28,7 @@ Replicas::Replicas(const Rules& rules)
       staged_(rules.memory) {}
 
 bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings) {
+  if (number <= newest_ - rules_.timing.snapshot_history) return false;
   records_.clear();
   staged_.clear();
   BitReader in(entities);
@@ -38,6 +39,7 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
     records_.push_back(record);
   }
   if (in.failed()) return false;
+  newest_ = std::max(newest_, number);
   for (const Record& record : records_) commit(number, record, firings);
   return true;
 }

@@ -50,7 +50,7 @@ class Replicas {
  public:
   explicit Replicas(const Rules& rules);
 
-  /// Takes all of a snapshot's records, or none if it is malformed or its baseline is no longer kept.
+  /// Takes all of a snapshot's records, or none if it is malformed, or it or a baseline is too old to keep.
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
   /// Worth calling before a tick.
   void prefetch() const { frame_memory_.prefetch(); }
@@ -77,6 +77,7 @@ class Replicas {
   std::pmr::deque<Replica> storage_;
   std::pmr::map<std::uint16_t, Prediction> predictions_;  ///< By slot.
   Vector<Replica*> by_slot_, known_;
+  SnapshotNumber newest_ = -1;
   Vector<Record> records_;
   Vector<Lane> staged_;
 };

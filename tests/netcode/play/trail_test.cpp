@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "client/replicas.hpp"
 #include "support/range_match.hpp"
 
 namespace fairshot::testing {
@@ -68,6 +69,26 @@ TEST(Trail, KeepsSparseAndReorderedSnapshotsInFewRows) {
   }
   // No more than 11 snapshots that are 16 apart, give or take 32, fit in a history of 128.
   EXPECT_LT(widest_lanes, 11 * static_cast<std::ptrdiff_t>(rules.types[0].codec.lane_count()));
+}
+
+// Its row would be one that the trail has given up, and may hold the list of free rows.
+TEST(Replicas, RefuseASnapshotTooOldForTheirTrails) {
+  const ShootingRange game;
+  const Rules rules(game, {}, 1, std::pmr::new_delete_resource());
+  const SentLanes lanes{1'000'000};
+  std::array<std::byte, max_packet_bytes> buffer{};
+  BitWriter out(buffer.data());
+  RecordHeads heads(out, 0, false);
+  heads.write(out, {.kind = RecordKind::full});
+  out.small(1), out.small(0);
+  rules.types[0].codec.write(out, lanes.data(), StateCodec::no_baseline().data(), 0);
+  RecordHeads::write_end(out);
+  const Bytes snapshot = out.finish();
+
+  Replicas replicas(rules);
+  Vector<FiringEvent> firings;
+  for (const SnapshotNumber number : {0, 1, 2, 130, 3}) EXPECT_TRUE(replicas.add_snapshot(number, snapshot, firings));
+  EXPECT_FALSE(replicas.add_snapshot(2, snapshot, firings));
 }
 
 TEST(Trail, ABatchTakesOneCallOfTheGameForEachTick) {
