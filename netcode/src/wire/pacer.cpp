@@ -15,6 +15,8 @@ constexpr double least_queue_s = 0.04, noise_deviations = 4;
 constexpr double queued_share = 0.6, drained_share = 0.25;
 /// A rise of delay that has neither grown nor passed in this time is the route's own.
 constexpr double lasting_s = 1;
+/// While there is a limit, a queue of ours empties or at least changes in this time.
+constexpr double spell_s = 2;
 /// So that a slow change of route is forgotten.
 constexpr double base_creep = 0.002;
 
@@ -94,7 +96,7 @@ void Pacer::end_period(double now_s) {
     if (!queue_grows(rise_s) || !backs_off_) return;
     ++back_offs_;
     calm_periods_ = 0;
-    level_since_ = open_;
+    spell_ = {.since_s = open_.sent_s};
   }
   adjust_limit(now_s);
 }
@@ -111,22 +113,29 @@ bool Pacer::queue_grows(double rise_s) {
   return false;
 }
 
+// Sending less shortens a queue of ours, so a least delay that stays the same from one spell to the next is the
+// route's.
+void Pacer::follow_route(double own_time_s) {
+  spell_.least_delay_s = std::min(spell_.least_delay_s, open_.delay_s);
+  spell_.least_own_time_s = std::min(spell_.least_own_time_s, own_time_s);
+  if (open_.sent_s - spell_.since_s < spell_s) return;
+  if (std::abs(spell_.least_delay_s - spell_.former_least_delay_s) < threshold_s() / 2) {
+    base_delay_s_ = std::max(base_delay_s_, spell_.least_delay_s - spell_.least_own_time_s);
+    queue_s_ = open_.delay_s - base_delay_s_;
+  }
+  spell_ = {.since_s = open_.sent_s, .former_least_delay_s = spell_.least_delay_s};
+}
+
 void Pacer::adjust_limit(double now_s) {
   // What was sent, over the time that it took to arrive. Under a queue that is the capacity, whatever is lost by
   // chance.
   const double bytes = open_.total_bytes - ended_[2].total_bytes;
   const double passed_bytes_per_s =
       std::max(bytes / std::max(open_.arrived_s() - ended_[2].arrived_s(), period_s), least_bytes_per_s);
-  if (limit_bytes_per_s_ > least_bytes_per_s || std::abs(open_.delay_s - level_since_.delay_s) > threshold_s() / 2) {
-    level_since_ = open_;
-  } else if (open_.sent_s - level_since_.sent_s > lasting_s) {
-    // Sending next to nothing has not shortened it, so it is no queue of ours.
-    base_delay_s_ = open_.delay_s;
-    queue_s_ = 0;
-  }
 
   // A slow link takes a while over each packet even when nothing waits, and the base may not include that.
   const double own_time_s = packet_bytes_ / passed_bytes_per_s / 2;
+  follow_route(own_time_s);
   if (queue_s_ - own_time_s > threshold_s() * (draining() ? drained_share : queued_share)) {
     // The news is a round trip old, and what was sent since has changed the queue.
     const double queue_now_s =
@@ -142,7 +151,9 @@ void Pacer::adjust_limit(double now_s) {
   limit_bytes_per_s_ = std::max(limit_bytes_per_s_ * (1 + growth), passed_bytes_per_s * (1 - least_spare));
   if (limit_bytes_per_s_ > 2 * passed_bytes_per_s && now_s > free_at_s_ && calm_periods_ * period_s > lasting_s) {
     limit_bytes_per_s_ = never;
-    step_s_ = 0;
+    // What is left is no queue, and must not count towards the next.
+    base_delay_s_ = open_.delay_s;
+    queue_s_ = step_s_ = 0;
   }
 }
 

@@ -39,6 +39,11 @@ class Pacer {
 
     double arrived_s() const { return sent_s + delay_s; }
   };
+  /// Some seconds under a limit.
+  struct Spell {
+    double since_s = 0, least_delay_s = never, former_least_delay_s = -never;
+    double least_own_time_s = never;
+  };
 
   bool draining() const { return limited() && calm_periods_ == 0; }
   double total_bytes_at(double sent_s) const;
@@ -46,6 +51,7 @@ class Pacer {
   void note_fall(double fall_s);
   void end_period(double now_s);
   bool queue_grows(double rise_s);
+  void follow_route(double own_time_s);
   void adjust_limit(double now_s);
 
   bool backs_off_;
@@ -66,7 +72,7 @@ class Pacer {
 
   double limit_bytes_per_s_ = never;
   int calm_periods_ = 0;
-  Period level_since_;  ///< Delay has stayed about the same since then, at the least rate.
+  Spell spell_;
   std::uint64_t back_offs_ = 0;
 };
 
