@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fairshot/random.hpp"
+#include "support/counting_memory.hpp"
 
 namespace fairshot {
 namespace {
@@ -196,25 +197,11 @@ TEST(History, SweepsOverAnyStretchOfTimeAsAlgebraSays) {
   EXPECT_GT(misses, 300);
 }
 
-class CountedMemory final : public std::pmr::memory_resource {
- public:
-  int allocations = 0, live = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    return ++allocations, ++live, std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    --live, std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 TEST(History, AllocatesNothingInSteadyState) {
-  CountedMemory memory;
+  testing::CountingMemory memory;
   {
     History history = new_history({.ticks = 8, .memory = &memory});
-    int warm = 0;
+    std::size_t warm = 0;
     for (Tick tick = 0; tick < 200; ++tick) {
       if (tick == 9) warm = memory.allocations;
       record_ball(history, tick, {static_cast<double>(tick % 5), 0, 0}, tick % 7 == 0);
@@ -225,7 +212,7 @@ TEST(History, AllocatesNothingInSteadyState) {
     EXPECT_GT(warm, 0);
     EXPECT_EQ(memory.allocations, warm);
   }
-  EXPECT_EQ(memory.live, 0);
+  EXPECT_EQ(memory.blocks_held, 0);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "fairshot/random.hpp"
 #include "netcode/sweep/scene.hpp"
+#include "support/counting_memory.hpp"
 
 namespace fairshot::testing {
 namespace {
@@ -195,35 +196,19 @@ TEST(SweepProperty, EveryInstructionSetGivesTheSameBits) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-class CountingResource : public std::pmr::memory_resource {
- public:
-  int allocations = 0, live = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    ++allocations, ++live;
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    --live;
-    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 TEST(SweepProperty, MemoryComesFromTheResourceAndOnlyAtFirst) {
-  CountingResource memory;
+  CountingMemory memory;
   {
     SweepScene scene = random_scene(5);
     scene.sweeper = Sweeper(&memory);
-    EXPECT_EQ(memory.live, 1);
+    EXPECT_EQ(memory.blocks_held, 1);
     scene.sweep();
-    const int at_first = memory.allocations;
+    const std::size_t at_first = memory.allocations;
     EXPECT_GT(at_first, 1);
     scene.sweep();
     EXPECT_EQ(memory.allocations, at_first);
   }
-  EXPECT_EQ(memory.live, 0);
+  EXPECT_EQ(memory.blocks_held, 0);
 }
 
 }  // namespace
