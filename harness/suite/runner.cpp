@@ -258,12 +258,4 @@ void play_cases(std::span<const Case> cases, std::span<const std::size_t> chosen
   SeedPool(cases, chosen, run).play();
 }
 
-CaseSummary play_case(const Case& one, unsigned jobs) {
-  CaseSummary result;
-  const std::size_t only = 0;
-  play_cases({&one, 1}, {&only, 1},
-             {.jobs = jobs, .on_case = [&](FinishedCase finished) { result = std::move(finished.result); }});
-  return result;
-}
-
 }  // namespace fairshot::harness

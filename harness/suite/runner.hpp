@@ -34,7 +34,4 @@ struct SuiteRun {
 /// Plays the cases at the places `chosen`. A seed that throws becomes its case's error, and the others go on.
 void play_cases(std::span<const Case> cases, std::span<const std::size_t> chosen, const SuiteRun& run);
 
-/// Plays one case and checks its limits, as a test would.
-CaseSummary play_case(const Case& one, unsigned jobs = 1);
-
 }  // namespace fairshot::harness
