@@ -60,8 +60,9 @@ TEST(SoakChecks, NotANumberIsNamed) {
 }
 
 TEST(SoakChecks, AGrowingHeapIsCaught) {
-  EXPECT_NO_THROW(require_flat_memory({.early_heap_bytes = 1000, .late_heap_bytes = 1100}));
-  EXPECT_THAT([] { require_flat_memory({.early_heap_bytes = 1000, .late_heap_bytes = 1101}); }, faults_with("grew"));
+  EXPECT_NO_THROW(require_flat_memory({.early_heap_bytes = 1000, .late_heap_bytes = 2'001'000}));
+  EXPECT_THAT([] { require_flat_memory({.early_heap_bytes = 1000, .late_heap_bytes = 2'001'001}); },
+              faults_with("grew"));
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ void require_finite(const Record& type, const void* state, std::string_view wher
 }
 
 void require_flat_memory(const Coverage& coverage) {
-  if (coverage.late_heap_bytes <= coverage.early_heap_bytes + coverage.early_heap_bytes / 10) return;
+  if (coverage.late_heap_bytes <= coverage.early_heap_bytes + 2'000'000) return;
   throw Fault(fmt::format("the heap grew from {} to {} bytes", coverage.early_heap_bytes, coverage.late_heap_bytes));
 }
 

@@ -19,7 +19,7 @@ Coverage watch(const RandomScenario& scenario);
 
 /// Throws `Fault` if a real number in `state` is infinite or NaN.
 void require_finite(const Record& type, const void* state, std::string_view where);
-/// Throws `Fault` if the heap went on growing. Buffers grow to their busiest use, so it allows a tenth more.
+/// Throws `Fault` if the heap went on growing. Buffers grow to their busiest use, so it allows 2 MB more.
 void require_flat_memory(const Coverage& coverage);
 
 }  // namespace fairshot::soak

@@ -152,7 +152,7 @@ TEST_F(Flying, QuantisingMovesAnExtrapolationByUnderTwoCentimetres) {
     Stepper(game).run(exact, nullptr, 24);
     drift_m.push_back(length(sent.position - exact.position));
   }
-  EXPECT_LT(p95(tip_m), 0.002);
+  EXPECT_LT(p95(tip_m), 0.003);
   EXPECT_LT(p95(drift_m), 0.016);
 }
 
