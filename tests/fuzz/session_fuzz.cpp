@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <set>
 
 #include "fuzz/script.hpp"
 #include "session/connection.hpp"

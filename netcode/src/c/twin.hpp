@@ -45,7 +45,8 @@ constexpr bool same_representation() {
 
 template <typename C, typename Cpp, typename... Checks>
 constexpr bool same_layout(Checks... members) {
-  return sizeof(C) == sizeof(Cpp) && alignof(C) == alignof(Cpp) && std::is_trivially_copyable_v<Cpp> &&
+  constexpr std::size_t c_alignment = alignof(C);
+  return sizeof(C) == sizeof(Cpp) && c_alignment == alignof(Cpp) && std::is_trivially_copyable_v<Cpp> &&
          member_count<C>() == sizeof...(members) && member_count<Cpp>() == sizeof...(members) &&
          (members.template operator()<C, Cpp>() && ...);
 }

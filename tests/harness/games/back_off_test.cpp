@@ -51,6 +51,7 @@ class Connection final : public MatchObserver {
   }
   float median_rtt_ms() const {
     std::vector<float> all;
+    all.reserve(samples.size());
     for (const Sample& each : samples) all.push_back(each.up.rtt_ms);
     std::sort(all.begin(), all.end());
     return all[all.size() / 2];
