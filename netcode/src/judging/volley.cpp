@@ -1,5 +1,7 @@
 #include "judging/volley.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace fairshot::detail {
 
 void Volley::add(const Origin& origin, Vec3d position, Vec3f velocity_mps) {
@@ -21,7 +23,11 @@ void Volley::fly(const Rules& rules, Tick tick, FlownStep* shared_step) {
 
   auto& [from, shares] = shared_step != nullptr ? *shared_step : own_step_;
   from.reset(count), shares.reset(count);
-  for (std::size_t axis = 0; axis < 3; ++axis) std::copy_n(positions_[axis], count, from[axis]);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    // In a large match, other volleys have pushed this one out of the cache since the last tick.
+    for (std::size_t round = 0; round < count; round += 16) hwy::Prefetch(velocities_[axis] + round);
+    std::copy_n(positions_[axis], count, from[axis]);
+  }
   float *const starts = shares[FlownStep::start_fraction], *const reach = shares[FlownStep::reach];
   std::fill_n(starts, older, 0.0F);
   for (std::size_t round = older; round < count; ++round) starts[round] = origin(round).fraction;

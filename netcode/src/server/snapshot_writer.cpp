@@ -1,5 +1,7 @@
 #include "server/snapshot_writer.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace fairshot::detail {
 namespace {
 
@@ -63,15 +65,26 @@ bool SnapshotWriter::predicts_well(const Seat& seat) const {
   return false;
 }
 
-void SnapshotWriter::code_state(const Seat& seat, Choice& choice) {
-  RecordHead& head = choice.head;
+RecordHead SnapshotWriter::with_baseline(const Seat& seat, RecordHead head) const {
+  if (head.kind != RecordKind::full) return head;
   const Mentions& mentions = seat.interests[head.slot].mentions;
   const SnapshotNumber baseline = mentions.all.within(seat.inbox.acknowledged()).last();
   if (baseline >= 0 && number_ - baseline < rules_.timing.snapshot_history - baseline_reserve &&
       !mentions.stateless.contains(baseline)) {
     head.kind = RecordKind::delta;
     head.baseline_age = static_cast<int>(number_ - baseline);
+    // In a large match baselines are old and seldom shared, so they have left the cache.
+    const Entity& entity = *store_.slots()[head.slot];
+    const Lane* lanes = entity.trail.find(baseline);
+    hwy::Prefetch(lanes), hwy::Prefetch(lanes + entity.type->codec.lane_count() / 2);
+    hwy::Prefetch(&coded_[head.baseline_age * choices_.size() + head.slot]);
   }
+  return head;
+}
+
+void SnapshotWriter::code_state(Choice& choice) {
+  const RecordHead& head = choice.head;
+  const SnapshotNumber baseline = number_ - head.baseline_age;
   Coded& coded = coded_[head.baseline_age * choices_.size() + head.slot];
   if (coded.number != number_) {
     if (coded_bytes_.size() < coded_size_ + max_coded_bytes) coded_bytes_.resize(2 * (coded_size_ + max_coded_bytes));
@@ -94,9 +107,10 @@ SnapshotWriter::Ages SnapshotWriter::choose(const Seat& seat, std::size_t budget
   Ages ages;
   std::size_t bits = 0, room_bits = 8 * budget_bytes;
   for (auto heads = priorities_.take(seat); !heads.empty(); heads = priorities_.take(seat)) {
+    for (const RecordHead& head : heads) choices_[head.slot] = {with_baseline(seat, head)};
     for (const RecordHead& head : heads) {
-      Choice& choice = choices_[head.slot] = {head};
-      if (head.kind == RecordKind::full) code_state(seat, choice);
+      Choice& choice = choices_[head.slot];
+      if (head.kind == RecordKind::full) code_state(choice);
       if (head.kind == RecordKind::owned)
         choice.bit_count = static_cast<std::uint32_t>(8 * (store_.slots()[head.slot]->type->exact.packed_bytes() + 1));
       const bool is_delta = choice.head.kind == RecordKind::delta;

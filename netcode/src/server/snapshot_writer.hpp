@@ -32,7 +32,8 @@ class SnapshotWriter {
 
   bool predicts_well(const Seat& seat) const;
   Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
-  void code_state(const Seat& seat, Choice& choice);
+  RecordHead with_baseline(const Seat& seat, RecordHead head) const;
+  void code_state(Choice& choice);
   /// Returns how many records fit. What is in `out` is whole only if all do.
   std::size_t write_chosen(const Seat& seat, Ages ages, std::size_t max_bytes, BitWriter& out) const;
   void write_body(const Seat& seat, const Choice& choice, BitWriter& out) const;
