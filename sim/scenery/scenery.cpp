@@ -73,7 +73,7 @@ void Tanks::describe_scenery(Scenery& scenery) const {
 }
 
 void Infantry::describe_scenery(Scenery& scenery) const {
-  scenery.ground.emplace(Scenery::Ground{});
+  scenery.ground.emplace();
   scenery.field_half_size_m = {map_.half_x_m, map_.half_y_m, 0};
   show_walls(map_.walls, scenery);
   scenery.looks[0].part_names = {"head", "torso", "legs"};

@@ -77,7 +77,8 @@ class Watcher final : public harness::MatchObserver {
     }
     for (const EffectEvent& event : client.effects()) log.effects.add(event.key, event.verdict, event.was_predicted);
     for (const FiringEvent& event : client.firings()) {
-      if ((log.rounds_by_shooter[event.shooter] += event.rounds) > rounds_by_shooter_[event.shooter]) {
+      log.rounds_by_shooter[event.shooter] += event.rounds;
+      if (log.rounds_by_shooter[event.shooter] > rounds_by_shooter_[event.shooter]) {
         throw Fault(fmt::format("client {} heard of more rounds than entity {} fired", index, event.shooter.value()));
       }
     }

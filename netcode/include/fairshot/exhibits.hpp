@@ -30,14 +30,15 @@ struct RoundSheet {
 
 // The replay
 
+/// Heights on a square grid from the origin, row by row along +y, which repeats without end. None is level at z = 0.
+struct SceneryGround {
+  double cell_m = 1;
+  std::uint32_t columns = 0;
+  std::vector<float> heights_m;
+};
+
 /// What a replay draws besides entities.
 struct Scenery {
-  /// Heights on a square grid from the origin, row by row along +y, which repeats without end. None is level at z = 0.
-  struct Ground {
-    double cell_m = 1;
-    std::uint32_t columns = 0;
-    std::vector<float> heights_m;
-  };
   /// A solid box: a wall, a crate, a house.
   struct Block {
     Pose pose;
@@ -60,12 +61,17 @@ struct Scenery {
     std::optional<std::uint16_t> canopy;  ///< The place in the hull of a part that the player looks out through.
   };
 
-  std::optional<Ground> ground;
+  std::optional<SceneryGround> ground;
   std::vector<Block> blocks;
   /// Half the size of the field, about the origin, if it has an edge. With z = 0, it is flat.
   std::optional<Vec3d> field_half_size_m;
   std::vector<Look> looks;                 ///< Comes with one for each type.
   std::vector<std::string> outcome_names;  ///< By `Hit::outcome`.
+};
+
+struct HitBurst {
+  Vec3f point;
+  float radius_m = 0;
 };
 
 /// The way that one hit takes inside its target. Points are in the target's frame.
@@ -76,14 +82,10 @@ struct HitPath {
     Of of = Of::round;
     Vec3f from, to;
   };
-  struct Burst {
-    Vec3f point;
-    float radius_m = 0;
-  };
 
   std::vector<Line> lines;
   std::vector<Vec3f> plates;  ///< Where the round met armour.
-  std::optional<Burst> burst;
+  std::optional<HitBurst> burst;
   std::vector<std::uint16_t> harmed;  ///< Places in `Scenery::Look::innards`.
   std::vector<std::string> notes;     ///< What happened, in order, a line each.
 };
