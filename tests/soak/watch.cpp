@@ -127,7 +127,7 @@ class Watcher final : public harness::MatchObserver {
 
   Tick ticks_in(double seconds) const { return std::llround(seconds * spec_.settings.tick_hz); }
   /// With a short window, or one copy of each input, mere jitter loses inputs.
-  bool can_be_late() const { return spec_.settings.late_window_ms >= 100; }
+  bool can_be_late() const { return spec_.settings.late_window_ms >= 100 && spec_.settings.input_copies != 1; }
 
   Convergence next_stretch() {
     const double from_s = cycles_++ * cycle_.length_s() + cycle_.checked_from_s();
