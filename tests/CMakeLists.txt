@@ -20,6 +20,7 @@ function(fairshot_tests module)
     fairshot_configure(${target})
     # Test bodies compile in half the time unoptimised. The work is in the libraries.
     target_compile_options(${target} PRIVATE -O0)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
     # Paths come through the environment, so that objects do not depend on where the checkout is.
@@ -64,14 +65,14 @@ target_link_libraries(c_example PRIVATE fairshot::netcode)
 add_test(NAME c_example COMMAND c_example)
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
-  # Instrumented code is slow to optimise. These two do little work, and benchmarks are here only to be linted.
+  # Instrumented code is slow to optimise, and these two do little work.
   target_compile_options(fairshot_reports PRIVATE -O0)
   target_compile_options(fairshot PRIVATE -O0)
-  set(only_on_request EXCLUDE_FROM_ALL)
-else()
+  else()
   add_subdirectory(browser)
 endif()
+# Their scripts build these. Linting keeps them up with the code.
 if(FAIRSHOT_BENCHMARKS)
-  add_subdirectory(bench ${only_on_request})
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
-add_subdirectory(fuzz ${only_on_request})
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
