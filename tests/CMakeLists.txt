@@ -68,7 +68,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # Instrumented code is slow to optimise, and these two do little work.
   target_compile_options(fairshot_reports PRIVATE -O0)
   target_compile_options(fairshot PRIVATE -O0)
-  else()
+else()
   add_subdirectory(browser)
 endif()
 # Their scripts build these. Linting keeps them up with the code.
