@@ -16,7 +16,7 @@ class BotClient {
  public:
   BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer);
 
-  void receive(Bytes packet, double arrived_s) { client_.receive(packet, local_s(arrived_s)); }
+  void receive(Bytes packet, double arrived_s) { cheater_.receive(client_, packet, local_s(arrived_s)); }
   /// Plays a frame, and returns the packets to send.
   std::span<const Bytes> play_frame(double now_s);
   /// When the first frame after `now_s` is due.
@@ -35,7 +35,7 @@ class BotClient {
   std::unique_ptr<Game> noisy_game_;  ///< Null unless the group has float noise.
   std::unique_ptr<Bot> bot_;
   Client client_;
-  Cheater cheater_{*game_, group_.cheat};
+  Cheater cheater_{*game_, group_.cheat, group_.cheat_ms};
   std::vector<std::byte> input_;
   double clock_origin_s_ = 0, clock_rate_ = 1, frame_phase_ = 0;
   bool has_ticked_ = false;

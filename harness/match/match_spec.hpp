@@ -31,6 +31,7 @@ struct ClientGroup {
   NameChoice bot, vehicle;
   OptionTable bot_options;
   Cheat cheat = Cheat::none;
+  double cheat_ms = default_cheat_ms;
   int team = 0;  ///< 0 is everyone's enemy.
   std::optional<Vec3d> spawn;
   LinkSpec link;
@@ -62,6 +63,7 @@ struct MatchSpec {
 
 inline constexpr double max_match_s = 7 * 24 * 3600;
 inline constexpr double min_frame_hz = 1, max_frame_hz = 1000;
+inline constexpr double max_cheat_ms = 10'000;
 inline constexpr double max_clock_drift_ppm = 100'000;
 
 /// Makes the game and each group's bot once. Throws `InputError` for an unknown name or option, or a bad value.

@@ -194,6 +194,7 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const Clien
   read_options(reader.table("bot_options"), "", group.bot_options);
   const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
   group.cheat = static_cast<Cheat>(reader.choice("cheat", cheats).value_or(0));
+  group.cheat_ms = reader.number("cheat_ms", 0, max_cheat_ms).value_or(group.cheat_ms);
   group.team = static_cast<int>(reader.whole("team", 0, 255).value_or(group.team));
   group.spawn = reader.vector("spawn", max_spawn_m);
   if (const TomlValue* link = reader.table("link")) group.link = read_link(*link);

@@ -42,6 +42,7 @@ void add_group(Fingerprint& print, const ClientGroup& group) {
   print.add("bot", group.bot.name.empty() ? "ace" : group.bot.name);
   print.add("bot_option", group.bot_options);
   if (group.cheat != Cheat::none) print.add("cheat", std::string(cheat_names[static_cast<int>(group.cheat)]));
+  if (is_timed(group.cheat)) print.add("cheat_ms", group.cheat_ms);
   print.add("vehicle", group.vehicle.name);
   print.add("team", group.team);
   print.add("spawn", group.spawn);

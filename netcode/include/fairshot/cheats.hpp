@@ -16,19 +16,30 @@ enum class Cheat : std::uint8_t {
   future_view,    ///< Claims snapshots that have not been taken yet.
   false_ack,      ///< Acknowledges events that were never sent.
   lag_switch,     ///< Holds its packets for 1.5 s in every 4, and then lets them go.
+  stay_late,      ///< Runs its clock `cheat_ms` behind, so that it acts on newer snapshots than others do.
+  /// Sends nothing for `cheat_ms` whenever it is about to leave cover, or opens fire. It looks like a loss burst.
+  timed_lag_switch,
+  /// While it fires, keeps an old view for up to `cheat_ms` whenever that suits its next round better than the newest.
+  best_view,
 };
-inline constexpr std::array<std::string_view, 10> cheat_names = {
-    "none",          "speed",      "flood",       "out-of-range", "not-a-number",
-    "other-vehicle", "stale-view", "future-view", "false-ack",    "lag-switch"};
+inline constexpr std::array<std::string_view, 13> cheat_names = {
+    "none",        "speed",     "flood",      "out-of-range", "not-a-number",     "other-vehicle", "stale-view",
+    "future-view", "false-ack", "lag-switch", "stay-late",    "timed-lag-switch", "best-view"};
+
+/// Whether `cheat_ms` means anything to a cheat.
+constexpr bool is_timed(Cheat cheat) { return cheat >= Cheat::stay_late; }
+inline constexpr double default_cheat_ms = 200;
 
 class FAIRSHOT_API Cheater {
  public:
   /// `game` must outlive the cheater.
-  Cheater(const Game& game, Cheat cheat);
+  Cheater(const Game& game, Cheat cheat, double cheat_ms = default_cheat_ms);
   Cheater(Cheater&&) noexcept;
   Cheater& operator=(Cheater&&) noexcept;
   ~Cheater();
 
+  /// In place of `client.receive`. Only `best_view` needs it.
+  void receive(Client& client, Bytes packet, double now_s);
   /// After each `Client::update`: what to send in place of `client.outgoing()`. Valid until the next call. A cheater
   /// is honest until its client plays.
   std::span<const Bytes> forge(const Client& client, double now_s);

@@ -1,3 +1,5 @@
+#include "cheats/lag_switch.hpp"
+#include "cheats/view_picker.hpp"
 #include "fairshot/cheats.hpp"
 #include "inputs/input_codec.hpp"
 #include "wire/packets.hpp"
@@ -8,10 +10,17 @@ using namespace detail;
 
 class Cheater::Impl {
  public:
-  Impl(const Game& game, Cheat cheat) : game_(game), cheat_(cheat) {}
+  Impl(const Game& game, Cheat cheat, double cheat_ms) : game_(game), cheat_(cheat), cheat_s_(cheat_ms / 1000) {
+    if (cheat == Cheat::best_view) view_picker_.emplace(game, cheat_s_);
+  }
+
+  void receive(Client& client, Bytes packet, double now_s) {
+    view_picker_ ? view_picker_->receive(client, packet, now_s) : client.receive(packet, now_s);
+  }
 
   std::span<const Bytes> forge(const Client& client, double now_s) {
     sent_.clear();
+    if (view_picker_) view_picker_->update(now_s);
     const Bytes honest = client.outgoing();
     if (honest.empty()) return {};
     if (cheat_ == Cheat::none || client.status() != Client::Status::playing) return {&sent_.emplace_back(honest), 1};
@@ -21,9 +30,13 @@ class Cheater::Impl {
       start_s_ = now_s;
     }
     elapsed_s_ = now_s - start_s_;
+    if (view_picker_) view_picker_->choose(*rules_, client, now_s);
+    if (cheat_ == Cheat::timed_lag_switch && lag_switch_.is_cut(*rules_, client, now_s)) return {};
     if (!holding_) forged_.clear();
     InputPacket packet = *reader_.upstream(honest);
-    rewrite_inputs(packet, client.tick());
+    if (!is_timed(cheat_)) rewrite_inputs(packet, client.tick());
+    // The server echoes this, so the client takes its packets for that much faster than they are.
+    if (cheat_ == Cheat::stay_late) packet.sent_at_us += static_cast<std::uint32_t>(cheat_s_ * 1e6);
     if (cheat_ == Cheat::other_vehicle) packet.epoch = packet.epoch == 1 ? 2 : packet.epoch - 1;
     if (cheat_ == Cheat::false_ack) packet.reliable.ack += 1000;
     for (int copy = 0; copy < (cheat_ == Cheat::flood ? 20 : 1); ++copy) {
@@ -84,7 +97,10 @@ class Cheater::Impl {
 
   const Game& game_;
   Cheat cheat_;
+  double cheat_s_;
   std::optional<Rules> rules_;
+  TimedLagSwitch lag_switch_{cheat_s_};
+  std::optional<ViewPicker> view_picker_;
   Tick first_tick_ = 0;
   double start_s_ = 0, elapsed_s_ = 0;
   bool holding_ = false;
@@ -95,11 +111,13 @@ class Cheater::Impl {
   std::vector<Bytes> sent_;
 };
 
-Cheater::Cheater(const Game& game, Cheat cheat) : impl_(std::make_unique<Impl>(game, cheat)) {}
+Cheater::Cheater(const Game& game, Cheat cheat, double cheat_ms)
+    : impl_(std::make_unique<Impl>(game, cheat, cheat_ms)) {}
 Cheater::Cheater(Cheater&&) noexcept = default;
 Cheater& Cheater::operator=(Cheater&&) noexcept = default;
 Cheater::~Cheater() = default;
 
+void Cheater::receive(Client& client, Bytes packet, double now_s) { impl_->receive(client, packet, now_s); }
 std::span<const Bytes> Cheater::forge(const Client& client, double now_s) { return impl_->forge(client, now_s); }
 
 }  // namespace fairshot
