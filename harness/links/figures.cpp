@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/links/link_counts.hpp"
+#include "harness/links/loss_model.hpp"
 #include "harness/links/replay.hpp"
 
 namespace fairshot::harness {
@@ -32,6 +33,7 @@ PathFigures achieved_figures(const PathCounts& counts) {
           .jitter_ms = std::sqrt(std::max(0.0, share_of(counts.delay_square_sum, passed) - mean * mean)) / 100,
           .loss = share_of(counts.lost, counts.sent),
           .burst_packets = share_of(counts.lost, counts.loss_runs),
+          .burst_ms = share_of(counts.burst_sum_10us, counts.bursts) / 100,
           .duplicate = share_of(counts.duplicated, passed),
           .corrupt = share_of(counts.corrupted, passed)};
 }
@@ -43,8 +45,11 @@ PathFigures requested_figures(const PathSpec& path) {
                       .loss = path.loss + traced.loss - path.loss * traced.loss,
                       .duplicate = path.duplicate,
                       .corrupt = path.corrupt};
-  // How many packets a trace's blackout or a leaky burst takes in a row is not one of the settings.
-  if (path.loss > 0 && path.loss < 1 && traced.loss == 0 && path.loss_in_burst == 1 && path.loss_between_bursts == 0) {
+  // How many packets a trace's blackout, a timed burst or a leaky one takes in a row is not one of the settings.
+  if (path.burst_ms > 0) {
+    figures.burst_ms = has_bursts(path) ? path.burst_ms : 0;
+  } else if (path.loss > 0 && path.loss < 1 && traced.loss == 0 && path.loss_in_burst == 1 &&
+             path.loss_between_bursts == 0) {
     figures.burst_packets = path.burst_packets > 0 ? path.burst_packets : 1 / (1 - path.loss);
   }
   return figures;

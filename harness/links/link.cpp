@@ -34,7 +34,7 @@ class Link::Path {
     counts.sent_bytes += wire_bytes;
 
     const double traced_s = traced_delay_s(now_s);
-    if (loss_.loses() || traced_s == never) return count_loss();
+    if (loss_.loses(now_s, counts) || traced_s == never) return count_loss();
     const double departure_s = bottleneck_.pass(now_, now_s, wire_bytes);
     if (departure_s == never) {
       ++counts.overflowed;
@@ -101,7 +101,7 @@ class Link::Path {
       } else if (now_s < start_s + phase.for_s) {
         next_change_s_ = std::min(next_change_s_, start_s + phase.for_s);
         for (const Phase::Change& change : phase.changes) {
-          if (change.direction == direction_) now_.*change.field = change.value;
+          if (change.direction == direction_) set_field(now_, change.field, change.value);
         }
       } else if (phase.every_s > 0) {
         next_change_s_ = std::min(next_change_s_, start_s + phase.every_s);
@@ -127,7 +127,7 @@ class Link::Path {
   double trace_start_s_;
   double next_change_s_ = -never;
 
-  LossModel loss_{stream("link loss")};
+  LossModel loss_{stream("link loss"), stream("link bursts")};
   Bottleneck bottleneck_{trace_start_s_};
   DelayModel delay_{stream("link jitter")};
   Random overtaking_ = stream("link overtaking");

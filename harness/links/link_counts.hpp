@@ -22,13 +22,16 @@ struct PathCounts {
   /// Over packets that were not lost. The unit of 10 microseconds lets the squares of a day's play fit.
   std::uint64_t delay_sum_10us = 0;
   std::uint64_t delay_square_sum = 0;
+  /// The bursts that `burst_ms` began, whether or not a packet met them, and their lengths.
+  std::uint64_t bursts = 0;
+  std::uint64_t burst_sum_10us = 0;
 
   PathCounts& operator+=(const PathCounts& other);
   friend bool operator==(const PathCounts&, const PathCounts&) = default;
 };
 
 /// Every count by name, for storing them.
-inline constexpr std::array<std::pair<std::string_view, std::uint64_t PathCounts::*>, 10> path_count_fields{{
+inline constexpr std::array<std::pair<std::string_view, std::uint64_t PathCounts::*>, 12> path_count_fields{{
     {"sent", &PathCounts::sent},
     {"sent_bytes", &PathCounts::sent_bytes},
     {"lost", &PathCounts::lost},
@@ -39,6 +42,8 @@ inline constexpr std::array<std::pair<std::string_view, std::uint64_t PathCounts
     {"reordered", &PathCounts::reordered},
     {"delay_sum_10us", &PathCounts::delay_sum_10us},
     {"delay_square_sum", &PathCounts::delay_square_sum},
+    {"bursts", &PathCounts::bursts},
+    {"burst_sum_10us", &PathCounts::burst_sum_10us},
 }};
 
 inline PathCounts& PathCounts::operator+=(const PathCounts& other) {

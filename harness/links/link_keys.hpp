@@ -25,11 +25,12 @@ struct KeyRule {
   std::string_view help;
   double min = 0, max = 0;  ///< Of a number.
   double PathSpec::*field = nullptr;
-  double field_share = 1;  ///< How much of the value each direction takes.
+  double field_share = 1;     ///< How much of the value each direction takes.
+  bool zero_is_none = false;  ///< 0 is allowed too, and turns the key off.
 };
 
 // clang-format off
-inline constexpr std::array<KeyRule, 26> link_key_rules{{
+inline constexpr std::array<KeyRule, 27> link_key_rules{{
   {"rtt_ms", anywhere & ~for_one_way, "mean round-trip time, half each way", 0, 60'000, &PathSpec::delay_ms, 0.5},
   {"delay_ms", anywhere & ~for_both_ways, "mean delay of one direction", 0, 30'000, &PathSpec::delay_ms},
   {"jitter_ms", anywhere, "standard deviation of the delay, each way", 0, 10'000, &PathSpec::jitter_ms},
@@ -38,7 +39,8 @@ inline constexpr std::array<KeyRule, 26> link_key_rules{{
   {"reorder", in_link | any_way, "whether jitter may reorder packets"},
   {"overtake", anywhere, "share of packets that skip the delay", 0, 1, &PathSpec::overtake},
   {"loss", anywhere, "share of packets lost, each way", 0, 1, &PathSpec::loss},
-  {"burst_packets", anywhere, "mean length of a run of losses", 1, 1e6, &PathSpec::burst_packets},
+  {"burst_packets", anywhere, "mean length of a run of losses, in packets", 1, 1e6, &PathSpec::burst_packets, 1, true},
+  {"burst_ms", anywhere, "mean length of a run of losses, in time", 1, 600'000, &PathSpec::burst_ms, 1, true},
   {"loss_in_burst", anywhere, "share of packets lost during a burst", 0, 1, &PathSpec::loss_in_burst},
   {"loss_between_bursts", anywhere, "share of packets lost outside bursts", 0, 1, &PathSpec::loss_between_bursts},
   {"duplicate", anywhere, "share of packets that arrive twice", 0, 1, &PathSpec::duplicate},

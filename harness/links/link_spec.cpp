@@ -79,7 +79,8 @@ struct LinkEntry : LinkSetting {
       const char* end = typed->data() + typed->size();
       if (std::from_chars(typed->data(), end, result).ptr != end) result = std::numeric_limits<double>::quiet_NaN();
     }
-    if (result >= rule->min && result <= rule->max) return result + 0.0;  // Without a sign on zero.
+    if (result == 0 && (rule->min == 0 || rule->zero_is_none)) return 0;  // Without a sign.
+    if (result >= rule->min && result <= rule->max) return result;
     const bool percent = rule->max == 1 && result > 1 && result <= 100;
     fail(fmt::format("must be a number from {} to {}{}", rule->min, rule->max,
                      percent ? fmt::format("; for {}%, write {}", result, result / 100) : ""));
@@ -102,6 +103,17 @@ struct LinkEntry : LinkSetting {
   }
 };
 
+/// Either key replaces the other, so in one table neither could be said to win.
+void refuse_two_burst_lengths(const std::vector<LinkEntry>& entries) {
+  std::map<std::pair<std::optional<std::size_t>, std::optional<Direction>>, const KeyRule*> by_table;
+  for (const LinkEntry& entry : entries) {
+    if ((entry.rule->name != "burst_ms" && entry.rule->name != "burst_packets") || entry.number() == 0) continue;
+    if (by_table.try_emplace({entry.phase, entry.direction}, entry.rule).first->second != entry.rule) {
+      entry.fail("is one of two lengths for a burst: keep burst_ms or burst_packets, or set the other to 0");
+    }
+  }
+}
+
 class LinkBuilder {
  public:
   /// Lays the settings over what is there.
@@ -112,6 +124,7 @@ class LinkBuilder {
       return (entry.direction ? 3 : 1) + (entry.rule->name == "netem" ? 0 : 1);
     };
     std::stable_sort(entries.begin(), entries.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    refuse_two_burst_lengths(entries);
 
     std::map<std::size_t, std::vector<LinkEntry>> phases;
     for (const LinkEntry& entry : entries) {
@@ -142,7 +155,7 @@ class LinkBuilder {
     const std::string_view name = entry.rule->name;
     given_.insert_or_assign({direction, name}, entry);
     if (entry.rule->field != nullptr) {
-      path.*entry.rule->field = entry.number() * entry.rule->field_share;
+      set_field(path, entry.rule->field, entry.number() * entry.rule->field_share);
     } else if (name == "reorder") {
       path.reorder = entry.flag();
     } else if (name == "jitter_shape") {
@@ -223,16 +236,16 @@ class LinkBuilder {
       given(direction, "jitter_correlation")
           ->fail("needs reorder = true; packets kept in order are correlated already");
     }
+    const bool bursts = path.burst_packets > 0 || path.burst_ms > 0;
     for (const std::string_view name : {"loss_in_burst", "loss_between_bursts"}) {
-      if (given(direction, name) != nullptr && path.burst_packets == 0)
-        given(direction, name)->fail("needs burst_packets");
+      if (given(direction, name) != nullptr && !bursts) given(direction, name)->fail("needs burst_ms or burst_packets");
     }
-    if (path.burst_packets == 0 || path.loss == 0 || path.loss == 1) return;
-    const LinkEntry& burst = *given(direction, "burst_packets");
+    if (!bursts || path.loss == 0 || path.loss == 1) return;
+    const LinkEntry& burst = *given(direction, path.burst_ms > 0 ? "burst_ms" : "burst_packets");
     if (path.loss < path.loss_between_bursts || path.loss > path.loss_in_burst) {
       burst.fail("needs a loss between loss_between_bursts and loss_in_burst");
     }
-    if (path.loss == path.loss_in_burst) return;
+    if (path.loss == path.loss_in_burst || path.burst_ms > 0) return;
     const double shortest = share_in_bursts(path) / (1 - share_in_bursts(path));
     if (path.burst_packets < shortest * (1 - 1e-9)) {
       burst.fail(fmt::format("must be at least {:.4g} for a loss of {}: shorter runs cannot lose that much", shortest,
@@ -251,6 +264,12 @@ const KeyRule& one_way_rule(double PathSpec::*field) {
 }
 
 }  // namespace
+
+void set_field(PathSpec& path, double PathSpec::*field, double value) {
+  const bool is_burst_length = field == &PathSpec::burst_ms || field == &PathSpec::burst_packets;
+  if (is_burst_length && value > 0) path.burst_ms = path.burst_packets = 0;
+  path.*field = value;
+}
 
 LinkSpec make_link_spec(std::span<const LinkSetting> settings) {
   LinkBuilder builder;

@@ -31,6 +31,7 @@ struct PathSpec {
   double overtake = 0;
   double loss = 0;
   double burst_packets = 0;  ///< 0 for independent losses.
+  double burst_ms = 0;       ///< Bursts that last a time, in place of `burst_packets`.
   double loss_in_burst = 1;
   double loss_between_bursts = 0;
   double duplicate = 0;
@@ -40,6 +41,9 @@ struct PathSpec {
   double queue_ms = 0;  ///< 0 for no limit but `queue_packets`.
   std::shared_ptr<const Replay> trace;
 };
+
+/// Sets one number. A burst's length, in time or in packets, replaces the other.
+void set_field(PathSpec& path, double PathSpec::*field, double value);
 
 /// Conditions that hold for a while: a spike, an outage, a new route. Where phases overlap, the later in the list wins,
 /// key by key.
@@ -95,6 +99,7 @@ struct PathFigures {
   double jitter_ms = 0;      ///< The standard deviation of the delay.
   double loss = 0;           ///< With packets dropped by a full queue.
   double burst_packets = 0;  ///< The mean length of a run of losses, or 0 if there is none or it is not known.
+  double burst_ms = 0;       ///< The mean length of the bursts that the key `burst_ms` makes, or 0.
   double duplicate = 0;
   double corrupt = 0;
 };

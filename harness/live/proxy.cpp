@@ -11,8 +11,9 @@ namespace fairshot::harness {
 namespace {
 
 std::string proxy_row(std::string_view label, const PathFigures& figures) {
-  return fmt::format("{:<15}{:>9.2f}{:>11.2f}{:>8.4f}{:>15.2f}{:>11.4f}{:>9.4f}", label, figures.delay_ms,
-                     figures.jitter_ms, figures.loss, figures.burst_packets, figures.duplicate, figures.corrupt);
+  return fmt::format("{:<15}{:>9.2f}{:>11.2f}{:>8.4f}{:>15.2f}{:>10.1f}{:>11.4f}{:>9.4f}", label, figures.delay_ms,
+                     figures.jitter_ms, figures.loss, figures.burst_packets, figures.burst_ms, figures.duplicate,
+                     figures.corrupt);
 }
 
 std::string proxy_rows(const std::string& direction, const PathSpec& requested, const PathCounts& counts) {
@@ -52,8 +53,8 @@ void run_proxy(const ProxySpec& spec, const std::atomic<bool>& stop, std::ostrea
 
   const LinkCounts counts = relay.counts();
   const Relay::Lateness late = relay.lateness();
-  out << fmt::format("{:<15}{:>9}{:>11}{:>8}{:>15}{:>11}{:>9}{:>10}\n", "", "delay_ms", "jitter_ms", "loss",
-                     "burst_packets", "duplicate", "corrupt", "packets")
+  out << fmt::format("{:<15}{:>9}{:>11}{:>8}{:>15}{:>10}{:>11}{:>9}{:>10}\n", "", "delay_ms", "jitter_ms", "loss",
+                     "burst_packets", "burst_ms", "duplicate", "corrupt", "packets")
       << proxy_rows("up", spec.link.up, counts.up) << proxy_rows("down", spec.link.down, counts.down)
       << fmt::format("clients: {}; packets left {:.3f} ms after they were due on average, and {:.3f} ms at worst\n",
                      clients, late.packets != 0 ? late.total_s * 1000 / static_cast<double>(late.packets) : 0,

@@ -137,6 +137,7 @@ Figures link_figures(const PathFigures& up, const PathFigures& down) {
     figures[prefix + "duplicate"] = path.duplicate;
     figures[prefix + "corrupt"] = path.corrupt;
     if (path.burst_packets > 0) figures[prefix + "burst_packets"] = path.burst_packets;
+    if (path.burst_ms > 0) figures[prefix + "burst_ms"] = path.burst_ms;
   }
   std::erase_if(figures, [](const auto& figure) { return !std::isfinite(figure.second); });
   return figures;

@@ -98,6 +98,35 @@ TEST(Link, LossHasItsRateAndRunLength) {
   EXPECT_EQ(probe(link_spec({{"loss", 1.0}, {"burst_packets", 8.0}}), {.packets = 100}).loss(), 1);
 }
 
+TEST(Link, TimedBurstsKeepTheirLengthAndLossAtAnyPacketRate) {
+  const LinkSpec spec = link_spec({{"loss", 0.2}, {"burst_ms", 100.0}});
+  const Probed slow = probe(spec, {.rate_hz = 50, .packets = 40'000});
+  const Probed fast = probe(spec, {.rate_hz = 400, .packets = 320'000});
+  EXPECT_NEAR(fast.loss(), 0.2, 0.023);
+  EXPECT_NEAR(fast.mean_loss_run() * 2.5, 100, 10);
+  // The same moments are dark at both rates.
+  for (std::size_t i = 0; i < slow.delays_ms.size(); ++i) ASSERT_EQ(slow.delays_ms[i], fast.delays_ms[8 * i]) << i;
+  EXPECT_NEAR(achieved_figures(slow.counts.up).burst_ms, fast.mean_loss_run() * 2.5, 3);
+  EXPECT_EQ(requested_figures(spec.up).burst_ms, 100);
+  EXPECT_EQ(requested_figures(spec.up).burst_packets, 0);
+}
+
+TEST(Link, ABurstLengthReplacesTheOtherKindAndOutlastsUnrelatedPhases) {
+  const LinkSpec wifi = link_spec({{"preset", "wifi"}, {"down.burst_ms", 50.0}});
+  EXPECT_EQ((std::vector{wifi.up.burst_packets, wifi.up.burst_ms, wifi.down.burst_packets, wifi.down.burst_ms}),
+            (std::vector<double>{2, 0, 0, 50}));
+  const auto phased = [](const char* key, double value) {
+    return probe(link_spec({{"loss", 0.2},
+                            {"burst_ms", 500.0},
+                            {"phases.0.at_s", 0.0},
+                            {"phases.0.for_s", key == std::string("phases.0.duplicate") ? 0.05 : 0.1},
+                            {"phases.0.every_s", 0.1},
+                            {key, value}}));
+  };
+  EXPECT_NEAR(phased("phases.0.duplicate", 0.5).mean_loss_run(), 30, 9);
+  EXPECT_LT(phased("phases.0.burst_packets", 2).mean_loss_run(), 2.2);
+}
+
 TEST(Link, GilbertElliottLosesInBothStates) {
   // Bad a fifth of the time. Two losses in a row: .2 * .7 * (.9 * .7 + .1 * .05) + .8 * .05 * (.975 * .05 + .025 * .7).
   const Probed probed = probe(link_spec({{"netem", "loss gemodel 2.5% 10% 70% 5%"}}), {.packets = 100'000});
@@ -271,6 +300,7 @@ TEST(LinkSpec, BadSettingsNameThePlaceAndCause) {
       {{{"delay_ms", 5.0}}, "for one direction"},
       {{{"jitter_ms", 5.0}}, "needs a delay"},
       {{{"loss", 0.8}, {"burst_packets", 2.0}}, "at least 4"},
+      {{{"burst_ms", 50.0}, {"burst_packets", 2.0}}, "keep burst_ms or burst_packets"},
       {{{"preset", "starlnk"}}, "did you mean 'starlink'"},
       {{{"netem", "delay 5mbit"}}, "wrong unit"},
       {{{"netem", "slot 1ms"}}, "not supported"},
