@@ -154,6 +154,9 @@ void ShotLog::for_each_round(const LoggedShooter& shooter, std::optional<double>
         .victim_covered = flag(Facts::victim_covered),
         .confirm_ms = number(Facts::confirm_ms),
         .fair_distance_m = fair_distance_m.value_or(number(Facts::fair_distance_m).value_or(1)),
+        .overkill = flag(Facts::overkill),
+        .unseen_shooter = flag(Facts::unseen_shooter),
+        .felt_behind_cover = flag(Facts::felt_behind_cover),
         .truth_known = logged_by(&File::has_truth),
         .ghosts_known = has_ghosts,
         .unmatched = !by_client || !by_server};

@@ -48,12 +48,21 @@ struct LoggedFacts {
     name_count
   };
   enum Number : std::uint8_t { ghost_m, confirm_ms, fair_distance_m, number_count };
-  enum Flag : std::uint8_t { behind_cover, victim_covered, client_fired, server_fired, flag_count };
+  enum Flag : std::uint8_t {
+    behind_cover,
+    victim_covered,
+    client_fired,
+    server_fired,
+    overkill,
+    unseen_shooter,
+    felt_behind_cover,
+    flag_count
+  };
 
   // What is not given is the least value, so that of two rows about a round the greater is what is known.
   std::array<double, number_count> numbers{-1, -1, -1};
   std::array<NameTable::Id, name_count> names{};
-  std::array<std::int8_t, flag_count> flags{-1, -1, -1, -1};
+  std::array<std::int8_t, flag_count> flags{-1, -1, -1, -1, -1, -1, -1};
   std::uint32_t file = 0;
 
   friend bool operator==(const LoggedFacts&, const LoggedFacts&) = default;

@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::array<std::string_view, LoggedFacts::number_count> logged_number_columns = {"ghost_m", "confirm_ms",
                                                                                            "fair_distance_m"};
-constexpr std::array<std::string_view, LoggedFacts::flag_count> logged_flag_columns = {"behind_cover", "victim_covered",
-                                                                                       "client_fired", "server_fired"};
+constexpr std::array<std::string_view, LoggedFacts::flag_count> logged_flag_columns = {
+    "behind_cover", "victim_covered", "client_fired",     "server_fired",
+    "overkill",     "unseen_shooter", "felt_behind_cover"};
 
 bool is_decimal_digit(char letter) { return letter >= '0' && letter <= '9'; }
 char lower_ascii(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter; }

@@ -26,15 +26,20 @@ double end_of_hitch(const Hitch& hitch, double at_s) {
 
 }  // namespace
 
-void play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s) {
+bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s) {
   if (client.status() == Client::Status::refused) {
     throw std::runtime_error("the server refused a client: " + std::string(client.refusal()));
   }
   if (client.status() == Client::Status::playing) bot.play(client, now_s, input.data());
   client.update(now_s, input.data());
+  bool pressed = false;
   for (const Field& field : input_type.fields) {
-    if (field.role == Role::action) std::fill_n(&input[field.offset], field.count, std::byte{0});
+    if (field.role != Role::action) continue;
+    for (std::byte& presses : input.subspan(field.offset, field.count)) {
+      pressed |= std::exchange(presses, std::byte{0}) != std::byte{0};
+    }
   }
+  return pressed;
 }
 
 BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer)
@@ -58,9 +63,9 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
 
 std::span<const Bytes> BotClient::play_frame(double now_s) {
   const double own_s = local_s(now_s);
-  play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
-  scorer_.drew_frame(
-      {client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s});
+  const bool pressed = play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
+  scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s,
+                      client_.effects(), client_.statistics().corrections, pressed});
   return cheater_.forge(client_, own_s);
 }
 

@@ -9,7 +9,8 @@
 namespace fairshot::harness {
 
 /// Lets the bot set `input`, updates the client with it, and lets go of its actions. Throws if the server refused.
-void play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s);
+/// Returns whether an action was pressed.
+bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s);
 
 /// Times are the match's. The client and its bot see only this machine's clock.
 class BotClient {

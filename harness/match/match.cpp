@@ -1,10 +1,13 @@
 // Plays one seed: the server's ticks and every client's frames in order of time, each shown to the scorer.
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <queue>
 
 #include "harness/match/bot_client.hpp"
 #include "harness/match/network.hpp"
 #include "harness/match/observer.hpp"
+#include "harness/match/sides.hpp"
 #include "harness/match/timeline_recorder.hpp"
 #include "harness/scoring/scorer.hpp"
 
@@ -59,6 +62,7 @@ class Match final : MatchEndpoints {
   std::optional<double> client_turn(std::size_t client, double now_s);
   void choose_scored_ticks(double now_s);
   void count_while_scored(std::size_t client, double now_s);
+  void count_seat(std::size_t client);
   void sample_timeline(std::size_t client);
   bool is_awaited(std::size_t client, double now_s) const;
   bool is_over(double now_s) const;
@@ -79,6 +83,12 @@ class Match final : MatchEndpoints {
   Tick next_final_tick_ = 0;
   std::optional<Tick> last_scored_tick_;
 };
+
+/// Every member is a count, so a new kind is never left out.
+std::uint64_t total_of(const Violations& violations) {
+  const auto counts = std::bit_cast<std::array<std::uint64_t, sizeof(Violations) / sizeof(std::uint64_t)>>(violations);
+  return std::reduce(counts.begin(), counts.end());
+}
 
 ServerConfig server_config(const MatchSpec& spec, std::uint64_t seed, MatchObserver* observer) {
   ServerConfig config{.settings = spec.settings, .seed = game_seed(spec, seed)};
@@ -141,7 +151,15 @@ ClientId Match::seat(std::size_t client) {
   return player.client;
 }
 
+/// Adds what the server holds about a client's seat, which is about to close.
+void Match::count_seat(std::size_t client) {
+  Participant& participant = participants_[client];
+  if (participant.seat == no_client) return;
+  participant.counted.violations += total_of(server_.statistics(participant.seat).violations);
+}
+
 void Match::unseat(std::size_t client) {
+  count_seat(client);
   const ClientId seat = std::exchange(participants_[client].seat, no_client);
   server_game_->unseat(server_.world(), seat);
   server_.remove_client(seat);
@@ -162,7 +180,8 @@ void Match::server_turn(double now_s) {
   server_.update(now_s);
   network_->send_from_server(server_.outgoing(), now_s);
 
-  scorer_.server_updated({server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s});
+  scorer_.server_updated(
+      {server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s, server_.tick()});
   if (hooks_.observer != nullptr) hooks_.observer->server_updated(*server_game_, server_, now_s);
   for (; next_final_tick_ <= server_.final_tick(); ++next_final_tick_) {
     scorer_.finalise(next_final_tick_, server_.entities_at(next_final_tick_));
@@ -182,6 +201,7 @@ std::optional<double> Match::client_turn(std::size_t client, double now_s) {
   } else if (now_s >= leave_s) {
     participant.stage = Participant::Stage::left;
     participant.machine.reset();
+    participant.scorer->left();
     network_->disconnect(client, now_s);
     return std::nullopt;
   } else {
@@ -266,13 +286,15 @@ SeedTally Match::collect(double now_s) {
     const ClientGroup& group = *roster_[client].group;
     const bool never_connected =
         !participant.has_played && group.leave_s.value_or(now_s) >= group.join_s + connect_limit_s;
+    count_seat(client);
     Tally tally = participant.scorer->finish();
     tally.merge(participant.counted);
     tally.inputs = std::max<std::uint64_t>(tally.inputs, participant.owed_inputs);
-    tally.seats = 1;
+    tally.seats = tally.policed_seats = 1;
     tally.disconnects = network_->drops(client) + (never_connected ? 1 : 0);
     result.clients.push_back({roster_[client].group_index, std::move(tally)});
   }
+  share_kills(roster_, result.clients);
   if (spec_.lethal) award_wins(roster_, result.clients);
   return result;
 }

@@ -71,25 +71,4 @@ std::unique_ptr<Bot> make_group_bot(const ClientGroup& group, const Playable& ga
   return bot;
 }
 
-void award_wins(std::span<const Entrant> roster, std::span<ClientTally> clients) {
-  const auto side_of = [&](std::size_t i) {
-    const int team = roster[i].group->team;
-    return std::pair(team, team == 0 ? i : 0);
-  };
-  std::map<std::pair<int, std::size_t>, std::int64_t> margins;
-  for (std::size_t i = 0; i < clients.size(); ++i) {
-    const Tally& tally = clients[i].tally;
-    if (tally.played_us != 0) margins[side_of(i)] += static_cast<std::int64_t>(tally.kills - tally.deaths);
-  }
-  if (margins.size() < 2) return;
-  const auto margin_of = [](const auto& side) { return side.second; };
-  const std::int64_t best = std::ranges::max_element(margins, {}, margin_of)->second;
-  const bool is_shared = std::ranges::count(margins, best, margin_of) > 1;
-  for (std::size_t i = 0; i < clients.size(); ++i) {
-    Tally& tally = clients[i].tally;
-    if (tally.played_us == 0) continue;
-    ++(margins[side_of(i)] < best ? tally.losses : is_shared ? tally.draws : tally.wins);
-  }
-}
-
 }  // namespace fairshot::harness

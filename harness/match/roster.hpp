@@ -19,7 +19,4 @@ std::vector<Entrant> make_roster(const MatchSpec& spec, const Playable& game, st
 std::unique_ptr<Playable> make_match_game(const MatchSpec& spec, std::uint64_t seed);
 std::unique_ptr<Bot> make_group_bot(const ClientGroup& group, const Playable& game, Random random);
 
-/// Fills in wins, losses and draws. A side is a team, or a client without one.
-void award_wins(std::span<const Entrant> roster, std::span<ClientTally> clients);
-
 }  // namespace fairshot::harness

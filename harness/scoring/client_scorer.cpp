@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "harness/scoring/sight.hpp"
+
 namespace fairshot::harness {
 namespace {
 
@@ -35,17 +37,20 @@ bool has_ended(const Scene& scene, EntityId id) {
 
 }  // namespace
 
-ClientScorer::ClientScorer(const ScoringRules& rules, const SceneHistory& truth, PeekMeter& peeks,
-                           const ShotRow& blank_row, OnShot on_shot)
+ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
+                           OnShot on_shot)
     : rules_(rules),
-      truth_(truth),
+      truth_(truth.scenes),
+      kills_(truth.kills),
       peeks_(peeks),
       blank_row_(blank_row),
       on_shot_(std::move(on_shot)),
       drawn_(rules),
-      view_(rules),
+      view_(rules, truth),
+      as_victim_(rules),
+      responses_(rules),
       seen_flights_(rules, drawn_, [this](RoundRecord& round, const Impact* impact) { end_seen(round, impact); }),
-      true_flights_(rules, truth, [](RoundRecord& round, const Impact* impact) {
+      true_flights_(rules, truth.scenes, [](RoundRecord& round, const Impact* impact) {
         round.truth_flying = false;
         if (impact != nullptr) round.true_target = impact->target->id;
       }) {}
@@ -61,12 +66,19 @@ void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
   if (tick <= drawn_tick_) return;
   if (!first_drawn_) first_drawn_ = tick;
   drawn_tick_ = tick;
-  view_.remember(drawn_.add(tick, entities));
+  const Scene& step = drawn_.add(tick, entities);
+  DrawnTick& drawn = view_.remember(step, id_);
+  if (id_ != no_client) as_victim_.look(step, id_, drawn);
+}
+
+bool ClientScorer::controls(EntityId id) const {
+  const Mover* mover = first_drawn_ ? drawn_.newest()->find_at_end(id) : nullptr;
+  return mover != nullptr && id_ != no_client && mover->owner == id_;
 }
 
 void ClientScorer::drew_frame(const FrameReport& report) {
-  if (!first_drawn_) return;
   id_ = report.client;
+  if (!first_drawn_) return;
   frame_s_ = report.now_s;
   frame_ticks_ = static_cast<double>(drawn_tick_ - 1) + report.fraction;
 
@@ -89,10 +101,17 @@ void ClientScorer::drew_frame(const FrameReport& report) {
     const auto round = rounds_.find({event.round.tick, event.round.entity, event.round.index});
     if (round != rounds_.end() && !round->second.confirmed_s) round->second.confirmed_s = report.now_s;
   }
-  view_.add_frame(report.frame, *drawn_.at(drawn_tick_), report.fraction, id_,
-                  scores(drawn_tick_) ? &tally_.pop_m : nullptr);
-  peeks_.add_frame(id_, *drawn_.at(drawn_tick_), report.fraction, report.match_s,
-                   scores(drawn_tick_) ? &tally_ : nullptr);
+  if (corrections_ && report.corrections > corrections_) {
+    view_.add_corrections(shown_tick_, *report.corrections - *corrections_);
+  }
+  corrections_ = report.corrections;
+  shown_tick_ = drawn_tick_;
+
+  const Scene& step = *drawn_.newest();
+  as_victim_.add_frame(step, report.fraction, report.now_s, report.hits);
+  responses_.add_frame(report, step, scores(drawn_tick_), tally_.response_ms);
+  view_.add_frame(report.frame, step, report.fraction, id_, scores(drawn_tick_) ? &tally_.pop_m : nullptr);
+  peeks_.add_frame(id_, step, report.fraction, report.match_s, scores(drawn_tick_) ? &tally_ : nullptr);
   drawn_.forget_before(drawn_tick_);
 }
 
@@ -112,6 +131,7 @@ void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
   seen.part = impact->scene->hull(target).parts_to[impact->touch.part_index];
   seen.touch = impact->touch;
   seen.target = target.id;
+  seen.teleports = target.teleports;
   seen.part_id = seen.part.id;
   seen.tick = impact->scene->tick();
   seen.fraction = static_cast<float>(impact->fraction);
@@ -144,7 +164,7 @@ void ClientScorer::add(const FiredRound& fired) {
   if (fired.key.tick <= final_tick_) launch_truth(*round);
 }
 
-void ClientScorer::add(const Hit& hit) {
+void ClientScorer::add(const Hit& hit, ClientScorer* victim) {
   RoundRecord* round = record_of(hit.round, hit.kind);
   if (round == nullptr) return;
   if (round->registered) {
@@ -161,6 +181,7 @@ void ClientScorer::add(const Hit& hit) {
                         .point_in_part = Vec3d(hit.point_in_part),
                         .target_pose = hit.target_pose}};
   unmeasured_.push_back(round);
+  if (victim != nullptr && victim != this) victim->as_victim_.watch(*round);
 }
 
 void ClientScorer::add(const SettledInput& input) {
@@ -186,7 +207,8 @@ void ClientScorer::finalise(Tick tick) {
   }
   true_flights_.fly_through(tick);
   std::erase_if(unmeasured_, [this](RoundRecord* round) { return measure_due_strikes(*round); });
-  view_.compare(truth_, tick, first_, last_, id_, tally_.view_error_m);
+  view_.compare(tick, first_, last_, id_, tally_);
+  as_victim_.give_up_through(tick - rules_.ticks_in(longest_confirmation_s));
 
   while (!rounds_.empty() && is_decided(rounds_.begin()->second)) {
     close(rounds_.begin()->second);
@@ -198,15 +220,37 @@ void ClientScorer::finalise(Tick tick) {
 /// True when none is left.
 bool ClientScorer::measure_due_strikes(RoundRecord& round) const {
   const auto is_due = [&](const auto& strike) { return strike && !strike->measured && strike->tick <= final_tick_; };
-  if (is_due(round.seen)) measure(round, *round.seen);
+  if (is_due(round.seen)) {
+    measure(round, *round.seen);
+    if (!round.registered) round.overkill_known_at = kills_.settled_at();
+  }
+  if (round.overkill_known_at && *round.overkill_known_at <= final_tick_) {
+    round.overkill_known_at.reset();
+    round.overkill = kills_.is_overkill(round, truth_);
+  }
   if (is_due(round.registered)) {
     RegisteredStrike& hit = *round.registered;
     measure(round, hit);
+    measure_firing(round, hit);
     if (const auto drawn = view_.drawn_pose(hit.target, hit.tick, hit.fraction)) {
       hit.off_view_m = length(drawn->to_world(hit.target_pose.to_local(hit.point)) - hit.point);
     }
   }
-  return (!round.seen || round.seen->measured) && (!round.registered || round.registered->measured);
+  return round.is_measured();
+}
+
+void ClientScorer::measure_firing(const RoundRecord& round, RegisteredStrike& hit) const {
+  const Scene* at_impact = truth_.at(hit.tick);
+  if (const Mover* met = at_impact != nullptr ? at_impact->find(hit.target) : nullptr)
+    hit.true_teleports = met->teleports;
+  if (!round.server_shot) return;
+  const float fraction = round.server_shot->fraction;
+  const Scene* scene = truth_.at(round.key.tick - (fraction < 0 ? 1 : 0));
+  if (scene == nullptr) return;
+  const Mover *shooter = scene->find(round.key.entity), *victim = scene->find(hit.target);
+  if (shooter == nullptr || victim == nullptr) return;
+  const double in_step = fraction < 0 ? 1 + fraction : fraction;
+  hit.fired_in_sight = is_clear(rules_, eye_of(*scene, *victim, in_step), eye_of(*scene, *shooter, in_step));
 }
 
 void ClientScorer::measure(const RoundRecord& round, Strike& strike) const {
@@ -231,7 +275,7 @@ void ClientScorer::measure(const RoundRecord& round, Strike& strike) const {
 bool ClientScorer::is_decided(const RoundRecord& round) const {
   if (round.seen_flying || round.truth_flying) return false;
   if (final_tick_ < round.key.tick + rules_.lifetime_steps(round.kind) - 1) return false;
-  if ((round.seen && !round.seen->measured) || (round.registered && !round.registered->measured)) return false;
+  if (!round.is_measured() || round.victim.watched) return false;
   return !round.agreed_hit() || round.confirmed_s || frame_s_ - round.seen->shown_s > longest_confirmation_s;
 }
 
@@ -247,12 +291,20 @@ void ClientScorer::close(const RoundRecord& round) {
   row.client_fired = round.client_shot.has_value();
   row.server_fired = round.server_shot.has_value();
   if (round.true_target) row.truth.target = true_target.of(round.true_target.value());
-  if (round.seen) row.seen = seen.of(*round.seen);
+  if (round.seen) {
+    row.seen = seen.of(*round.seen);
+    if (round.seen->outcome == unknown_outcome) row.seen.outcome = {};
+  }
+  row.overkill = round.overkill && !round.registered && !round.shooter_ended;
   if (round.registered) {
     row.registered = registered.of(*round.registered);
     const Strike& strike = round.agreed_hit() ? static_cast<const Strike&>(*round.seen) : *round.registered;
     row.ghost_m = strike.ghost_m;
     row.behind_cover = strike.covered;
+    const VictimView& victim = round.victim;
+    if (round.registered->fired_in_sight && victim.saw_shooter) row.unseen_shooter = !*victim.saw_shooter;
+    // After a respawn, the victim's screen no longer shows the place where it was hit.
+    if (round.registered->true_teleports == victim.teleports_on_learning) row.felt_behind_cover = victim.felt_covered;
   }
 
   if (round.agreed_hit()) {
@@ -264,17 +316,21 @@ void ClientScorer::close(const RoundRecord& round) {
     row.victim_covered = (round.seen && round.seen->covered) || (round.registered && round.registered->covered);
     row.cause = cause_of_disagreement(round, notes_, rules_.settings, kind.instant_range_m > 0);
   }
+  if (row.unseen_shooter == true) row.cause = Cause::unseen_shooter;
   if (round.repeated && row.contested()) row.cause = Cause::repeated;
   tally_.add(row);
   if (on_shot_) on_shot_(row);
   if (observer_ != nullptr) observer_->round_scored(round, row);
 }
 
-bool ClientScorer::settled() const { return final_tick_ >= last_ && rounds_.empty(); }
+bool ClientScorer::settled() const {
+  return final_tick_ >= last_ && view_.can_compare(last_, final_tick_) && rounds_.empty();
+}
 
 Tally ClientScorer::finish() {
   for (const auto& [order, round] : rounds_) close(round);
   tally_.inputs = scored_ticks();
+  if (corrections_) tally_.predicted_us = tally_.viewed_us;
   return std::move(tally_);
 }
 

@@ -5,30 +5,21 @@
 
 #include "harness/scoring/flights.hpp"
 #include "harness/scoring/peek_meter.hpp"
+#include "harness/scoring/response_meter.hpp"
 #include "harness/scoring/round_observer.hpp"
 #include "harness/scoring/round_record.hpp"
 #include "harness/scoring/tally.hpp"
+#include "harness/scoring/victim_meter.hpp"
 #include "harness/scoring/view_meter.hpp"
 
 namespace fairshot::harness {
-
-/// What a client shows after an update.
-struct FrameReport {
-  ClientId client = no_client;
-  double now_s = 0;
-  float fraction = 0;
-  std::span<const Drawn> frame;
-  std::span<const FiredRound> fired;
-  std::span<const HitEvent> hits;
-  double match_s = 0;  ///< `now_s` on the clock that the whole match shares.
-};
 
 class ClientScorer {
  public:
   using OnShot = std::function<void(const ShotRow&)>;
 
   /// `blank_row` holds what all this client's rows share: seed, client, group and fair distance.
-  ClientScorer(const ScoringRules& rules, const SceneHistory& truth, PeekMeter& peeks, const ShotRow& blank_row,
+  ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
                OnShot on_shot);
 
   void report_to(RoundObserver* observer) { observer_ = observer; }
@@ -41,10 +32,15 @@ class ClientScorer {
   /// From the client: each tick that an update ran, and then its frame.
   void drew_tick(Tick tick, std::span<const EntityView> entities);
   void drew_frame(const FrameReport& report);
+  /// It will draw no more.
+  void left() { as_victim_.close(); }
+  /// Whether its screen shows `id` as its own.
+  bool controls(EntityId id) const;
 
   // From the server.
   void add(const FiredRound& round);
-  void add(const Hit& hit);
+  /// `victim` controls the target, and is null if nobody does.
+  void add(const Hit& hit, ClientScorer* victim);
   void add(const SettledInput& input);
   void add(const Clamp& clamp);
   /// The truth now reaches to `tick`.
@@ -63,12 +59,14 @@ class ClientScorer {
   void end_seen(RoundRecord& round, const Impact* impact);
   void launch_truth(RoundRecord& round);
   void measure(const RoundRecord& round, Strike& strike) const;
+  void measure_firing(const RoundRecord& round, RegisteredStrike& hit) const;
   bool measure_due_strikes(RoundRecord& round) const;
   bool is_decided(const RoundRecord& round) const;
   void close(const RoundRecord& round);
 
   const ScoringRules& rules_;
   const SceneHistory& truth_;
+  const KillLedger& kills_;
   PeekMeter& peeks_;
   ShotRow blank_row_;
   OnShot on_shot_;
@@ -80,6 +78,8 @@ class ClientScorer {
   Tick drawn_tick_ = std::numeric_limits<Tick>::min(), final_tick_ = std::numeric_limits<Tick>::min();
   ClientId id_ = no_client;
   double frame_s_ = 0, frame_ticks_ = 0;
+  Tick shown_tick_ = 0;  ///< The newest tick as of the last frame.
+  std::optional<std::uint64_t> corrections_;
 
   std::pmr::unsynchronized_pool_resource memory_;
   std::pmr::map<Order, RoundRecord> rounds_{&memory_};
@@ -87,6 +87,8 @@ class ClientScorer {
   ServerNotes notes_{&memory_};
   SceneHistory drawn_;
   ViewMeter view_;
+  VictimMeter as_victim_;
+  ResponseMeter responses_;
   Flights seen_flights_, true_flights_;
 };
 

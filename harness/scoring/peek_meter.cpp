@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/scoring/sight.hpp"
+
 namespace fairshot::harness {
 namespace {
 
@@ -33,13 +35,12 @@ void PeekMeter::add_frame(ClientId client, const Scene& step, float fraction, do
   // With nobody standing still, as among aircraft, no line is cast.
   if (!now.entity || still_count_ == 0) return;
 
-  const auto sight_point = [&](const Mover& mover) { return point_on_hull(step.hull(mover), 0, {}, fraction); };
-  const Vec3d eye = sight_point(*own);
+  const Vec3d eye = eye_of(step, *own, fraction);
   for (std::size_t seat = 0; seat < viewers_.size(); ++seat) {
     const auto other = static_cast<ClientId>(seat);
     if (other == client || !(now.still || viewers_[other].still)) continue;
     const Mover* drawn = step.find_at_end(viewers_[other].entity);
-    const bool clear = drawn != nullptr && drawn->hittable && rules_.game.cast_world(eye, sight_point(*drawn)) >= 1;
+    const bool clear = drawn != nullptr && drawn->hittable && is_clear(rules_, eye, eye_of(step, *drawn, fraction));
     if (now.still) add_sight(client, other, true, clear, match_s);
     if (viewers_[other].still) add_sight(other, client, false, clear, match_s);
   }

@@ -32,7 +32,8 @@ struct Strike {
 };
 
 struct SeenStrike : Strike {
-  double shown_s = 0;  ///< When the impact was on the screen.
+  double shown_s = 0;          ///< When the impact was on the screen.
+  std::uint8_t teleports = 0;  ///< Of the target as drawn.
   Part part;
   Touch touch;
 };
@@ -40,6 +41,21 @@ struct SeenStrike : Strike {
 struct RegisteredStrike : Strike {
   /// How far the point hit lay from the same point of the pose that the client drew. Absent if it drew none.
   std::optional<double> off_view_m;
+  bool fired_in_sight = false;                 ///< The line between the two was truly clear at the firing.
+  std::optional<std::uint8_t> true_teleports;  ///< Of the target that it met.
+};
+
+/// What the screen of a registered hit's victim showed. What is absent is not known.
+struct VictimView {
+  bool watched = false;  ///< More may yet be learned.
+  std::optional<bool> saw_shooter;
+  std::optional<bool> felt_covered;
+  std::uint8_t teleports_on_learning = 0;
+
+  void end_watch() {
+    watched = false;
+    saw_shooter = saw_shooter.has_value();
+  }
 };
 
 struct RoundRecord {
@@ -54,7 +70,13 @@ struct RoundRecord {
   std::optional<double> confirmed_s;
   std::optional<SeenStrike> seen;
   std::optional<RegisteredStrike> registered;
+  VictimView victim;
+  std::optional<Tick> overkill_known_at;  ///< While that waits for a tick to be final.
+  bool overkill = false;
 
+  bool is_measured() const {
+    return (!seen || seen->measured) && (!registered || registered->measured) && !overkill_known_at;
+  }
   bool agreed_hit() const { return seen && registered && seen->target == registered->target; }
 };
 

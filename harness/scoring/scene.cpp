@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace fairshot::harness {
+namespace {
+
+double half_width_of(std::span<const Part> hull) {
+  if (hull.empty()) return 0;
+  float left_m = std::numeric_limits<float>::lowest(), right_m = left_m;
+  for (const Part& part : hull) {
+    const Vec3f across(Pose{{}, part.orientation}.to_local(Vec3d{0, 1, 0})), size = part.size_m;
+    float reach_m = part.shape == Shape::sphere ? size.x : std::abs(across.x) * size.x;
+    if (part.shape == Shape::capsule) reach_m += size.y;
+    if (part.shape == Shape::box) reach_m += std::abs(across.y) * size.y + std::abs(across.z) * size.z;
+    left_m = std::max(left_m, reach_m + part.centre.y);
+    right_m = std::max(right_m, reach_m - part.centre.y);
+  }
+  return (left_m + right_m) / 2;
+}
+
+}  // namespace
 
 ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_settings)
     : game(played), description(played.description()), settings(netcode_settings) {
@@ -11,7 +28,8 @@ ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_setti
     for (const Part& part : type.hull) radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
     const bool has_velocity = std::ranges::find(type.fields, Role::velocity, &Field::role) != type.fields.end();
     constexpr double rounding_room = 1.001;
-    types.push_back({RoleReader(type), type.hull.empty() ? 0 : radius_m * rounding_room, has_velocity});
+    types.push_back(
+        {RoleReader(type), type.hull.empty() ? 0 : radius_m * rounding_room, half_width_of(type.hull), has_velocity});
   }
 }
 
@@ -117,6 +135,16 @@ HullMotion Scene::hull(const Mover& mover) const {
   return motion;
 }
 
+Vec3d Scene::eye_at_end(const Mover& mover) const {
+  const EntityType& type = rules_.description.types[mover.type];
+  if (type.hull.empty()) return mover.to.position;
+  if (type.articulated_radius_m <= 0) return mover.to.to_world(type.hull.front().centre);
+  std::vector<Part>& parts = rules_.scratch_parts;
+  parts = type.hull;
+  rules_.game.pose_hull(mover.type, rules_.moment(tick_), mover.state_to, parts);
+  return mover.to.to_world(parts.front().centre);
+}
+
 const Scene& SceneHistory::add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck) {
   if (spare_.empty()) spare_.push_back(std::make_unique<Scene>(rules_));
   const Scene* before = !scenes_.empty() && scenes_.back()->tick() == tick - 1 ? scenes_.back().get() : nullptr;
@@ -128,7 +156,10 @@ const Scene& SceneHistory::add(Tick tick, std::span<const EntityView> entities, 
 
 const Scene* SceneHistory::at(Tick tick) const {
   if (tick < oldest_ || scenes_.empty()) return nullptr;
-  if (scenes_.back()->tick() == tick) return scenes_.back().get();
+  const Tick place_without_gaps = std::ssize(scenes_) - 1 - (newest_tick() - tick);
+  if (tick <= newest_tick() && place_without_gaps >= 0 && scenes_[place_without_gaps]->tick() == tick) {
+    return scenes_[place_without_gaps].get();
+  }
   const auto found = std::ranges::lower_bound(scenes_, tick, {}, [](const auto& scene) { return scene->tick(); });
   return found != scenes_.end() && (*found)->tick() == tick ? found->get() : nullptr;
 }

@@ -14,18 +14,21 @@ struct ScoringRules {
   ScoringRules(const Playable& played, const Settings& netcode_settings);
 
   Moment moment(Tick tick) const { return {tick, 1.0F / static_cast<float>(settings.tick_hz), Reason::judge}; }
+  Tick ticks_in(double seconds) const { return std::llround(seconds * settings.tick_hz); }
   /// How many steps a round lasts, with the one that fires it.
   Tick lifetime_steps(RoundKindId kind) const;
 
   struct Type {
     RoleReader roles;
-    double radius_m = 0;  ///< 0 without a hull.
+    double radius_m = 0;      ///< 0 without a hull.
+    double half_width_m = 0;  ///< Of the hull at rest, along its own y. 0 without one.
     bool has_velocity = false;
   };
   const Playable& game;
   const Description& description;
   Settings settings;
   std::vector<Type> types;
+  mutable std::vector<Part> scratch_parts;
 };
 
 /// An entity over one step.
@@ -53,12 +56,15 @@ class Scene {
 
   Tick tick() const { return tick_; }
   std::span<const Mover> movers() const { return movers_; }
+  std::span<const Mover> movers_at_end() const { return movers().first(present_); }
   /// The entity as rounds met it in this step, or null.
   const Mover* find(EntityId id) const;
   /// The entity as it was at the step's end, or null.
   const Mover* find_at_end(EntityId id) const;
   /// Its spans last until the next call.
   HullMotion hull(const Mover& mover) const;
+  /// `eye_of` at the step's end, for much less work.
+  Vec3d eye_at_end(const Mover& mover) const;
 
  private:
   void keep_struck(const Mover& earlier);
@@ -83,6 +89,9 @@ class SceneHistory {
   const Scene& add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck = {});
   /// Null if that tick was skipped, forgotten or is yet to come.
   const Scene* at(Tick tick) const;
+  /// There must be a scene.
+  Tick newest_tick() const { return scenes_.back()->tick(); }
+  const Scene* newest() const { return scenes_.empty() ? nullptr : scenes_.back().get(); }
   void forget_before(Tick tick);
 
  private:

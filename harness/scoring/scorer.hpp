@@ -14,6 +14,7 @@ struct ServerReport {
   std::span<const SettledInput> settled_inputs;
   std::span<const Clamp> clamps;
   double match_s = 0;  ///< See `FrameReport`.
+  Tick tick = 0;       ///< The server's newest.
 };
 
 class Scorer {
@@ -38,9 +39,11 @@ class Scorer {
  private:
   template <typename Event>
   void route(std::span<const Event> events);
+  ClientScorer* in_seat(ClientId seat) const { return seat < by_seat_.size() ? by_seat_[seat] : nullptr; }
+  ClientScorer* controller_of(EntityId id) const;
 
   ScoringRules rules_;
-  SceneHistory truth_;
+  Truth truth_;
   PeekMeter peeks_{rules_};
   std::vector<std::unique_ptr<ClientScorer>> clients_;
   std::vector<ClientScorer*> by_seat_;

@@ -14,6 +14,7 @@ enum class Cause : std::uint8_t {
   not_fired,
   server_only,
   muzzle_mismatch,
+  late_round,
   shooter_dead,
   target_dead,
   view_guessed,
@@ -22,6 +23,7 @@ enum class Cause : std::uint8_t {
   view_error,
   graze,
   repeated,
+  unseen_shooter,
   behind_cover,
   ghost_too_far,
   unmatched,
@@ -38,6 +40,7 @@ inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplain
     {"not_fired", "the server applied the input, but its weapon did not fire"},
     {"server_only", "the server fired a round that the client did not"},
     {"muzzle_mismatch", "the server's round left from another place, or in another direction"},
+    {"late_round", "the server refused a round that came too late to be fair to its victim"},
     {"shooter_dead", "the shooter was already dead on the server"},
     {"target_dead", "the target was already dead, gone or elsewhere on the server"},
     {"view_guessed", "the server never learned what the client drew at the impact"},
@@ -46,6 +49,7 @@ inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplain
     {"view_error", "the server judged a pose other than the one drawn"},
     {"graze", "both sides had the same round and pose to 0.2 mm, and the round skimmed an edge"},
     {"repeated", "one side fired or registered the round more than once"},
+    {"unseen_shooter", "the shooter had a clear line to its victim, whose screen never showed it"},
     {"behind_cover", "both sides agree on a hit, but the victim was truly behind cover"},
     {"ghost_too_far", "both sides agree on a hit, but it lay further from the victim than is fair"},
     {"unmatched", "only one side's log has the round"},
@@ -74,16 +78,20 @@ struct ShotRow {
   std::optional<bool> victim_covered;  ///< For a contested round: the seen or registered victim was truly covered.
   std::optional<double> confirm_ms;    ///< For an agreed hit.
   double fair_distance_m = 1;
-  std::optional<Cause> cause;  ///< For an unfair round.
+  std::optional<Cause> cause;          ///< For an unfair round.
+  std::optional<bool> overkill;        ///< Absent if nobody checked.
+  std::optional<bool> unseen_shooter;  ///< For a registered hit on a player, fired with a clear line between the two.
+  std::optional<bool> felt_behind_cover;  ///< For a registered hit of which its victim learned.
 
   // Only a row from another engine's logs has these otherwise.
   bool truth_known = true, ghosts_known = true;
   std::optional<bool> unmatched;  ///< Only one side logged it.
 
-  bool contested() const { return !seen.target.empty() || !registered.target.empty(); }
+  bool contested() const { return !registered.target.empty() || (!seen.target.empty() && overkill != true); }
   bool agrees() const { return seen.target == registered.target; }
   /// What makes an agreed hit unfair to its victim, if anything.
   std::optional<Cause> victim_cause() const {
+    if (unseen_shooter == true) return Cause::unseen_shooter;
     if (behind_cover == true) return Cause::behind_cover;
     if (ghost_m > fair_distance_m) return Cause::ghost_too_far;
     return std::nullopt;

@@ -55,7 +55,7 @@ bool needs_apostrophe(std::string_view name) {
 std::string_view shots_csv_header() {
   return "case,seed,shooter,round,fire_tick,seen_target,registered_target,true_target,ghost_m,behind_cover,cause,"
          "group,client,weapon,seen_part,registered_part,seen_outcome,registered_outcome,victim_covered,confirm_ms,"
-         "client_fired,server_fired,fair_distance_m\n";
+         "client_fired,server_fired,fair_distance_m,overkill,unseen_shooter,felt_behind_cover\n";
 }
 
 void append_shot_row(std::string& text, std::string_view case_id, const ShotRow& row) {
@@ -67,7 +67,7 @@ void append_shot_row(std::string& text, std::string_view case_id, const ShotRow&
   line.name(row.group).number(row.client).name(row.weapon);
   line.name(row.seen.part).name(row.registered.part).name(row.seen.outcome).name(row.registered.outcome);
   line.flag(row.victim_covered).real(row.confirm_ms).flag(row.client_fired).flag(row.server_fired);
-  line.number(row.fair_distance_m);
+  line.number(row.fair_distance_m).flag(row.overkill).flag(row.unseen_shooter).flag(row.felt_behind_cover);
   text.back() = '\n';
 }
 

@@ -16,7 +16,9 @@ void ShotTally::add(const ShotRow& row) {
     ++true_contested;
     true_agreed += row.registered.target == row.truth.target;
   }
-  if (!is_seen && !is_registered) return;
+  overkill_checked += row.overkill.has_value();
+  overkill += is_seen && !row.contested();
+  if (!row.contested()) return;
 
   const bool agrees = row.agrees();
   ++contested;
@@ -29,6 +31,12 @@ void ShotTally::add(const ShotRow& row) {
   }
   if (row.cause) ++causes[static_cast<std::size_t>(*row.cause)];
   fair += !row.cause && row.ghost_m;
+  ++rescored;
+  if (row.ghost_m && (!row.cause || row.cause == Cause::ghost_too_far)) {
+    fair_at_quarter += *row.ghost_m <= row.fair_distance_m / 4;
+    fair_at_half += *row.ghost_m <= row.fair_distance_m / 2;
+    fair_at_double += *row.ghost_m <= row.fair_distance_m * 2;
+  }
   missing_ghosts += !row.ghosts_known || (!row.cause && !row.ghost_m);
   if (!is_registered) return;
 
@@ -37,6 +45,10 @@ void ShotTally::add(const ShotRow& row) {
     ++cover_checked;
     behind_cover += *row.behind_cover;
   }
+  sight_checked += row.unseen_shooter.has_value();
+  unseen_hits += row.unseen_shooter == true;
+  felt_hits += row.felt_behind_cover.has_value();
+  felt_behind_cover += row.felt_behind_cover == true;
   if (!agrees) return;
 
   if (row.confirm_ms) confirm_ms.add(*row.confirm_ms);

@@ -14,13 +14,18 @@
 namespace fairshot::harness {
 
 /// Rises when a metric's definition changes, so that older results are not compared with newer.
-inline constexpr int metrics_version = 1;
+inline constexpr int metrics_version = 2;
 
 struct ShotTally {
   std::uint64_t rounds = 0;  ///< Fired by either side.
   std::uint64_t client_rounds = 0, server_rounds = 0;
   std::uint64_t seen_hits = 0, registered_hits = 0;
   std::uint64_t contested = 0, agreed = 0, fair = 0;
+  /// The contested rounds that were also judged at other fair distances, and those that were fair there.
+  std::uint64_t rescored = 0, fair_at_quarter = 0, fair_at_half = 0, fair_at_double = 0;
+  std::uint64_t overkill_checked = 0, overkill = 0;    ///< Of all rounds.
+  std::uint64_t sight_checked = 0, unseen_hits = 0;    ///< Of the registered hits.
+  std::uint64_t felt_hits = 0, felt_behind_cover = 0;  ///< Likewise.
   std::uint64_t true_contested = 0, true_agreed = 0;
   std::uint64_t uncovered_contested = 0, uncovered_agreed = 0;
   std::uint64_t cover_checked = 0, behind_cover = 0;  ///< Of the registered hits.
@@ -48,13 +53,20 @@ struct Tally {
   std::uint64_t up_bytes = 0, down_bytes = 0;  ///< As sent, with `packet_overhead_bytes`.
   std::uint64_t disconnects = 0;               ///< Connections that dropped, or were never made.
   std::uint64_t kills = 0, deaths = 0;
+  std::uint64_t side_kills = 0, match_kills = 0;  ///< Of its side, and of all sides.
+  std::uint64_t policed_seats = 0, violations = 0,
+                link_trouble = 0;                     ///< The seats whose violations were counted, and their sums.
+  std::uint64_t viewed_us = 0;                        ///< The scored ticks that it drew.
+  std::uint64_t drawn_poses = 0, off_path_poses = 0;  ///< Of others' entities, in those ticks.
+  std::uint64_t false_peeks = 0;
+  std::uint64_t predicted_us = 0;                 ///< The part of `viewed_us` in which its corrections were counted.
   std::uint64_t wins = 0, losses = 0, draws = 0;  ///< By its side's kills less deaths, in a lethal match.
   std::uint64_t perfect_link_rounds = 0, perfect_link_hits = 0;  ///< From the second run of `hit_parity`.
   /// Its peeks, and by how much in all it saw the holder before, or after, the holder saw it.
   std::uint64_t peeks = 0, peek_ahead_us = 0, peek_behind_us = 0;
   /// The same for the first registered hit, over the peeks in which both hit.
   std::uint64_t peek_trades = 0, peek_hit_ahead_us = 0, peek_hit_behind_us = 0;
-  Histogram view_error_m, pop_m;
+  Histogram view_error_m, pop_m, correction_m, response_ms;
   LinkCounts link;
 
   void add(const ShotRow& row);
@@ -87,12 +99,15 @@ enum class Better : std::uint8_t { higher, lower, neither };
 
 struct Metric {
   std::string_view name;
-  std::string_view unit;  ///< "points", "share" (0 to 1), "ratio", "m", "ms", "kbit/s", "1/s" or "count".
+  std::string_view unit;  ///< "points", "share" (0 to 1), "ratio", "m", "ms", "kbit/s", "1/min" or "count".
   Better better;
   int decimals;  ///< How many are worth showing.
   std::string_view explanation;
   /// Absent when the tally does not define it, as `score` with nothing contested.
   std::optional<double> (*value)(const Tally&);
+  /// For a percentile: the values that it is taken from, and the share of them that do not exceed it.
+  const Histogram& (*histogram)(const Tally&) = nullptr;
+  double share = 0;
 };
 
 /// Every metric, in the order in which to show them.

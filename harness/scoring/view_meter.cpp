@@ -4,19 +4,26 @@
 
 namespace fairshot::harness {
 
-void ViewMeter::remember(const Scene& drawn) {
+DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
   if (spare_.empty()) spare_.emplace_back();
   DrawnTick& kept = ticks_.emplace_back(std::move(spare_.back()));
   spare_.pop_back();
-  kept.tick = drawn.tick();
-  kept.compared = false;
+  kept = {.tick = drawn.tick(), .poses = std::move(kept.poses)};
   kept.poses.clear();
   for (const Mover& mover : drawn.movers()) {
-    if (mover.alive) kept.poses.push_back({mover.id, mover.continuous, mover.to});
+    if (!mover.alive) continue;
+    kept.poses.push_back(
+        {mover.id, mover.type, mover.teleports, mover.continuous, mover.owner == viewer, false, mover.to});
   }
+  return kept;
 }
 
-const ViewMeter::DrawnPose* ViewMeter::find(EntityId id, Tick tick) const {
+void ViewMeter::add_corrections(Tick tick, std::uint64_t count) {
+  const auto drawn = std::ranges::find(ticks_, tick, &DrawnTick::tick);
+  if (drawn != ticks_.end()) drawn->corrections += count;
+}
+
+const DrawnPose* ViewMeter::find(EntityId id, Tick tick) const {
   const auto drawn = std::ranges::find(ticks_, tick, &DrawnTick::tick);
   if (drawn == ticks_.end()) return nullptr;
   const auto found = std::ranges::find(drawn->poses, id, &DrawnPose::id);
@@ -30,21 +37,22 @@ std::optional<Pose> ViewMeter::drawn_pose(EntityId id, Tick tick, float fraction
   return from != nullptr ? lerp(from->pose, to->pose, fraction) : to->pose;
 }
 
-void ViewMeter::compare(const SceneHistory& truth, Tick final_tick, Tick first, Tick last, ClientId viewer,
-                        Histogram& errors_m) {
+void ViewMeter::compare(Tick final_tick, Tick first, Tick last, ClientId viewer, Tally& tally) {
   for (DrawnTick& drawn : ticks_) {
-    if (drawn.tick > final_tick) break;
+    if (!can_compare(drawn.tick, final_tick)) break;
     if (std::exchange(drawn.compared, true) || drawn.tick < first || drawn.tick > last) continue;
-    const Scene* scene = truth.at(drawn.tick);
+    const Scene* scene = truth_.at(drawn.tick);
     if (scene == nullptr) continue;
+    picture_.judge(drawn, tally);
     for (const DrawnPose& seen : drawn.poses) {
       const Mover* real = scene->find_at_end(seen.id);
       if (real == nullptr || !real->alive || real->owner == viewer) continue;
-      errors_m.add(length(seen.pose.position - real->to.position));
+      tally.view_error_m.add(length(seen.pose.position - real->to.position));
     }
   }
   // The next final tick may bring a ray that struck in this step, which began at the tick before.
-  const auto kept = std::ranges::find_if(ticks_, [&](const DrawnTick& drawn) { return drawn.tick >= final_tick - 1; });
+  const auto kept = std::ranges::find_if(
+      ticks_, [&](const DrawnTick& drawn) { return !drawn.compared || drawn.tick >= final_tick - 1; });
   std::move(ticks_.begin(), kept, std::back_inserter(spare_));
   ticks_.erase(ticks_.begin(), kept);
 }

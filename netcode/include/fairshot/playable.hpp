@@ -67,6 +67,9 @@ struct PlayerRecord {
   int deaths = 0;
 };
 
+/// From `Playable::outcome`: the game cannot say, so the hit is left out of `outcome_agreement`.
+inline constexpr std::uint8_t unknown_outcome = 255;
+
 // What reports and replays show of a game, defined in "fairshot/exhibits.hpp".
 struct RoundSheet;
 struct Scenery;
@@ -96,7 +99,9 @@ class FAIRSHOT_API Playable : public Game {
   virtual double fair_distance_m() const { return 1; }
   /// What `apply_hit` would return for a target in `state`, with nothing changed. The scorer asks it about the hit
   /// that the shooter saw.
-  virtual std::uint8_t outcome(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) const { return 0; }
+  virtual std::uint8_t outcome(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) const {
+    return unknown_outcome;
+  }
 
   /// For the report: what a kind of round does. The default leaves it with its name.
   virtual void describe_round(RoundKindId /*kind*/, RoundSheet& /*sheet*/) const {}
