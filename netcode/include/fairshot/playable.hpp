@@ -11,6 +11,15 @@ struct OptionFile {
   std::string text;
 };
 
+/// Where a person was on level ground.
+struct MotionSample {
+  double t_s = 0;
+  Vec3d position;
+  std::optional<Vec3d> velocity_mps;
+};
+/// Two samples or more, at rising times.
+using MotionClip = std::vector<MotionSample>;
+
 /// A table of options from a scenario. Asking for an option declares it: the host refuses keys that nobody asked for,
 /// and values out of range, with their file and line. So ask for all of them, every time.
 class FAIRSHOT_API Options {
@@ -23,6 +32,8 @@ class FAIRSHOT_API Options {
   virtual std::size_t choice(std::string_view key, std::span<const std::string> choices) = 0;
   /// The option is the path of a file, or of a folder of `.toml` files. None by default.
   virtual std::vector<OptionFile> files(std::string_view /*key*/) { return {}; }
+  /// The bot option `motion`, which must be given: the clips of a CSV file, at least one. Null if it was not.
+  virtual std::shared_ptr<const std::vector<MotionClip>> motion() { return {}; }
 
  protected:
   ~Options() = default;
