@@ -10,6 +10,8 @@ namespace fairshot::detail {
 
 /// Both ends must name this size, which holds the longest packet whole. ENet would fragment a longer one, reliably.
 inline constexpr std::size_t enet_mtu_bytes = 1280;
+/// What is sent fits a path MTU of 1,280 with its UDP and IP headers, even where a carrier translates IPv4 to IPv6.
+inline constexpr std::size_t max_sent_datagram_bytes = 1280 - 8 - 40;
 
 struct EnetDatagram {
   enum class Kind : std::uint8_t {

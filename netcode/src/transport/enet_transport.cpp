@@ -15,10 +15,11 @@ constexpr std::size_t ip_and_udp_bytes = 28;
 static_assert(packet_overhead_bytes ==
               ip_and_udp_bytes + sizeof(enet_uint16) + sizeof(ENetProtocolSendUnsequenced) + seal_overhead_bytes);
 static_assert(max_transport_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) <= enet_mtu_bytes);
+static_assert(max_transport_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendUnsequenced) <=
+              max_sent_datagram_bytes);
 
-/// One run of `poll` ends after this many datagrams or services, however many more are waiting.
-constexpr enet_uint32 max_datagrams_per_run = 4096;
-constexpr int max_services_per_run = 256;
+/// One run of `poll` ends after this many reads, however many more datagrams are waiting.
+constexpr enet_uint32 max_reads_per_run = 4096;
 /// ENet reads at most this many datagrams in a service. All are handed out before the next, which bounds its memory.
 constexpr enet_uint32 datagrams_per_service = 256;
 constexpr int host_socket_buffer_bytes = 4 << 20;
@@ -27,6 +28,13 @@ constexpr enet_uint32 cookie_period_ms = 16384;
 constexpr int peer_index_bits = 12;
 
 bool same_address(const ENetAddress& a, const ENetAddress& b) { return a.host == b.host && a.port == b.port; }
+
+/// ENet cannot say. It also stops reading at a new connection, an oversized datagram and an error, and takes an empty
+/// datagram, or Windows' report of a closed port, for an empty socket.
+bool has_unread(ENetSocket socket) {
+  enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+  return enet_socket_wait(socket, &condition, 0) == 0 && (condition & ENET_SOCKET_WAIT_RECEIVE) != 0;
+}
 
 class EnetSocket final : public EnetTransport {
  public:
@@ -40,7 +48,10 @@ class EnetSocket final : public EnetTransport {
     host_->intercept = intercept;
     host_->peers[0].data = this;  // A host has no pointer of its own for its callback.
     for (std::size_t index = 0; index < host_->peerCount; ++index) enet_peer_reset(&host_->peers[index]);
-    if (!remote_) enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, host_socket_buffer_bytes);
+    if (!remote_) {
+      enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, host_socket_buffer_bytes);
+      enet_socket_set_option(host_->socket, ENET_SOCKOPT_SNDBUF, host_socket_buffer_bytes);
+    }
     crypto_shorthash_keygen(cookie_key_.data());
   }
   EnetSocket(const EnetSocket&) = delete;
@@ -64,30 +75,34 @@ class EnetSocket final : public EnetTransport {
       return TransportEvent{TransportEvent::Kind::closed, peer};
     }
     ENetEvent event;
-    if (enet_host_check_events(host_, &event) > 0) return translate(event);
-    while (!run_.drained && run_.services < max_services_per_run && run_.datagrams < max_datagrams_per_run) {
+    while (enet_host_check_events(host_, &event) <= 0) {
+      if (run_.drained || run_.reads >= max_reads_per_run) {
+        run_ = {};
+        return std::nullopt;
+      }
       hurry_handshakes(*host_);
       host_->totalReceivedPackets = 0;
       const int result = enet_host_service(host_, &event, 0);
-      ++run_.services;
-      run_.datagrams += host_->totalReceivedPackets;
-      // ENet also stops reading at a new connection, and at an error, such as one oversized datagram.
-      run_.drained = result >= 0 && host_->totalReceivedPackets < datagrams_per_service &&
-                     (result == 0 || event.type == ENET_EVENT_TYPE_RECEIVE);
-      if (result > 0) return translate(event);
+      run_.reads += host_->totalReceivedPackets + 1;  // ENet does not count the read that stopped it.
+      run_.drained = !has_unread(host_->socket);
+      if (result > 0) break;
     }
-    run_ = {};
-    return std::nullopt;
+    return translate(event);
   }
 
   void send(PeerId id, Bytes bytes) override {
     ENetPeer* peer = find(id);
-    if (peer == nullptr || bytes.empty()) return;
+    if (peer == nullptr || bytes.empty() || bytes.size() > max_transport_bytes) return;
     ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
-    if (packet != nullptr && enet_peer_send(peer, 0, packet) < 0) enet_packet_destroy(packet);
+    if (packet != nullptr) queue_whole(*peer, *packet);
   }
 
-  void flush() override { enet_host_flush(host_); }
+  void flush() override {
+    // ENet drops a datagram that the system refuses, and stops there.
+    for (const ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+      while (has_unsent(peer)) enet_host_flush(host_);
+    }
+  }
 
   void close(PeerId id) override {
     ENetPeer* peer = find(id);
@@ -109,8 +124,7 @@ class EnetSocket final : public EnetTransport {
     bool trusted = false;
   };
   struct Run {
-    int services = 0;
-    enet_uint32 datagrams = 0;
+    enet_uint32 reads = 0;
     bool drained = false;
   };
 

@@ -1,4 +1,4 @@
-// Every write to a field that ENet calls internal. They are tested against 1.3.17: look here first on an upgrade.
+// Every use of a field that ENet calls internal. They are tested against 1.3.17: look here first on an upgrade.
 //
 // ENet's defaults drop connections under loss, because the timeout of a reliable command doubles without a cap. So once
 // a connection is open, it sends no reliable command at all, and until then the timeout is held short.
@@ -7,6 +7,8 @@
 #include <enet/enet.h>
 
 #include <limits>
+
+#include "transport/enet_datagram.hpp"
 
 namespace fairshot::detail {
 
@@ -46,6 +48,19 @@ inline void make_unreliable(ENetPeer& peer) {
   enet_peer_ping_interval(&peer, std::numeric_limits<enet_uint32>::max());
   peer.packetThrottleDeceleration = 0;
   peer.packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+}
+
+/// Takes the packet. ENet's one MTU decides both what it fragments, with a wide margin, and how far it fills a datagram
+/// with several packets. The first needs the larger size, and the second the smaller.
+inline void queue_whole(ENetPeer& peer, ENetPacket& packet) {
+  peer.mtu = enet_mtu_bytes;
+  if (enet_peer_send(&peer, 0, &packet) < 0) enet_packet_destroy(&packet);
+  peer.mtu = max_sent_datagram_bytes;
+}
+
+inline bool has_unsent(const ENetPeer& peer) {
+  return peer.state != ENET_PEER_STATE_DISCONNECTED && peer.state != ENET_PEER_STATE_ZOMBIE &&
+         !(enet_list_empty(&peer.outgoingCommands) && enet_list_empty(&peer.acknowledgements));
 }
 
 /// Lets the packet with this number through. Sessions find repeats by themselves, whereas ENet's own window drops

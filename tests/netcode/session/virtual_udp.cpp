@@ -2,7 +2,7 @@
 
 #include <enet/enet.h>
 
-#include <cstring>
+#include <algorithm>
 
 namespace fairshot::testing {
 namespace {
@@ -69,6 +69,7 @@ int enet_socket_get_address(ENetSocket socket, ENetAddress* address) {
 }
 
 int enet_socket_send(ENetSocket socket, const ENetAddress* to, const ENetBuffer* buffers, size_t count) {
+  if (active_udp->unroutable.contains({to->host, to->port})) return -1;
   std::vector<std::byte> bytes;
   for (const ENetBuffer& buffer : std::span(buffers, count)) {
     const auto* data = static_cast<const std::byte*>(buffer.data);
@@ -79,14 +80,19 @@ int enet_socket_send(ENetSocket socket, const ENetAddress* to, const ENetBuffer*
   return size;
 }
 
+int enet_socket_wait(ENetSocket socket, enet_uint32* condition, enet_uint32 /*timeout*/) {
+  if (!active_udp->socket(socket).readable(active_udp->now_s)) *condition = ENET_SOCKET_WAIT_NONE;
+  return 0;
+}
+
 int enet_socket_receive(ENetSocket socket, ENetAddress* from, ENetBuffer* buffers, size_t /*count*/) {
+  if (!active_udp->socket(socket).readable(active_udp->now_s)) return 0;
   auto& arriving = active_udp->socket(socket).arriving;
-  if (arriving.empty() || arriving.begin()->first > active_udp->now_s) return 0;
   const auto first = arriving.extract(arriving.begin());
   const auto& datagram = first.mapped();
-  if (datagram.bytes.size() > buffers->dataLength) return -1;
+  if (datagram.read_fails || datagram.bytes.size() > buffers->dataLength) return -1;
   *from = {datagram.from.host, datagram.from.port};
-  std::memcpy(buffers->data, datagram.bytes.data(), datagram.bytes.size());
+  std::ranges::copy(datagram.bytes, static_cast<std::byte*>(buffers->data));
   return static_cast<int>(datagram.bytes.size());
 }
 }

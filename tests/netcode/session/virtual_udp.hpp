@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "fairshot/random.hpp"
@@ -19,6 +20,7 @@ struct UdpAddress {
 struct Datagram {
   UdpAddress from, to;
   std::vector<std::byte> bytes;
+  bool read_fails = false;  ///< Stands for an error that the socket reports in its turn.
 };
 
 /// Each way.
@@ -34,6 +36,8 @@ class VirtualUdp {
   struct Socket {
     UdpAddress address;
     std::multimap<double, Datagram> arriving;
+
+    bool readable(double at_s) const { return !arriving.empty() && arriving.begin()->first <= at_s; }
   };
 
   explicit VirtualUdp(std::uint64_t seed = 1);
@@ -52,6 +56,7 @@ class VirtualUdp {
   UdpConditions conditions;
   /// Sees and may alter everything that is sent. False drops it.
   std::function<bool(Datagram&)> tap;
+  std::set<UdpAddress> unroutable;  ///< Sending to these fails.
 
   // For ENet's functions.
   int open();
