@@ -57,7 +57,7 @@ class FAIRSHOT_API Room {
 
   /// `user` is from the token. Gives `no_client` if the room is full.
   virtual ClientId seat(std::uint64_t user) = 0;
-  /// The seat's owner came back as a new process. Nothing is called for one that only reconnects.
+  /// The seat's owner came back as a new process, or with a new token. Nothing is called for one that only reconnects.
   virtual void restart(ClientId client) = 0;
   virtual void unseat(ClientId client, DisconnectReason reason) = 0;
   /// Each packet comes unaltered and at most once.

@@ -20,10 +20,14 @@ FAIRSHOT_API std::string key_text(const SecretKey& key);
 FAIRSHOT_API Result<SecretKey> parse_key(std::string_view text);
 
 inline constexpr std::size_t max_room_name_bytes = 64;
+/// Names nobody, so any number of such tokens can have seats in one room.
+inline constexpr std::uint64_t anonymous_user = 0;
 
 struct TokenClaims {
   std::string room;
-  std::uint64_t user = 0;  ///< The backend's own id for the player. The room is told it.
+  /// The backend's own id for the player, which the room is told. A user has one seat in a room: joining with another
+  /// token takes that seat over.
+  std::uint64_t user = anonymous_user;
   /// The token takes no new seat from this time on. A seat that it took can be resumed for as long as it is held.
   std::int64_t expires_unix_s = 0;
 };

@@ -46,16 +46,30 @@ SessionSeat* SeatBook::take(const Ticket& ticket, const Join& join) {
   Room* room = find_room(ticket.room);
   const ClientId client = room->seat(ticket.user);
   if (client == no_client) return nullptr;
-  SessionSeat& seat = seats_[ticket.id] = {room, client, ticket.id, ticket.expires_unix_s, join};
-  return by_client_[place_of(*room, client)] = &seat;
+  SessionSeat& seat = seats_[ticket.id] = {room, client, ticket.user, ticket.id, ticket.expires_unix_s, join};
+  if (ticket.user != anonymous_user) by_user_[place_of(room, ticket.user)] = &seat;
+  return by_client_[place_of(room, client)] = &seat;
+}
+
+void SeatBook::transfer(SessionSeat& seat, const Ticket& ticket) {
+  spend_ticket(seat, DisconnectReason::replaced);
+  auto node = seats_.extract(seat.ticket);  // So that the seat keeps its address.
+  node.key() = node.mapped().ticket = ticket.id;
+  node.mapped().expires_unix_s = ticket.expires_unix_s;
+  seats_.insert(std::move(node));
+}
+
+void SeatBook::spend_ticket(const SessionSeat& seat, DisconnectReason reason) {
+  if (spent_.size() >= max_spent_tickets) spent_.erase(spent_.begin());
+  spent_[{seat.expires_unix_s, seat.ticket}] = reason;
 }
 
 void SeatBook::release(SessionSeat& seat, DisconnectReason reason) {
   Room& room = *seat.room;
   const ClientId client = seat.client;
-  if (spent_.size() >= max_spent_tickets) spent_.erase(spent_.begin());
-  spent_[{seat.expires_unix_s, seat.ticket}] = reason;
-  by_client_.erase(place_of(room, client));
+  spend_ticket(seat, reason);
+  by_client_.erase(place_of(&room, client));
+  by_user_.erase(place_of(&room, seat.user));
   seats_.erase(seats_.find(seat.ticket));
   room.unseat(client, reason);
 }
@@ -64,13 +78,14 @@ void SeatBook::forget_expired(std::int64_t unix_time_s) {
   while (!spent_.empty() && spent_.begin()->first.first <= unix_time_s) spent_.erase(spent_.begin());
 }
 
-SessionSeat* SeatBook::find(const TicketId& ticket) {
-  const auto found = seats_.find(ticket);
-  return found != seats_.end() ? &found->second : nullptr;
+SessionSeat* SeatBook::find(const Ticket& ticket) {
+  if (const auto own = seats_.find(ticket.id); own != seats_.end()) return &own->second;
+  const auto found = by_user_.find(place_of(find_room(ticket.room), ticket.user));
+  return found != by_user_.end() ? found->second : nullptr;
 }
 
 SessionSeat* SeatBook::find(const Room& room, ClientId client) const {
-  const auto found = by_client_.find(place_of(room, client));
+  const auto found = by_client_.find(place_of(&room, client));
   return found != by_client_.end() ? found->second : nullptr;
 }
 

@@ -10,10 +10,11 @@ namespace fairshot::detail {
 
 struct HostConnection;
 
-/// A place in a room. It belongs to a token, and outlives connections.
+/// A place in a room. It belongs to one token at a time, and outlives connections.
 struct SessionSeat {
   Room* room = nullptr;
   ClientId client = no_client;
+  std::uint64_t user = anonymous_user;
   TicketId ticket{};
   std::int64_t expires_unix_s = 0;
   Join owner;                            ///< The newest that was accepted.
@@ -30,7 +31,7 @@ class SeatBook {
   static constexpr std::size_t max_spent_tickets = 1 << 16;
 
   explicit SeatBook(std::pmr::memory_resource* memory)
-      : rooms_(memory), seats_(memory), by_client_(memory), spent_(memory) {}
+      : rooms_(memory), seats_(memory), by_client_(memory), by_user_(memory), spent_(memory) {}
 
   std::optional<Error> add_room(std::string_view name, Room& room);
   /// With null, every room. Their seats are the caller's to release.
@@ -41,11 +42,14 @@ class SeatBook {
   std::optional<Goodbye> objection(const Ticket& ticket, const Join& join, std::int64_t unix_time_s) const;
   /// Null if the room is full.
   SessionSeat* take(const Ticket& ticket, const Join& join);
+  /// Makes the seat this ticket's, and uses up the one that had it.
+  void transfer(SessionSeat& seat, const Ticket& ticket);
   /// Ends the seat's life, and tells its room.
   void release(SessionSeat& seat, DisconnectReason reason);
   void forget_expired(std::int64_t unix_time_s);
 
-  SessionSeat* find(const TicketId& ticket);
+  /// The seat that this ticket has, or else the one that its user has in its room.
+  SessionSeat* find(const Ticket& ticket);
   SessionSeat* find(const Room& room, ClientId client) const;
   std::size_t size() const { return seats_.size(); }
 
@@ -56,12 +60,16 @@ class SeatBook {
   }
 
  private:
-  using Place = std::pair<std::uintptr_t, ClientId>;
-  static Place place_of(const Room& room, ClientId client) { return {reinterpret_cast<std::uintptr_t>(&room), client}; }
+  /// A room, and a client or a user in it.
+  using Place = std::pair<std::uintptr_t, std::uint64_t>;
+  static Place place_of(const Room* room, std::uint64_t id) { return {reinterpret_cast<std::uintptr_t>(room), id}; }
+
+  void spend_ticket(const SessionSeat& seat, DisconnectReason reason);
 
   std::pmr::map<std::string, Room*, std::less<>> rooms_;
   std::pmr::map<TicketId, SessionSeat> seats_;
   std::pmr::map<Place, SessionSeat*> by_client_;
+  std::pmr::map<Place, SessionSeat*> by_user_;  ///< Without the anonymous.
   /// By expiry, with the reason why its seat ended.
   std::pmr::map<std::pair<std::int64_t, TicketId>, DisconnectReason> spent_;
 };

@@ -230,9 +230,9 @@ class SessionHost::Impl {
       return sender_.control(connection, detail::Briefing{seats_.find_room(ticket.room)->briefing()}, now_s_);
     }
 
-    Seat* seat = seats_.find(ticket.id);
+    Seat* seat = seats_.find(ticket);
     if (seat != nullptr) {
-      if (!hand_over(*seat, join)) return;
+      if (!hand_over(*seat, ticket, join)) return;
       ++counts_.resumes;
     } else {
       seat = seats_.take(ticket, join);
@@ -247,9 +247,12 @@ class SessionHost::Impl {
   }
 
   /// Frees a seat for its owner's new connection. False for one that is to wait, or that the owner has given up.
-  bool hand_over(Seat& seat, const detail::Join& join) {
-    const bool same_process = join.instance == seat.owner.instance;
+  /// The newcomer wins, because the host cannot tell a player who crashed from one in an outage.
+  bool hand_over(Seat& seat, const detail::Ticket& ticket, const detail::Join& join) {
+    const bool same_token = ticket.id == seat.ticket;
+    const bool same_process = same_token && join.instance == seat.owner.instance;
     if ((same_process && join.attempt <= seat.owner.attempt) || !within(seat.resumes)) return false;
+    if (!same_token) seats_.transfer(seat, ticket);
     seat.owner = join;
     if (seat.connection != nullptr && same_process) close(*seat.connection);
     if (seat.connection != nullptr) say_goodbye(*seat.connection, {DisconnectReason::replaced});

@@ -215,6 +215,60 @@ TEST(Session, ANewProcessTakesOverWithTheSeatKeyAndTheOldOneStaysOut) {
   EXPECT_FALSE(rig.room.seats[0].ended);
 }
 
+TEST(Session, AUsersNewTokenTakesOverItsSeatAndTheOldOneStaysOut) {
+  for (const bool hears_goodbye : {true, false}) {
+    SessionRig rig(far_link);
+    rig.room.capacity = 1;
+    const std::string old_token = rig.token("hall", 7);
+    Guest& first = rig.seat_guest(old_token);
+    first.stalled = !hears_goodbye;
+    const UdpAddress old_address = rig.udp.address_of(*first.transport);
+    rig.udp.tap = [&](Datagram& datagram) { return hears_goodbye || datagram.to != old_address; };
+    Guest& second = rig.seat_guest(rig.token("hall", 7));
+    rig.run(2);
+    rig.udp.tap = nullptr;
+    first.stalled = false;
+
+    EXPECT_EQ(rig.end_of(first), replaced);
+    EXPECT_EQ(rig.end_of(rig.invite(JoinConfig{old_token, RecordingRoom::game, first.session.seat_key()})), token_used);
+    rig.udp.move(*second.transport, {0x0a0000c0, 5555});
+    rig.run(0.2);
+    EXPECT_LT(seconds_to_resume(rig, second), 2.5);
+    ASSERT_EQ(rig.room.seats.size(), 1U);
+    EXPECT_EQ(rig.room.seats[0].restarts, 1);
+    EXPECT_FALSE(rig.room.seats[0].ended);
+  }
+}
+
+TEST(Session, OfManyTokensThatOneUserTriesAtOnceOneHasTheSeat) {
+  SessionRig rig({.delay_s = 0.05, .jitter_s = 0.05, .loss = 0.3});
+  for (int tokens = 0; tokens < 8; ++tokens) rig.invite(rig.token("hall", 7));
+  rig.run(14);
+  EXPECT_EQ(std::ranges::count_if(rig.guests, &Guest::seated), 1);
+  EXPECT_EQ(std::ranges::count(rig.guests, std::optional(replaced), &Guest::ended), 7);
+  EXPECT_EQ(rig.room.seats.size(), 1U);
+}
+
+TEST(Session, ASeatIsNotTakenByARefusedTokenAnotherRoomsOrTheAnonymous) {
+  SessionRig rig;
+  RecordingRoom annex;
+  ASSERT_FALSE(rig.host.open_room("annex", annex));
+  Guest& player = rig.seat_guest(rig.token("hall", 7));
+  EXPECT_EQ(rig.end_of(rig.invite(rig.token("hall", 7, 0))), token_expired);
+  EXPECT_EQ(rig.end_of(rig.invite(JoinConfig{rig.token("hall", 7), 78})), wrong_game);
+  rig.seat_guest(rig.token("annex", 7));
+  rig.seat_guest(rig.token("hall", 0));
+  rig.seat_guest(rig.token("hall", 0));
+  EXPECT_EQ(rig.host.statistics().seats, 4U);
+  EXPECT_TRUE(player.seated());
+
+  player.session.leave();
+  EXPECT_EQ(rig.end_of(player), left);
+  rig.seat_guest(rig.token("hall", 7));
+  EXPECT_EQ(rig.room.seats.size(), 4U) << "a user who has left gets a new seat";
+  EXPECT_EQ(rig.room.seats[0].restarts, 0);
+}
+
 TEST(Enet, DropsNothingWhenTheRoundTripRisesOrPacketsAreReordered) {
   SessionRig rig({.delay_s = 0.025});
   Guest& guest = rig.seat_guest();
