@@ -1,5 +1,6 @@
 // The commands that use real sockets: serve, join, token and proxy.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
@@ -13,6 +14,7 @@
 #include "harness/live/proxy.hpp"
 #include "harness/live/room_specs.hpp"
 #include "harness/live/serve.hpp"
+#include "harness/live/unblocked_output.hpp"
 #include "harness/live/wall_clock.hpp"
 #include "harness/support/decode_text.hpp"
 #include "harness/support/files.hpp"
@@ -26,6 +28,11 @@ constexpr double max_live_s = 365 * 24 * 3600;
 constexpr std::int64_t default_token_s = 300;
 constexpr std::size_t max_token_file_bytes = 4096;
 constexpr const char* key_file_help = "the key that tokens are minted with (~/.config/fairshot/key)";
+
+/// Play goes on whatever becomes of those who read it.
+struct LiveOutput {
+  harness::UnblockedOutput out{std::cout, STDOUT_FILENO}, log{std::cerr, STDERR_FILENO};
+};
 
 template <typename T>
 T accepted(Result<T> result) {
@@ -76,6 +83,7 @@ int serve_command(const Arguments& arguments) {
   spec.listen = accepted(parse_endpoint(listen));
   spec.rooms = harness::read_room_specs(rooms, options, seats);
   const std::filesystem::path path = key_path(key_file);
+  const LiveOutput output;
   if (harness::ensure_key_file(path)) std::cerr << harness::printable(fmt::format("made a key in {}\n", path.string()));
   spec.key = harness::read_key_file(path);
   harness::serve(spec, stop_on_signal(), std::cout, std::cerr);
@@ -117,9 +125,10 @@ int join_command(const Arguments& arguments) {
   spec.cheat = static_cast<Cheat>(chosen - cheats.begin());
   if (!hosts.empty()) spec.host = accepted(parse_endpoint(hosts.front()));
   if (room.empty()) room = spec.games.front().name;
-  spec.token = token_file.empty() ? token_from_key(key_file, room, 0, default_token_s)
+  spec.token = token_file.empty() ? token_from_key(key_file, room, anonymous_user, default_token_s)
                                   : harness::decode_text(harness::read_file(
                                         token_file == "-" ? "/dev/stdin" : token_file, max_token_file_bytes));
+  const LiveOutput output;
   const harness::JoinOutcome outcome = harness::join_as_bot(spec, stop_on_signal(), std::cout);
 
   const int status = exit_status_of(outcome);
@@ -132,11 +141,12 @@ int join_command(const Arguments& arguments) {
 
 int token_command(const Arguments& arguments) {
   std::string room, key_file;
-  std::uint64_t user = 0;
+  std::uint64_t user = anonymous_user;
   std::int64_t valid_s = default_token_s;
   CommandLine line("token ROOM [OPTIONS]", "Prints a join token that is good for one seat in a room.");
   line.positional("ROOM", room)
-      .number("user", "N", user, 0, 0x1p64, "the player's id, which the host is told (0)")
+      .number("user", "N", user, 0, 0x1p64,
+              "the player's id, which has one seat in a room at most (0, which is anonymous)")
       .number("valid", "SECONDS", valid_s, 1, max_live_s, fmt::format("how long it can be used to join ({})", valid_s))
       .text("key-file", "FILE", key_file, key_file_help);
   if (!line.parse(arguments)) return exit_fine;
@@ -171,6 +181,7 @@ int proxy_command(const Arguments& arguments) {
   }
   // As a scenario's link, so that every key and way of writing it means the same here.
   spec.link = harness::parse_cases("[[clients]]", "proxy", {built_in_games(), sets}).front().match.groups.front().link;
+  const LiveOutput output;
   harness::run_proxy(spec, stop_on_signal(), std::cout, std::cerr);
   return exit_fine;
 }

@@ -63,6 +63,10 @@ void run_proxy(const ProxySpec& spec, const std::atomic<bool>& stop, std::ostrea
     out << fmt::format("{} more packets were lost, because they came faster than the proxy could carry them\n",
                        relay.overloads());
   }
+  if (const Relay::Failures& failures = relay.failures(); failures.packets != 0) {
+    out << fmt::format("{} more packets were lost to the system's errors, of which the last was: {}\n",
+                       failures.packets, failures.last.message());
+  }
   if (turned_away != 0) {
     out << fmt::format("{} packets were dropped from senders beyond the limit of {}\n", turned_away, max_proxy_clients);
   }

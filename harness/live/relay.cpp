@@ -149,9 +149,14 @@ Link& Relay::add_client(const Ipv4Address& address, Link link) {
   if (connect(upstream.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
     throw std::system_error(errno, std::generic_category(), "address '" + address_text(server_) + "'");
   }
-  Client& client = clients_.emplace(address, Client{address, std::move(link), std::move(upstream)}).first->second;
-  watch(client.upstream.get(), &client);
-  return client.link;
+  const auto added = clients_.emplace(address, Client{address, std::move(link), std::move(upstream)}).first;
+  try {
+    watch(added->second.upstream.get(), &added->second);
+  } catch (const std::system_error&) {
+    clients_.erase(added);
+    throw;
+  }
+  return added->second.link;
 }
 
 void Relay::forget_idle(double since_s) {
@@ -208,7 +213,12 @@ void Relay::read_from_clients() {
     if (found == clients_.end()) {
       std::optional<Link> link = make_link_ ? make_link_(received.from) : std::nullopt;
       if (!link) continue;
-      add_client(received.from, std::move(*link));
+      try {
+        add_client(received.from, std::move(*link));
+      } catch (const std::system_error& error) {
+        failures_ = {failures_.packets + 1, error.code()};
+        continue;
+      }
       found = clients_.find(received.from);
     }
     carry(found->second, Direction::up, received);
@@ -243,6 +253,17 @@ void Relay::note_due(Client& client, double due_s) {
   dues_.push({due_s, &client});
 }
 
+void Relay::send(const Descriptor& socket, const Ipv4Address& to, Bytes bytes) {
+  const sockaddr_in address = system_address(to);
+  const auto sent = [&] {
+    return sendto(socket.get(), bytes.data(), bytes.size(), 0, reinterpret_cast<const sockaddr*>(&address),
+                  sizeof address) >= 0;
+  };
+  // A connected socket fails one send to report what became of an earlier datagram, such as meeting a closed port.
+  if (sent()) return;
+  if (!sent()) failures_ = {failures_.packets + 1, {errno, std::generic_category()}};
+}
+
 void Relay::send_due(Client& client, double now_s) {
   const auto next = [&](Direction direction) {
     const std::optional<Arrival> arrival = client.link.receive(direction, now_s);
@@ -253,14 +274,8 @@ void Relay::send_due(Client& client, double now_s) {
     }
     return arrival;
   };
-  while (const auto arrival = next(Direction::up)) {
-    send(client.upstream.get(), arrival->bytes.data(), arrival->bytes.size(), 0);
-  }
-  const sockaddr_in to = system_address(client.address);
-  while (const auto arrival = next(Direction::down)) {
-    sendto(socket_.get(), arrival->bytes.data(), arrival->bytes.size(), 0, reinterpret_cast<const sockaddr*>(&to),
-           sizeof to);
-  }
+  while (const auto arrival = next(Direction::up)) send(client.upstream, server_, arrival->bytes);
+  while (const auto arrival = next(Direction::down)) send(socket_, client.address, arrival->bytes);
   client.due_s = std::numeric_limits<double>::infinity();
   note_due(client, std::min(client.link.next_arrival_s(Direction::up), client.link.next_arrival_s(Direction::down)));
 }

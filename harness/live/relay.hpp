@@ -54,6 +54,13 @@ class Relay {
   /// Datagrams that reached no link: for that reason, or because they came faster than they were read.
   std::uint64_t overloads() const;
 
+  /// Datagrams that were lost because the system gave no socket for their sender, or would not send them.
+  struct Failures {
+    std::uint64_t packets = 0;
+    std::error_code last;
+  };
+  const Failures& failures() const { return failures_; }
+
   /// Takes in what has arrived, and sends on what is due.
   void pump();
   /// Sleeps until `pump` has work, `at_s` comes, or `also` can be read. What arrives just before a packet is due waits
@@ -90,6 +97,7 @@ class Relay {
   void carry(Client& client, Direction direction, const Received& received);
   void note_due(Client& client, double due_s);
   void send_due(Client& client, double now_s);
+  void send(const Descriptor& socket, const Ipv4Address& to, Bytes bytes);
 
   const WallClock& clock_;
   LinkMaker make_link_;
@@ -98,6 +106,7 @@ class Relay {
   std::map<Ipv4Address, Client> clients_;
   LinkCounts forgotten_;
   Lateness lateness_;
+  Failures failures_;
   std::size_t held_bytes_ = 0;
   std::uint64_t overloads_ = 0;
   std::priority_queue<Due> dues_;

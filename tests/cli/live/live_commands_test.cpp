@@ -53,6 +53,38 @@ TEST_F(LiveCommands, ServeHostsTwoGamesForJoinersAndTellsThemWhenItIsStopped) {
   EXPECT_THAT(file("proxy"), ContainsRegex("down achieved +20.00"));
 }
 
+TEST_F(LiveCommands, PlayGoesOnWhenReadersLeaveOrStall) {
+  const CommandResult result = run(R"sh(
+    mkfifo left full
+    exec 3<>full
+    fairshot serve dogfight --listen :0 --report 0.1 --duration 90 >left 2>&1 & host=$!
+    head -n 2 left >host
+    at=$(address host) || exit 9
+    dd if=/dev/zero of=full bs=4096 count=1000 oflag=nonblock 2>/dev/null
+    fairshot proxy --listen :0 --to $at --duration 90 >proxy 2>full & proxy=$!
+    via=$(address proxy) || exit 9
+    fairshot join $via --report 0.1 --duration 90 >full 2>&- & stalled=$!
+    fairshot join $via --report 0.1 --duration 90 >watcher & watcher=$!
+    await 'sees 2' watcher
+    kill -TERM $host $proxy $stalled $watcher
+    for process in $host $proxy $stalled $watcher; do wait $process; echo $?; done)sh");
+  EXPECT_EQ(result.out, "0\n0\n0\n0\n") << result.err;
+}
+
+TEST_F(LiveCommands, AUsersSecondTokenTakesOverItsSeat) {
+  const CommandResult result = run(R"sh(
+    fairshot serve arena --listen :0 --duration 90 >host & host=$!
+    at=$(address host) || exit 9
+    fairshot token arena --user 7 | fairshot join $at --token-file - --duration 90 >first & first=$!
+    await joined first
+    fairshot token arena --user 7 | fairshot join $at --token-file - --duration 0.1 >second; echo "second $?"
+    wait $first; echo "first $?"
+    kill -TERM $host; wait $host)sh");
+  EXPECT_EQ(result.out, "second 0\nfirst 3\n");
+  EXPECT_THAT(result.err, HasSubstr("replaced"));
+  EXPECT_THAT(file("host"), HasSubstr("shut down: 1 joins, 1 resumes"));
+}
+
 TEST_F(LiveCommands, BadArgumentsAreNamedBeforeAnythingListens) {
   const std::pair<const char*, const char*> cases[] = {
       {"join --duration 0", "there is no key"},

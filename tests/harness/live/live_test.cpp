@@ -22,9 +22,14 @@ class NumberSocket {
     getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&own), &size);
     address.port = ntohs(own.sin_port);
   }
-  void send_to(std::uint16_t port, int number) const {
+  void send_to(std::uint16_t port, int number, std::size_t bytes = sizeof(int)) const {
     const sockaddr_in to = loopback(port);
-    sendto(socket_.get(), &number, sizeof number, 0, reinterpret_cast<const sockaddr*>(&to), sizeof to);
+    sendto(socket_.get(), &number, bytes, 0, reinterpret_cast<const sockaddr*>(&to), sizeof to);
+  }
+  /// To all other senders, its port is then a closed one.
+  void hear_only(std::uint16_t port) const {
+    const sockaddr_in peer = loopback(port);
+    EXPECT_EQ(connect(socket_.get(), reinterpret_cast<const sockaddr*>(&peer), sizeof peer), 0);
   }
   /// The sender's port, and the number.
   std::optional<std::pair<std::uint16_t, int>> receive() const {
@@ -82,6 +87,41 @@ TEST(Relay, GivesEachClientItsOwnLinkAndItsOwnAnswers) {
   EXPECT_EQ(relay.clients(), 0U);
   EXPECT_EQ(relay.counts().up.sent_bytes, 2 * count * (28 + sizeof(int)));
   EXPECT_THROW(Relay(server.address, near.address, clock), InputError) << "the port is taken";
+}
+
+/// Pumps until `socket` has had `count` datagrams. An empty one reads as 0.
+std::vector<int> relayed_to(const NumberSocket& socket, std::size_t count, Relay& relay, const WallClock& clock) {
+  std::vector<int> numbers;
+  for (const double end_s = clock.now_s() + 10; numbers.size() < count && clock.now_s() < end_s;) {
+    relay.wait(clock.now_s() + 0.002);
+    relay.pump();
+    while (const auto datagram = socket.receive()) numbers.push_back(datagram->second);
+  }
+  return numbers;
+}
+
+TEST(Relay, CarriesEmptyDatagramsAndThoseBehindThem) {
+  const NumberSocket server, client;
+  const WallClock clock;
+  Relay relay({}, server.address, clock);
+  relay.add_client(client.address, Link({}, 1, 0));
+  for (int copy = 0; copy < 99; ++copy) client.send_to(relay.address().port, 0, 0);
+  client.send_to(relay.address().port, 7);
+  std::vector<int> expected(100);
+  expected.back() = 7;
+  EXPECT_EQ(relayed_to(server, 100, relay, clock), expected);
+}
+
+TEST(Relay, LosesNoDatagramToTheReportOfAnEarlierOnesClosedPort) {
+  const NumberSocket server, client;
+  const WallClock clock;
+  Relay relay({}, server.address, clock);
+  relay.add_client(client.address, Link({}, 1, 0));
+  server.hear_only(client.address.port);
+  for (int number = 1; number <= 4; ++number) client.send_to(relay.address().port, number);
+  while (relay.lateness().packets < 4 && clock.now_s() < 10) relay.pump();
+  EXPECT_EQ(relay.lateness().packets, 4U);
+  EXPECT_EQ(relay.failures().packets, 0U);
 }
 
 TEST(KeyFile, IsMadeOnceAndPrivateAndRefusedWhenEveryoneCanReadIt) {
