@@ -1,6 +1,10 @@
 # Each <name>_fuzz.cpp is a libFuzzer program under the `fuzz` preset: see scripts/fuzz. The other presets compile it
 # without linking, so that it is linted and keeps up with the code.
 option(FAIRSHOT_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+if(FAIRSHOT_FUZZ)
+  # Sweeps decode nothing, and their coverage would draw a fuzzer to its slowest inputs. The sanitizers still check them.
+  target_compile_options(fairshot_rewind_objects PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source IN LISTS sources)

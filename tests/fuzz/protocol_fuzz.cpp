@@ -1,6 +1,8 @@
-// Every decoder of the game protocol, in both directions, inside a running match. The input is a script of packets.
+// Forged and altered game packets, sent to a server or a client in the middle of a match. A few matches are played once
+// and saved, with the packets that came next. An input picks one, and says what arrives in place of those packets.
 #include <cstdlib>
 
+#include "fuzz/checkpoint.hpp"
 #include "fuzz/script.hpp"
 #include "support/range_match.hpp"
 #include "wire/packets.hpp"
@@ -8,68 +10,187 @@
 namespace {
 
 using namespace fairshot;
+using testing::Packet;
+using testing::Script;
 
-std::int64_t take_near(testing::Script& script, std::int64_t usual) {
-  return script.byte() % 2 == 1 ? script.number<std::int64_t>() / 4 : usual + script.number<std::int8_t>();
+constexpr Tick first_tick = 500;
+constexpr double tick_s = 1.0 / 60;
+/// Ticks are most of an input's cost. What takes longer to come about is a `Stage`.
+constexpr int max_ticks = 2, max_packets = 4;
+
+void require(bool holds) {
+  if (!holds) std::abort();
 }
 
-/// A sound envelope around arbitrary bit streams, which raw bytes would seldom reach.
-Bytes wrap(testing::Script& script, bool upstream, Tick tick, detail::PacketBuffer& buffer) {
-  const Bytes stream = script.chunk();
-  const Bytes records = script.chunk();
-  const detail::ReliablePart reliable{script.byte(), script.byte(), records};
-  if (upstream) {
-    return encode(
-        detail::InputPacket{1, 0, take_near(script, 200), take_near(script, tick), stream, reliable, script.byte(),
-                            static_cast<std::uint16_t>(take_near(script, tick)), script.number<std::uint16_t>()},
-        buffer);
+enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge };
+
+/// A player who shoots at a moving target, and sends and is sent a message.
+std::unique_ptr<testing::RangeMatch> start_match(Policy policy, Stage stage) {
+  const auto weapon = static_cast<testing::Weapon>(static_cast<std::size_t>(policy) % testing::weapon_speed_mps.size());
+  auto match =
+      std::make_unique<testing::RangeMatch>(ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
+  match->step_s = tick_s;
+  match->game.damage = 1;
+  testing::RangePlayer& player = match->join({}, 2 * tick_s);
+  const EntityId target = match->place({.position = {10, 0, 0}, .velocity = {0, 0.5F, 0}});
+  if (stage == Stage::joining) {
+    match->play(tick_s);
+    return match;
   }
-  return encode(detail::SnapshotPacket{.epoch = 1,
-                                       .number = take_near(script, tick),
-                                       .settled_lag = script.byte(),
-                                       .echo_us = script.number<std::uint32_t>(),
-                                       .echo_hold = script.number<std::int16_t>(),
-                                       .newest_input = take_near(script, tick),
-                                       .event_count = reliable.first,
-                                       .entities = stream,
-                                       .reliable = reliable,
-                                       .skipped = script.byte()},
-                buffer);
+  match->play(0.5);
+  require(player.client.status() == Client::Status::playing);
+  player.input = {.push = 1, .weapon = weapon, .fire = 1};
+  if (stage == Stage::after_outage) {
+    player.up.loss = player.down.loss = 1;
+    // Late inputs can fire dozens of rounds, and to fly them all would take most of the time.
+    match->game.blocks = [](Vec3d /*to*/) { return true; };
+  }
+  match->play(0.1);
+  player.up.loss = player.down.loss = 0;
+  player.input.fire = 1;
+  const Packet message(3);
+  player.client.send_message(message);
+  match->server.send_message(player.id, message);
+  if (stage == Stage::after_dodge) match->server.world().edit_as<testing::Pawn>(target)->position.y += 8;
+  match->play(tick_s);
+  player.input.fire = 1;
+  return match;
 }
 
-}  // namespace
+struct SavedMatch {
+  SavedMatch(Policy policy, Stage stage) {
+    const auto twin = start_match(policy, stage);
+    testing::RangePlayer& player = twin->players.front();
+    for (const auto& [at_s, packet] : player.up.in_flight) up.push_back(packet);
+    for (const auto& [at_s, packet] : player.down.in_flight) down.push_back(packet);
+    player.up.tamper = [this](Packet& packet) { up.push_back(packet); };
+    player.down.tamper = [this](Packet& packet) { down.push_back(packet); };
+    twin->play(8 * tick_s);
+    require(!up.empty() && !down.empty());
+    checkpoint.save([&] { match = start_match(policy, stage); });
+  }
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  testing::Script script(std::as_bytes(std::span(data, size)));
-  testing::RangeMatch match({.settings = {.policy = static_cast<Policy>(script.byte() % 4)}, .first_tick = 500});
-  testing::RangePlayer& player = match.join({});
-  match.place({.position = {10, 0, 0}, .velocity = {0, 1, 0}});
-  player.input.trigger = true;
-  match.step_s = 1.0 / 60;
-  match.play(0.15);
+  testing::Checkpoint checkpoint;
+  std::unique_ptr<testing::RangeMatch> match;
+  std::vector<Packet> up, down;  ///< What honest ends sent next.
+};
 
-  for (int packets = 0; packets < 12 && !script.done(); ++packets) {
-    const bool upstream = script.byte() % 2 == 1;
-    testing::Path& path = upstream ? player.up : player.down;
-    detail::PacketBuffer buffer;
-    switch (script.byte() % 3) {
-      case 0:
-        path.send(script.take(script.number<std::uint16_t>() % (max_packet_bytes + 8)), match.now_s, match.random);
-        break;
-      case 1:
-        path.send(wrap(script, upstream, match.server.tick(), buffer), match.now_s, match.random);
-        break;
-      default:
-        path.tamper = [at = script.byte(), flips = script.take(script.byte() % 5)](testing::Packet& packet) {
-          for (std::size_t i = 0; i < flips.size(); ++i) packet[(at + i) % packet.size()] ^= flips[i];
-        };
+/// Changes one of the numbers, by a little or to anything.
+template <typename... Number>
+void alter_one(Script& script, Number&... numbers) {
+  const std::uint8_t choice = script.byte();
+  std::size_t place = choice / 2 % sizeof...(numbers);
+  const auto alter = [&]<typename T>(T& number) {
+    if (place-- != 0) return;
+    const auto near = static_cast<std::uint64_t>(number) + script.number<std::int8_t>();
+    // A quarter, so that the encoder's own arithmetic does not overflow.
+    number = static_cast<T>(choice % 2 == 0 ? near : script.number<std::uint64_t>() / 4);
+  };
+  (alter(numbers), ...);
+}
+
+/// Flips bits from some place on, and may change the length. It knows nothing of what the bytes mean.
+Packet altered(Script& script, Bytes honest) {
+  constexpr std::size_t longest = detail::max_reliable_bytes;
+  Packet bytes(honest.begin(), honest.end());
+  const std::size_t at = script.byte() % (bytes.size() + 1);
+  const Bytes flips = script.chunk();
+  if (script.byte() % 2 == 1 || at + flips.size() > bytes.size()) bytes.resize(at + flips.size());
+  for (std::size_t i = 0; i < flips.size(); ++i) bytes[at + i] ^= flips[i];
+  bytes.resize(std::min(bytes.size(), longest));
+  return bytes;
+}
+
+/// Keeps the envelope sound, which changes to a packet's raw bytes seldom do.
+template <typename Decoded, typename... Number>
+Packet rewritten(Script& script, Decoded& packet, Bytes& stream, Number&... numbers) {
+  const std::uint8_t parts = script.byte();
+  Packet new_stream, new_records;
+  if (parts & 1) stream = new_stream = altered(script, stream);
+  if (parts & 2) packet.reliable.records = new_records = altered(script, packet.reliable.records);
+  for (int changes = parts / 4 % 4; changes > 0; --changes) {
+    alter_one(script, packet.epoch, packet.reliable.ack, packet.reliable.first, numbers...);
+  }
+  detail::PacketBuffer buffer;
+  const Bytes bytes = encode(packet, buffer);
+  return {bytes.begin(), bytes.end()};
+}
+
+Packet forged(Script& script, const Packet& honest, bool upstream) {
+  const int way = script.byte() % 8;
+  if (way == 0) return honest;
+  if (way == 1) return altered(script, honest);
+  if (way == 2) {
+    const Bytes raw = script.take(script.number<std::uint16_t>() % (max_packet_bytes + 8));
+    return {raw.begin(), raw.end()};
+  }
+  static detail::PacketReader reader;
+  if (upstream) {
+    detail::InputPacket packet = reader.upstream(honest).value();
+    return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
+                     packet.checksum, packet.heard_number, packet.heard_at_ms);
+  }
+  auto decoded = reader.downstream(honest);
+  auto* packet = std::get_if<detail::SnapshotPacket>(&decoded);
+  if (packet == nullptr) return altered(script, honest);
+  return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_us,
+                   packet->echo_hold, packet->newest_input, packet->event_count, packet->skipped);
+}
+
+/// Only the end under test runs.
+void play(Script script, const SavedMatch& saved, bool upstream) {
+  testing::RangeMatch& match = *saved.match;
+  testing::RangePlayer& player = match.players.front();
+  double now_s = match.now_s + (upstream ? 0 : player.clock_origin_s) + tick_s;
+  const std::vector<Packet>& honest = upstream ? saved.up : saved.down;
+  int packets = 0;
+  for (int tick = 0; tick < max_ticks && !script.done(); ++tick, now_s += tick_s) {
+    for (bool more = true; more && packets < max_packets; ++packets) {
+      const std::uint8_t choice = script.byte();
+      more = choice % 2 == 1;
+      const Packet packet = forged(script, honest[choice / 2 % honest.size()], upstream);
+      upstream ? match.server.receive(player.id, packet, now_s) : player.client.receive(packet, now_s);
     }
-    match.play(0.03);
-    path.tamper = nullptr;
+    upstream ? match.server.update(now_s) : player.client.update(now_s, &player.input);
+    player.input.fire = 0;
+    for (const Bytes message : player.client.messages()) require(message.size() <= max_message_bytes);
+    for (const ClientMessage& message : match.server.messages()) require(message.bytes.size() <= max_message_bytes);
   }
 
   // Whatever a client sent, it got one step a tick, on controls within their range.
   const testing::Pawn& pawn = match.truth(player.pawn);
-  if (pawn.steps != match.server.tick() - 500 || !(std::abs(pawn.push) <= 50)) std::abort();
+  require(pawn.steps == match.server.tick() - first_tick && std::abs(pawn.push) <= 50);
+}
+
+std::deque<SavedMatch>& saved_matches() {
+  static std::deque<SavedMatch> matches;
+  return matches;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  // Each input has thousands of features. Unless few count as rare, libFuzzer spends half of its time counting them.
+  static std::string few_are_rare = "-entropic_feature_frequency_threshold=1";
+  static std::vector<char*> arguments(*argv, *argv + *argc + 1);
+  arguments.insert(arguments.begin() + 1, few_are_rare.data());
+  *argv = arguments.data();
+  ++*argc;
+
+  // Cap'n Proto allocates for good at its first error, which no checkpoint must undo.
+  detail::PacketReader().upstream(Packet{std::byte{0xf0}, std::byte{1}});
+  for (std::size_t policy = 0; policy < policy_names.size(); ++policy) {
+    saved_matches().emplace_back(static_cast<Policy>(policy), Stage::playing);
+  }
+  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge})
+    saved_matches().emplace_back(Settings{}.policy, stage);
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  Script script(std::as_bytes(std::span(data, size)));
+  const std::uint8_t choice = script.byte();
+  SavedMatch& saved = saved_matches()[choice / 2 % saved_matches().size()];
+  saved.checkpoint.try_and_restore([&] { play(script, saved, choice % 2 == 1); });
   return 0;
 }

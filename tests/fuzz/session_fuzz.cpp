@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <set>
+#include <map>
 
 #include "fuzz/script.hpp"
 #include "session/connection.hpp"
@@ -57,12 +57,13 @@ Control scripted_control(Script& script) {
   return join;
 }
 
-/// Two seats, and checks that the host names only those that are taken.
+/// Two seats. It checks that the host names only those that are taken, and gives no user both.
 struct StrictRoom final : Room {
   std::uint64_t game_fingerprint() const override { return 0; }
-  ClientId seat(std::uint64_t /*user*/) override {
+  ClientId seat(std::uint64_t user) override {
+    for (const auto& [client, occupant] : taken) require(user == anonymous_user || user != occupant);
     for (ClientId client = 0; client < 2; ++client) {
-      if (taken.insert(client).second) return client;
+      if (taken.emplace(client, user).second) return client;
     }
     return no_client;
   }
@@ -72,7 +73,7 @@ struct StrictRoom final : Room {
     require(taken.contains(client) && packet.size() <= max_packet_bytes);
   }
 
-  std::set<ClientId> taken;
+  std::map<ClientId, std::uint64_t> taken;
 };
 
 /// The fuzzer's end, and the steps that it can take against either a host or a client.
@@ -106,8 +107,10 @@ void fuzz_host(Script script) {
   auto host = SessionHost::create(opponent.other, {fuzz_key});
   host->open_room("room", room);
   std::vector<Token> tokens;
-  for (const char* name : {"room", "room", "room", "none"})
-    tokens.push_back(*parse_token(*mint_token(fuzz_key, {name, 0, 60})));
+  for (const TokenClaims& claims :
+       {TokenClaims{"room", 0, 60}, {"room", 7, 60}, {"room", 7, 90}, {"none", 0, 60}, {"room", 0, 60}}) {
+    tokens.push_back(*parse_token(*mint_token(fuzz_key, claims)));
+  }
   const KeyExchange exchange(KeyExchange::Side::client);
   const Token* token = tokens.data();
   const auto hello = [&] {
