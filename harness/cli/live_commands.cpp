@@ -107,6 +107,8 @@ int join_command(const Arguments& arguments) {
       .text("token-file", "FILE", token_file, "holds a token from `fairshot token` or a backend; - is standard input")
       .text("bot", "NAME", spec.bot.name, "one of the game's bots (ace)")
       .text("cheat", "NAME", cheat, "misbehave, to test your own host: speed, flood, lag-switch and others")
+      .number("cheat-ms", "MS", spec.cheat_ms, 0, harness::max_cheat_ms,
+              fmt::format("for stay-late, timed-lag-switch and best-view: by how much ({})", spec.cheat_ms))
       .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print figures (1)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "leave after playing this long");
   games.declare(line);

@@ -34,11 +34,11 @@ class JoinedGame {
       : game_(make_briefed_game(spec.games, briefing)),
         bot_(make_group_bot({.bot = spec.bot}, *game_, Random({Random::key(spec.token)}))),
         client_(value_or_throw(Client::create(*game_))),
-        cheater_(*game_, spec.cheat),
+        cheater_(*game_, spec.cheat, spec.cheat_ms),
         input_(game_->description().input.initial_state) {}
 
   std::uint64_t game_fingerprint() const { return fingerprint(game_->description()); }
-  void receive(Bytes packet, double now_s) { client_.receive(packet, now_s); }
+  void receive(Bytes packet, double now_s) { cheater_.receive(client_, packet, now_s); }
 
   std::span<const Bytes> play_frame(double now_s) {
     play_bot_frame(*bot_, client_, game_->description().input, input_, now_s);

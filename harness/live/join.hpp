@@ -14,6 +14,7 @@ struct JoinSpec {
   std::span<const GameMaker> games;  ///< The room's must be among them.
   NameChoice bot;
   Cheat cheat = Cheat::none;
+  double cheat_ms = default_cheat_ms;
   double report_every_s = 1;
   double duration_s = std::numeric_limits<double>::infinity();  ///< From when it has a seat.
 };
