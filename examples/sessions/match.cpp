@@ -62,7 +62,7 @@ int play_match(Transport& listener, std::array<Transport*, 2> dialers, const std
 
   std::vector<Player> players;
   for (Transport* dialer : dialers) {
-    const TokenClaims claims{.room = "duel", .user = players.size(), .expires_unix_s = std::time(nullptr) + 60};
+    const TokenClaims claims{.room = "duel", .user = players.size() + 1, .expires_unix_s = std::time(nullptr) + 60};
     const JoinConfig join{.token = checked(mint_token(key, claims)),
                           .game_fingerprint = fingerprint(game.description())};
     players.push_back({checked(SessionClient::create(*dialer, join)), checked(Client::create(game))});
