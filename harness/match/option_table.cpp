@@ -34,8 +34,8 @@ std::vector<OptionFile> read_option_files(const std::filesystem::path& path) {
   return files;
 }
 
-TableOptions::TableOptions(const OptionTable& table, std::string table_name)
-    : table_(table), table_name_(std::move(table_name)) {}
+TableOptions::TableOptions(const OptionTable& table, std::string table_name, std::string place)
+    : table_(table), table_name_(std::move(table_name)), place_(std::move(place)) {}
 
 double TableOptions::number(std::string_view key, double fallback, double min, double max) {
   const OptionValue* given = ask(key);
@@ -100,6 +100,14 @@ std::vector<OptionFile> TableOptions::files(std::string_view key) {
   if (given == nullptr) return {};
   if (given->files.empty()) refuse(key, *given, "the path of a file or folder, in quotes");
   return given->files;
+}
+
+std::shared_ptr<const std::vector<MotionClip>> TableOptions::motion() {
+  const OptionValue missing{.place = place_};
+  const OptionValue* given = ask(motion_key);
+  if (given == nullptr) given = &missing;
+  if (!given->motion) refuse(motion_key, *given, "the path of a CSV file of clips, in quotes");
+  return given->motion;
 }
 
 void TableOptions::finish() const {

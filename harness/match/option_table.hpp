@@ -13,10 +13,14 @@ struct OptionValue {
   std::variant<bool, std::int64_t, double, std::string, std::vector<double>> value;
   std::string place;              ///< Where it was written, to start a message: "far.toml:12" or "--set world.map".
   std::vector<OptionFile> files;  ///< What the value names, for a key that is `files_key`.
+  std::shared_ptr<const std::vector<MotionClip>> motion;  ///< Likewise, for `motion_key`.
+  std::uint64_t motion_hash = 0;                          ///< Of its figures, however the file spells them.
 };
 
 /// The option whose value is a path. Its files are read with the scenario, so that all of a run sees the same ones.
 inline constexpr std::string_view files_key = "data";
+/// The same for a bot's recorded motion.
+inline constexpr std::string_view motion_key = "motion";
 
 /// One file, or the `.toml` files in and below a folder, in the order of their paths. Throws `InputError`.
 std::vector<OptionFile> read_option_files(const std::filesystem::path& path);
@@ -28,8 +32,9 @@ using OptionTable = std::map<std::string, OptionValue, std::less<>>;
 /// game's code.
 class TableOptions final : public Options {
  public:
-  /// `table` must outlive this. `table_name` is for messages: "world".
-  TableOptions(const OptionTable& table, std::string table_name);
+  /// `table` must outlive this. `table_name` is for messages: "world". So is `place`, for a key
+  /// that is missing.
+  TableOptions(const OptionTable& table, std::string table_name, std::string place = {});
 
   double number(std::string_view key, double fallback, double min, double max) override;
   std::int64_t whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) override;
@@ -37,6 +42,7 @@ class TableOptions final : public Options {
   Vec3d vector(std::string_view key, Vec3d fallback, double max_length) override;
   std::size_t choice(std::string_view key, std::span<const std::string> choices) override;
   std::vector<OptionFile> files(std::string_view key) override;
+  std::shared_ptr<const std::vector<MotionClip>> motion() override;
 
   /// Throws `InputError` for a bad value, or for a key that nobody asked for.
   void finish() const;
@@ -46,7 +52,7 @@ class TableOptions final : public Options {
   void refuse(std::string_view key, const OptionValue& given, std::string_view wanted);
 
   const OptionTable& table_;
-  std::string table_name_;
+  std::string table_name_, place_;
   std::vector<std::string> asked_;
   std::string fault_;
 };

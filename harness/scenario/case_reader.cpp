@@ -6,6 +6,8 @@
 
 #include "harness/match/float_noise.hpp"
 #include "harness/scenario/assignment.hpp"
+#include "harness/scenario/fingerprints.hpp"
+#include "harness/scenario/motion_file.hpp"
 #include "harness/scenario/table_reader.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
@@ -184,6 +186,23 @@ LinkSpec CaseReader::read_link(const TomlValue& table) {
   return known != links_.end() ? known->second : links_.emplace(identity, make_link_spec(settings)).first->second;
 }
 
+void CaseReader::read_motion(const TomlValue* bot_options, OptionTable& options) {
+  const TomlValue* path = bot_options == nullptr ? nullptr : bot_options->find(motion_key);
+  if (path == nullptr || path->text() == nullptr) return;
+  const std::filesystem::path file = folder_of(*path, folder_) / *path->text();
+  OptionValue& known = motions_[file];
+  try {
+    if (!known.motion) {
+      known.motion = std::make_shared<const std::vector<MotionClip>>(read_motion_file(file));
+      known.motion_hash = motion_hash(*known.motion);
+    }
+  } catch (const InputError& error) {
+    path->refuse(error.what());
+  }
+  options[path->key].motion = known.motion;
+  options[path->key].motion_hash = known.motion_hash;
+}
+
 ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const ClientGroup> earlier) {
   TableReader reader(&table, "[[clients]]");
   ClientGroup group{.place = table.place};
@@ -192,6 +211,7 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const Clien
   group.bot = read_name_choice(reader, table, "bot");
   group.vehicle = read_name_choice(reader, table, "vehicle");
   read_options(reader.table("bot_options"), "", group.bot_options);
+  read_motion(reader.table("bot_options"), group.bot_options);
   const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
   group.cheat = static_cast<Cheat>(reader.choice("cheat", cheats).value_or(0));
   group.cheat_ms = reader.number("cheat_ms", 0, max_cheat_ms).value_or(group.cheat_ms);

@@ -16,11 +16,13 @@ class CaseReader {
  private:
   ClientGroup read_group(const TomlValue& table, std::span<const ClientGroup> earlier);
   LinkSpec read_link(const TomlValue& table);
+  void read_motion(const TomlValue* bot_options, OptionTable& options);
 
   std::span<const GameMaker> games_;
   std::filesystem::path folder_;  ///< Of the scenario being read.
   /// By their settings, so that a sweep reads and holds each trace once for each different link.
   std::map<std::string, LinkSpec> links_;
+  std::map<std::filesystem::path, OptionValue> motions_;  ///< Likewise.
 };
 
 /// A `[limits]` table, or null for none. Throws `InputError`.

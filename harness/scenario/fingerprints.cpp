@@ -25,6 +25,10 @@ class Fingerprint {
   void add(std::string_view name, const OptionTable& options) {
     for (const auto& option : options) {
       add(name, option.first);
+      if (option.second.motion) {
+        add("motion", option.second.motion_hash);
+        continue;
+      }
       std::visit([&](const auto& value) { add("value", value); }, option.second.value);
       for (const OptionFile& file : option.second.files)
         add(std::filesystem::path(file.path).stem().string(), file.text);
@@ -57,6 +61,22 @@ void add_group(Fingerprint& print, const ClientGroup& group) {
 }
 
 }  // namespace
+
+std::uint64_t motion_hash(std::span<const MotionClip> clips) {
+  std::uint64_t hash = 0;
+  std::vector<double> figures;
+  for (const MotionClip& clip : clips) {
+    figures.clear();
+    for (const auto& [t_s, position, velocity_mps] : clip) {
+      figures.insert(figures.end(), {t_s, position.x, position.y});
+      if (velocity_mps) figures.insert(figures.end(), {velocity_mps->x, velocity_mps->y});
+    }
+    // Adding 0 turns -0, which a spreadsheet does not keep, into 0.
+    for (double& figure : figures) figure += 0.0;
+    hash = XXH3_64bits_withSeed(figures.data(), figures.size() * sizeof(double), hash);
+  }
+  return hash;
+}
 
 // Committed baselines hold these hashes. A new key must add nothing while it has its default, or they all go stale.
 std::string conditions_hash(const MatchSpec& match) {

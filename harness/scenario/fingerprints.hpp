@@ -11,4 +11,6 @@ std::string conditions_hash(const MatchSpec& match);
 /// Of everything that decides the cases' results.
 std::string suite_hash(std::span<const Case> cases);
 
+std::uint64_t motion_hash(std::span<const MotionClip> clips);
+
 }  // namespace fairshot::harness

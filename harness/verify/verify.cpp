@@ -73,7 +73,11 @@ std::vector<Case> trial_cases(const GameMaker& game, ScenarioOptions options) {
   for (const std::string& vehicle : vehicles) {
     text += trial_group((least_aces + vehicles.size() - 1) / vehicles.size(), "vehicle", vehicle);
   }
-  for (std::size_t bot = 1; bot < bots.size(); ++bot) text += trial_group(1, "bot", bots[bot]);
+  for (std::size_t bot = 1; bot < bots.size(); ++bot) {
+    // A bot that needs an option, such as recorded motion, is checked only through a scenario that gives it.
+    DefaultOptions defaults;
+    if (sample->make_bot(bot, defaults, Random({1}))) text += trial_group(1, "bot", bots[bot]);
+  }
   return parse_cases(text, game.name, options);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/infantry/soldier_bots.hpp"
 
+#include "sim/bots/clip_player.hpp"
 #include "sim/infantry/marksman.hpp"
 
 namespace fairshot::sim {
@@ -143,12 +144,38 @@ class Peeker final : public SoldierBot {
   double turn_s_ = 0;
 };
 
+/// Moves as people did, as far as the soldier's speed and the walls allow.
+class RecordedSoldier final : public SoldierBot {
+ public:
+  RecordedSoldier(const Infantry& game, const Skill& skill, Random random,
+                  std::shared_ptr<const std::vector<MotionClip>> clips)
+      : SoldierBot(game, skill, random), player_(std::move(clips), Random({random_.next()})) {}
+
+ private:
+  void move(const Sight& sight, const Drawn* /*target*/, SoldierInput& input) override {
+    if (sight.self.teleported) player_.stop();
+    const Vec3f wanted_mps(player_.velocity_mps(sight.self.pose.position, sight.now_s, sight.dt_s));
+    // It uses its sights, as the holder does, unless they would hold it back.
+    const float run_mps = game_.figures().run_mps, sighted_mps = run_mps * game_.figures().sights_speed_share;
+    input.sights = std::min(length(wanted_mps), run_mps) <= sighted_mps;
+    const Vec3f run = wanted_mps / std::max(length(wanted_mps), input.sights ? sighted_mps : run_mps);
+    input.run_x = run.x;
+    input.run_y = run.y;
+  }
+
+  ClipPlayer player_;
+};
+
 }  // namespace
 
 std::unique_ptr<Bot> make_soldier_bot(const Infantry& game, SoldierBotKind kind, Options& options, Random random) {
   const Skill skill = Skill::read(options, 8);
   if (kind == SoldierBotKind::ace) return std::make_unique<SoldierAce>(game, skill, random);
   if (kind == SoldierBotKind::holder) return std::make_unique<SoldierBot>(game, skill, random);
+  if (kind == SoldierBotKind::recorded) {
+    auto clips = options.motion();
+    return clips ? std::make_unique<RecordedSoldier>(game, skill, random, std::move(clips)) : nullptr;
+  }
   return std::make_unique<Peeker>(game, skill, random, options.number("peek_m", 1.5, 0.1, 100));
 }
 

@@ -66,7 +66,9 @@ class ScenarioWriter {
   void write_group(const Playable& game, int group) {
     line("[[clients]]\ncount = {}", is_long_ ? 1 : one_of({1, 1, 1, 2, 3}));
     line("vehicle = \"{}\"", any_of(game.vehicles()));
-    if (!is_long_ && chance(0.2)) line("bot = \"{}\"", any_of(game.bots()));
+    std::vector<std::string> bots = game.bots();
+    std::erase(bots, "recorded");  // It needs a file.
+    if (!is_long_ && chance(0.2)) line("bot = \"{}\"", any_of(bots));
     maybe(0.4, "frame_hz", {20, 30, 75, 144});
     maybe(0.5, "clock_drift_ppm", -500, 500);
     const double join_s = chance(0.3) ? random_.uniform(0, cycle_.storm_s) : 0;
