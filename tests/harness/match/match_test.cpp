@@ -210,6 +210,34 @@ TEST(Match, MirroringCancelsTheAdvantageOfAPlace) {
   EXPECT_EQ(far_wins(2), 1U);
 }
 
+TEST(Match, AClientHasItsSidesShareOfTheKills) {
+  // Only the first client's hits count as kills.
+  MatchSpec spec = slider_duel(50);
+  spec.duration_s = 1;
+  spec.groups.push_back({.name = "mate", .team = 1});
+  spec.groups[0].team = 1;
+  const SeedTally played = *play_match(spec, 1);
+  EXPECT_EQ(figure(played.of_group(0), "kill_share"), 1);
+  EXPECT_EQ(figure(played.of_group(1), "kill_share"), 0);
+  EXPECT_EQ(figure(played.of_group(2), "kill_share"), 1);
+}
+
+TEST(Match, CountsTheViolationsOfACheatEvenIfItLeaves) {
+  MatchSpec spec = slider_duel(50);
+  spec.groups[1].cheat = Cheat::other_vehicle;
+  spec.groups[1].leave_s = 3;
+  const SeedTally played = *play_match(spec, 1);
+  EXPECT_EQ(figure(played.of_group(0), "violations"), 0);
+  EXPECT_NEAR(figure(played.of_group(1), "violations"), 3 * 60, 25) << "one for each packet, once it plays";
+}
+
+TEST(Match, APredictedRoundAnswersItsPressAtOnceOnAnyLink) {
+  const Tally far = far_tally(slider_duel(300));
+  EXPECT_NEAR(far.response_ms.count(), 50, 2);
+  EXPECT_LE(figure(far, "response_p95_ms"), 17);
+  EXPECT_EQ(figure(far, "corrections_per_min"), 0);
+}
+
 TEST(Match, StopsWhenAsked) {
   std::atomic<bool> stop = false;
   EXPECT_FALSE(play_match(slider_duel(0), 1, {.on_progress = [&](double) { stop = true; }, .stop = &stop}));

@@ -4,60 +4,10 @@
 
 #include <gtest/gtest.h>
 
-namespace fairshot::harness {
+#include "crates.hpp"
+
+namespace fairshot::harness::paper {
 namespace {
-
-struct Crate {
-  Vec3d position;
-  Vec3f velocity;
-  bool alive = true;
-  float lid_m = 0;  ///< How far the lid, a second part, is raised.
-};
-
-class Range final : public Playable {
- public:
-  Range() {
-    EntityType crate = entity_type<Crate>(
-        "crate",
-        {field("position", &Crate::position).as(Role::position), field("velocity", &Crate::velocity).as(Role::velocity),
-         field("alive", &Crate::alive).as(Role::alive)},
-        {Part::box(10, {}, {1, 1, 1}), Part::sphere(11, {}, 0.5F)});
-    crate.articulated_radius_m = 6;
-    description_ = {.types = {crate}, .rounds = {{"bullet", 0.5F}, {.name = "ray", .instant_range_m = 100}}};
-  }
-  const Description& description() const override { return description_; }
-  void pose_hull(TypeId, const Moment&, const void* state, std::span<Part> parts) const override {
-    parts[1].centre.z = static_cast<const Crate*>(state)->lid_m;
-  }
-  /// A wall at x = 18, from `wall_from_y` up.
-  float cast_world(Vec3d from, Vec3d to) const override {
-    const double share = (18 - from.x) / (to.x - from.x);
-    return share > 0 && share < 1 && lerp(from, to, share).y > wall_from_y ? static_cast<float>(share) : 1;
-  }
-  std::uint8_t outcome(const Hit& hit, TypeId, const void*) const override { return hit.point_in_part.y < 0 ? 2 : 1; }
-  std::vector<std::string> vehicles() const override { return {}; }
-  std::vector<std::string> bots() const override { return {}; }
-  std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override { return {}; }
-  void seat(World&, const Player&) override {}
-
-  double wall_from_y = 1e9;
-
- private:
-  Description description_;
-};
-
-constexpr EntityId shooter{0, 1}, target{1, 1}, bystander{2, 1};
-constexpr Key round_key{shooter, 5, 0};
-
-struct Placed {
-  Crate crate;
-  std::uint8_t teleports = 0;
-};
-using Track = std::function<std::optional<Placed>(Tick)>;
-
-Track standing(double y) {
-  return [y](Tick) { return Placed{{{26, y, 0}}}; };
-}
 
 class ScorerOnPaper : public ::testing::Test {
  protected:
@@ -218,6 +168,29 @@ TEST_F(ScorerOnPaper, AsksTheGameWhatTheSeenHitWouldHaveDone) {
   EXPECT_EQ(metric("outcome_agreement"), 0);
 }
 
+TEST_F(ScorerOnPaper, AGameThatGivesNoOutcomeHasNoOutcomeAgreement) {
+  game.knows_outcomes = false;
+  play();
+  EXPECT_EQ(metric("score"), 100);
+  EXPECT_EQ(metric("outcome_agreement"), -1);
+}
+
+TEST_F(ScorerOnPaper, ScoresAtOtherFairDistancesToo) {
+  using Scores = std::array<double, 4>;
+  const auto scores = [&](double ghost_m) {
+    truth = standing(ghost_m);
+    play();
+    return Scores{metric("score_quarter"), metric("score_half"), metric("score"), metric("score_double")};
+  };
+  EXPECT_EQ(scores(0.24), (Scores{100, 100, 100, 100}));
+  EXPECT_EQ(scores(0.26), (Scores{0, 100, 100, 100}));
+  EXPECT_EQ(scores(0.51), (Scores{0, 0, 100, 100}));
+  EXPECT_EQ(scores(1.99), (Scores{0, 0, 0, 100}));
+  EXPECT_EQ(scores(2.01), (Scores{0, 0, 0, 0}));
+  game.wall_from_y = 0.5;
+  EXPECT_EQ(scores(1.5), (Scores{0, 0, 0, 0})) << "no distance excuses a hit behind cover";
+}
+
 TEST_F(ScorerOnPaper, CatchesAVictimBehindCover) {
   // The line to the true point (25, 0.75) passes the wall at y = 0.54.
   truth = standing(0.75);
@@ -356,4 +329,4 @@ TEST_F(ScorerOnPaper, AConfirmationThatNeverComesCountsAsTheTimeWaited) {
 }
 
 }  // namespace
-}  // namespace fairshot::harness
+}  // namespace fairshot::harness::paper

@@ -19,7 +19,8 @@ Tally random_tally(Random& random) {
   for (const auto& [name, member] : seat_count_fields) tally.*member = random.next() >> 4;
   for (std::uint64_t& count : tally.shots.causes) count = random.below(3);
   for (int i = 0; i < 50; ++i) {
-    for (Histogram* each : {&tally.shots.ghost_m, &tally.shots.confirm_ms, &tally.view_error_m, &tally.pop_m}) {
+    for (Histogram* each : {&tally.shots.ghost_m, &tally.shots.confirm_ms, &tally.view_error_m, &tally.pop_m,
+                            &tally.correction_m, &tally.response_ms}) {
       each->add(std::exp(4 * random.normal()));
     }
   }
@@ -70,6 +71,19 @@ TEST(Metrics, FollowFromCounts) {
   EXPECT_EQ(find_metric("scores"), nullptr);
   for (const Metric& metric : metrics()) {
     EXPECT_EQ(metric.value({}).has_value(), metric.name == "rounds" || metric.name == "contested") << metric.name;
+  }
+}
+
+TEST(Metrics, ThatVersionOneDidNotMeasureAreAbsent) {
+  const auto tally = nlohmann::ordered_json::parse(R"({"seats": 1, "played_us": 60000000, "kills": 3, "shots":
+      {"rounds": 9, "registered_hits": 4, "contested": 4, "fair": 3, "causes": {"behind_cover": 1}}})")
+                         .get<Tally>();
+  EXPECT_EQ(find_metric("score")->value(tally), 75);
+  EXPECT_EQ(tally.shots.causes[static_cast<std::size_t>(Cause::behind_cover)], 1U);
+  for (const char* name : {"overkill", "unseen_hits", "felt_behind_cover", "off_path", "false_peeks_per_min",
+                           "corrections_per_min", "correction_p95_m", "response_p95_ms", "kill_share", "violations",
+                           "score_quarter", "score_half", "score_double"}) {
+    EXPECT_FALSE(find_metric(name)->value(tally)) << name;
   }
 }
 
