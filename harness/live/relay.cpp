@@ -143,20 +143,38 @@ void Relay::watch(int socket, Client* client) {
   }
 }
 
-Link& Relay::add_client(const Ipv4Address& address, Link link) {
+Descriptor Relay::socket_to_server() const {
   Descriptor upstream = udp_socket();
   const sockaddr_in server = system_address(server_);
   if (connect(upstream.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
     throw std::system_error(errno, std::generic_category(), "address '" + address_text(server_) + "'");
   }
-  const auto added = clients_.emplace(address, Client{address, std::move(link), std::move(upstream)}).first;
+  return upstream;
+}
+
+Link& Relay::add_client(const Ipv4Address& address, Link link) {
+  return add({address, std::move(link), socket_to_server()}).link;
+}
+
+Relay::Client& Relay::add(Client client) {
+  const Ipv4Address address = client.address;
+  Client& added = clients_.emplace(address, std::move(client)).first->second;
+  watch(added.upstream.get(), &added);
+  return added;
+}
+
+Relay::Client* Relay::find_or_meet(const Ipv4Address& sender) {
+  if (const auto found = clients_.find(sender); found != clients_.end()) return &found->second;
+  if (!make_link_) return nullptr;
   try {
-    watch(added->second.upstream.get(), &added->second);
-  } catch (const std::system_error&) {
-    clients_.erase(added);
-    throw;
+    Descriptor upstream = socket_to_server();
+    std::optional<Link> link = make_link_(sender);
+    return link ? &add({sender, std::move(*link), std::move(upstream)}) : nullptr;
+  } catch (const std::system_error& error) {
+    clients_.erase(sender);
+    failures_ = {failures_.packets + 1, error.code()};
+    return nullptr;
   }
-  return added->second.link;
 }
 
 void Relay::forget_idle(double since_s) {
@@ -209,19 +227,7 @@ void Relay::wait(double at_s, std::intptr_t also) const {
 
 void Relay::read_from_clients() {
   for (const Received& received : inbox_->read(socket_, clock_)) {
-    auto found = clients_.find(received.from);
-    if (found == clients_.end()) {
-      std::optional<Link> link = make_link_ ? make_link_(received.from) : std::nullopt;
-      if (!link) continue;
-      try {
-        add_client(received.from, std::move(*link));
-      } catch (const std::system_error& error) {
-        failures_ = {failures_.packets + 1, error.code()};
-        continue;
-      }
-      found = clients_.find(received.from);
-    }
-    carry(found->second, Direction::up, received);
+    if (Client* client = find_or_meet(received.from)) carry(*client, Direction::up, received);
   }
 }
 

@@ -92,6 +92,10 @@ class Relay {
   };
 
   void watch(int socket, Client* client);
+  Descriptor socket_to_server() const;
+  Client& add(Client client);
+  /// Null if the sender gets no link, or no socket.
+  Client* find_or_meet(const Ipv4Address& sender);
   void read_from_clients();
   void read_from_server(Client& client);
   void carry(Client& client, Direction direction, const Received& received);

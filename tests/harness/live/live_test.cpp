@@ -1,4 +1,5 @@
 #include <arpa/inet.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <cstring>
@@ -122,6 +123,31 @@ TEST(Relay, LosesNoDatagramToTheReportOfAnEarlierOnesClosedPort) {
   while (relay.lateness().packets < 4 && clock.now_s() < 10) relay.pump();
   EXPECT_EQ(relay.lateness().packets, 4U);
   EXPECT_EQ(relay.failures().packets, 0U);
+}
+
+TEST(Relay, GoesOnForItsClientsWhileThereIsNoSocketForANewOne) {
+  const NumberSocket server, early, late;
+  const WallClock clock;
+  Relay relay({}, server.address, clock, [](const Ipv4Address& /*client*/) { return Link({}, 1, 0); });
+  early.send_to(relay.address().port, 1);
+  EXPECT_EQ(relayed_to(server, 1, relay, clock), std::vector{1});
+  // UBSan needs descriptors when it first meets a class, so it meets these before there are none.
+  EXPECT_EQ(std::system_error(EMFILE, std::generic_category()).code(), std::errc::too_many_files_open);
+
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit none{0, usual.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &none);
+  late.send_to(relay.address().port, 2);
+  early.send_to(relay.address().port, 3);
+  const std::vector<int> numbers = relayed_to(server, 1, relay, clock);
+  setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_EQ(numbers, std::vector{3});
+  EXPECT_EQ(relay.failures().packets, 1U);
+  EXPECT_EQ(relay.failures().last, std::errc::too_many_files_open);
+
+  late.send_to(relay.address().port, 4);
+  EXPECT_EQ(relayed_to(server, 1, relay, clock), std::vector{4});
 }
 
 TEST(KeyFile, IsMadeOnceAndPrivateAndRefusedWhenEveryoneCanReadIt) {
