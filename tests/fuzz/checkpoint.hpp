@@ -72,7 +72,6 @@ class Checkpoint {
 
 }  // namespace fairshot::testing
 
-// NOLINTBEGIN(misc-definitions-in-headers): a replacement may not be inline.
 void* operator new(std::size_t size) { return fairshot::testing::Checkpoint::note_new(std::malloc(size), size); }
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return fairshot::testing::Checkpoint::note_new(memalign(static_cast<std::size_t>(alignment), size), size);
@@ -88,4 +87,3 @@ void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { ope
 void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
   operator delete(block);
 }
-// NOLINTEND(misc-definitions-in-headers)
