@@ -72,7 +72,7 @@ void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
 }
 
 bool ClientScorer::controls(EntityId id) const {
-  const Mover* mover = first_drawn_ ? drawn_.newest()->find_at_end(id) : nullptr;
+  const Mover* mover = first_drawn_ && !as_victim_.is_closed() ? drawn_.newest()->find_at_end(id) : nullptr;
   return mover != nullptr && id_ != no_client && mover->owner == id_;
 }
 

@@ -23,6 +23,7 @@ class VictimMeter {
   void give_up_through(Tick tick);
   /// The client has left, so nothing more will be known.
   void close();
+  bool is_closed() const { return closed_; }
 
  private:
   struct Watch {

@@ -42,7 +42,7 @@ class SliderBot final : public Bot {
 /// The player in the first place is the only one whose hits count as kills.
 class Sliders final : public Playable {
  public:
-  explicit Sliders(Options& world) : gap_m_(world.number("gap_m", 40, 10, 100)) {
+  explicit Sliders(Options& world) : gap_m_(world.number("gap_m", 40, 10, 100)), cloak_(world.flag("cloak", false)) {
     description_ = {.name = "sliders",
                     .input = record<SliderInput>({field("aim", &SliderInput::aim).range(-1, 1),
                                                   field("fire", &SliderInput::fire).as(Role::action)}),
@@ -66,6 +66,11 @@ class Sliders final : public Playable {
     if (hit.client == first_) ++kills_;
     return 0;
   }
+  /// A cloak hides everyone else from the first player.
+  bool hides_entities() const override { return cloak_; }
+  bool visible(const World&, ClientId viewer, const EntityView& entity) override {
+    return viewer != first_ || entity.owner == viewer;
+  }
   std::vector<std::string> vehicles() const override { return {"slider"}; }
   std::vector<std::string> bots() const override { return {"ace"}; }
   std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override { return std::make_unique<SliderBot>(); }
@@ -80,6 +85,7 @@ class Sliders final : public Playable {
  private:
   Description description_;
   double gap_m_;
+  bool cloak_;
   ClientId first_ = no_client;
   int kills_ = 0;
 };
@@ -236,6 +242,16 @@ TEST(Match, APredictedRoundAnswersItsPressAtOnceOnAnyLink) {
   EXPECT_NEAR(far.response_ms.count(), 50, 2);
   EXPECT_LE(figure(far, "response_p95_ms"), 17);
   EXPECT_EQ(figure(far, "corrections_per_min"), 0);
+}
+
+TEST(Match, AShooterThatTheGameHidesIsUnseen) {
+  MatchSpec spec = slider_duel(100);
+  EXPECT_EQ(figure(far_tally(spec), "unseen_hits"), 0);
+  spec.world["cloak"] = {true};
+  const Tally far = far_tally(spec);
+  EXPECT_EQ(figure(far, "agreement"), 1);
+  EXPECT_EQ(figure(far, "unseen_hits"), 1);
+  EXPECT_EQ(figure(far, "score"), 0);
 }
 
 TEST(Match, StopsWhenAsked) {
