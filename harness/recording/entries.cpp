@@ -119,6 +119,7 @@ void store_path(stored::Path::Builder out, const HitPath& path) {
   out.setPlates(as_list(plates));
   if (const auto& burst = path.burst) out.setBurst({burst->point.x, burst->point.y, burst->point.z, burst->radius_m});
   out.setHarmed(as_list(path.harmed));
+  out.setHarmedParts(as_list(path.harmed_parts));
   store_texts(out.initNotes(path.notes.size()), path.notes);
 }
 
@@ -128,6 +129,7 @@ void store_strike(stored::Strike::Builder out, const RecordedMatch& match, const
   const std::vector<Part>& hull = match.description.types[struck.type].hull;
   out.setTime(struck.ticks());
   out.setPoint(as_list(numbers_of(hit.point)));
+  out.setPointInPart(as_list(numbers_of(hit.point_in_part)));
   store_body(out.initTarget(), match,
              {.id = hit.target, .type = struck.type, .owner = struck.target_owner, .pose = hit.target_pose},
              struck.state.data(), struck.ticks());

@@ -129,6 +129,7 @@ struct Strike {
   ghost @6 :Float64 = -1;    # From `point` to the same point of the true pose.
   offView @7 :Float64 = -1;  # From `point` to the same point of the drawn pose.
   path @8 :Path;
+  pointInPart @9 :List(Float32);  # In the frame of `part`. Without it, that follows from `point` and `target`.
 }
 
 # As `fairshot::HitPath`. Lines are pairs of points.
@@ -140,4 +141,5 @@ struct Path {
   burst @4 :List(Float32);  # A point and a radius.
   harmed @5 :List(UInt16);
   notes @6 :List(Text);
+  harmedParts @7 :List(UInt16);
 }

@@ -29,6 +29,16 @@ Scenery::Look look_of(const Layout& layout) {
   return look;
 }
 
+/// Of the solids or the skins whose module took damage.
+std::vector<std::uint16_t> harmed_places(const auto& pieces, const Harm& harm) {
+  std::vector<std::uint16_t> places;
+  for (std::size_t place = 0; place < pieces.size(); ++place) {
+    const std::uint8_t module = pieces[place].module;
+    if (module != no_module && harm.damage[module] > 0) places.push_back(static_cast<std::uint16_t>(place));
+  }
+  return places;
+}
+
 }  // namespace
 
 void Battle::describe_scenery(Scenery& scenery) const {
@@ -54,10 +64,8 @@ void Battle::trace_hit(const Hit& hit, TypeId type, const void* state, HitPath& 
       path.burst = {step.point, round(hit.kind).warhead.charge->blast.radius_m};
   }
   std::ranges::move(describe_harm(layout, health, harm), std::back_inserter(path.notes));
-  for (std::size_t place = 0; place < layout.solids.size(); ++place) {
-    const std::uint8_t module = layout.solids[place].module;
-    if (module != no_module && harm.damage[module] > 0) path.harmed.push_back(static_cast<std::uint16_t>(place));
-  }
+  path.harmed = harmed_places(layout.solids, harm);
+  path.harmed_parts = harmed_places(layout.skins, harm);
 }
 
 void Tanks::describe_scenery(Scenery& scenery) const {

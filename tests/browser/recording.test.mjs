@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fairshot, require, root, scratch } from "./rig.mjs";
 
-const modules = ["data/payload", "data/recording", "data/pose", "data/flights", "instant"];
+const modules = ["data/payload", "data/recording", "data/pose", "data/flights", "instant", "player", "cameras"];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),
@@ -15,7 +15,7 @@ require("esbuild").buildSync({
   format: "cjs",
   outfile: join(scratch, "reader.cjs"),
 });
-const { Recording, endOf, firstStrike, pointOf, pointOnTarget, stretchOf, unpack } = require(
+const { Cameras, Instant, Player, Recording, endOf, firstStrike, pointOf, stretchOf, unpack } = require(
   join(scratch, "reader.cjs"),
 );
 
@@ -38,7 +38,7 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 /** How far the viewer's own figure lies from the scorer's, for the point hit as drawn and on the true pose. */
 function errors(recording, { client, seen }) {
   const [drawn, truly] = [client, -1].map((view) => recording.views.get(view).body(seen.target.id, seen.time));
-  const away = (body) => body?.now.pose.toWorld(pointOnTarget(seen)).distanceTo(pointOf(seen.point)) ?? Infinity;
+  const away = (body) => body?.kind.samePoint(seen, body.now).distanceTo(pointOf(seen.point)) ?? Infinity;
   return { drawn: away(drawn), ghost: Math.abs(away(truly) - seen.ghost) };
 }
 
@@ -64,7 +64,10 @@ for (const [game, keys] of Object.entries(games)) {
     const seen = recording.scored.filter((round) => round.seen);
     const close = 0.005 * recording.kinds[0].radius;
     assert.ok(median(seen.map((round) => errors(recording, round).drawn)) < close);
-    assert.ok(median(seen.map((round) => errors(recording, round).ghost)) < 4 * close);
+    // The line to the truth is as long as the panel says, whatever the target has done with its parts since.
+    for (const round of seen.filter(({ cause }) => cause !== "target_dead")) {
+      assert.ok(errors(recording, round).ghost < 0.005, `${errors(recording, round).ghost} m at ${round.seen.time}`);
+    }
     for (const { flight, seen: strike } of seen) {
       assert.ok(Math.abs(endOf(flight) - strike.time) < 1e-3);
       assert.ok(stretchOf(flight, -Infinity, Infinity, 60).at(-1).distanceTo(pointOf(strike.point)) < 2e-3);
@@ -91,6 +94,13 @@ for (const [game, keys] of Object.entries(games)) {
     if (game === "tanks") {
       const paths = seen.flatMap((round) => round.registered?.path ?? []);
       assert.ok(paths.some(({ burst, spall, harmed }) => burst.length > 0 && spall.length > 0 && harmed.length > 0));
+      for (const { notes, harmed, harmedParts } of paths) {
+        const { innards, hull } = recording.header.types[0];
+        const marked = [...harmed.map((place) => innards[place]), ...harmedParts.map((place) => hull[place])];
+        const listed = notes.flatMap((note) => note.match(/^(.*): [1-9]\d* of \d+ hit points/)?.[1] ?? []);
+        assert.deepEqual(new Set(marked.map(({ name }) => name)), new Set(listed));
+      }
+      assert.ok(paths.some(({ harmedParts }) => harmedParts.length > 0));
       const turrets = [60, 400].map((time) => [...recording.truth.at(time).values()][0].now.parts);
       assert.notDeepEqual(...turrets);
     }
@@ -109,6 +119,36 @@ test("the panel says how far apart the two sides' rounds passed", async () => {
     if (endOf(serverFlight) > seen.time) assert.ok(Math.abs(here.distanceTo(there) / drift - 1) < 0.4, `${drift} m`);
     assert.ok(gap >= drift && "Between rounds" in Object.fromEntries(verdict.facts));
   }
+});
+
+test("every death and every wall that made a round unfair is shown", async () => {
+  const clients = "[[clients]]\ncount = 8\nlink = { rtt_ms = 200 }";
+  const { file } = play("walls", `game = "infantry"\nduration_s = 10\nnetcode = { policy = "rewind" }\n${clients}`);
+  const player = new Player(await open(file));
+  const { unfair, truth } = player.recording;
+  let [deaths, walls] = [0, 0];
+  for (const _ of unfair) {
+    player.jump(unfair, 1);
+    const { cause } = player.round;
+    const { casualty, cover } = player.evidence;
+    if (cause.endsWith("_dead")) {
+      const [, how] = casualty.text.match(/^(dead|elsewhere) on the server since tick \d+/);
+      assert.equal(truth.body(casualty.id, player.time).alive, how !== "dead");
+      deaths++;
+    }
+    if (cause !== "behind_cover") continue;
+    walls++;
+    for (const aspect of [0.7, 2]) {
+      const { camera } = new Cameras().viewpoint(player, new Instant(player), aspect);
+      for (const point of [cover.obstacle.point, cover.to]) {
+        assert.ok(
+          [...point.clone().project(camera)].every((place) => Math.abs(place) < 1),
+          `at ${player.time}`,
+        );
+      }
+    }
+  }
+  assert.ok(deaths > 3 && walls > 3, `${deaths} deaths and ${walls} walls`);
 });
 
 test("a respawn has no motion, and other frames have the library's", async () => {

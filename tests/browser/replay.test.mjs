@@ -3,7 +3,7 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fairshot, launch, root, scratch, withPage } from "./rig.mjs";
-import { box, capsule, changed, choose, payloadOf, picture, pose, where } from "./staged.mjs";
+import { box, capsule, changed, choose, payloadOf, picture, pose, ray, stage, where, wordsDrawn } from "./staged.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -15,6 +15,9 @@ function withReplay(recording, use) {
   const opened = async (page) => (await page.waitForSelector("[data-frames]")) && use(page);
   return withPage(browser, join(scratch, "page.html"), opened, small);
 }
+
+const coloured = (image, colour) =>
+  where(image, (x, y) => image.at(x, y).every((value, channel) => Math.abs(value - colour[channel]) < 30));
 
 test("the controls work, and names stay text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
@@ -90,15 +93,6 @@ test("the controls work, and names stay text", async () => {
 
 test("pixels", (context) =>
   withReplay(join(root, "tests/reports/replay/format-1.fsrec"), async (page) => {
-    const stage = async (bodies, choices) => {
-      await page.evaluate(
-        (payload) => void fairshot_replay.mountReplay(document.querySelector("main"), payload),
-        payloadOf(bodies),
-      );
-      await page.waitForFunction(() => document.querySelector("[data-frames] h2")?.textContent === "");
-      await page.evaluate(() => (document.querySelector("h2").textContent = "staged"));
-      await choose(page, choices);
-    };
     const sharpAndBlurred = async (choices) => [
       await picture(page, { ...choices, Blur: 0 }),
       await picture(page, { Blur: 1 }),
@@ -118,6 +112,17 @@ test("pixels", (context) =>
       }
     });
 
+    await context.test("a shell's hit opens with its harmed modules named, and its fragments in view", async () => {
+      await choose(page, { Truth: true, Judged: true, Armour: true });
+      const notes = await page.locator(".replay-verdict li").allTextContents();
+      const harmed = notes.flatMap((note) => note.match(/^(.*): \d+ of \d+ hit points lost/)?.[1] ?? []);
+      const words = await wordsDrawn(page);
+      assert.ok(harmed.length > 2);
+      for (const name of harmed) assert.ok(words.includes(name), `${name} is not among ${words}`);
+      const marks = await picture(page, {}, ".replay-marks");
+      assert.ok(coloured(marks, [0xff, 0x6f, 0x91]).length > 300);
+    });
+
     // From above, a block stands still, is corrected 3 m eastward, respawns, and then drives under a beam.
     const yard = (east) => {
       const at = (x, y, z = 0) => ({ pose: pose(east + x, y, z) });
@@ -129,7 +134,7 @@ test("pixels", (context) =>
         { part: box(0.6, 5, 0.5), frames: still(at(3, 12, 10)) },
       ];
     };
-    await stage(yard(0), { Camera: "Top-down" });
+    await stage(page, payloadOf(yard(0)), { Camera: "Top-down" });
     let smeared;
 
     await context.test("a still scene is unchanged", async () => {
@@ -164,7 +169,7 @@ test("pixels", (context) =>
     });
 
     await context.test("the picture is the same 10,000 km from the origin", async () => {
-      await stage(yard(1e7), { Camera: "Top-down" });
+      await stage(page, payloadOf(yard(1e7)), { Camera: "Top-down" });
       assert.deepEqual(changed(await picture(page, { Time: 2, Blur: 1 }), smeared, 2), []);
     });
 
@@ -180,7 +185,7 @@ test("pixels", (context) =>
       { part: capsule(0.45, 0.35), canopy: 0, frames: pilot },
       ...[-24, -18, -12, -6, 0, 6, 12, 18, 24, 30].map(pillar),
     ];
-    await stage(cockpit, { Camera: "Cockpit" });
+    await stage(page, payloadOf(cockpit), { Camera: "Cockpit" });
     const isBar = (image) => (x, y) => image.at(x, y)[2] > image.at(x, y)[0] + 8;
     const around = (image, x, y) =>
       [-1, 0, 1].flatMap((right) => [-1, 0, 1].map((down) => isBar(image)(x + right, y + down)));
@@ -204,5 +209,115 @@ test("pixels", (context) =>
         touched.filter(([x, y]) => !around(sharp, x, y).includes(true)),
         [],
       );
+    });
+
+    await context.test("from a cockpit, a ship that overlaps it shows, and smears nothing behind it", async () => {
+      const ship = (frames) => ({ part: capsule(0.1, 3), frames });
+      const scene = (...others) => payloadOf([ship(turns.map(() => ({ pose: pose(0, 0, 0) }))), pillar(0), ...others]);
+      await stage(page, scene(), { Camera: "Cockpit" });
+      const alone = await picture(page);
+      await stage(page, scene(ship([-1, 0, 1].map((y) => ({ pose: pose(1.5, y, 0) })))), { Camera: "Cockpit" });
+      const [sharp, blurred] = await sharpAndBlurred({ Time: 1 });
+      assert.ok(changed(alone, sharp, 20).length > (sharp.width * sharp.height) / 2);
+      assert.deepEqual(changed(sharp, blurred), []);
+    });
+
+    // On level ground, one soldier dies in the step to tick 11. Another stands 60 m away from it, far behind a wall.
+    const soldier = (at, diesAt = Infinity) => ({
+      part: box(0.3, 0.3, 0.9),
+      frames: Array.from({ length: 61 }, (_, tick) => ({ pose: pose(...at), dead: tick >= diesAt })),
+    });
+    const [near, far] = [
+      [0, -20, 1],
+      [0, 40, 1],
+    ];
+    const rounds = [
+      ray({ place: 1, point: near, time: 10.5, cause: "target_dead" }),
+      ray({ place: 1, point: near, time: 26, cause: "target_dead" }),
+      ray({ place: 2, point: far, time: 50, cause: "victim_covered", covered: true }),
+    ];
+    const field = {
+      ground: { cell: 1, columns: 0, heights: [] },
+      blocks: [{ pose: pose(0, 28, 1), halfSize: [2, 0.2, 1] }],
+    };
+    await stage(page, payloadOf([soldier([0, 0, 1]), soldier(near, 11), soldier(far)], { rounds, ...field }));
+    const verdict = () => page.locator(".replay-verdict").textContent();
+    const time = async () => Number(await page.getByLabel("Time", { exact: true }).inputValue());
+    const lit = (image) => where(image, (x, y) => image.at(x, y).every((value) => value > 150));
+    const press = async (key) => (await page.keyboard.press(key), choose(page));
+    const clickAlong = async (selector, tick) => {
+      const { x, width } = await page.locator(".replay-timeline canvas").boundingBox();
+      const row = await page.locator(selector).boundingBox();
+      await page.mouse.click(x + (width * tick) / 60, row.y + row.height / 2);
+      await choose(page);
+    };
+
+    await context.test(
+      "a target killed within the tick is dead to the server, and the picture says since when",
+      async () => {
+        assert.match(
+          (await wordsDrawn(page)).join(" "),
+          /Target dead on the server since tick 11, the tick of the hit/,
+        );
+        assert.ok(lit(await picture(page, { Eyes: "0 (a)" })).length > 500);
+        assert.deepEqual(lit(await picture(page, { Eyes: "Server" })), []);
+      },
+    );
+
+    await context.test("a notch leads to its round, and scrubbing to the nearest", async () => {
+      const notches = await picture(page, {}, ".replay-timeline canvas");
+      assert.equal(coloured(notches, [0xff, 0x6f, 0x91]).length, 2 * rounds.length);
+      await clickAlong(".replay-timeline canvas", 27);
+      assert.equal(await time(), 26);
+      assert.match(await verdict(), /At 26\..*dead on the server since tick 11, 250 ms before the hit/);
+      await clickAlong(".replay-timeline input", 48);
+      assert.ok(Math.abs((await time()) - 48) < 1);
+      assert.match(await verdict(), /At 50\./);
+    });
+
+    await context.test("a round refused for cover has the wall and the blocked line in frame", async () => {
+      await clickAlong(".replay-timeline canvas", 50);
+      const cover = [0x5f, 0xe3, 0xa1];
+      for (const Camera of ["Top-down", "Free"]) {
+        const scene = await picture(page, { Camera });
+        const isWithin = ([x, y]) => x > 5 && x < scene.width - 5 && y > 5 && y < scene.height - 5;
+        assert.ok(coloured(scene, cover).filter(isWithin).length > 10, Camera);
+        assert.ok(coloured(await picture(page, {}, ".replay-marks"), cover).length > 50, Camera);
+        assert.ok(lit(scene).some(isWithin), Camera);
+      }
+    });
+
+    await context.test("the action stays in view from below, and when nothing is followed", async () => {
+      await choose(page, { Camera: "Free", Follow: "nothing" });
+      await page.locator(".replay").focus();
+      await press("n");
+      assert.match(await verdict(), /At 10\.5/);
+      assert.ok(lit(await picture(page, { Eyes: "0 (a)" })).length > 500);
+      const { height } = await page.locator(".replay-screen").boundingBox();
+      await page.mouse.move(100, height - 5);
+      await page.mouse.down();
+      await page.mouse.move(100, 5);
+      await page.mouse.up();
+      const low = await picture(page);
+      const isSky = (y) => low.at(5, y)[2] > low.at(5, y)[1];
+      assert.ok(lit(low).length > 500 && isSky(5) && !isSky(low.height - 5));
+    });
+
+    await context.test("Space and the arrows are the player's after a click, and a control's after Tab", async () => {
+      await choose(page, { Speed: "0.02×", Time: 20 });
+      await page.getByLabel("Truth").click();
+      await press("Space");
+      await page.getByRole("button", { name: "Pause" }).click();
+      assert.equal(await page.getByLabel("Truth").isChecked(), false);
+      await choose(page, { Time: 20 });
+      await page.getByLabel("Blur", { exact: true }).click();
+      await press("ArrowRight");
+      assert.equal(await time(), 21);
+
+      await page.getByLabel("Truth").focus();
+      await press("Tab");
+      await press("Space");
+      assert.equal(await page.getByLabel("Judged").isChecked(), false);
+      assert.equal(await time(), 21);
     });
   }));

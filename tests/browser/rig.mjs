@@ -23,10 +23,21 @@ export function fairshot(args, expectedStatus = 0) {
   return stdout;
 }
 
-/** Starts the `chromium` on the path, or $CHROMIUM. WebGL works, in software. The caller closes it. */
+const onPath = (program) =>
+  execFileSync("sh", ["-c", `command -v ${program}`])
+    .toString()
+    .trim();
+
+/**
+ * Starts the `chromium` on the path, or $CHROMIUM, or else the Firefox that $FIREFOX names. WebGL works, in software,
+ * though in Firefox only with a display. The caller closes it.
+ */
 export function launch() {
-  return require("playwright-core").chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+  const { chromium, firefox } = require("playwright-core");
+  const { CHROMIUM, FIREFOX, DISPLAY } = process.env;
+  if (FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: onPath(FIREFOX), headless: !DISPLAY });
+  return chromium.launch({
+    executablePath: CHROMIUM ?? onPath("chromium"),
     args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   });
 }

@@ -14,13 +14,16 @@ export const capsule = (halfLength, radius) => ({
   placing: [...pose(0, 0, 0), halfLength, radius, 0, 1],
 });
 
-/** Each body has a `part`, and a frame for each tick: `{ pose, previous, teleported, eye }`. The first is client 0's. */
-export function payloadOf(bodies) {
+/**
+ * Each body has a `part`, and a frame for each tick: `{ pose, previous, teleported, eye, dead }`. The first is
+ * client 0's. `rounds` and `scenery` go into the payload and its header.
+ */
+export function payloadOf(bodies, { rounds = [], ...scenery } = {}) {
   const tracks = bodies.map(({ frames }, type) => {
     const rows = frames.map((frame, tick) => {
       const last = frames[Math.max(tick - 1, 0)].pose;
       const previous = steps(frame.teleported ? frame.pose : (frame.previous ?? last));
-      const flags = 1 | (frame.teleported ? 2 : 0) | (frame.eye ? 4 : 0);
+      const flags = (frame.dead ? 0 : 1) | (frame.teleported ? 2 : 0) | (frame.eye ? 4 : 0);
       const offset = previous.map((value, i) => value - steps(last)[i]);
       return [tick, flags, type === 0 ? 0 : 1, ...steps(frame.pose), ...offset, ...steps(frame.eye ?? pose(0, 0, 0))];
     });
@@ -42,10 +45,45 @@ export function payloadOf(bodies) {
     types,
     blocks: [],
     fieldHalfSize: [],
+    ...scenery,
   };
   const views = [-1, 0].map((client) => ({ client, frames, times: [0, 10000], tracks }));
-  const payload = { title: "", header, from: 0, to: frames - 1, notices: [], views, rounds: [], tracers: [] };
+  const payload = { title: "", header, from: 0, to: frames - 1, notices: [], views, rounds, tracers: [] };
   return deflateSync(JSON.stringify(payload)).toString("base64");
+}
+
+/** Client 0's ray from the origin, which it saw strike the body at `place`, standing at `point`. */
+export function ray({ place, point, time, cause, covered = false }) {
+  const target = { id: place + 1, type: place, pose: pose(...point), moved: [] };
+  return {
+    client: 0,
+    shooter: 1,
+    time,
+    cause,
+    flight: { time, origin: [0, 0, point[2]], knots: [...Array(7).fill(0), 0, point[0], point[1], 0, 0, 0, 0] },
+    seen: { time, point, target, part: 0, pointInPart: [], covered },
+    verdict: { summary: `At ${time}.`, explanation: "", facts: [] },
+  };
+}
+
+/** Swaps the replay in `page` for a staged one, and sets its controls. */
+export async function stage(page, payload, choices) {
+  await page.evaluate((text) => void fairshot_replay.mountReplay(document.querySelector("main"), text), payload);
+  await page.waitForFunction(() => document.querySelector("[data-frames] h2")?.textContent === "");
+  await page.evaluate(() => (document.querySelector("h2").textContent = "staged"));
+  await choose(page, choices);
+}
+
+/** The words that the next frame writes over the scene. */
+export async function wordsDrawn(page) {
+  await page.evaluate(() => {
+    const context = document.querySelector(".replay-marks").getContext("2d");
+    const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+    context.clearRect = (...box) => ((window.words = []), clearRect.apply(context, box));
+    context.fillText = (text, ...at) => (window.words.push(text), fillText.call(context, text, ...at));
+  });
+  await choose(page, { Names: true });
+  return page.evaluate(() => window.words);
 }
 
 /** Sets controls by their labels, as a user would, and waits for the frame. */
@@ -62,11 +100,10 @@ export function choose(page, choices = {}) {
   }, choices);
 }
 
-/** The scene without its flat marks, as `{ width, height, at(x, y) }`, where a pixel is `[red, green, blue]`. */
-export async function picture(page, choices) {
+/** The scene without its flat marks, or another `canvas`, as `{ width, height, at(x, y) }`, where a pixel is `[red, green, blue]`. */
+export async function picture(page, choices, canvas = ".replay-scene") {
   await choose(page, choices);
-  const { width, height, text } = await page.evaluate(() => {
-    const scene = document.querySelector(".replay-scene");
+  const { width, height, text } = await page.locator(canvas).evaluate((scene) => {
     const context = new OffscreenCanvas(scene.width, scene.height).getContext("2d");
     context.drawImage(scene, 0, 0);
     const { data } = context.getImageData(0, 0, scene.width, scene.height);

@@ -86,8 +86,9 @@ struct HitPath {
   std::vector<Line> lines;
   std::vector<Vec3f> plates;  ///< Where the round met armour.
   std::optional<HitBurst> burst;
-  std::vector<std::uint16_t> harmed;  ///< Places in `Scenery::Look::innards`.
-  std::vector<std::string> notes;     ///< What happened, in order, a line each.
+  std::vector<std::uint16_t> harmed;        ///< Places in `Scenery::Look::innards`.
+  std::vector<std::string> notes;           ///< What happened, in order, a line each.
+  std::vector<std::uint16_t> harmed_parts;  ///< Places in the hull, as of a track or a wing.
 };
 
 }  // namespace fairshot

@@ -1,7 +1,7 @@
 // Everything that is where it is at the player's time: what the scene, the camera and the marks are drawn from.
 import type { Kind, Part } from "./data/hull";
 import type { Strike } from "./data/payload";
-import { Pose, pointOf } from "./data/pose";
+import { Pose } from "./data/pose";
 import { firstStrike } from "./data/recording";
 import { type Body, theTruth } from "./data/tracks";
 import type { Player } from "./player";
@@ -15,11 +15,6 @@ export interface StruckHull {
   kind: Kind;
   pose: Pose;
   parts: Part[];
-}
-
-/** Where a round struck, in its target's frame. */
-export function pointOnTarget(strike: Strike) {
-  return Pose.of(strike.target.pose).inverse().toWorld(pointOf(strike.point));
 }
 
 export class Instant {

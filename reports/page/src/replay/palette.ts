@@ -1,7 +1,7 @@
 /** Shared by the scene, the marks and the legend. Each thing also has a shape or a pattern of its own. */
 export const palette = {
   drawn: "#f1ede2",
-  opened: "#666b75",
+  opened: "#3d424c",
   wreck: "#6b6660",
   prop: "#9a938a",
   block: "#7c838f",
@@ -13,6 +13,8 @@ export const palette = {
   spall: "#ffd23c",
   fragment: "#ff6f91",
   harmed: "#ff4d4d",
+  harmedName: "#ffd9d9",
+  cover: "#5fe3a1",
   innard: "#8d97a8",
   ink: "#0b0f16",
 };

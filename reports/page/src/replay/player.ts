@@ -1,5 +1,6 @@
 // All that the user has chosen, and how time passes. It draws nothing.
 import { Vector3 } from "three";
+import { type Evidence, evidenceFor } from "./data/evidence";
 import type { Round } from "./data/payload";
 import { type Recording, firstStrike } from "./data/recording";
 import { theTruth } from "./data/tracks";
@@ -9,7 +10,7 @@ export type CameraName = (typeof cameraNames)[number];
 export const followNames = ["target", "player", "nothing"] as const;
 export const speeds = [0.02, 0.1, 0.25, 0.5, 1, 2];
 
-/** How the user has turned, zoomed and moved the camera from where it would stand. */
+/** How the user has turned, zoomed and moved the camera from where it would stand. A new one aims the camera anew. */
 export class Framing {
   yaw = 0;
   pitch = 0;
@@ -24,6 +25,7 @@ export class Player {
   /** Whose view is drawn solid. */
   eyes: number;
   round?: Round;
+  evidence: Evidence = {};
   camera: CameraName = "free";
   follow: (typeof followNames)[number] = "target";
   framing = new Framing();
@@ -77,6 +79,20 @@ export class Player {
     if (next) this.select(next);
   }
 
+  /** Goes to the unfair round nearest to `time`, if there is one within `reachTicks`. */
+  jumpNear(time: number, reachTicks: number): void {
+    const round = nearest(this.recording.unfair, time, reachTicks, this.round);
+    if (round) this.select(round);
+  }
+
+  /** Chooses the round nearest to the present, or an unfair one within `reachTicks`, and leaves the time as it is. */
+  chooseNearest(reachTicks: number): void {
+    const { recording, time, round: chosen } = this;
+    const round =
+      nearest(recording.unfair, time, reachTicks, chosen) ?? nearest(recording.scored, time, Infinity, chosen);
+    if (round) this.choose(round, this.eyes === chosen?.client);
+  }
+
   changeSpeed(places: number): void {
     this.speed = speeds[speeds.indexOf(this.speed) + places] ?? this.speed;
   }
@@ -95,12 +111,25 @@ export class Player {
   }
 
   private select(round: Round): void {
-    this.round = round;
+    this.choose(round, true);
     this.playing = false;
     this.time = firstStrike(round).time;
-    this.framing.pan.set(0, 0, 0);
-    if (this.recording.views.has(round.client)) this.eyes = round.client;
+    this.framing = { ...this.framing, pan: new Vector3() };
   }
+
+  private choose(round: Round, takesShootersEyes: boolean): void {
+    this.round = round;
+    this.evidence = evidenceFor(this.recording, round);
+    if (takesShootersEyes && this.recording.views.has(round.client)) this.eyes = round.client;
+  }
+}
+
+/** Of several that strike at the same instant, `favourite` if it is one. */
+function nearest(rounds: Round[], time: number, reachTicks: number, favourite?: Round): Round | undefined {
+  const away = (round: Round) => Math.abs(firstStrike(round).time - time);
+  const least = rounds.reduce((ticks, round) => Math.min(ticks, away(round)), reachTicks);
+  const closest = rounds.filter((round) => away(round) === least);
+  return closest.find((round) => round === favourite) ?? closest[0];
 }
 
 function after<Item>(items: readonly Item[], item: Item): Item {

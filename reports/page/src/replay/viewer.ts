@@ -37,9 +37,10 @@ export class Viewer {
     const screen = element("div", { className: "replay-screen" }, scene, this.marks);
     const changed = () => this.invalidate();
     this.player = new Player(recording);
-    this.stage = new Stage(scene, header);
+    this.stage = new Stage(scene, recording);
     this.controls = new Controls(this.player, changed);
-    this.verdict.append(...verdictOf(recording));
+    this.described = this.player.round;
+    this.verdict.append(...verdictOf(this.player));
     const panel = element(
       "aside",
       {},
@@ -53,7 +54,14 @@ export class Viewer {
       this.verdict,
       element("p", { className: "replay-keys" }, keyHelp),
     );
-    this.root = element("div", { className: "replay", tabIndex: 0 }, screen, legend(), panel, this.controls.root);
+    this.root = element(
+      "div",
+      { className: "replay", tabIndex: 0 },
+      screen,
+      legend(recording),
+      panel,
+      this.controls.root,
+    );
 
     const viewpoint = () => this.viewpoint(new Instant(this.player));
     listenToKeys(this.root, this.player, viewpoint, changed);
@@ -103,7 +111,7 @@ export class Viewer {
     this.stage.draw(player, instant, viewpoint);
     drawMarks(new Pen(contextOf(marks), viewpoint.camera, width, height), player, instant, viewpoint);
     this.controls.refresh();
-    if (this.described !== player.round) this.verdict.replaceChildren(...verdictOf(player.recording, player.round));
+    if (this.described !== player.round) this.verdict.replaceChildren(...verdictOf(player));
     this.described = player.round;
     this.root.dataset["frames"] = `${Number(this.root.dataset["frames"] ?? 0) + 1}`;
   }

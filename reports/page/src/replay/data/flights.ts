@@ -9,6 +9,11 @@ export function endOf(flight: Flight): number {
   return flight.time + (flight.knots.at(-knotNumbers) ?? 0);
 }
 
+/** A unit vector. A round that strikes at once has no velocity, and goes straight from its origin. */
+export function finalHeading(flight: Flight): Vector3 {
+  return pointOf(flight.knots, flight.knots.length - (endOf(flight) === flight.time ? 6 : 3)).normalize();
+}
+
 function positionAt(flight: Flight, time: number, tickHz: number): Vector3 {
   const { knots } = flight;
   const since = time - flight.time;

@@ -21,6 +21,13 @@ export function coreOf({ shape, size }: Part): { half: Vector3; radius: number }
   return { half: new Vector3(size.x, 0, 0), radius: size.y };
 }
 
+/** Whether `point`, in the entity's frame, is inside the part or within `margin` of it. */
+export function encloses(part: Part, point: Vector3, margin = 0): boolean {
+  const { half, radius } = coreOf(part);
+  const local = part.pose.inverse().toWorld(point);
+  return local.distanceTo(local.clone().clamp(half.clone().negate(), half)) <= radius + margin;
+}
+
 /** An entity type, ready to draw. */
 export class Kind {
   readonly rest: Part[];
@@ -53,4 +60,19 @@ export class Kind {
     }
     return parts;
   }
+
+  /** The point that was struck, on the same part of a hull that may have crouched or turned its turret since. */
+  samePoint(strike: Strike, { pose, parts }: { pose: Pose; parts: Part[] }): Vector3 {
+    const frameOf = (hull: Part[]) => hull[strike.part]?.pose ?? new Pose();
+    const inPart =
+      strike.pointInPart.length > 0
+        ? pointOf(strike.pointInPart)
+        : frameOf(this.struck(strike)).inverse().toWorld(pointOnTarget(strike));
+    return pose.carry(frameOf(parts)).toWorld(inPart);
+  }
+}
+
+/** Where a round struck, in its target's frame. It holds only for the hull as it was posed then. */
+export function pointOnTarget(strike: Strike): Vector3 {
+  return Pose.of(strike.target.pose).inverse().toWorld(pointOf(strike.point));
 }

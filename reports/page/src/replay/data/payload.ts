@@ -52,6 +52,7 @@ export interface Path {
   plates: number[];
   burst: number[];
   harmed: number[];
+  harmedParts: number[];
   notes: string[];
 }
 
@@ -59,6 +60,9 @@ export interface Strike {
   time: number;
   point: number[];
   target: { id: number; type: number; pose: number[]; moved: number[] };
+  part: number;
+  pointInPart: number[];
+  covered: boolean;
   path?: Path;
 }
 

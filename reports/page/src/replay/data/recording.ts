@@ -1,5 +1,6 @@
 import { endOf } from "./flights";
 import { Kind } from "./hull";
+import { Level } from "./level";
 import type { Flight, Header, Payload, Round, Strike } from "./payload";
 import { countUpTo } from "./search";
 import { View, theTruth } from "./tracks";
@@ -12,10 +13,15 @@ export function firstStrike(round: Round): Strike {
   return (round.seen ?? round.registered) as Strike;
 }
 
+export function hasSplinters(strike?: Strike): boolean {
+  return strike?.path !== undefined && strike.path.spall.length + strike.path.fragments.length > 0;
+}
+
 /** A payload, indexed by time. */
 export class Recording {
   readonly header: Header;
   readonly kinds: Kind[];
+  readonly level: Level;
   readonly views = new Map<number, View>();
   /** These three are in order of impact. */
   readonly hits: Round[];
@@ -27,6 +33,7 @@ export class Recording {
   constructor(readonly payload: Payload) {
     this.header = payload.header;
     this.kinds = this.header.types.map((type) => new Kind(type));
+    this.level = new Level(this.header);
     for (const view of payload.views) this.views.set(view.client, new View(view, this.kinds, this.ticksIn(0.25)));
     this.hits = payload.rounds.sort((a, b) => firstStrike(a).time - firstStrike(b).time);
     const isShown = (time: number) => time >= payload.from - 1 && time <= payload.to + 1;

@@ -26,6 +26,13 @@ export interface Body {
   before: Stance;
 }
 
+/** How an entity stopped being what a late view still shows, and in which tick. */
+export interface Ending {
+  how: "dead" | "gone" | "moved";
+  /** Absent if that was before the first frame. */
+  tick?: number;
+}
+
 enum Place {
   frame = 0,
   flags = 1,
@@ -135,6 +142,12 @@ class Track {
     return false;
   }
 
+  lifeIn(frame: number): "alive" | "dead" | "gone" {
+    const row = this.rowOf(frame);
+    if (row < 0 || this.value(Place.frame, row) !== frame) return "gone";
+    return this.has(Flag.alive, row) ? "alive" : "dead";
+  }
+
   /** The last row up to `frame`, or -1. */
   private rowOf(frame: number): number {
     return this.columns[Place.frame]?.rowOf(frame, this.packed.rows) ?? -1;
@@ -204,6 +217,22 @@ export class View {
     return this.tracks.get(id)?.jumpsBetween(first.frame, last.frame) === false;
   }
 
+  /** By the end of the step that holds `time`, as the scorer has it. A jump counts for `withinTicks`. */
+  ending(id: number, time: number, withinTicks: number): Ending | undefined {
+    const track = this.tracks.get(id);
+    const { frame, share } = this.locate(time);
+    const last = share > 0 ? frame + 1 : frame;
+    const how = track?.lifeIn(last) ?? "gone";
+    for (let at = last; track && at > 0; at--) {
+      const tick = this.times.at(at) / timeSteps;
+      if (how !== "alive") {
+        if (track.lifeIn(at - 1) === "alive") return { how, tick };
+      } else if (tick < time - withinTicks) break;
+      else if (track.jumpsBetween(at - 1, at)) return { how: "moved", tick };
+    }
+    return how === "alive" ? undefined : { how };
+  }
+
   /** The time between `before` and `now` in this instant's bodies, in ticks. */
   frameTicks(time: number): number {
     const { frame, share } = this.locate(time);
@@ -211,10 +240,11 @@ export class View {
     return end > 0 ? (this.times.at(end) - this.times.at(end - 1)) / timeSteps : 0;
   }
 
-  /** A screen keeps its last picture until the next. In truth, a jump holds for the whole of its step. */
+  /** A screen keeps its last picture until the next. In truth, a jump or a death holds for the whole of its step. */
   private bodyOn(track: Track, frame: number, share: number): Body | undefined {
-    const hasJumped = this.client === theTruth && share > 0 && !track.goesOn(frame);
-    return hasJumped ? track.body(frame + 1, 0) : track.body(frame, share);
+    if (this.client !== theTruth || share === 0) return track.body(frame, share);
+    const body = track.goesOn(frame) ? track.body(frame, share) : track.body(frame + 1, 0);
+    return body && { ...body, alive: track.lifeIn(frame + 1) === "alive" };
   }
 
   private locate(time: number): { frame: number; share: number } {

@@ -4,6 +4,7 @@ uniform float pixelRatio;
 uniform float edgeWidth;
 uniform float dashed;
 uniform float hatch;
+uniform float bars;
 uniform float fill;
 
 void main() {
@@ -13,5 +14,8 @@ void main() {
   float along = abs(dFdx(toEdge)) > abs(dFdy(toEdge)) ? pixel.y : pixel.x;
   float edge = clamp(edgeWidth + 0.5 - toEdge, 0.0, 1.0) * (1.0 - dashed * step(8.0, mod(along, 13.0)));
   float stripe = clamp(1.3 - abs(mod(pixel.x - pixel.y, 8.0) - 4.0), 0.0, 1.0);
-  gl_FragColor = vec4(colour, max(edge, max(hatch * stripe, fill)));
+  // Bars are fixed to the shape, so they show its form and its motion from within.
+  vec3 toBar = abs(fract(4.0 * local) - 0.5) / max(fwidth(4.0 * local), 1e-7);
+  float bar = clamp(1.2 - min(toBar.x, min(toBar.y, toBar.z)) / pixelRatio, 0.0, 1.0);
+  gl_FragColor = vec4(colour, max(max(edge, fill), max(hatch * stripe, bars * bar)));
 }

@@ -1,25 +1,39 @@
 // Entities, from their hit shapes: solid as they were drawn, and as ghosts where they truly were and were judged.
 import type { Viewpoint } from "../cameras";
-import { coreOf, partOf } from "../data/hull";
+import { type Part, encloses, partOf } from "../data/hull";
+import { hasSplinters } from "../data/recording";
 import type { Body } from "../data/tracks";
 import type { Instant } from "../instant";
 import type { Materials } from "./materials";
 import type { ShapeScene } from "./shapes";
 
-export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant: Instant, { inside }: Viewpoint): void {
+/** Seen from within, a solid part would either vanish or hide all else. The near plane opens one that is close. */
+function holdsCamera(body: Body, part: Part, { camera, inside }: Viewpoint): boolean {
+  const margin = body.id === inside?.id ? 0 : 2 * camera.near;
+  return encloses(part, body.now.pose.inverse().toWorld(camera.position), margin);
+}
+
+export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant: Instant, viewpoint: Viewpoint): void {
   // Splinters show best on a dark hull.
-  const { path, target } = instant.pierced?.strike ?? {};
-  const opened = path && path.spall.length + path.fragments.length > 0 ? target?.id : undefined;
+  const opened = hasSplinters(instant.pierced?.strike) ? instant.pierced?.strike.target.id : undefined;
   for (const body of instant.drawn.values()) {
     const { now, before } = body;
     const whole = body.owner < 0 ? materials.prop : materials.drawn;
     const material = body.id === opened ? materials.opened : body.alive ? whole : materials.wreck;
     now.parts.forEach((part, place) => {
-      const { half, radius } = coreOf(part);
-      const eye = body.id === inside?.id ? part.pose.inverse().toWorld(now.eye.position) : undefined;
-      if (eye && eye.distanceTo(eye.clone().clamp(half.clone().negate(), half)) <= radius) return;
+      if (holdsCamera(body, part, viewpoint)) return;
       shapes.addPart(part, material, now.pose, before.pose.carry((before.parts[place] ?? part).pose));
     });
+  }
+}
+
+/** The parts of others that `addDrawnHulls` leaves out, as cages around the camera. */
+export function addCages(shapes: ShapeScene, materials: Materials, instant: Instant, viewpoint: Viewpoint): void {
+  for (const body of instant.drawn.values()) {
+    if (body.id === viewpoint.inside?.id) continue;
+    for (const part of body.now.parts) {
+      if (holdsCamera(body, part, viewpoint)) shapes.addPart(part, materials.cage, body.now.pose);
+    }
   }
 }
 
@@ -28,7 +42,7 @@ function coincides(one: Body, other?: Body): boolean {
   const margin = 0.004 + 0.002 * one.kind.radius;
   return one.now.parts.every((part, place) => {
     const twin = other?.now.parts[place];
-    if (!other || twin?.enabled !== part.enabled) return false;
+    if (other?.alive !== one.alive || twin?.enabled !== part.enabled) return false;
     const [a, b] = [one.now.pose.carry(part.pose), other.now.pose.carry(twin.pose)];
     const turned = a.turn.angleTo(b.turn) * part.size.length();
     return a.position.distanceTo(b.position) + turned + part.size.distanceTo(twin.size) < margin;
@@ -65,4 +79,8 @@ export function addInnards(
     const part = pierced.parts[carrier];
     if (part) shapes.addPart(partOf(shape, placing), material, pierced.pose.carry(part.pose));
   });
+  for (const place of pierced.strike.path?.harmedParts ?? []) {
+    const part = pierced.parts[place];
+    if (part) shapes.addPart(part, materials.harmed, pierced.pose);
+  }
 }

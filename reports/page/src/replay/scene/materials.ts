@@ -1,4 +1,5 @@
 import {
+  BackSide,
   Color,
   ColorManagement,
   DoubleSide,
@@ -56,6 +57,8 @@ export class Materials {
   readonly judged = this.ghost(palette.judged, { edgeWidth: 1.8, dashed: 1 });
   readonly innard = this.ghost(palette.innard, { edgeWidth: 0.4, fill: 0.12 });
   readonly harmed = this.ghost(palette.harmed, { edgeWidth: 1, fill: 0.3 });
+  readonly cover = this.ghost(palette.cover, { edgeWidth: 1.5, fill: 0.22 });
+  readonly cage = Object.assign(this.ghost(palette.drawn, { edgeWidth: 1, bars: 0.8, fill: 0.25 }), { side: BackSide });
 
   private solid(colour: string, kind = "HULL"): ShaderMaterial {
     const material = this.shaded(`#define ${kind}\n${colourShader}`, colour);
@@ -65,7 +68,7 @@ export class Materials {
 
   private ghost(colour: string, pattern: Record<string, number>): ShaderMaterial {
     const material = this.shaded(ghostShader, colour);
-    for (const name of ["edgeWidth", "dashed", "hatch", "fill"])
+    for (const name of ["edgeWidth", "dashed", "hatch", "bars", "fill"])
       material.uniforms[name] = { value: pattern[name] ?? 0 };
     return Object.assign(material, { transparent: true, depthWrite: false });
   }

@@ -1,21 +1,19 @@
 // The sky, the ground and the walls.
 import {
-  Box3,
   BoxGeometry,
   type BufferGeometry,
   EdgesGeometry,
   LineBasicMaterial,
   LineSegments,
-  MathUtils,
   Matrix4,
   PlaneGeometry,
-  Ray,
   SphereGeometry,
   Vector3,
 } from "three";
 import type { Viewpoint } from "../cameras";
-import { type Part, partOf } from "../data/hull";
-import { type Ground, type Header, Shape } from "../data/payload";
+import { type Part, encloses } from "../data/hull";
+import { type Level, meeting } from "../data/level";
+import type { Ground } from "../data/payload";
 import { Pose } from "../data/pose";
 import { palette } from "../palette";
 import type { Materials } from "./materials";
@@ -24,16 +22,6 @@ import type { ShapeScene } from "./shapes";
 const horizon = 60_000;
 /** The ground's pattern repeats after this many metres. */
 const patternSize = 10_000;
-
-function heightAt({ cell, columns, heights }: Ground, x: number, y: number): number {
-  if (heights.length === 0) return 0;
-  const [column, row] = [Math.floor(x / cell), Math.floor(y / cell)];
-  const wrapped = MathUtils.euclideanModulo;
-  const corner = (east: number, north: number) =>
-    heights[wrapped(row + north, heights.length / columns) * columns + wrapped(column + east, columns)] ?? 0;
-  const along = (north: number) => MathUtils.lerp(corner(0, north), corner(1, north), x / cell - column);
-  return MathUtils.lerp(along(0), along(1), y / cell - row);
-}
 
 /** The edges of the field that the game is played in. */
 export function fieldOutline(halfSize: number[]): LineSegments {
@@ -44,8 +32,8 @@ export function fieldOutline(halfSize: number[]): LineSegments {
 }
 
 /** A sheet about `centre`: even steps near it, then ever longer ones to the horizon. */
-function groundSheet(ground: Ground, centre: Vector3, step: number): BufferGeometry {
-  const [even, growing] = ground.heights.length > 0 ? [40, 20] : [4, 8];
+function groundSheet(level: Level, centre: Vector3, step: number): BufferGeometry {
+  const [even, growing] = level.ground?.heights.length ? [40, 20] : [4, 8];
   const growth = Math.max(horizon / (even * step), 1) ** (1 / growing);
   const spread = (line: number) =>
     Math.abs(line) <= even ? line * step : Math.sign(line) * even * step * growth ** (Math.abs(line) - even);
@@ -54,45 +42,38 @@ function groundSheet(ground: Ground, centre: Vector3, step: number): BufferGeome
   const points = sheet.getAttribute("position");
   for (let i = 0; i < points.count; i++) {
     const [x, y] = [spread(points.getX(i)), spread(points.getY(i))];
-    points.setXYZ(i, x, y, heightAt(ground, centre.x + x, centre.y + y));
+    points.setXYZ(i, x, y, level.heightAt(centre.x + x, centre.y + y));
   }
   sheet.computeVertexNormals();
   return sheet;
 }
 
-/** Of a camera that stands off from what it looks at. */
+/** It holds the camera, or hides what a camera that stands off looks at. */
 function isInTheWay(block: Part, { camera, centre, inside }: Viewpoint): boolean {
-  if (inside) return false;
-  const toBlock = block.pose.inverse();
-  const [from, to] = [toBlock.toWorld(centre), toBlock.toWorld(camera.position)];
-  const box = new Box3(block.size.clone().negate(), block.size);
-  const met = new Ray(from, to.clone().sub(from).normalize()).intersectBox(box, new Vector3());
-  return met !== null && met.distanceTo(from) < to.distanceTo(from);
+  return encloses(block, camera.position) || (!inside && meeting(block, centre, camera.position) !== undefined);
 }
 
 export class Scenery {
   private readonly dome = new SphereGeometry(1.5 * horizon, 24, 12);
-  private readonly blocks: Part[];
   private sheet?: { geometry: BufferGeometry; centre: Vector3 };
 
   constructor(
-    private readonly header: Header,
+    private readonly level: Level,
     private readonly materials: Materials,
-  ) {
-    this.blocks = header.blocks.map(({ pose, halfSize }) => partOf(Shape.box, [...pose, ...halfSize]));
-  }
+  ) {}
 
-  /** Those that `add` leaves out. */
-  addGhosts(shapes: ShapeScene, viewpoint: Viewpoint): void {
-    for (const block of this.blocks) {
-      if (isInTheWay(block, viewpoint)) shapes.addPart(block, this.materials.innard, new Pose());
+  /** The blocks that `add` leaves out, and the outline of the one that gave `cover`. */
+  addGhosts(shapes: ShapeScene, viewpoint: Viewpoint, cover?: Part): void {
+    for (const block of this.level.blocks) {
+      if (block === cover) shapes.addPart(block, this.materials.cover, new Pose());
+      else if (isInTheWay(block, viewpoint)) shapes.addPart(block, this.materials.innard, new Pose());
     }
   }
 
   add(shapes: ShapeScene, viewpoint: Viewpoint): void {
-    const { ground } = this.header;
+    const { ground, blocks } = this.level;
     const { materials } = this;
-    for (const block of this.blocks) {
+    for (const block of blocks) {
       if (!isInTheWay(block, viewpoint)) shapes.addPart(block, materials.block, new Pose());
     }
     if (ground) this.addGround(shapes, ground, viewpoint.centre);
@@ -108,7 +89,7 @@ export class Scenery {
     const centre = new Vector3(snapped(near.x), snapped(near.y), 0);
     if (!this.sheet?.centre.equals(centre)) {
       this.sheet?.geometry.dispose();
-      this.sheet = { geometry: groundSheet(ground, centre, step), centre };
+      this.sheet = { geometry: groundSheet(this.level, centre, step), centre };
     }
     this.materials.uniforms.gridOrigin.value.set(centre.x % patternSize, centre.y % patternSize);
     shapes.add(this.sheet.geometry, this.materials.ground, new Matrix4().makeTranslation(centre));

@@ -2,12 +2,12 @@
 import { LinearSRGBColorSpace, Scene, Vector3, WebGLRenderer } from "three";
 import { MotionBlur } from "../blur/motion_blur";
 import type { Viewpoint } from "../cameras";
-import type { Header } from "../data/payload";
+import type { Recording } from "../data/recording";
 import type { Instant } from "../instant";
 import { palette } from "../palette";
 import type { Player } from "../player";
 import { Canopy } from "./canopy";
-import { addDrawnHulls, addInnards, addJudgedHull, addTrueHulls } from "./hulls";
+import { addCages, addDrawnHulls, addInnards, addJudgedHull, addTrueHulls } from "./hulls";
 import { Materials } from "./materials";
 import { Scenery, fieldOutline } from "./scenery";
 import { ShapeScene } from "./shapes";
@@ -26,11 +26,11 @@ export class Stage {
   private readonly blur = new MotionBlur();
   private readonly scenery: Scenery;
 
-  constructor(canvas: HTMLCanvasElement, header: Header) {
+  constructor(canvas: HTMLCanvasElement, { header, level }: Recording) {
     // The picture is kept, since a paused one is not drawn again.
     this.renderer = new WebGLRenderer({ canvas, antialias: true, preserveDrawingBuffer: true });
     Object.assign(this.renderer, { autoClear: false, sortObjects: false, outputColorSpace: LinearSRGBColorSpace });
-    this.scenery = new Scenery(header, this.materials);
+    this.scenery = new Scenery(level, this.materials);
     this.lines.add(this.tracers.lines, fieldOutline(header.fieldHalfSize));
   }
 
@@ -74,7 +74,8 @@ export class Stage {
     renderer.render(this.lines, camera);
     if (player.shows.truth) this.drawGhosts(camera, true, () => addTrueHulls(overlay, materials, instant, viewpoint));
     this.drawGhosts(camera, false, () => {
-      this.scenery.addGhosts(overlay, viewpoint);
+      this.scenery.addGhosts(overlay, viewpoint, player.evidence.cover?.obstacle?.block);
+      addCages(overlay, materials, instant, viewpoint);
       addInnards(overlay, materials, instant, viewpoint);
     });
     if (player.shows.judged) this.drawGhosts(camera, true, () => addJudgedHull(overlay, materials, instant, viewpoint));

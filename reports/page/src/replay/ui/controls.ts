@@ -92,9 +92,13 @@ export class Controls {
     for (const refresh of this.refreshers) refresh();
   }
 
-  private on(control: HTMLElement, event: string, act: () => void): void {
-    control.addEventListener(event, () => {
-      act();
+  private on<Name extends keyof HTMLElementEventMap>(
+    control: HTMLElement,
+    name: Name,
+    act: (event: HTMLElementEventMap[Name]) => void,
+  ): void {
+    control.addEventListener(name, (event) => {
+      act(event);
       this.changed();
     });
   }
@@ -145,16 +149,21 @@ export class Controls {
     return slider;
   }
 
-  /** With a notch for each unfair round. */
+  /** With a notch for each unfair round, which leads to it. */
   private timeline(): HTMLElement {
     const { player } = this;
     const { from, to } = player.recording.payload;
-    const notches = element("canvas", { width: 1200, height: 1 });
-    const context = contextOf(notches);
-    context.fillStyle = palette.fragment;
-    for (const round of player.recording.unfair) {
-      context.fillRect(((firstStrike(round).time - from) / (to - from)) * notches.width - 1.5, 0, 3, 1);
-    }
+    const notches = element("canvas", { width: 0, height: 1, title: "Unfair rounds: click one to go to it" });
+    this.refreshers.push(() => {
+      // At its own size, since shrinking a canvas loses thin lines.
+      if (notches.width === notches.clientWidth) return;
+      notches.width = notches.clientWidth;
+      const context = contextOf(notches);
+      context.fillStyle = palette.fragment;
+      for (const round of player.recording.unfair) {
+        context.fillRect(Math.round(((firstStrike(round).time - from) / (to - from)) * notches.width) - 1, 0, 2, 1);
+      }
+    });
     const slider = this.slider(
       "Time",
       from,
@@ -162,6 +171,10 @@ export class Controls {
       () => player.time,
       (time) => player.seek(time),
     );
+    const ticksIn = (pixels: number) => (pixels / notches.clientWidth) * (to - from);
+    // Only once it is let go, or the camera would leap from one target to the next on the way.
+    this.on(slider, "change", () => player.chooseNearest(ticksIn(3)));
+    this.on(notches, "click", ({ offsetX }) => player.jumpNear(from + ticksIn(offsetX), ticksIn(12)));
     return element("div", { className: "replay-timeline" }, notches, slider);
   }
 }

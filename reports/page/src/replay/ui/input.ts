@@ -38,13 +38,18 @@ export function listenToKeys(root: HTMLElement, player: Player, viewpoint: () =>
     q: move(0, -1, 0),
     e: move(0, 1, 0),
   };
+  // A control keeps Space and the arrows for those who reached it by keyboard. A click only happens to leave it focused.
+  let wasClicked = false;
+  root.addEventListener("pointerdown", () => (wasClicked = true));
+  root.addEventListener("keyup", ({ key }) => (wasClicked &&= key !== "Tab"));
   root.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     const target = event.target as HTMLElement;
     const keepsOwnUse = key === " " ? "button, select, [type=checkbox]" : "select, [aria-label=Blur]";
-    if ((key === " " || key.startsWith("arrow")) && target.matches(keepsOwnUse)) return;
+    if (!wasClicked && (key === " " || key.startsWith("arrow")) && target.matches(keepsOwnUse)) return;
     if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, key)) return;
     event.preventDefault();
+    if (wasClicked) root.focus({ preventScroll: true });
     actions[key]?.(event.shiftKey);
     changed();
   });
@@ -66,7 +71,7 @@ export function listenToPointer(
       pan(player, viewpoint(), new Vector3(-right, down, 0));
     } else {
       framing.yaw -= 3 * right;
-      framing.pitch = MathUtils.clamp(framing.pitch + 3 * down, -1.9, 1.15);
+      framing.pitch = MathUtils.clamp(framing.pitch + viewpoint().lift + 3 * down, -1.9, 1.15);
     }
     changed();
   });

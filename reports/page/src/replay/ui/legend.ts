@@ -1,3 +1,4 @@
+import type { Recording } from "../data/recording";
 import { palette } from "../palette";
 import { contextOf, element } from "./dom";
 import { strokes } from "./marks";
@@ -19,10 +20,14 @@ function hull(style: string): HTMLElement {
   return swatch;
 }
 
-export function legend(): HTMLElement {
+type Entry = [swatch: HTMLElement, name: string];
+
+/** It leaves out what this recording never shows. */
+export function legend({ scored }: Recording): HTMLElement {
   const { drawn, truth, judged, harmed } = palette;
   const hatch = `repeating-linear-gradient(135deg, ${truth} 0 1px, transparent 1px 5px)`;
-  const entries: [HTMLElement, string][] = [
+  const strikes = scored.flatMap(({ seen, registered }) => [seen, registered]);
+  const always: Entry[] = [
     [hull(`background: ${drawn}`), "As drawn"],
     [hull(`border: 1px solid ${truth}; background: ${hatch}`), "The truth"],
     [hull(`border: 2px dashed ${judged}`), "As judged"],
@@ -32,11 +37,21 @@ export function legend(): HTMLElement {
     [sample(strokes.round), "Client's round"],
     [sample(strokes.serverRound), "Server's round"],
     [sample({ colour: palette.tracer, width: 1.6, dash: [0, 8, 10, 8] }), "Tracer"],
+  ];
+  const ofArmour: Entry[] = [
     [sample(strokes.spall), "Spall"],
     [sample(strokes.fragment), "Fragments"],
     [sample(strokes.unfair, "star"), "Burst"],
     [hull(`border: 1px solid ${harmed}; background: ${harmed}80`), "Harmed"],
   ];
-  const items = entries.map(([swatch, name]) => element("li", {}, swatch, name));
+  const ofCover: Entry[] = [
+    [sample(strokes.blocked), "Blocked line"],
+    [sample(strokes.cover, "square"), "Cover"],
+  ];
+  const items = [
+    ...always,
+    ...(strikes.some((strike) => strike?.path) ? ofArmour : []),
+    ...(strikes.some((strike) => strike?.covered) ? ofCover : []),
+  ].map(([swatch, name]) => element("li", {}, swatch, name));
   return element("ul", { className: "replay-legend", ariaLabel: "Legend" }, ...items);
 }

@@ -1,12 +1,14 @@
 // What is drawn flat over the scene: the chosen round, its way through the armour, hit markers and names.
 import { MathUtils, Vector3 } from "three";
 import type { Viewpoint } from "../cameras";
+import type { BlockedLine } from "../data/evidence";
 import { stretchOf } from "../data/flights";
-import { type Kind, partOf } from "../data/hull";
+import { type Kind, pointOnTarget } from "../data/hull";
 import type { Round, Strike } from "../data/payload";
 import { type Pose, pointOf } from "../data/pose";
 import { firstStrike } from "../data/recording";
-import { type Instant, type StruckHull, hitShownS, pointOnTarget } from "../instant";
+import type { Body } from "../data/tracks";
+import { type Instant, type StruckHull, hitShownS } from "../instant";
 import { palette } from "../palette";
 import type { Player } from "../player";
 import type { Pen, Stroke } from "./pen";
@@ -19,7 +21,11 @@ export const strokes = {
   registered: { colour: palette.judged, width: 2.5 },
   unfair: { colour: palette.fragment, width: 2 },
   spall: { colour: palette.spall, width: 1 },
-  fragment: { colour: palette.fragment, width: 1, dash: [2, 3] },
+  fragment: { colour: palette.fragment, width: 1.6, dash: [5, 2] },
+  blast: { colour: palette.fragment, width: 1, dash: [2, 3] },
+  callout: { colour: palette.harmedName, width: 0.8 },
+  blocked: { colour: palette.cover, width: 2, dash: [2, 4] },
+  cover: { colour: palette.cover, width: 2.5 },
   heading: { colour: "#aab4c2", width: 2.5 },
 } satisfies Record<string, Stroke>;
 
@@ -34,29 +40,46 @@ function markScale(pen: Pen, pose: Pose, kind: Kind): number {
 
 function markPath(pen: Pen, { strike: { path }, pose, kind }: StruckHull): void {
   if (!path) return;
-  pen.lines(pointsOn(pose, path.fragments), strokes.fragment);
   pen.lines(pointsOn(pose, path.spall), strokes.spall);
+  pen.lines(pointsOn(pose, path.fragments), strokes.fragment);
   pen.lines(pointsOn(pose, path.round), { ...strokes.round, width: 3 });
   for (const plate of pointsOn(pose, path.plates))
     pen.glyph(plate, "dot", 8 * markScale(pen, pose, kind), strokes.round);
   if (path.burst.length > 0) {
     const at = pose.toWorld(pointOf(path.burst));
-    pen.glyph(at, "ring", pen.pixels(at, path.burst[3] ?? 0), strokes.fragment);
+    pen.glyph(at, "ring", pen.pixels(at, path.burst[3] ?? 0), strokes.blast);
     pen.glyph(at, "star", 11 * markScale(pen, pose, kind), strokes.unfair);
   }
 }
 
 function nameHarmed(pen: Pen, { strike: { path }, pose, kind, parts }: StruckHull): void {
+  const places = new Map<string, Vector3>();
+  for (const place of path?.harmedParts ?? []) {
+    const [part, stored] = [parts[place], kind.type.hull[place]];
+    if (part && stored) places.set(stored.name, pose.toWorld(part.pose.position));
+  }
   for (const place of path?.harmed ?? []) {
     const innard = kind.type.innards[place];
     const carrier = innard && parts[innard.carrier];
-    if (!innard || !carrier) continue;
-    const at = pose.carry(carrier.pose).toWorld(partOf(innard.shape, innard.placing).pose.position);
-    if (pen.pixels(at, kind.radius) > 380) pen.words(at, innard.name, "#ffd9d9", 0);
+    if (carrier) places.set(innard.name, pose.carry(carrier.pose).toWorld(pointOf(innard.placing)));
   }
+  const middle = pose.toWorld(kind.middle);
+  pen.callouts(places, middle, pen.pixels(middle, 0.8 * kind.radius), strokes.callout);
 }
 
-function markChosenRound(pen: Pen, { recording, time, shows }: Player, round: Round, instant: Instant): void {
+function markCover(pen: Pen, { from, to, obstacle }: BlockedLine): void {
+  pen.lines([from, to], strokes.blocked);
+  if (obstacle) pen.glyph(obstacle.point, "square", 5, strokes.cover);
+}
+
+/** From the point that was struck to the same point of the truth, which is the panel's distance. */
+function markGap(pen: Pen, { strike, kind, pose }: StruckHull, truly: Body, scale: number): void {
+  const there = kind.samePoint(strike, truly.now);
+  pen.lines([pose.toWorld(pointOnTarget(strike)), there], strokes.gap);
+  pen.glyph(there, "dot", 10 * scale, strokes.gap);
+}
+
+function markChosenRound(pen: Pen, { recording, time, shows, evidence }: Player, round: Round, instant: Instant): void {
   const { seen, judged, pierced } = instant;
   if (time <= firstStrike(round).time + recording.ticksIn(hitShownS)) {
     for (const [flight, stroke] of [
@@ -71,12 +94,8 @@ function markChosenRound(pen: Pen, { recording, time, shows }: Player, round: Ro
   const struck = seen ?? judged;
   const scale = struck ? markScale(pen, struck.pose, struck.kind) : 1;
   const truly = struck && instant.truth.get(struck.strike.target.id);
-  if (struck && truly && shows.truth) {
-    const drawn = seen?.pose ?? instant.drawn.get(truly.id)?.now.pose ?? struck.pose;
-    const [here, there] = [drawn, truly.now.pose].map((pose) => pose.toWorld(pointOnTarget(struck.strike)));
-    pen.lines([here as Vector3, there as Vector3], strokes.gap);
-    pen.glyph(there as Vector3, "dot", 10 * scale, strokes.gap);
-  }
+  if (struck && truly && shows.truth) markGap(pen, struck, truly, scale);
+  if (struck && evidence.cover) markCover(pen, evidence.cover);
   if (seen) pen.glyph(seen.pose.toWorld(pointOnTarget(seen.strike)), "ring", 8 * scale, strokes.seen);
   if (judged) pen.glyph(judged.pose.toWorld(pointOnTarget(judged.strike)), "cross", 12 * scale, strokes.registered);
   if (pierced && shows.names) nameHarmed(pen, pierced);
@@ -84,8 +103,10 @@ function markChosenRound(pen: Pen, { recording, time, shows }: Player, round: Ro
 
 /** A marker rides on the hull that was struck. */
 function markOtherHits(pen: Pen, { recording, time, round: chosen }: Player, instant: Instant): void {
-  const placeOf = (strike: Strike) =>
-    instant.drawn.get(strike.target.id)?.now.pose.toWorld(pointOnTarget(strike)) ?? pointOf(strike.point);
+  const placeOf = (strike: Strike) => {
+    const body = instant.drawn.get(strike.target.id);
+    return body ? body.kind.samePoint(strike, body.now) : pointOf(strike.point);
+  };
   for (const round of recording.hitsBetween(time - recording.ticksIn(hitShownS / 2), time)) {
     if (round === chosen) continue;
     const at = placeOf(firstStrike(round));
@@ -114,6 +135,8 @@ function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, {
 }
 
 export function drawMarks(pen: Pen, player: Player, instant: Instant, viewpoint: Viewpoint): void {
+  const { casualty } = player.evidence;
+  if (casualty && (instant.seen ?? instant.judged)) pen.caption(`${casualty.role} ${casualty.text}`, palette.truth);
   if (player.shows.names) markPlayers(pen, player, instant, viewpoint);
   markOtherHits(pen, player, instant);
   if (player.round) markChosenRound(pen, player, player.round, instant);

@@ -1,9 +1,8 @@
-// Says what became of the chosen round. Every word and figure about it comes from the recording's reader.
-import type { Round } from "../data/payload";
-import type { Recording } from "../data/recording";
+// Says what became of the chosen round. The scorer's words and figures come from the recording's reader.
+import type { Player } from "../player";
 import { element } from "./dom";
 
-export function verdictOf(recording: Recording, round?: Round): Node[] {
+export function verdictOf({ recording, round, evidence: { casualty } }: Player): Node[] {
   if (!round?.verdict) return [element("p", {}, "No scored round struck anything in this stretch.")];
   const { summary, explanation, facts } = round.verdict;
   const rounds = round.cause ? recording.unfair : recording.scored;
@@ -13,6 +12,7 @@ export function verdictOf(recording: Recording, round?: Round): Node[] {
     element("p", { className: "replay-count" }, count),
     element("h3", { className: round.cause ? "replay-unfair" : "" }, round.cause || "fair"),
     element("p", {}, summary, explanation ? ` Why: ${explanation}.` : ""),
+    ...(casualty ? [element("p", { className: "replay-notice" }, `${casualty.role} ${casualty.text}.`)] : []),
     element("dl", {}, ...rows),
   ];
   const notes = (round.registered ?? round.seen)?.path?.notes ?? [];

@@ -1,5 +1,5 @@
 // Draws lines, marks and words at points of the world, on a flat canvas over the scene.
-import type { Vector3 } from "three";
+import { MathUtils, type Vector3 } from "three";
 import type { Viewpoint } from "../cameras";
 import { palette } from "../palette";
 
@@ -9,7 +9,7 @@ export interface Stroke {
   dash?: number[];
 }
 
-export type Glyph = "ring" | "cross" | "diamond" | "dot" | "star";
+export type Glyph = "ring" | "cross" | "diamond" | "square" | "dot" | "star";
 
 /** About the context's origin. The legend draws them too. */
 export function traceGlyph(context: CanvasRenderingContext2D, glyph: Glyph, size: number): void {
@@ -19,6 +19,7 @@ export function traceGlyph(context: CanvasRenderingContext2D, glyph: Glyph, size
   ];
   context.beginPath();
   if (glyph === "ring" || glyph === "dot") return context.arc(0, 0, glyph === "ring" ? size : size / 4, 0, 2 * Math.PI);
+  if (glyph === "square") return context.rect(-size, -size, 2 * size, 2 * size);
   if (glyph === "cross") {
     for (let arm = 1; arm < 8; arm += 2) {
       context.moveTo(...spoke(arm / 8, 0.45 * size));
@@ -44,8 +45,11 @@ export function strokePath(context: CanvasRenderingContext2D, { colour, width, d
   }
 }
 
+const lineHeight = 15;
+
 export class Pen {
   private readonly written: DOMRect[] = [];
+  private captionBottom = 0;
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
@@ -56,6 +60,7 @@ export class Pen {
     const scale = context.canvas.width / width;
     context.setTransform(scale, 0, 0, scale, 0, 0);
     context.clearRect(0, 0, width, height);
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   }
 
   /** Each pair of points is a line. */
@@ -89,26 +94,71 @@ export class Pen {
   words(point: Vector3, text: string, colour: string, rise: number): void {
     const at = this.onScreen(point);
     if (!at) return;
-    const { context } = this;
-    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
     // What is in the picture keeps its name there.
-    const y = Math.max(at[1] - rise, Math.min(at[1], 12));
-    const [x, width] = [at[0], context.measureText(text).width];
-    const box = new DOMRect(x - width / 2, y - 7, width, 14);
+    const box = this.boxOf(text, at[0], Math.max(at[1] - rise, Math.min(at[1], this.captionBottom + 12)));
     const covers = (other: DOMRect) =>
       box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-    if (this.written.some(covers)) return;
-    this.written.push(box);
-    context.setLineDash([]);
-    Object.assign(context, { strokeStyle: palette.ink, lineWidth: 3, fillStyle: colour });
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
+    if (!this.written.some(covers)) this.write(text, box, colour);
+  }
+
+  /** At the top of the picture, a clause to a line where it is too narrow for all. */
+  caption(text: string, colour: string): void {
+    const lines = this.context.measureText(text).width < this.width ? [text] : text.split(/(?<=,) /);
+    for (const line of lines)
+      this.write(line, this.boxOf(line, this.width / 2, (this.captionBottom += lineHeight)), colour);
+    this.captionBottom += lineHeight / 2;
+  }
+
+  /** Names in two columns, `clearance` pixels either side of `middle`, each with a line to its point. */
+  callouts(points: Map<string, Vector3>, middle: Vector3, clearance: number, stroke: Stroke): void {
+    const { context } = this;
+    const [centreX] = this.onScreen(middle) ?? [];
+    const shown = [...points].flatMap(([text, point]) => {
+      const [x = -1, y = -1] = this.onScreen(point) ?? [];
+      return x >= 0 && x <= this.width && y >= 0 && y <= this.height ? { text, x, y } : [];
+    });
+    const lefts = shown.sort((a, b) => a.x - b.x).splice(0, shown.length >> 1);
+    for (const [side, column] of [
+      [-1, lefts],
+      [1, shown],
+    ] as const) {
+      const meanY = column.reduce((sum, { y }) => sum + y, 0) / column.length;
+      const rowHeight = MathUtils.clamp(this.height / 2 / column.length, lineHeight, 2 * lineHeight);
+      const tall = column.length * rowHeight;
+      const top = Math.max(0, Math.min(meanY - tall / 2, this.height - tall));
+      column.sort((a, b) => a.y - b.y);
+      column.forEach(({ text, x, y }, row) => {
+        const half = context.measureText(text).width / 2 + 3;
+        const wanted = (centreX ?? x) + side * (clearance + half);
+        const [labelX, labelY] = [MathUtils.clamp(wanted, half, this.width - half), top + (row + 0.5) * rowHeight];
+        context.beginPath();
+        context.moveTo(x, y);
+        context.lineTo(labelX - side * half, labelY);
+        strokePath(context, stroke);
+        this.write(text, this.boxOf(text, labelX, labelY), stroke.colour);
+      });
+    }
   }
 
   /** How many pixels a length at `point` covers. */
   pixels(point: Vector3, metres: number): number {
     const depth = "fov" in this.camera ? Math.max(-this.inView(point).z, this.camera.near) : 1;
     return (metres * this.camera.projectionMatrix.elements[5] * this.height) / (2 * depth);
+  }
+
+  private boxOf(text: string, x: number, y: number): DOMRect {
+    const { width } = this.context.measureText(text);
+    return new DOMRect(x - width / 2, y - 7, width, 14);
+  }
+
+  private write(text: string, box: DOMRect, colour: string): void {
+    const { context } = this;
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    this.written.push(box);
+    context.setLineDash([]);
+    Object.assign(context, { strokeStyle: palette.ink, lineWidth: 3, fillStyle: colour });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
   }
 
   private inView(point: Vector3): Vector3 {
