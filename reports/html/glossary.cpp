@@ -19,6 +19,15 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
      "Each group's link as its packets met it, with what was requested in brackets. A request leaves out "
      "phases and queueing."},
 
+    {"policy none",
+     "No lag compensation: the server judges each round against the true poses, which the shooter has not yet seen."},
+    {"policy rewind",
+     "Classic lag compensation: clients draw others in the past, and the server rewinds them to what was drawn."},
+    {"policy extrapolate", "Clients predict others to the present, and the server judges against the true poses."},
+    {"policy reconstruct",
+     "Fairshot's own: clients predict others, and the server rebuilds that very view, kept near the truth."},
+    {"★", "The highest score among the cases that differ only in their policy."},
+
     {"passed", "It kept every limit that its scenario sets."},
     {"scored", "Its scenario sets no limits to check."},
     {"failed", "It broke a limit that its scenario sets."},
@@ -71,6 +80,20 @@ std::vector<Term> glossary() {
   for (const auto& [name, unit, explanation] : harness::timeline_series) add(std::string(name), unit, explanation);
   for (const auto& [name, explanation] : page_terms) add(std::string(name), "", explanation);
   return terms;
+}
+
+std::vector<Topic> topics() {
+  return {
+      {"The shooter's side",
+       {"agreement", "part_agreement", "outcome_agreement", "hit_rate", "hit_parity", "confirm_p95_ms", "overkill"}},
+      {"The victim's side", {"true_agreement", "ghost_p95_m", "behind_cover", "felt_behind_cover", "unseen_hits"}},
+      {"The picture",
+       {"off_path", "false_peeks_per_min", "view_error_p95_m", "pop_p99_m", "corrections_per_min", "correction_p95_m",
+        "response_p95_ms"}},
+      {"The match's balance",
+       {"kill_share", "win_share", "peek_advantage_ms", "peek_hit_advantage_ms", "violations", "link_trouble"}},
+      {"Other fair distances", {"score_quarter", "score_half", "score_double"}},
+  };
 }
 
 }  // namespace fairshot::reports

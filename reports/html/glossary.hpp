@@ -15,4 +15,12 @@ struct Term {
 /// is named "cause NAME", since one shares its name with a metric, and an icon "effect NAME".
 std::vector<Term> glossary();
 
+/// Metrics that answer one question about a match.
+struct Topic {
+  std::string_view title;
+  std::vector<std::string_view> metrics;
+};
+
+std::vector<Topic> topics();
+
 }  // namespace fairshot::reports

@@ -11,6 +11,7 @@
 #include "reports/gate_report.hpp"
 #include "reports/html/exhibits.hpp"
 #include "reports/html/glossary.hpp"
+#include "reports/html/standings.hpp"
 #include "reports/page.hpp"
 #include "reports/wording.hpp"
 
@@ -97,9 +98,13 @@ class ReportWriter {
                        {"build", fmt::format("Fairshot {}, {}, metrics version {}", summary_.version,
                                              summary_.toolchain, summary_.metrics_version)},
                        {"verdict", verdict_text(summary_)},
+                       {"conditions", conditions_text(summary_)},
+                       {"standings", standings_.sentence},
                        {"metrics", metrics_},
                        {"cases", std::move(cases)},
-                       {"rounds", rounds_}};
+                       {"rounds", rounds_json()}};
+    for (const Topic& topic : topics())
+      report["topics"].push_back({{"title", topic.title}, {"metrics", topic.metrics}});
     for (const Term& term : glossary()) {
       report["terms"][term.name] = {{"unit", term.unit}, {"explanation", term.explanation}, {"better", term.better}};
     }
@@ -109,6 +114,12 @@ class ReportWriter {
   }
 
  private:
+  struct Round {
+    PageJson sheet;
+    std::string name;
+    const CaseSummary* user;  ///< The first that fires it.
+  };
+
   std::string title() const {
     if (summary_.cases.empty()) return "No cases";
     return is_one_scenario(summary_.cases) ? summary_.cases[0].name
@@ -172,6 +183,7 @@ class ReportWriter {
                      : !result.passed        ? "failed"
                      : result.limits.empty() ? "scored"
                                              : "passed";
+    if (standings_.best.contains(result.id)) json["best"] = true;
     json["parameters"] = json["findings"] = json["groups"] = PageJson::array();
     for (const harness::CaseParameter& parameter : result.parameters) {
       json["parameters"].push_back({{"key", parameter.key}, {"value", parameter_text(parameter)}});
@@ -224,7 +236,7 @@ class ReportWriter {
     if (const auto own = details_.find(result.id); own != details_.end()) {
       if (own->second.timeline) exhibits_.add_timeline(json, *own->second.timeline);
       exhibits_.add_worst_rounds(json, result, grown_cause);
-      for (const RoundSheet& sheet : own->second.rounds) json["rounds"].push_back(place_of(sheet));
+      for (const RoundSheet& sheet : own->second.rounds) json["rounds"].push_back(place_of(sheet, result));
     }
     return json;
   }
@@ -268,7 +280,7 @@ class ReportWriter {
   }
 
   /// Cases share their rounds.
-  std::size_t place_of(const RoundSheet& sheet) {
+  std::size_t place_of(const RoundSheet& sheet, const CaseSummary& user) {
     PageJson json = harness::stored_json(sheet);
     for (PageJson& at_range : json["ranges"]) {
       for (const auto& [key, decimals] :
@@ -276,9 +288,25 @@ class ReportWriter {
         at_range[key] = fmt::format("{:.{}f}", at_range[key].is_number() ? at_range[key].get<double>() : 0, decimals);
       }
     }
-    const auto place = static_cast<std::size_t>(std::ranges::find(rounds_, json) - rounds_.begin());
-    if (place == rounds_.size()) rounds_.push_back(std::move(json));
+    const auto place = static_cast<std::size_t>(std::ranges::find(rounds_, json, &Round::sheet) - rounds_.begin());
+    if (place == rounds_.size()) rounds_.push_back({std::move(json), sheet.name, &user});
     return place;
+  }
+
+  /// Different rounds of one name are told apart by their games, or else by a case that fires each.
+  PageJson rounds_json() const {
+    PageJson list = PageJson::array();
+    for (const Round& round : rounds_) {
+      const auto has_namesake = [&](bool in_same_game) {
+        return std::ranges::any_of(rounds_, [&](const Round& other) {
+          return &other != &round && other.name == round.name &&
+                 (!in_same_game || other.user->game == round.user->game);
+        });
+      };
+      PageJson& sheet = list.emplace_back(round.sheet);
+      if (has_namesake(false)) sheet["of"] = has_namesake(true) ? round.user->id : round.user->game;
+    }
+    return list;
   }
 
   PageJson gate_verdict() const {
@@ -295,7 +323,8 @@ class ReportWriter {
   const harness::GateResult* gate_;
   std::vector<std::string_view> metrics_;  ///< Those that any case measured.
   std::map<std::string_view, const harness::GateCase*> judged_;
-  std::vector<PageJson> rounds_;
+  Standings standings_ = standings_of(summary_);
+  std::vector<Round> rounds_;
 };
 
 }  // namespace

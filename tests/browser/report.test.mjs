@@ -6,6 +6,7 @@ import {
   assertShows,
   caseHash,
   drawn,
+  goBack,
   inScratch,
   multiply,
   play,
@@ -216,7 +217,7 @@ describe("report.html", () => {
         matching[0].metrics.ghost_p95_m,
         "the case's",
       );
-      await page.goBack();
+      await goBack(page);
       assert.deepEqual(idsOf(await readTable(page, "Cases")), idsOf(matching));
       assert.equal(await page.evaluate(() => document.activeElement.title), matching[0].id);
     }));

@@ -43,6 +43,10 @@ export const shortBattle = "duration_s = 6\nwarmup_s = 1\nlethal = false\nworld.
 export const drawn = (page) => page.waitForSelector("main:not([aria-busy])");
 export const caseHash = (id) => `#${new URLSearchParams({ case: id })}`;
 
+/** Playwright's own `goBack` never ends in Firefox when only the fragment changes. */
+export const goBack = (page) =>
+  page.evaluate(() => new Promise((done) => (addEventListener("hashchange", () => done()), history.back())));
+
 export function withReport(browser, file, use, options) {
   return withPage(browser, inScratch(file), (page) => drawn(page).then(() => use(page)), options);
 }

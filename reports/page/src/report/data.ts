@@ -64,12 +64,16 @@ export interface Case extends Row {
   urgency: number;
   gate?: "pass" | "identical" | "inconclusive" | "stale" | "regressed";
   check?: Check;
+  /** No case that differs only in its policy has a higher score. */
+  best?: true;
 }
 
 export type RangeColumn = "range_m" | "speed_mps" | "time_s" | "drop_m" | "penetration_mm";
 
 export interface RoundSheet {
   name: string;
+  /** The game or case that tells it from another of the same name. */
+  of?: string;
   facts: Fact[];
   icons: { name: string; grade: number; figures: string }[];
   ranges: Record<RangeColumn, string>[];
@@ -115,6 +119,11 @@ interface Report {
   title: string;
   build: string;
   verdict: string;
+  /** What every case was played under. */
+  conditions: string;
+  /** Which policy wins, where several are compared. */
+  standings: string;
+  topics: { title: string; metrics: string[] }[];
   gate?: { verdict: string; passed: boolean; missing: { label: string; findings: string[] }[] };
   terms: Record<string, Term>;
   metrics: string[];

@@ -1,63 +1,50 @@
-// The entry point of report.html: the bar at the top, and whichever page the address names.
+// The entry point of report.html: whichever page the address names, under the bar at the top.
+import { addressed } from "./address";
 import { casePage } from "./case/case_page";
-import { report } from "./data";
+import { showAddressedReplay } from "./case/replay_dialog";
+import { type Case, report } from "./data";
 import { fill, h } from "./kit/dom";
-import { showExplanations } from "./kit/words";
+import { showExplanations } from "./kit/tip";
 import { overview } from "./overview/overview";
+import { listSections, topBar } from "./top_bar";
 import "./style.css";
 
-function themeButton(): HTMLElement {
-  const { style } = document.documentElement;
-  const toggle = () => {
-    const isDark = style.colorScheme
-      ? style.colorScheme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-  };
-  return h(
-    "button",
-    { class: "theme", "aria-label": "Switch between light and dark", title: "Light or dark", onclick: toggle },
-    "◐",
-  );
-}
-
-const sections = h("nav", { "aria-label": "Sections" });
 const stage = h("div", { class: "stage" });
-
-function listSections(): void {
-  const link = (target: HTMLElement) => {
-    const go = () => {
-      target.scrollIntoView();
-      target.querySelector<HTMLElement>("h1, h2")?.focus({ preventScroll: true });
-    };
-    return h("button", { onclick: go }, target.dataset.section);
-  };
-  fill(sections, [...stage.querySelectorAll<HTMLElement>("[data-section]")].map(link));
-}
+const reportTitle = document.title;
 
 // The overview is kept while a case is open, so that coming back finds its filter, order and place.
 let firstPage: HTMLElement | undefined;
 let left: { scrollY: number; focus: Element | null } | undefined;
+let openCase: Case | undefined;
 
-function route(): void {
-  const id = new URLSearchParams(location.hash.slice(1)).get("case");
-  const one = report.cases.length === 1 ? report.cases[0] : report.cases.find((other) => other.label === id);
-  if (firstPage?.isConnected) left = { scrollY, focus: document.activeElement };
-  fill(stage, one ? casePage(one) : (firstPage ??= overview(listSections)));
-  listSections();
-  scrollTo(0, one ? 0 : (left?.scrollY ?? 0));
-  const focus = one ? left && stage.querySelector("h1") : left?.focus;
-  if (focus instanceof HTMLElement) focus.focus({ preventScroll: true });
+function showCase(one: Case): void {
+  fill(stage, casePage(one));
+  scrollTo(0, 0);
+  if (left) stage.querySelector("h1")?.focus({ preventScroll: true });
 }
 
-const brand = h("a", { class: "brand", href: "#" }, h("b", {}, "Fairshot"), h("span", {}, report.title));
-const root = h(
-  "div",
-  { class: "report" },
-  h("header", { class: "top" }, h("div", {}, brand, sections, themeButton())),
-  stage,
-  h("footer", {}, report.build),
-);
+function showOverview(unknownId: string | null): void {
+  const notice =
+    unknownId && h("p", { class: "trouble", role: "alert" }, `This report has no case called ${unknownId}.`);
+  fill(stage, notice, (firstPage ??= overview(() => listSections(stage))));
+  scrollTo(0, notice ? 0 : (left?.scrollY ?? 0));
+  if (left?.focus instanceof HTMLElement) left.focus.focus({ preventScroll: true });
+}
+
+function route(): void {
+  const { id } = addressed();
+  const isAlone = report.cases.length === 1;
+  const one = report.cases.find((other) => other.label === id || (isAlone && !id));
+  if (firstPage?.isConnected) left = { scrollY, focus: document.activeElement };
+  if (!one) showOverview(id);
+  else if (one !== openCase) showCase(one);
+  openCase = one;
+  document.title = one && !isAlone ? `${one.label}: Fairshot report` : reportTitle;
+  listSections(stage);
+  if (one) showAddressedReplay(one);
+}
+
+const root = h("div", { class: "report" }, topBar(), stage, h("footer", {}, report.build));
 document.body.append(root);
 showExplanations(root);
 history.scrollRestoration = "manual";

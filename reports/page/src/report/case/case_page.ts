@@ -7,17 +7,14 @@ import { badge, badges, caseName, explanation, factList, term } from "../kit/wor
 import { checkColumns, markKey } from "../overview/changes";
 import { curves } from "../overview/curves";
 import { findingList, verdict } from "../overview/verdict";
-import { allMetrics, breakdown, causes, tiles } from "./figures";
+import { allMetrics, breakdown, causes, tiles, topics } from "./figures";
 import { rounds } from "./rounds";
 import { timeline } from "./timeline";
 import { worstRounds } from "./worst_rounds";
 
 function checks(list: Check[]): Child {
-  const columns: Column<Check>[] = [
-    { title: "verdict", cell: (check) => badge(check.verdict) },
-    ...checkColumns((check: Check) => check),
-    numberColumn("detects", (check) => check.detects),
-  ];
+  const columns = [...checkColumns((check: Check) => check), numberColumn<Check>("detects", (check) => check.detects)];
+  columns.splice(1, 0, { title: "verdict", cell: (check) => badge(check.verdict) });
   return (
     list.length > 0 &&
     section("Baseline", "Change from the baseline", markKey, card(table("Checks", columns, list, 12)))
@@ -26,8 +23,8 @@ function checks(list: Check[]): Child {
 
 function limits(list: CaseDetails["limits"]): Child {
   const columns: Column<(typeof list)[number]>[] = [
-    { title: "verdict", cell: (limit) => badge(limit.verdict) },
     { title: "metric", cell: (limit) => term(limit.metric) },
+    { title: "verdict", cell: (limit) => badge(limit.verdict) },
     { title: "of", cell: (limit) => nameCell(limit.scope) },
     { title: "must be", numeric: true, cell: (limit) => limit.bounds },
     { title: "is", numeric: true, cell: (limit) => h("b", {}, limit.value || "not measured") },
@@ -74,8 +71,9 @@ export function casePage(one: Case): HTMLElement {
     isAlone && verdict(false),
     heading,
     tiles(one),
-    worstRounds(details),
+    worstRounds(one, details),
     causes(one),
+    topics(one),
     timeline(details),
     checks(details.checks),
     limits(details.limits),

@@ -1,4 +1,4 @@
-// A case's figures: the headline four, the causes, the same by client, group, weapon and seed, and all the rest.
+// A case's figures: the headline four, each topic's, the causes, the same by client, group, weapon and seed, and all the rest.
 import { type Case, type CaseDetails, type Cause, figureText, intervalText, report, type Row, termOf } from "../data";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
 import {
@@ -11,8 +11,13 @@ import {
   textColumn,
   withBar,
 } from "../kit/table";
-import { explanation } from "../kit/words";
+import { explanation, isOfGroups, term } from "../kit/words";
 import { bothSides } from "../overview/case_table";
+
+/** A phone has no room for it, and shows the same on a touch of the row's first word. */
+function meaningColumn<Item>(termIn: (item: Item) => string): Column<Item> {
+  return { title: "meaning", cell: (item) => h("span", { class: "prose" }, explanation(termIn(item))) };
+}
 
 export function tiles(one: Case): HTMLElement {
   const tile = (metric: string) =>
@@ -29,17 +34,35 @@ export function tiles(one: Case): HTMLElement {
   return h("div", { class: "tiles" }, ["score", ...bothSides].map(tile));
 }
 
+export function topics(one: Case): HTMLElement | undefined {
+  const line = (metric: string, row: Row) =>
+    figureText(row, metric) &&
+    h(
+      "div",
+      { title: intervalText(row, metric) && `95% interval: ${intervalText(row, metric)}` },
+      h("dt", {}, term(metric), row !== one && h("small", {}, ` of ${row.label}`)),
+      h("dd", {}, figureText(row, metric)),
+    );
+  const rowsOf = (metric: string) => (isOfGroups(metric) ? one.groups.flatMap((group) => group.own ?? []) : [one]);
+  const cards = report.topics.flatMap(({ title, metrics }) => {
+    const lines = metrics.flatMap((metric) => rowsOf(metric).flatMap((row) => line(metric, row) || []));
+    return lines.length > 0 ? card(h("h3", {}, title), h("dl", {}, lines)) : [];
+  });
+  if (cards.length === 0) return undefined;
+  return section("Topics", "Beyond the score", undefined, h("div", { class: "topics" }, cards));
+}
+
 export function causes(one: Case): HTMLElement | undefined {
   const [main] = one.causes;
   if (!main) return undefined;
   const columns: Column<Cause>[] = [
-    textColumn("cause", (cause) => cause.name),
+    { title: "cause", cell: ({ name }) => term(`cause ${name}`, name), order: (cause) => cause.name },
     numberColumn("rounds", (cause) => String(cause.count), "unfair"),
     {
       ...numberColumn<Cause>("of contested", (cause) => cause.percent),
       cell: (cause) => withBar(`${cause.percent}%`, cause.count / main.count, "long bad"),
     },
-    { title: "meaning", cell: (cause) => h("span", { class: "prose" }, explanation(`cause ${cause.name}`)) },
+    meaningColumn((cause) => `cause ${cause.name}`),
   ];
   return section("Causes", "Unfair rounds by cause", explanation("unfair"), card(table("Causes", columns, one.causes)));
 }
@@ -83,7 +106,7 @@ export function breakdown(one: Case, details: CaseDetails): HTMLElement {
 
 export function allMetrics(one: Case): HTMLElement {
   const columns: Column<string>[] = [
-    { title: "metric", cell: (metric) => metric },
+    { title: "metric", cell: (metric) => term(metric) },
     { title: "value", numeric: true, cell: (metric) => h("b", {}, figureText(one, metric)) },
     { title: "unit", cell: (metric) => h("span", { class: "quiet" }, termOf(metric)?.unit) },
     {
@@ -92,7 +115,7 @@ export function allMetrics(one: Case): HTMLElement {
       numeric: true,
       cell: (metric) => h("span", { class: "quiet" }, intervalText(one, metric)),
     },
-    { title: "meaning", cell: (metric) => h("span", { class: "prose" }, explanation(metric)) },
+    meaningColumn((metric) => metric),
   ];
   const measured = report.metrics.filter((metric) => figureText(one, metric));
   return section("Metrics", "Every metric", undefined, card(table("Every metric", columns, measured, Infinity)));

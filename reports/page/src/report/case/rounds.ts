@@ -33,7 +33,8 @@ function effect({ name, grade, figures }: RoundSheet["icons"][number]) {
   );
 }
 
-function roundCard({ name, facts, icons, ranges }: RoundSheet): HTMLElement {
+function roundCard({ name: ownName, of, facts, icons, ranges }: RoundSheet): HTMLElement {
+  const name = of ? `${ownName}, of ${of}` : ownName;
   const penetrates = ranges.some((row) => Number(row.penetration_mm) > 0);
   const keys: RangeColumn[] = [
     "range_m",

@@ -2,7 +2,8 @@
 import * as Plot from "@observablehq/plot";
 import { type CaseDetails, termOf, type Timeline } from "../data";
 import { fitted, plot, swatch } from "../kit/chart";
-import { card, choice, controls, fill, h, section } from "../kit/dom";
+import { card, choice, controls, fill, h, section, svg } from "../kit/dom";
+import { showTip } from "../kit/tip";
 import { explanation, term } from "../kit/words";
 
 type Lane = Timeline["lanes"][number];
@@ -29,6 +30,20 @@ const panels: Series[][] = [
   [{ name: "corrections", colour: "var(--blue)", solid: true }],
   pair("sent down", "sent up"),
 ];
+
+/** A line marks the step under the pointer or the finger, and a tip gives its figures. */
+function withCursor(chart: ReturnType<typeof plot>, bin_s: number, bins: number, tipOf: (bin: number) => string) {
+  const cursor = chart.appendChild(svg("line", { class: "cursor", y1: 10, y2: 90 }));
+  const point = (event: Event) => {
+    const [time, box] = [chart.scale("x"), chart.getBoundingClientRect()];
+    const x = (((event as MouseEvent).clientX - box.left) * Number(chart.getAttribute("width"))) / box.width;
+    const bin = Math.max(0, Math.min(Math.floor(time?.invert?.(x) / bin_s), bins - 1));
+    cursor.setAttribute("transform", `translate(${time?.apply((bin + 0.5) * bin_s)})`);
+    showTip(tipOf(bin), cursor.getBoundingClientRect());
+  };
+  for (const name of ["pointermove", "pointerdown"]) chart.addEventListener(name, point);
+  return chart;
+}
 
 function panel(
   { bin_s, warmup_s }: Timeline,
@@ -98,8 +113,6 @@ function panel(
         all === panels[0]
           ? Plot.text(replayed, { x: "time_s", text: "label", frameAnchor: "top", dy: -13, fontWeight: 600 })
           : null,
-        Plot.ruleX(bins, Plot.pointerX({ x: middle, stroke: "var(--quiet)" })),
-        Plot.tip(bins, Plot.pointerX({ x: middle, title: tip, frameAnchor: "middle" })),
       ],
     });
   const keys = all.map(({ name, colour, dash, solid }) =>
@@ -115,7 +128,7 @@ function panel(
     "div",
     { class: "strip" },
     h("div", { class: "key" }, keys, h("p", {}, explanation(lead.name))),
-    fitted(860, chart).canvas,
+    fitted(860, (width) => withCursor(chart(width), bin_s, bins.length, tip)).canvas,
   );
 }
 

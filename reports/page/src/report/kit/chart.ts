@@ -1,8 +1,10 @@
 // What the charts share. A policy is told by its shape and dash as well as its colour.
 import * as Plot from "@observablehq/plot";
+import { addressOf } from "../address";
 import { type Case, distinct, termOf } from "../data";
 import { fill, h, svg } from "./dom";
-import { addressOf } from "./words";
+import { settingsOf } from "./settings";
+import { hideTip, showTip } from "./tip";
 
 interface Look {
   colour: string;
@@ -61,15 +63,31 @@ export function plot(description: string, options: Plot.PlotOptions) {
   });
 }
 
+/** Hides each label of the x axis that would run into the one before it. */
+function thinLabels(canvas: Element): void {
+  let taken = -Infinity;
+  for (const label of canvas.querySelectorAll("[aria-label='x-axis tick label'] text")) {
+    const { left, right } = label.getBoundingClientRect();
+    const fits = left >= taken + 6;
+    label.setAttribute("visibility", fits ? "visible" : "hidden");
+    if (fits) taken = right;
+  }
+}
+
 /** A chart that is drawn again when its room falls below `widest`, since shrinking it would shrink its words. */
 export function fitted(widest: number, make: (width: number) => Element) {
   const canvas = h("div", { class: "canvas" });
   let width = widest;
-  const draw = () => fill(canvas, make(width));
+  const draw = () => {
+    fill(canvas, make(width));
+    if (canvas.isConnected) thinLabels(canvas);
+    return canvas;
+  };
   const fit = () => {
     const room = canvas.clientWidth;
     const wanted = room < 0.95 * widest ? room : widest;
-    if (room === 0 || wanted === width) return;
+    if (room === 0) return;
+    if (wanted === width) return thinLabels(canvas);
     width = wanted;
     draw();
   };
@@ -82,56 +100,105 @@ export interface Point {
   of: Case;
   x: number;
   y: number;
+  /** Its interval, or NaN. */
+  low: number;
+  high: number;
   tip: string;
 }
 
-export function policyDots(policy: string, points: Point[], dx = 0) {
-  const { colour, symbol } = lookOf(policy);
-  return Plot.dot(points, { x: "x", y: "y", symbol, dx, r: 5, fill: colour, stroke: "var(--surface)", strokeWidth: 1 });
+/** An interval of no width gets none: where every value is the same, Plot would draw it the chart's full height. */
+export function whiskers(policy: string, points: Point[], options: Plot.RuleXOptions = {}) {
+  const wide = points.filter(({ low, high }) => low < high);
+  return Plot.ruleX(wide, {
+    x: "x",
+    y1: "low",
+    y2: "high",
+    stroke: lookOf(policy).colour,
+    strokeWidth: 1.25,
+    ...options,
+  });
 }
 
-/**
- * A chart of cases by policy. Its legend hides and shows policies, which rescales it. The nearest point has a tip, and a
- * click opens its case.
- */
-export function policyChart<Shown extends Point>(
-  description: string,
-  widest: number,
-  points: Shown[],
-  marksOf: (policy: string, points: Shown[], place: number) => Plot.Markish,
-  optionsOf: (points: Shown[]) => Plot.PlotOptions,
-): HTMLElement {
+/** Notes each point's element in `drawn`. */
+function dots(policy: string, points: Point[], dx: number, drawn: Map<Element, Point>) {
+  const { colour: fill, symbol } = lookOf(policy);
+  const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
+    const group = next?.(index, scales, values, dimensions, context) ?? null;
+    index.forEach((point, place) => drawn.set(group?.children[place] as Element, points[point] as Point));
+    return group;
+  };
+  return Plot.dot(points, { x: "x", y: "y", symbol, dx, r: 5, fill, stroke: "var(--surface)", strokeWidth: 1, render });
+}
+
+/** The mark under the pointer, or else the nearest, has a tip, and a click opens its case. */
+function pointAtMarks(chart: Element, drawn: Map<Element, Point>): void {
+  const reachPx = 24;
+  const pointedAt = (event: Event) => {
+    const { target, clientX, clientY } = event as MouseEvent;
+    const marks = [...drawn].map(([element, point]) => {
+      const box = element.getBoundingClientRect();
+      const away = Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+      return { point, box, away: element === target ? -1 : away };
+    });
+    return marks.filter(({ away }) => away < reachPx).sort((a, b) => a.away - b.away)[0];
+  };
+  chart.addEventListener("pointermove", (event) => {
+    const mark = pointedAt(event);
+    chart.classList.toggle("pointing", mark !== undefined);
+    if (mark) showTip(mark.point.tip, mark.box);
+    else hideTip();
+  });
+  chart.addEventListener("click", (event) => {
+    const mark = pointedAt(event);
+    if (mark) location.hash = addressOf(mark.point.of);
+  });
+}
+
+export interface PolicyChart {
+  /** Charts of one name hide the same policies. */
+  name: string;
+  description: string;
+  widest: number;
+  points: Point[];
+  /** How far apart the policies stand, so that equal values hide neither marks nor intervals. */
+  spreadPx: number;
+  /** What lies beneath one policy's dots, which are moved right by `dx`. */
+  marksOf: (policy: string, points: Point[], dx: number) => Plot.Markish;
+  optionsOf: (points: Point[], width: number) => Plot.PlotOptions;
+}
+
+/** A chart of cases by policy. Its legend hides and shows policies, which rescales it. */
+export function policyChart({ name, description, widest, points, spreadPx, marksOf, optionsOf }: PolicyChart) {
   const order = [...policyLooks.keys()];
   const policies = distinct(points.map((point) => point.of.policy)).sort((a, b) => order.indexOf(a) - order.indexOf(b));
-  const hidden = new Set<string>();
+  const hidden = settingsOf(`legend ${name}`, new Set<string>());
+  const visible = () => policies.filter((policy) => !hidden.has(policy));
+  if (visible().length === 0) hidden.clear();
 
   const { canvas, draw } = fitted(widest, (width) => {
     const shown = points.filter((point) => !hidden.has(point.of.policy));
-    const options = optionsOf(shown);
-    const series = policies.map((policy, index) =>
-      marksOf(
-        policy,
-        shown.filter((point) => point.of.policy === policy),
-        index - (policies.length - 1) / 2,
-      ),
-    );
-    const tips = Plot.tip(shown, Plot.pointer({ x: "x", y: "y", title: "tip", lineWidth: 44, maxRadius: 24 }));
-    const chart = plot(description, { ...options, width, marks: [options.marks ?? [], series.reverse(), tips] });
-    chart.addEventListener("input", () => chart.classList.toggle("pointing", chart.value !== null));
-    chart.addEventListener("click", () => chart.value && (location.hash = addressOf((chart.value as Point).of)));
+    const options = optionsOf(shown, width);
+    const drawn = new Map<Element, Point>();
+    const series = policies.map((policy, place) => {
+      const own = shown.filter((point) => point.of.policy === policy);
+      const dx = spreadPx * (place - (policies.length - 1) / 2);
+      return [marksOf(policy, own, dx), dots(policy, own, dx, drawn)];
+    });
+    const chart = plot(description, { ...options, width, marks: [options.marks ?? [], series.reverse()] });
+    pointAtMarks(chart, drawn);
     return chart;
   });
 
   const keys = policies.map((policy) => {
     const { colour, dash, glyph } = lookOf(policy);
     const toggle = () => {
-      if (!hidden.delete(policy) && hidden.size + 1 < policies.length) hidden.add(policy);
+      if (!hidden.delete(policy) && visible().length > 1) hidden.add(policy);
       key.ariaPressed = String(!hidden.has(policy));
       draw();
     };
     const key: HTMLElement = h(
       "button",
-      { "aria-pressed": "true", onclick: toggle },
+      { "aria-pressed": String(!hidden.has(policy)), onclick: toggle },
       swatch(colour, dash, glyph),
       policy || "logged",
     );

@@ -7,10 +7,11 @@ export function command({ label, text }: Fact): HTMLElement {
   const copy = () => {
     // Where the clipboard is refused, the command is left selected.
     getSelection()?.selectAllChildren(code);
-    navigator.clipboard?.writeText(text).then(
-      () => (button.textContent = "Copied"),
-      () => undefined,
-    );
+    navigator.clipboard?.writeText(text).then(confirm, () => undefined);
+  };
+  const confirm = () => {
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
   };
   const button: HTMLElement = h("button", { onclick: copy, "aria-label": `Copy the command: ${label}` }, "Copy");
   return h("div", { class: "command" }, h("span", { class: "quiet" }, label), code, button);

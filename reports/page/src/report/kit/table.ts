@@ -1,6 +1,7 @@
 // A table that sorts, and draws a page of rows at a time.
 import { figure, figureText, intervalText, type Row, termOf } from "../data";
 import { type Child, fill, h } from "./dom";
+import { settingsOf } from "./settings";
 import { explains } from "./words";
 
 export interface Column<Item> {
@@ -20,13 +21,20 @@ function compare(a: number | string, b: number | string, direction: number): num
   return Number(isNaN(a)) - Number(isNaN(b)) || direction * (a - b) || 0;
 }
 
+/** Tables of one `name` share their order, and whether they show all. The first column stays in view. */
 export function table<Item>(name: string, columns: Column<Item>[], items: Item[], pageRows = 25): HTMLElement {
   const body = h("tbody");
   const footer = h("div", { class: "more" });
-  let sorted = items;
-  let shown = pageRows;
+  const view = settingsOf(`table ${name}`, { sortedBy: "", direction: 1, showsAll: false });
 
   const draw = () => {
+    const place = columns.findIndex(({ title, order }) => order && title === view.sortedBy);
+    const order = columns[place]?.order;
+    const sorted = order ? [...items].sort((a, b) => compare(order(a), order(b), view.direction)) : items;
+    for (const heading of headings) heading.removeAttribute("aria-sort");
+    headings[place]?.setAttribute("aria-sort", view.direction > 0 ? "ascending" : "descending");
+
+    const shown = view.showsAll ? Infinity : pageRows;
     const cells = (item: Item) =>
       columns.map(({ cell, numeric }) => h("td", { class: numeric && "number" }, cell(item)));
     fill(
@@ -34,10 +42,9 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
       sorted.slice(0, shown).map((item) => h("tr", {}, cells(item))),
     );
     const showAll = () => {
-      const firstNew = shown;
-      shown = Infinity;
+      view.showsAll = true;
       draw();
-      body.rows[firstNew]?.querySelector<HTMLElement>("a, button, [tabindex]")?.focus({ preventScroll: true });
+      body.rows[pageRows]?.querySelector<HTMLElement>("a, button, [tabindex]")?.focus({ preventScroll: true });
     };
     fill(
       footer,
@@ -47,11 +54,8 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
 
   const headings = columns.map(({ title, term = title, numeric, order }) => {
     const sort = () => {
-      if (!order) return;
-      const direction = heading.ariaSort === "ascending" ? -1 : 1;
-      for (const other of headings) other.ariaSort = null;
-      heading.ariaSort = direction > 0 ? "ascending" : "descending";
-      sorted = [...items].sort((a, b) => compare(order(a), order(b), direction));
+      view.direction = view.sortedBy === title ? -view.direction : 1;
+      view.sortedBy = title;
       draw();
     };
     const isExplained = termOf(term) !== undefined;
@@ -59,12 +63,23 @@ export function table<Item>(name: string, columns: Column<Item>[], items: Item[]
     const label = order
       ? h("button", { onclick: sort, ...explains(term) }, text)
       : h("span", { tabindex: isExplained && 0, ...explains(term) }, text);
-    const heading: HTMLElement = h("th", { scope: "col", class: numeric && "number" }, label);
-    return heading;
+    return h("th", { scope: "col", class: numeric && "number" }, label);
   });
   draw();
   const grid = h("table", { "aria-label": name }, h("thead", {}, h("tr", {}, headings)), body);
-  return h("div", { class: "table" }, h("div", { class: "scroller" }, grid), footer);
+  return h("div", { class: "table" }, scroller(grid), footer);
+}
+
+/** Scrolls a wide table sideways, and brings what takes the focus out from under its first column. */
+export function scroller(grid: HTMLTableElement): HTMLElement {
+  const uncover = ({ target }: Event) => {
+    const cell = (target as Element).closest<HTMLTableCellElement>("td, th");
+    const first = cell?.parentElement?.firstElementChild;
+    if (!cell || !first || cell === first) return;
+    frame.scrollLeft -= Math.max(0, first.getBoundingClientRect().right - cell.getBoundingClientRect().left);
+  };
+  const frame = h("div", { class: "scroller", onfocusin: uncover }, grid);
+  return frame;
 }
 
 /** A user's name for something, which wraps however long it is. */

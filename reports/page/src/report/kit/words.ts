@@ -1,5 +1,6 @@
 // Explained terms, verdicts and the names of cases.
-import { type Case, type Fact, hasManyScenarios, termOf } from "../data";
+import { addressOf } from "../address";
+import { type Case, type Fact, figureText, hasManyScenarios, termOf } from "../data";
 import { type Child, h } from "./dom";
 
 export function explanation(name: string): string {
@@ -14,31 +15,11 @@ export function term(name: string, shown: Child = name) {
   return h("span", { class: "term", tabindex: 0, ...explains(name) }, shown);
 }
 
-/** Explanations that stay in view, under a chart. */
+/** Explanations that stay in view, under a chart. A name such as "cause graze" shows without its kind. */
 export function captions(...names: string[]) {
-  return h(
-    "dl",
-    { class: "captions" },
-    names.map((name) => h("div", {}, h("dt", {}, name), h("dd", {}, explanation(name)))),
-  );
-}
-
-export function showExplanations(root: HTMLElement): void {
-  const tip = root.appendChild(h("div", { class: "explanation", role: "tooltip", hidden: true }));
-  const show = ({ target }: Event) => {
-    const subject = (target as Element).closest("[aria-description]");
-    tip.hidden = !subject;
-    if (!subject) return;
-    tip.textContent = subject.getAttribute("aria-description");
-    const { left, top, bottom } = subject.getBoundingClientRect();
-    const fitsBelow = bottom + tip.offsetHeight + 12 < innerHeight;
-    tip.style.left = `${scrollX + Math.max(8, Math.min(left, root.clientWidth - tip.offsetWidth - 8))}px`;
-    tip.style.top = `${scrollY + (fitsBelow ? bottom + 6 : top - tip.offsetHeight - 6)}px`;
-  };
-  root.addEventListener("pointerover", show);
-  root.addEventListener("focusin", show);
-  addEventListener("hashchange", () => (tip.hidden = true));
-  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true));
+  const caption = (name: string) =>
+    h("div", {}, h("dt", {}, name.replace(/^(cause|policy) /, "")), h("dd", {}, explanation(name)));
+  return h("dl", { class: "captions" }, names.filter(termOf).map(caption));
 }
 
 const verdictLooks: Record<string, [tone: string, sign: string]> = {
@@ -65,8 +46,6 @@ export function badges(one: Case) {
   return (bad.length > 0 ? bad : [one.gate ?? one.status]).map(badge);
 }
 
-export const addressOf = (one: Case) => `#${new URLSearchParams({ case: one.label })}`;
-
 /** A swept table, as "jitter_ms=10, rtt_ms=200", can wrap. */
 export const valueText = (value: string) => value.replace(/^\{(.*)\}$/, "$1").replaceAll(",", ", ");
 export const shortKey = (key: string) => key.replace(/^(netcode|clients)\./, "");
@@ -83,6 +62,16 @@ export function caseName(one: Case): Child {
 
 export const caseLink = (one: Case) =>
   h("a", { class: "case-name", href: addressOf(one), "aria-label": one.label }, caseName(one));
+
+/** Everyone together always has half of the wins and all of the kills. */
+export const isOfGroups = (metric: string) => ["kill_share", "win_share"].includes(metric);
+
+/** As "near 0.574, far 0.426". Empty for a case of one group. */
+export function figureByGroup({ groups }: Case, metric: string): string {
+  return groups
+    .flatMap(({ name, own }) => (own && figureText(own, metric) ? `${name} ${figureText(own, metric)}` : []))
+    .join(", ");
+}
 
 export function factList(facts: Fact[]) {
   return h(

@@ -1,11 +1,16 @@
 // The shooter's agreement against the victim's ghost distance: the trade that the score weighs.
 import * as Plot from "@observablehq/plot";
-import { type Case, distinct, figure, figureText, interval } from "../data";
-import { axisLabel, lookOf, policyChart, policyDots, valueAxis } from "../kit/chart";
+import { type Case, distinct, figure, figureText, groupBy, interval } from "../data";
+import { axisLabel, type Point, policyChart, valueAxis, whiskers } from "../kit/chart";
 import { card, section } from "../kit/dom";
 import { captions } from "../kit/words";
 
 const [across, up] = ["ghost_p95_m", "agreement"];
+
+function areAnyTied(points: Point[]): boolean {
+  const places = groupBy(points, ({ x, y }) => `${x} ${y}`);
+  return [...places.values()].some((own) => own.some(({ of }) => of.policy !== own[0]?.of.policy));
+}
 
 export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
   const points = cases
@@ -17,19 +22,16 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
       );
       return { of, x: figure(of, across), y: figure(of, up), low, high, tip };
     });
-  if (points.length < 2) return undefined;
+  if (points.length === 0) return undefined;
 
-  const chart = policyChart(
-    `${up} against ${across}`,
-    1110,
+  const chart = policyChart({
+    name: "Both sides",
+    description: `${up} against ${across}`,
+    widest: 1110,
     points,
-    (policy, own) => [
-      points.length <= 60
-        ? Plot.ruleX(own, { x: "x", y1: "low", y2: "high", stroke: lookOf(policy).colour, strokeWidth: 1.25 })
-        : null,
-      policyDots(policy, own),
-    ],
-    (shown) => {
+    spreadPx: areAnyTied(points) ? 7 : 0,
+    marksOf: (policy, own, dx) => (points.length <= 60 ? whiskers(policy, own, { dx }) : null),
+    optionsOf(shown) {
       const fair = distinct(shown.map((point) => point.of.fair_distance_m));
       const furthest = 1.5 * Math.max(...fair, ...shown.map((point) => point.x));
       const ticks = [0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000].filter((tick) => tick <= furthest);
@@ -64,7 +66,7 @@ export function bothSidesChart(cases: Case[]): HTMLElement | undefined {
         ],
       };
     },
-  );
+  });
   return section(
     "Both sides",
     "Shooter against victim",

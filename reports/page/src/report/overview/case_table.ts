@@ -1,7 +1,8 @@
+import { addressOf } from "../address";
 import { type Case, hasManyScenarios, report, worstFirst } from "../data";
 import { card, h } from "../kit/dom";
 import { type Column, intervalColumn, mainCauseColumn, metricColumn, scoreColumn, table } from "../kit/table";
-import { addressOf, badges, captions, caseLink, shortKey, valueText } from "../kit/words";
+import { badges, captions, caseLink, explains, shortKey, valueText } from "../kit/words";
 
 const sweptKeys = hasManyScenarios ? [] : (report.cases[0]?.parameters ?? []).map(({ key }) => key);
 
@@ -21,6 +22,14 @@ export const caseColumns: Column<Case>[] =
 /** The score weighs the shooter's side against the victim's, so it never stands without them. */
 export const bothSides = ["agreement", "true_agreement", "ghost_p95_m"];
 
+const hasRivals = report.cases.some((one) => one.best);
+
+/** Its sign comes from the style sheet, so that a copied row holds only figures. */
+const bestMark = ({ best }: Case) =>
+  best
+    ? h("span", { class: "star best", role: "img", "aria-label": "best", ...explains("★") })
+    : h("span", { class: "star" });
+
 export function caseTable(cases: Case[]): HTMLElement {
   const hasVerdicts = report.cases.some((one) => one.gate || one.status !== "scored");
   const verdictColumn: Column<Case> = {
@@ -28,9 +37,17 @@ export function caseTable(cases: Case[]): HTMLElement {
     cell: (one) => h("span", { class: "who" }, badges(one)),
     order: (one) => one.urgency,
   };
-  const columns = [...caseColumns, scoreColumn, intervalColumn, ...bothSides.map(metricColumn), mainCauseColumn];
-  return card(
-    table("Cases", hasVerdicts ? [verdictColumn, ...columns] : columns, worstFirst(cases)),
-    captions("score"),
-  );
+  const markedScore: Column<Case> = {
+    ...scoreColumn,
+    cell: (one) => [scoreColumn.cell(one), hasRivals && bestMark(one)],
+  };
+  const columns = [
+    ...caseColumns,
+    markedScore,
+    ...(hasVerdicts ? [verdictColumn] : []),
+    intervalColumn,
+    ...bothSides.map(metricColumn),
+    mainCauseColumn,
+  ];
+  return card(table("Cases", columns, worstFirst(cases)), captions("score", hasRivals ? "★" : ""));
 }

@@ -1,7 +1,7 @@
 import { type Case, distinct, figure } from "../data";
 import { card, h, section } from "../kit/dom";
 import { type Column, table } from "../kit/table";
-import { explanation } from "../kit/words";
+import { captions } from "../kit/words";
 import { caseColumns } from "./case_table";
 import { shade } from "./heat_map";
 
@@ -36,11 +36,11 @@ export function causeGrid(cases: Case[]): HTMLElement | undefined {
       },
     };
   });
-  const key = names.map((name) => h("div", {}, h("dt", {}, name), h("dd", {}, explanation(`cause ${name}`))));
+  const key = captions(...names.map((name) => `cause ${name}`));
   return section(
     "Causes",
     "Unfair rounds by cause",
     "As shares of each case's contested rounds, the lowest score first. An unfair round has exactly one cause.",
-    card(table("Causes by case", [...caseColumns, ...columns], unfair, 12), h("dl", { class: "captions" }, key)),
+    card(table("Causes by case", [...caseColumns, ...columns], unfair, 12), key),
   );
 }

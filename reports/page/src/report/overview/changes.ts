@@ -56,7 +56,7 @@ export function changes(cases: Case[]): HTMLElement | undefined {
   const rank = (one: Case) => ["pass", "identical"].indexOf(one.gate ?? "");
   const verdictOf = (one: Case) => (one.gate === "pass" && one.check?.verdict) || one.gate || "";
   const verdictColumn: Column<Case> = { title: "verdict", cell: (one) => badge(verdictOf(one)), order: verdictOf };
-  const columns = [verdictColumn, ...caseColumns, ...checkColumns((one: Case) => one.check)];
+  const columns = [...caseColumns, verdictColumn, ...checkColumns((one: Case) => one.check)];
   return section(
     "Baseline",
     "Change from the baseline",

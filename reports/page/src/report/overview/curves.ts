@@ -10,10 +10,12 @@ import {
   hasManyScenarios,
   interval,
   intervalText,
+  report,
   type Row,
 } from "../data";
-import { axisLabel, lookOf, policyChart, policyDots, valueAxis } from "../kit/chart";
+import { axisLabel, lookOf, policyChart, valueAxis, whiskers } from "../kit/chart";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
+import { settingsOf } from "../kit/settings";
 import { captions, shortKey } from "../kit/words";
 
 interface Sample {
@@ -82,6 +84,7 @@ function slicesOf({ samples }: Axis): Map<string, Sample[]> {
 }
 
 function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean): HTMLElement {
+  if (samples.length === 0) return h("p", { class: "empty" }, "The filter leaves none of these cases.");
   const points = samples
     .filter(({ row }) => figureText(row, metric))
     .map(({ of, row, x }) => {
@@ -93,32 +96,21 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
   if (points.length === 0) return h("p", { class: "empty" }, `These cases did not measure ${metric}.`);
   const steps = distinct(points.map((point) => point.x));
   const isSparse = steps.length <= 8;
-  return policyChart(
-    `${metric} against ${axis.label}`,
-    540,
+  return policyChart({
+    name: axis.title,
+    description: `${metric} against ${axis.label}`,
+    widest: 540,
     points,
-    (policy, own, place) => {
+    spreadPx: isSparse ? 9 : 5,
+    marksOf(policy, own, dx) {
       const { colour: stroke, dash: strokeDasharray } = lookOf(policy);
-      // Side by side, so that equal values hide neither marks nor intervals.
-      const dx = isSparse ? 9 * place : 0;
+      const look = { stroke, strokeDasharray, strokeWidth: 2, strokeLinecap: "butt" };
       return [
-        isJoined
-          ? Plot.line(own, {
-              x: "x",
-              y: "y",
-              sort: "x",
-              dx,
-              stroke,
-              strokeDasharray,
-              strokeWidth: 2,
-              strokeLinecap: "butt",
-            })
-          : null,
-        Plot.ruleX(own, { x: "x", y1: "low", y2: "high", dx, stroke, strokeWidth: 1.25, marker: "tick" }),
-        policyDots(policy, own, dx),
+        isJoined ? Plot.line(own, { x: "x", y: "y", sort: "x", dx, ...look }) : null,
+        whiskers(policy, own, { dx, marker: "tick" }),
       ];
     },
-    () => ({
+    optionsOf: () => ({
       height: 320,
       x: {
         label: axis.label,
@@ -130,19 +122,23 @@ function curve(samples: Sample[], axis: Axis, metric: string, isJoined: boolean)
       },
       y: { ...valueAxis, label: axisLabel(metric), inset: 8 },
     }),
-  );
+  });
 }
 
-function curveSection(title: string, lead: string, axes: Axis[]): HTMLElement | undefined {
-  let metric = chartableMetrics[0] ?? "score";
+/** The axes and their slices are those of every case, so that the filter narrows them and never swaps them. */
+function curveSection(title: string, lead: string, axes: Axis[], cases: Case[]): HTMLElement | undefined {
+  const view = settingsOf(title, { metric: chartableMetrics[0] ?? "score", held: new Map<string, string>() });
+  const wanted = new Set(cases);
   const panels = axes.flatMap((axis) => {
     const slices = slicesOf(axis);
-    const [first] = slices.keys();
-    if (first === undefined) return [];
-    let held = first;
+    const samplesOf = (held: string) => (slices.get(held) ?? []).filter(({ of }) => wanted.has(of));
+    const offered = [...slices.keys()];
+    const holding = () =>
+      offered.find((held) => held === view.held.get(axis.title)) ?? offered.find((held) => samplesOf(held).length > 0);
+    if (holding() === undefined) return [];
     const canvas = h("div");
-    const draw = () => fill(canvas, curve(slices.get(held) ?? [], axis, metric, held !== everything));
-    const picker = choice("Holding", [...slices.keys()], (chosen) => ((held = chosen), draw()));
+    const draw = () => fill(canvas, curve(samplesOf(holding() ?? ""), axis, view.metric, holding() !== everything));
+    const picker = choice("Holding", offered, (chosen) => (view.held.set(axis.title, chosen), draw()), holding());
     return { draw, element: h("div", {}, controls(h("h3", {}, axis.title), slices.size > 1 && picker), canvas) };
   });
   if (panels.length === 0) return undefined;
@@ -150,7 +146,7 @@ function curveSection(title: string, lead: string, axes: Axis[]): HTMLElement | 
   const notes = h("div");
   const drawAll = () => {
     for (const panel of panels) panel.draw();
-    fill(notes, captions(metric, "interval"));
+    fill(notes, captions(view.metric, "interval"));
   };
   drawAll();
   return section(
@@ -158,7 +154,7 @@ function curveSection(title: string, lead: string, axes: Axis[]): HTMLElement | 
     title,
     `${lead} Whiskers are intervals. Hide a policy in the legend to see the others closer.`,
     card(
-      controls(choice("Metric", chartableMetrics, (chosen) => ((metric = chosen), drawAll()))),
+      controls(choice("Metric", chartableMetrics, (chosen) => ((view.metric = chosen), drawAll()), view.metric)),
       h(
         "div",
         { class: "pair" },
@@ -170,6 +166,6 @@ function curveSection(title: string, lead: string, axes: Axis[]): HTMLElement | 
 }
 
 export const curves = (cases: Case[]) =>
-  curveSection("Latency and loss", "How each policy holds up as the link worsens.", linkAxes(cases));
+  curveSection("Latency and loss", "How each policy holds up as the link worsens.", linkAxes(report.cases), cases);
 export const sweepCurves = (cases: Case[]) =>
-  curveSection("Sweeps", "How each policy answers a swept number.", sweptAxes(cases));
+  curveSection("Sweeps", "How each policy answers a swept number.", sweptAxes(report.cases), cases);

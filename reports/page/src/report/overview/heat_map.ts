@@ -1,4 +1,5 @@
 // A metric over two swept keys. It is a table of links with the figures written in, so shade only repeats them.
+import { addressOf } from "../address";
 import {
   type Case,
   chartableMetrics,
@@ -8,10 +9,13 @@ import {
   groupBy,
   intervalText,
   needsAttention,
+  report,
   termOf,
 } from "../data";
 import { card, choice, controls, fill, h, section } from "../kit/dom";
-import { addressOf, captions, valueText } from "../kit/words";
+import { settingsOf } from "../kit/settings";
+import { scroller } from "../kit/table";
+import { captions, valueText } from "../kit/words";
 
 const valueOf = (one: Case, key: string) => one.parameters.find((parameter) => parameter.key === key)?.value ?? "";
 const valuesOf = (cases: Case[], key: string) => distinct(cases.map((one) => valueOf(one, key)));
@@ -30,6 +34,7 @@ export function shade(depth: number) {
 
 /** The scale is that of the whole `sweep`, so that its slices can be compared. */
 function grid(sweep: Case[], cases: Case[], rowKey: string, columnKey: string, metric: string): HTMLElement {
+  if (cases.length === 0) return h("p", { class: "empty" }, "The filter leaves none of these cases.");
   const measured = sweep.filter((one) => figureText(one, metric)).sort((a, b) => figure(a, metric) - figure(b, metric));
   if (termOf(metric)?.better === "higher") measured.reverse();
   const [best, worst] = [measured[0], measured.at(-1)];
@@ -69,9 +74,7 @@ function grid(sweep: Case[], cases: Case[], rowKey: string, columnKey: string, m
   return h(
     "div",
     {},
-    h(
-      "div",
-      { class: "scroller" },
+    scroller(
       h(
         "table",
         {
@@ -95,26 +98,33 @@ function grid(sweep: Case[], cases: Case[], rowKey: string, columnKey: string, m
   );
 }
 
+/** Its keys and its scale are those of every case, so that the filter only takes cells away. */
 export function heatMap(cases: Case[]): HTMLElement | undefined {
-  const sweeps = new Map([...groupBy(cases, (one) => one.scenario)].filter(([, own]) => keysOf(own).length >= 2));
-  const [firstScenario] = sweeps.keys();
-  if (firstScenario === undefined) return undefined;
+  const wanted = new Set(cases);
+  const isWanted = (one: Case) => wanted.has(one);
+  const sweeps = new Map(
+    [...groupBy(report.cases, (one) => one.scenario)].filter(([, own]) => keysOf(own).length >= 2),
+  );
+  if (![...sweeps.values()].flat().some(isWanted)) return undefined;
 
-  const chosen = new Map([["netcode.policy", "reconstruct"]]);
+  const chosen = settingsOf("Heat map", new Map<string, string>());
   const bar = controls();
   const canvas = h("div");
   const draw = (focused?: string) => {
     fill(bar);
-    /** What the reader chose, while it is still on offer. */
-    const pick = (label: string, options: string[]) => {
-      const value = options.find((option) => option === chosen.get(label)) ?? options[0] ?? "";
+    /** What the reader chose, while it is still on offer, or else one of `fitting`. */
+    const pick = (label: string, options: string[], fitting = options) => {
+      const usual = fitting.find((option) => option === "reconstruct") ?? fitting[0] ?? options[0] ?? "";
+      const value = options.find((option) => option === chosen.get(label)) ?? usual;
       const picker = choice(label, options, (option) => (chosen.set(label, option), draw(label)), value);
       if (options.length > 1) bar.append(picker);
       if (label === focused) picker.querySelector("select")?.focus();
       return value;
     };
     const metric = pick("Metric", chartableMetrics);
-    const sweep = sweeps.get(pick("Scenario", [...sweeps.keys()])) ?? [];
+    const scenarios = [...sweeps.keys()];
+    const matching = scenarios.filter((name) => sweeps.get(name)?.some(isWanted));
+    const sweep = sweeps.get(pick("Scenario", scenarios, matching)) ?? [];
     let shown = sweep;
     const keys = keysOf(shown).sort((a, b) => valuesOf(shown, b).length - valuesOf(shown, a).length);
     const rowKey = pick("Rows", keys);
@@ -123,10 +133,10 @@ export function heatMap(cases: Case[]): HTMLElement | undefined {
       keys.filter((key) => key !== rowKey),
     );
     for (const key of keys.filter((other) => other !== rowKey && other !== columnKey)) {
-      const held = pick(key, valuesOf(shown, key));
+      const held = pick(key, valuesOf(shown, key), valuesOf(shown.filter(isWanted), key));
       shown = shown.filter((one) => valueOf(one, key) === held);
     }
-    fill(canvas, grid(sweep, shown, rowKey, columnKey, metric));
+    fill(canvas, grid(sweep, shown.filter(isWanted), rowKey, columnKey, metric));
   };
   draw();
   return section("Heat map", "Heat map", "Two swept keys at once. Each cell opens its case.", card(bar, canvas));

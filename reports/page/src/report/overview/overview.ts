@@ -8,10 +8,12 @@ import { caseTable } from "./case_table";
 import { causeGrid } from "./cause_grid";
 import { changes } from "./changes";
 import { curves, sweepCurves } from "./curves";
+import { matcher } from "./filter";
 import { heatMap } from "./heat_map";
+import { topicTable } from "./topic_table";
 import { verdict } from "./verdict";
 
-const comparisons = [changes, curves, sweepCurves, heatMap, bothSidesChart, causeGrid, bandwidth];
+const comparisons = [changes, topicTable, curves, sweepCurves, heatMap, bothSidesChart, causeGrid, bandwidth];
 const subsets: Record<string, (one: Case) => boolean> = {
   "all cases": () => true,
   "those that did not pass": needsAttention,
@@ -20,17 +22,14 @@ const subsets: Record<string, (one: Case) => boolean> = {
 
 /** `onDrawn` is called whenever the set of sections is complete. Until then the page is `aria-busy`. */
 export function overview(onDrawn: () => void): HTMLElement {
-  const [listing, below, count] = [h("div"), h("div"), h("span", { class: "quiet", role: "status" })];
+  const [listing, count] = [h("div"), h("span", { class: "quiet", role: "status" })];
+  const slots = comparisons.map(() => h("div"));
   let subset = "all cases";
   let timer = 0;
 
   const draw = (restMs: number) => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const matches = (one: Case) => {
-      const text = `${one.label} ${one.policy} ${one.causes[0]?.name ?? ""}`.toLowerCase();
-      return words.every((word) => text.includes(word)) && subsets[subset]?.(one);
-    };
-    const cases = report.cases.filter(matches);
+    const matches = matcher(search.value);
+    const cases = report.cases.filter((one) => matches(one) && subsets[subset]?.(one));
     fill(
       count,
       cases.length < report.cases.length && `${cases.length} of ${report.cases.length}, here and in every chart below`,
@@ -39,10 +38,9 @@ export function overview(onDrawn: () => void): HTMLElement {
 
     // A section at a time, so that the verdict shows at once and typing is never held up.
     const drawFrom = (index: number) => {
-      if (index === 0) fill(below);
-      const make = comparisons[index];
-      if (make) {
-        below.append(make(cases) ?? "");
+      const [make, slot] = [comparisons[index], slots[index]];
+      if (make && slot) {
+        fill(slot, make(cases));
         timer = setTimeout(drawFrom, 0, index + 1);
       } else {
         page.ariaBusy = null;
@@ -56,7 +54,7 @@ export function overview(onDrawn: () => void): HTMLElement {
 
   const search = h("input", {
     type: "search",
-    placeholder: "Filter by id, policy or main cause",
+    placeholder: "Filter by id, policy, link or main cause",
     "aria-label": "Filter cases",
     oninput: () => draw(150),
   });
@@ -68,7 +66,7 @@ export function overview(onDrawn: () => void): HTMLElement {
     {},
     verdict(true),
     section("Cases", "Cases", lead, controls(search, picker, count), listing),
-    below,
+    slots,
     rounds(report.rounds),
   );
   draw(0);

@@ -1,7 +1,7 @@
 // The first thing on the page: what failed, why, and the way to each such case.
-import { type Case, needsAttention, report, worstFirst } from "../data";
+import { type Case, distinct, needsAttention, report, worstFirst } from "../data";
 import { type Child, h } from "../kit/dom";
-import { badge, badges, caseLink } from "../kit/words";
+import { badge, badges, captions, caseLink } from "../kit/words";
 
 const listedAtOnce = 5;
 
@@ -26,11 +26,15 @@ export function verdict(listsCases: boolean): HTMLElement {
   const wasChecked = gate !== undefined || cases.some((one) => one.status === "passed");
   const [tone, sign] =
     brokeLimits || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
-  // Whichever is bad news leads.
-  const [headline, aside] =
+  // Whichever is bad news leads. With nothing checked, the news is which policy wins.
+  const lines =
     gate && (!gate.passed || !brokeLimits)
-      ? [gate.verdict, `Limits: ${report.verdict}`]
-      : [report.verdict, gate?.verdict];
+      ? [gate.verdict, `Limits: ${report.verdict}`, report.standings]
+      : tone === "plain"
+        ? [report.standings, report.verdict]
+        : [report.verdict, gate?.verdict, report.standings];
+  const [headline, ...asides] = [...lines, listsCases && report.conditions].filter(Boolean);
+  const policies = report.standings ? distinct(cases.map((one) => `policy ${one.policy}`)) : [];
 
   const entry = (name: Child, trouble: Trouble) =>
     h("li", {}, h("div", { class: "who" }, name), findingList(trouble, trouble.leads?.length ? 1 : 2));
@@ -56,9 +60,15 @@ export function verdict(listsCases: boolean): HTMLElement {
       "header",
       {},
       h("span", { class: "sign", "aria-hidden": "true" }, sign),
-      h("div", {}, h("h1", { tabindex: -1 }, headline), aside && h("p", {}, aside)),
+      h(
+        "div",
+        {},
+        h("h1", { tabindex: -1 }, headline),
+        asides.map((aside) => h("p", {}, aside)),
+      ),
     ),
     entries.length > 0 && list(entries.slice(0, listedAtOnce)),
     entries.length > listedAtOnce && rest,
+    policies.length > 0 && captions(...policies),
   );
 }

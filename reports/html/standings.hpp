@@ -1,0 +1,20 @@
+// Which policy wins, among cases that differ in nothing else, and under what conditions.
+#pragma once
+
+#include <set>
+
+#include "harness/results/summary.hpp"
+
+namespace fairshot::reports {
+
+struct Standings {
+  std::set<std::string> best;  ///< The ids of the cases that no rival beats.
+  std::string sentence;        ///< Empty unless policies are compared.
+};
+
+Standings standings_of(const harness::Summary& summary);
+
+/// What all the cases share, as "dogfight, lethal, 8 clients, 4 seeds of 20 s, a fair distance of 1 m".
+std::string conditions_text(const harness::Summary& summary);
+
+}  // namespace fairshot::reports
