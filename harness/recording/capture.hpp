@@ -80,6 +80,7 @@ struct CapturedRound {
   bool scored = false;
   std::optional<Cause> cause;
   std::optional<double> confirm_ms;
+  bool overkill = false, felt_covered = false;
 };
 
 }  // namespace fairshot::harness

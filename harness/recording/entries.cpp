@@ -250,6 +250,8 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     out.setDrift(round.drift_m(match_).value_or(-1));
     out.setMuzzleGap(round.muzzle_gap_m().value_or(-1));
     out.setConfirmMs(round.confirm_ms.value_or(-1));
+    out.setOverkill(round.overkill);
+    out.setFeltCovered(round.felt_covered);
   });
 }
 

@@ -139,7 +139,13 @@ class MatchRecorder final : public Recorder, MatchObserver {
 
   void round_scored(const RoundRecord& record, const ShotRow& verdict) override {
     if (!verdict.cause && !whole_) return;
-    const CapturedRound round{record, verdict.client, true, verdict.cause, verdict.confirm_ms};
+    const CapturedRound round{record,
+                              verdict.client,
+                              true,
+                              verdict.cause,
+                              verdict.confirm_ms,
+                              verdict.overkill == true,
+                              verdict.felt_behind_cover == true};
     if (whole_) whole_->add_scored(round);
     if (verdict.cause) offer(round);
   }

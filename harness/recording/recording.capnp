@@ -109,6 +109,8 @@ struct Round {
   muzzleGap @15 :Float64 = -1;  # Here and below, a negative figure is unknown.
   confirmMs @16 :Float64 = -1;
   drift @17 :Float64 = -1;      # Between the two sides' rounds, at the hit.
+  overkill @18 :Bool;           # Seen to hit a target that its shooter had already killed, so neither fair nor unfair.
+  feltCovered @19 :Bool;        # On its own screen, the victim was in cover when it learned of the hit.
 }
 
 struct Flight {

@@ -56,6 +56,8 @@ VerdictText verdict_text(harness::stored::Round::Reader round, StoredHeader head
   for (const harness::CauseText& cause : harness::cause_texts) {
     if (cause.name == round.getCause().cStr()) text.explanation = cause.explanation;
   }
+  if (round.getOverkill())
+    text.explanation = "an earlier round of the same shooter had killed the target, so this one is not contested";
   const auto add = [&](std::string label, std::string value) {
     text.facts.emplace_back(std::move(label), std::move(value));
   };
@@ -82,6 +84,7 @@ VerdictText verdict_text(harness::stored::Round::Reader round, StoredHeader head
   add_distance("Between muzzles", round.getMuzzleGap());
   add_distance("Between rounds", round.getDrift());
   if (seen.getCovered() || registered.getCovered()) add("Victim", "truly behind cover");
+  if (round.getFeltCovered()) add("Victim's screen", "in cover when it learned of the hit");
   add("Flight", fmt::format("{:.0f} ms", std::max(0.0, first.getTime() - round.getTime()) * 1000 / header.getTickHz()));
   if (round.getConfirmMs() >= 0) add("Confirmed after", fmt::format("{:.0f} ms", round.getConfirmMs()));
   add("Round", fmt::format("{} of entity {}", round.getNumber(), round.getShooter()));

@@ -123,17 +123,23 @@ test("the panel says how far apart the two sides' rounds passed", async () => {
 
 test("every death and every wall that made a round unfair is shown", async () => {
   const clients = "[[clients]]\ncount = 8\nlink = { rtt_ms = 200 }";
-  const { file } = play("walls", `game = "infantry"\nduration_s = 10\nnetcode = { policy = "rewind" }\n${clients}`);
+  const { result, file } = play(
+    "walls",
+    `game = "infantry"\nduration_s = 10\nnetcode = { policy = "rewind" }\n${clients}`,
+  );
   const player = new Player(await open(file));
-  const { unfair, truth } = player.recording;
+  const { scored, truth } = player.recording;
+  assert.equal(scored.filter((round) => round.overkill).length, result.metrics.overkill);
+  assert.equal(scored.length, result.metrics.contested + result.metrics.overkill);
   let [deaths, walls] = [0, 0];
-  for (const _ of unfair) {
-    player.jump(unfair, 1);
-    const { cause } = player.round;
-    const { casualty, cover } = player.evidence;
-    if (cause.endsWith("_dead")) {
-      const [, how] = casualty.text.match(/^(dead|elsewhere) on the server since tick \d+/);
-      assert.equal(truth.body(casualty.id, player.time).alive, how !== "dead");
+  for (const _ of scored) {
+    player.jump(scored, 1);
+    const { cause, overkill, shooter, seen } = player.round;
+    const { caption, cover } = player.evidence;
+    if (cause.endsWith("_dead") || overkill) {
+      const [, role, how] = caption.match(/^(\w+) (dead|elsewhere) on the server since tick \d+/);
+      assert.equal(role, cause === "shooter_dead" ? "Shooter" : "Target");
+      assert.equal(truth.body(role === "Shooter" ? shooter : seen.target.id, player.time).alive, how !== "dead");
       deaths++;
     }
     if (cause !== "behind_cover") continue;
@@ -148,7 +154,7 @@ test("every death and every wall that made a round unfair is shown", async () =>
       }
     }
   }
-  assert.ok(deaths > 3 && walls > 3, `${deaths} deaths and ${walls} walls`);
+  assert.ok(deaths > 3 && walls > 3 && result.metrics.overkill > 0, `${deaths} deaths and ${walls} walls`);
 });
 
 test("a respawn has no motion, and other frames have the library's", async () => {

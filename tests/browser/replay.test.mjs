@@ -320,4 +320,12 @@ test("pixels", (context) =>
       assert.equal(await page.getByLabel("Judged").isChecked(), false);
       assert.equal(await time(), 21);
     });
+
+    await context.test("a hit from an unseen shooter opens on the shooter, through the victim's eyes", async () => {
+      const unseen = [ray({ place: 1, point: near, time: 5, cause: "unseen_shooter" })];
+      await stage(page, payloadOf([soldier([0, 0, 1]), soldier(near)], { rounds: unseen }));
+      assert.equal(await page.getByLabel("Eyes").inputValue(), "1 (b)");
+      assert.match((await wordsDrawn(page)).join(" "), /the victim, client 1, drew the shooter.*0 \(a\) · shooter/);
+      assert.ok(lit(await picture(page)).length > 300);
+    });
   }));

@@ -65,6 +65,32 @@ describe("reading report.html", () => {
       assert.deepEqual(await best.evaluateAll((links) => links.map((link) => link.title)), idsAt(2, 5, 7, 10, 11));
     }));
 
+  it("sorts the figures by topic, with each group's share of the kills", () =>
+    open(async (page) => {
+      const wanted = {
+        "The shooter's side": ["agreement", "overkill"],
+        "The victim's side": ["unseen_hits", "felt_behind_cover"],
+        "The picture": ["off_path", "false_peeks_per_min", "corrections_per_min", "response_p95_ms"],
+        "Other fair distances": ["score_quarter", "score_half", "score_double"],
+        "The match's balance": ["violations"],
+      };
+      let rows;
+      for (const [name, metrics] of Object.entries(wanted)) {
+        await page.getByRole("button", { name }).click();
+        rows = await readTable(page, "Figures by topic");
+        cases.forEach((one, place) =>
+          metrics.forEach((metric) => assertShows(rows[place][metric], one.metrics[metric], metric)),
+        );
+      }
+      const place = cases.findIndex((one) => one.metrics.kills > 0);
+      const [, ...shares] = rows[place].kill_share.match(/^near (.*), far (.*)$/);
+      shares.forEach((share, group) => assertShows(share, cases[place].groups[group].metrics.kill_share, "kill_share"));
+
+      await page.locator("table tbody tr").nth(place).locator("a").first().click();
+      assert.ok((await page.locator(".topics").textContent()).includes(`kill_share of far${shares[1]}`));
+      assert.deepEqual((await page.locator(".topics h3").allTextContents()).sort(), Object.keys(wanted).sort());
+    }));
+
   it("opens the case of each of several equal marks in turn, and gives equal values no whiskers", () =>
     openStaged(async (page) => {
       await page.getByLabel("Metric").first().selectOption("agreement");

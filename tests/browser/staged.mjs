@@ -47,14 +47,14 @@ export function payloadOf(bodies, { rounds = [], ...scenery } = {}) {
     fieldHalfSize: [],
     ...scenery,
   };
-  const views = [-1, 0].map((client) => ({ client, frames, times: [0, 10000], tracks }));
+  const views = [-1, 0, 1].map((client) => ({ client, frames, times: [0, 10000], tracks }));
   const payload = { title: "", header, from: 0, to: frames - 1, notices: [], views, rounds, tracers: [] };
   return deflateSync(JSON.stringify(payload)).toString("base64");
 }
 
 /** Client 0's ray from the origin, which it saw strike the body at `place`, standing at `point`. */
 export function ray({ place, point, time, cause, covered = false }) {
-  const target = { id: place + 1, type: place, pose: pose(...point), moved: [] };
+  const target = { id: place + 1, type: place, owner: 1, pose: pose(...point), moved: [] };
   return {
     client: 0,
     shooter: 1,

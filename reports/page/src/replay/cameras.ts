@@ -2,6 +2,7 @@
 import { MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from "three";
 import type { Kind } from "./data/hull";
 import type { Level } from "./data/level";
+import type { Round } from "./data/payload";
 import { Pose, pointOf } from "./data/pose";
 import { firstStrike, hasSplinters } from "./data/recording";
 import type { Body, Stance } from "./data/tracks";
@@ -68,35 +69,49 @@ interface Subject {
   moved: Vector3;
 }
 
+/** From where an entity truly was at the chosen round's impact to what else must be in the picture. */
+function gapOf({ recording, evidence: { cover, witness } }: Player, round: Round, id: number): Vector3 {
+  const strike = firstStrike(round);
+  const truly = recording.truth?.body(id, strike.time);
+  if (!truly) return new Vector3();
+  const { kind, now } = truly;
+  const isAsStruck = round.seen && witness === undefined;
+  const drawn = isAsStruck ? undefined : recording.views.get(witness ?? round.client)?.body(id, strike.time);
+  const toDrawn = (drawn?.now.pose.position ?? pointOf(strike.target.pose)).clone().sub(now.pose.position);
+  if (toDrawn.length() > farApart * kind.radius || (!drawn && id !== strike.target.id)) toDrawn.set(0, 0, 0);
+  const toCover = cover?.obstacle?.point.clone().sub(now.pose.toWorld(kind.middle));
+  return toCover && toCover.length() > toDrawn.length() ? toCover : toDrawn;
+}
+
 /** It rides on the true pose, so that a correction to the drawn one shows as that entity's own motion. */
-function subjectOf({ follow, round, evidence, recording }: Player, instant: Instant): Subject | undefined {
+function subjectOf(player: Player, instant: Instant): Subject | undefined {
+  const { follow, round, evidence } = player;
   const find = (id = 0) => instant.truth.get(id) ?? instant.drawn.get(id);
   const way =
     round && pointOf(firstStrike(round).point).sub(pointOf((round.flight ?? round.serverFlight)?.origin ?? []));
   const strike = follow !== "player" && round ? firstStrike(round) : undefined;
+  const shooter = strike && evidence.witness !== undefined ? find(round?.shooter) : undefined;
+  const watched = shooter ?? find(strike?.target.id);
   // A target that its own hit destroyed, or that had already gone, is watched where it was struck.
-  const struck = strike && (instant.seen ?? instant.judged);
-  const target = find(strike?.target.id);
+  const struck = strike && !shooter ? (instant.seen ?? instant.judged) : undefined;
   if (
     struck &&
-    (!target || target.now.pose.position.distanceTo(struck.pose.position) > farApart * struck.kind.radius)
+    (!watched || watched.now.pose.position.distanceTo(struck.pose.position) > farApart * struck.kind.radius)
   ) {
     const anchor = struck.pose.toWorld(struck.kind.middle);
     return { anchor, radius: roomFor(struck.kind), gap: new Vector3(), way, moved: new Vector3() };
   }
-  const body = target ?? find(instant.own?.id) ?? instant.truth.values().next().value;
+  const body = watched ?? find(instant.own?.id) ?? instant.truth.values().next().value;
   if (!body) return undefined;
   const middle = body.now.pose.toWorld(body.kind.middle);
   const moved = middle.clone().sub(body.before.pose.toWorld(body.kind.middle)).multiplyScalar(instant.frameTicks);
+  if (!watched || !round) return { anchor: middle, radius: roomFor(body.kind), gap: new Vector3(), way, moved };
 
-  const then = target && strike && recording.truth?.body(target.id, strike.time);
-  const drawn = then && !round?.seen && recording.views.get(round?.client ?? 0)?.body(target.id, strike.time);
-  let gap = then && (drawn ? drawn.now.pose.position : pointOf(strike.target.pose)).clone().sub(then.now.pose.position);
-  if (!gap || gap.length() > farApart * body.kind.radius) gap = new Vector3();
-  const toCover = then && evidence.cover?.obstacle?.point.clone().sub(then.now.pose.toWorld(body.kind.middle));
-  if (toCover && toCover.length() > gap.length()) gap = toCover;
-  const radius = roomFor(body.kind) * (toCover ? 1.5 : target && hasSplinters(round?.registered ?? strike) ? 0.75 : 1);
-  return { anchor: middle.addScaledVector(gap, 0.5), radius, gap, way, isCovered: toCover !== undefined, moved };
+  const gap = gapOf(player, round, body.id);
+  const isCovered = evidence.cover?.obstacle !== undefined;
+  const needsSurroundings = isCovered || shooter !== undefined;
+  const radius = roomFor(body.kind) * (needsSurroundings ? 1.5 : hasSplinters(round.registered ?? strike) ? 0.75 : 1);
+  return { anchor: middle.addScaledVector(gap, 0.5), radius, gap, way, isCovered, moved };
 }
 
 export class Cameras {

@@ -90,7 +90,7 @@ export class Player {
     const { recording, time, round: chosen } = this;
     const round =
       nearest(recording.unfair, time, reachTicks, chosen) ?? nearest(recording.scored, time, Infinity, chosen);
-    if (round) this.choose(round, this.eyes === chosen?.client);
+    if (round) this.choose(round, this.eyes === this.roundsEyes);
   }
 
   changeSpeed(places: number): void {
@@ -110,6 +110,11 @@ export class Player {
     this.eyes = after([...this.recording.views.keys()], this.eyes);
   }
 
+  /** Those that show best what became of the chosen round. */
+  private get roundsEyes(): number {
+    return this.evidence.witness ?? this.round?.client ?? this.eyes;
+  }
+
   private select(round: Round): void {
     this.choose(round, true);
     this.playing = false;
@@ -117,10 +122,10 @@ export class Player {
     this.framing = { ...this.framing, pan: new Vector3() };
   }
 
-  private choose(round: Round, takesShootersEyes: boolean): void {
+  private choose(round: Round, takesItsEyes: boolean): void {
     this.round = round;
     this.evidence = evidenceFor(this.recording, round);
-    if (takesShootersEyes && this.recording.views.has(round.client)) this.eyes = round.client;
+    if (takesItsEyes && this.recording.views.has(this.roundsEyes)) this.eyes = this.roundsEyes;
   }
 }
 

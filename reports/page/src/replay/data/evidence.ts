@@ -1,10 +1,12 @@
-// What the truth has to show for a round's cause: the line that cover blocked, or who had already died.
+// What the truth has to show for a round's cause: the line that cover blocked, who had already died, or what
+// the victim was shown.
 import type { Vector3 } from "three";
 import { finalHeading } from "./flights";
 import type { Obstacle } from "./level";
 import type { Round } from "./payload";
 import { pointOf } from "./pose";
 import { type Recording, firstStrike } from "./recording";
+import { theTruth } from "./tracks";
 
 /** As `fairshot::cover_line_m`. */
 const coverLineM = 50;
@@ -17,16 +19,12 @@ export interface BlockedLine {
   obstacle?: Obstacle;
 }
 
-export interface Casualty {
-  id: number;
-  role: "Target" | "Shooter";
-  /** As "dead on the server since tick 412, 83 ms earlier". */
-  text: string;
-}
-
 export interface Evidence {
   cover?: BlockedLine;
-  casualty?: Casualty;
+  /** The victim's client, where the question is how its screen showed the shooter. */
+  witness?: number;
+  /** A sentence for the top of the picture. */
+  caption?: string;
 }
 
 function blockedLine({ truth, level }: Recording, round: Round): BlockedLine | undefined {
@@ -41,12 +39,12 @@ function blockedLine({ truth, level }: Recording, round: Round): BlockedLine | u
   return { from, to, obstacle: level.obstacleBetween(to, from) };
 }
 
-function casualty(recording: Recording, round: Round): Casualty | undefined {
+/** As "Target dead on the server since tick 412, 83 ms before the hit". */
+function deathNotice(recording: Recording, round: Round): string | undefined {
+  if (!round.cause.endsWith("_dead") && !round.overkill) return undefined;
   const { time, target } = firstStrike(round);
-  const [id, role] =
-    round.cause === "shooter_dead" ? [round.shooter, "Shooter" as const] : [target.id, "Target" as const];
-  const isAboutDeath = round.cause.endsWith("_dead");
-  const ending = isAboutDeath ? recording.truth?.ending(id, time, recording.ticksIn(1)) : undefined;
+  const [id, role] = round.cause === "shooter_dead" ? [round.shooter, "Shooter"] : [target.id, "Target"];
+  const ending = recording.truth?.ending(id, time, recording.ticksIn(1));
   if (!ending) return undefined;
   const { how, tick } = ending;
   const earlierMs = (1000 * (time - (tick ?? 0))) / recording.header.tickHz;
@@ -54,9 +52,16 @@ function casualty(recording: Recording, round: Round): Casualty | undefined {
     tick === undefined
       ? "before this replay begins"
       : `tick ${tick}, ${earlierMs > 0 ? `${earlierMs.toFixed(0)} ms before the hit` : "the tick of the hit"}`;
-  return { id, role, text: `${how === "moved" ? "elsewhere" : how} on the server since ${since}` };
+  return `${role} ${how === "moved" ? "elsewhere" : how} on the server since ${since}`;
 }
 
 export function evidenceFor(recording: Recording, round: Round): Evidence {
-  return { cover: blockedLine(recording, round), casualty: casualty(recording, round) };
+  const victim = firstStrike(round).target.owner;
+  if (["unseen_shooter", "late_round"].includes(round.cause) && victim !== theTruth && recording.views.has(victim)) {
+    return {
+      witness: victim,
+      caption: `Compare where the victim, client ${victim}, drew the shooter with where it truly was`,
+    };
+  }
+  return { cover: blockedLine(recording, round), caption: deathNotice(recording, round) };
 }

@@ -59,7 +59,7 @@ export interface Path {
 export interface Strike {
   time: number;
   point: number[];
-  target: { id: number; type: number; pose: number[]; moved: number[] };
+  target: { id: number; type: number; owner: number; pose: number[]; moved: number[] };
   part: number;
   pointInPart: number[];
   covered: boolean;
@@ -72,6 +72,7 @@ export interface Round {
   shooter: number;
   time: number;
   cause: string;
+  overkill: boolean;
   flight?: Flight;
   serverFlight?: Flight;
   seen?: Strike;

@@ -135,8 +135,8 @@ function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, {
 }
 
 export function drawMarks(pen: Pen, player: Player, instant: Instant, viewpoint: Viewpoint): void {
-  const { casualty } = player.evidence;
-  if (casualty && (instant.seen ?? instant.judged)) pen.caption(`${casualty.role} ${casualty.text}`, palette.truth);
+  const { caption } = player.evidence;
+  if (caption && (instant.seen ?? instant.judged)) pen.caption(caption, palette.truth);
   if (player.shows.names) markPlayers(pen, player, instant, viewpoint);
   markOtherHits(pen, player, instant);
   if (player.round) markChosenRound(pen, player, player.round, instant);

@@ -2,7 +2,7 @@
 import type { Player } from "../player";
 import { element } from "./dom";
 
-export function verdictOf({ recording, round, evidence: { casualty } }: Player): Node[] {
+export function verdictOf({ recording, round, evidence: { caption } }: Player): Node[] {
   if (!round?.verdict) return [element("p", {}, "No scored round struck anything in this stretch.")];
   const { summary, explanation, facts } = round.verdict;
   const rounds = round.cause ? recording.unfair : recording.scored;
@@ -10,9 +10,13 @@ export function verdictOf({ recording, round, evidence: { casualty } }: Player):
   const rows = facts.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);
   const nodes: Node[] = [
     element("p", { className: "replay-count" }, count),
-    element("h3", { className: round.cause ? "replay-unfair" : "" }, round.cause || "fair"),
+    element(
+      "h3",
+      { className: round.cause ? "replay-unfair" : "" },
+      round.cause || (round.overkill ? "overkill" : "fair"),
+    ),
     element("p", {}, summary, explanation ? ` Why: ${explanation}.` : ""),
-    ...(casualty ? [element("p", { className: "replay-notice" }, `${casualty.role} ${casualty.text}.`)] : []),
+    ...(caption ? [element("p", { className: "replay-notice" }, `${caption}.`)] : []),
     element("dl", {}, ...rows),
   ];
   const notes = (round.registered ?? round.seen)?.path?.notes ?? [];
