@@ -22,7 +22,8 @@ std::string check_sentence(const GateCheck& check) {
   const CheckText text(check);
   std::string sentence =
       fmt::format("{} went from {} to {}: {}", text.subject, text.baseline, text.current, text.change);
-  if (check.interval) sentence += fmt::format(" (interval {})", text.interval);
+  if (harness::find_metric(check.metric)->unit == "count") sentence += " a seed";
+  if (check.interval && !check.by_ratio) sentence += fmt::format(" (interval {})", text.interval);
   if (check.improved) return sentence + ", an improvement";
   sentence += fmt::format(", where {} matters", text.effect);
   return check.verdict == GateVerdict::inconclusive ? sentence + "; more seeds are needed to tell" : sentence;
@@ -54,7 +55,8 @@ Table gate_table(const GateResult& result, bool all_checks) {
   return table;
 }
 
-constexpr std::string_view update_advice = "If the change is meant, make these results the baseline:";
+constexpr std::string_view update_advice =
+    "If the change is meant, make these results the baseline (with --drop-missing, if cases were removed):";
 
 }  // namespace
 
@@ -63,9 +65,13 @@ CheckText::CheckText(const GateCheck& check) {
   // A mean of counts has a fraction.
   const auto text = [&](double value) { return fmt::format("{:.{}f}", value, std::max(decimals, 1)); };
   const auto with_sign = [&](double value) { return (value < 0 ? "" : "+") + text(value); };
-  subject = std::string(check.metric) + (check.group.empty() ? "" : " of group " + check.group);
-  baseline = text(check.baseline);
-  current = text(check.current);
+  scope = check.worst_client ? "the worst client" : check.group.empty() ? "" : "group " + check.group;
+  subject = std::string(check.metric) + (scope.empty() ? "" : " of " + scope);
+  const auto figure = [&](double value) {
+    return decimals == 0 ? text(value) : figure_text({{std::string(check.metric), value}}, check.metric);
+  };
+  baseline = figure(check.baseline);
+  current = figure(check.current);
   change = with_sign(check.current - check.baseline);
   effect = text(check.effect);
   if (!check.interval) return;
@@ -145,8 +151,9 @@ std::string gate_markdown(const GateResult& result, const std::string& update_co
   }
   text += markdown_text(gate_table(result, false));
   text += fmt::format(
-      "\nFigures are means over seeds, and `detects` is the smallest worsening that would be called a regression. "
-      "Intervals are wide enough that noise alone raises an alarm in any of the {} at most {:g}% of the time.\n",
+      "\nIntervals are of the change in the mean over seeds, and `detects` is the smallest worsening that would be "
+      "called a regression. "
+      "They are wide enough that noise alone raises an alarm in any of the {} at most {:g}% of the time.\n",
       counted(result.checks, "check"), 100 * result.false_alarm_rate);
   if (!result.passed()) text += fmt::format("\n{}\n\n{}", update_advice, markdown_commands(update_command));
   return text;
@@ -177,6 +184,7 @@ std::string gate_json(const GateResult& result) {
                 {"improved", check.improved}, {"baseline", check.baseline},
                 {"current", check.current},   {"effect", check.effect}};
       if (!check.group.empty()) json["group"] = check.group;
+      if (check.worst_client) json["worst_client"] = true;
       if (check.interval) {
         json["interval"] = {{"low", check.interval->low}, {"high", check.interval->high}};
         json["detectable"] = check.detectable;
@@ -194,7 +202,8 @@ std::string gate_json(const GateResult& result) {
                      {"reproduce", judged.reproduce},
                      {"checks", std::move(checks)}});
   }
-  return Json{{"format", 1}, {"passed", result.passed()}, {"cases", std::move(cases)}}.dump(2) + '\n';
+  const Json verdicts{{"format", 1}, {"passed", result.passed()}, {"cases", std::move(cases)}};
+  return verdicts.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace fairshot::reports

@@ -10,6 +10,7 @@ namespace fairshot::reports {
 /// A check's figures, with the decimals that its metric deserves.
 struct CheckText {
   explicit CheckText(const harness::GateCheck& check);
+  std::string scope;  ///< "group far", "the worst client", or empty for the whole case.
   std::string subject, baseline, current, change, interval = "-", effect, detectable = "-";
 };
 

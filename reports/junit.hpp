@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/results/summary.hpp"
+#include "harness/results/timing.hpp"
 
 namespace fairshot::reports {
 
@@ -17,10 +18,11 @@ struct JunitTest {
   std::string message;  ///< One line, unless it passed.
   std::string details;  ///< The same at length.
   std::string output;
+  double time_s = 0;
 };
 
 std::string junit_xml(std::span<const JunitTest> tests);
-/// A test for each case.
-std::string junit_xml(const harness::Summary& summary);
+/// A test for each case. One that the run did not finish is an error.
+std::string junit_xml(const harness::Summary& summary, const harness::Timing& timing = {});
 
 }  // namespace fairshot::reports

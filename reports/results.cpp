@@ -7,12 +7,11 @@
 namespace fairshot::reports {
 
 void write_results(const harness::Summary& summary, const std::filesystem::path& folder,
-                   const harness::Details& details, const std::optional<harness::GateResult>& gate) {
-  create_directories(folder);
-  // First, so that a run killed in between leaves no case without its details.
+                   const harness::Details& details, const harness::Timing& timing,
+                   const std::optional<harness::GateResult>& gate) {
   harness::write_file(folder / "details.json", harness::details_json(summary, details));
   harness::write_file(folder / "summary.json", harness::summary_json(summary));
-  harness::write_file(folder / "junit.xml", junit_xml(summary));
+  harness::write_file(folder / "junit.xml", junit_xml(summary, timing));
   harness::write_file(folder / "summary.md", markdown_report(summary));
   harness::write_file(folder / "report.html", html_report(summary, details, folder, gate ? &*gate : nullptr));
 }

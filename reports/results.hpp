@@ -3,6 +3,7 @@
 
 #include "harness/gate/gate.hpp"
 #include "harness/results/details.hpp"
+#include "harness/results/timing.hpp"
 
 namespace fairshot::reports {
 
@@ -10,8 +11,9 @@ namespace fairshot::reports {
 std::string terminal_report(const harness::Summary& summary, std::string_view program = "fairshot");
 std::string markdown_report(const harness::Summary& summary);
 
-/// Writes summary.json and every report that follows from it into `folder`, which it makes if need be.
+/// Writes summary.json and every report that follows from it into `folder`, a draft that holds their clips.
 void write_results(const harness::Summary& summary, const std::filesystem::path& folder,
-                   const harness::Details& details = {}, const std::optional<harness::GateResult>& gate = {});
+                   const harness::Details& details, const harness::Timing& timing,
+                   const std::optional<harness::GateResult>& gate);
 
 }  // namespace fairshot::reports

@@ -47,6 +47,18 @@ std::string limit_failure(const CaseSummary& result, const harness::LimitVerdict
   return fmt::format("{} is {}, {} of {}", subject, value, is_low ? "below the minimum" : "above the maximum", bound);
 }
 
+/// Everyone together always has the same share of kills and wins.
+bool compares_sides(std::string_view metric) { return metric == "kill_share" || metric == "win_share"; }
+
+/// Whether a metric earns a column. Some are nearly always 0, and worth one only when they are not.
+bool is_telling(const CaseSummary& result, std::string_view metric) {
+  const std::optional<double> value = find_figure(result.metrics, metric);
+  if (!value) return false;
+  if (compares_sides(metric)) return result.groups.size() > 1;
+  if (metric == "off_path") return *value >= 0.01;
+  return *value > 0 || (metric != "unseen_hits" && metric != "violations" && metric != "overkill");
+}
+
 /// As "49.8 (50.0)", or "30.1/169.8 (30.0/170.0)" for the two directions.
 std::string link_cell(const harness::GroupSummary& group, const std::string& key, double scale) {
   const auto text = [&](const Figures& figures) {
@@ -85,6 +97,10 @@ std::string verdict_text(const harness::Summary& summary) {
   std::string text = failed > 0   ? fmt::format("{} of {} failed.", failed, all)
                      : has_limits ? all + " passed."
                                   : all + " scored, with no limits to check.";
+  if (!summary.unplayed.empty()) {
+    return fmt::format("The run is unfinished, with {} still to play. So far, {}",
+                       counted(summary.unplayed.size(), "case"), text);
+  }
   if (cases.size() < summary.suite_cases) text += fmt::format(" The whole suite has {}.", summary.suite_cases);
   return text;
 }
@@ -92,6 +108,7 @@ std::string verdict_text(const harness::Summary& summary) {
 std::vector<Failure> failures_of(const CaseSummary& result) {
   if (!result.error.empty()) return {{result.error, result.reproduce}};
   std::vector<Failure> failures;
+  if (!result.failure.empty()) failures.push_back({result.failure, result.reproduce});
   for (const harness::LimitVerdict& limit : result.limits) {
     if (!limit.passed) failures.push_back({limit_failure(result, limit), limit.reproduce});
   }
@@ -102,11 +119,9 @@ ScoreTable::ScoreTable(std::string label_title, std::span<const CaseSummary> cas
     : metrics_{"score", "agreement", "true_agreement", "ghost_p95_m"} {
   const auto any = [&](auto&& predicate) { return std::any_of(cases.begin(), cases.end(), predicate); };
   has_intervals_ = any([](const CaseSummary& result) { return result.intervals.contains("score"); });
-  for (const std::string_view metric : {"inputs_applied", "hit_parity", "win_share", "contested"}) {
-    const auto is_telling = [&](const CaseSummary& result) {
-      return result.metrics.contains(metric) && (metric != "win_share" || result.groups.size() > 1);
-    };
-    if (any(is_telling)) metrics_.push_back(metric);
+  for (const std::string_view metric : {"unseen_hits", "off_path", "inputs_applied", "hit_parity", "kill_share",
+                                        "win_share", "violations", "overkill", "contested"}) {
+    if (any([&](const CaseSummary& result) { return is_telling(result, metric); })) metrics_.push_back(metric);
   }
   // A limit says that the scenario is about that figure. Counts are limited only as a guard.
   for (const harness::Metric& metric : harness::metrics()) {
@@ -134,8 +149,7 @@ void ScoreTable::add(const CaseSummary& result, const std::string& label, const 
 void ScoreTable::add_row(const harness::Measured& measured, const std::string& label, bool is_group) {
   std::vector<std::string>& row = table_.rows.emplace_back(1, label);
   for (const std::string_view metric : metrics_) {
-    // Everyone together always wins half.
-    row.push_back(metric == "win_share" && !is_group ? "" : figure_text(measured.metrics, metric));
+    row.push_back(compares_sides(metric) && !is_group ? "" : figure_text(measured.metrics, metric));
     if (metric != "score" || !has_intervals_) continue;
     const auto interval = measured.intervals.find(metric);
     const std::optional<double> score = find_figure(measured.metrics, metric);
@@ -156,7 +170,8 @@ Table link_table(std::span<const CaseSummary> cases) {
                {"rtt_ms"},
                {"jitter_ms up/down"},
                {"loss % up/down"},
-               {"burst_packets up/down"}}};
+               {"burst_packets up/down"},
+               {"burst_ms up/down"}}};
   std::set<std::pair<std::string, Figures>> requests;
   const bool names_scenarios = !is_one_scenario(cases);
   for (const CaseSummary& result : cases) {
@@ -164,7 +179,8 @@ Table link_table(std::span<const CaseSummary> cases) {
       const std::string label = names_scenarios ? result.name + ": " + group.name : group.name;
       if (group.link_achieved.empty() || !requests.emplace(label, group.link_requested).second) continue;
       table.rows.push_back({label, link_cell(group, "rtt_ms", 1), link_cell(group, "jitter_ms", 1),
-                            link_cell(group, "loss", 100), link_cell(group, "burst_packets", 1)});
+                            link_cell(group, "loss", 100), link_cell(group, "burst_packets", 1),
+                            link_cell(group, "burst_ms", 1)});
     }
   }
   return table;

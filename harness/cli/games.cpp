@@ -1,11 +1,11 @@
 #include "harness/cli/games.hpp"
 
-#include <algorithm>
-#include <iostream>
+#include <fmt/core.h>
 
 #include "harness/cli/built_in_games.hpp"
 #include "harness/plugins/plugins.hpp"
 #include "harness/scenario/scenario.hpp"
+#include "harness/support/input_error.hpp"
 
 namespace fairshot::cli {
 
@@ -19,16 +19,16 @@ void GameList::load(harness::ScenarioOptions& options) {
   plugin_games_ = games_.size();
   games_.insert(games_.end(), built_in_games().begin(), built_in_games().end());
   options.games = games_;
+  options.plugin_games = plugin_games_;
   options.plugin_files = files_;
   options.plugin_build = std::move(loaded.build);
 }
 
-void GameList::warn_if_unused(const std::vector<harness::Case>& cases) const {
-  for (const GameMaker& game : from_plugins()) {
-    if (std::ranges::any_of(cases, [&](const harness::Case& one) { return one.match.game.name == game.name; })) return;
-  }
-  if (from_plugins().empty()) return;
-  std::cerr << "fairshot: no case plays a plug-in's game; --set game=" << games_.front().name << " would\n";
+void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options) {
+  if (options.plugin_games == 0 || any_plays_a_plugin(cases, options)) return;
+  throw harness::InputError(
+      fmt::format("--plugin {}: no case plays a plug-in's game; name scenarios of your own, or give --set game={}",
+                  options.plugin_files.front(), options.games.front().name));
 }
 
 }  // namespace fairshot::cli

@@ -20,8 +20,6 @@ class GameList {
   /// After `parse`. Gives `options` the plug-ins' games and then the built-in ones, which live as long as this list.
   /// Throws `harness::InputError`.
   void load(harness::ScenarioOptions& options);
-  /// A scenario that names a built-in game goes on playing it, which is easy to miss.
-  void warn_if_unused(const std::vector<harness::Case>& cases) const;
 
   std::span<const GameMaker> from_plugins() const { return std::span(games_).first(plugin_games_); }
 
@@ -30,5 +28,9 @@ class GameList {
   std::vector<GameMaker> games_;
   std::size_t plugin_games_ = 0;
 };
+
+/// A scenario that names a built-in game goes on playing it, and would pass in the plug-in's name. Throws
+/// `harness::InputError` if plug-ins were given and no case plays one.
+void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options);
 
 }  // namespace fairshot::cli

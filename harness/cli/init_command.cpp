@@ -86,8 +86,9 @@ int init_command(const Arguments& arguments) {
   if (is_directory(file)) file /= "scenario.toml";
   if (exists(symlink_status(file)))
     throw harness::InputError(file.string() + ": it exists already, and was left alone");
-  if (file.has_parent_path()) create_directories(file.parent_path());
-  harness::write_file(file, starter_scenario(options.games.front().name));
+  std::error_code reported_below;
+  create_directories(file.parent_path(), reported_below);
+  harness::write_named_file(file, starter_scenario(options.games.front().name));
   std::string words = harness::shell_word(file.string());
   for (const std::string& plugin : options.plugin_files) words += " --plugin " + harness::shell_word(plugin);
   std::cout << harness::printable(fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), words));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <string_view>
@@ -70,6 +72,26 @@ int dispatch(const Arguments& arguments) {
   throw harness::InputError(fmt::format("unknown command '{}'{}", name, harness::suggestion(name, names)));
 }
 
+/// Allocates nothing.
+int report_no_memory() {
+  std::fprintf(stderr, "fairshot: %s\n", harness::out_of_memory_text);
+  return exit_other_failure;
+}
+
+/// Memory may also run out where nothing can be thrown, as in the destructor of a large JSON value.
+void end_plainly_without_memory() {
+  static const std::terminate_handler usual = std::set_terminate([] {
+    try {
+      if (std::current_exception()) throw;
+    } catch (const std::bad_alloc&) {
+      std::_Exit(report_no_memory());
+    } catch (...) {
+      usual();
+    }
+    usual();
+  });
+}
+
 int report_failure(int status) {
   std::cerr << "fairshot: " << harness::printable(harness::thrown_text()) << '\n';
   return status;
@@ -80,12 +102,15 @@ int report_failure(int status) {
 
 int main(int argc, char** argv) {
   using namespace fairshot::cli;
+  end_plainly_without_memory();
   try {
     const int status = dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written");
     return status;
   } catch (const fairshot::harness::InputError&) {
     return report_failure(exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return report_no_memory();
   } catch (...) {
     return report_failure(exit_other_failure);
   }

@@ -3,9 +3,8 @@
 #include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
-#include "harness/recording/clips.hpp"
-#include "harness/suite/merge.hpp"
-#include "harness/suite/shot_files.hpp"
+#include "harness/suite/finished_cases.hpp"
+#include "harness/support/input_error.hpp"
 #include "reports/results.hpp"
 
 namespace fairshot::cli {
@@ -29,26 +28,23 @@ int merge_command(const Arguments& arguments) {
     parts.push_back({harness::results_folder_of(path), std::move(summary)});
   }
   const harness::Summary whole = harness::merged(parts);
-  harness::Details details;
-  for (const harness::PartialResults& part : parts) details.merge(harness::read_details(part.folder, part.summary));
-
-  prepare_results_folder(out);
-  std::optional<harness::ShotSpool> shots;
-  if (std::any_of(parts.begin(), parts.end(), [](auto& part) { return exists(part.folder / "shots.csv"); })) {
-    shots.emplace(out);
-    for (const harness::PartialResults& part : parts) shots->take_in(part.folder, part.summary);
-    shots->write_shots(whole);
-  } else {
-    harness::remove_old_shots(out);
+  const auto has_shots = [](const harness::PartialResults& part) { return exists(part.folder / "shots.csv"); };
+  const bool with_shots = std::ranges::any_of(parts, has_shots);
+  for (const harness::PartialResults& part : parts) {
+    if (!with_shots || has_shots(part)) continue;
+    throw harness::InputError((part.folder / "shots.csv").string() + ": cannot be read; was that run given --shots?");
   }
-  const harness::ClipFolder clips(out, whole);
-  for (const harness::PartialResults& part : parts) clips.take_in(part.folder, part.summary);
-  clips.keep_only(whole);
-  const auto in_place = std::ranges::find_if(parts, [&](auto& part) { return equivalent(part.folder, out); });
-  keep_only_recordings(out, in_place != parts.end() ? in_place->summary : harness::Summary());
-  for (const harness::PartialResults& part : parts) take_in_recordings(out, part.folder, part.summary);
-  remove_old_reports(out);
-  reports::write_results(whole, out, details, baseline.compare(whole));
+
+  using Purpose = harness::OutputFolder::Purpose;
+  harness::OutputFolder folder(out, with_shots ? Purpose::results_with_shots : Purpose::results);
+  harness::FinishedCases finished(folder, folder.scratch() / "shards", whole, with_shots);
+  for (const harness::PartialResults& part : parts) finished.take_in(part);
+  const std::filesystem::path draft = folder.draft();
+  finished.copy_clips_to(draft);
+  if (with_shots) finished.shots()->write_shots(draft, whole);
+  reports::write_results(whole, draft, finished.details(), finished.timing(), baseline.compare(whole));
+  folder.publish(finished.recordings());
+  folder.discard_progress();
   return present(whole, out);
 }
 

@@ -5,7 +5,6 @@
 #include <cerrno>
 #include <chrono>
 #include <iostream>
-#include <set>
 
 #include "harness/cli/baseline_option.hpp"
 #include "harness/cli/command_line.hpp"
@@ -14,12 +13,9 @@
 #include "harness/cli/progress_bar.hpp"
 #include "harness/cli/stop_signal.hpp"
 #include "harness/recording/clips.hpp"
-#include "harness/results/timing.hpp"
 #include "harness/scenario/fingerprints.hpp"
-#include "harness/suite/merge.hpp"
-#include "harness/suite/runner.hpp"
+#include "harness/suite/finished_cases.hpp"
 #include "harness/suite/selection.hpp"
-#include "harness/suite/shot_files.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "reports/results.hpp"
@@ -36,7 +32,7 @@ struct RunRequest {
   Shard shard;
   std::filesystem::path out;
   unsigned jobs = 1;
-  bool shots = false, record = false, list = false, resume = false;
+  bool shots = false, record = false, list = false, resume = false, new_folder = false;
   BaselineOption baseline;
 };
 
@@ -55,6 +51,7 @@ std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games)
                    "A name from `fairshot scenarios`, such as demo or fairness, works from any folder.");
   line.positional("SCENARIO", paths)
       .text("out", "DIR", out, "where results go (results, or results/seed-N with --seed)")
+      .flag("new-folder", request.new_folder, "without --out, number that folder if it is in use: results-2")
       .texts("set", "KEY=VALUE", scenario.sets, "change a key: netcode.policy=rewind, link.rtt_ms=200")
       .number("seeds", "N", scenario.seeds, 1, max_case_seeds, "how many seeds each case plays")
       .number("seed", "N", scenario.first_seed, 0, max_first_seed + max_case_seeds,
@@ -85,104 +82,108 @@ std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games)
   request.out = !out.empty()          ? out
                 : scenario.first_seed ? fmt::format("results/seed-{}", *scenario.first_seed)
                                       : "results";
+  if (request.new_folder && out.empty()) request.out = unused_folder(request.out);
   return request;
 }
 
-bool is_recorded(const CaseSummary& result, const std::filesystem::path& out) {
-  return std::ranges::all_of(result.per_seed, [&](const SeedFigures& played) {
-    return exists(recording_path(out, result.index, result.id, played.seed));
-  });
-}
-
-void point_to_worst_recording(const Summary& summary, const std::filesystem::path& out) {
+void point_to_worst_recording(const FinishedCases& finished, const std::filesystem::path& out) {
   std::filesystem::path worst;
   double lowest = std::numeric_limits<double>::infinity();
-  for (const CaseSummary& result : summary.cases) {
+  for (const CaseSummary& result : finished.summary().cases) {
     for (const SeedFigures& played : result.per_seed) {
       const double score = find_figure(played.metrics, "score").value_or(std::numeric_limits<double>::max());
       if (score >= lowest) continue;
       lowest = score;
-      worst = recording_path(out, result.index, result.id, played.seed);
+      worst = out / finished.recordings().at(recording_name(result.index, result.id, played.seed));
     }
   }
   if (worst.empty()) return;
+  if (std::ranges::any_of(finished.recordings(), [](const auto& names) { return names.first != names.second; })) {
+    std::cerr << "Earlier recordings were kept, so new ones of the same names have a number added.\n";
+  }
   std::cerr << printable(fmt::format("To watch the seed with the lowest score: {} view {}\n",
                                      shell_word(program_invocation_name), shell_word(worst.string())));
 }
 
-/// Takes the cases that are already in `request.out` into `summary`, and out of `chosen`.
-void resume_run(const RunRequest& request, const ShotSpool* shots, Summary& summary, std::vector<std::size_t>& chosen) {
-  if (!exists(request.out / "summary.json")) return;
-  PartialResults earlier{request.out, read_summary(request.out)};
-  check_same_suite(earlier, summary, "this run");
-  if (shots != nullptr) shots->take_in(request.out, earlier.summary);
-  summary.cases = std::move(earlier.summary.cases);
-  // The cause may have passed, as a full disk does.
-  std::erase_if(summary.cases, [](const CaseSummary& result) { return !result.error.empty(); });
-  if (request.record) std::erase_if(summary.cases, [&](auto& result) { return !is_recorded(result, request.out); });
-  std::set<std::size_t> done;
-  for (const CaseSummary& result : summary.cases) done.insert(result.index);
-  std::erase_if(chosen, [&](std::size_t index) { return done.contains(index); });
-}
-
-/// Collects finished cases, and saves them as it goes, so that even a killed run keeps them.
-class RunRecord {
+/// Makes finished cases into the output folder's results.
+class RunPublisher {
  public:
-  RunRecord(Summary summary, const RunRequest& request)
-      : summary_(std::move(summary)), out_(request.out), baseline_(request.baseline) {
-    if (request.resume) details_ = read_details(out_, summary_);
+  RunPublisher(const RunRequest& request, OutputFolder& out, const FinishedCases& finished,
+               std::map<std::size_t, UnplayedCase> to_play)
+      : request_(request),
+        out_(out),
+        finished_(finished),
+        to_play_(std::move(to_play)),
+        shows_progress_(!out.has_results()) {
     timing_.jobs = request.jobs;
   }
 
   double elapsed_s() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-  const Summary& summary() const { return summary_; }
+  std::size_t unplayed() const { return to_play_.size(); }
 
-  void add(FinishedCase finished, const Case& played) {
-    const double simulated_s = (played.match.warmup_s + played.match.duration_s) * played.seeds;
-    timing_.cases.push_back({played.id, finished.busy_s, simulated_s});
-    details_[played.id] = std::move(finished.details);
-    ClipFolder(out_, summary_).write(finished.result.index, finished.clips);
-    const auto place = std::partition_point(summary_.cases.begin(), summary_.cases.end(),
-                                            [&](auto& other) { return other.index < finished.result.index; });
-    summary_.cases.insert(place, std::move(finished.result));
-    has_unsaved_ = true;
+  void count(const FinishedCase& played) {
+    to_play_.erase(played.result.index);
+    timing_.cases.push_back(played.timing);
   }
 
-  /// Spends at most a fiftieth of the time saving.
-  void save_if_due() {
+  /// Where that displaces no earlier results, and for at most a fiftieth of the time.
+  void show_progress() {
     const double before_s = elapsed_s();
-    if (!has_unsaved_ || before_s < next_save_s_) return;
-    save();
-    next_save_s_ = before_s + 50 * (elapsed_s() - before_s);
+    if (!shows_progress_ || to_play_.empty() || shown_ == timing_.cases.size() || before_s < next_showing_s_) return;
+    draft_results();
+    out_.publish(finished_.recordings());
+    shown_ = timing_.cases.size();
+    next_showing_s_ = before_s + 50 * (elapsed_s() - before_s);
   }
 
-  void finish(const ShotSpool* shots) {
-    save();
-    ClipFolder(out_, summary_).keep_only(summary_);
-    if (shots != nullptr) shots->write_shots(summary_);
+  const Summary& finish() {
+    const std::filesystem::path draft = draft_results();
+    if (finished_.shots() != nullptr) finished_.shots()->write_shots(draft, summary_);
     timing_.wall_s = elapsed_s();
-    write_file(out_ / "timing.json", timing_json(timing_));
+    write_file(draft / "timing.json", timing_json(timing_));
+    out_.publish(finished_.recordings());
+    out_.discard_progress();
+    return summary_;
   }
 
  private:
-  void save() {
+  std::filesystem::path draft_results() {
     const double before_s = elapsed_s();
-    remove_old_shots(out_);
-    remove_old_reports(out_);
-    reports::write_results(summary_, out_, details_, baseline_.compare(summary_));
+    summary_ = finished_.summary();
+    for (const auto& [index, one] : to_play_) summary_.unplayed.push_back(one);
+    std::filesystem::path draft = out_.draft();
+    finished_.copy_clips_to(draft);
+    reports::write_results(summary_, draft, finished_.details(), finished_.timing(),
+                           request_.baseline.compare(summary_));
     timing_.writing_s += elapsed_s() - before_s;
-    has_unsaved_ = false;
+    return draft;
   }
 
+  const RunRequest& request_;
+  OutputFolder& out_;
+  const FinishedCases& finished_;
+  std::map<std::size_t, UnplayedCase> to_play_;  ///< By their place in the suite.
   Summary summary_;
-  Details details_;
-  std::filesystem::path out_;
-  const BaselineOption& baseline_;
   Timing timing_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  bool has_unsaved_ = false;
-  double next_save_s_ = 0;
+  bool shows_progress_;
+  std::size_t shown_ = 0;
+  double next_showing_s_ = 0;
 };
+
+void play_and_keep(std::span<const Case> cases, std::span<const std::size_t> chosen, SuiteRun run,
+                   FinishedCases& finished, RunPublisher& publisher) {
+  const ProgressBar bar;
+  run.on_case = [&](FinishedCase played) {
+    publisher.count(played);
+    finished.add(std::move(played));
+  };
+  run.on_progress = [&](const SuiteProgress& progress) {
+    bar.show(progress.share, publisher.elapsed_s(), fmt::format("{} of {} seeds", progress.seeds_done, progress.seeds));
+    publisher.show_progress();
+  };
+  play_cases(cases, chosen, run);
+}
 
 }  // namespace
 
@@ -191,51 +192,43 @@ int run_command(const Arguments& arguments) {
   const std::optional<RunRequest> request = parse_run(arguments, games);
   if (!request) return exit_fine;
   std::vector<Case> cases = load_cases(request->paths, request->scenario);
+  refuse_unplayed_plugins(cases, request->scenario);
   keep_cases(cases, request->case_ids);
-  games.warn_if_unused(cases);
   std::vector<std::size_t> chosen = cases_of_shard(cases, request->shard);
   if (request->list) {
     for (const std::size_t index : chosen) std::cout << cases[index].id << '\n';
     return exit_fine;
   }
 
-  prepare_results_folder(request->out);
-  std::optional<ShotSpool> spool;
-  const ShotSpool* shots = request->shots ? &spool.emplace(request->out) : nullptr;
-  Summary summary = new_summary();
-  summary.suite = suite_hash(cases);
-  summary.suite_cases = cases.size();
-  if (request->resume) resume_run(*request, shots, summary, chosen);
-  keep_only_recordings(request->out, summary);
-
-  RunRecord record(std::move(summary), *request);
-  std::size_t unfinished = chosen.size();
   const std::atomic<bool>& interrupted = stop_on_signal();
-  {
-    const ProgressBar bar;
-    SuiteRun run{.jobs = request->jobs, .shots = shots, .stop = &interrupted, .clips = true};
-    if (request->record) run.record_in = request->out;
-    run.on_case = [&](FinishedCase finished) {
-      const Case& played = cases[finished.result.index];
-      record.add(std::move(finished), played);
-      --unfinished;
-    };
-    run.on_progress = [&](const SuiteProgress& progress) {
-      bar.show(progress.share, record.elapsed_s(), fmt::format("{} of {} seeds", progress.seeds_done, progress.seeds));
-      if (unfinished > 0) record.save_if_due();
-    };
-    play_cases(cases, chosen, run);
-  }
-  if (unfinished > 0 && unfinished == chosen.size()) {
+  using Purpose = OutputFolder::Purpose;
+  OutputFolder out(request->out, request->shots ? Purpose::results_with_shots : Purpose::results);
+  if (!request->resume) out.discard_progress();
+  Summary suite = new_summary();
+  suite.suite = suite_hash(cases);
+  suite.suite_cases = cases.size();
+  FinishedCases finished(out, out.progress(), std::move(suite), request->shots);
+  if (request->resume) finished.resume(request->record);
+  finished.begin();
+
+  std::map<std::size_t, UnplayedCase> to_play;
+  for (const std::size_t index : chosen) to_play[index] = {cases[index].id, cases[index].name};
+  for (const CaseSummary& result : finished.summary().cases) to_play.erase(result.index);
+  std::erase_if(chosen, [&](std::size_t index) { return !to_play.contains(index); });
+
+  RunPublisher publisher(*request, out, finished, std::move(to_play));
+  SuiteRun run{.jobs = request->jobs, .shots = finished.shots(), .stop = &interrupted, .clips = true};
+  if (request->record) run.record_in = &out;
+  play_and_keep(cases, chosen, std::move(run), finished, publisher);
+  if (publisher.unplayed() > 0 && publisher.unplayed() == chosen.size()) {
     throw std::runtime_error("interrupted before any case finished, so no results were written");
   }
-  record.finish(shots);
-  const int status = present(record.summary(), request->out);
-  if (request->record) point_to_worst_recording(record.summary(), request->out);
-  if (unfinished == 0) return status;
+  const int status = present(publisher.finish(), request->out);
+  if (request->record) point_to_worst_recording(finished, request->out);
+  if (publisher.unplayed() == 0) return status;
   throw std::runtime_error(
-      fmt::format("interrupted with {} of {} cases still to play; the same command with --resume goes on", unfinished,
-                  chosen.size()));
+      fmt::format("interrupted with {} of {} cases still to play; the same command with --resume goes on",
+                  publisher.unplayed(), chosen.size()));
 }
 
 }  // namespace fairshot::cli

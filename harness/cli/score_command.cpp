@@ -6,7 +6,7 @@
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/outcome.hpp"
 #include "harness/logs/log_results.hpp"
-#include "harness/recording/clips.hpp"
+#include "harness/output/output_folder.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
 #include "reports/results.hpp"
@@ -28,6 +28,8 @@ int score_command(const Arguments& arguments) {
   baseline.read(line);
   const harness::LogOptions options = harness::read_log_options(sets);
 
+  harness::OutputFolder folder(out, harness::OutputFolder::Purpose::results, files);
+
   harness::ShotLog log(options.miss);
   for (const std::string& file : files) {
     std::ifstream bytes(file, std::ios::binary);
@@ -38,11 +40,9 @@ int score_command(const Arguments& arguments) {
   std::vector<std::string> notes;
   const harness::Summary summary = harness::score_log(log, options, notes);
 
-  prepare_results_folder(out);
-  remove_old_reports(out);
-  harness::ClipFolder(out, summary).keep_only({});
-  harness::keep_only_recordings(out, {});
-  reports::write_results(summary, out, {}, baseline.compare(summary));
+  reports::write_results(summary, folder.draft(), {}, {}, baseline.compare(summary));
+  folder.publish();
+  folder.discard_progress();
   for (const std::string& note : notes) std::cerr << harness::printable(note) << '\n';
   return present(summary, out);
 }

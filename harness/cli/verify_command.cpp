@@ -109,7 +109,7 @@ int verify_command(const Arguments& arguments) {
   }
   std::vector<harness::Case> cases;
   for (const std::string& word : words) std::ranges::move(cases_to_verify(word, options), std::back_inserter(cases));
-  games.warn_if_unused(cases);
+  refuse_unplayed_plugins(cases, options);
 
   name_crashed_calls();
   const std::vector<harness::Verification> results = harness::verify_cases(cases);

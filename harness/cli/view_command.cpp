@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "harness/cli/command_line.hpp"
+#include "harness/output/manifest.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/input_error.hpp"
 #include "harness/support/text.hpp"
@@ -30,15 +31,16 @@ int view_command(const Arguments& arguments) {
 
   std::ifstream file(recording, std::ios::binary);
   if (!file) throw harness::InputError(fmt::format("{}: cannot be read: {}", recording, std::strerror(errno)));
-  const reports::Replay replay = reports::read_replay(file, recording, choice);
   if (std::error_code absent; std::filesystem::equivalent(recording, out, absent)) {
     line.fail("the page would replace the recording; give another --out");
   }
-  try {
-    harness::write_file(out, reports::replay_page(replay));
-  } catch (const std::system_error& error) {
-    throw harness::InputError(fmt::format("--out {}: cannot be written: {}", out, error.code().message()));
+  const std::filesystem::path target = harness::link_target(out);
+  // An empty file, as `mktemp` makes, has nothing to lose.
+  if (exists(target) && !harness::is_own_page(target, "replay") && !(is_regular_file(target) && is_empty(target))) {
+    throw harness::InputError(out + ": it would be replaced, but is not a replay page; move it, or give another --out");
   }
+  const reports::Replay replay = reports::read_replay(file, recording, choice);
+  harness::write_named_file(out, reports::replay_page(replay));
   for (const std::string& notice : replay.notices) std::cerr << notice << '\n';
   std::cout << harness::printable(out) << '\n';
   return exit_fine;

@@ -4,95 +4,41 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
+#include <set>
 
-#include "harness/gate/seed_shift.hpp"
-#include "harness/scoring/tally.hpp"
-#include "harness/support/input_error.hpp"
+#include "harness/gate/check.hpp"
+#include "harness/results/worst_client.hpp"
 
 namespace fairshot::harness {
 namespace {
 
-/// A check's data, gathered before any is judged, since how many there are sets each one's confidence.
-struct GateSamples {
-  std::size_t case_index;
-  std::string group;
-  const Metric* metric;
-  MetricThreshold threshold;
-  const Measured *baseline_source, *current_source;
-  std::vector<SeedValue> baseline, current;
-};
+/// What each version of the metrics changed, from version 2 on.
+constexpr auto metrics_changes = std::to_array<std::string_view>({
+    "`contested` leaves out `overkill`, and a hit by an unseen shooter is unfair, which changes `score` and the "
+    "agreements",
+});
 
-std::vector<SeedValue> seed_values(const Measured& measured, std::string_view metric) {
+/// Empty if the two can be compared.
+std::string stale_metrics_reason(int baseline, int current) {
+  if (baseline == current) return "";
+  std::string reason =
+      fmt::format("the metrics' definitions are version {} in the baseline and {} in these results", baseline, current);
+  for (int version = 2; version < 2 + std::ssize(metrics_changes); ++version) {
+    if (version <= std::min(baseline, current) || version > std::max(baseline, current)) continue;
+    reason += fmt::format(". Since version {}, {}", version, metrics_changes[version - 2]);
+  }
+  return reason + (baseline < current ? ". Play the baseline's code again with this release, and --update the baseline"
+                                      : ". Play these cases again with the release that made the baseline");
+}
+
+std::vector<SeedValue> seed_values(const Measured& measured, Figures SeedFigures::*figures, std::string_view metric) {
   std::vector<SeedValue> values;
   for (const SeedFigures& seed : measured.per_seed) {
-    if (const std::optional<double> value = find_figure(seed.metrics, metric)) values.push_back({seed.seed, *value});
+    if (const std::optional<double> value = find_figure(seed.*figures, metric)) values.push_back({seed.seed, *value});
   }
   std::sort(values.begin(), values.end());
   return values;
-}
-
-std::map<std::string_view, double> cause_shares(const Measured& measured) {
-  double contested = 0;
-  for (const SeedFigures& seed : measured.per_seed) contested += find_figure(seed.metrics, "contested").value_or(0);
-  std::map<std::string_view, double> shares;
-  for (const SeedFigures& seed : measured.per_seed) {
-    for (const auto& [name, count] : seed.causes) shares[name] += static_cast<double>(count) / std::max(contested, 1.0);
-  }
-  return shares;
-}
-
-std::optional<GrownCause> most_grown_cause(const Measured& baseline, const Measured& current) {
-  std::map<std::string_view, double> before = cause_shares(baseline);
-  GrownCause most;
-  for (const auto& [name, share] : cause_shares(current)) {
-    if (share - before[name] > most.current - most.baseline) most = {std::string(name), before[name], share};
-  }
-  return most.name.empty() ? std::nullopt : std::optional(most);
-}
-
-double distance_from_perfect(const Metric& metric, double value) {
-  if (metric.better == Better::lower) return value;
-  return std::abs((metric.unit == "points" ? 100 : 1) - value);
-}
-
-GateCheck judge_samples(const GateSamples& samples, double tail, CriticalValues& critical) {
-  const MetricThreshold& threshold = samples.threshold;
-  GateCheck check{.group = samples.group,
-                  .metric = samples.metric->name,
-                  .baseline = mean_value(samples.baseline),
-                  .current = mean_value(samples.current)};
-  check.effect =
-      std::max(threshold.effect, threshold.relative * distance_from_perfect(*samples.metric, check.baseline));
-  const double worse = samples.metric->better == Better::lower ? 1 : -1;
-  const double change = check.current - check.baseline, worsening = worse * change;
-  // A small group is too noisy to prove much, and the whole case answers for it.
-  const bool required = threshold.must_catch > 0 && samples.group.empty() && samples.baseline != samples.current;
-
-  if (samples.baseline.size() < 2 || samples.current.size() < 2) {
-    if (required) check.verdict = GateVerdict::inconclusive;
-  } else {
-    const ShiftMargins margins = shift_margins(samples.baseline, samples.current, tail, check.effect / 4, critical);
-    check.interval = MetricInterval{change - margins.strict, change + margins.strict};
-    check.detectable = std::max(check.effect, margins.strict);
-    check.improved = -worsening >= check.detectable;
-    const bool large_loss_possible = !(worsening + margins.loose < threshold.must_catch * check.effect);
-    // A few seeds of a long-tailed metric often understate its spread, so that test alone would cry wolf.
-    constexpr double glaring_effects = 10;
-    const bool glaring = worsening >= std::max(glaring_effects * check.effect, margins.by_baseline);
-    if (worsening >= check.detectable) {
-      check.verdict = GateVerdict::regressed;
-    } else if (glaring || (required && large_loss_possible)) {
-      check.verdict = GateVerdict::inconclusive;
-    }
-  }
-  if (check.verdict != GateVerdict::pass) {
-    check.cause = most_grown_cause(*samples.baseline_source, *samples.current_source);
-    const auto is_better = [&](const SeedValue& a, const SeedValue& b) { return worse * a.value < worse * b.value; };
-    check.worst_seed = std::max_element(samples.current.begin(), samples.current.end(), is_better)->seed;
-  }
-  return check;
 }
 
 std::vector<std::string> changed_settings(const CaseSummary& baseline, const CaseSummary& current) {
@@ -109,16 +55,17 @@ std::vector<std::string> changed_settings(const CaseSummary& baseline, const Cas
 
 class Gate {
  public:
-  explicit Gate(const Thresholds& thresholds) : thresholds_(thresholds) {}
+  Gate(const Thresholds& thresholds, std::string stale_metrics)
+      : thresholds_(thresholds), stale_metrics_(std::move(stale_metrics)) {}
 
   /// Either may be null.
-  void add_case(const CaseSummary* baseline, const CaseSummary* current, bool same_metrics) {
+  void add_case(const CaseSummary* baseline, const CaseSummary* current) {
     const CaseSummary& known = baseline != nullptr ? *baseline : *current;
     result_.cases.push_back({.id = known.id, .name = known.name});
     currents_.push_back(current);
     if (current == nullptr) return fail(GateVerdict::stale, "the case is missing from the current results");
     if (baseline == nullptr) return fail(GateVerdict::stale, "the case is missing from the baseline");
-    if (!same_metrics) return fail(GateVerdict::stale, "the metrics' definitions have changed since the baseline");
+    if (!stale_metrics_.empty()) return fail(GateVerdict::stale, stale_metrics_);
     if (baseline->conditions != current->conditions || baseline->groups.size() != current->groups.size()) {
       return fail(GateVerdict::stale, "its conditions (game, links, traces, bots or duration) have changed");
     }
@@ -128,17 +75,26 @@ class Gate {
       result_.cases.back().reproduce = current->reproduce;
       return fail(GateVerdict::regressed, "there is no longer a result: " + current->error);
     }
+    if (!current->failure.empty()) {
+      result_.cases.back().reproduce = current->reproduce;
+      return fail(GateVerdict::regressed, current->failure);
+    }
     compare(*baseline, *current);
+  }
+
+  void add_unplayed(const UnplayedCase& unplayed) {
+    result_.cases.push_back({.id = unplayed.id, .name = unplayed.name});
+    currents_.push_back(nullptr);
+    fail(GateVerdict::inconclusive, "the run stopped before it finished this case; `fairshot run --resume` goes on");
   }
 
   GateResult finish() {
     result_.checks = samples_.size();
     result_.false_alarm_rate = thresholds_.false_alarm_rate;
-    // Bonferroni's share for each of a check's three ways to raise an alarm: unpaired, paired, and by the baseline.
-    const double tail = thresholds_.false_alarm_rate / (3 * static_cast<double>(samples_.size()));
+    const double rate_of_each = thresholds_.false_alarm_rate / static_cast<double>(samples_.size());  // Bonferroni's
     CriticalValues critical;
-    for (const GateSamples& samples : samples_) {
-      result_.cases[samples.case_index].checks.push_back(judge_samples(samples, tail, critical));
+    for (const auto& [index, samples] : samples_) {
+      result_.cases[index].checks.push_back(judge_samples(samples, rate_of_each, critical));
     }
     for (std::size_t index = 0; index < result_.cases.size(); ++index) {
       GateCase& judged = result_.cases[index];
@@ -152,6 +108,8 @@ class Gate {
   }
 
  private:
+  enum class Honesty { honest, cheating, mixed };
+
   void fail(GateVerdict verdict, std::string reason) {
     GateCase& judged = result_.cases.back();
     judged.verdict = std::max(judged.verdict, verdict);
@@ -161,21 +119,35 @@ class Gate {
   void compare(const CaseSummary& baseline, const CaseSummary& current) {
     const MetricThresholds& gated = thresholds_.for_case(baseline.id, baseline.name);
     const std::size_t first = samples_.size();
-    bool same_seeds = gather(baseline, current, "", gated);
+    const auto cheats = static_cast<std::size_t>(
+        std::ranges::count_if(current.groups, [](auto& group) { return !group.cheat.empty(); }));
+    const Honesty all = cheats == 0                       ? Honesty::honest
+                        : cheats == current.groups.size() ? Honesty::cheating
+                                                          : Honesty::mixed;
+    GateSamples scope{.mirrored = current.mirrored, .baseline_source = &baseline, .current_source = &current};
+    bool same_seeds = gather(scope, all, gated);
     // Groups are paired by place, since a new name changes no condition.
-    for (std::size_t group = 0; current.groups.size() > 1 && group < current.groups.size(); ++group) {
-      same_seeds &= gather(baseline.groups[group], current.groups[group], current.groups[group].name, gated);
+    for (std::size_t place = 0; current.groups.size() > 1 && place < current.groups.size(); ++place) {
+      const GroupSummary& group = current.groups[place];
+      same_seeds &= gather({.group = group.name,
+                            .mirrored = current.mirrored,
+                            .baseline_source = &baseline.groups[place],
+                            .current_source = &group},
+                           group.cheat.empty() ? Honesty::honest : Honesty::cheating, gated);
     }
+    scope.worst_client = true;
+    same_seeds &= gather(scope, cheats == 0 ? Honesty::honest : Honesty::mixed, gated);
     const bool same_totals = std::all_of(gated.begin(), gated.end(), [&](const auto& entry) {
       return find_figure(baseline.metrics, entry.first) == find_figure(current.metrics, entry.first);
     });
-    const std::size_t seeds = std::min(baseline.per_seed.size(), current.per_seed.size());
+    const std::size_t seeds = std::min(independent_seeds(baseline), independent_seeds(current));
     if (same_seeds && same_totals) {
       result_.cases.back().identical = true;
     } else if (seeds < thresholds_.min_seeds) {
       fail(GateVerdict::inconclusive,
-           fmt::format("too few seeds to tell: the baseline has {} and the current results {}, and each needs {}",
-                       baseline.per_seed.size(), current.per_seed.size(), thresholds_.min_seeds));
+           fmt::format("too few seeds to tell: the baseline has {} and the current results {}, and each needs {}{}",
+                       independent_seeds(baseline), independent_seeds(current), thresholds_.min_seeds,
+                       current.mirrored ? ", as a mirrored pair counts as one" : ""));
     } else if (same_seeds) {
       fail(GateVerdict::inconclusive, "the totals differ although no seed does, so one of the files was edited");
     } else if (samples_.size() == first) {
@@ -183,30 +155,40 @@ class Gate {
     }
   }
 
-  /// True if every gated metric is the same, seed for seed.
-  bool gather(const Measured& baseline, const Measured& current, const std::string& group,
-              const MetricThresholds& gated) {
+  /// Adds a check like `scope` for each gated metric. True if all are the same, seed for seed.
+  bool gather(const GateSamples& scope, Honesty honesty, const MetricThresholds& gated) {
+    const Measured &baseline = *scope.baseline_source, &current = *scope.current_source;
+    const auto figures = scope.worst_client ? &SeedFigures::worst_client : &SeedFigures::metrics;
     bool same = true;
     for (const Metric& metric : metrics()) {
-      const auto threshold = gated.find(metric.name);
-      if (threshold == gated.end()) continue;
-      std::vector<SeedValue> before = seed_values(baseline, metric.name), after = seed_values(current, metric.name);
-      same = same && before == after;
-      if (!before.empty() && !after.empty()) {
-        samples_.push_back({result_.cases.size() - 1, group, &metric, threshold->second, &baseline, &current,
-                            std::move(before), std::move(after)});
-      } else if (!before.empty() && before.size() == baseline.per_seed.size() && !current.per_seed.empty()) {
-        fail(GateVerdict::inconclusive,
-             fmt::format("{}{} is no longer measured", metric.name, group.empty() ? "" : " of group " + group));
+      const auto threshold = gated.find(threshold_key(metric.name, scope.worst_client));
+      // Honest clients must not be taken for liars, and cheats must go on being found out.
+      const bool counts_lies = metric.name == "violations";
+      if (threshold == gated.end() || (counts_lies && honesty == Honesty::mixed)) continue;
+      GateSamples samples = scope;
+      samples.metric = &metric;
+      samples.better = counts_lies && honesty == Honesty::cheating ? Better::higher : better_change(metric);
+      samples.threshold = threshold->second;
+      samples.baseline = seed_values(baseline, figures, metric.name);
+      samples.current = seed_values(current, figures, metric.name);
+      same = same && samples.baseline == samples.current;
+      if (samples.baseline.empty()) continue;
+      if (!samples.current.empty()) {
+        samples_.emplace_back(result_.cases.size() - 1, std::move(samples));
+      } else if (!scope.worst_client && samples.baseline.size() == baseline.per_seed.size() &&
+                 !current.per_seed.empty()) {
+        fail(GateVerdict::inconclusive, fmt::format("{}{} is no longer measured", metric.name,
+                                                    scope.group.empty() ? "" : " of group " + scope.group));
       }
     }
     return same;
   }
 
   const Thresholds& thresholds_;
+  std::string stale_metrics_;
   GateResult result_;
   std::vector<const CaseSummary*> currents_;
-  std::vector<GateSamples> samples_;
+  std::vector<std::pair<std::size_t, GateSamples>> samples_;  ///< With the place of their case.
 };
 
 }  // namespace
@@ -224,33 +206,18 @@ bool GateResult::passed() const {
 GateResult run_gate(const Summary& baseline, const Summary& current, const Thresholds& thresholds) {
   std::map<std::string_view, const CaseSummary*> unmatched;
   for (const CaseSummary& result : current.cases) unmatched[result.id] = &result;
-  const bool same_metrics = baseline.metrics_version == current.metrics_version;
-  Gate gate(thresholds);
+  Gate gate(thresholds, stale_metrics_reason(baseline.metrics_version, current.metrics_version));
+  std::set<std::string_view> unplayed;
+  for (const UnplayedCase& one : current.unplayed) unplayed.insert(one.id);
   for (const CaseSummary& result : baseline.cases) {
     const auto match = unmatched.extract(result.id);
-    gate.add_case(&result, match ? match.mapped() : nullptr, same_metrics);
+    if (match || !unplayed.contains(result.id)) gate.add_case(&result, match ? match.mapped() : nullptr);
   }
   for (const CaseSummary& result : current.cases) {
-    if (unmatched.contains(result.id)) gate.add_case(nullptr, &result, same_metrics);
+    if (unmatched.contains(result.id)) gate.add_case(nullptr, &result);
   }
+  for (const UnplayedCase& one : current.unplayed) gate.add_unplayed(one);
   return gate.finish();
-}
-
-Summary as_baseline(Summary results, std::string_view source) {
-  if (results.cases.size() < results.suite_cases) {
-    throw InputError(fmt::format("{}: holds {} of its suite's {} cases; merge the shards, or finish the run, first",
-                                 source, results.cases.size(), results.suite_cases));
-  }
-  for (CaseSummary& result : results.cases) {
-    if (!result.error.empty()) {
-      throw InputError(fmt::format("{}: the case '{}' has no result to keep: {}", source, result.id, result.error));
-    }
-    result.clients.clear();
-    result.weapons.clear();
-    result.limits.clear();
-    if (result.groups.size() == 1) result.groups[0].per_seed.clear();
-  }
-  return results;
 }
 
 }  // namespace fairshot::harness

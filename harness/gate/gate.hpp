@@ -23,14 +23,17 @@ struct GrownCause {
   double baseline = 0, current = 0;
 };
 
-/// One metric of a case, or of one of its groups.
+/// One metric of a case, of one of its groups, or of the client that fared worst in each seed.
 struct GateCheck {
   std::string group;  ///< Empty for the whole case.
+  bool worst_client = false;
   std::string_view metric;
   GateVerdict verdict = GateVerdict::pass;
-  bool improved = false;             ///< By the same test as a regression, the other way.
-  double baseline = 0, current = 0;  ///< Means over seeds.
-  /// Of `current - baseline`, at the confidence that the whole suite needs. Absent with a single seed.
+  bool improved = false;  ///< By the same test as a regression, the other way.
+  bool by_ratio = false;  ///< It regressed by the test of ratios, so its interval may hold 0.
+  /// The results' own figures. A count, and a figure of the worst client, is the mean over seeds.
+  double baseline = 0, current = 0;
+  /// Of the change in the mean over seeds, at the confidence that the whole suite needs. Absent with a single seed.
   std::optional<MetricInterval> interval;
   double effect = 0;      ///< The smallest worsening that matters.
   double detectable = 0;  ///< The smallest that these seeds would call a regression, with an interval.
@@ -59,9 +62,5 @@ struct GateResult {
 
 /// Works from each case's and group's `per_seed`, so a caller that resamples seeds need change nothing else.
 GateResult run_gate(const Summary& baseline, const Summary& current, const Thresholds& thresholds = {});
-
-/// Without what the gate does not read. Throws `InputError`, which starts with `source`, if the run is not fit to be a
-/// baseline.
-Summary as_baseline(Summary results, std::string_view source);
 
 }  // namespace fairshot::harness

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <vector>
+#include <set>
 
 namespace fairshot::harness {
 namespace {
@@ -21,6 +21,25 @@ double mean_value(std::span<const SeedValue> values) {
   double sum = 0;
   for (const SeedValue& item : values) sum += item.value;
   return sum / static_cast<double>(values.size());
+}
+
+std::vector<SeedValue> independent_draws(std::span<const SeedValue> values, bool mirrored) {
+  std::vector<SeedValue> draws;
+  for (const auto& [seed, value] : values) {
+    const std::uint64_t draw = draw_of_seed(seed, mirrored);
+    if (!draws.empty() && draws.back().seed == draw) {
+      draws.back().value = (draws.back().value + value) / 2;
+    } else {
+      draws.push_back({draw, value});
+    }
+  }
+  return draws;
+}
+
+std::size_t independent_seeds(const CaseSummary& result) {
+  std::set<std::uint64_t> draws;
+  for (const SeedFigures& played : result.per_seed) draws.insert(draw_of_seed(played.seed, result.mirrored));
+  return draws.size();
 }
 
 double CriticalValues::at(double tail, std::size_t degrees_of_freedom) {
@@ -46,6 +65,7 @@ ShiftMargins shift_margins(std::span<const SeedValue> baseline, std::span<const 
   const std::size_t freedom = baseline.size() + current.size() - 2;
   ShiftMargins margins{critical.at(tail, freedom) * error, critical.at(loose_tail, freedom) * error,
                        critical.at(tail, baseline.size() - 1) * std::sqrt(variance_before * weight)};
+  margins.unpaired = margins.strict;
 
   // The same seeds play much the same matches after a small change, and then their differences say more.
   const auto same_seed = [](const SeedValue& a, const SeedValue& b) { return a.seed == b.seed; };

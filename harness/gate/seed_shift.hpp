@@ -6,6 +6,9 @@
 #include <map>
 #include <span>
 #include <utility>
+#include <vector>
+
+#include "harness/results/summary.hpp"
 
 namespace fairshot::harness {
 
@@ -17,6 +20,11 @@ struct SeedValue {
 };
 
 double mean_value(std::span<const SeedValue> values);
+
+/// `values` is sorted by seed. A mirrored pair becomes one value, its mean.
+std::vector<SeedValue> independent_draws(std::span<const SeedValue> values, bool mirrored);
+/// A mirrored pair counts as one.
+std::size_t independent_seeds(const CaseSummary& result);
 
 /// Student's t, remembered, since a suite asks for the same few many times.
 class CriticalValues {
@@ -35,6 +43,7 @@ struct ShiftMargins {
   /// At `tail`, if the current seeds varied only as the baseline's do. A fault that strikes some seeds and not others
   /// widens the other two, and could hide behind them.
   double by_baseline = 0;
+  double unpaired = 0;  ///< At `tail`, whether or not the seeds are the same.
 };
 
 /// Each side has two or more values, sorted by seed. `least_deviation` stands in for a smaller standard deviation: a

@@ -2,8 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "harness/results/worst_client.hpp"
 #include "harness/scenario/table_reader.hpp"
-#include "harness/scoring/tally.hpp"
 #include "harness/support/files.hpp"
 
 namespace fairshot::harness {
@@ -29,25 +29,48 @@ void read_metric_threshold(const TomlValue& value, MetricThreshold& threshold) {
   if (threshold.effect == 0) value.refuse(value.key + " is not gated by default, so it needs an effect");
 }
 
-void read_metric_thresholds(const TomlValue* values, MetricThresholds& thresholds) {
-  TableReader table(values, "[metrics]");
+/// What is loosened or switched off for a case is so for its worst client too, unless the file names that.
+void loosen_worst_client(const Metric& metric, MetricThresholds& thresholds) {
+  const auto own = thresholds.find(metric.name), worst = thresholds.find(threshold_key(metric.name, true));
+  if (worst == thresholds.end()) return;
+  if (own == thresholds.end()) {
+    thresholds.erase(worst);
+  } else {
+    worst->second.effect = std::max(worst->second.effect, own->second.effect);
+    worst->second.relative = std::max(worst->second.relative, own->second.relative);
+  }
+}
+
+void read_scope_thresholds(TableReader& table, bool worst_client, MetricThresholds& thresholds) {
   for (const Metric& metric : metrics()) {
     const TomlValue* value = table.any(metric.name);
     if (value == nullptr) continue;
-    const std::string name(metric.name);
+    const std::string key = threshold_key(metric.name, worst_client);
     if (const bool* flag = std::get_if<bool>(&value->content); flag != nullptr && !*flag) {
-      thresholds.erase(name);
-    } else if (metric.better == Better::neither) {
-      value->refuse(name + " cannot be gated: neither more nor less of it is better");
+      thresholds.erase(key);
+    } else if (worst_client && better_change(metric) == Better::neither) {
+      value->refuse(key + " cannot be gated: neither more nor less of it is worse");
     } else {
-      read_metric_threshold(*value, thresholds[name]);
+      read_metric_threshold(*value, thresholds[key]);
     }
+    if (!worst_client) loosen_worst_client(metric, thresholds);
   }
   table.finish();
+}
+
+void read_metric_thresholds(const TomlValue* values, MetricThresholds& thresholds) {
+  TableReader all(values, "[metrics]");
+  TableReader worst(all.table("worst_client"), "[metrics.worst_client]");
+  read_scope_thresholds(all, false, thresholds);
+  read_scope_thresholds(worst, true, thresholds);
   if (thresholds.empty()) values->refuse("no metric is left to gate");
 }
 
 }  // namespace
+
+std::string threshold_key(std::string_view metric, bool worst_client) {
+  return (worst_client ? "worst_client." : "") + std::string(metric);
+}
 
 MetricThresholds default_metric_thresholds() {
   return {{"score", {.effect = 0.5, .relative = 0.2, .must_catch = 4}},
@@ -63,7 +86,35 @@ MetricThresholds default_metric_thresholds() {
           {"confirm_p95_ms", {20, 0.1}},
           {"view_error_p95_m", {0.02, 0.2}},
           {"pop_p99_m", {0.01, 0.2}},
-          {"disconnects", {0.25, 0.2}}};
+          {"disconnects", {0.25, 0.2}},
+          {"contested", {2, 0.25}},
+          {"hit_rate", {0.001, 0.2}},
+          {"up_kbps", {2, 0.1}},
+          {"down_kbps", {2, 0.1}},
+          {"score_quarter", {1, 0.2}},
+          {"score_half", {1, 0.2}},
+          {"score_double", {0.5, 0.2}},
+          {"overkill", {5, 0.5}},
+          {"unseen_hits", {0.005, 0.2}},
+          {"felt_behind_cover", {0.01, 0.2}},
+          {"off_path", {0.005, 0.2}},
+          {"false_peeks_per_min", {0.2, 0.2}},
+          {"corrections_per_min", {2, 0.25}},
+          {"correction_p95_m", {0.05, 0.25}},
+          {"response_p95_ms", {10, 0.1}},
+          {"kill_share", {0.02, 0}},
+          {"violations", {0.25, 0.25}},
+          {"link_trouble", {5, 0.5}},
+          {"worst_client.score", {5, 0.25}},
+          {"worst_client.agreement", {0.05, 0.25}},
+          {"worst_client.ghost_p95_m", {0.1, 0.5}},
+          {"worst_client.inputs_applied", {0.01, 0.25}},
+          {"worst_client.confirm_p95_ms", {50, 0.25}},
+          {"worst_client.view_error_p95_m", {0.1, 0.5}},
+          {"worst_client.contested", {2, 0.5}},
+          {"worst_client.hit_rate", {0.01, 0.5}},
+          {"worst_client.up_kbps", {5, 0.25}},
+          {"worst_client.down_kbps", {5, 0.25}}};
 }
 
 const MetricThresholds& Thresholds::for_case(const std::string& id, const std::string& name) const {

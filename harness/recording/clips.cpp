@@ -1,16 +1,12 @@
 #include "harness/recording/clips.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 #include "harness/recording/container.hpp"
 #include "harness/scoring/shot.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/input_error.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -31,27 +27,6 @@ std::string file_name_part(std::string_view text, std::size_t longest) {
   }
   name.resize(std::min(name.size(), longest));
   return name.empty() || name.back() == '-' ? name : name + '-';
-}
-
-struct FolderRecordings {
-  std::vector<std::filesystem::path> own, others;
-};
-
-/// Split by whether `summary` has their case. A seed that could not be played has a recording too, but no figures.
-FolderRecordings recordings_in(const std::filesystem::path& results_folder, const Summary& summary) {
-  FolderRecordings found;
-  if (!is_directory(results_folder / "recordings")) return found;
-  std::set<std::size_t> cases;
-  for (const CaseSummary& result : summary.cases) cases.insert(result.index);
-  const std::string pattern = fmt::format("+([0-9])-*seed-+([0-9]){}", recording_extension);
-  for (const auto& entry : std::filesystem::directory_iterator(results_folder / "recordings")) {
-    const std::string name = entry.path().filename().string();
-    std::size_t index = 0;
-    if (fnmatch(pattern.c_str(), name.c_str(), FNM_EXTMATCH) != 0) continue;
-    std::from_chars(name.data(), name.data() + name.size(), index);
-    (cases.contains(index) ? found.own : found.others).push_back(entry.path());
-  }
-  return found;
 }
 
 }  // namespace
@@ -115,40 +90,8 @@ void ClipFolder::take_in(const std::filesystem::path& part_folder, const Summary
   }
 }
 
-void ClipFolder::keep_only(const Summary& summary) const {
-  if (!is_directory(folder_)) return;
-  std::set<std::filesystem::path> stale;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-    const std::string name = entry.path().filename().string();
-    if (name.starts_with(clip_name_start) && name.ends_with(recording_extension)) stale.insert(entry.path());
-  }
-  for (const CaseSummary& result : summary.cases) {
-    for (std::size_t place = 0; place < most_clips; ++place) stale.erase(file(result.index, place));
-  }
-  for (const std::filesystem::path& path : stale) remove(path);
-}
-
-std::filesystem::path recording_path(const std::filesystem::path& results_folder, std::size_t case_index,
-                                     std::string_view case_id, std::uint64_t seed) {
-  return results_folder / "recordings" /
-         fmt::format("{}-{}seed-{}{}", case_index, file_name_part(case_id, 120), seed, recording_extension);
-}
-
-void keep_only_recordings(const std::filesystem::path& results_folder, const Summary& summary) {
-  for (const std::filesystem::path& path : recordings_in(results_folder, summary).others) remove(path);
-}
-
-void take_in_recordings(const std::filesystem::path& results_folder, const std::filesystem::path& part_folder,
-                        const Summary& part) {
-  if (equivalent(results_folder, part_folder)) return;
-  for (const std::filesystem::path& path : recordings_in(part_folder, part).own) {
-    std::ifstream source(path, std::ios::binary);
-    if (!source) throw InputError(path.string() + ": cannot be read");
-    create_directories(results_folder / "recordings");
-    AtomicFile copy(results_folder / "recordings" / path.filename());
-    copy.stream() << source.rdbuf();
-    copy.commit();
-  }
+std::string recording_name(std::size_t case_index, std::string_view case_id, std::uint64_t seed) {
+  return fmt::format("recordings/{}-{}seed-{}{}", case_index, file_name_part(case_id, 120), seed, recording_extension);
 }
 
 }  // namespace fairshot::harness

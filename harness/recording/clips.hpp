@@ -35,8 +35,6 @@ class ClipFolder {
   void write(std::size_t case_index, const std::vector<std::string>& clips) const;
   /// Copies the clips of the cases of `part`, which are in `part_folder`.
   void take_in(const std::filesystem::path& part_folder, const Summary& part) const;
-  /// Removes the clips of every case but these.
-  void keep_only(const Summary& summary) const;
 
  private:
   std::filesystem::path file(std::size_t case_index, std::size_t place) const;
@@ -45,13 +43,7 @@ class ClipFolder {
   std::string prefix_;
 };
 
-/// Where `--record` puts a seed.
-std::filesystem::path recording_path(const std::filesystem::path& results_folder, std::size_t case_index,
-                                     std::string_view case_id, std::uint64_t seed);
-/// Removes the recordings of every case but these. A file that `recording_path` would not have named stays.
-void keep_only_recordings(const std::filesystem::path& results_folder, const Summary& summary);
-/// Copies the recordings of the cases of `part`, which are in `part_folder`, unless that is the results folder.
-void take_in_recordings(const std::filesystem::path& results_folder, const std::filesystem::path& part_folder,
-                        const Summary& part);
+/// Where in a results folder `--record` puts a seed, unless another recording has that name.
+std::string recording_name(std::size_t case_index, std::string_view case_id, std::uint64_t seed);
 
 }  // namespace fairshot::harness

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "harness/results/intervals.hpp"
+#include "harness/results/worst_client.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -28,7 +29,22 @@ CauseCounts causes_of(const Tally& tally) {
   return causes;
 }
 
-void add_interval(Measured& measured, const Metric& metric, std::span<const Tally> with_one_left_out) {
+/// The interval that a share of rounds, or a rate, would have if its events were independent. Seeds that happen to
+/// agree, as when none met a rare event, prove no more than that.
+MetricInterval least_interval(const Metric& metric, const Tally& total, double value) {
+  if (metric.unit == "1/min" && total.viewed_us > 0)
+    return rate_interval(value, static_cast<double>(total.viewed_us) / 60e6);
+  // Every share of rounds but `hit_rate` is taken of the contested ones, or of about as many.
+  const bool is_of_rounds = metric.value(Tally{.shots = total.shots}) && metric.name != "hit_rate";
+  if (!is_of_rounds || total.shots.contested == 0 || (metric.unit != "points" && metric.unit != "share"))
+    return {value, value};
+  const double whole = metric.unit == "points" ? 100 : 1;
+  const MetricInterval share = share_interval(value / whole, static_cast<double>(total.shots.contested));
+  return {whole * share.low, whole * share.high};
+}
+
+void add_interval(Measured& measured, const Metric& metric, const Tally& total,
+                  std::span<const Tally> with_one_left_out) {
   const std::optional<double> value = find_figure(measured.metrics, metric.name);
   if (!value || metric.unit == "count") return;
   std::vector<double> estimates;
@@ -38,12 +54,20 @@ void add_interval(Measured& measured, const Metric& metric, std::span<const Tall
     if (!estimate || !std::isfinite(*estimate)) return;
     estimates.push_back(*estimate);
   }
+  if (metric.histogram != nullptr) {
+    std::vector<const Histogram*> rests;
+    rests.reserve(with_one_left_out.size());
+    for (const Tally& rest : with_one_left_out) rests.push_back(&metric.histogram(rest));
+    measured.intervals.emplace(metric.name, percentile_interval(metric.histogram(total), rests, metric.share));
+    return;
+  }
   const double margin = jackknife_margin(estimates);
   const double ceiling = metric.unit == "points" ? 100 : metric.unit == "share" ? 1 : HUGE_VAL;
   // An advantage is a difference, and negative when it is the other side's.
   const double lowest = metric.name.ends_with("_advantage_ms") ? -HUGE_VAL : 0;
-  measured.intervals.emplace(metric.name,
-                             MetricInterval{std::max(lowest, *value - margin), std::min(ceiling, *value + margin)});
+  const MetricInterval least = least_interval(metric, total, *value);
+  measured.intervals.emplace(metric.name, MetricInterval{std::max(lowest, std::min(*value - margin, least.low)),
+                                                         std::min(ceiling, std::max(*value + margin, least.high))});
 }
 
 }  // namespace
@@ -52,12 +76,13 @@ CaseTotals::CaseTotals(std::vector<std::string> group_names, bool mirrored)
     : group_names_(std::move(group_names)), mirrored_(mirrored), groups_(group_names_.size()) {}
 
 void CaseTotals::add(Scope& scope, std::uint64_t seed, const Tally& tally) const {
-  scope.batches[(mirrored_ ? (seed + 1) / 2 : seed) % max_seed_batches].merge(tally);
+  scope.batches[draw_of_seed(seed, mirrored_) % max_seed_batches].merge(tally);
   scope.per_seed.push_back({seed, figures_of(tally), causes_of(tally)});
 }
 
 void CaseTotals::add(const SeedTally& seed) {
   add(all_, seed.seed, seed.total());
+  all_.per_seed.back().worst_client = worst_client_figures(seed);
   for (std::size_t group = 0; group < groups_.size(); ++group) add(groups_[group], seed.seed, seed.of_group(group));
   clients_.resize(std::max(clients_.size(), seed.clients.size()));
   for (std::size_t index = 0; index < seed.clients.size(); ++index) {
@@ -92,7 +117,7 @@ Tally CaseTotals::Scope::describe(Measured& measured) const {
   measured.metrics = figures_of(total);
   measured.causes = causes_of(total);
   if (batches.size() > 1) {
-    for (const Metric& metric : metrics()) add_interval(measured, metric, with_one_left_out);
+    for (const Metric& metric : metrics()) add_interval(measured, metric, total, with_one_left_out);
   }
   measured.per_seed = per_seed;
   std::sort(measured.per_seed.begin(), measured.per_seed.end(), [](auto& a, auto& b) { return a.seed < b.seed; });

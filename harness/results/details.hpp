@@ -25,7 +25,8 @@ Details read_details(const std::filesystem::path& folder, const Summary& summary
 
 /// `path` is a summary.json, or a folder that has one.
 inline std::filesystem::path results_folder_of(const std::filesystem::path& path) {
-  return is_directory(path) ? path : path.parent_path();
+  if (is_directory(path)) return path;
+  return path.has_parent_path() ? path.parent_path() : ".";
 }
 
 /// As details.json and the page hold them.

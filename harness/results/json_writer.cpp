@@ -31,6 +31,7 @@ void write_measured(Written& json, const Measured& measured) {
   Written& seeds = json["per_seed"] = Written::array();
   for (const SeedFigures& seed : measured.per_seed) {
     seeds.push_back({{"seed", seed.seed}, {"metrics", written(seed.metrics)}, {"causes", seed.causes}});
+    if (!seed.worst_client.empty()) seeds.back()["worst_client"] = written(seed.worst_client);
   }
 }
 
@@ -48,6 +49,7 @@ Written written(const LimitVerdict& limit) {
 
 Written written(const GroupSummary& group) {
   Written json = {{"name", group.name}};
+  if (!group.cheat.empty()) json["cheat"] = group.cheat;
   json["link"] = {{"requested", written(group.link_requested)}, {"achieved", written(group.link_achieved)}};
   write_measured(json, group);
   return json;
@@ -76,11 +78,13 @@ Written written_case(const CaseSummary& result) {
   }
   json["passed"] = result.passed;
   if (!result.error.empty()) json["error"] = result.error;
+  if (!result.failure.empty()) json["failure"] = result.failure;
   if (!result.reproduce.empty()) json["reproduce"] = result.reproduce;
   json["index"] = result.index;
   json["game"] = result.game;
   json["conditions"] = result.conditions;
   json["command"] = result.command;
+  if (result.lethal) json["lethal"] = *result.lethal;
   json["duration_s"] = written(result.duration_s);
   json["fair_distance_m"] = written(result.fair_distance_m);
   json["mirrored"] = result.mirrored;
@@ -132,6 +136,7 @@ std::string summary_json(const Summary& summary) {
   Written json = {{"format", summary_format},   {"metrics_version", summary.metrics_version},
                   {"version", summary.version}, {"toolchain", summary.toolchain},
                   {"suite", summary.suite},     {"suite_cases", summary.suite_cases}};
+  for (const auto& [id, name] : summary.unplayed) json["unplayed"].push_back({{"id", id}, {"name", name}});
   Written& cases = json["cases"] = Written::array();
   for (const CaseSummary& result : summary.cases) cases.push_back(written_case(result));
   return file_text(json);

@@ -32,6 +32,7 @@ struct SeedFigures {
   std::uint64_t seed = 0;
   Figures metrics;  ///< With the counts, `rounds` and `contested`.
   CauseCounts causes;
+  Figures worst_client;  ///< Only in a case's own seeds. See `worst_client_figures`.
 };
 
 /// What is known about some clients' rounds, over all seeds.
@@ -46,6 +47,7 @@ struct GroupSummary : Measured {
   std::string name;
   /// The same keys in both (`rtt_ms`, `up_loss`, ...), but what a link does not state is not requested.
   Figures link_requested, link_achieved;
+  std::string cheat;  ///< Empty for honest clients.
 };
 
 struct ClientSummary {
@@ -82,20 +84,26 @@ struct CaseSummary : Measured {
   std::size_t index = 0;  ///< Its place in the whole suite, whichever shard played it.
   std::string game;
   std::string conditions;                 ///< A hash of everything but `[netcode]`, `[limits]`, names and seeds.
-  std::string command;                    ///< The shell command that plays this case. See `command_for_seed`.
+  std::string command;                    ///< The shell command that plays this case, with these seeds.
   std::vector<CaseParameter> parameters;  ///< In the order of their keys.
   bool mirrored = false;  ///< Each even seed replays the odd one before it, so the two are not independent.
   std::string policy;
-  Figures netcode;  ///< Every other setting in effect.
+  Figures netcode;             ///< Every other setting in effect.
+  std::optional<bool> lethal;  ///< Unknown for logs, and in the first release's results.
   double duration_s = 0;
   double fair_distance_m = 0;
-  bool passed = true;     ///< No error, and every limit held.
+  bool passed = true;     ///< No error or failure, and every limit held.
   std::string error;      ///< Why there is no result to trust, as when nothing was contested.
-  std::string reproduce;  ///< With an error, the shell command that plays a seed that had it.
+  std::string failure;    ///< Why it failed whatever its limits say: a client never played.
+  std::string reproduce;  ///< With either, the shell command that plays a seed that had it.
   std::vector<LimitVerdict> limits;
   std::vector<GroupSummary> groups;
   std::vector<ClientSummary> clients;
   std::map<std::string, Figures, std::less<>> weapons;  ///< The metrics of each kind of round.
+};
+
+struct UnplayedCase {
+  std::string id, name;
 };
 
 struct Summary {
@@ -105,6 +113,7 @@ struct Summary {
   std::string suite;            ///< A hash of all the suite's cases, settings and seeds. Shards of one run share it.
   std::size_t suite_cases = 0;  ///< More than `cases.size()` in a shard, or after an interruption.
   std::vector<CaseSummary> cases;
+  std::vector<UnplayedCase> unplayed;  ///< Those that the run was to play, and had not finished.
 };
 
 /// With this build's versions and toolchain, and no cases.
@@ -117,9 +126,12 @@ Summary read_summary(const std::filesystem::path& path);
 /// `source` names the text in errors.
 Summary parse_summary(std::string_view json, std::string_view source);
 
+/// A `CaseSummary::command`, from the `fairshot run` that selects the case.
+std::string command_for_seeds(std::string_view run, std::uint64_t first_seed, std::uint64_t seeds);
 /// The shell command that plays one seed of a case again. Empty for results that `fairshot run` did not make.
-inline std::string command_for_seed(const CaseSummary& result, std::uint64_t seed) {
-  return result.command.empty() ? "" : result.command + " --seed " + std::to_string(seed) + " --shots";
-}
+std::string command_for_seed(const CaseSummary& result, std::uint64_t seed);
+
+/// Seeds with the same number are not independent: they are a mirrored pair.
+inline std::uint64_t draw_of_seed(std::uint64_t seed, bool mirrored) { return mirrored ? (seed + 1) / 2 : seed; }
 
 }  // namespace fairshot::harness

@@ -11,7 +11,7 @@
 namespace fairshot::harness {
 namespace {
 
-constexpr std::size_t max_summary_bytes = std::size_t{1} << 30;
+constexpr std::size_t max_summary_bytes = std::size_t{1} << 31;
 constexpr int max_parameter_depth = 32;
 
 /// A value that knows its way from the root, for errors. It must not outlive the value that it came from.
@@ -93,6 +93,12 @@ void read(const Stored& stored, SeedFigures& seed) {
   read(stored["seed"], seed.seed);
   read(stored["metrics"], seed.metrics);
   stored.read_if_there("causes", seed.causes);
+  stored.read_if_there("worst_client", seed.worst_client);
+}
+
+void read(const Stored& stored, UnplayedCase& unplayed) {
+  read(stored["id"], unplayed.id);
+  read(stored["name"], unplayed.name);
 }
 
 void read_measured(const Stored& stored, Measured& measured) {
@@ -104,6 +110,7 @@ void read_measured(const Stored& stored, Measured& measured) {
 
 void read(const Stored& stored, GroupSummary& group) {
   read(stored["name"], group.name);
+  stored.read_if_there("cheat", group.cheat);
   read_measured(stored, group);
   if (!stored.has("link")) return;
   stored["link"].read_if_there("requested", group.link_requested);
@@ -147,6 +154,8 @@ void read(const Stored& stored, CaseSummary& result) {
   read_measured(stored, result);
   stored.read_if_there("parameters", result.parameters);
   stored.read_if_there("error", result.error);
+  stored.read_if_there("failure", result.failure);
+  stored.read_if_there("lethal", result.lethal);
   stored.read_if_there("reproduce", result.reproduce);
   stored.read_if_there("index", result.index);
   stored.read_if_there("game", result.game);
@@ -187,6 +196,7 @@ Summary parse_summary(std::string_view text, std::string_view source) {
   root.read_if_there("toolchain", summary.toolchain);
   root.read_if_there("suite", summary.suite);
   root.read_if_there("suite_cases", summary.suite_cases);
+  root.read_if_there("unplayed", summary.unplayed);
   std::set<std::string_view> ids;
   for (const CaseSummary& result : summary.cases) {
     if (!ids.insert(result.id).second) root.refuse(fmt::format("has the case '{}' twice", result.id));

@@ -1,6 +1,7 @@
 // Wall-clock figures, which are kept out of summary.json so that it stays the same from run to run.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -20,5 +21,7 @@ struct Timing {
 
 /// The text of timing.json.
 std::string timing_json(const Timing& timing);
+/// The cases' times alone. Empty if `folder` has no timing.json that can be understood.
+Timing read_timing(const std::filesystem::path& folder);
 
 }  // namespace fairshot::harness

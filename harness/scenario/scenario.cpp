@@ -73,7 +73,7 @@ std::string case_id(const Case& of) {
 class CaseList {
  public:
   explicit CaseList(const ScenarioOptions& options) : options_(options), reader_(options.games) {
-    for (const std::string& file : options.plugin_files) arguments_ += " --plugin " + path_for_command(file);
+    for (const std::string& file : options.plugin_files) plugins_ += " --plugin " + path_for_command(file);
     for (const std::string& set : options.sets) {
       sets_.push_back(parse_assignment(set));
       arguments_ += " --set " + shell_word(set);
@@ -88,6 +88,14 @@ class CaseList {
           fmt::format("{}: the suite has more than the limit of {} cases", file.string(), max_suite_cases));
     }
     for (std::size_t index = 0; index < sweep.size(); ++index) add(sweep.at(index), file);
+    const std::span<Case> added = std::span(cases_).last(sweep.size());
+    // A plug-in that no case plays would be refused.
+    const std::string plugins = any_plays_a_plugin(added, options_) ? plugins_ : "";
+    for (Case& one : added) {
+      one.command = fmt::format("fairshot run {}{}{}", path_for_command(file), plugins, arguments_);
+      if (!one.parameters.empty())
+        one.command += (one.id.starts_with('-') ? " --case=" : " --case ") + shell_word(one.id);
+    }
   }
 
   std::vector<Case> take() { return std::move(cases_); }
@@ -101,9 +109,6 @@ class CaseList {
     added.seeds = options_.seeds.value_or(added.seeds);
     added.match.transport = options_.transport;
     added.plugin_build = options_.plugin_build;
-    added.command = fmt::format("fairshot run {}{}", path_for_command(file), arguments_);
-    if (!added.parameters.empty())
-      added.command += (added.id.starts_with('-') ? " --case=" : " --case ") + shell_word(added.id);
     validate(added.match);
 
     if (const auto [first, is_new] = files_by_id_.emplace(added.id, file); !is_new) {
@@ -123,13 +128,19 @@ class CaseList {
   const ScenarioOptions& options_;
   CaseReader reader_;
   std::vector<TomlValue> sets_;
-  std::string arguments_;
+  std::string plugins_, arguments_;
   std::vector<Case> cases_;
   std::map<std::string, fs::path> files_by_id_;
   std::uint64_t seed_figures_ = 0;
 };
 
 }  // namespace
+
+bool any_plays_a_plugin(std::span<const Case> cases, const ScenarioOptions& options) {
+  return std::ranges::any_of(cases, [&](const Case& one) {
+    return std::ranges::count(options.games.first(options.plugin_games), one.match.game.name, &GameMaker::name) > 0;
+  });
+}
 
 std::vector<Case> load_cases(std::span<const fs::path> paths, const ScenarioOptions& options) {
   struct Loaded {

@@ -19,7 +19,7 @@ inline constexpr std::uint64_t max_suite_seed_figures = 500'000;
 struct Case {
   std::string id, name;
   std::vector<CaseParameter> parameters;
-  std::string command;  ///< As `CaseSummary::command`.
+  std::string command;  ///< The `fairshot run` that selects it, without its seeds.
   MatchSpec match;
   std::uint64_t first_seed = 1, seeds = 4;
   std::vector<Limit> limits;
@@ -34,7 +34,10 @@ struct ScenarioOptions {
   Transport transport = Transport::virtual_link;
   std::vector<std::string> plugin_files;  ///< Where some of `games` came from.
   std::string plugin_build;               ///< Changes when one of them is rebuilt.
+  std::size_t plugin_games = 0;           ///< How many, at the front of `games`.
 };
+
+bool any_plays_a_plugin(std::span<const Case> cases, const ScenarioOptions& options);
 
 /// Each path is a scenario, or a folder of them. Throws `InputError`.
 std::vector<Case> load_cases(std::span<const std::filesystem::path> paths, const ScenarioOptions& options);

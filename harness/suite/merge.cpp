@@ -32,6 +32,7 @@ void check_same_suite(const PartialResults& part, const Summary& whole, std::str
 Summary merged(std::span<const PartialResults> parts) {
   Summary whole = parts.front().summary;
   whole.cases.clear();
+  whole.unplayed.clear();
   std::map<std::size_t, const PartialResults*> sources;
   for (const PartialResults& part : parts) {
     check_same_suite(part, whole, parts.front().folder.string());

@@ -40,6 +40,7 @@ ScenarioResult played_scenario(const std::vector<Case>& cases, unsigned jobs) {
     CaseResult& kept = result.cases[summary.index] = {summary.id, {summary.metrics}};
     for (const GroupSummary& group : summary.groups) kept.groups[group.name] = {group.metrics};
     if (!summary.error.empty()) kept.failures.push_back(summary.error);
+    if (!summary.failure.empty()) kept.failures.push_back(summary.failure);
     for (const LimitVerdict& limit : summary.limits) {
       if (!limit.passed) kept.failures.push_back(broken_limit_text(limit));
     }

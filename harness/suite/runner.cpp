@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "harness/match/timeline_recorder.hpp"
+#include "harness/output/output_folder.hpp"
 #include "harness/recording/recorder.hpp"
+#include "harness/results/absent_clients.hpp"
 #include "harness/results/case_totals.hpp"
 #include "harness/scenario/fingerprints.hpp"
 #include "harness/scoring/shots_csv.hpp"
@@ -44,17 +46,19 @@ CaseSummary unplayed_summary(const Case& one, std::size_t index, const Playable&
   result.index = index;
   result.game = one.match.game.name;
   result.conditions = conditions_hash(one.match);
-  result.command = one.command;
+  result.command = command_for_seeds(one.command, one.first_seed, one.seeds);
   result.parameters = one.parameters;
   result.policy = policy_names[static_cast<std::size_t>(one.match.settings.policy)];
   for (const SettingKey& key : setting_keys()) {
     if (key.kind != SettingKey::Kind::policy) result.netcode.emplace(key.name, key.get(one.match.settings));
   }
+  result.lethal = one.match.lethal;
   result.duration_s = one.match.duration_s;
   result.fair_distance_m = one.match.fair_distance_m.value_or(game.fair_distance_m());
   for (const ClientGroup& group : one.match.groups) {
-    result.groups.emplace_back().link_requested =
-        link_figures(requested_figures(group.link.up), requested_figures(group.link.down));
+    GroupSummary& own = result.groups.emplace_back();
+    own.link_requested = link_figures(requested_figures(group.link.up), requested_figures(group.link.down));
+    if (group.cheat != Cheat::none) own.cheat = cheat_names[static_cast<std::size_t>(group.cheat)];
   }
   return result;
 }
@@ -63,7 +67,7 @@ CaseSummary unplayed_summary(const Case& one, std::size_t index, const Playable&
 class OpenCase {
  public:
   OpenCase(const Case& one, std::size_t index)
-      : case_(one), index_(index), totals_(group_names(one.match), one.match.mirror) {}
+      : case_(one), index_(index), totals_(group_names(one.match), one.match.mirror), absent_(one.match) {}
 
   /// Any number of threads may play different seeds. The one that ends the last is given the result.
   std::optional<FinishedCase> play(std::uint64_t seed, const SuiteRun& run, MatchHooks hooks) {
@@ -72,8 +76,11 @@ class OpenCase {
     std::optional<std::string> error;
     TimelineRecorder recorder(case_.match, hooks);
     std::vector<Clip> clips;
+    const std::string recording = recording_name(index_, case_.id, seed);
+    const std::filesystem::path file = run.record_in != nullptr ? run.record_in->start_recording(recording) : "";
     try {
-      const std::unique_ptr<Recorder> replay = recorder_for(seed, run);
+      const std::unique_ptr<Recorder> replay =
+          run.clips || !file.empty() ? Recorder::create(case_.match, case_.id, seed, file) : nullptr;
       if (replay) hooks.observer = replay->observer();
       tally = run.shots == nullptr ? play_match(case_.match, seed, hooks)
                                    : play_with_shots(seed, *run.shots, std::move(hooks));
@@ -82,12 +89,18 @@ class OpenCase {
     } catch (...) {
       error = thrown_text();
     }
+    // A seed that could not be played keeps its recording too.
+    const std::string kept_as = exists(file) ? run.record_in->keep_recording(recording, file) : "";
     const std::chrono::duration<double> busy = std::chrono::steady_clock::now() - start;
 
     const std::lock_guard lock(mutex_);
     busy_s_ += busy.count();
-    if (tally) totals_.add(*tally);
-    if (tally) keep_if_worst(recorder, seed);
+    if (!kept_as.empty()) recordings_[recording] = kept_as;
+    if (tally) {
+      totals_.add(*tally);
+      absent_.add(*tally);
+      keep_if_worst(recorder, seed);
+    }
     clips_.add(std::move(clips));
     if (error && (!first_error_ || seed < first_error_->first)) first_error_.emplace(seed, *error);
     return ++seeds_done_ == case_.seeds ? std::optional(finish()) : std::nullopt;
@@ -103,11 +116,6 @@ class OpenCase {
     return names;
   }
 
-  std::unique_ptr<Recorder> recorder_for(std::uint64_t seed, const SuiteRun& run) const {
-    if (run.record_in.empty()) return run.clips ? Recorder::create(case_.match, case_.id, seed) : nullptr;
-    return Recorder::create(case_.match, case_.id, seed, recording_path(run.record_in, index_, case_.id, seed));
-  }
-
   std::optional<SeedTally> play_with_shots(std::uint64_t seed, const ShotSpool& shots, MatchHooks hooks) const {
     constexpr std::size_t block_bytes = 1 << 16;
     AtomicFile file(shots.piece(index_, seed));
@@ -121,7 +129,7 @@ class OpenCase {
     };
     std::optional<SeedTally> tally = play_match(case_.match, seed, hooks);
     file.stream() << rows;
-    file.commit();
+    if (tally) file.commit();
     return tally;
   }
 
@@ -142,17 +150,21 @@ class OpenCase {
       result.reproduce = command_for_seed(result, first_error_->first);
     }
     totals_.describe(result);
+    absent_.judge(result);
     check_limits(case_.limits, totals_, result);
     CaseDetails details{timeline_, rounds_in_use(*game, result)};
     std::vector<std::string> clips = clips_.worst(result.causes);
-    return {std::move(result), busy_s_, std::move(details), std::move(clips)};
+    const double simulated_s = (case_.match.warmup_s + case_.match.duration_s) * static_cast<double>(case_.seeds);
+    return {std::move(result), {case_.id, busy_s_, simulated_s}, std::move(details), std::move(clips), recordings_};
   }
 
   const Case& case_;
   std::size_t index_;
   std::mutex mutex_;
   CaseTotals totals_;
+  AbsentClients absent_;
   CaseClips clips_;
+  RecordingNames recordings_;
   std::uint64_t seeds_done_ = 0;
   double busy_s_ = 0;
   std::optional<Timeline> timeline_;
@@ -178,10 +190,17 @@ class SeedPool {
 
   void play() {
     const std::size_t workers = std::min<std::uint64_t>(std::max(run_.jobs, 1U), seeds_);
-    while (workers_.size() < workers) workers_.emplace_back([this] { work(); });
+    try {
+      while (workers_.size() < workers) workers_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+      throw std::runtime_error(
+          fmt::format("{} threads cannot be started: there is not enough memory, or a limit forbids it", workers));
+    }
     for (bool is_over = false; !is_over;) {
       std::unique_lock lock(mutex_);
-      is_over = ended_.wait_for(lock, std::chrono::milliseconds(100), [&] { return workers_ended_ == workers; });
+      changed_.wait_for(lock, std::chrono::milliseconds(100),
+                        [&] { return workers_ended_ == workers || !finished_.empty(); });
+      is_over = workers_ended_ == workers;
       std::vector<FinishedCase> finished = std::exchange(finished_, {});
       const SuiteProgress progress{work_ > 0 ? work_done_ / work_ : 1, seeds_done_, seeds_};
       lock.unlock();
@@ -216,7 +235,9 @@ class SeedPool {
     count_work(1);
     const std::lock_guard lock(mutex_);
     ++seeds_done_;
-    if (finished) finished_.push_back(std::move(*finished));
+    if (!finished) return;
+    finished_.push_back(std::move(*finished));
+    changed_.notify_one();
   }
 
   void work() {
@@ -231,7 +252,7 @@ class SeedPool {
     const std::lock_guard lock(mutex_);
     if (failure) failure_ = failure;
     ++workers_ended_;
-    ended_.notify_one();
+    changed_.notify_one();
   }
 
   std::span<const Case> cases_;
@@ -244,7 +265,7 @@ class SeedPool {
   std::vector<std::thread> workers_;
 
   std::mutex mutex_;  ///< Guards what follows.
-  std::condition_variable ended_;
+  std::condition_variable changed_;
   std::size_t next_case_ = 0, workers_ended_ = 0;
   std::uint64_t next_seed_ = 0, seeds_done_ = 0;
   std::shared_ptr<OpenCase> open_;

@@ -1,11 +1,14 @@
 // Plays cases, their seeds in parallel. Results do not depend on the number of threads.
 #pragma once
 
+#include "harness/output/manifest.hpp"
 #include "harness/results/details.hpp"
+#include "harness/results/timing.hpp"
 #include "harness/scenario/scenario.hpp"
 
 namespace fairshot::harness {
 
+class OutputFolder;
 class ShotSpool;
 
 struct SuiteProgress {
@@ -15,9 +18,10 @@ struct SuiteProgress {
 
 struct FinishedCase {
   CaseSummary result;
-  double busy_s = 0;  ///< Wall-clock time, summed over its seeds.
+  Timing::OfCase timing;
   CaseDetails details;
   std::vector<std::string> clips;  ///< Recordings of its worst rounds, if they were asked for.
+  RecordingNames recordings;
 };
 
 /// The callbacks run on the calling thread.
@@ -26,9 +30,9 @@ struct SuiteRun {
   const ShotSpool* shots = nullptr;         ///< Where to leave each seed's rows, if they are wanted.
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, cases that are not finished are dropped.
   bool clips = false;
-  std::filesystem::path record_in;  ///< The results folder, if every seed is to be recorded.
+  const OutputFolder* record_in = nullptr;  ///< If every seed is to be recorded.
   std::function<void(FinishedCase)> on_case;
-  std::function<void(const SuiteProgress&)> on_progress;  ///< About ten times a second.
+  std::function<void(const SuiteProgress&)> on_progress;  ///< Ten times a second, and after each case.
 };
 
 /// Plays the cases at the places `chosen`. A seed that throws becomes its case's error, and the others go on.

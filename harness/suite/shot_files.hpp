@@ -5,28 +5,23 @@
 
 namespace fairshot::harness {
 
-/// A folder for the rows of seeds that finish in any order. It is removed with the object.
+/// A folder for the rows of seeds that finish in any order.
 class ShotSpool {
  public:
-  explicit ShotSpool(const std::filesystem::path& results_folder);
-  ShotSpool(const ShotSpool&) = delete;
-  ShotSpool& operator=(const ShotSpool&) = delete;
-  ~ShotSpool();
+  explicit ShotSpool(std::filesystem::path folder);
 
   /// Where one seed's rows go.
   std::filesystem::path piece(std::size_t case_index, std::uint64_t seed) const;
+  bool has(const CaseSummary& result) const;
 
-  /// Takes in the rows of a folder's shots.csv, whose cases `summary` lists. Throws `InputError` if the two disagree.
-  void take_in(const std::filesystem::path& results_folder, const Summary& summary) const;
-
-  /// Writes the results folder's shots.csv, with the rows of these cases, and uses up their pieces.
-  void write_shots(const Summary& summary) const;
+  /// Takes in the rows of a shots.csv, whose cases `summary` lists. Throws `InputError` if the two disagree.
+  void take_in(const std::filesystem::path& file, const Summary& summary);
+  /// Writes shots.csv into `folder`, with the rows of these cases.
+  void write_shots(const std::filesystem::path& folder, const Summary& summary) const;
 
  private:
-  std::filesystem::path results_folder_, folder_;
+  std::filesystem::path folder_;
+  std::string header_;  ///< That of the rows taken in, which an earlier release may have written.
 };
-
-/// Removes the shots.csv of an earlier run, which would not match new results. Any other file of that name stays.
-void remove_old_shots(const std::filesystem::path& results_folder);
 
 }  // namespace fairshot::harness

@@ -37,7 +37,8 @@ struct CaseResult {
   std::string id;  ///< "far", or "far/netcode.policy=rewind".
   MetricValues metrics;
   std::map<std::string, MetricValues, std::less<>> groups;
-  /// A line for each broken limit, and for a case that has no result to trust: the game threw, or nothing was hit.
+  /// A line for each broken limit, for clients that never played, and for a case that has no result to trust: the game
+  /// threw, or nothing was hit.
   std::vector<std::string> failures;
 
   bool passed() const { return failures.empty(); }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "support/command.hpp"
 
@@ -61,6 +62,88 @@ TEST(GateCommand, UpdateSparesWhatIsNoBaseline) {
   EXPECT_EQ(run_shell(folder.path(), "fairshot gate notes.txt run --update").status, 2);
   EXPECT_EQ(read_text(folder.path() / "notes.txt"), "keep me");
   EXPECT_EQ(run_shell(folder.path(), "fairshot gate run run/summary.json --update").status, 2);
+}
+
+TEST(GateCommand, NeverWritesItsVerdictOverABaseline) {
+  const ScratchFolder folder;
+  folder.write("run/summary.json", results_with(99.5, 5));
+  ASSERT_EQ(run_shell(folder.path(), "fairshot gate base/gate.json run --update").status, 0);
+  const std::string baseline = read_text(folder.path() / "base/gate.json");
+  const CommandResult result = run_shell(folder.path(), "fairshot gate base/gate.json run --out base");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("base/gate.json: it would be replaced"));
+  EXPECT_EQ(read_text(folder.path() / "base/gate.json"), baseline);
+  EXPECT_EQ(run_shell(folder.path(), "ls -A base").out, "gate.json\n");
+}
+
+TEST(GateCommand, UpdateWritesThroughALink) {
+  const ScratchFolder folder;
+  folder.write("good/summary.json", results_with(99.5, 5));
+  folder.write("bad/summary.json", results_with(96.5, 35));
+  const CommandResult result = run_shell(folder.path(), R"sh(set -e
+    mkdir kept links; ln -s ../kept/base.json links/base.json
+    fairshot gate links/base.json good --update
+    chmod 640 kept/base.json
+    fairshot gate links/base.json bad --update
+    test -L links/base.json; test $(stat -c %a kept/base.json) = 640
+    fairshot gate kept/base.json bad)sh");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
+TEST(GateCommand, UpdateKeepsTheCasesThatWereNotPlayed) {
+  const ScratchFolder folder;
+  nlohmann::json both = nlohmann::json::parse(results_with(99.5, 5));
+  both["cases"].push_back(both["cases"][0]);
+  both["cases"][1]["id"] = "other";
+  folder.write("both.json", both.dump());
+  folder.write("one.json", results_with(96.5, 35));
+  const auto scores_after = [&](const std::string& arguments) {
+    EXPECT_EQ(run_shell(folder.path(), "fairshot gate base.json --update " + arguments).status, 0);
+    const nlohmann::json baseline = nlohmann::json::parse(read_text(folder.path() / "base.json"));
+    std::vector<double> scores;
+    for (const nlohmann::json& kept : baseline["cases"]) scores.push_back(kept["metrics"]["score"]);
+    return scores;
+  };
+  EXPECT_EQ(scores_after("both.json"), (std::vector{99.5, 99.5}));
+  EXPECT_EQ(scores_after("one.json"), (std::vector{96.5, 99.5}));
+  EXPECT_EQ(scores_after("one.json --drop-missing"), std::vector{96.5});
+}
+
+TEST(GateCommand, AFewWrongedShootersAmongManyRegress) {
+  const ScratchFolder folder;
+  struct Round {
+    bool seen = true, registered = true;
+    int confirm_ms = 100;
+  };
+  // Each of 64 shooters fires 40 rounds a seed. About half hit, and one hit in twenty is refused.
+  const auto score = [&](const std::string& name, unsigned stream, const std::function<void(int, Round&)>& wrong) {
+    std::minstd_rand random(stream);
+    std::string log = "seed,shooter,round,seen_target,registered_target,ghost_m,confirm_ms\n";
+    for (int row = 0; row < 6 * 64 * 40; ++row) {
+      const int shooter = row / 40 % 64;
+      Round round{.seen = random() % 100 < 50, .confirm_ms = static_cast<int>(80 + random() % 40)};
+      round.registered = round.seen && random() % 100 < 95;
+      wrong(shooter, round);
+      const bool hit = round.seen && round.registered;
+      log += fmt::format("{},p{},{},{},{},{},{}\n", 1 + row / (64 * 40), shooter, row % 40, round.seen ? "x" : "",
+                         hit ? "x" : "", hit ? "0.1" : "", hit ? std::to_string(round.confirm_ms) : "");
+    }
+    folder.write(name + ".csv", log);
+    return run_shell(folder.path(),
+                     fmt::format("fairshot score {0}.csv --out {0} >&2 && fairshot gate base {0}", name));
+  };
+  score("base", 1, [](int, Round&) {});
+  EXPECT_EQ(score("same", 2, [](int, Round&) {}).status, 0);
+  const std::pair<const char*, std::function<void(int, Round&)>> faults[] = {
+      {"score of the worst client", [](int shooter, Round& round) { round.registered &= shooter != 7; }},
+      {"hit_rate of the worst client", [](int shooter, Round& round) { round.seen &= shooter != 7; }},
+      {"hit_rate went", [](int shooter, Round& round) { round.seen &= shooter % 2 == 0; }},
+      {"contested went", [](int, Round& round) { round.seen &= round.confirm_ms % 10 == 0; }},
+      {"confirm_p95_ms of the worst client",
+       [](int shooter, Round& round) { round.confirm_ms += shooter < 3 ? 9000 : 0; }}};
+  for (const auto& [symptom, wrong] : faults) {
+    EXPECT_THAT(score("worse", 2, wrong).out, AllOf(HasSubstr("1 regressed"), HasSubstr(symptom)));
+  }
 }
 
 TEST(TraceCommand, PrintsWhatItUnderstood) {

@@ -84,11 +84,26 @@ TEST_F(PluginCommands, RefusesWhatCannotBeLoadedOrPlayed) {
   }
 }
 
-TEST_F(PluginCommands, InitNamesThePluginsGameAndRunSaysWhenItIsNotPlayed) {
+TEST_F(PluginCommands, InitNamesThePluginsGameAndRunRefusesNotToPlayIt) {
   EXPECT_THAT(run("fairshot init --plugin toy.so").out, HasSubstr("fairshot run scenario.toml --plugin toy.so"));
   EXPECT_THAT(file("scenario.toml"), HasSubstr("game = \"toy\""));
   EXPECT_EQ(run("fairshot run scenario.toml --plugin toy.so --plugin ./toy.so --list").err, "");
-  EXPECT_THAT(run("fairshot run s.toml --plugin toy.so --set game=arena --list").err, HasSubstr("--set game=toy"));
+  for (const std::string command : {"run s.toml --set game=arena", "run scenarios/gate", "verify arena"}) {
+    const CommandResult result = run("fairshot " + command + " --plugin toy.so");
+    EXPECT_EQ(result.status, 2) << command;
+    EXPECT_THAT(result.err, HasSubstr("--set game=toy"));
+  }
+}
+
+TEST_F(PluginCommands, TheCommandsOfAMixedSuiteAllWork) {
+  folder_.write("both.toml", "[[clients]]\ncount = 2\n[sweep]\ngame = ['toy', 'infantry']\n");
+  folder_.write("own.toml", "game = 'infantry'\n[[clients]]\ncount = 2\n");
+  run("fairshot run both.toml own.toml --plugin toy.so --seeds 1 --set duration_s=1");
+  const nlohmann::json cases = nlohmann::json::parse(file("results/summary.json")).at("cases");
+  ASSERT_EQ(cases.size(), 3U);
+  for (const nlohmann::json& played : cases) {
+    EXPECT_EQ(run(played.at("command").get<std::string>() + " --list").out, played.at("id").get<std::string>() + "\n");
+  }
 }
 
 TEST_F(PluginCommands, PlaysOverRealSockets) {

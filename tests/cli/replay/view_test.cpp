@@ -40,29 +40,6 @@ TEST(Clips, DoNotDependOnJobsShardsResumingOrRecording) {
   EXPECT_THAT(result.out, ::testing::EndsWith("\n1-a-netcode-policy-rewind-seed-3.fsrec\n"));
 }
 
-TEST(ResultsFolder, KeepsNothingOfEarlierResultsButOtherFiles) {
-  const ScratchFolder folder;
-  folder.write("a.toml", skirmish);
-  folder.write("log.csv", "shooter,round,seen_target,registered_target,ghost_m\na,1,b,b,0.1\n");
-  folder.write("earlier/clips/mine.fsrec", "kept");
-  folder.write("earlier/recordings/0-a-seed-1-before.fsrec", "kept");
-  const CommandResult result = run_shell(folder.path(), R"sh(set -e
-    fairshot run a.toml --seeds 1 --record --out earlier >/dev/null
-    fairshot gate earlier earlier --out earlier >/dev/null
-    for command in "run a.toml --seeds 1 --set duration_s=4" "merge clean" "score log.csv"; do
-      rm -rf used; cp -r earlier used
-      fairshot $command --out used >/dev/null
-      fairshot $command --out new >/dev/null
-      rm used/clips/mine.fsrec used/recordings/0-a-seed-1-before.fsrec
-      test "$(cd used; find . -type f | sort)" = "$(cd new; find . -type f | sort)"
-      rm -rf clean; mv new clean
-    done
-    cp clean/summary.json clean/gate.json
-    fairshot score log.csv --out clean >/dev/null
-    test -e clean/gate.json)sh");
-  EXPECT_EQ(result.status, 0) << result.err;
-}
-
 TEST(RunCommand, PointsToTheRecordingWithTheLowestScore) {
   const ScratchFolder folder;
   folder.write("a.toml", skirmish);
@@ -76,7 +53,10 @@ TEST(ViewCommand, WritesOnePageAndLosesNothing) {
   const std::string clip = read_text("tests/reports/replay/format-1.fsrec");
   folder.write("a.fsrec", clip);
   folder.write("b.html", clip);
+  folder.write("b.fsrec", clip);
+  folder.write("mine.html", "<!doctype html>\n");
   EXPECT_EQ(run_shell(folder.path(), "fairshot view a.fsrec").out, "a.html\n");
+  EXPECT_EQ(run_shell(folder.path(), "fairshot view a.fsrec").status, 0);
   const std::string page = read_text(folder.path() / "a.html");
   EXPECT_THAT(page, HasSubstr("data-replay"));
 
@@ -84,6 +64,8 @@ TEST(ViewCommand, WritesOnePageAndLosesNothing) {
                                              {".", "is a folder"},
                                              {"a.html --out c.html", "not a Fairshot recording"},
                                              {"b.html", "would replace the recording"},
+                                             {"a.fsrec --out b.fsrec", "is not a replay page"},
+                                             {"a.fsrec --out mine.html", "is not a replay page"},
                                              {"a.fsrec --out nowhere/a.html", "cannot be written"},
                                              {"a.fsrec --from 5 --to 4", "later than --from"},
                                              {"a.fsrec --from 500", "nothing in the time"}}) {
@@ -93,6 +75,7 @@ TEST(ViewCommand, WritesOnePageAndLosesNothing) {
   }
   EXPECT_TRUE(read_text(folder.path() / "a.html") == page);
   EXPECT_TRUE(read_text(folder.path() / "b.html") == clip);
+  EXPECT_TRUE(read_text(folder.path() / "b.fsrec") == clip);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "support/command.hpp"
 
@@ -43,11 +44,14 @@ class RunCommand : public ::testing::Test {
   }
 
   void expect_same_results(const std::string& a, const std::string& b) const {
-    for (const std::string file :
-         {"/summary.json", "/shots.csv", "/junit.xml", "/summary.md", "/details.json", "/report.html"}) {
+    for (const std::string file : {"/summary.json", "/shots.csv", "/summary.md", "/details.json", "/report.html"}) {
       EXPECT_FALSE(text(a + file).empty()) << file;
       EXPECT_TRUE(text(a + file) == text(b + file)) << file << " differs in " << b;
     }
+    const auto untimed = [&](const std::string& out) {
+      return shell("sed 's/ time=\"[0-9.]*\"//' " + out + "/junit.xml").out;
+    };
+    EXPECT_EQ(untimed(a), untimed(b));
   }
 
   ScratchFolder folder_;
@@ -124,22 +128,75 @@ TEST_F(RunCommand, JobsShardsAndResumingLeaveNoMarkOnResults) {
   EXPECT_EQ(nlohmann::json::parse(text("part2/timing.json"))["cases"].size(), 2);
 }
 
-TEST_F(RunCommand, ABrokenLimitPrintsACommandThatPlaysTheWorstSeedAgain) {
-  const CommandResult result = shell(
-      "fairshot run s.toml --set 'limits.groups.far.agreement={ min = 0.99 }' --case \"it's "
-      "short/netcode.policy=none\"");
-  EXPECT_EQ(result.status, 1) << result.err;
-  EXPECT_THAT(text("results/junit.xml"), HasSubstr("failures=\"1\""));
-  const nlohmann::json failed = cases("results")[0];
-  const nlohmann::json& limit = failed["limits"][0];
-  EXPECT_THAT(result.out, HasSubstr(limit["reproduce"].get<std::string>()));
+TEST_F(RunCommand, EveryCommandThatResultsPrintGivesTheSameFiguresAndReplacesNothing) {
+  folder_.write("s.toml", short_battle.substr(short_battle.find("duration_s"),
+                                              short_battle.find("[sweep]") - short_battle.find("duration_s")));
+  const std::string run =
+      "fairshot run s.toml --seed 3 --seeds 2 --set 'limits.groups.far.agreement={ min = 2 }' --set duration_s=8 ";
+  shell(run + "--set netcode.policy=reconstruct --out good");
+  std::string terminal = shell(run + "--set netcode.policy=none").out;
+  terminal += shell("fairshot gate good results/seed-3 --out results/seed-3").out;
+  const nlohmann::json played = cases("results/seed-3").at(0);
+  ASSERT_EQ(played["passed"], false);
 
-  EXPECT_EQ(shell(limit["reproduce"]).status, 1);
-  const int seed = limit["worst_seed"];
-  const nlohmann::json again = cases("results/seed-" + std::to_string(seed));
-  ASSERT_EQ(again.size(), 1);
-  EXPECT_EQ(again[0]["metrics"], failed["per_seed"][seed - 1]["metrics"]);
-  EXPECT_EQ(cases("results")[0], failed);
+  // Every report must show commands, and only these.
+  const nlohmann::json verdict = nlohmann::json::parse(text("results/seed-3/gate.json"))["cases"][0];
+  const std::vector<std::string> commands = {played["command"], played["limits"][0]["reproduce"], verdict["reproduce"]};
+  folder_.write("results/seed-3/terminal", terminal);
+  for (const std::string file :
+       {"terminal", "summary.md", "junit.xml", "report.html", "gate.md", "gate.xml", "gate.html"}) {
+    const std::string shown = text("results/seed-3/" + file);
+    constexpr std::string_view start = "fairshot run s.toml";
+    EXPECT_THAT(shown, HasSubstr(start)) << file;
+    for (std::size_t at = shown.find(start); at != std::string::npos; at = shown.find(start, at + 1)) {
+      EXPECT_THAT(commands, ::testing::Contains(shown.substr(at, shown.find_first_of("\"<\n", at) - at))) << file;
+    }
+  }
+
+  std::set<std::string> folders = {"results/seed-3"};
+  for (const std::string& command : commands) {
+    const CommandResult result = shell(command);
+    EXPECT_EQ(result.status, 1) << command;
+    const std::size_t start = result.err.find("results/");
+    const std::string out = result.err.substr(start, result.err.find(':', start) - start);
+    EXPECT_TRUE(folders.insert(out).second) << command;
+    const nlohmann::json again = cases(out).at(0);
+    if (command == commands[0]) {
+      EXPECT_EQ(again, played);
+    } else {
+      ASSERT_EQ(again["per_seed"].size(), 1);
+      EXPECT_EQ(again["per_seed"][0], played["per_seed"].at(again["per_seed"][0]["seed"].get<int>() - 3));
+    }
+  }
+  EXPECT_EQ(cases("results/seed-3").at(0), played);
+}
+
+TEST_F(RunCommand, ACommandPicksItsOwnCaseFromASweep) {
+  succeed("fairshot run s.toml --seeds 1 --set duration_s=8");
+  const nlohmann::json played = cases("results")[1];
+  succeed(played["command"].get<std::string>() + " --out again");
+  ASSERT_EQ(cases("again").size(), 1);
+  EXPECT_EQ(cases("again")[0]["metrics"], played["metrics"]);
+}
+
+TEST_F(RunCommand, AClientThatNeverPlayedFailsItsCase) {
+  for (const std::string absence :
+       {"link.loss=1", "leave_s=1", "link.phases=[{ at_s = 0.5, for_s = 99, outage = true }]"}) {
+    const CommandResult result = shell(
+        "fairshot run s.toml --set netcode.policy=reconstruct --set warmup_s=2 --set link.rtt_ms=20 "
+        "--set clients.near.count=6 --set duration_s=5 --set 'clients.far." +
+        absence + "'");
+    EXPECT_EQ(result.status, 1) << absence << result.err;
+    EXPECT_THAT(result.out, HasSubstr("3 of 9 clients never played in seed 1: client 6, in far")) << absence;
+    EXPECT_THAT(text("results/junit.xml"), HasSubstr("failures=\"1\"")) << absence;
+  }
+}
+
+TEST_F(RunCommand, SaysPlainlyThatMemoryRanOut) {
+  if (shell("ulimit -v 200000; fairshot --version").status != 0) GTEST_SKIP() << "a sanitizer needs more address space";
+  const CommandResult result = shell("ulimit -v 200000; fairshot gate /dev/zero /dev/zero");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_EQ(result.err, "fairshot: there is not enough memory to finish this\n");
 }
 
 TEST_F(RunCommand, NothingContestedIsAnErrorAndHasNoScore) {
@@ -160,6 +217,8 @@ TEST_F(RunCommand, AStoppedOrKilledRunKeepsItsFinishedCases) {
     EXPECT_EQ(result.status, signal == "TERM" ? 3 : 128 + 9);
     ASSERT_EQ(cases(signal).size(), 1);
     EXPECT_EQ(cases(signal)[0]["duration_s"], 3);
+    EXPECT_THAT(text(signal + "/junit.xml"), HasSubstr(R"(tests="2" failures="0" errors="1")"));
+    EXPECT_THAT(text(signal + "/summary.md"), HasSubstr("unfinished, with 1 case still to play"));
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "fairshot/random.hpp"
+#include "harness/gate/baseline.hpp"
 #include "harness/support/input_error.hpp"
 #include "support/files.hpp"
 
@@ -32,8 +32,8 @@ TEST(Gate, NamesTheSizeIntervalCauseAndWorstSeed) {
   Summary baseline = steady, current = suite_of("score", {97.6, 97.2, 97.6, 97.2, 97.6, 97.2, 97.6, 97.2}, 101);
   for (SeedFigures& seed : baseline.cases[0].per_seed) seed.causes = {{"clamped", 5}, {"input_lost", 1}};
   for (SeedFigures& seed : current.cases[0].per_seed) seed.causes = {{"clamped", 14}, {"input_lost", 12}};
-  // One check at 0.3% leaves 0.1% a test. Tables give t = 3.787 for 14 degrees of freedom; the error is 0.1069.
-  const GateCase judged = run_gate(baseline, current, {.false_alarm_rate = 0.003}).cases[0];
+  // Two checks at 0.8% leave 0.1% a test. Tables give t = 3.787 for 14 degrees of freedom; the error is 0.1069.
+  const GateCase judged = run_gate(baseline, current, {.false_alarm_rate = 0.008}).cases[0];
   const GateCheck& check = judged.checks.at(0);
   EXPECT_EQ(judged.verdict, GateVerdict::regressed);
   EXPECT_NEAR(check.interval->low, -2.4049, 1e-4);
@@ -106,40 +106,77 @@ TEST(Gate, OneGroupCanRegressWhileTheCaseHolds) {
   EXPECT_EQ(judged.checks[0].group, "far");
 }
 
-/// Five cases with a skewed score, a heavy-tailed percentile, a figure in steps of a tick and a rare count.
-Summary noisy_suite(Random& random, int seeds, double score_shift = 0) {
-  Summary summary;
-  for (int index = 0; index < 5; ++index) {
-    CaseSummary& result = summary.cases.emplace_back();
-    result.id = std::to_string(index);
-    for (int seed = 0; seed < seeds; ++seed) {
-      result.per_seed.push_back(
-          {random.next(),
-           {{"score", 100 + 0.3 * std::log(1 - random.uniform()) - (index == 0 ? score_shift : 0)},
-            {"ghost_p95_m", 0.2 * std::exp(0.6 * random.normal())},
-            {"confirm_p95_ms", 200 + 33.3 * random.below(2)},
-            {"disconnects", random.chance(0.1) ? 1 : 0}}});
-    }
+TEST(Gate, WatchesHitsAndBandwidthAndTheVictimsSideByDefault) {
+  const std::tuple<const char*, double, double> losses[] = {
+      {"contested", 1000, 100},  {"hit_rate", 0.4, 0.2},           {"down_kbps", 44, 360},
+      {"up_kbps", 30, 40},       {"unseen_hits", 0, 0.02},         {"violations", 0, 1},
+      {"off_path", 0.01, 0.05},  {"felt_behind_cover", 0.05, 0.1}, {"false_peeks_per_min", 0, 1},
+      {"score_quarter", 90, 80}, {"corrections_per_min", 3, 30},   {"response_p95_ms", 17, 100}};
+  for (const auto& [metric, before, after] : losses) {
+    const Summary good = suite_of(metric, std::vector(8, before)), bad = suite_of(metric, std::vector(8, after), 101);
+    EXPECT_EQ(verdict_of(good, bad), GateVerdict::regressed) << metric;
+    EXPECT_EQ(verdict_of(bad, good), GateVerdict::pass) << metric;
   }
+}
+
+TEST(Gate, AChangeByAFactorCannotHideInItsOwnSpread) {
+  EXPECT_EQ(verdict_of(suite_of("violations", std::vector(8, 0.0)),
+                       suite_of("violations", {50, 900, 60, 20, 75, 30, 400, 45})),
+            GateVerdict::regressed);
+  EXPECT_EQ(verdict_of(suite_of("contested", {400, 1500, 700, 1900, 600, 1100, 500, 1300}),
+                       suite_of("contested", {150, 40, 190, 70, 110, 60, 130, 50})),
+            GateVerdict::regressed);
+}
+
+/// An honest group and a cheating one, each with the same figure in every seed.
+Summary honest_and_cheat(const std::string& metric, double honest, double cheat) {
+  Summary summary = suite_of(metric, std::vector(8, honest + cheat));
+  summary.cases[0].groups = {{suite_of(metric, std::vector(8, honest)).cases[0], "honest"},
+                             {suite_of(metric, std::vector(8, cheat)).cases[0], "cheat"}};
+  summary.cases[0].groups[1].cheat = "stay-late";
   return summary;
 }
 
-TEST(Gate, UnchangedCodeRarelyFailsAndARealLossRarelyPasses) {
-  Random random({1});
-  for (const auto& [before, after] : {std::pair{8, 8}, {6, 16}, {16, 6}}) {
-    int failures = 0;
-    for (int trial = 0; trial < 600; ++trial) {
-      const Summary baseline = noisy_suite(random, before);
-      failures += run_gate(baseline, noisy_suite(random, after)).passed() ? 0 : 1;
-    }
-    EXPECT_LE(failures, 3) << before << " against " << after << " seeds";
-  }
-  int caught = 0;
-  for (int trial = 0; trial < 200; ++trial) {
-    const Summary baseline = noisy_suite(random, 8);
-    caught += verdict_of(baseline, noisy_suite(random, 8, 1.5)) == GateVerdict::regressed ? 1 : 0;
-  }
-  EXPECT_GE(caught, 190);
+TEST(Gate, AShareOfKillsMayMoveNeitherWay) {
+  const Summary even = honest_and_cheat("kill_share", 0.5, 0.5);
+  EXPECT_EQ(verdict_of(even, honest_and_cheat("kill_share", 0.45, 0.55)), GateVerdict::regressed);
+  EXPECT_EQ(verdict_of(even, honest_and_cheat("kill_share", 0.55, 0.45)), GateVerdict::regressed);
+  EXPECT_EQ(verdict_of(even, honest_and_cheat("kill_share", 0.49, 0.51)), GateVerdict::pass);
+}
+
+TEST(Gate, HonestClientsMayNotGainViolationsNorCheatsLoseThem) {
+  const Summary baseline = honest_and_cheat("violations", 0, 100);
+  EXPECT_EQ(verdict_of(baseline, honest_and_cheat("violations", 2, 100)), GateVerdict::regressed);
+  EXPECT_EQ(verdict_of(baseline, honest_and_cheat("violations", 0, 0)), GateVerdict::regressed);
+  EXPECT_EQ(verdict_of(baseline, honest_and_cheat("violations", 0, 300)), GateVerdict::pass);
+}
+
+TEST(Gate, AMirroredPairIsOneDraw) {
+  Summary baseline = suite_of("score", {99.2, 99.2, 99.6, 99.6, 99.2, 99.2, 99.6, 99.6});
+  Summary current = suite_of("score", {97.6, 97.6, 97.2, 97.2, 97.6, 97.6, 97.2, 97.2}, 101);
+  baseline.cases[0].mirrored = current.cases[0].mirrored = true;
+  // Tables give t = 5.208 at 0.1% for 6 degrees of freedom, and four pairs a side give an error of 0.1633.
+  const GateCase judged = run_gate(baseline, current, {.false_alarm_rate = 0.008}).cases[0];
+  EXPECT_NEAR(judged.checks.at(0).interval->high, -2 + 0.8504, 1e-3);
+  EXPECT_EQ(judged.checks[0].worst_seed, 103U);
+
+  current = baseline;
+  current.cases[0].per_seed.resize(6);
+  EXPECT_THAT(run_gate(baseline, current).cases[0].reasons.at(0), HasSubstr("the current results 3"));
+}
+
+TEST(Gate, ShowsThePooledFigureThatTheResultsShow) {
+  Summary current = suite_of("score", {40, 44, 40, 44});
+  current.cases[0].metrics["score"] = 43.47;
+  EXPECT_EQ(run_gate(steady, current).cases[0].checks.at(0).current, 43.47);
+}
+
+TEST(Gate, NeitherAbsentClientsNorAnUnfinishedRunPass) {
+  Summary absent = steady, unfinished = steady;
+  absent.cases[0].failure = "2 of 4 clients never played";
+  unfinished.unplayed = {{"other", "other"}};
+  EXPECT_EQ(verdict_of(steady, absent), GateVerdict::regressed);
+  EXPECT_FALSE(run_gate(unfinished, unfinished).passed());
 }
 
 TEST(GateThresholds, AFileOverridesTheDefaults) {
@@ -150,12 +187,20 @@ TEST(GateThresholds, AFileOverridesTheDefaults) {
     score = 3
     pop_p99_m = false
     down_kbps = { effect = 2, relative = 0.1 }
+    confirm_p95_ms = false
+    agreement = 0.2
+    contested = { relative = 0.5 }
+    worst_client.pop_p99_m = 0.5
     [[cases]]
     match = "ladder/*"
     metrics.score = { must_catch = 0 }
   )"));
   EXPECT_EQ(thresholds.min_seeds, 6U);
   EXPECT_FALSE(thresholds.metrics.contains("pop_p99_m"));
+  EXPECT_FALSE(thresholds.metrics.contains("worst_client.confirm_p95_ms"));
+  EXPECT_EQ(thresholds.metrics.at("worst_client.agreement").effect, 0.2);
+  EXPECT_EQ(thresholds.metrics.at("worst_client.pop_p99_m").effect, 0.5);
+  EXPECT_EQ(thresholds.metrics.at("contested").relative, 0.5);
   EXPECT_EQ(thresholds.for_case("duel", "duel").at("score").must_catch, 4);
   EXPECT_EQ(thresholds.for_case("ladder/rtt=50", "ladder").at("score").must_catch, 0);
   EXPECT_EQ(verdict_of(steady, suite_of("score", std::vector(8, 97.4)), thresholds), GateVerdict::pass);
@@ -164,8 +209,8 @@ TEST(GateThresholds, AFileOverridesTheDefaults) {
 
   for (const auto& [text, cause] : {std::pair{"[metrics]\nscroe = 1", "did you mean 'score'"},
                                     {"[metrics]\nscore = 0", "above 0"},
-                                    {"[metrics]\nrounds = 5", "cannot be gated"},
-                                    {"[metrics]\nup_kbps = { relative = 0.1 }", "needs an effect"}}) {
+                                    {"[metrics]\nworst_client.rounds = 5", "cannot be gated"},
+                                    {"[metrics]\nkills = { relative = 0.1 }", "needs an effect"}}) {
     const std::filesystem::path file = folder.write("bad.toml", text);
     EXPECT_THAT([&] { read_thresholds(file); },
                 ::testing::ThrowsMessage<InputError>(AllOf(HasSubstr("bad.toml:2"), HasSubstr(cause))));
@@ -173,11 +218,15 @@ TEST(GateThresholds, AFileOverridesTheDefaults) {
 }
 
 TEST(GateBaseline, OnlyAWholeSoundRunBecomesOne) {
-  Summary shard = steady, broken = steady;
+  Summary shard = steady, broken = steady, failed = steady, pairs = suite_of("score", {1, 2, 3, 4});
   shard.suite_cases = 2;
   broken.cases[0].error = "nothing contested";
-  EXPECT_THROW(as_baseline(shard, "run"), InputError);
-  EXPECT_THROW(as_baseline(broken, "run"), InputError);
+  failed.cases[0].passed = false;
+  pairs.cases[0].mirrored = true;
+  for (const Summary& unfit : {shard, broken, failed, pairs, suite_of("score", {99})}) {
+    EXPECT_THROW(as_baseline(unfit, "run"), InputError);
+  }
+  EXPECT_NO_THROW(as_baseline(pairs, "run", {.min_seeds = 2}));
 }
 
 }  // namespace

@@ -45,6 +45,14 @@ TEST(CaseTotals, EqualSeedsGiveStudentsInterval) {
   EXPECT_TRUE(described_case({seed_with_fair(1, {50})}).intervals.empty());
 }
 
+TEST(CaseTotals, SeedsThatAllAgreeProveNoMoreThanTheirRoundsDo) {
+  // Tables of Wilson's interval give 0.9812 to 1 for 200 of 200.
+  const MetricInterval interval =
+      described_case({seed_with_fair(1, {100}), seed_with_fair(2, {100})}).intervals.at("score");
+  EXPECT_NEAR(interval.low, 98.12, 0.01);
+  EXPECT_EQ(interval.high, 100);
+}
+
 TEST(CaseTotals, AnAdvantagesIntervalReachesBelowZero) {
   std::vector<SeedTally> seeds = {seed_with_fair(1, {50}), seed_with_fair(2, {50}), seed_with_fair(3, {50})};
   for (SeedTally& seed : seeds) {
@@ -94,7 +102,7 @@ TEST(Limits, NameTheWorstClientAndSeedOfTheirScope) {
   EXPECT_EQ(gist(1), std::tuple(false, 93, 2));
   EXPECT_EQ(gist(2), std::tuple(false, 85, 2));
   EXPECT_EQ(result.limits[2].client, 1);
-  EXPECT_EQ(result.limits[2].reproduce, "fairshot run s.toml --seed 2 --shots");
+  EXPECT_EQ(result.limits[2].reproduce, "fairshot run s.toml --seed 2 --shots --new-folder");
   EXPECT_FALSE(result.limits[3].passed) << "what was not measured cannot have kept to a limit";
 }
 

@@ -34,7 +34,7 @@ TEST(Reports, AllSayWhatFailedAndHowToSeeItAgain) {
   EXPECT_THAT(terminal_report(summary, "my bin/fairshot"), HasSubstr("  'my bin/fairshot' run "));
   EXPECT_THAT(markdown_report(summary), HasSubstr("| a  FAILED | 98.50 | 0.9900 | 0.9000 | 0.250 |"));
   EXPECT_THAT(markdown_report(summary), HasSubstr("\n``````sh\n"));
-  EXPECT_THAT(junit_xml(summary), HasSubstr(R"(<testsuite name="a" tests="1" failures="1" errors="0">)"));
+  EXPECT_THAT(junit_xml(summary), HasSubstr(R"(<testsuite name="a" tests="1" failures="1" errors="0" time="0.000">)"));
 }
 
 TEST(Reports, ANameStaysText) {
@@ -42,6 +42,24 @@ TEST(Reports, ANameStaysText) {
   EXPECT_THAT(terminal_report(summary), Not(HasSubstr("\x1b")));
   EXPECT_THAT(markdown_report(summary), HasSubstr(R"(| &lt;b&gt;\|\[x\](http\://y) \_z\_ "&amp;\\x1b\[2J)"));
   EXPECT_THAT(junit_xml(summary), HasSubstr(R"(name="&lt;b>|[x](http://y) _z_ &quot;&amp;\x1b[2J")"));
+}
+
+TEST(Reports, JunitGivesTimesAndIsAlwaysUtf8) {
+  EXPECT_THAT(junit_xml(summary_of_a_failure("a"), {.cases = {{"a", 1.25}}}), HasSubstr(R"(name="a" time="1.250">)"));
+  const std::string xml = junit_xml(summary_of_a_failure("caf\xe9 \uffff 東京"));
+  EXPECT_THAT(xml, AllOf(HasSubstr(" 東京"), Not(HasSubstr("\xe9")), Not(HasSubstr("\uffff"))));
+}
+
+TEST(Reports, TablesShowUnseenHitsViolationsAndEachSidesKills) {
+  harness::Summary summary = summary_of_a_failure("a");
+  harness::CaseSummary& result = summary.cases[0];
+  result.metrics.insert({{"unseen_hits", 0}, {"violations", 0}, {"kill_share", 0.5}});
+  EXPECT_THAT(markdown_report(summary), Not(::testing::ContainsRegex("unseen_hits|violations|kill_share")));
+  result.metrics["unseen_hits"] = 0.25;
+  result.metrics["violations"] = 7;
+  result.groups = {{{.metrics = {{"kill_share", 0.75}}}, "near"}, {{.metrics = {{"kill_share", 0.25}}}, "far"}};
+  EXPECT_THAT(markdown_report(summary), AllOf(HasSubstr("| unseen_hits | kill_share | violations |"),
+                                              HasSubstr("| 0.2500 |  | 7 |"), HasSubstr("| - | 0.750 | - |")));
 }
 
 TEST(Reports, RoundingNeverShowsAFlawedResultAsPerfect) {
