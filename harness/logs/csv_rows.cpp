@@ -2,7 +2,6 @@
 
 #include <csv.h>
 #include <fmt/core.h>
-#include <unicode/ucnv.h>
 
 #include <algorithm>
 #include <cstring>
@@ -10,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/support/decode_text.hpp"
 #include "harness/support/input_error.hpp"
 
 namespace fairshot::harness {
@@ -17,43 +17,6 @@ namespace {
 
 constexpr std::size_t csv_piece_bytes = 1 << 16;
 constexpr int max_lines_above_header = 100;
-
-/// A stream as pieces of valid UTF-8.
-class Utf8Pieces {
- public:
-  Utf8Pieces(std::istream& bytes, const std::string& source) : bytes_(bytes), source_(source) {}
-
-  /// Empty at the end.
-  std::string_view next() {
-    if (bytes_.eof()) return {};
-    bytes_.read(raw_.data(), static_cast<std::streamsize>(raw_.size()));
-    if (bytes_.fail() && !bytes_.eof()) {
-      throw InputError(fmt::format("{}: cannot be read: {}", source_, std::strerror(errno)));
-    }
-    const char *from = raw_.data(), *end = from + bytes_.gcount();
-    UErrorCode status = U_ZERO_ERROR;
-    if (from_.isNull()) {
-      std::int32_t mark = 0;
-      const char* encoding = ucnv_detectUnicodeSignature(from, static_cast<std::int32_t>(end - from), &mark, &status);
-      from += mark;
-      from_.adoptInstead(ucnv_open(encoding != nullptr ? encoding : "UTF-8", &status));
-      to_.adoptInstead(ucnv_open("UTF-8", &status));
-    }
-    char* to = text_.data();
-    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &to, to + text_.size(), &from, end, pivot_.data(), &pivot_from_,
-                   &pivot_to_, pivot_.data() + pivot_.size(), 0, static_cast<UBool>(bytes_.eof()), &status);
-    if (U_FAILURE(status) != 0) throw InputError(fmt::format("{}: is not text: {}", source_, u_errorName(status)));
-    return {text_.data(), to};
-  }
-
- private:
-  std::istream& bytes_;
-  const std::string& source_;
-  std::vector<char> raw_ = std::vector<char>(csv_piece_bytes), text_ = std::vector<char>(4 * csv_piece_bytes + 16);
-  icu::LocalUConverterPointer from_, to_;
-  std::array<UChar, 1024> pivot_{};
-  UChar *pivot_from_ = pivot_.data(), *pivot_to_ = pivot_.data();
-};
 
 /// libcsv, a row at a time.
 class RowParser {
@@ -73,6 +36,7 @@ class RowParser {
                             ? csv_fini(&parser_, on_cell, on_line_end, this) == 0
                             : csv_parse(&parser_, text.data(), text.size(), on_cell, on_line_end, this) == text.size();
     if (thrown_) std::rethrow_exception(thrown_);
+    if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
     return parsed && !too_long_ && csv_get_buffer_size(&parser_) <= 2 * max_csv_row_bytes;
   }
   std::uint64_t line() const { return line_; }
@@ -133,8 +97,15 @@ std::optional<char> header_separator(std::string_view line, const std::function<
 
 bool read_csv_rows(std::istream& bytes, const std::string& source, const std::function<bool(const CsvRow&)>& is_header,
                    const std::function<void(const CsvRow&)>& on_row) {
-  Utf8Pieces pieces(bytes, source);
-  std::string_view text = pieces.next();
+  std::vector<char> piece(csv_piece_bytes);
+  TextDecoder decoder(source);
+  const auto next_text = [&] {
+    bytes.read(piece.data(), static_cast<std::streamsize>(piece.size()));
+    if (bytes.fail() && !bytes.eof())
+      throw InputError(fmt::format("{}: cannot be read: {}", source, std::strerror(errno)));
+    return decoder.decode({piece.data(), static_cast<std::size_t>(bytes.gcount())});
+  };
+  std::string_view text = next_text();
   for (int line = 1; line <= max_lines_above_header && !text.empty(); ++line) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::optional<char> separator = header_separator(text.substr(0, end), is_header);
@@ -143,7 +114,7 @@ bool read_csv_rows(std::istream& bytes, const std::string& source, const std::fu
       continue;
     }
     RowParser parser(*separator, line, on_row);
-    for (; parser.feed(text); text = pieces.next()) {
+    for (; parser.feed(text); text = next_text()) {
       if (text.empty()) return true;
     }
     throw InputError(fmt::format("{}:{}: a quote is out of place or never closed, or the row is over {} bytes", source,

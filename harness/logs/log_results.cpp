@@ -124,10 +124,7 @@ LogOptions read_log_options(std::span<const std::string> sets) {
 }
 
 Summary score_log(const ShotLog& log, const LogOptions& options, std::vector<std::string>& notes) {
-  if (const auto names = log.lookalike_names()) {
-    notes.push_back(fmt::format("warning: '{}' and '{}' differ only in letter case or form, and count as two names",
-                                names->first, names->second));
-  }
+  notes = log.notes();
   Summary summary = new_summary();
   std::vector<LoggedCase> cases;
   std::map<std::string_view, std::size_t> case_places;

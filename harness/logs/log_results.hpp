@@ -18,7 +18,7 @@ struct LogOptions {
 /// Each is "KEY=VALUE". Throws `InputError`.
 LogOptions read_log_options(std::span<const std::string> sets);
 
-/// `log` must be finished. Adds to `notes` what its owner should know about gaps in it. Throws `InputError`.
+/// `log` must be finished. Sets `notes` to what its owner should know about it. Throws `InputError`.
 Summary score_log(const ShotLog& log, const LogOptions& options, std::vector<std::string>& notes);
 
 }  // namespace fairshot::harness

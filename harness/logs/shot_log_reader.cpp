@@ -1,8 +1,11 @@
 // From the cells of one file to facts about rounds.
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <utility>
 
 #include "harness/logs/csv_rows.hpp"
 #include "harness/logs/shot_log.hpp"
@@ -12,11 +15,9 @@
 namespace fairshot::harness {
 namespace {
 
-constexpr std::array<std::string_view, LoggedFacts::number_count> logged_number_columns = {"ghost_m", "confirm_ms",
-                                                                                           "fair_distance_m"};
-constexpr std::array<std::string_view, LoggedFacts::flag_count> logged_flag_columns = {
-    "behind_cover", "victim_covered", "client_fired",     "server_fired",
-    "overkill",     "unseen_shooter", "felt_behind_cover"};
+/// Sets the hashes of rounds' names apart from rounds' numbers.
+constexpr std::uint64_t named_round_bit = std::uint64_t{1} << 62;
+constexpr std::size_t max_total_labels = 10'000;
 
 bool is_decimal_digit(char letter) { return letter >= '0' && letter <= '9'; }
 char lower_ascii(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter; }
@@ -40,6 +41,14 @@ bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> wo
 bool is_null_word(std::string_view cell) {
   return cell.size() <= 4 && !is_decimal_digit(cell[0]) &&
          is_any_of(cell, {"-", "na", "n/a", "#n/a", "<na>", "nan", "nil", "none", "null", "\\n", "miss"});
+}
+
+/// As a spreadsheet or a script labels a row of sums: "Total", "Grand total:", "ann Total".
+bool is_total_label(std::string_view cell) {
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  if (cell.size() < 3 || is_decimal_digit(cell.back())) return false;
+  return is_any_of(cell.substr(cell.rfind(' ') + 1), {"total", "totals", "subtotal", "sum", "average", "avg", "mean",
+                                                      "count", "summe", "gesamt", "totale", "totaal"});
 }
 
 /// Without the spaces inside its quotes, which libcsv leaves, or a spreadsheet's no-break spaces.
@@ -72,18 +81,6 @@ std::optional<Number> cell_number(std::string_view cell) {
 
 }  // namespace
 
-NameTable::Id NameTable::id_of(std::string_view text) {
-  if (const Id known = find(text); known != 0 || text.empty()) return known;
-  const auto id = static_cast<Id>(texts_.size());
-  ids_.emplace(texts_.emplace_back(text), id);
-  return id;
-}
-
-NameTable::Id NameTable::find(std::string_view text) const {
-  const auto known = ids_.find(text);
-  return known == ids_.end() ? 0 : known->second;
-}
-
 class ShotLog::FileReader {
  public:
   explicit FileReader(ShotLog& log) : log_(log), file_(log.files_.back()) {}
@@ -92,30 +89,34 @@ class ShotLog::FileReader {
     row_ = row;
     if (titles_.empty()) return take_header();
     // Files that were put end to end repeat their header.
-    if (std::ranges::equal(row.cells, titles_, [](auto cell, auto& title) { return cell == title; })) return;
-    if (row.cells.size() < needed_cells_ || has_extra_cells()) {
-      refuse(fmt::format("the row has {} cells, and the header has {}", row.cells.size(), titles_.size()));
+    if (std::ranges::equal(row.cells, titles_, [](auto cell, auto& title) { return cell == title; })) return finish();
+    const auto label = std::ranges::find_if_not(row.cells, &std::string_view::empty);
+    if (label == row.cells.end() || !is_total_label(*label)) return take_round();
+    if (row.cells.size() < needed_cells_ || raw_cell(shooter_).empty() || raw_cell(round_).empty() ||
+        is_any_of(*label, {"subtotal"})) {
+      return leave_out_total(row.line);
     }
-    if (++log_.rows_ > max_log_rows || row.line > std::numeric_limits<std::uint32_t>::max()) {
-      refuse(fmt::format("the logs are over the limit of {} rows", max_log_rows));
-    }
-    LoggedShooter& shooter = find_shooter();
-    if (shooter.group == 0) shooter.group = name(group_);
-    if (shooter.client == 0) shooter.client = name(client_);
+    // A player or a case may be called Total too. That shows when the name comes again.
+    if (log_.names_.find(*label) != 0) return take_round();
+    if (held_.size() == max_total_labels) finish();
+    const auto [held, is_new] =
+        held_.try_emplace(std::string(*label), HeldRow{{row.cells.begin(), row.cells.end()}, row.line});
+    if (is_new) return;
+    if (!held->second.cells.empty()) take_held(std::exchange(held->second, {}));
+    row_ = row;
+    take_round();
+  }
 
-    const LoggedFacts facts = read_facts();
-    const bool is_seen = facts.names[LoggedFacts::seen_target] != 0;
-    const bool is_registered = facts.names[LoggedFacts::registered_target] != 0;
-    file_.has_seen_hit |= is_seen;
-    file_.has_registered_hit |= is_registered;
-    auto place = static_cast<std::uint32_t>(log_.facts_.size());
-    if (shooter.last_miss && log_.facts_[*shooter.last_miss] == facts) {
-      place = *shooter.last_miss;
-    } else {
-      log_.facts_.push_back(facts);
-      if (!is_seen && !is_registered) shooter.last_miss = place;
+  /// Call it below the last row.
+  void finish() {
+    for (const auto& [label, held] : std::exchange(held_, {})) {
+      if (held.cells.empty()) continue;
+      if (log_.names_.find(label) != 0) {
+        take_held(held);
+      } else {
+        leave_out_total(held.line);
+      }
     }
-    shooter.rows.push_back({read_round(), place, static_cast<std::uint32_t>(row.line)});
   }
 
  private:
@@ -125,6 +126,44 @@ class ShotLog::FileReader {
     NameTable::Id last_id = 0;  ///< Rows often repeat the one above.
     std::string_view last_text;
   };
+  struct HeldRow {
+    std::vector<std::string> cells;
+    std::uint64_t line = 0;
+  };
+
+  void leave_out_total(std::uint64_t line) {
+    if (log_.totals_left_out_++ == 0) log_.first_total_ = fmt::format("{}:{}", file_.source, line);
+  }
+
+  void take_held(const HeldRow& held) {
+    const std::vector<std::string_view> cells(held.cells.begin(), held.cells.end());
+    row_ = {cells, held.line, row_.separator};
+    take_round();
+    row_.cells = {};
+  }
+
+  void take_round() {
+    if (row_.cells.size() < needed_cells_ || has_extra_cells()) {
+      refuse(fmt::format("the row has {} cells, and the header has {}", row_.cells.size(), titles_.size()));
+    }
+    if (++log_.row_count_ > max_log_rows) refuse(fmt::format("the logs are over the limit of {} rows", max_log_rows));
+    LoggedShooter& shooter = find_shooter();
+    if (shooter.group == 0) shooter.group = name(group_);
+    if (shooter.client == 0) shooter.client = name(client_);
+
+    const LoggedFacts facts = read_facts();
+    const bool is_seen = facts.names[LoggedFacts::seen_target] != 0;
+    const bool is_registered = facts.names[LoggedFacts::registered_target] != 0;
+    file_.has_seen_hit |= is_seen;
+    file_.has_registered_hit |= is_registered;
+    file_.has_both_hits |= is_seen && is_registered;
+    file_.has_seen_miss |= !is_seen;
+    file_.has_registered_miss |= !is_registered;
+    file_.has_target_zero |=
+        names_[LoggedFacts::seen_target].last_text == "0" || names_[LoggedFacts::registered_target].last_text == "0";
+    shooter.last_row = log_.rows_.add({read_round(), row_.line, facts}, shooter.last_row);
+    ++shooter.rows;
+  }
 
   [[noreturn]] void refuse(const std::string& complaint) const {
     throw InputError(fmt::format("{}:{}: {}", file_.source, row_.line, complaint));
@@ -153,13 +192,14 @@ class ShotLog::FileReader {
     round_ = find("round");
     group_ = find("group");
     client_ = find("client");
-    std::ranges::transform(logged_name_columns, names_.begin(), find);
-    std::ranges::transform(logged_number_columns, numbers_.begin(), find);
-    std::ranges::transform(logged_flag_columns, flags_.begin(), find);
+    std::ranges::transform(LoggedFacts::name_columns, names_.begin(), find);
+    std::ranges::transform(LoggedFacts::number_columns, numbers_.begin(), find);
+    std::ranges::transform(LoggedFacts::flag_columns, flags_.begin(), find);
     file_.is_clients = names_[LoggedFacts::seen_target].place.has_value();
     file_.is_servers = names_[LoggedFacts::registered_target].place.has_value();
     file_.has_truth = names_[LoggedFacts::true_target].place.has_value();
     file_.has_ghosts = numbers_[LoggedFacts::ghost_m].place.has_value();
+    file_.has_seeds = seed_.place.has_value();
     if (!file_.is_clients && !file_.is_servers && !file_.has_truth && !file_.has_ghosts) {
       refuse("the header has neither a seen_target nor a registered_target column");
     }
@@ -227,7 +267,8 @@ class ShotLog::FileReader {
     if (text.find('+') != std::string_view::npos && cell_number<double>(text)) {
       refuse(round_, "an id with all its digits (a spreadsheet may have rounded it)");
     }
-    return named_round_bit | log_.names_.id_of(text);
+    // Of a million names of one shooter's rounds, two share a hash once in ten million logs.
+    return named_round_bit | XXH3_64bits(text.data(), text.size()) % named_round_bit;
   }
 
   double read_number(const Column& column) const {
@@ -253,7 +294,7 @@ class ShotLog::FileReader {
   }
 
   LoggedFacts read_facts() {
-    LoggedFacts facts{.file = static_cast<std::uint32_t>(log_.files_.size() - 1)};
+    LoggedFacts facts;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       facts.names[i] =
           i <= LoggedFacts::true_target ? target(names_[i]) : id_of(names_[i], plain_name(cell(names_[i])));
@@ -270,6 +311,8 @@ class ShotLog::FileReader {
   CsvRow row_;
   std::vector<std::string> titles_;
   std::size_t needed_cells_ = 0;
+  std::map<std::string, HeldRow>
+      held_;  ///< Rows that may be totals, by their label. Empty once the label has come again.
   Column case_, seed_, shooter_, round_, group_, client_;
   std::array<Column, LoggedFacts::name_count> names_;
   std::array<Column, LoggedFacts::number_count> numbers_;
@@ -277,15 +320,23 @@ class ShotLog::FileReader {
 };
 
 void ShotLog::read(std::istream& bytes, const std::string& source) {
-  files_.push_back({.source = source});
+  files_.push_back({.source = source, .first_row = rows_.end()});
   FileReader reader(*this);
   const auto is_header = [](const CsvRow& row) {
     const auto has = [&](std::string_view key) { return std::ranges::count(row.cells, key, column_key) != 0; };
     return has("shooter") && has("round");
   };
-  if (!read_csv_rows(bytes, source, is_header, [&](const CsvRow& row) { reader.take(row); })) {
-    throw InputError(source + ": this is no shot log: near its top there must be a header with the columns shooter, " +
-                     "round, and seen_target or registered_target");
+  try {
+    if (!read_csv_rows(bytes, source, is_header, [&](const CsvRow& row) { reader.take(row); })) {
+      throw InputError(source + ": this is no shot log: near its top there must be a header with the columns " +
+                       "shooter, round, and seen_target or registered_target");
+    }
+    reader.finish();
+  } catch (const std::bad_alloc&) {
+    rows_ = {};
+    throw std::runtime_error(fmt::format(
+        "{}: memory ran out after {} rows. Score fewer matches at a time, or allow about 40 bytes for each row", source,
+        row_count_));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/nowide/utf/utf.hpp>
 #include <cctype>
 #include <numeric>
 #include <vector>
@@ -58,7 +59,22 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   return known.size() > most_listed ? list + ", ..." : list;
 }
 
-std::string printable(std::string_view text) {
+std::string valid_utf8(std::string_view text) {
+  namespace utf = boost::nowide::utf;
+  std::string valid;
+  for (auto start = text.begin(), end = start; start != text.end(); start = end) {
+    if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end()))) {
+      valid.append(start, end);
+    } else {
+      valid += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
+      end = start + 1;
+    }
+  }
+  return valid;
+}
+
+std::string printable(std::string_view any_text) {
+  const std::string text = valid_utf8(any_text);
   std::string shown;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "harness/logs/log_results.hpp"
@@ -99,11 +101,89 @@ TEST(ShotLog, ZeroIsATargetOrAMissAsTheUserSays) {
 
 TEST(ShotLog, FindsNamesThatDifferOnlyInCase) {
   ShotLog log;
-  std::istringstream first(log_header + "ann,1,Éva,Éva,0\n"), second(log_header + "ann,2,Éva,éva,0\n");
+  std::istringstream first(log_header + "ann,1,Eva,Eva,0\n"), second(log_header + "ann,2,Eva,eva,0\n");
   log.read(first, "a.csv");
-  EXPECT_FALSE(log.lookalike_names());
+  EXPECT_TRUE(log.notes().empty());
   log.read(second, "b.csv");
-  EXPECT_EQ(log.lookalike_names()->second, "éva");
+  EXPECT_EQ(log.notes().at(0), "warning: 'Eva' and 'eva' differ only in letter case, and count as two names");
+}
+
+TEST(ShotLog, NamesInACodePageStayDifferent) {
+  const Summary summary = scored_logs({log_header + "Ren\xe9,1,M\xe4x,M\xf6x,0\nRen\xe8,1,M\xe4x,M\xe4x,0\n"});
+  EXPECT_EQ(summary.cases.at(0).metrics.at("score"), 50);
+  EXPECT_EQ(summary.cases.at(0).clients.at(1).name, "Ren\\xe9");
+  EXPECT_NE(summary_json(summary).find("Ren\\\\xe8"), std::string::npos);
+}
+
+TEST(ShotLog, Utf16IsDecodedAcrossPieces) {
+  // Each target is one character of two halves, and rows of an odd length move it over every boundary.
+  std::u16string text = u"\ufeffshooter,round,seen_target,registered_target,ghost_m,seed\n";
+  for (int row = 0; row < 40'000; ++row) {
+    text += u"a,";
+    for (const char digit : std::to_string(100'000 + row)) text += static_cast<char16_t>(digit);
+    text += row % 4 == 0 ? u",\U0001f600,\U0001f601,0,1\n" : u",\U0001f600,\U0001f600,0,1\n";
+  }
+  std::string big_endian;
+  for (const char16_t unit : text) big_endian += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+  EXPECT_EQ(scored_logs({big_endian}).cases.at(0).metrics.at("score"), 75);
+}
+
+TEST(ShotLog, LeavesOutTotalsButNotAPlayerOfThatName) {
+  const std::string expected = summary_json(scored_logs({clean_log}));
+  for (const char* total :
+       {"Total,9,21,22,2.25\n", "TOTAL:,,,,2.25\n", "Grand total,5\n", "1 Total,6,,,\nMean,2,,,x\n"}) {
+    EXPECT_EQ(summary_json(scored_logs({clean_log + total})), expected) << total;
+  }
+  const auto rounds = [](const std::string& file) { return scored_logs({file}).cases.at(0).metrics.at("rounds"); };
+  EXPECT_EQ(rounds(clean_log + "Total,9,,,\n" + log_header + "3,1,,,\nTotal,1,,,\n"), 6);
+  EXPECT_EQ(rounds("case," + log_header + "a,1,1,7,7,0\nTotal,1,1,7,7,0\n"), 1);
+  EXPECT_EQ(rounds(clean_log + "Total,1,,,\nTotal,2,,,\nTotal,3,,,\n"), 8);
+  EXPECT_EQ(rounds(clean_log + "Total,1,,,\n3,1,Total,Total,0\n"), 7);
+}
+
+TEST(ShotLog, RefusesTwoMatchesWithEqualIdsAndNoSeed) {
+  const std::string client = "shooter,round,seen_target\n1,1,7\n1,2,\n";
+  const std::string server = "shooter,round,registered_target,ghost_m\n1,1,7,0.5\n1,2,,\n";
+  for (const std::vector<std::string>& files : {std::vector{clean_log, log_header + "1,3,7,7,0\n"},
+                                                {clean_log, log_header + "1,1,,,\n"},
+                                                {clean_log + "1,3,7,7,0\n"},
+                                                {client, server, client}}) {
+    EXPECT_NE(log_complaint(files).find("may be two matches"), std::string::npos) << files.back();
+  }
+  const auto score = [](const std::vector<std::string>& files) {
+    return scored_logs(files).cases.at(0).metrics.at("score");
+  };
+  EXPECT_EQ(score({client, server, "shooter,round,ghost_m\n1,1,2\n"}), 0);
+  EXPECT_EQ(score({client, server + "1,3,,\n1,3,,\n"}), 100);
+  EXPECT_EQ(score({log_header + "1,1,7,,\n1,2,,,\n1,3,7,,\n1,1,,7,0\n1,2,,,\n1,3,,,\n"}), 50);
+}
+
+TEST(PackedRows, GiveBackWhatWasAddedInFewBytes) {
+  Random random({7});
+  PackedRows packed;
+  std::map<PackedRows::Place, LoggedRow> added;
+  PackedRows::Place last = 0;
+  for (std::uint64_t line = 0; line < 10'000; ++line) {
+    // Many rounds differ only in their high bits.
+    LoggedRow row{random.below(50) + (std::uint64_t{random.below(20)} << 40), line};
+    for (double& number : row.facts.numbers) {
+      number = std::array{-1.0, 1e299, random.uniform(), random.below(5000) / 1000.0}[random.below(4)];
+    }
+    for (std::uint32_t& name : row.facts.names) name = random.chance(0.5) ? 0 : random.below(100);
+    for (std::int8_t& flag : row.facts.flags) flag = static_cast<std::int8_t>(static_cast<int>(random.below(3)) - 1);
+    added[last = packed.add(row, last)] = row;
+  }
+  EXPECT_LT(packed.end(), 36 * added.size());
+  std::set<std::uint64_t> rounds;
+  std::uint64_t round = 1000;
+  for (const PackedRows::Place place : packed.by_round(last, added.size())) {
+    const LoggedRow row = packed.row(place), expected = added.extract(place).mapped();
+    ASSERT_EQ(
+        std::tie(row.round, row.line, row.facts.numbers, row.facts.names, row.facts.flags),
+        std::tie(expected.round, expected.line, expected.facts.numbers, expected.facts.names, expected.facts.flags));
+    ASSERT_EQ(rounds.insert(row.round).second, std::exchange(round, row.round) != row.round);
+  }
+  EXPECT_TRUE(added.empty());
 }
 
 TEST(ShotLog, NamesThePlaceAndCauseOfBadInput) {
