@@ -14,11 +14,8 @@ constexpr double uniform_reach = std::numbers::sqrt3;
 constexpr double pareto_scale = 3 / std::numbers::sqrt2;
 constexpr double pareto_floor = -pareto_scale / 3;
 
-struct Moments {
-  double mean, mean_square;
-};
+}  // namespace
 
-/// Of `max(0, shift + draw)`.
 Moments clipped_moments(JitterShape shape, double shift) {
   if (shape == JitterShape::normal) {
     const double above = std::erfc(-shift / std::numbers::sqrt2) / 2;
@@ -35,8 +32,6 @@ Moments clipped_moments(JitterShape shape, double shift) {
   }
   return {shift, 1 + shift * shift};
 }
-
-}  // namespace
 
 void DelayModel::configure(const PathSpec& path) {
   shape_ = path.jitter_shape;

@@ -7,6 +7,13 @@
 
 namespace fairshot::harness {
 
+struct Moments {
+  double mean, mean_square;
+};
+
+/// Of `max(0, shift + draw)`, where a draw has mean 0 and standard deviation 1.
+Moments clipped_moments(JitterShape shape, double shift);
+
 /// Each packet's delay: never negative, with exactly the mean and the standard deviation that were asked for.
 class DelayModel {
  public:

@@ -13,15 +13,21 @@ double share_of(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// Of one packet sent at each probe.
+/// Of packets sent at an even pace.
 PathFigures traced_figures(const Replay& trace) {
-  PathCounts counts;
-  for (const float delay_s : trace.delays_s) {
-    const bool lost = std::isinf(delay_s);
-    const auto delay_10us = lost ? 0 : static_cast<std::uint64_t>(std::llrint(delay_s * 1e5));
-    counts += {.sent = 1, .lost = lost, .delay_sum_10us = delay_10us, .delay_square_sum = delay_10us * delay_10us};
+  double lost_s = 0, passing_s = 0, sum = 0, square_sum = 0;
+  for (std::size_t probe = 0; probe < trace.delays_s.size(); ++probe) {
+    const double span_s = trace.span_s(probe), delay_ms = 1000.0 * trace.delays_s[probe];
+    (std::isinf(delay_ms) ? lost_s : passing_s) += span_s;
+    if (std::isinf(delay_ms)) continue;
+    sum += span_s * delay_ms;
+    square_sum += span_s * delay_ms * delay_ms;
   }
-  return achieved_figures(counts);
+  if (passing_s == 0) return {};
+  const double mean_ms = sum / passing_s;
+  return {.delay_ms = mean_ms,
+          .jitter_ms = std::sqrt(std::max(0.0, square_sum / passing_s - mean_ms * mean_ms)),
+          .loss = lost_s / (lost_s + passing_s)};
 }
 
 }  // namespace

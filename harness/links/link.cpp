@@ -6,6 +6,7 @@
 
 #include "fairshot/random.hpp"
 #include "harness/links/bottleneck.hpp"
+#include "harness/links/conditions.hpp"
 #include "harness/links/delay_model.hpp"
 #include "harness/links/loss_model.hpp"
 #include "harness/links/packets_in_flight.hpp"
@@ -21,21 +22,26 @@ class Link::Path {
         seed_(seed),
         client_(client),
         overhead_bytes_(overhead_bytes),
-        base_(spec.path(direction)),
-        phases_(spec.phases),
+        conditions_(spec, direction),
         // Not keyed by direction: both must be at the same place in a trace.
-        trace_start_s_(
-            base_.trace ? Random({seed, client, Random::key("link trace")}).uniform() * base_.trace->period_s() : 0) {}
+        trace_start_s_(conditions_.now().trace ? Random({seed, client, Random::key("link trace")}).uniform() *
+                                                     conditions_.now().trace->period_s()
+                                               : 0),
+        bottleneck_(spec, direction, trace_start_s_) {}
 
   void send(double now_s, Bytes bytes) {
-    if (now_s >= next_change_s_) enter_conditions(now_s);
+    const PathSpec& path = conditions_.now();
+    if (conditions_.advance(now_s)) {
+      loss_.configure(path);
+      delay_.configure(path);
+    }
     const std::size_t wire_bytes = bytes.size() + overhead_bytes_;
     ++counts.sent;
     counts.sent_bytes += wire_bytes;
 
-    const double traced_s = traced_delay_s(now_s);
+    const double traced_s = path.trace ? path.trace->delay_s(now_s + trace_start_s_) : 0;
     if (loss_.loses(now_s, counts) || traced_s == never) return count_loss();
-    const double departure_s = bottleneck_.pass(now_, now_s, wire_bytes);
+    const double departure_s = bottleneck_.pass(path, now_s, wire_bytes);
     if (departure_s == never) {
       ++counts.overflowed;
       return count_loss();
@@ -43,21 +49,21 @@ class Link::Path {
     losing_ = false;
 
     double arrival_s = departure_s + delay_.delay_s(departure_s, traced_s);
-    if (!now_.reorder) arrival_s = last_arrival_s_ = std::max(arrival_s, last_arrival_s_);
-    if (overtaking_.chance(now_.overtake)) arrival_s = departure_s;
+    if (!path.reorder || path.hold_back) arrival_s = last_arrival_s_ = std::max(arrival_s, last_arrival_s_);
+    if (overtaking_.chance(path.overtake)) arrival_s = departure_s;
     const auto delay_10us = static_cast<std::uint64_t>(std::llrint((arrival_s - now_s) * 1e5));
     counts.delay_sum_10us += delay_10us;
     counts.delay_square_sum += delay_10us * delay_10us;
 
     ++sequence_;
-    const bool corrupted = corruption_.chance(now_.corrupt) && !bytes.empty();
+    const bool corrupted = corruption_.chance(path.corrupt) && !bytes.empty();
     const std::span<std::byte> stored = in_flight_.add(arrival_s, sequence_, corrupted, bytes);
     if (corrupted) {
       const std::uint32_t bit = corruption_.below(static_cast<std::uint32_t>(stored.size() * 8));
       stored[bit / 8] ^= std::byte{1} << bit % 8;
       ++counts.corrupted;
     }
-    if (duplication_.chance(now_.duplicate)) {
+    if (duplication_.chance(path.duplicate)) {
       in_flight_.add(arrival_s, sequence_, corrupted, stored);
       ++counts.duplicated;
     }
@@ -88,47 +94,14 @@ class Link::Path {
     losing_ = true;
   }
 
-  /// Lays the phases that hold at `now_s` over the base, and notes when that next changes.
-  void enter_conditions(double now_s) {
-    now_ = base_;
-    next_change_s_ = never;
-    for (const Phase& phase : phases_) {
-      double start_s = phase.at_s;
-      if (phase.every_s > 0 && now_s > start_s)
-        start_s += std::floor((now_s - start_s) / phase.every_s) * phase.every_s;
-      if (now_s < start_s) {
-        next_change_s_ = std::min(next_change_s_, start_s);
-      } else if (now_s < start_s + phase.for_s) {
-        next_change_s_ = std::min(next_change_s_, start_s + phase.for_s);
-        for (const Phase::Change& change : phase.changes) {
-          if (change.direction == direction_) set_field(now_, change.field, change.value);
-        }
-      } else if (phase.every_s > 0) {
-        next_change_s_ = std::min(next_change_s_, start_s + phase.every_s);
-      }
-    }
-    loss_.configure(now_);
-    delay_.configure(now_);
-  }
-
-  double traced_delay_s(double now_s) const {
-    if (!base_.trace || base_.trace->delays_s.empty()) return 0;
-    const Replay& trace = *base_.trace;
-    const auto count = static_cast<std::int64_t>(trace.delays_s.size());
-    const auto probe = static_cast<std::int64_t>(std::floor((now_s + trace_start_s_ - trace.lag_s) / trace.interval_s));
-    return trace.delays_s[(probe % count + count) % count];
-  }
-
   Direction direction_;
   std::uint64_t seed_, client_;
   std::size_t overhead_bytes_;
-  PathSpec base_, now_;
-  std::vector<Phase> phases_;
+  Conditions conditions_;
   double trace_start_s_;
-  double next_change_s_ = -never;
+  Bottleneck bottleneck_;
 
   LossModel loss_{stream("link loss"), stream("link bursts")};
-  Bottleneck bottleneck_{trace_start_s_};
   DelayModel delay_{stream("link jitter")};
   Random overtaking_ = stream("link overtaking");
   Random corruption_ = stream("link corruption");

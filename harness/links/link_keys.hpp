@@ -30,13 +30,14 @@ struct KeyRule {
 };
 
 // clang-format off
-inline constexpr std::array<KeyRule, 27> link_key_rules{{
+inline constexpr std::array<KeyRule, 32> link_key_rules{{
   {"rtt_ms", anywhere & ~for_one_way, "mean round-trip time, half each way", 0, 60'000, &PathSpec::delay_ms, 0.5},
   {"delay_ms", anywhere & ~for_both_ways, "mean delay of one direction", 0, 30'000, &PathSpec::delay_ms},
   {"jitter_ms", anywhere, "standard deviation of the delay, each way", 0, 10'000, &PathSpec::jitter_ms},
   {"jitter_shape", in_link | any_way, "normal, pareto or uniform"},
   {"jitter_correlation", anywhere, "between successive delays", 0, 0.999, &PathSpec::jitter_correlation},
   {"reorder", in_link | any_way, "whether jitter may reorder packets"},
+  {"hold_back", in_link | any_way, "whether a packet waits for a slower one before it"},
   {"overtake", anywhere, "share of packets that skip the delay", 0, 1, &PathSpec::overtake},
   {"loss", anywhere, "share of packets lost, each way", 0, 1, &PathSpec::loss},
   {"burst_packets", anywhere, "mean length of a run of losses, in packets", 1, 1e6, &PathSpec::burst_packets, 1, true},
@@ -50,6 +51,10 @@ inline constexpr std::array<KeyRule, 27> link_key_rules{{
   {"queue_ms", anywhere, "backlog at which that queue drops; 0 for none", 0, 60'000, &PathSpec::queue_ms},
   {"trace", in_link | any_way, "a file of measurements to replay"},
   {"trace_interval_ms", in_link | any_way, "time between the trace's probes", 0.001, 3'600'000},
+  {"trace_column", in_link | any_way, "the trace's column of delays"},
+  {"trace_unit", in_link | any_way, "the unit of those delays: ns, us, ms or s"},
+  {"trace_host", in_link | any_way, "the host to replay, of a trace that has several"},
+  {"trace_gaps", in_link | any_way, "what a table's missing rows and empty cells are: loss or ignore"},
   {"netem", in_link | any_way, "arguments of tc-netem, for each direction"},
   {"preset", in_link | for_both_ways, "fibre, wifi, lte, starlink or intercontinental"},
   {"at_s", in_phase | for_both_ways, "when a phase starts", 0, 1e7},

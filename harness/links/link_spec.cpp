@@ -158,6 +158,11 @@ class LinkBuilder {
       set_field(path, entry.rule->field, entry.number() * entry.rule->field_share);
     } else if (name == "reorder") {
       path.reorder = entry.flag();
+      // It undoes the order that a rate brings to netem.
+      const LinkEntry* held = given(direction, "hold_back");
+      if (held != nullptr && held->place.ends_with(": netem")) path.hold_back = false;
+    } else if (name == "hold_back") {
+      path.hold_back = entry.flag();
     } else if (name == "jitter_shape") {
       const std::vector<std::string> shapes{"normal", "pareto", "uniform"};
       const auto shape = std::find(shapes.begin(), shapes.end(), entry.text());
@@ -213,7 +218,17 @@ class LinkBuilder {
     const LinkEntry* file = given(direction, "trace");
     const LinkEntry* interval = given(direction, "trace_interval_ms");
     ReplayUse use{direction};
-    if (interval != nullptr) use.interval_ms = interval->number();
+    if (interval != nullptr) use.options.interval_ms = interval->number();
+    for (const auto& [name, option] : {std::pair("trace_column", &TraceOptions::column),
+                                       {"trace_unit", &TraceOptions::unit},
+                                       {"trace_host", &TraceOptions::host},
+                                       {"trace_gaps", &TraceOptions::gaps}}) {
+      const LinkEntry* entry = given(direction, name);
+      if (entry == nullptr) continue;
+      // A column or a host may be a number.
+      const double* number = std::get_if<double>(&entry->value);
+      use.options.*option = number != nullptr ? fmt::format("{}", *number) : entry->text();
+    }
     // An empty name lets a sweep or an override go without the trace.
     if (file == nullptr || file->text().empty()) return;
     const LinkEntry* other = given(direction == Direction::up ? Direction::down : Direction::up, "trace");
@@ -297,6 +312,7 @@ std::string canonical_text(const LinkSpec& spec) {
     }
     if (path.jitter_shape != JitterShape::normal) text += fmt::format(" shape={}", static_cast<int>(path.jitter_shape));
     if (!path.reorder) text += " ordered";
+    if (path.hold_back) text += " held";
     if (path.trace) text += " trace=" + path.trace->digest;
     for (const Phase& phase : spec.phases) {
       std::map<std::string_view, double> changes;

@@ -28,6 +28,7 @@ struct PathSpec {
   JitterShape jitter_shape = JitterShape::normal;
   double jitter_correlation = 0;
   bool reorder = true;
+  bool hold_back = false;  ///< Delays are drawn as with `reorder`, and then a packet waits for those before it.
   double overtake = 0;
   double loss = 0;
   double burst_packets = 0;  ///< 0 for independent losses.

@@ -48,8 +48,9 @@ void share_losses(const std::vector<double>& upward_ms, Direction direction, Rep
   Direction lone_loser = Direction::up;
   for (std::ptrdiff_t start = first + 1, end = 0; start < first + count; start = end + 1) {
     for (end = start; up_s(end) == lost_probe;) ++end;
-    const double dark_from = static_cast<double>(start) + (up_s(start - 1) - replay.lag_s) / replay.interval_s;
-    const double dark_until = static_cast<double>(end) + (up_s(end) - replay.lag_s) / replay.interval_s;
+    const double dark_from =
+        static_cast<double>(start) + (up_s(start - 1) - replay.lag_s) / replay.span_s(start % count);
+    const double dark_until = static_cast<double>(end) + (up_s(end) - replay.lag_s) / replay.span_s((end - 1) % count);
     const bool lone = end - start == 1;
     for (std::ptrdiff_t probe = start; probe < end; ++probe) {
       const double middle = static_cast<double>(probe) + 0.5;
@@ -79,13 +80,34 @@ std::uint64_t hash_of(const std::vector<T>& values) {
 
 }  // namespace
 
+double Replay::period_s() const {
+  if (delays_s.empty()) return opportunities_ms.back() / 1000.0;
+  return ends_s.empty() ? interval_s * static_cast<double>(delays_s.size()) : ends_s.back();
+}
+
+double Replay::span_s(std::size_t probe) const {
+  return ends_s.empty() ? interval_s : ends_s[probe] - (probe == 0 ? 0 : ends_s[probe - 1]);
+}
+
+double Replay::delay_s(double at_s) const {
+  if (delays_s.empty()) return 0;
+  at_s -= lag_s;
+  const auto count = static_cast<std::int64_t>(delays_s.size());
+  const std::int64_t probe =
+      ends_s.empty()
+          ? static_cast<std::int64_t>(std::floor(at_s / interval_s))
+          : std::ranges::upper_bound(ends_s, at_s - std::floor(at_s / period_s()) * period_s()) - ends_s.begin();
+  return delays_s[(probe % count + count) % count];
+}
+
 std::shared_ptr<const Replay> make_replay(const Trace& trace, const ReplayUse& use) {
   auto replay = std::make_shared<Replay>();
   replay->opportunities_ms = trace.opportunities_ms;
   if (trace.kind != Trace::Kind::capacity) {
     const bool round_trips =
         trace.kind == Trace::Kind::round_trip || (trace.kind == Trace::Kind::delay && use.round_trips);
-    replay->interval_s = use.interval_ms.value_or(trace.interval_ms) / 1000;
+    replay->interval_s = trace.interval_ms / 1000;
+    for (double end_ms = 0; const double span_ms : trace.spans_ms) replay->ends_s.push_back((end_ms += span_ms) / 1000);
     replay->delays_s.reserve(trace.delays_ms.size());
     if (round_trips && use.both_ways) {
       split_round_trips(trace, use.direction, *replay);
@@ -97,6 +119,7 @@ std::shared_ptr<const Replay> make_replay(const Trace& trace, const ReplayUse& u
   }
   replay->digest = fmt::format("{:x}-{:x}-{:.9g}-{:.9g}", hash_of(replay->delays_s), hash_of(replay->opportunities_ms),
                                replay->interval_s, replay->lag_s);
+  if (!replay->ends_s.empty()) replay->digest += fmt::format("-{:x}", hash_of(replay->ends_s));
   return replay;
 }
 
@@ -107,7 +130,7 @@ std::shared_ptr<const Replay> load_replay(const std::filesystem::path& path, con
   const std::scoped_lock lock(mutex);
   std::weak_ptr<const Replay>& entry = loaded[{path.string(), XXH3_64bits(bytes.data(), bytes.size()), use}];
   std::shared_ptr<const Replay> replay = entry.lock();
-  if (!replay) entry = replay = make_replay(parse_trace(bytes, path.string()), use);
+  if (!replay) entry = replay = make_replay(parse_trace(bytes, path.string(), use.options), use);
   return replay;
 }
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,8 @@ struct Replay {
   /// The one-way delay during each probe's interval, or infinity where packets are lost.
   std::vector<float> delays_s;
   double interval_s = 0;
+  /// If probes are not evenly spaced: when each gives way to the next.
+  std::vector<double> ends_s;
   /// How long after the up direction this one meets the same probe.
   double lag_s = 0;
   /// Of a capacity trace, which has no delays.
@@ -24,16 +25,17 @@ struct Replay {
   /// Of all the above.
   std::string digest;
 
-  double period_s() const {
-    return delays_s.empty() ? opportunities_ms.back() / 1000.0 : interval_s * static_cast<double>(delays_s.size());
-  }
+  double period_s() const;
+  double span_s(std::size_t probe) const;
+  /// Of a packet sent `at_s` into the trace, which loops.
+  double delay_s(double at_s) const;
 };
 
 struct ReplayUse {
   Direction direction = Direction::up;
-  bool both_ways = true;              ///< The trace drives the other direction too.
-  bool round_trips = true;            ///< How to read delays that the file does not label.
-  std::optional<double> interval_ms;  ///< In place of the trace's own.
+  bool both_ways = true;    ///< The trace drives the other direction too.
+  bool round_trips = true;  ///< How to read delays that the file does not label.
+  TraceOptions options;
 
   friend auto operator<=>(const ReplayUse&, const ReplayUse&) = default;
 };

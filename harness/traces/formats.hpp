@@ -1,6 +1,8 @@
 // The reader of each trace format, and what they share.
 #pragma once
 
+#include <re2/re2.h>
+
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -11,6 +13,22 @@
 
 namespace fairshot::harness {
 
+/// A regular expression over bytes, since a translated tool may write in any code page.
+class Pattern {
+ public:
+  Pattern(const char* expression) : expression_(expression, RE2::Latin1) {}
+  explicit Pattern(const std::string& expression) : Pattern(expression.c_str()) {}
+
+  template <typename... Groups>
+  bool finds(std::string_view text, Groups*... groups) const {
+    return RE2::PartialMatch(text, expression_, groups...);
+  }
+  bool matches(std::string_view text) const { return RE2::FullMatch(text, expression_); }
+
+ private:
+  RE2 expression_;
+};
+
 /// Walks the lines of a trace that are not blank.
 class TraceLines {
  public:
@@ -19,6 +37,7 @@ class TraceLines {
   bool next();
   /// Without the space around it.
   std::string_view line() const { return line_; }
+  std::string_view padded_line() const { return padded_line_; }
   const std::string& name() const { return *name_; }
   /// Throws an `InputError` that names the file and this line.
   [[noreturn]] void fail(std::string_view cause) const;
@@ -27,36 +46,30 @@ class TraceLines {
   void check_delay(double delay_ms) const;
 
  private:
-  std::string_view rest_, line_;
+  std::string_view rest_, padded_line_, line_;
   const std::string* name_;
   std::size_t number_ = 0;
 };
 
-/// Finds the time between probes from when some of them were sent.
-class Pace {
- public:
-  void add(std::size_t probe, double sent_s);
-  /// Sets the trace's interval, to `assumed_ms` if too little is known.
-  void settle(Trace& trace, double assumed_ms) const;
-
- private:
-  struct Step {
-    double probes, seconds;
-  };
-  std::vector<Step> steps_;
-  std::optional<std::size_t> last_probe_;
-  double last_sent_s_ = 0;
-};
-
 /// A finite number with a decimal point or comma, and nothing else.
 std::optional<double> decimal_number(std::string_view text);
-/// The seconds since midnight of the first "HH:MM:SS" or "HH:MM:SS.fraction" in the text.
-std::optional<double> time_of_day_s(std::string_view text);
+/// How many milliseconds "ms", "usec", "seconds" and their like are.
+std::optional<double> time_unit_ms(std::string_view word);
+/// A member of `TraceOptions` as the command and a scenario spell it, for a message.
+std::string option_names(std::string_view option);
 
-/// Nothing if no line near the start is one of ping's.
-std::optional<Trace> read_ping_log(TraceLines lines);
+/// Ping on Linux, BusyBox and macOS, fping, and irtt's console.
+bool is_numbered_ping_line(std::string_view line);
+Trace read_numbered_ping(TraceLines lines, const TraceOptions& options);
+
+bool is_windows_ping_line(std::string_view line);
+Trace read_windows_ping(TraceLines lines, const TraceOptions& options);
+
 Trace read_irtt(std::string_view text, const std::string& name);
-/// A table with a header, a plain list of delays, or a Mahimahi trace.
-Trace read_columns(TraceLines lines);
+
+/// A table, a plain list of delays, or a Mahimahi trace.
+Trace read_table(TraceLines lines, const TraceOptions& options);
+/// Nothing if a bare list's values are delays. Throws if they could be either.
+std::optional<Trace> as_mahimahi(const std::vector<double>& values, const std::string& name);
 
 }  // namespace fairshot::harness

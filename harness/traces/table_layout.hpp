@@ -16,14 +16,16 @@ inline constexpr char single_column = '\n';
 struct TableLayout {
   /// ' ' for any run of spaces and tabs. `single_column` leaves a comma to be a decimal one.
   char separator = single_column;
-  std::vector<std::string> names;  ///< Empty without a header.
+  std::vector<std::string> names;  ///< Without a header, the columns' numbers, or nothing for a list.
   Trace::Kind kind = Trace::Kind::delay;
   std::size_t delay = 0;
-  std::optional<std::size_t> time, sequence, lost;
+  std::optional<std::size_t> time, date, sequence, lost, status;
+  std::vector<std::size_t> hosts;
 };
 
-/// In lower case, without quotes or the space around them.
-std::vector<std::string> split_cells(std::string_view line, char separator);
+/// The cells of the current line, in lower case, without quotes or the space around them. Where a row has fewer words
+/// than the header has `columns`, two spaces in a row may stand around an empty cell.
+std::vector<std::string> split_row(const TraceLines& lines, char separator, std::size_t columns);
 
 /// How many milliseconds the unit that a column's name gives is: "rtt_us", "Delay (s)", "latencyMs".
 std::optional<double> unit_in_name_ms(std::string_view name);
@@ -35,7 +37,8 @@ struct DelayCell {
 /// A number, perhaps with a unit, or a mark of loss. Nothing for any other text.
 std::optional<DelayCell> delay_cell(std::string_view cell);
 
-/// Passes over titles and the header, and leaves `lines` before the first row.
-TableLayout find_layout(TraceLines& lines);
+/// Passes over titles and the header, and leaves `lines` before the first row. `column` is empty unless the user chose
+/// one.
+TableLayout find_layout(TraceLines& lines, const std::string& column);
 
 }  // namespace fairshot::harness

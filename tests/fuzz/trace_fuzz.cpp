@@ -29,7 +29,10 @@ void play(const LinkSpec& spec) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string text(data, data + size);
   try {
-    const Trace trace = parse_trace(text, "fuzz");
+    // Half the inputs have no options.
+    const std::array<TraceOptions, 4> options{{{}, {}, {.column = "2", .unit = "us"}, {.host = "a", .gaps = "loss"}}};
+    const Trace trace = parse_trace(text, "fuzz", options.at(size % 4));
+    if (!trace.spans_ms.empty() && trace.spans_ms.size() != trace.delays_ms.size()) std::abort();
     LinkSpec spec;
     spec.up.trace = make_replay(trace, {Direction::up});
     spec.down.trace = make_replay(trace, {Direction::down});

@@ -291,6 +291,50 @@ TEST(LinkSpec, NetemHasTheUnitsOfTc) {
   EXPECT_NEAR(uniform.share_above(55), 0.25, 0.01);
 }
 
+TEST(LinkSpec, NetemIsReadAsTcShowsIt) {
+  for (const auto& [shown, typed] : std::vector<std::pair<std::string, std::string>>{
+           {"qdisc netem 8002: root refcnt 2 limit 500 delay 60ms  5ms loss 2%", "limit 500 delay 60ms 5ms loss 2%"},
+           {"qdisc noqueue 0: dev lo root refcnt 2\nqdisc netem 10: dev eth0 parent 1:1 delay 9.0ms reorder 25% 50% "
+            "gap 1"
+            " seed 123\n Sent 0 bytes 0 pkt",
+            "delay 9ms reorder 25%"},
+           {"loss gemodel p 1% r 10% 1-h 70% 1-k 0.1%", "loss gemodel 1% 10% 70% 0.1%"},
+           {"loss state p13 1% p31 10% p32 0% p23 100% p14 0%", "loss gemodel p 1% r 10%"}}) {
+    EXPECT_EQ(canonical_text(link_spec({{"netem", shown}})), canonical_text(link_spec({{"netem", typed}})));
+  }
+  EXPECT_NEAR(probe(link_spec({{"netem", "delay 10ms reorder 100% gap 5"}})).share_above(1), 0.8, 0.01);
+}
+
+TEST(LinkSpec, NetemClipsDelaysAndQueuesAsTheKernelDoes) {
+  // Uniform from -90 to 110 ms, and never negative.
+  const Probed clipped = probe(link_spec({{"netem", "delay 10ms 100ms"}}));
+  EXPECT_NEAR(clipped.mean_ms(), 110.0 * 110 / 400, 0.9);
+  EXPECT_NEAR(clipped.share_above(1e-6), 0.55, 0.012);
+  EXPECT_EQ(clipped.share_above(110.01), 0);
+
+  const LinkSpec rated = link_spec({{"netem", "delay 50ms 40ms rate 10mbit"}});
+  EXPECT_EQ(rated.up.queue_packets, 1000);
+  const Probed held = probe(rated, {.rate_hz = 25});
+  EXPECT_EQ(held.out_of_order, 0U);
+  // A packet waits by as much as the one before it is over 40 ms slower: 80 / 48 ms on average.
+  EXPECT_NEAR(held.mean_ms(), 50 + 80.0 / 48, 0.5);
+  EXPECT_GT(probe(link_spec({{"netem", "delay 50ms 40ms rate 10mbit"}, {"reorder", true}})).out_of_order, 0U);
+}
+
+TEST(Link, AQueueDrainsAtTheRateThatHoldsWhenEachPacketsTurnComes) {
+  // 125 bytes take 1 s during the phase, and otherwise 10 ms or no time. 18 of its 20 packets are left when it ends.
+  for (const double rate_kbps : {100.0, 0.0}) {
+    const LinkSpec spec = link_spec(
+        {{"rate_kbps", rate_kbps}, {"phases.0.at_s", 5.0}, {"phases.0.for_s", 2.0}, {"phases.0.rate_kbps", 1.0}});
+    const std::vector<double> ms = probe(spec, {.rate_hz = 10, .packets = 100, .bytes = 97}).delays_ms;
+    const double each_ms = rate_kbps / 10;
+    EXPECT_NEAR(ms[50], 1000, 1e-6);
+    EXPECT_NEAR(ms[52], 1800 + each_ms, 1e-6);
+    EXPECT_NEAR(ms[69], 100 + 18 * each_ms, 1e-6);
+    EXPECT_NEAR(ms[80], each_ms, 1e-6);
+  }
+}
+
 TEST(LinkSpec, BadSettingsNameThePlaceAndCause) {
   const std::vector<std::pair<std::vector<LinkSetting>, std::string>> cases{
       {{{"up.jiter_ms", 1.0}}, "did you mean 'jitter_ms'"},

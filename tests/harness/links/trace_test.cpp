@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "fairshot/random.hpp"
 #include "harness/support/input_error.hpp"
+#include "link_probe.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {
@@ -11,14 +13,27 @@ namespace {
 
 constexpr double lost = lost_probe;
 
-Trace expect_delays(const std::string& text, const std::vector<double>& delays_ms) {
-  Trace trace = parse_trace(text, "log.txt");
+Trace expect_delays(const std::string& text, const std::vector<double>& delays_ms, const TraceOptions& options = {}) {
+  Trace trace = parse_trace(text, "log.txt", options);
   EXPECT_THAT(trace.delays_ms, ::testing::Pointwise(::testing::DoubleEq(), delays_ms)) << text;
   return trace;
 }
 
 std::string reply(int sequence, const std::string& ms, const std::string& tail = "") {
   return fmt::format("64 bytes from 192.0.2.1: icmp_seq={} ttl=57 time={} ms{}\n", sequence, ms, tail);
+}
+
+void expect_refusal(const std::string& text, const std::string& cause, const TraceOptions& options = {}) {
+  EXPECT_THAT([&] { parse_trace(text, "log.txt", options); },
+              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(cause)))
+      << text.substr(0, 300);
+}
+
+/// A table with a row at each time, whose delays are all 30 ms.
+std::string timed_table(const std::vector<double>& times_s) {
+  std::string table = "time_s,rtt_ms\n";
+  for (const double time_s : times_s) table += fmt::format("{},30\n", time_s);
+  return table;
 }
 
 const std::string linux_header = "PING 192.0.2.1 (192.0.2.1) 56(84) bytes of data.\n";
@@ -122,7 +137,7 @@ TEST(DelayTable, EveryWayOfSavingGivesTheSameDelays) {
        {"time_s,rtt_ms\n0,20.5\n0.05,\n0.1,18\n", "\xef\xbb\xbfTime (s);RTT (ms)\r\n0;20,5\r\n0,05;lost\r\n;\r\n0,1;18",
         "Latency report\n\n\"t_ms\"\t\"Latency [us]\"\r0\t20500\r50\tNaN\r100\t18000\r",
         "# time rtt (s) rtt_var\n0 0.0205 1\n# pause\n0.05 -1 1\n0.1 0.018 1\n",
-        "seq,timestamp,host,pingMs\n7,1700000000000,\"a,b\",20.5\n9,1700000000100,c,18\n",
+        "seq,timestamp,note,pingMs\n7,1700000000000,\"a,b\",20.5\n9,1700000000100,c,18\n",
         "time,rtt,lost\n10:00:00.00,20.5 ms,0\n10:00:00.05,0,1\n10:00:00.10,0.018s,0\n"}) {
     EXPECT_NEAR(expect_delays(text, {20.5, lost, 18}).interval_ms, 50, 1e-3) << text;
   }
@@ -133,10 +148,176 @@ TEST(DelayTable, EveryWayOfSavingGivesTheSameDelays) {
   expect_delays("50\n50\n52\n", {50, 50, 52});
 }
 
+TEST(PingLog, ATranslationMayRenameEveryField) {
+  const std::vector<std::pair<std::string, std::string>> languages{
+      {"64 bajtů z\u00a0192.0.2.1: pořadí={} TTL=57 čas={} ms\n",
+       "5 paketů odesláno, 3 přijato, 40% ztráta, čas 400 ms"},
+      {"64 octets\n de 192.0.2.1 icmp_seq={} ttl=57 temps={} ms\n",
+       "5 paquets transmis, 3 reçus, 40 % perdus, temps 400 ms"},
+      {"64 バイト 送信元 192.0.2.1: icmp_seq={} ttl=57 時間={}ミリ秒\n", "送信 5, 受信 3, 損失 40%, 時間 400ミリ秒"},
+      {"64 字节，来自 192.0.2.1: icmp_seq={} ttl=57 时间={} 毫秒\n",
+       "已发送 5 个包， 已接收 3 个包, 40% 丢失, 耗时 400 毫秒"},
+      {"64 bayt 192.0.2.1'den: sıra={} ttl=57 süre={} ms\n", "5 paket iletildi, 3 alındı, %40,0 kayıp, zaman 400ms"},
+      {"64 байт от 2001:db8::1: номер пакета={} ident=7 срок=57 время={} мс\n",
+       "5 послано, 3 получено, 40% потерь, время 400мс"}};
+  for (const auto& [line, footer] : languages) {
+    std::string log = "PING h (192.0.2.1) 56(84)\n";
+    for (const int number : {1, 3, 4}) log += fmt::format(fmt::runtime(line), number, 20.5 + number);
+    log += "送信元 192.0.2.9 icmp_seq=5 届きません\n" + footer;
+    EXPECT_EQ(expect_delays(log, {21.5, lost, 23.5, 24.5, lost}).interval_ms, 100) << line;
+  }
+}
+
+TEST(PingLog, FpingAndIrttsConsole) {
+  const std::string fping =
+      "[1700000000.020] a.example : [0], 64 bytes, 20.0 ms (20.0 avg, 0% loss)\n"
+      "[1700000000.100] b.example : [0], timed out (NaN avg, 100% loss)\n"
+      "[1700000000.250] b.example : [1], 64 bytes, 9.5 ms (9.5 avg, 50% loss)\n"
+      "[1700000000.430] a.example : [2], 64 bytes, 30.0 ms (25.0 avg, 33% loss)\n"
+      "a.example : xmt/rcv/%loss = 4/2/50%, min/avg/max = 20.0/25.0/30.0\nb.example : xmt/rcv/%loss = 2/1/50%\n";
+  EXPECT_NEAR(expect_delays(fping, {20, lost, 30, lost}, {.host = "a.example"}).interval_ms, 200, 1e-3);
+  expect_delays(fping, {lost, 9.5}, {.host = "B.example"});
+  expect_refusal(fping, "several hosts: 'a.example', 'b.example'");
+  expect_delays(
+      "[Connecting] connecting to a.example\nseq=1 rtt=1.5s rd=24ms sd=1.476s ipdv=n/a\nseq=2 rtt=250µs rd=1ms\n"
+      "seq=3 rtt=40ms rd=20ms\n  packets sent/received: 5/3 (40.00% loss)\n",
+      {lost, 1500, 0.25, 40, lost});
+}
+
+TEST(PingLog, TwoHostsAreNotMerged) {
+  const std::string log = "PING a.example (192.0.2.1) 56(84) bytes\nPING b.example (2001:db8::2) 56 data bytes\n" +
+                          reply(1, "10") + "64 bytes from 2001:db8::2: icmp_seq=1 ttl=5 time=70 ms\n" + reply(2, "11") +
+                          "--- b.example ping statistics ---\n3 packets transmitted, 1 received, 67% packet loss\n"
+                          "--- a.example ping statistics ---\n2 packets transmitted, 2 received, 0% packet loss\n";
+  expect_refusal(log, "several hosts: 'a.example', 'b.example'");
+  expect_delays(log, {10, 11}, {.host = "192.0.2.1"});
+  expect_delays(log, {70, lost, lost}, {.host = "b.example"});
+}
+
+TEST(PingLog, WindowsTimeoutsLastAsLongAsItWaited) {
+  const auto log = [](bool stamped, const std::string& outcomes) {
+    std::string text;
+    int second = 0;
+    for (const char outcome : outcomes) {
+      second += outcome == 'x' ? 5 : 1;
+      text += stamped ? fmt::format("1/5/2026 11:59:{:02} PM - ", second) : "";
+      text += outcome == 'x' ? "Request timed out.\n" : "Reply from 192.0.2.1: bytes=32 time=40ms TTL=57\n";
+    }
+    return text;
+  };
+  for (const bool stamped : {true, false}) {
+    for (const char* outcomes : {".....xxx..........", "xxx...............", "...............xxx"}) {
+      const DelayFigures figures = delay_figures(parse_trace(log(stamped, outcomes), "log.txt"));
+      EXPECT_NEAR(figures.longest_outage_s, 15, 1e-6) << outcomes;
+      EXPECT_NEAR(figures.duration_s, 30, 1e-6) << outcomes;
+    }
+  }
+  const testing::ScratchFolder folder;
+  const LinkSpec spec =
+      testing::link_spec({{"trace", folder.write("a.txt", log(true, ".....xxx..........")).string()}});
+  EXPECT_NEAR(testing::probe(spec, {.rate_hz = 100, .packets = 3000, .echo = true}).loss(), 0.5, 0.005);
+  EXPECT_NEAR(requested_figures(spec.up).loss, 0.5, 1e-9);
+}
+
+TEST(DelayTable, RowsThatASteadyPaceSkipsAreLost) {
+  Random random({3});
+  for (int trial = 0; trial < 40; ++trial) {
+    const double step_s = random.uniform(0.05, 2), loss = random.uniform(0, 0.4);
+    std::vector<std::string> rows;
+    std::vector<double> delays_ms;
+    for (int probe = 0; probe < 200; ++probe) {
+      const bool is_lost = probe % 199 != 0 && random.chance(loss);
+      delays_ms.push_back(is_lost ? lost : 20.0 + random.below(100));
+      // Half the tables are stamped as each reply arrives.
+      const double at_s = 1.7e9 + step_s * (probe + random.uniform(0, 0.01)) + (trial % 2) * delays_ms.back() / 1000;
+      if (!is_lost) rows.push_back(fmt::format("{:.6f},{}\n", at_s, delays_ms.back()));
+    }
+    if (trial % 4 == 2) std::ranges::reverse(rows);
+    const std::string table = std::accumulate(rows.begin(), rows.end(), std::string("timestamp,rtt_ms\n"));
+    EXPECT_NEAR(expect_delays(table, delays_ms).interval_ms, 1000 * step_s, step_s);
+  }
+}
+
+TEST(DelayTable, UnevenRowsKeepTheirTimesAndLoseNothing) {
+  Random random({4});
+  std::vector<double> at_random{0}, slowing{0};
+  for (int row = 0; row < 500; ++row) {
+    at_random.push_back(at_random.back() - std::log(1 - random.uniform()));
+    slowing.push_back(slowing.back() + (row < 400 ? 0.125 : 0.5));
+  }
+  for (const std::vector<double>& times_s : {at_random, slowing}) {
+    const Trace trace = expect_delays(timed_table(times_s), std::vector(times_s.size(), 30.0));
+    for (std::size_t row = 0; row < 500; ++row)
+      ASSERT_NEAR(trace.span_ms(row), 1000 * (times_s[row + 1] - times_s[row]), 1e-6);
+  }
+  EXPECT_EQ(expect_delays(timed_table({0, 1, 2, 7200, 7201}), {30, 30, 30, 30, 30}).interval_ms, 1000);
+}
+
+TEST(DelayTable, GapsThatMayNotBeLossesNeedSaying) {
+  std::vector<double> slow_loop(60);
+  for (std::size_t row = 0; row < slow_loop.size(); ++row) slow_loop[row] = std::floor(1.07 * static_cast<double>(row));
+  const std::string in_batches = timed_table({0, 1, 2, 60, 61, 62, 120, 121, 122});
+  for (const std::string& table : {timed_table(slow_loop), in_batches}) {
+    expect_refusal(table, "--gaps");
+    EXPECT_EQ(delay_figures(parse_trace(table, "log.txt", {.gaps = "ignore"})).loss, 0);
+  }
+  EXPECT_EQ(parse_trace(in_batches, "log.txt", {.gaps = "loss"}).delays_ms.size(), 123U);
+}
+
+TEST(DelayTable, StampsOfEveryLength) {
+  for (const auto& [rows, interval_s] : std::vector<std::pair<std::string, double>>{
+           {"date,rtt\n2026-01-31 23:59,9\n2026-02-01 00:00,9\n", 60},
+           {"date,rtt\n2026-02-28,9\n2026-03-01,9\n", 86'400},
+           {"date;time;rtt\n31.01.2026;23:59:58,5;9\n01.02.2026;00:00:00,5;9\n", 2},
+           {"time,rtt\n1/5/2026 12:59 PM,9\n1/5/2026 1:04 PM,9\n", 300},
+           {"time,rtt\n2026-03-08T01:59:59-05:00,9\n2026-03-08T03:00:00-04:00,9\n", 1},
+           {"time,rtt\n59:59.9,9\n00:00.1,9\n", 0.2}}) {
+    EXPECT_NEAR(expect_delays(rows, {9, 9}).interval_ms, 1000 * interval_s, 1e-3) << rows;
+  }
+}
+
+TEST(DelayTable, OptionsSettleColumnUnitAndHost) {
+  expect_delays("31000000\n29500000\n", {31, 29.5}, {.unit = "ns"});
+  expect_delays("1\n1\n", {1, 1}, {.unit = "ms"});
+  expect_delays("up_delay,Down Delay\n1,2\n", {2}, {.column = "down delay"});
+  expect_delays("0.0 20.5\n0.1 21.5\n", {20.5, 21.5}, {.column = "2"});
+  expect_delays("frame.time_relative,tcp.analysis.ack_rtt\n0,\n0.1,0.25\n0.2,\n0.3,0.5\n0.9,0.25\n", {250, 500, 250});
+  expect_refusal("t,rtt\n0,9\n", "no column 'lag' holds delays", {.column = "lag"});
+  expect_refusal("9\n", "must be ns, us, ms or s", {.unit = "h"});
+
+  const std::string hosts = "t,Target,rtt\n0,a,0.5\n0,b,4\n1,a,0.25\n2,a,0.5\n2,b,5\n3,b,6\n";
+  expect_refusal(hosts, "several hosts: 'a', 'b'; choose one, or 'all', with --host");
+  expect_refusal(hosts, "there is no host 'c'", {.host = "c"});
+  expect_delays(hosts, {4, lost, 5, 6}, {.host = "b"});
+  const testing::ScratchFolder folder;
+  const LinkSpec spec = testing::link_spec({{"trace", folder.write("a.csv", hosts).string()},
+                                            {"trace_column", "rtt"},
+                                            {"trace_unit", "s"},
+                                            {"trace_host", "a"}});
+  EXPECT_NEAR(requested_figures(spec.up).delay_ms, 1250.0 / 6, 1e-3);
+}
+
+TEST(DelayTable, TwoSpacesMayStandAroundAnEmptyCell) {
+  expect_delays("sent(ms) delay(ms) cell signal\n0 43  -85\n50 27 5C -85\n100 31 5C \n150  5C -85\n",
+                {43, 27, 31, lost});
+}
+
+TEST(Trace, AConstantRateIsMahimahis) {
+  EXPECT_EQ(capacity_figures(parse_trace("1\n", "log.txt")).mean_mbps, 12);
+  EXPECT_EQ(capacity_figures(parse_trace("1\n1\n1\n1\n", "log.txt")).mean_mbps, 48);
+}
+
+TEST(Trace, AGzipFileIsUnpacked) {
+  using namespace std::string_literals;
+  expect_delays(
+      "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xb3\xd4\x33\xe5\x32\xe7\x02\x00\xcc\xa2\xf6\x56\x06\x00\x00\x00"s,
+      {9.5, 7});
+}
+
 TEST(Trace, AmbiguousOrBrokenFilesAreRefusedWithTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "log.txt: the file is empty"},
-      {"hello\n", "log.txt: not a ping log"},
+      {"hello\n", "log.txt: unknown format"},
       {"rtt_us\nerror\n20500\n", "log.txt:2: 'error' is not a delay"},
       {"t,rtt\n0,#VALUE!\n1,20\n", "log.txt:2: '#value!' is not a delay"},
       {"time_s,value\n0,20\n1,25\n1,22\n", "log.txt:2: no header says"},
@@ -148,15 +329,26 @@ TEST(Trace, AmbiguousOrBrokenFilesAreRefusedWithTheCause) {
       {"0.0 20.5\n0.1 21.5\n", "no header says which column"},
       {"t,rtt_ms\n0,20,5\n", "log.txt:2: the row has 3 cells"},
       {"up_delay,down_delay\n1,2\n", "could be the delay"},
-      {"1\n", "delays or a Mahimahi trace"},
+      {"12\n", "delays or a Mahimahi trace"},
+      {"  SEQ HOST SIZE TTL TIME STATUS\n 0 192.0.2.1 56 55 40ms\n sent=1 received=1 packet-loss=0% min-rtt=40ms\n",
+       "unknown format"},
+      {"31000\n29000\n30000\n", "say which with --unit"},
+      {"time,rtt_ms\n0,20\n100,21\n200,22\n", "seconds or milliseconds; head it time_s or time_ms"},
+      {"time,rtt_ms\n10:00:00,20\nsoon,21\n", "log.txt:3: 'soon' is not a time"},
+      {"t a rtt b\n0 1 20 2\n1 21 2\n", "log.txt:3: the row has 3 cells"},
+      {linux_header + reply(1, "1") + reply(3, "1") + "3 packets transmitted, 3 received, 0% packet loss\n",
+       "log.txt:4: the footer counts 3 probes and 3 replies, but the lines above it show 3 and 2"},
+      {linux_header + "9 packets transmitted, 9 received, 0% packet loss\n", "the footer counts 9"},
+      {"8 bytes from 192.0.2.1: icmp_seq=1 ttl=57\n" + reply(2, "1"), "log.txt:1: this reply has no time"},
+      {"Pinging a with 32 bytes of data:\nReply from 192.0.2.1: time=9ms TTL=5\n  Packets: Sent = 4, Received = 1, "
+       "Lost = 3\n",
+       "log.txt:3: the footer counts 4 probes"},
+      {"\x1f\x8b\x08", "damaged or cut short"},
       {"Request timeout for icmp_seq 0\n", "no probe was answered"},
       {linux_header + reply(1, "1") + "999999999 packets transmitted, 1 received, 99% packet loss\n", "over the limit"},
       {R"({"round_trips": [{"lost": "false"}]})", "round_trips[0]"},
       {"{\"a\":" + std::string(1000, '['), "nested deeper"}};
-  for (const auto& [text, cause] : cases) {
-    EXPECT_THAT([&text = text] { parse_trace(text, "log.txt"); },
-                ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(cause)));
-  }
+  for (const auto& [text, cause] : cases) expect_refusal(text, cause);
 }
 
 TEST(Trace, RealCapturesGiveTheirPublishedFigures) {

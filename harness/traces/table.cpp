@@ -1,0 +1,238 @@
+// Tables and lists of delays.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/support/input_error.hpp"
+#include "harness/traces/formats.hpp"
+#include "harness/traces/hosts.hpp"
+#include "harness/traces/stamps.hpp"
+#include "harness/traces/table_layout.hpp"
+#include "harness/traces/timed_rows.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// Commas are read as decimal ones. This refuses a column in which they may well be something else.
+class CommaCheck {
+ public:
+  void add(const TraceLines& lines, std::string_view number) {
+    const std::size_t comma = number.find(',');
+    if (comma == std::string_view::npos) {
+      (number.find('.') == std::string_view::npos ? whole_numbers_ : points_) = true;
+      return;
+    }
+    if (!first_) first_ = lines;
+    all_thousands_ = all_thousands_ && number.size() - comma == 4;
+    const double before = decimal_number(number.substr(0, comma)).value_or(0);
+    rising_ = rising_ && before > last_before_;
+    last_before_ = before;
+    ++commas_;
+  }
+
+  void finish(bool has_header) const {
+    if (!first_) return;
+    if (!has_header && (points_ || (rising_ && commas_ > 2 && !whole_numbers_))) {
+      first_->fail("the comma may be a decimal one or part two columns; add a header, such as time_s,rtt_ms");
+    }
+    if (points_ || (all_thousands_ && whole_numbers_)) {
+      first_->fail("the comma may be a decimal one or mark thousands; write the delays with a decimal point only");
+    }
+  }
+
+ private:
+  std::optional<TraceLines> first_;
+  bool points_ = false, whole_numbers_ = false, all_thousands_ = true, rising_ = true;
+  double last_before_ = -1;
+  std::size_t commas_ = 0;
+};
+
+class TableReading {
+ public:
+  TableReading(TraceLines lines, const TraceOptions& options)
+      : lines_(lines), options_(options), layout_(find_layout(lines_, options.column)), hosts_(options) {
+    const std::string name = has_header() ? layout_.names[layout_.delay] : "";
+    // Wireshark gives TCP's round trips in seconds, and only for the packets that acknowledge another.
+    const bool is_wiresharks = name.starts_with("tcp.analysis.");
+    ignores_gaps_ = options.gaps.empty() ? is_wiresharks || name.starts_with("icmp.") : options.gaps == "ignore";
+    unit_ms_ = !options.unit.empty() ? time_unit_ms(options.unit) : is_wiresharks ? 1000 : unit_in_name_ms(name);
+    unit_is_known_ = unit_ms_.has_value();
+    if (layout_.time) time_unit_ms_ = unit_in_name_ms(layout_.names[*layout_.time]);
+    trace_ = {.format = layout_.separator == single_column ? "list" : "table", .kind = layout_.kind};
+    if (has_header()) trace_.notes.push_back(fmt::format("delays are from the column '{}'", name));
+  }
+
+  Trace read() {
+    while (lines_.next()) {
+      cells_ = split_row(lines_, layout_.separator, layout_.names.size());
+      if (is_sample()) read_row();
+    }
+    hosts_.finish(lines_.name());
+    if (trace_.delays_ms.empty()) throw InputError(lines_.name() + ": there are no delays below the header");
+    commas_.finish(has_header());
+    if (!has_header() && !unit_is_known_) {
+      if (std::optional<Trace> capacity = as_mahimahi(trace_.delays_ms, lines_.name())) return std::move(*capacity);
+    }
+    if (!unit_is_known_) check_milliseconds();
+    if (out_of_range_) out_of_range_->first.check_delay(out_of_range_->second);
+    if (has_totals_) trace_.notes.emplace_back("rows of totals are left out");
+    place_in_time();
+    return std::move(trace_);
+  }
+
+ private:
+  bool has_header() const { return !layout_.names.empty(); }
+  std::string_view cell(std::optional<std::size_t> column) const {
+    return column && *column < cells_.size() ? std::string_view(cells_[*column]) : std::string_view();
+  }
+
+  bool is_sample() {
+    const std::string_view line = lines_.line();
+    if (line.starts_with("--") && trace_.delays_ms.empty()) return false;
+    if ((line.starts_with('#') && cell(0) != "#n/a") || cells_ == layout_.names) return false;
+    static const Pattern total("(?:(?:grand )?total|sum|mean|average|avg|median|min|max):?");
+    if (layout_.delay > 0 && total.matches(cell(0))) {
+      has_totals_ = true;
+      return false;
+    }
+    const bool shifted = layout_.separator == ' ' ? cells_.size() < layout_.names.size()
+                                                  : cells_.size() > layout_.names.size() && !cells_.back().empty();
+    if (has_header() && (shifted || layout_.delay >= cells_.size())) {
+      lines_.fail(fmt::format("the row has {} cells and the header {}", cells_.size(), layout_.names.size()));
+    }
+    if (ignores_gaps_ && cell(layout_.delay).empty()) return false;
+    std::vector<std::string_view> host;
+    for (const std::size_t column : layout_.hosts) host.push_back(cell(column));
+    // A lost probe's row may not say who failed to answer.
+    if (std::ranges::any_of(host, [](std::string_view part) { return part.empty() || part == "*"; })) host.clear();
+    return hosts_.takes(host);
+  }
+
+  void read_row() {
+    const std::optional<DelayCell> delay = delay_cell(cell(layout_.delay));
+    if (!delay) lines_.fail(fmt::format("'{}' is not a delay", cell(layout_.delay).substr(0, 40)));
+    std::vector<double>& delays_ms = trace_.delays_ms;
+    if (const std::optional<double> sequence = decimal_number(cell(layout_.sequence))) {
+      if (sequence == last_sequence_) return;  // A duplicate reply.
+      const double step = *sequence - last_sequence_.value_or(*sequence);
+      if (step < 0 && *sequence > 1) lines_.fail("the sequence number falls; sort the rows by it");
+      const auto skipped = static_cast<std::size_t>(std::clamp<double>(step - 1, 0, max_trace_samples));
+      lines_.check_samples(delays_ms.size() + skipped + 1);
+      if (!ignores_gaps_) delays_ms.insert(delays_ms.end(), skipped, lost_probe);
+      last_sequence_ = sequence;
+    }
+    if (const std::optional<double> at_s = row_time_s()) stamps_.push_back({delays_ms.size(), *at_s});
+
+    static const Pattern lost_flag("1|yes|true.*"), lost_status(".*(?:time.?d?.?out|lost|unreach|fail|error|drop).*");
+    double delay_ms = lost_probe;
+    if (!delay->number.empty() && !(layout_.lost && lost_flag.matches(cell(layout_.lost))) &&
+        !(layout_.status && lost_status.matches(cell(layout_.status)))) {
+      commas_.add(lines_, delay->number);
+      unit_is_known_ = unit_is_known_ || delay->unit_ms;
+      delay_ms = *decimal_number(delay->number) * delay->unit_ms.value_or(unit_ms_.value_or(1));
+      if (!out_of_range_ && (delay_ms < 0 || delay_ms > max_trace_delay_ms)) out_of_range_.emplace(lines_, delay_ms);
+    }
+    delays_ms.push_back(delay_ms);
+    lines_.check_samples(delays_ms.size());
+  }
+
+  /// Without a unit in its name, a number is in seconds, or in the unit that makes it a date of our era.
+  std::optional<double> row_time_s() {
+    const std::string_view text = cell(layout_.time);
+    if (text.empty()) return std::nullopt;
+    std::optional<double> time_s = decimal_number(text);
+    if (time_s) {
+      time_is_bare_ = !time_unit_ms_ && *time_s < 1e8;
+      *time_s /= time_unit_ms_    ? 1000 / *time_unit_ms_
+                 : *time_s > 1e17 ? 1e9
+                 : *time_s > 1e14 ? 1e6
+                 : *time_s > 1e11 ? 1e3
+                                  : 1;
+    } else {
+      time_s = stamp_reader_.clock_s(fmt::format("{} {}", cell(layout_.date), text));
+    }
+    if (time_s && std::abs(*time_s) < 1e12) return time_s;
+    if (options_.interval_ms) return std::nullopt;
+    lines_.fail(fmt::format("'{}' is not a time; write times as 2026-01-05 17:40:00.5 or as seconds, or give {}",
+                            text.substr(0, 40), option_names("interval")));
+  }
+
+  /// Delays with no unit are milliseconds, unless they are too small or too large for that.
+  void check_milliseconds() {
+    std::vector<double> answers = trace_.delays_ms;
+    std::erase_if(answers, [](double delay) { return delay <= 0 || delay == lost_probe; });
+    const double median = answers.empty() ? 1 : quantile(std::move(answers), 0.5);
+    if (median < 1 || median >= 3000) {
+      throw InputError(fmt::format("{}: delays such as {} may be {}; say which with {}", lines_.name(), median,
+                                   median < 1 ? "seconds or milliseconds" : "milliseconds, microseconds or nanoseconds",
+                                   option_names("unit")));
+    }
+    trace_.notes.emplace_back("the file gives no unit, so milliseconds are assumed");
+  }
+
+  void settle_bare_times() {
+    const double span = std::abs(stamps_.back().at_s - stamps_.front().at_s);
+    const double step = span / static_cast<double>(stamps_.back().probe - stamps_.front().probe);
+    const std::string& name = layout_.names[*layout_.time];
+    // A spreadsheet counts dates in days since 1900.
+    if (stamps_.back().at_s > 35'000 && stamps_.back().at_s < 80'000 && (step < 0.001 || name.starts_with("date"))) {
+      for (Stamp& stamp : stamps_) stamp.at_s *= 86'400;
+    } else if (step >= 10 && !options_.interval_ms && !name.starts_with("frame.")) {
+      throw InputError(
+          fmt::format("{}: the column '{}' may count seconds or milliseconds; head it time_s or time_ms, or give {}",
+                      lines_.name(), name, option_names("interval")));
+    }
+  }
+
+  /// For rows that have times and no numbers.
+  void order_and_fill() {
+    std::vector<TimedRow> rows;
+    rows.reserve(stamps_.size());
+    for (const Stamp& stamp : stamps_) rows.push_back({stamp.at_s, trace_.delays_ms[stamp.probe]});
+    order_rows(rows, lines_.name());
+    // A table that marks its losses has no others.
+    const bool marks_losses = layout_.lost || std::ranges::count(trace_.delays_ms, lost_probe) != 0;
+    const bool is_certain = options_.gaps == "loss";
+    if (is_certain || (!marks_losses && !ignores_gaps_)) add_missing_rows(rows, is_certain, lines_.name());
+    if (const std::size_t added = rows.size() - stamps_.size(); added > 0) {
+      trace_.notes.push_back(fmt::format("rows that the times skip, and that count as lost: {}", added));
+    }
+    trace_.delays_ms.clear();
+    stamps_.clear();
+    for (const TimedRow& row : rows) {
+      stamps_.push_back({trace_.delays_ms.size(), row.at_s});
+      trace_.delays_ms.push_back(row.delay_ms);
+    }
+  }
+
+  void place_in_time() {
+    if (stamps_.size() > 1 && time_is_bare_) settle_bare_times();
+    if (stamps_.size() > 1 && stamps_.size() == trace_.delays_ms.size() && !last_sequence_) order_and_fill();
+    // A loss may be stamped when its probe left or when it was given up, so only the answers around it are trusted.
+    std::erase_if(stamps_, [&](const Stamp& stamp) {
+      return trace_.delays_ms[stamp.probe] == lost_probe && stamp.probe > 0 &&
+             stamp.probe + 1 < trace_.delays_ms.size();
+    });
+    space_probes(trace_, stamps_, 100);
+  }
+
+  TraceLines lines_;
+  const TraceOptions& options_;
+  const TableLayout layout_;
+  HostChoice hosts_;
+  StampReader stamp_reader_;
+  CommaCheck commas_;
+  std::optional<double> unit_ms_, time_unit_ms_, last_sequence_;
+  bool unit_is_known_ = false, ignores_gaps_ = false, time_is_bare_ = false, has_totals_ = false;
+  std::optional<std::pair<TraceLines, double>> out_of_range_;  ///< No fault if the file turns out to be Mahimahi's.
+  std::vector<std::string> cells_;
+  std::vector<Stamp> stamps_;
+  Trace trace_;
+};
+
+}  // namespace
+
+Trace read_table(TraceLines lines, const TraceOptions& options) { return TableReading(lines, options).read(); }
+
+}  // namespace fairshot::harness
