@@ -14,6 +14,7 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
     {"unfair", "Contested rounds that do not count towards the score. Each has exactly one cause."},
     {"of contested", "As a share of the contested rounds, and so the points of score that it cost."},
     {"fair distance", "How far from the victim's true pose a hit may land and still be fair."},
+    {"lethal", "Whether hits harm and kill. Where they do not, no round is lost to a death, so scores are higher."},
     {"gap", "The most that the shooter's view, the server's judgement and the truth lay apart."},
     {"link",
      "Each group's link as its packets met it, with what was requested in brackets. A request leaves out "
@@ -30,7 +31,7 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
 
     {"passed", "It kept every limit that its scenario sets."},
     {"scored", "Its scenario sets no limits to check."},
-    {"failed", "It broke a limit that its scenario sets."},
+    {"failed", "It broke a limit that its scenario sets, or one of its clients never played."},
     {"error", "It has no result to trust."},
     {"pass", "No gated metric is worse than the baseline's by enough to matter."},
     {"identical", "Every gated metric is the same as the baseline's, seed for seed."},
@@ -39,10 +40,12 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
     {"inconclusive", "The seeds are too few or too noisy to tell."},
     {"stale", "The case is missing from one side, or its conditions are not the baseline's."},
 
-    {"baseline", "The baseline's mean over its seeds."},
-    {"current", "These results' mean over their seeds, which differs a little from the figure for all rounds pooled."},
+    {"baseline", "The baseline's figure. For a count, and for the worst client, it is the mean over the seeds."},
+    {"current", "These results' figure. For a count, and for the worst client, it is the mean over the seeds."},
     {"change", "Current less baseline."},
-    {"change interval", "Of the change, wide enough that noise alone seldom raises an alarm anywhere in the suite."},
+    {"change interval",
+     "Of the change in the mean over seeds, wide enough that noise alone seldom raises an alarm anywhere in the "
+     "suite."},
     {"matters", "The smallest worsening that the gate calls a regression, however many seeds there are."},
     {"detects", "The smallest worsening that these seeds would call a regression."},
 

@@ -58,7 +58,7 @@ PageJson causes_json(const harness::CauseCounts& causes, const harness::Figures&
 
 PageJson check_json(const harness::GateCheck& check) {
   const CheckText text(check);
-  PageJson json = {{"metric", check.metric},  {"group", check.group},      {"baseline", text.baseline},
+  PageJson json = {{"metric", check.metric},  {"scope", text.scope},       {"baseline", text.baseline},
                    {"current", text.current}, {"change", text.change},     {"interval", text.interval},
                    {"matters", text.effect},  {"detects", text.detectable}};
   json["verdict"] = check.improved ? "improved" : verdict_name(check.verdict);
@@ -98,6 +98,7 @@ class ReportWriter {
                        {"build", fmt::format("Fairshot {}, {}, metrics version {}", summary_.version,
                                              summary_.toolchain, summary_.metrics_version)},
                        {"verdict", verdict_text(summary_)},
+                       {"is_unfinished", !summary_.unplayed.empty()},
                        {"conditions", conditions_text(summary_)},
                        {"standings", standings_.sentence},
                        {"metrics", metrics_},
@@ -249,10 +250,14 @@ class ReportWriter {
     PageJson facts = PageJson::array();
     if (!result.game.empty()) facts.push_back(fact("game", result.game));
     if (!result.policy.empty()) facts.push_back(fact("policy", result.policy));
+    if (result.lethal) facts.push_back(fact("lethal", *result.lethal ? "yes" : "no"));
     if (result.duration_s > 0) facts.push_back(fact("duration", fmt::format("{:g} s", result.duration_s)));
     facts.push_back(fact("seeds", std::to_string(result.per_seed.size())));
     facts.push_back(fact("clients", std::to_string(result.clients.size())));
     facts.push_back(fact("fair distance", fmt::format("{:g} m", result.fair_distance_m)));
+    for (const harness::GroupSummary& group : result.groups) {
+      if (!group.cheat.empty()) facts.push_back(fact("cheat", fmt::format("{}, by {}", group.cheat, group.name)));
+    }
     return facts;
   }
 

@@ -35,7 +35,8 @@ std::vector<Contest> contests_in(const harness::Summary& summary) {
     for (const harness::CaseParameter& parameter : result.parameters) {
       if (!chooses_policy(parameter)) set_up.push_back(parameter.json);
     }
-    if (result.error.empty() && result.metrics.contains("score")) by_set_up[set_up].push_back(&result);
+    const bool is_trusted = result.error.empty() && result.failure.empty();
+    if (is_trusted && result.metrics.contains("score")) by_set_up[set_up].push_back(&result);
   }
   std::vector<Contest> contests;
   for (auto& [set_up, contest] : by_set_up) {
@@ -93,7 +94,8 @@ std::string standings_sentence(const std::vector<Contest>& contests, const std::
 
 Standings standings_of(const harness::Summary& summary) {
   const std::vector<Contest> contests = contests_in(summary);
-  if (contests.empty()) return {};
+  // In part of a suite, the winner may be among the cases that are missing.
+  if (contests.empty() || summary.cases.size() < summary.suite_cases) return {};
   Standings standings{.sentence = standings_sentence(contests, set_up_noun(summary))};
   for (const Contest& contest : contests) {
     for (const CaseSummary* result : contest) {
@@ -107,10 +109,19 @@ Standings standings_of(const harness::Summary& summary) {
 
 std::string conditions_text(const harness::Summary& summary) {
   const auto conditions_of = [](const CaseSummary& result) {
-    return std::vector<std::string>{result.game, counted(result.clients.size(), "client"),
-                                    counted(result.per_seed.size(), "seed"),
-                                    result.duration_s > 0 ? fmt::format("matches of {:g} s", result.duration_s) : "",
-                                    fmt::format("a fair distance of {:g} m", result.fair_distance_m)};
+    std::vector<std::string> conditions{
+        result.game,
+        !result.lethal   ? ""
+        : *result.lethal ? "lethal"
+                         : "not lethal",
+        counted(result.clients.size(), "client"),
+        counted(result.per_seed.size(), "seed"),
+        result.duration_s > 0 ? fmt::format("matches of {:g} s", result.duration_s) : "",
+        fmt::format("a fair distance of {:g} m", result.fair_distance_m)};
+    for (const harness::GroupSummary& group : result.groups) {
+      if (!group.cheat.empty()) conditions.push_back(fmt::format("group {} cheats by {}", group.name, group.cheat));
+    }
+    return conditions;
   };
   if (summary.cases.empty()) return "";
   std::vector<std::string> shared = conditions_of(summary.cases[0]);

@@ -14,7 +14,7 @@ struct Standings {
 
 Standings standings_of(const harness::Summary& summary);
 
-/// What all the cases share, as "dogfight, lethal, 8 clients, 4 seeds of 20 s, a fair distance of 1 m".
+/// What all the cases share, as "Every case: dogfight, lethal, 8 clients, 4 seeds, ...".
 std::string conditions_text(const harness::Summary& summary);
 
 }  // namespace fairshot::reports

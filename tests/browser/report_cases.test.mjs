@@ -87,12 +87,14 @@ describe("report.html", () => {
       const checks = await readTable(page, "Checks");
       checks.forEach((row, place) => {
         const check = judged.checks[place];
-        assert.equal(row.metric, check.metric);
+        assert.equal(row.metric, check.metric + (check.worst_client ? " of the worst client" : ""));
         assert.ok(row.verdict.endsWith(check.improved ? "improved" : check.verdict));
         assertShows(row.baseline, check.baseline, row.metric);
         assertShows(row.current, check.current, row.metric);
       });
       assert.ok(checks.length > 3);
+      const [, inBanner] = (await page.locator(".trouble").textContent()).match(/score went from \S+ to ([\d.]+)/);
+      assert.equal(await page.locator("[data-metric=score]").textContent(), inBanner);
       assert.match(
         await page.locator(".trouble").textContent(),
         /settings changed: policy from reconstruct to none.*the cause that grew most is view_error/,

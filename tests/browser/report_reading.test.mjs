@@ -2,7 +2,17 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { assertShows, caseHash, drawn, goBack, inScratch, play, readTable, withReport } from "./report_fixtures.mjs";
+import {
+  assertShows,
+  caseHash,
+  drawn,
+  goBack,
+  inScratch,
+  play,
+  readJson,
+  readTable,
+  withReport,
+} from "./report_fixtures.mjs";
 import { fairshot, launch } from "./rig.mjs";
 
 const sweep = `name = "duel"
@@ -58,7 +68,7 @@ describe("reading report.html", () => {
       );
       assert.match(
         await page.locator(".verdict header").textContent(),
-        /infantry, .*4 clients, 2 seeds, matches of 4 s/,
+        /infantry, lethal, 4 clients, 2 seeds, matches of 4 s/,
       );
       assert.deepEqual(await page.locator(".verdict dt").allTextContents(), ["none", "rewind", "reconstruct"]);
       const best = page.locator("tr", { has: page.getByRole("img", { name: "best" }) }).locator("td:first-child a");
@@ -243,6 +253,17 @@ describe("reading report.html", () => {
       },
       { viewport: { width: 390, height: 500 } },
     ));
+
+  it("is never green, and names no winner, for a run that was interrupted", () => {
+    const summary = readJson("edited", "summary.json");
+    summary.unplayed = summary.cases.splice(2).map(({ id, name }) => ({ id, name }));
+    mkdirSync(inScratch("cut"));
+    writeFileSync(inScratch("cut/summary.json"), JSON.stringify(summary));
+    fairshot(["gate", "cut", "cut", "--out", "interrupted"], 1);
+    return withReport(browser, "interrupted/gate.html", async (page) => {
+      assert.doesNotMatch(await page.locator(".verdict.bad").textContent(), /highest/);
+    });
+  });
 
   it("tells apart two games' rounds of one name", () => {
     play("arcade", 'seeds = 1\nduration_s = 8\n[[clients]]\ncount = 6\n[sweep]\ngame = ["arena", "space"]');

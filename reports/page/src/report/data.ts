@@ -38,7 +38,8 @@ export interface Group {
 
 export interface Check {
   metric: string;
-  group: string;
+  /** As "group far" or "the worst client". Empty for the whole case. */
+  scope: string;
   verdict: string;
   baseline: string;
   current: string;
@@ -119,6 +120,8 @@ interface Report {
   title: string;
   build: string;
   verdict: string;
+  /** The run was interrupted. */
+  is_unfinished: boolean;
   /** What every case was played under. */
   conditions: string;
   /** Which policy wins, where several are compared. */

@@ -30,8 +30,8 @@ export function checkColumns<Item>(checkOf: (item: Item) => Check | undefined): 
   return [
     {
       title: "metric",
-      cell: drawn(({ metric, group }) =>
-        h("span", { class: "name" }, term(metric), group && h("small", {}, ` of ${group}`)),
+      cell: drawn(({ metric, scope }) =>
+        h("span", { class: "name" }, term(metric), scope && h("small", {}, ` of ${scope}`)),
       ),
       order: (item) => checkOf(item)?.metric ?? "",
     },

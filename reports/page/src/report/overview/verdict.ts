@@ -22,13 +22,12 @@ export function findingList({ findings, leads = [] }: Trouble, most: number) {
 
 export function verdict(listsCases: boolean): HTMLElement {
   const { gate, cases } = report;
-  const brokeLimits = cases.some((one) => one.status === "failed" || one.status === "error");
+  const runFailed = report.is_unfinished || cases.some((one) => one.status === "failed" || one.status === "error");
   const wasChecked = gate !== undefined || cases.some((one) => one.status === "passed");
-  const [tone, sign] =
-    brokeLimits || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
+  const [tone, sign] = runFailed || gate?.passed === false ? ["bad", "✕"] : wasChecked ? ["good", "✓"] : ["plain", "i"];
   // Whichever is bad news leads. With nothing checked, the news is which policy wins.
   const lines =
-    gate && (!gate.passed || !brokeLimits)
+    gate && (!gate.passed || !runFailed)
       ? [gate.verdict, `Limits: ${report.verdict}`, report.standings]
       : tone === "plain"
         ? [report.standings, report.verdict]
