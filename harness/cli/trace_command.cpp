@@ -59,7 +59,7 @@ std::string trace_text(const Trace& trace) {
   } else {
     const harness::DelayFigures figures = delay_figures(trace);
     row("probes", fmt::format("{}, of which {} answered", trace.delays_ms.size(), figures.answered));
-    row("interval", fmt::format("{:.{}g} ms{}{}", trace.interval_ms, trace.interval_ms < 9999 ? 4 : 9,
+    row("interval", fmt::format("{:.{}g} ms{}{}", trace.interval_ms, trace.interval_ms < 9999 ? 4 : 8,
                                 trace.spans_ms.empty() ? "" : " as a rule, and each probe keeps its own time",
                                 trace.interval_assumed ? " (assumed; trace_interval_ms sets another)" : ""));
     row("length", fmt::format("{:.1f} s", figures.duration_s));

@@ -82,13 +82,17 @@ ShotLog::SourcedRow ShotLog::row_at(PackedRows::Place place) const {
 
 /// In one match each side tells of a round once, though it may take adjacent lines to do so.
 void ShotLog::refuse_two_matches(std::span<const SourcedRow> rows, const LoggedShooter& shooter) const {
+  const auto targets = [](const SourcedRow& row) {
+    return std::pair(row.facts.names[LoggedFacts::seen_target], row.facts.names[LoggedFacts::registered_target]);
+  };
   const SourcedRow* earlier = nullptr;
   int by_client = 0, by_server = 0, by_either = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const SourcedRow& row = rows[i];
     const File& file = *row.file;
     if (!file.is_clients && !file.is_servers) continue;
-    if (i > 0 && rows[i - 1].file == &file && rows[i - 1].line + 1 == row.line) continue;
+    if (i > 0 && rows[i - 1].file == &file && rows[i - 1].line + 1 == row.line && targets(rows[i - 1]) == targets(row))
+      continue;
     // Under a header that both sides share, only its hit shows whose a row is.
     const bool is_shared = file.is_clients && file.is_servers && !file.has_both_hits;
     const bool is_clients = is_shared ? row.facts.names[LoggedFacts::seen_target] != 0 : file.is_clients;

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "harness/logs/csv_cells.hpp"
 #include "harness/logs/csv_rows.hpp"
 #include "harness/logs/shot_log.hpp"
 #include "harness/scoring/shots_csv.hpp"
@@ -21,16 +22,6 @@ constexpr std::size_t max_total_labels = 10'000;
 
 bool is_decimal_digit(char letter) { return letter >= '0' && letter <= '9'; }
 char lower_ascii(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter; }
-
-/// Only its letters and digits, in lower case, so that "Seen Target" and "seenTarget" are seen_target.
-std::string column_key(std::string_view title) {
-  std::string key;
-  for (const char letter : title) {
-    const char lower = lower_ascii(letter);
-    if (is_decimal_digit(lower) || (lower >= 'a' && lower <= 'z')) key += lower;
-  }
-  return key;
-}
 
 bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words,
@@ -49,18 +40,6 @@ bool is_total_label(std::string_view cell) {
   if (cell.size() < 3 || is_decimal_digit(cell.back())) return false;
   return is_any_of(cell.substr(cell.rfind(' ') + 1), {"total", "totals", "subtotal", "sum", "average", "avg", "mean",
                                                       "count", "summe", "gesamt", "totale", "totaal"});
-}
-
-/// Without the spaces inside its quotes, which libcsv leaves, or a spreadsheet's no-break spaces.
-std::string_view without_padding(std::string_view cell) {
-  for (std::size_t before = 0; before != cell.size();) {
-    before = cell.size();
-    for (const std::string_view space : {" ", "\t", "\u00a0"}) {
-      if (cell.starts_with(space)) cell.remove_prefix(space.size());
-      if (cell.ends_with(space)) cell.remove_suffix(space.size());
-    }
-  }
-  return cell;
 }
 
 /// A data frame writes the id 7 as 7.0 in a column with gaps, and shots.csv guards formulas with an apostrophe.
@@ -274,12 +253,7 @@ class ShotLog::FileReader {
   double read_number(const Column& column) const {
     const std::string_view text = cell(column);
     if (text.empty()) return -1;
-    auto value = cell_number<double>(text.substr(text.starts_with('+') ? 1 : 0));
-    if (!value && row_.separator != ',') {
-      std::string with_point(text);
-      std::ranges::replace(with_point, ',', '.');
-      value = cell_number<double>(with_point);
-    }
+    const std::optional<double> value = real_in_cell(text, row_.separator);
     if (!value || !(*value >= 0 && *value < 1e300)) refuse(column, "a number, 0 or more, or empty");
     return *value;
   }

@@ -156,7 +156,7 @@ class NumberedLog {
     if (number > 1 || lines_.line().find('!') != std::string_view::npos) return false;
     const auto earlier = answers_.find(sequence);
     const bool answered = earlier != answers_.end() && earlier->second.rtt_ms != lost_probe;
-    return (answered && highest_ - sequence > 2) || (sequence - highest_ > 1000);
+    return answered || sequence - highest_ > 1000;
   }
 
   void extend_run(std::int64_t sequence) {
@@ -169,6 +169,7 @@ class NumberedLog {
   void add_footer(std::int64_t sent, std::int64_t received, std::optional<double> took_ms) {
     const auto answered = std::ranges::count_if(answers_, [](auto& each) { return each.second.rtt_ms != lost_probe; });
     // The tail of a log has the whole run's footer.
+    if (answered == received && highest_ <= sent) lowest_ = std::min<std::int64_t>(lowest_, 1);
     const bool is_whole = answers_.empty() || lowest_ <= 1;
     if (answered > received || (is_whole && answered < received) ||
         (!answers_.empty() && run_probes() > static_cast<std::size_t>(sent))) {

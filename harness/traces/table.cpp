@@ -139,16 +139,16 @@ class TableReading {
 
   /// Without a unit in its name, a number is in seconds, or in the unit that makes it a date of our era.
   std::optional<double> row_time_s() {
-    const std::string_view text = cell(layout_.time);
-    if (text.empty()) return std::nullopt;
-    std::optional<double> time_s = decimal_number(text);
+    static const RE2 digits_alone(R"(^(20\d\d)([01]\d)([0-3]\d)[t_ -]?([0-2]\d)([0-5]\d)([0-5]\d)(\D|$))");
+    std::string text(cell(layout_.time));
+    if (text.starts_with("20")) RE2::Replace(&text, digits_alone, R"(\1-\2-\3 \4:\5:\6\7)");
+    const std::optional<DelayCell> number = delay_cell(text);
+    if (number && number->number.empty()) return std::nullopt;
+    std::optional<double> time_s = number ? decimal_number(number->number) : std::nullopt;
     if (time_s) {
-      time_is_bare_ = !time_unit_ms_ && *time_s < 1e8;
-      *time_s /= time_unit_ms_    ? 1000 / *time_unit_ms_
-                 : *time_s > 1e17 ? 1e9
-                 : *time_s > 1e14 ? 1e6
-                 : *time_s > 1e11 ? 1e3
-                                  : 1;
+      const std::optional<double> unit_ms = number->unit_ms ? number->unit_ms : time_unit_ms_;
+      time_is_bare_ = !unit_ms && *time_s < 1e8;
+      *time_s /= unit_ms ? 1000 / *unit_ms : *time_s > 1e17 ? 1e9 : *time_s > 1e14 ? 1e6 : *time_s > 1e11 ? 1e3 : 1;
     } else {
       time_s = stamp_reader_.clock_s(fmt::format("{} {}", cell(layout_.date), text));
     }
@@ -191,10 +191,7 @@ class TableReading {
     rows.reserve(stamps_.size());
     for (const Stamp& stamp : stamps_) rows.push_back({stamp.at_s, trace_.delays_ms[stamp.probe]});
     order_rows(rows, lines_.name());
-    // A table that marks its losses has no others.
-    const bool marks_losses = layout_.lost || std::ranges::count(trace_.delays_ms, lost_probe) != 0;
-    const bool is_certain = options_.gaps == "loss";
-    if (is_certain || (!marks_losses && !ignores_gaps_)) add_missing_rows(rows, is_certain, lines_.name());
+    if (!ignores_gaps_) add_missing_rows(rows, options_.gaps == "loss", lines_.name());
     if (const std::size_t added = rows.size() - stamps_.size(); added > 0) {
       trace_.notes.push_back(fmt::format("rows that the times skip, and that count as lost: {}", added));
     }

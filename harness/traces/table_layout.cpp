@@ -96,8 +96,11 @@ void name_other_columns(TableLayout& layout, const std::vector<std::string>& row
   // A date and a time of day may have a column each.
   static const Pattern only_a_date(R"(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4})");
   for (const std::size_t column : others(time_name)) {
-    if (not_a_time.finds(layout.names[column])) continue;
-    auto& found = column < row.size() && only_a_date.matches(row[column]) ? layout.date : layout.time;
+    // A row of units says nothing of what the cells hold.
+    const std::string cell = column < row.size() && delay_cell(row[layout.delay]) ? row[column] : "";
+    const bool is_word = !delay_cell(cell) && cell.find_first_of("0123456789") == std::string::npos;
+    if (is_word || not_a_time.finds(layout.names[column])) continue;
+    auto& found = only_a_date.matches(cell) ? layout.date : layout.time;
     if (!found) found = column;
   }
   if (!layout.time) std::swap(layout.time, layout.date);

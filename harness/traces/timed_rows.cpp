@@ -28,13 +28,11 @@ struct Cadence {
   double tick_s;  ///< The part of a gap that a row before it accounts for.
 };
 
-Cadence cadence_of(const std::vector<double>& gaps_s, std::size_t rows) {
+Cadence cadence_of(const std::vector<double>& gaps_s, double ties) {
   const auto count = static_cast<double>(gaps_s.size());
   const double median_s = quantile(gaps_s, 0.5);
   // Stamps coarser than the pace show only a silence that skips one of their ticks.
-  if (count < 0.9 * static_cast<double>(rows - 1)) {
-    return {median_s * (count + 1) / static_cast<double>(rows), 1.5 * median_s, median_s};
-  }
+  if (ties > count / 9) return {median_s * (count + 1) / (count + ties + 1), 1.5 * median_s, median_s};
   const double short_s = quantile(gaps_s, 0.25);
   double sum_s = 0, singles = 0;
   for (const double gap_s : gaps_s) {
@@ -101,13 +99,19 @@ void order_rows(std::vector<TimedRow>& rows, const std::string& file) {
 
 void add_missing_rows(std::vector<TimedRow>& rows, bool is_certain, const std::string& file) {
   constexpr double longest_outage_s = 600;
-  const auto gap_after_s = [&](std::size_t row) { return rows[row + 1].at_s - rows[row].at_s; };
+  // Beside a marked loss, a gap is the wait for its timeout.
+  const auto gap_after_s = [&](std::size_t row) {
+    const bool is_marked = rows[row].delay_ms == lost_probe || rows[row + 1].delay_ms == lost_probe;
+    return is_marked ? -1 : rows[row + 1].at_s - rows[row].at_s;
+  };
   std::vector<double> gaps_s, missing(rows.size());
+  double ties = 0;
   for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
     if (gap_after_s(row) > 1e-9) gaps_s.push_back(gap_after_s(row));
+    ties += gap_after_s(row) == 0 ? 1 : 0;
   }
   if (gaps_s.empty()) return;
-  const Cadence cadence = cadence_of(gaps_s, rows.size());
+  const Cadence cadence = cadence_of(gaps_s, ties);
   for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
     const double gap_s = gap_after_s(row);
     const bool is_pause = !is_certain && gap_s > std::max(longest_outage_s, 20 * cadence.tick_s);

@@ -49,6 +49,10 @@ Trace read_any_format(std::string_view text, const std::string& name, const Trac
   }
   static const Pattern json_object(R"(^\s*\{)");
   if (json_object.finds(text)) return read_irtt(text, name);
+  // A log that was saved from a terminal may be coloured.
+  static const RE2 colour(R"(\x1b\[[\d;]*[mK])", RE2::Latin1);
+  std::string plain(text.find('\x1b') == std::string_view::npos ? "" : text);
+  if (RE2::GlobalReplace(&plain, colour, "") > 0) text = plain;
   const TraceLines lines(text, name);
   TraceLines ahead = lines;
   for (int count = 0; count < 1000 && options.column.empty() && ahead.next(); ++count) {

@@ -61,6 +61,9 @@ TEST(PingLog, SequenceNumbersWrapAndRestart) {
   expect_delays(reply(65534, "1") + reply(0, "3") + reply(65535, "2") + reply(2, "4"), {1, 2, 3, lost, 4});
   expect_delays(linux_header + reply(1, "1") + reply(2, "2") + linux_header + reply(2, "3"), {1, 2, lost, 3});
   expect_delays(reply(1, "1") + reply(5, "2") + reply(1, "3"), {1, lost, lost, lost, 2, 3});
+  expect_delays(reply(1, "1") + reply(1, "2") + reply(1, "3"), {1, 2, 3});
+  expect_delays(reply(3, "\x1b[1;31m9\x1b[m") + "4 packets transmitted, 1 received, 75% packet loss\n",
+                {lost, lost, 9, lost});
   expect_delays(reply(5000, "1") + reply(5001, "2"), {1, 2});
 }
 
@@ -238,6 +241,12 @@ TEST(DelayTable, RowsThatASteadyPaceSkipsAreLost) {
   }
 }
 
+TEST(DelayTable, AMarkedLossHidesNoGapAndLastsAsLongAsItsTimeout) {
+  const Trace trace =
+      expect_delays("t,rtt\n0,9\n1,9\n2,9\n4,9\n5,9\n10,timeout\n11,9\n12,9\n", {9, 9, 9, lost, 9, 9, lost, 9, 9});
+  EXPECT_NEAR(delay_figures(trace).outage_s, 6, 1e-9);
+}
+
 TEST(DelayTable, UnevenRowsKeepTheirTimesAndLoseNothing) {
   Random random({4});
   std::vector<double> at_random{0}, slowing{0};
@@ -271,6 +280,8 @@ TEST(DelayTable, StampsOfEveryLength) {
            {"date;time;rtt\n31.01.2026;23:59:58,5;9\n01.02.2026;00:00:00,5;9\n", 2},
            {"time,rtt\n1/5/2026 12:59 PM,9\n1/5/2026 1:04 PM,9\n", 300},
            {"time,rtt\n2026-03-08T01:59:59-05:00,9\n2026-03-08T03:00:00-04:00,9\n", 1},
+           {"sent,time,rtt\nyes,20260105175959,9\nyes,20260105180001,9\n", 2},
+           {"time,rtt\n0 ms,9\n250 ms,9\n", 0.25},
            {"time,rtt\n59:59.9,9\n00:00.1,9\n", 0.2}}) {
     EXPECT_NEAR(expect_delays(rows, {9, 9}).interval_ms, 1000 * interval_s, 1e-3) << rows;
   }

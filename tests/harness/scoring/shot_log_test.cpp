@@ -147,6 +147,7 @@ TEST(ShotLog, RefusesTwoMatchesWithEqualIdsAndNoSeed) {
   for (const std::vector<std::string>& files : {std::vector{clean_log, log_header + "1,3,7,7,0\n"},
                                                 {clean_log, log_header + "1,1,,,\n"},
                                                 {clean_log + "1,3,7,7,0\n"},
+                                                {log_header + "1,1,7,7,0\n1,1,7,,\n"},
                                                 {client, server, client}}) {
     EXPECT_NE(log_complaint(files).find("may be two matches"), std::string::npos) << files.back();
   }
