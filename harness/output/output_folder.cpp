@@ -60,8 +60,10 @@ OutputFolder::OutputFolder(fs::path folder, Purpose purpose, std::span<const std
       }
     }
     if (exists(work_ / "ready")) complete_swap();
-    remove_all(scratch());
+    // This proves that the folder can be written, and leaves nothing if the process is stopped before it has results.
     create_directories(scratch());
+    remove_all(scratch());
+    rmdir(work_.c_str());
     manifest_ = read_manifest(folder_);
     for (const std::string& name : files_of(Purpose::results_with_shots)) {
       std::error_code absent;
@@ -168,6 +170,7 @@ void OutputFolder::complete_swap() {
 void OutputFolder::discard_progress() const {
   if (!exists(progress())) return;
   // In one step, so that half of it is never taken for the whole.
+  create_directories(scratch());
   rename(progress(), scratch() / "discarded");
   remove_all(scratch() / "discarded");
 }

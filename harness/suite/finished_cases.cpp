@@ -7,8 +7,11 @@
 #include "harness/support/input_error.hpp"
 
 namespace fairshot::harness {
+namespace {
 
 namespace fs = std::filesystem;
+
+}  // namespace
 
 FinishedCases::FinishedCases(const OutputFolder& out, fs::path store, Summary suite, bool with_shots)
     : out_(out), store_(std::move(store)), suite_(std::move(suite)) {

@@ -192,6 +192,24 @@ TEST_F(RunCommand, AClientThatNeverPlayedFailsItsCase) {
   }
 }
 
+TEST_F(RunCommand, LimitsHoldTheVictimsSideAndEachGroupsKills) {
+  folder_.write("duel.toml", R"(game = "infantry"
+    duration_s = 20
+    seeds = 1
+    clients = [{ name = "a", count = 2, team = 1 }, { name = "b", count = 2, team = 2 }]
+    [limits]
+    groups.a.kill_share = { min = 2 }
+    violations = { max = 0 }
+    worst_client = { unseen_hits = { max = 1 }, off_path = { min = 2 } })");
+  EXPECT_EQ(shell("fairshot run duel.toml").status, 1);
+  const nlohmann::json played = cases("results").at(0);
+  ASSERT_EQ(played["limits"].size(), 4);
+  for (const nlohmann::json& limit : played["limits"]) {
+    EXPECT_TRUE(limit.contains("value")) << limit;
+    EXPECT_EQ(limit["passed"], limit.contains("max")) << limit;
+  }
+}
+
 TEST_F(RunCommand, SaysPlainlyThatMemoryRanOut) {
   if (shell("ulimit -v 200000; fairshot --version").status != 0) GTEST_SKIP() << "a sanitizer needs more address space";
   const CommandResult result = shell("ulimit -v 200000; fairshot gate /dev/zero /dev/zero");
