@@ -84,9 +84,8 @@ GateCheck judge_samples(const GateSamples& samples, double false_alarm_rate, Cri
   const double worse = (either_way ? change >= 0 : samples.better == Better::lower) ? 1 : -1;
   const double worsening = worse * change;
   const double tail = false_alarm_rate / tests_per_check / (either_way ? 2 : 1);
-  // A part of a case is too noisy to prove much, and the whole answers for it.
   const bool is_whole = samples.group.empty() && !samples.worst_client;
-  const bool required = threshold.must_catch > 0 && samples.group.empty() && samples.baseline != samples.current;
+  const bool required = threshold.must_catch > 0 && samples.needs_proof && samples.baseline != samples.current;
 
   if (baseline.size() < 2 || current.size() < 2) {
     if (required) check.verdict = GateVerdict::inconclusive;

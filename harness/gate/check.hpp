@@ -14,6 +14,8 @@ struct GateSamples {
   const Metric* metric = nullptr;
   Better better = Better::neither;  ///< With `neither`, a move either way counts.
   MetricThreshold threshold;
+  /// Whether `must_catch` holds. Most groups are too noisy to prove much, and the whole case answers for them.
+  bool needs_proof = false;
   bool mirrored = false;
   const Measured *baseline_source = nullptr, *current_source = nullptr;
   std::vector<SeedValue> baseline, current;  ///< Sorted by seed, and not empty.

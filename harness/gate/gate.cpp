@@ -169,6 +169,9 @@ class Gate {
       samples.metric = &metric;
       samples.better = counts_lies && honesty == Honesty::cheating ? Better::higher : better_change(metric);
       samples.threshold = threshold->second;
+      const bool shares_kills = metric.name == "kill_share";
+      if (shares_kills && honesty == Honesty::cheating) samples.better = Better::lower;
+      samples.needs_proof = shares_kills ? honesty == Honesty::cheating : scope.group.empty();
       samples.baseline = seed_values(baseline, figures, metric.name);
       samples.current = seed_values(current, figures, metric.name);
       same = same && samples.baseline == samples.current;

@@ -102,7 +102,7 @@ MetricThresholds default_metric_thresholds() {
           {"corrections_per_min", {2, 0.25}},
           {"correction_p95_m", {0.05, 0.25}},
           {"response_p95_ms", {10, 0.1}},
-          {"kill_share", {0.02, 0}},
+          {"kill_share", {.effect = 0.02, .must_catch = 15}},
           {"violations", {0.25, 0.25}},
           {"link_trouble", {5, 0.5}},
           {"worst_client.score", {5, 0.25}},

@@ -144,6 +144,21 @@ TEST(Gate, AShareOfKillsMayMoveNeitherWay) {
   EXPECT_EQ(verdict_of(even, honest_and_cheat("kill_share", 0.49, 0.51)), GateVerdict::pass);
 }
 
+TEST(Gate, ACheatsLargeGainCannotPassForNoise) {
+  Summary even = honest_and_cheat("kill_share", 0.5, 0.5), gained = even, same = even;
+  const auto set_shares = [](Summary& summary, const std::vector<double>& shares) {
+    for (std::size_t seed = 0; seed < shares.size(); ++seed) {
+      summary.cases[0].groups[0].per_seed[seed].metrics["kill_share"] = 1 - shares[seed];
+      summary.cases[0].groups[1].per_seed[seed].metrics["kill_share"] = shares[seed];
+    }
+  };
+  set_shares(even, {.3, .7, .4, .6, .5, .5, .35, .65});
+  set_shares(same, {.7, .3, .6, .4, .5, .5, .65, .35});
+  set_shares(gained, {.95, .55, .85, .65, .75, .75, .9, .6});
+  EXPECT_EQ(verdict_of(even, same), GateVerdict::pass);
+  EXPECT_EQ(verdict_of(even, gained), GateVerdict::inconclusive);
+}
+
 TEST(Gate, HonestClientsMayNotGainViolationsNorCheatsLoseThem) {
   const Summary baseline = honest_and_cheat("violations", 0, 100);
   EXPECT_EQ(verdict_of(baseline, honest_and_cheat("violations", 2, 100)), GateVerdict::regressed);
