@@ -1,7 +1,10 @@
 // Finding one's way about report.html: the headline, charts' marks, the filter, Back, the keyboard and a phone.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import {
   assertShows,
   caseHash,
@@ -13,7 +16,7 @@ import {
   readTable,
   withReport,
 } from "./report_fixtures.mjs";
-import { fairshot, launch } from "./rig.mjs";
+import { fairshot, launch, program } from "./rig.mjs";
 
 const sweep = `name = "duel"
 game = "infantry"
@@ -254,13 +257,20 @@ describe("reading report.html", () => {
       { viewport: { width: 390, height: 500 } },
     ));
 
-  it("is never green, and names no winner, for a run that was interrupted", () => {
-    const summary = readJson("edited", "summary.json");
-    summary.unplayed = summary.cases.splice(2).map(({ id, name }) => ({ id, name }));
-    mkdirSync(inScratch("cut"));
-    writeFileSync(inScratch("cut/summary.json"), JSON.stringify(summary));
-    fairshot(["gate", "cut", "cut", "--out", "interrupted"], 1);
-    return withReport(browser, "interrupted/gate.html", async (page) => {
+  it("is never green, and names no winner, for a run that was interrupted", async () => {
+    const sweeps = '[sweep]\nduration_s = [4, 3600]\n"netcode.policy" = ["none", "rewind"]';
+    const limits = "[limits]\nscore = { min = 0 }";
+    writeFileSync(inScratch("cut.toml"), `game = "infantry"\nseeds = 1\n[[clients]]\ncount = 6\n${sweeps}\n${limits}`);
+    const run = spawn(program, ["run", "cut.toml", "--out", "cut", "--jobs", "1"], {
+      cwd: inScratch(),
+      stdio: "ignore",
+    });
+    const ended = once(run, "exit");
+    while (run.exitCode === null && !existsSync(inScratch("cut/report.html"))) await setTimeout(20);
+    run.kill("SIGINT");
+    await ended;
+    assert.ok(readJson("cut", "summary.json").cases.every((one) => one.passed));
+    await withReport(browser, "cut/report.html", async (page) => {
       assert.doesNotMatch(await page.locator(".verdict.bad").textContent(), /highest/);
     });
   });

@@ -15,9 +15,10 @@ export const require = createRequire(join(root, "reports/page/package.json"));
 export const scratch = mkdtempSync(join(tmpdir(), "fairshot-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+export const program = process.env.FAIRSHOT ?? join(root, "build/bin/fairshot");
+
 /** Runs `fairshot` in the scratch folder, checks its exit status, and returns what it printed. */
 export function fairshot(args, expectedStatus = 0) {
-  const program = process.env.FAIRSHOT ?? join(root, "build/bin/fairshot");
   const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: scratch, encoding: "utf8" });
   assert.equal(status, expectedStatus, error?.message ?? stdout + stderr);
   return stdout;
@@ -38,7 +39,8 @@ export function launch() {
   if (FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: onPath(FIREFOX), headless: !DISPLAY });
   return chromium.launch({
     executablePath: CHROMIUM ?? onPath("chromium"),
-    args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    // Only WebGL needs the software GPU, so the page is composited without it.
+    args: ["--disable-quic", "--disable-gpu-compositing", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   });
 }
 
