@@ -222,7 +222,8 @@ describe("report.html", () => {
       assert.equal(await page.evaluate(() => document.activeElement.title), matching[0].id);
     }));
 
-  it("follows the system into the dark, and back on request", () =>
+  // Playwright cannot set the system's theme for Firefox.
+  it("follows the system into the dark, and back on request", { skip: "FIREFOX" in process.env }, () =>
     open(
       async (page) => {
         const red = (property) =>
@@ -232,7 +233,8 @@ describe("report.html", () => {
         assert.ok((await red("backgroundColor")) > 200 && (await red("color")) < 40);
       },
       { colorScheme: "dark" },
-    ));
+    ),
+  );
 
   it("holds 500 cases, and draws only what is asked for", async () => {
     const many = multiply("sweep", "copies", 500);

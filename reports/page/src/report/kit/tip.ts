@@ -1,5 +1,5 @@
 // The page's one tip, which explains words and charts' marks, and always stays within the window.
-import { h } from "./dom";
+import { fill, h } from "./dom";
 
 const tip = h("div", { class: "explanation", role: "tooltip", hidden: true });
 
@@ -10,7 +10,11 @@ export function hideTip(): void {
 /** Below `subject`, which is in the window's coordinates, or above it where there is no room. */
 export function showTip(text: string, { left, top, bottom }: DOMRect): void {
   tip.hidden = false;
-  tip.textContent = text;
+  // A case's id has no spaces to break at.
+  fill(
+    tip,
+    text.split(/(?<=[,/])/).map((piece) => [piece, h("wbr")]),
+  );
   const fitsBelow = bottom + tip.offsetHeight + 12 < innerHeight;
   const room = document.documentElement.clientWidth - tip.offsetWidth - 8;
   tip.style.left = `${scrollX + Math.max(8, Math.min(left, room))}px`;

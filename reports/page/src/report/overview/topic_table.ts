@@ -26,7 +26,7 @@ export function topicTable(cases: Case[]): HTMLElement | undefined {
     view.topic = topic;
     for (const tab of tabs) tab.setAttribute("aria-pressed", String(tab.textContent === topic));
     const metrics = topics.get(topic) ?? [];
-    const columns = [...caseColumns, ...["score", ...metrics].map(column)];
+    const columns = [...caseColumns, ...[...metrics, "score"].map(column)];
     fill(canvas, table("Figures by topic", columns, worstFirst(cases), 12), captions(...metrics));
   };
   draw(view.topic);
