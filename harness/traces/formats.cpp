@@ -34,6 +34,11 @@ void TraceLines::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}:{}: {}", *name_, number_, cause));
 }
 
+void TraceLines::fail_footer(std::size_t sent, std::size_t received, std::size_t probes, std::size_t replies) const {
+  fail(fmt::format("the footer counts {} probes and {} replies, but the lines above it show {} and {}", sent, received,
+                   probes, replies));
+}
+
 void TraceLines::check_samples(std::size_t count) const {
   if (count > max_trace_samples) fail(fmt::format("the trace is over the limit of {} samples", max_trace_samples));
 }

@@ -41,6 +41,8 @@ class TraceLines {
   const std::string& name() const { return *name_; }
   /// Throws an `InputError` that names the file and this line.
   [[noreturn]] void fail(std::string_view cause) const;
+  /// Of a footer that counts `sent` and `received`, below lines that show other numbers.
+  [[noreturn]] void fail_footer(std::size_t sent, std::size_t received, std::size_t probes, std::size_t replies) const;
   /// Fails if a trace may not have that many samples, or that delay.
   void check_samples(std::size_t count) const;
   void check_delay(double delay_ms) const;

@@ -23,7 +23,8 @@ struct NumberedPatterns {
   // The number, perhaps an identifier, the TTL, and a time with its unit.
   Pattern translated_sequence{R"((= ?(\d{1,5})) (?:[^=]+=\d+ )?[^=]+= ?\d{1,3} [^=]*[^=Ll]= ?[\d.,]+ ?[^\s\d.,%(])"};
   Pattern time{"([=<]) ?" + number + R"((m?s|m?sec|(?:[nu]|\xc2?\xb5)s)(?:$|[\s,;)]))"};
-  Pattern translated_time{"([=<]) ?" + number + R"(([^\s\d.,=()]+)\.?(?: ?\(.*)?$)"};
+  // Any word at the end is its unit, unless the number is the TTL.
+  Pattern translated_time{"[^Ll]([=<]) ?" + number + R"(([^\s\d.,=()]+)\.?(?: ?\(.*)?$)"};
   Pattern untimed_reply{R"((?i)\bttl=\d|\brtt=)"};
   Pattern damaged_reply{"CHECKSUM"};
   Pattern fping_probe{R"((\S+) +: \[(\d{1,9})\], (?:\d+ bytes, )" + number + "ms)?"};
@@ -109,7 +110,7 @@ class NumberedLog {
       std::int64_t unprinted = 0;
       std::string took_ms;
       if (!patterns_.footer_unprinted.finds(text, &unprinted)) patterns_.footer_time.finds(text, &took_ms);
-      add_footer(number, received - unprinted, decimal_number(took_ms));
+      add_footer(number, std::max<std::int64_t>(received - unprinted, 0), decimal_number(took_ms));
     }
   }
 
@@ -173,8 +174,7 @@ class NumberedLog {
     const bool is_whole = answers_.empty() || lowest_ <= 1;
     if (answered > received || (is_whole && answered < received) ||
         (!answers_.empty() && run_probes() > static_cast<std::size_t>(sent))) {
-      lines_.fail(fmt::format("the footer counts {} probes and {} replies, but the lines above it show {} and {}", sent,
-                              received, answers_.empty() ? 0 : run_probes(), answered));
+      lines_.fail_footer(sent, received, answers_.empty() ? 0 : run_probes(), answered);
     }
     if (answers_.empty() && sent > 0) answers_.try_emplace(lowest_);
     if (is_whole && sent > 0) extend_run(lowest_ + sent - 1);

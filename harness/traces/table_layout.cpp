@@ -78,8 +78,8 @@ void name_other_columns(TableLayout& layout, const std::vector<std::string>& row
   static const Pattern lost_name(R"(^(?:is.?)?(?:lost|dropped|timeout|timed.?out)$)"),
       status_name("^(?:status|result)$");
   static const Pattern host_name(
-      R"(^(?:ip(?:v6)?\.)?(?:target|dest(?:ination)?|dst|remote|peer|server|host|source|src|ip|addr(?:ess)?|url))"
-      R"((?:.?(?:name|host|ip|addr(?:ess)?))?$)");
+      R"((?:^|[^a-z])(?:target|dest(?:ination)?|dst|remote|peer|server|host|source|src|ip|url|site|node|iface|interface))"
+      R"((?:.?(?:name|host|ip|id))?$|addr(?:ess)?$)");
   const auto others = [&](const Pattern& name) {
     std::vector<std::size_t> columns = columns_named(layout.names, name);
     std::erase(columns, layout.delay);

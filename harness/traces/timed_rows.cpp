@@ -70,7 +70,10 @@ bool may_be_rounding(const std::vector<TimedRow>& rows, const std::vector<double
     next = std::find(skip + 1, missing.end(), 1);
     if (next != missing.end()) apart.push_back(static_cast<double>(next - skip));
   }
-  return apart.size() >= 2 && quantile(apart, 0.9) <= 1.5 * quantile(apart, 0.1) + 1;
+  if (apart.size() < 2) return false;
+  std::ranges::sort(apart);
+  const double least = apart[apart.size() / 10], most = apart[apart.size() - 1 - apart.size() / 10];
+  return most <= 1.5 * least + 1 && most * static_cast<double>(apart.size() + 3) >= static_cast<double>(rows.size());
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 // Windows prints one line for each probe: a reply, or a sentence that says why there was none. It is translated, so the
 // patterns lean on its punctuation.
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "harness/traces/formats.hpp"
@@ -95,8 +93,7 @@ class WindowsLog {
   /// A probe may be under way when ping is stopped, and a router's complaint counts as received.
   void check_footer(std::size_t sent, std::size_t received) const {
     if (!run_is_whole_ || (run_probes_ <= sent && sent <= run_probes_ + 1 && run_replies_ <= received)) return;
-    lines_.fail(fmt::format("the footer counts {} probes and {} replies, but the lines above it show {} and {}", sent,
-                            received, run_probes_, run_replies_));
+    lines_.fail_footer(sent, received, run_probes_, run_replies_);
   }
 
   /// With no stamps, timeouts in a row are an outage for as long as Windows waited. A lone one shows only one loss.

@@ -64,6 +64,7 @@ TEST(PingLog, SequenceNumbersWrapAndRestart) {
   expect_delays(reply(1, "1") + reply(1, "2") + reply(1, "3"), {1, 2, 3});
   expect_delays(reply(3, "\x1b[1;31m9\x1b[m") + "4 packets transmitted, 1 received, 75% packet loss\n",
                 {lost, lost, 9, lost});
+  expect_delays(reply(1, "1") + "64 bytes from 192.0.2.1: icmp_seq=2 ttl=57 ti", {1});
   expect_delays(reply(5000, "1") + reply(5001, "2"), {1, 2});
 }
 
@@ -270,6 +271,7 @@ TEST(DelayTable, GapsThatMayNotBeLossesNeedSaying) {
     expect_refusal(table, "--gaps");
     EXPECT_EQ(delay_figures(parse_trace(table, "log.txt", {.gaps = "ignore"})).loss, 0);
   }
+  EXPECT_EQ(parse_trace(timed_table({0, 1, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 15}), "log.txt").delays_ms.size(), 16U);
   EXPECT_EQ(parse_trace(in_batches, "log.txt", {.gaps = "loss"}).delays_ms.size(), 123U);
 }
 
