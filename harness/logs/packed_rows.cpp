@@ -95,9 +95,13 @@ std::vector<PackedRows::Place> PackedRows::by_round(Place last, std::size_t coun
   constexpr Place place_mask = (Place{1} << place_bits) - 1;
   // While they are sorted, places carry their round's low bits above them, so that few comparisons need the rows.
   std::vector<Place> places(count);
-  for (Place place = last; count > 0;) {
+  bool in_order = true;
+  for (Place place = last, later_round = UINT64_MAX; count > 0;) {
     const std::uint8_t* from = bytes_at(place);
-    places[--count] = take_varint(from) << place_bits | place;
+    const std::uint64_t round = take_varint(from);
+    in_order = in_order && round <= later_round;
+    later_round = round;
+    places[--count] = round << place_bits | place;
     place -= take_varint(from);
   }
   const auto round_and_place = [&](Place keyed) {
@@ -107,7 +111,7 @@ std::vector<PackedRows::Place> PackedRows::by_round(Place last, std::size_t coun
   const auto is_before = [&](Place a, Place b) {
     return (a ^ b) > place_mask ? a < b : round_and_place(a) < round_and_place(b);
   };
-  if (!std::ranges::is_sorted(places, is_before)) std::ranges::sort(places, is_before);
+  if (!in_order) std::ranges::sort(places, is_before);
   for (Place& place : places) place &= place_mask;
   return places;
 }

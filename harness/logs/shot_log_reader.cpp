@@ -197,6 +197,8 @@ class ShotLog::FileReader {
     return std::ranges::any_of(extra, [](std::string_view cell) { return !cell.empty(); });
   }
 
+  /// Most cells are, so it is worth asking first.
+  bool is_blank(const Column& column) const { return !column.place || row_.cells[*column.place].empty(); }
   std::string_view raw_cell(const Column& column) const {
     const std::string_view text = column.place ? row_.cells[*column.place] : std::string_view();
     const auto is_ink = [](char letter) { return letter > ' ' && letter < '\x7f'; };
@@ -270,11 +272,13 @@ class ShotLog::FileReader {
   LoggedFacts read_facts() {
     LoggedFacts facts;
     for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (is_blank(names_[i])) continue;
       facts.names[i] =
           i <= LoggedFacts::true_target ? target(names_[i]) : id_of(names_[i], plain_name(cell(names_[i])));
     }
     for (std::size_t i = 0; i < numbers_.size(); ++i) facts.numbers[i] = read_number(numbers_[i]);
-    for (std::size_t i = 0; i < flags_.size(); ++i) facts.flags[i] = read_flag(flags_[i]);
+    for (std::size_t i = 0; i < flags_.size(); ++i)
+      facts.flags[i] = is_blank(flags_[i]) ? std::int8_t{-1} : read_flag(flags_[i]);
     std::int8_t& behind_cover = facts.flags[LoggedFacts::behind_cover];
     if (flags_[LoggedFacts::behind_cover].place && behind_cover < 0) behind_cover = 0;
     return facts;
