@@ -23,21 +23,32 @@ std::string connection_figures(const ConnectionStatistics& now, const Connection
       now.guessed_inputs, now.clamps);
 }
 
-std::string violation_figures(const Violations& violations) {
+/// Those that are not 0.
+std::string named_counts(std::initializer_list<std::pair<std::uint64_t, std::string_view>> counts) {
   std::string text;
-  const auto add = [&](std::uint64_t count, std::string_view name) {
+  for (const auto& [count, name] : counts) {
     if (count != 0) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, name);
-  };
-  add(violations.malformed_packets, "malformed packets");
-  add(violations.foreign_packets, "foreign packets");
-  add(violations.flood_packets, "flood packets");
-  add(violations.early_inputs, "early inputs");
-  add(violations.expired_inputs, "expired inputs");
-  add(violations.out_of_range_inputs, "out-of-range inputs");
-  add(violations.false_views, "false views");
-  add(violations.stale_views, "stale views");
-  add(violations.false_acks, "false acks");
+  }
   return text.empty() ? "none" : text;
+}
+
+std::string violation_figures(const Violations& violations) {
+  return named_counts({{violations.malformed_packets, "malformed packets"},
+                       {violations.foreign_packets, "foreign packets"},
+                       {violations.flood_packets, "flood packets"},
+                       {violations.early_inputs, "early inputs"},
+                       {violations.expired_inputs, "expired inputs"},
+                       {violations.out_of_range_inputs, "out-of-range inputs"},
+                       {violations.false_views, "false views"},
+                       {violations.stale_views, "stale views"},
+                       {violations.false_acks, "false acks"}});
+}
+
+std::string trouble_figures(const LinkTrouble& trouble) {
+  return named_counts({{trouble.burst_packets, "burst packets"},
+                       {trouble.early_inputs, "early inputs"},
+                       {trouble.expired_inputs, "expired inputs"},
+                       {trouble.stale_views, "stale views"}});
 }
 
 }  // namespace
@@ -48,8 +59,9 @@ std::string client_figures(const ClientStatistics& now, const ClientStatistics& 
 }
 
 std::string seat_figures(const SeatStatistics& now, const SeatStatistics& before, double seconds) {
-  return fmt::format("{}, inputs {} applied {} lost; violations: {}", connection_figures(now, before, seconds),
-                     now.applied_inputs, now.lost_inputs, violation_figures(now.violations));
+  return fmt::format("{}, inputs {} applied {} lost; link trouble: {}; violations: {}",
+                     connection_figures(now, before, seconds), now.applied_inputs, now.lost_inputs,
+                     trouble_figures(now.link_trouble), violation_figures(now.violations));
 }
 
 }  // namespace fairshot::harness

@@ -85,8 +85,9 @@ class Match final : MatchEndpoints {
 };
 
 /// Every member is a count, so a new kind is never left out.
-std::uint64_t total_of(const Violations& violations) {
-  const auto counts = std::bit_cast<std::array<std::uint64_t, sizeof(Violations) / sizeof(std::uint64_t)>>(violations);
+template <typename Counts>
+std::uint64_t total_of(const Counts& kinds) {
+  const auto counts = std::bit_cast<std::array<std::uint64_t, sizeof(Counts) / sizeof(std::uint64_t)>>(kinds);
   return std::reduce(counts.begin(), counts.end());
 }
 
@@ -155,7 +156,9 @@ ClientId Match::seat(std::size_t client) {
 void Match::count_seat(std::size_t client) {
   Participant& participant = participants_[client];
   if (participant.seat == no_client) return;
-  participant.counted.violations += total_of(server_.statistics(participant.seat).violations);
+  const SeatStatistics statistics = server_.statistics(participant.seat);
+  participant.counted.violations += total_of(statistics.violations);
+  participant.counted.link_trouble += total_of(statistics.link_trouble);
 }
 
 void Match::unseat(std::size_t client) {

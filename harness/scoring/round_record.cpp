@@ -36,6 +36,7 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
                             bool is_instant) {
   if (!round.client_shot) return Cause::server_only;
   if (!round.server_shot) {
+    if (notes.refused_as_late(round.key)) return Cause::late_round;
     if (notes.guessed(round.key.tick)) return Cause::input_lost;
     return round.shooter_ended ? Cause::shooter_dead : Cause::not_fired;
   }
@@ -45,6 +46,7 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
   const Strike& strike = seen_first ? static_cast<const Strike&>(*round.seen) : *round.registered;
   if (seen_first && (strike.target_ended || notes.clamped(strike, Clamp::Cause::dead))) return Cause::target_dead;
   if (seen_first && strike.shooter_ended && !settings.kill_trades) return Cause::shooter_dead;
+  if (seen_first && notes.clamped(strike, Clamp::Cause::unseen)) return Cause::late_round;
   if (seen_first && notes.clamped(strike, Clamp::Cause::cover)) return Cause::victim_covered;
   const bool judges_view = settings.policy == Policy::rewind || settings.policy == Policy::reconstruct;
   if (judges_view && (notes.guessed(strike.tick) || notes.guessed(strike.tick - 1))) return Cause::view_guessed;

@@ -90,6 +90,9 @@ class ServerNotes {
   void forget_before(Tick tick);
 
   bool guessed(Tick tick) const { return guessed_.contains(tick); }
+  bool refused_as_late(const Key& round) const {
+    return clamps_.contains({round.tick, round.entity, Clamp::Cause::late});
+  }
   /// At either end of the strike's step, or at the tick that fired a ray back into it.
   bool clamped(const Strike& strike, Clamp::Cause cause) const;
 

@@ -137,11 +137,18 @@ struct EntityType : Record {
   /// Under `reconstruct`, how far a point that is hit may lie from its true place. It protects the victim from a
   /// shooter who lags or lies. Under every policy, only half this much of a correction fades, and the rest jumps.
   float view_bound_m = 3;
-  /// Under `reconstruct`, how far in the past others may draw it, at most. 0 draws the present, which suits anything
-  /// with inertia. A link that can interpolate with less delay uses less.
+  /// Under `reconstruct`, how far in the past others may draw it. 0 draws the present, which suits anything with
+  /// inertia. A link that needs less delay uses less, and so does an entity that would trail by nearly half of its view
+  /// bound.
   float view_delay_ms = 0;
   /// Its claim on a full snapshot, against other types.
   float priority = 1;
+  /// With a view delay: how much of the wait for the next snapshot extrapolation replaces. Beyond it, extrapolation is
+  /// damped. Above 0, a nearer player also draws a farther one later, by up to twice `view_delay_ms`, to even their
+  /// duel.
+  float view_lead_ms = 0;
+  /// Above 0, a correction of another's entity moves at this speed, and takes `Settings::fade_ms` only at most.
+  float correction_mps = 0;
 };
 
 template <typename State>

@@ -39,9 +39,16 @@ struct SettledInput {
   bool applied = false;  ///< False if the guess stands. The client's view of that tick is then a guess too.
 };
 
-/// A target near a client's rounds was judged other than as that client drew it.
+/// A client's rounds were judged other than as that client drew them.
 struct Clamp {
-  enum class Cause : std::uint8_t { distance, age, cover, dead };
+  enum class Cause : std::uint8_t {
+    distance,  ///< The target was drawn further from the truth than its view bound.
+    age,       ///< The view was too old, so the truth was judged.
+    cover,     ///< The target had reached cover.
+    dead,      ///< The target had died or teleported.
+    unseen,    ///< The shooter's inputs were late, and it could not have hit the target from where it was shown.
+    late,      ///< The round came after its shooter's death, or its client stays late. `target` is the shooter.
+  };
 
   ClientId client = no_client;
   Tick tick = 0;

@@ -33,6 +33,9 @@ struct Settings {
   bool protect_cover = true;
   bool kill_trades = true;
   bool back_off = true;
+  double rewind_cap_ms = 0;
+  double equalise_ms = 0;
+  double view_lead_ms = -1;
 };
 
 /// One member of `Settings` by name, for files, command lines and the wire.
@@ -52,7 +55,7 @@ FAIRSHOT_API std::span<const SettingKey> setting_keys();
 FAIRSHOT_API std::optional<Error> check(const Settings& settings);
 
 /// Changes whenever two builds could no longer play together.
-inline constexpr std::uint16_t protocol_version = 1;
+inline constexpr std::uint16_t protocol_version = 2;
 
 /// No packet that a server or client gives out is longer, and a longer one is refused.
 inline constexpr std::size_t max_packet_bytes = 1200;

@@ -30,18 +30,25 @@ struct ClientStatistics : ConnectionStatistics {
   bool degraded = false;
 };
 
-/// What a client sent that the server dropped or bounded. An honest client whose link stalls for longer than the late
-/// window can raise `expired_inputs`, `stale_views` and `flood_packets`, but no other.
+/// What the server took for lies, and dropped or bounded. No link, however bad, makes an honest client raise these.
 struct Violations {
   std::uint64_t malformed_packets = 0;
   std::uint64_t foreign_packets = 0;      ///< In another seat's name.
-  std::uint64_t flood_packets = 0;        ///< Beyond twice the tick rate.
-  std::uint64_t early_inputs = 0;         ///< More than a second ahead of the server.
-  std::uint64_t expired_inputs = 0;       ///< Held back for well over the late window, as by a lag switch.
+  std::uint64_t flood_packets = 0;        ///< Beyond twice the tick rate, with no stall to explain it.
+  std::uint64_t early_inputs = 0;         ///< Further ahead of the server than any delay so far explains.
+  std::uint64_t expired_inputs = 0;       ///< Late for seconds on end, on a route that has not grown longer.
   std::uint64_t out_of_range_inputs = 0;  ///< Clamped to the description's range.
   std::uint64_t false_views = 0;          ///< Named a snapshot that had not been sent.
-  std::uint64_t stale_views = 0;          ///< Went back on an earlier view, or older than the measured delay allows.
+  std::uint64_t stale_views = 0;          ///< Went back on an earlier view, or changed its delay too fast.
   std::uint64_t false_acks = 0;           ///< Acknowledged an event that had not been sent.
+};
+
+/// What the server dropped or bounded that a bad link explains. A lag switch looks the same, and gains nothing by it.
+struct LinkTrouble {
+  std::uint64_t burst_packets = 0;   ///< Dropped from the backlog that a stalled link let go at once.
+  std::uint64_t early_inputs = 0;    ///< More than a second ahead, after a long delay ended or the server gave time up.
+  std::uint64_t expired_inputs = 0;  ///< Too late to take effect, or for their rounds to count.
+  std::uint64_t stale_views = 0;     ///< Older than the server will judge.
 };
 
 struct SeatStatistics : ConnectionStatistics {
@@ -49,6 +56,7 @@ struct SeatStatistics : ConnectionStatistics {
   std::uint64_t late_inputs = 0;     ///< Those of them that took a rewind.
   std::uint64_t lost_inputs = 0;     ///< Ticks whose guess became final: a long outage, or a lag switch.
   Violations violations;
+  LinkTrouble link_trouble;
 };
 
 }  // namespace fairshot

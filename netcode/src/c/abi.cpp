@@ -46,7 +46,9 @@ static_assert(same_values<SettingKey::Kind>({{FAIRSHOT_SETTING_WHOLE, SettingKey
 static_assert(same_values<Clamp::Cause>({{FAIRSHOT_CLAMP_DISTANCE, Clamp::Cause::distance},
                                          {FAIRSHOT_CLAMP_AGE, Clamp::Cause::age},
                                          {FAIRSHOT_CLAMP_COVER, Clamp::Cause::cover},
-                                         {FAIRSHOT_CLAMP_DEAD, Clamp::Cause::dead}}));
+                                         {FAIRSHOT_CLAMP_DEAD, Clamp::Cause::dead},
+                                         {FAIRSHOT_CLAMP_UNSEEN, Clamp::Cause::unseen},
+                                         {FAIRSHOT_CLAMP_LATE, Clamp::Cause::late}}));
 static_assert(same_values<Verdict>({{FAIRSHOT_VERDICT_PREDICTED, Verdict::predicted},
                                     {FAIRSHOT_VERDICT_CONFIRMED, Verdict::confirmed},
                                     {FAIRSHOT_VERDICT_CANCELLED, Verdict::cancelled}}));
@@ -96,7 +98,7 @@ static_assert(FAIRSHOT_MAX_BRIEFING_BYTES == max_briefing_bytes);
 
 // These are copied member by member. A new member needs its place in the C struct too.
 // The one exception is `ServerConfig::on_hit`: a C game sees the same in its `apply_hit`.
-static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 7);
+static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 9);
 static_assert(member_count<RoundKind>() == 5 && member_count<Description>() == 5 && member_count<MovingHull>() == 4);
 static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 5 && member_count<ClientConfig>() == 2);
 static_assert(member_count<HostConfig>() == 3 && member_count<JoinConfig>() == 5 && member_count<TokenClaims>() == 3);
@@ -150,6 +152,7 @@ constexpr auto struct_sizes = std::to_array<StructSize>({FAIRSHOT_SIZE(error),
                                                          FAIRSHOT_SIZE(connection_statistics),
                                                          FAIRSHOT_SIZE(client_statistics),
                                                          FAIRSHOT_SIZE(violations),
+                                                         FAIRSHOT_SIZE(link_trouble),
                                                          FAIRSHOT_SIZE(seat_statistics),
                                                          FAIRSHOT_SIZE(host_statistics),
                                                          FAIRSHOT_SIZE(moment),

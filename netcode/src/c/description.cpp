@@ -97,6 +97,8 @@ EntityType described_type(const fairshot_type_def& def, const std::string& game)
   type.articulated_radius_m = def.articulated_radius_m;
   type.view_bound_m = def.view_bound_m;
   type.view_delay_ms = def.view_delay_ms;
+  type.view_lead_ms = def.view_lead_ms;
+  type.correction_mps = def.correction_mps;
   type.priority = def.priority;
   return type;
 }
@@ -157,7 +159,9 @@ fairshot_type_def fairshot_default_type_def(const char* name) {
           .articulated_radius_m = plain.articulated_radius_m,
           .view_bound_m = plain.view_bound_m,
           .view_delay_ms = plain.view_delay_ms,
-          .priority = plain.priority};
+          .priority = plain.priority,
+          .view_lead_ms = plain.view_lead_ms,
+          .correction_mps = plain.correction_mps};
 }
 
 fairshot_round_def fairshot_default_round_def(const char* name) {

@@ -82,8 +82,11 @@ FAIRSHOT_TWINS(fairshot_violations, Violations, FAIRSHOT_SAME(malformed_packets)
                FAIRSHOT_SAME(flood_packets), FAIRSHOT_SAME(early_inputs), FAIRSHOT_SAME(expired_inputs),
                FAIRSHOT_SAME(out_of_range_inputs), FAIRSHOT_SAME(false_views), FAIRSHOT_SAME(stale_views),
                FAIRSHOT_SAME(false_acks));
+FAIRSHOT_TWINS(fairshot_link_trouble, LinkTrouble, FAIRSHOT_SAME(burst_packets), FAIRSHOT_SAME(early_inputs),
+               FAIRSHOT_SAME(expired_inputs), FAIRSHOT_SAME(stale_views));
 FAIRSHOT_TWINS(fairshot_seat_statistics, SeatStatistics, FAIRSHOT_BASE(connection), FAIRSHOT_SAME(applied_inputs),
-               FAIRSHOT_SAME(late_inputs), FAIRSHOT_SAME(lost_inputs), FAIRSHOT_SAME(violations));
+               FAIRSHOT_SAME(late_inputs), FAIRSHOT_SAME(lost_inputs), FAIRSHOT_SAME(violations),
+               FAIRSHOT_SAME(link_trouble));
 
 }  // namespace fairshot::detail::c
 

@@ -82,7 +82,7 @@ class Cheater::Impl {
     if (cheat_ == Cheat::future_view) input.view.newest += 4 * half_second;
     if (cheat_ == Cheat::stale_view && std::fmod(elapsed_s_, 2) > 1) {
       input.view.newest = std::max<SnapshotNumber>(0, input.view.newest - half_second);
-      input.view.delay += rules_->timing.max_view_delay() / 2;
+      input.view.delay += rules_->timing.max_view_delay / 2;
     }
     if (cheat_ != Cheat::out_of_range && cheat_ != Cheat::not_a_number) return input;
     for (const LaneGroup& group : rules_->input.groups()) {

@@ -14,6 +14,8 @@ class ClientClock {
   /// A packet sent at `sent_s` reached the server when its clock read `arrival_ticks`. The pair holds both the offset
   /// between the clocks and the delay up, so nothing assumes that the path is symmetric.
   void add_sample(double sent_s, double arrival_ticks);
+  /// What the server asks for, to even the match.
+  void set_extra_lead(double lead_ms) { extra_lead_ms_ = std::min(lead_ms, settings_.equalise_ms); }
   bool has_sample() const { return sample_count_ > 0; }
 
   /// Never goes back. It slews toward its target, and jumps only forward, from far behind.
@@ -28,9 +30,12 @@ class ClientClock {
   // Times count from the first sample, so that they stay exact however large the tick is.
   Tick origin_tick_ = 0;
   double origin_s_ = 0;
-  std::array<double, 64> samples_{};
+  struct Sample {
+    double sent_s = 0, lead_ticks = 0;
+  };
+  std::array<Sample, 64> samples_{};
   std::size_t sample_count_ = 0;
-  double target_lead_ = 0;
+  double target_lead_ = 0, extra_lead_ms_ = 0;
   std::optional<double> last_s_;
   double elapsed_ticks_ = 0;
   RunningAverage frame_ticks_;

@@ -47,7 +47,10 @@ void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)
     return;
   arrived_.add(packet.number);
-  if (packet.number == arrived_.newest()) heard_s_ = now_s;
+  if (packet.number == arrived_.newest()) {
+    heard_s_ = now_s;
+    clock_.set_extra_lead(packet.extra_lead_ms);
+  }
   for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * rules.timing.regular_stride);
   measure(packet, now_s);
   inputs_.acknowledge(packet.newest_input);

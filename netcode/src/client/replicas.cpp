@@ -7,9 +7,9 @@ namespace {
 constexpr std::uint16_t fully_reserved_slots = 64;
 
 /// With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age. With a delay, it
-/// needs two ages of the earlier snapshot, its age at the later one, and the later one.
+/// needs two ages of the earlier snapshot, its age at the later one, the later one, and the newest.
 Trail::Capacity client_tracks(const TypeRules& type) {
-  return type.max_delay == 0 ? Trail::Capacity{2, 1} : Trail::Capacity{4, 4};
+  return type.max_delay == 0 ? Trail::Capacity{2, 1} : Trail::Capacity{6, 4};
 }
 
 }  // namespace

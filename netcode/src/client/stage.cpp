@@ -11,7 +11,9 @@ Stage::Stage(const Rules& rules, const Replicas& replicas, ClientId client)
       frame_(rules.memory) {}
 
 bool Stage::pose_tick(const ViewLog& views, Tick tick) {
-  const bool must_interpolate = rules_.settings.policy == Policy::none || rules_.settings.policy == Policy::rewind;
+  const Settings& settings = rules_.settings;
+  const bool must_interpolate =
+      settings.policy == Policy::none || (settings.policy == Policy::rewind && settings.rewind_cap_ms == 0);
   bool well_fed = true;
   step_ = -1;
   tick_entities_.clear();

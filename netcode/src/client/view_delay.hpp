@@ -23,7 +23,7 @@ class ViewDelay {
                                        std::max<double>(least_buffer, timing.ticks(max_buffer_ms)));
     const double fixed = rules_.settings.interpolation_ms * timing.tick_hz / 1000;
     const auto wanted = static_cast<int>(
-        std::clamp<double>((ages_.least() + (fixed > 0 ? fixed : adaptive)) * subticks, 0, timing.max_view_delay()));
+        std::clamp<double>((ages_.least() + (fixed > 0 ? fixed : adaptive)) * subticks, 0, timing.max_view_delay));
     if (first) {
       delay_ = wanted;
     } else if (wanted > delay_) {

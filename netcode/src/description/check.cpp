@@ -97,6 +97,8 @@ Complaint check_type(const EntityType& type) {
   }
   if (!(type.view_bound_m >= 0 && type.articulated_radius_m >= 0)) return "a radius or bound is negative";
   if (!(type.view_delay_ms >= 0 && type.view_delay_ms <= 1000)) return "view_delay_ms must be from 0 to 1000";
+  if (!(type.view_lead_ms >= 0 && type.view_lead_ms <= 1000)) return "view_lead_ms must be from 0 to 1000";
+  if (!(type.correction_mps >= 0 && type.correction_mps <= 1e6)) return "correction_mps must be from 0 to 1000000";
   if (!(type.priority > 0) || std::isinf(type.priority)) return "priority must be finite and above 0";
   for (const Part& part : type.hull) {
     if (!(part.radius_m() > 0) || !std::isfinite(part.radius_m() + length(part.centre))) {
@@ -166,7 +168,7 @@ std::uint64_t fingerprint(const Description& description) {
   for (const EntityType& type : description.types) {
     print.text(type.name);
     print.fields(type);
-    print.rounded({type.view_delay_ms, type.view_bound_m});
+    print.rounded({type.view_delay_ms, type.view_bound_m, type.view_lead_ms, type.correction_mps});
     print.whole(type.hull.size());
     for (const Part& part : type.hull) {
       for (const std::uint32_t value : {std::uint32_t{part.id}, static_cast<std::uint32_t>(part.shape), part.layers})

@@ -22,8 +22,6 @@ struct TypeRules {
 
   void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes); }
   void* reset(void* state) const { return copy(state, type.initial_state.data()); }
-  /// The delay, in subticks, at which a client whose input names `view_delay` draws this type.
-  int delay(int view_delay) const { return std::min(view_delay, max_delay); }
 
   TypeId id;
   const EntityType& type;
@@ -35,7 +33,8 @@ struct TypeRules {
   StateCodec codec;
   float radius_m = 0;  ///< Of a sphere about the position that holds the hull.
   float view_bound_m;
-  int max_delay;
+  int max_delay, lead;  ///< Of its view, in subticks.
+  Vec3f centre;         ///< The mean of its parts' centres at rest.
 };
 
 struct Rules {
@@ -44,6 +43,10 @@ struct Rules {
   Rules& operator=(const Rules&) = delete;
 
   Moment moment(Tick tick, Reason reason) const { return {tick, timing.dt_s, reason}; }
+  /// Whether each entity of the type is drawn with a delay of its own.
+  bool chooses_delay(const TypeRules& type) const {
+    return type.max_delay > 0 && settings.policy == Policy::reconstruct;
+  }
 
   const Game& game;
   const Description& description;

@@ -52,6 +52,11 @@ constexpr std::array all_setting_keys = {
     setting<&Settings::protect_cover>("protect_cover", 0, 1, "reconstruct spares a victim who has reached cover"),
     setting<&Settings::kill_trades>("kill_trades", 0, 1, "rounds still hit after their shooter has died"),
     setting<&Settings::back_off>("back_off", 0, 1, "each end sends less while its packets queue on the way"),
+    setting<&Settings::rewind_cap_ms>(
+        "rewind_cap_ms", 0, 1000, "how far back rewind draws and judges, beyond which it extrapolates; 0 is no cap"),
+    setting<&Settings::equalise_ms>("equalise_ms", 0, 400, "the most delay added for nearer players, to even a match"),
+    setting<&Settings::view_lead_ms>("view_lead_ms", -1, 1000,
+                                     "how much of a delayed view's wait is extrapolated; negative is each type's own"),
 };
 
 }  // namespace

@@ -27,12 +27,14 @@ struct Timing {
         late_window(ticks(settings.late_window_ms)),
         fade(ticks(settings.fade_ms)),
         max_extrapolation(ticks(settings.max_extrapolation_ms)),
+        max_view_delay(settings.policy == Policy::rewind && settings.rewind_cap_ms > 0
+                           ? ticks(settings.rewind_cap_ms * subticks)
+                           : tick_hz * subticks),
         history(static_cast<int>(std::bit_ceil(2U * tick_hz + 8))),
         snapshot_history(snapshot_hz <= 32 ? 64 : 128) {}
 
   int ticks(double duration_ms) const { return static_cast<int>(std::lround(duration_ms * tick_hz / 1000)); }
   double milliseconds(double duration_ticks) const { return duration_ticks * 1000 / tick_hz; }
-  int max_view_delay() const { return tick_hz * subticks; }
   /// Between regular snapshots.
   double ticks_per_snapshot() const { return static_cast<double>(tick_hz * regular_stride) / snapshot_hz; }
 
@@ -49,6 +51,7 @@ struct Timing {
   int snapshot_hz;     ///< Of numbers.
   float dt_s;
   int late_window, fade, max_extrapolation;
+  int max_view_delay;    ///< In subticks.
   int history;           ///< Ticks kept: the longest late window and the longest view delay, a second each.
   int snapshot_history;  ///< Snapshots kept, as delta baselines and to compute views again.
 };

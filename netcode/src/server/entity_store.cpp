@@ -38,6 +38,15 @@ bool EntityStore::has_lived_since(EntityId id, Tick tick) const {
   return true;
 }
 
+bool EntityStore::died_between(EntityId id, Tick first, Tick last) const {
+  const Entity& entity = *live_entity(id);
+  const auto is_alive = [&](Tick tick) { return entity.type->roles.alive(entity.states.at_tick(tick)); };
+  for (Tick each = first; each <= last; ++each) {
+    if (!is_alive(each) && is_alive(each - 1)) return true;
+  }
+  return false;
+}
+
 std::span<const EntityView> EntityStore::entities() const {
   if (!std::exchange(live_views_current_, true)) {
     live_views_.clear();

@@ -61,6 +61,8 @@ class EntityStore : public World {
   Entity* live_entity(EntityId id) const;
   /// Alive at `tick`, and at each one since: not dead and back again.
   bool has_lived_since(EntityId id, Tick tick) const;
+  /// Whether a live entity died in one of the steps from `first` to `last`, which are after its birth.
+  bool died_between(EntityId id, Tick first, Tick last) const;
   /// Changes whenever a state or the set of entities may have.
   std::uint64_t revision() const { return revision_; }
   /// Whether the game may still hold a pointer from `edit` to a state of that tick.

@@ -10,10 +10,6 @@ constexpr double gap_wait_ms = 50;
 constexpr double view_slack_ms = 150;
 /// What an interpolated view may add to the slowest round trip.
 constexpr double delay_slack_ms = 350;
-/// An honest clock runs ahead, so its inputs are late only while packets are lost. A client that stays late could act
-/// after seeing what happened, so the mean lateness is bounded, with room for a few outages of the whole window.
-constexpr double mean_lateness_ms = 200;
-constexpr double outages_in_credit = 3;
 
 }  // namespace
 
@@ -25,10 +21,11 @@ InputInbox::InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics
       arrived_(rules.memory, rules.timing.history),
       settled_(tick),
       controls_(rules),
-      views_(rules.memory, rules.timing.history) {}
+      views_(rules.memory, rules.timing.history),
+      lateness_(rules.timing) {}
 
-void InputInbox::count(std::uint64_t& violation, std::string_view line) {
-  ++violation;
+void InputInbox::count(std::uint64_t& counter, std::string_view line) {
+  ++counter;
   log_.say(line);
 }
 
@@ -37,6 +34,7 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
   const Tick first_tick = packet.first_tick;
   const Timing& timing = rules_.timing;
   const SnapshotNumber acknowledged_before = acknowledged_.newest();
+  const Tick newest_before = newest_;
   // The caller may be late with its update, and the ring must still reach from the oldest open tick.
   const Tick last_allowed = std::min(static_cast<Tick>(now) + timing.tick_hz, settled_ + timing.history - 1);
   BitReader in(packet.inputs);
@@ -45,21 +43,21 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
   bool last_input_was_news = false;
   for (; codec_.read(in, input); ++tick) {
     if (tick > last_allowed) {
-      count(statistics_.violations.early_inputs, "sends inputs more than a second early");
+      refuse_early(tick, now);
       return true;
     }
     const bool view_is_false = input.view.newest < 0 || input.view.newest > sent.newest();
     last_input_was_news = !view_is_false && input.view.newest > acknowledged_.newest();
     if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
     if (tick > settled_ && arrived_[tick].tick != tick) {
-      if (afford_lateness(now - static_cast<double>(tick), now)) {
+      if (lateness_.afford(now - static_cast<double>(tick), now)) {
         keep(tick, input, view_is_false);
       } else if (tick > newest_) {
-        count(statistics_.violations.expired_inputs, "stays late, so its late inputs are dropped");
+        count(statistics_.link_trouble.expired_inputs, "is often very late, so its late inputs are dropped");
       }
     }
     if (last_real_ >= 0 && tick > newest_ && tick + timing.ticks(view_slack_ms) < settled_) {
-      count(statistics_.violations.expired_inputs, "sends inputs long after their late window");
+      count(statistics_.link_trouble.expired_inputs, "sends inputs long after their late window");
     }
     newest_ = std::max(newest_, tick);
   }
@@ -67,25 +65,49 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
     margin_.add(static_cast<double>(tick - 1) - now);
     if (arrived_[tick - 1].tick == tick - 1) arrived_[tick - 1].checksum = packet.checksum;
   }
-  if (acknowledged_.newest() > acknowledged_before) {
-    const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
-    recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
-    // It creeps up by a millisecond a second or so, to forget a route that is gone.
-    fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
-    // A snapshot waits half a tick on average to be applied. A repeated acknowledgement has waited longer.
-    if (last_input_was_news) round_trip_.add(std::max(0.0, round_trip - 0.5));
-  }
+  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, last_input_was_news);
+  if (newest_ > newest_before && newest_before >= 0) measure_lateness(newest_ - newest_before, now);
   return !in.failed();
 }
 
-bool InputInbox::afford_lateness(double late_ticks, double now) {
-  const double allowed_ticks = rules_.timing.ticks(mean_lateness_ms);
-  const double window = rules_.timing.late_window;
-  lateness_debt_ = std::max(0.0, lateness_debt_ - allowed_ticks * std::max(0.0, now - debt_counted_at_));
-  debt_counted_at_ = std::max(debt_counted_at_, now);
-  if (late_ticks > allowed_ticks && lateness_debt_ > outages_in_credit * window * window / 2) return false;
-  lateness_debt_ += std::max(0.0, late_ticks);
-  return true;
+// An honest clock leads by no more than a delay that its link has had.
+void InputInbox::refuse_early(Tick tick, double now) {
+  if (static_cast<double>(tick) - now > rules_.timing.tick_hz + slowest_round_trip_ + excused_lead_) {
+    count(statistics_.violations.early_inputs, "sends inputs earlier than its delay explains");
+  } else {
+    count(statistics_.link_trouble.early_inputs, "its clock is over a second ahead, so its inputs are dropped");
+  }
+}
+
+void InputInbox::measure_round_trip(double now, bool is_fresh) {
+  const Timing& timing = rules_.timing;
+  const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
+  recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
+  // It creeps up by a millisecond a second or so, to forget a route that is gone.
+  fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
+  slowest_round_trip_ = std::max(slowest_round_trip_, round_trip);
+  // A snapshot waits half a tick on average to be applied. A repeated acknowledgement has waited longer.
+  if (!is_fresh) return;
+  const double sample = std::max(0.0, round_trip - 0.5);
+  round_trip_.add(sample);
+  recent_means_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip_.mean());
+  constexpr std::uint64_t first_samples = 16;
+  const double step = timing.ticks_per_snapshot() / timing.tick_hz;
+  usual_round_trip_ = ++round_trips_ <= first_samples
+                          ? round_trip_.mean()
+                          : std::clamp(sample, usual_round_trip_ - step, usual_round_trip_ + step);
+}
+
+void InputInbox::measure_lateness(Tick new_inputs, double now) {
+  const double late_ticks = now + extra_lead_ - static_cast<double>(newest_);
+  lateness_.note_packet(new_inputs, late_ticks, rules_.timing.tick_of(acknowledged_.newest()), now);
+  if (!lateness_.is_lasting()) return;
+  // A queue that keeps growing makes even an honest clock late, and shows in the round trip.
+  if (recent_means_.greatest() - recent_means_.least() < late_ticks / 2) {
+    count(statistics_.violations.expired_inputs, "stays late, so its rounds are refused");
+  } else {
+    count(statistics_.link_trouble.expired_inputs, "its delay keeps growing, so its rounds are refused");
+  }
 }
 
 void InputInbox::keep(Tick tick, const WireInput& input, bool view_is_false) {
@@ -125,23 +147,28 @@ std::optional<bool> InputInbox::settle_next(Tick now) {
 
 void InputInbox::adopt_view(const ViewClaim& claim, View& view) {
   const Timing& timing = rules_.timing;
-  bool honest = claim.newest >= view.applied.newest();
+  const Tick ticks = view.tick - last_real_;
+  const bool is_lie =
+      claim.newest < view.applied.newest() ||
+      (last_real_ >= 0 && std::abs(Tick{claim.delay} - last_real_input_.view.delay) > ticks * max_delay_slew);
   view.applied.merge({claim.newest, claim.mask});
 
   const double explained_ticks =
-      recent_round_trips_.greatest() + 2 * timing.ticks_per_snapshot() +
+      recent_round_trips_.greatest() + extra_lead_ + 2 * timing.ticks_per_snapshot() +
       timing.ticks(delay_slack_ms + rules_.settings.interpolation_ms + rules_.settings.input_margin_ms);
-  const auto longest = static_cast<int>(std::clamp<double>(explained_ticks * subticks, 0, timing.max_view_delay()));
-  const auto slew =
-      static_cast<int>(last_real_ < 0 ? longest : std::min<Tick>((view.tick - last_real_) * max_delay_slew, longest));
+  const auto longest = static_cast<int>(std::clamp<double>(explained_ticks * subticks, 0, timing.max_view_delay));
+  const auto slew = static_cast<int>(last_real_ < 0 ? longest : std::min<Tick>(ticks * max_delay_slew, longest));
   view.delay = std::clamp(std::clamp(claim.delay, view.delay - slew, view.delay + slew), 0, longest);
-  honest &= view.delay == claim.delay && !is_stale(view);
-  if (!honest) count(statistics_.violations.stale_views, "claims a view that its measured delay does not explain");
+  if (is_lie) {
+    count(statistics_.violations.stale_views, "goes back on the view that it claimed");
+  } else if (view.delay != claim.delay || is_stale(view)) {
+    count(statistics_.link_trouble.stale_views, "its view is older than the server will judge");
+  }
 }
 
 double InputInbox::view_age_limit() const {
   const Settings& settings = rules_.settings;
-  return recent_round_trips_.least() + 2 * rules_.timing.ticks_per_snapshot() +
+  return recent_round_trips_.least() + extra_lead_ + 2 * rules_.timing.ticks_per_snapshot() +
          rules_.timing.ticks(std::max(settings.late_window_ms, delay_slack_ms) + view_slack_ms +
                              settings.input_margin_ms);
 }

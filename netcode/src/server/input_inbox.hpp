@@ -2,6 +2,7 @@
 
 #include "fairshot/statistics.hpp"
 #include "inputs/controls.hpp"
+#include "server/lateness.hpp"
 #include "support/once_log.hpp"
 #include "support/recent_extremes.hpp"
 #include "support/running_average.hpp"
@@ -38,6 +39,16 @@ class InputInbox {
   /// The round trip is longer than the fastest so far by more than jitter explains.
   bool link_is_queueing() const;
 
+  /// Its rounds do not count while this lasts.
+  bool stays_late() const { return lateness_.is_lasting(); }
+  /// The median round trip, which follows a change by a tick a second.
+  double usual_round_trip_ticks() const { return usual_round_trip_; }
+  /// How much earlier than they are needed inputs are due, to even the match.
+  double extra_lead_ticks() const { return extra_lead_; }
+  void set_extra_lead(double ticks) { extra_lead_ = ticks; }
+  /// The server's clock has stood still for so long, and the client's is ahead by as much.
+  void excuse_lead(double ticks) { excused_lead_ += ticks; }
+
   const RunningAverage& round_trip_ticks() const { return round_trip_; }
   const RunningAverage& margin_ticks() const { return margin_; }
 
@@ -48,10 +59,12 @@ class InputInbox {
     WireInput input;
     std::uint32_t checksum = 0;
   };
-  bool afford_lateness(double late_ticks, double now);
+  void measure_round_trip(double now, bool is_fresh);
+  void measure_lateness(Tick new_inputs, double now);
+  void refuse_early(Tick tick, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
   void adopt_view(const ViewClaim& claim, View& view);
-  void count(std::uint64_t& violation, std::string_view line);
+  void count(std::uint64_t& counter, std::string_view line);
 
   const Rules& rules_;
   InputCodec codec_;
@@ -63,10 +76,12 @@ class InputInbox {
   Controls controls_;
   Window acknowledged_;
   ViewLog views_;
-  RecentExtremes recent_round_trips_;
+  RecentExtremes recent_round_trips_, recent_means_;
   RunningAverage round_trip_, margin_;
-  double lateness_debt_ = 0;  ///< Ticks of lateness, summed over inputs, beyond the allowed mean.
-  double debt_counted_at_ = 0;
+  Lateness lateness_;
+  std::uint64_t round_trips_ = 0;
+  double usual_round_trip_ = 0, slowest_round_trip_ = 0;
+  double extra_lead_ = 0, excused_lead_ = 0;
   double fastest_round_trip_ = std::numeric_limits<double>::infinity();
 };
 

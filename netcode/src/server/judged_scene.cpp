@@ -135,8 +135,14 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
 }
 
 bool JudgedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
-  if (!judges(Policy::reconstruct)) return true;
   const Entity& entity = *store_.slots()[hit.target.slot];
+  // Only a player can be taken by surprise.
+  if (viewer_ != nullptr && entity.owner != no_client &&
+      !viewer_->guesses.could_have_fired(hit.round, muzzle, hit.point)) {
+    note_clamp(hit.target, Clamp::Cause::unseen);
+    return false;
+  }
+  if (!judges(Policy::reconstruct)) return true;
   const std::optional<MovingHull> real =
       moving_hull(*entity.type, truth(entity, hit.tick - 1), truth(entity, hit.tick));
   if (!real) return true;
@@ -159,13 +165,7 @@ bool JudgedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
 }
 
 void JudgedScene::note_clamp(EntityId target, Clamp::Cause cause) {
-  if (clamps_ == nullptr || viewer_ == nullptr) return;
-  if (!clamps_->empty()) {
-    const Clamp& last = clamps_->back();
-    if (last.client == viewer_->id && last.tick == step_ && last.target == target && last.cause == cause) return;
-  }
-  clamps_->push_back({viewer_->id, step_, target, cause});
-  ++viewer_->statistics.clamps;
+  if (clamps_ != nullptr && viewer_ != nullptr) viewer_->note_clamp({viewer_->id, step_, target, cause}, *clamps_);
 }
 
 }  // namespace fairshot::detail

@@ -4,8 +4,11 @@ namespace fairshot::detail {
 namespace {
 
 constexpr double packets_per_tick = 2;
-/// A link that stalls releases this much at once.
+/// So much of the backlog of a link that stalled is read at once. Later packets repeat whatever is of use in the rest.
 constexpr double burst_s = 2;
+constexpr double longest_stall_s = 120;
+/// So many snapshots must be lost beyond `boost_loss` before it is more than chance.
+constexpr double boost_evidence = 8;
 constexpr int snapshots_per_report = 16;
 constexpr double typical_envelope_bytes = 36;
 /// Below this, most of a snapshot would be overhead, so it is better to send fewer.
@@ -22,6 +25,7 @@ Seat::Seat(const Rules& match_rules, const Hooks& hooks, ClientId client, std::u
       inbox(rules, tick, statistics, log),
       world_input(rules),
       arsenal(rules),
+      guesses(rules),
       judged_tick(tick),
       owned(rules.memory),
       interests(rules.memory),
@@ -31,21 +35,32 @@ Seat::Seat(const Rules& match_rules, const Hooks& hooks, ClientId client, std::u
       pacer_(rules.settings.back_off) {}
 
 bool Seat::within_rate(double now) {
-  packet_credit_ =
-      std::min(packet_credit_ + std::max(0.0, now - credited_at_) * packets_per_tick, burst_s * rules.timing.tick_hz);
-  credited_at_ = std::max(credited_at_, now);
-  if (packet_credit_ < 1) return false;
-  packet_credit_ -= 1;
-  return true;
+  const double burst_packets = burst_s * rules.timing.tick_hz;
+  const double elapsed_ticks = credited_at_ ? std::max(0.0, now - *credited_at_) : 0;
+  credited_at_ = credited_at_.value_or(now) + elapsed_ticks;
+  spent_packets_ = std::max(0.0, spent_packets_ - elapsed_ticks * packets_per_tick);
+  backlog_packets_ = std::min(backlog_packets_ + elapsed_ticks, longest_stall_s * rules.timing.tick_hz);
+  if (spent_packets_ + 1 <= burst_packets) {
+    spent_packets_ += 1;
+    backlog_packets_ = std::max(backlog_packets_ - 1, std::min(backlog_packets_, 0.0));
+    return true;
+  }
+  // The slack is for a link that duplicates.
+  if (backlog_packets_ > -burst_packets) {
+    backlog_packets_ -= 1;
+    ++statistics.link_trouble.burst_packets;
+    log.say("its link let go more packets at once than are read");
+  } else {
+    ++statistics.violations.flood_packets;
+    log.say("sends packets faster than twice the tick rate");
+  }
+  return false;
 }
 
 void Seat::receive(Bytes bytes, double now, PacketReader& reader) {
   ++statistics.packets_received;
   statistics.bytes_received += bytes.size();
-  if (!within_rate(now)) {
-    ++statistics.violations.flood_packets;
-    return log.say("sends packets faster than twice the tick rate");
-  }
+  if (!within_rate(now)) return;
   const std::optional<InputPacket> packet = reader.upstream(bytes);
   if (packet) {
     if (packet->epoch != epoch && packet->epoch != former_epoch) {
@@ -83,23 +98,42 @@ void Seat::note_heard(const InputPacket& packet, double now) {
                       now / rules.timing.tick_hz);
 }
 
+void Seat::note_clamp(const Clamp& clamp, Vector<Clamp>& clamps) {
+  const auto all_of = [](const Clamp& each) { return std::tie(each.client, each.tick, each.target, each.cause); };
+  if (!clamps.empty() && all_of(clamps.back()) == all_of(clamp)) return;
+  clamps.push_back(clamp);
+  ++statistics.clamps;
+}
+
 void Seat::send_event(Bytes record) {
   if (channel.send(record)) return;
   ++missed_events_;
   log.say("its queue of events is full, so new ones are dropped");
 }
 
-// Each lost snapshot ages the view, so a lossy link gets extra ones. A link that loses packets because its queue is
-// full would only lose more.
+void Seat::even_out(double slowest_round_trip) {
+  const double round_trip = inbox.usual_round_trip_ticks();
+  const double most_ticks = rules.settings.equalise_ms * rules.timing.tick_hz / 1000;
+  inbox.set_extra_lead(round_trip > 0 ? std::min(slowest_round_trip - round_trip, most_ticks) : 0);
+  // Each change moves its entities on others' screens, so it does not follow a round trip that lies between two ticks.
+  const double lag = round_trip + inbox.extra_lead_ticks();
+  if (std::abs(lag - lag_ticks) > 0.75) lag_ticks = static_cast<int>(std::lround(lag));
+}
+
+// Each lost snapshot ages the view, so a lossy link gets extra ones. So does a client that would go on firing at, or
+// from, an entity that has just been killed. A link that loses packets because its queue is full would only lose more.
 bool Seat::gets_snapshot(SnapshotNumber number) {
-  if (number % rules.timing.regular_stride == 0) {
-    if (pacer_.may_send(sent_s(number))) return true;
-    ++skipped_;
-    return false;
+  if (number % rules.timing.regular_stride != 0) {
+    const bool is_urgent = urgent_tick > rules.timing.tick_of(number - 1);
+    return (boosted_ || is_urgent) && !pacer_.limited() && !inbox.link_is_queueing();
   }
-  boosted_ =
-      !pacer_.limited() && loss_down() > rules.settings.boost_loss / (boosted_ ? 2 : 1) && !inbox.link_is_queueing();
-  return boosted_;
+  constexpr double least_boost_loss = 0.01;
+  excess_losses_ = std::clamp(excess_losses_ + loss_down() - std::max(rules.settings.boost_loss, least_boost_loss), 0.0,
+                              1.5 * boost_evidence);
+  boosted_ = excess_losses_ > (boosted_ ? 0 : boost_evidence);
+  if (pacer_.may_send(sent_s(number))) return true;
+  ++skipped_;
+  return false;
 }
 
 float Seat::loss_down() const {
@@ -134,16 +168,18 @@ void Seat::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
 SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
   const Tick tick = rules.timing.tick_of(number);
   sent_snapshots.add(number);
-  SnapshotPacket packet{.epoch = epoch,
-                        .number = number,
-                        .settled_lag = static_cast<std::uint16_t>(tick - inbox.settled_tick()),
-                        .echo_us = echo_us_,
-                        .echo_hold = static_cast<std::int32_t>(
-                            std::clamp((static_cast<double>(tick) - echo_arrival_) * echo_units, -2e9, 2e9)),
-                        .newest_input = inbox.newest_input(),
-                        .event_count = channel.sent_count(),
-                        .reliable = channel.next_part(),
-                        .skipped = std::exchange(skipped_, 0)};
+  SnapshotPacket packet{
+      .epoch = epoch,
+      .number = number,
+      .settled_lag = static_cast<std::uint16_t>(tick - inbox.settled_tick()),
+      .echo_us = echo_us_,
+      .echo_hold =
+          static_cast<std::int32_t>(std::clamp((static_cast<double>(tick) - echo_arrival_) * echo_units, -2e9, 2e9)),
+      .newest_input = inbox.newest_input(),
+      .event_count = channel.sent_count(),
+      .reliable = channel.next_part(),
+      .skipped = std::exchange(skipped_, 0),
+      .extra_lead_ms = static_cast<std::uint16_t>(rules.timing.milliseconds(inbox.extra_lead_ticks()))};
   if (number % snapshots_per_report <= packet.skipped * rules.timing.regular_stride) {
     const SeatStatistics now = report();
     packet.report = {now.loss_up, now.input_margin_ms, now.guessed_inputs, now.clamps, missed_events_};

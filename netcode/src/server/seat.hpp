@@ -1,7 +1,9 @@
 #pragma once
 
+#include "fairshot/server.hpp"
 #include "judging/arsenal.hpp"
 #include "server/entity_store.hpp"
+#include "server/guess_log.hpp"
 #include "server/input_inbox.hpp"
 #include "wire/pacer.hpp"
 #include "wire/reliable_channel.hpp"
@@ -31,7 +33,11 @@ struct Seat {
 
   /// `now` is the server's clock in ticks.
   void receive(Bytes bytes, double now, PacketReader& reader);
+  /// Counts it and appends it to `clamps`, unless it is the last one there.
+  void note_clamp(const Clamp& clamp, Vector<Clamp>& clamps);
   void send_event(Bytes record);
+  /// Before each snapshot. `slowest_round_trip` is the longest usual one in the match, in ticks.
+  void even_out(double slowest_round_trip);
   bool gets_snapshot(SnapshotNumber number);
   /// Everything but the entities.
   SnapshotPacket start_snapshot(SnapshotNumber number);
@@ -51,7 +57,11 @@ struct Seat {
   InputInbox inbox;
   Controls world_input;  ///< What `World::input` gives.
   Arsenal arsenal;
+  GuessLog guesses;
+  int lag_ticks = 0;  ///< How old its news of others usually is. Snapshots tell it to others.
   Tick judged_tick;
+  EntityId last_target;   ///< Of its rounds.
+  Tick urgent_tick = -1;  ///< When it, or its target, was last killed.
   Vector<Entity*> owned;  ///< In this tick.
   Vector<Interest> interests;
   Vector<Standing> standings;
@@ -67,6 +77,7 @@ struct Seat {
   float loss_down() const;
 
   bool boosted_ = false;
+  double excess_losses_ = 0;  ///< Recent lost snapshots beyond those that `boost_loss` allows.
   Pacer pacer_;
   double overdrawn_bytes_ = 0;  ///< What recent snapshots took beyond their allowance, which the next ones pay back.
   std::uint8_t skipped_ = 0;
@@ -74,7 +85,9 @@ struct Seat {
   Window received_packets_;
   std::uint32_t echo_us_ = 0;
   double echo_arrival_ = 0;
-  double packet_credit_ = 0, credited_at_ = -1e18;
+  std::optional<double> credited_at_;
+  double spent_packets_ = 0;    ///< Of a burst.
+  double backlog_packets_ = 0;  ///< Those that an honest client has sent, and that may yet arrive.
   std::uint64_t missed_events_ = 0;
 };
 

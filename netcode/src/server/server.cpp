@@ -61,6 +61,9 @@ class Server::Impl {
         return;
       }
       if (hooks.log) hooks.log("the server could not catch up, and gave that time up");
+      for (Seat* seat : seats) {
+        if (seat != nullptr) seat->inbox.excuse_lead(last_behind_s * rules.timing.tick_hz);
+      }
     }
     anchor_s = now_s;
     anchor_tick = simulation.tick() + 1;
@@ -127,14 +130,25 @@ class Server::Impl {
     }
   }
 
+  void even_out() {
+    double slowest_round_trip = 0;
+    for (const Seat* seat : seats) {
+      if (seat != nullptr) slowest_round_trip = std::max(slowest_round_trip, seat->inbox.usual_round_trip_ticks());
+    }
+    for (Seat* seat : seats) {
+      if (seat != nullptr) seat->even_out(slowest_round_trip);
+    }
+  }
+
   void send_snapshots(SnapshotNumber number) {
+    even_out();
     bool captured = false;
     PacketBuffer buffer;
     for (Seat* seat : seats) {
       if (seat == nullptr || !seat->gets_snapshot(number)) continue;
       if (!std::exchange(captured, true)) {
         simulation.list_owned();
-        snapshots.capture(number);
+        snapshots.capture(number, seats);
       }
       const Bytes packet =
           seat->has_answered ? encode(snapshot_for(*seat, number), buffer) : encode(welcome_for(*seat), buffer);

@@ -43,6 +43,7 @@ void Simulation::settle_inputs(Seat& seat) {
   InputInbox& inbox = seat.inbox;
   const Tick next = tick() + 1;
   seat.world_input.guess();
+  const Tick settled_before = inbox.settled_tick();
   bool rewound = false;
   const auto settle = [&] {
     const std::optional<bool> real = inbox.settle_next(next);
@@ -54,7 +55,12 @@ void Simulation::settle_inputs(Seat& seat) {
     const std::optional<bool> real = settle();
     if (!real) break;
     rewound |= *real;
-    if (rewound) replay_owned(seat, inbox.settled_tick());
+    if (!rewound) continue;
+    replay_owned(seat, inbox.settled_tick());
+    for (const Entity* entity : seat.owned) {
+      if (entity->owned_since < inbox.settled_tick())
+        seat.guesses.note_late_step(*entity, inbox.settled_tick(), settled_before);
+    }
   }
   inbox.controls().guess();
   for (Tick guessed = inbox.settled_tick() + 1; rewound && guessed <= tick(); ++guessed) replay_owned(seat, guessed);
@@ -92,6 +98,10 @@ void Simulation::publish_steps() {
     Entity* shooter = live_entity(round.key.entity);
     if (shooter == nullptr) continue;
     Seat* owner = seat(shooter->owner);
+    if (owner != nullptr && comes_too_late(*owner, round.key)) {
+      owner->note_clamp({owner->id, round.key.tick, shooter->id, Clamp::Cause::late}, output_.clamps);
+      continue;
+    }
     round.client = owner != nullptr ? owner->id : no_client;
     (owner != nullptr ? owner->arsenal : unowned_rounds_).queue(round);
     output_.fired.push_back(round);
@@ -104,6 +114,12 @@ void Simulation::publish_steps() {
   for (const KeyedEffect& effect : new_effects_) broadcast(effect.key.entity, effect);
   new_rounds_.clear();
   new_effects_.clear();
+}
+
+// A client that holds its inputs back can choose them after it has heard of its death.
+bool Simulation::comes_too_late(const Seat& seat, const Key& round) const {
+  const Tick died_by = tick() - 1 - rules_.timing.ticks(on_time_slack_ms);
+  return seat.inbox.stays_late() || died_between(round.entity, round.tick, died_by);
 }
 
 void Simulation::broadcast(EntityId source, const Event& event, ClientId except) {
@@ -169,8 +185,15 @@ void Simulation::hit(const Hit& hit, const void* judged_state) {
   EventBuffer buffer;
   const Bytes record = encode(
       HitEvent{.round = hit.round, .target = hit.target, .part_id = hit.part_id, .outcome = awarded.outcome}, buffer);
-  if (Seat* shooter = seat(judged_client_)) shooter->send_event(record);
+  if (Seat* shooter = seat(judged_client_)) {
+    shooter->send_event(record);
+    shooter->last_target = hit.target;
+  }
   if (victim != judged_client_ && seat(victim) != nullptr) seat(victim)->send_event(record);
+  if (has_lived_since(hit.target, tick())) return;
+  for (Seat* each : seats_) {
+    if (each != nullptr && (each->id == victim || each->last_target == hit.target)) each->urgent_tick = tick();
+  }
 }
 
 void Simulation::stopped(const Key& round, RoundKindId kind, Vec3d point) {

@@ -50,6 +50,7 @@ class Simulation final : public EntityStore, private ImpactListener {
   void replay_owned(Seat& seat, Tick tick);
   void step_live();
   void publish_steps();
+  bool comes_too_late(const Seat& seat, const Key& round) const;
   void broadcast(EntityId source, const Event& event, ClientId except = no_client);
   void judge_rounds();
   void hit(const Hit& hit, const void* judged_state) override;

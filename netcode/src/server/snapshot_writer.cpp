@@ -26,7 +26,7 @@ SnapshotWriter::SnapshotWriter(const Rules& rules, Game& game, EntityStore& stor
       chosen_(rules.memory),
       chosen_bits_(rules.memory) {}
 
-void SnapshotWriter::capture(SnapshotNumber number) {
+void SnapshotWriter::capture(SnapshotNumber number, std::span<Seat* const> seats) {
   number_ = number;
   coded_size_ = 0;
   const std::size_t slot_count = store_.slots().size();
@@ -43,14 +43,25 @@ void SnapshotWriter::capture(SnapshotNumber number) {
     lanes[rounds_fired_lane] = static_cast<Lane>(entity->rounds_fired);
     lanes[teleports_lane] = now.teleports;
     lanes[owner_lane] = static_cast<std::int16_t>(entity->owner);
+    const Seat* owner = entity->owner < seats.size() ? seats[entity->owner] : nullptr;
+    lanes[owner_lag_lane] = owner != nullptr && entity->type->lead > 0 ? owner->lag_ticks : 0;
     entity->type->quantiser.quantise(now.state, lanes + header_lanes);
   }
+}
+
+// The newest state that no late input can change, so that a guess never corrects a sound prediction. News of a death
+// does not wait for that.
+Tick SnapshotWriter::confirmed_tick(const Seat& seat, const Entity& entity) const {
+  const Tick settled = std::max(seat.inbox.settled_tick(), entity.owned_since);
+  return store_.died_between(entity.id, settled + 1, store_.tick()) ? store_.tick() : settled;
 }
 
 // The checksum comes with the input, so a difference is found for the very snapshot that would have carried the state
 // anyway. An earlier tick's will do if only the client's own inputs have acted since.
 bool SnapshotWriter::predicts_well(const Seat& seat) const {
   const Tick settled = seat.inbox.settled_tick();
+  if (std::ranges::any_of(seat.owned, [&](const Entity* entity) { return confirmed_tick(seat, *entity) > settled; }))
+    return false;
   for (Tick tick = settled; tick >= settled - max_checksum_age && store_.remembers(tick); --tick) {
     const std::optional<std::uint32_t> claimed = seat.inbox.checksum(tick);
     if (!claimed) return false;
@@ -140,8 +151,7 @@ void SnapshotWriter::write_body(const Seat& seat, const Choice& choice, BitWrite
   }
   if (choice.head.kind != RecordKind::owned) return out.append(coded_bytes_.data() + choice.offset, choice.bit_count);
 
-  // The newest state that no late input can change, so that a guess never corrects a sound prediction.
-  const Tick tick = std::max(seat.inbox.settled_tick(), entity.owned_since);
+  const Tick tick = confirmed_tick(seat, entity);
   const Scene::Posed settled = entity.at(tick);
   std::array<std::byte, max_exact_bytes + bit_writer_slack_bytes> packed;
   entity.type->exact.pack(settled.state, packed.data());

@@ -10,7 +10,7 @@ class SnapshotWriter {
   SnapshotWriter(const Rules& rules, Game& game, EntityStore& store);
 
   /// Quantises the live world, once for all clients.
-  void capture(SnapshotNumber number);
+  void capture(SnapshotNumber number, std::span<Seat* const> seats);
   /// At least one record is written if there is room for it under `max_bytes`. Valid until the next call.
   Bytes write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
 
@@ -30,6 +30,8 @@ class SnapshotWriter {
     bool even = true;
   };
 
+  /// Of the state that its owner is sent.
+  Tick confirmed_tick(const Seat& seat, const Entity& entity) const;
   bool predicts_well(const Seat& seat) const;
   Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
   RecordHead with_baseline(const Seat& seat, RecordHead head) const;

@@ -113,7 +113,7 @@ bool lanes_differ(const Lane* a, const Lane* b, int first, int count) {
 }  // namespace
 
 StateCodec::StateCodec(const Quantiser& quantiser, int tick_hz)
-    : quiet_{{teleports_lane, 2}}, lane_count_(header_lanes + quantiser.lane_count()) {
+    : quiet_{{teleports_lane, 3}}, lane_count_(header_lanes + quantiser.lane_count()) {
   double velocity_step = 0;
   for (LaneGroup group : quantiser.groups()) {
     group.first += header_lanes;

@@ -5,6 +5,13 @@ namespace {
 
 using Scope = Smoother::Scope;
 
+/// A delayed entity trails its true position by about this share of its view bound, at most.
+constexpr double trailing_share = 0.45;
+/// The far player of a pair has an older view and a rougher one, so the near one's is delayed by more than the
+/// difference. docs/infantry.md has the duels that this was fitted to.
+constexpr double evening_gain = 1.5;
+constexpr float least_fade_ticks = 2;
+
 /// The snapshots on either side of a drawn time.
 struct Bracket {
   SnapshotNumber before = -1, after = -1;
@@ -15,11 +22,14 @@ struct Bracket {
 
 class Sampler {
  public:
-  Sampler(const Timing& timing, Trail& trail, const Mentions& mentions)
-      : timing_(timing), trail_(trail), type_(trail.type()), mentions_(mentions) {}
+  Sampler(const Rules& rules, Trail& trail, const Mentions& mentions)
+      : rules_(rules), timing_(rules.timing), trail_(trail), type_(trail.type()), mentions_(mentions) {}
 
-  /// In subticks.
-  std::int64_t drawn_time(const View& view) const { return view.tick * subticks - type_.delay(view.delay); }
+  /// In subticks, for a client that has `applied` those snapshots.
+  std::int64_t drawn_time(const View& view, const Window& applied) {
+    return view.tick * subticks -
+           (rules_.chooses_delay(type_) ? chosen_delay(view, applied) : std::min(view.delay, type_.max_delay));
+  }
 
   Bracket bracket(const Window& applied, std::int64_t time) const {
     const Window known = mentions_.all.within(applied);
@@ -36,7 +46,7 @@ class Sampler {
   /// gap, which follows a curve far more closely than a straight blend does.
   void sample(const Bracket& bracket, std::int64_t time, void* state) {
     const Tick start = timing_.tick_of(bracket.before);
-    const std::int64_t elapsed = time - start * subticks;
+    const std::int64_t elapsed = bracket.after < 0 ? damped(time - start * subticks) : time - start * subticks;
     const auto remainder = static_cast<float>(elapsed % subticks);
     type_.copy(state, trail_.carried(bracket.before, (elapsed + subticks - 1) / subticks));
     if (remainder > 0) {
@@ -52,9 +62,10 @@ class Sampler {
                          static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
   }
 
-  /// Adds what is left of each jump that a snapshot made in the last few ticks. Jumps fade in a fixed time, so no
-  /// pose depends on an earlier one and any tick can be computed alone.
+  /// Adds what is left of each jump that a snapshot made in the last few ticks. Each fades in a time of its own,
+  /// so no pose depends on an earlier one and any tick can be computed alone.
   void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state, JumpMemo* memo) {
+    const Pose sampled = type_.roles.pose(state);
     for (int age = 1; age < timing_.fade; ++age) {
       const Tick applied_at = tick + 1 - age;
       Offset unkept_offset;
@@ -63,37 +74,77 @@ class Sampler {
       float* offset = memo != nullptr ? memo->offset(applied_at) : unkept_offset.data();
       if (jump.tick != applied_at) jump = find_jump(views, applied_at, offset);
       if (jump.kind == Jump::Kind::none) continue;
-      if (jump.kind == Jump::Kind::cut || jump.teleports != teleports) return;
-      type_.smoother.nudge(Scope::correction, offset,
-                           jump.faded_share * (1 - static_cast<float>(age) / static_cast<float>(timing_.fade)), state);
+      if (jump.kind == Jump::Kind::cut || jump.teleports != teleports) break;
+      const float left = 1 - static_cast<float>(age) / jump.fade_ticks;
+      if (left > 0) type_.smoother.nudge(Scope::correction, offset, jump.faded_share * left, state);
     }
+    if (rules_.chooses_delay(type_)) stop_at_walls(sampled, state);
   }
 
  private:
+  /// Past its lead, extrapolation slows down, and it never goes twice as far: by then a turn is as likely as not.
+  std::int64_t damped(std::int64_t elapsed) const {
+    const std::int64_t lead = type_.lead;
+    return lead > 0 && elapsed > lead ? lead + (elapsed - lead) * lead / elapsed : elapsed;
+  }
+
+  /// What the viewer's link needs, and more if the owner's is slower, so that neither sees the other sooner. A death is
+  /// shown at once, since rounds at it are wasted.
+  int chosen_delay(const View& view, const Window& applied) {
+    const SnapshotNumber newest = mentions_.all.within(applied).last();
+    const std::optional<Trail::Header> header = state_header(newest);
+    if (!header) return 0;
+    const void* state = trail_.carried(newest, 0);
+    if (!type_.roles.alive(state)) return 0;
+    double delay = std::clamp(view.delay - type_.lead, 0, type_.max_delay);
+    if (header->owner_lag > 0) {
+      const double owners_wait = (header->owner_lag + timing_.ticks_per_snapshot() + 1) * subticks;
+      delay += std::clamp<double>(evening_gain * (owners_wait - view.delay), 0, 2 * type_.max_delay);
+    }
+    const double trailing_s = trailing_share * type_.view_bound_m / (length(type_.roles.velocity(state)) + 1e-6);
+    return static_cast<int>(std::min(delay, trailing_s * timing_.tick_hz * subticks));
+  }
+
+  /// The game's own step keeps a sampled pose out of the level, but knows nothing of what fades.
+  void stop_at_walls(const Pose& sampled, void* state) const {
+    Pose faded = type_.roles.pose(state);
+    if (faded.position == sampled.position) return;
+    const Vec3d centre = sampled.to_world(type_.centre), offset = faded.position - sampled.position;
+    const float free_share = rules_.game.cast_world(centre, centre + offset);
+    if (free_share >= 1) return;
+    faded.position = sampled.position + offset * (0.9 * free_share);
+    type_.roles.set_pose(state, faded);
+  }
+
   Jump find_jump(const ViewLog& views, Tick tick, float* offset) {
     const View& view = views[tick];
     const View& previous = views[tick - 1];
     if (view.tick != tick || previous.tick != tick - 1) return {tick, Jump::Kind::cut};
     if (view.applied == previous.applied) return {tick};
-    const std::int64_t time = drawn_time(view);
-    const Bracket was = bracket(previous.applied, time);
+    const std::int64_t old_time = drawn_time(view, previous.applied), time = drawn_time(view, view.applied);
+    const Bracket was = bracket(previous.applied, old_time);
     const Bracket is = bracket(view.applied, time);
-    if (was.same_snapshots(is)) return {tick};
+    if (was.same_snapshots(is) && old_time == time) return {tick};
     if (!was.header || !is.header) return {tick, Jump::Kind::cut};
     AnyState old_state, new_state;
-    sample(was, time, &old_state);
+    sample(was, old_time, &old_state);
     sample(is, time, &new_state);
     type_.smoother.difference(Scope::correction, &new_state, &old_state, offset);
     // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
     const auto jump_m = static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
     const float max_faded_m = type_.type.view_bound_m / 2;
-    return {tick, Jump::Kind::fades, was.header->teleports, jump_m > max_faded_m ? max_faded_m / jump_m : 1};
+    const float speed_mps = type_.type.correction_mps;
+    auto fade_ticks = static_cast<float>(timing_.fade);
+    if (speed_mps > 0) fade_ticks = std::min(fade_ticks, std::max(jump_m / speed_mps / timing_.dt_s, least_fade_ticks));
+    return {tick, Jump::Kind::fades, was.header->teleports, jump_m > max_faded_m ? max_faded_m / jump_m : 1,
+            fade_ticks};
   }
 
   std::optional<Trail::Header> state_header(SnapshotNumber number) const {
     return number < 0 || mentions_.stateless.contains(number) ? std::nullopt : trail_.header(number);
   }
 
+  const Rules& rules_;
   const Timing& timing_;
   Trail& trail_;
   const TypeRules& type_;
@@ -104,7 +155,7 @@ class Sampler {
 
 void plan_tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, const ViewLog& views, Tick tick,
                     TrailBatch& batch) {
-  const Sampler sampler(rules.timing, trail, mentions);
+  const Sampler sampler(rules, trail, mentions);
   const Bracket is = sampler.bracket(views[tick].applied, tick * subticks);
   if (!is.header) return;
   if (const View& previous = views[tick - 1]; previous.tick == tick - 1 && previous.applied != views[tick].applied) {
@@ -119,8 +170,8 @@ TickPose tick_pose(const Rules& rules, Trail& trail, const Mentions& mentions, c
                    void* state, JumpMemo* memo) {
   const View& view = views[tick];
   if (view.tick != tick) return {};
-  Sampler sampler(rules.timing, trail, mentions);
-  const std::int64_t time = sampler.drawn_time(view);
+  Sampler sampler(rules, trail, mentions);
+  const std::int64_t time = sampler.drawn_time(view, view.applied);
   const Bracket bracket = sampler.bracket(view.applied, time);
   if (!bracket.header) {
     const bool had_state = bracket.before >= 0 && !mentions.stateless.contains(bracket.before);

@@ -38,6 +38,7 @@ struct Jump {
   Kind kind = Kind::none;  ///< After a `cut`, nothing earlier fades.
   Lane teleports = 0;      ///< Before it.
   float faded_share = 1;
+  float fade_ticks = 1;
 };
 
 /// One entity's recent jumps. A client draws every tick, and so works each out once instead of at each tick of its

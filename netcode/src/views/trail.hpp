@@ -33,7 +33,7 @@ class Trail {
 
   /// What a snapshot says beside the state.
   struct Header {
-    Lane teleports = 0, owner = 0;
+    Lane teleports = 0, owner = 0, owner_lag = 0;
   };
   /// Nothing where `find` gives null. A track answers if it can, because the lanes are rarely in the cache.
   std::optional<Header> header(SnapshotNumber number) const {
@@ -58,7 +58,9 @@ class Trail {
     int age = 0;  ///< Of its newest state, in ticks.
   };
   bool is_recent(SnapshotNumber number) const { return number > numbers_.newest() - rules_.timing.snapshot_history; }
-  static Header header_of(const Lane* lanes) { return {lanes[teleports_lane], lanes[owner_lane]}; }
+  static Header header_of(const Lane* lanes) {
+    return {lanes[teleports_lane], lanes[owner_lane], lanes[owner_lag_lane]};
+  }
   static std::size_t place_of(SnapshotNumber number) { return static_cast<std::size_t>(number) % Window::size; }
   std::size_t lane_offset(int row) const { return static_cast<std::size_t>(row) * type_->codec.lane_count(); }
   int take_row();

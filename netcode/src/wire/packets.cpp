@@ -82,7 +82,8 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
                         .event_count = in.getFirstEvent() + in.getLaterEvents(),
                         .entities = from_data(in.getEntities()),
                         .reliable = {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())},
-                        .skipped = in.getSkipped()};
+                        .skipped = in.getSkipped(),
+                        .extra_lead_ms = in.getExtraLeadMs()};
   if (in.getHasReport()) {
     packet.report = {static_cast<float>(in.getLossUp()) / 255, static_cast<float>(in.getInputMarginMs()),
                      in.getGuessedInputs(), in.getClamps(), in.getMissedEvents()};
@@ -133,6 +134,7 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
     out.setNumber(packet.number);
     out.setSettledLag(packet.settled_lag);
     out.setSkipped(packet.skipped);
+    out.setExtraLeadMs(packet.extra_lead_ms);
     out.setEchoUs(packet.echo_us);
     out.setEchoHold(packet.echo_hold);
     out.setInputAck(packet.newest_input + 1);

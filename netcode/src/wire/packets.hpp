@@ -60,6 +60,7 @@ struct SnapshotPacket {
   ReliablePart reliable;
   std::optional<SeatReport> report;
   std::uint8_t skipped = 0;
+  std::uint16_t extra_lead_ms = 0;
 };
 
 using PacketBuffer = std::array<std::byte, max_packet_bytes>;

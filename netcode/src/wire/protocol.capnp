@@ -50,6 +50,7 @@ struct Downstream {
       missedEvents @21 :UInt64;
 
       skipped @22 :UInt8;        # How many regular snapshots just before this one the server held back.
+      extraLeadMs @23 :UInt16;   # How much earlier than it needs them the server wants inputs, to even the match.
     }
   }
 }

@@ -237,6 +237,18 @@ TEST(Match, CountsTheViolationsOfACheatEvenIfItLeaves) {
   EXPECT_NEAR(figure(played.of_group(1), "violations"), 3 * 60, 25) << "one for each packet, once it plays";
 }
 
+TEST(Match, ALongDelayOnAnHonestLinkIsTroubleAndNoViolation) {
+  EXPECT_EQ(figure(far_tally(slider_duel(50)), "link_trouble"), 0);
+  MatchSpec spec = slider_duel(50);
+  spec.groups[1].link = make_link_spec(std::vector<LinkSetting>{{.key = "rtt_ms", .value = 50.0},
+                                                                {.key = "phases.0.at_s", .value = 3.0},
+                                                                {.key = "phases.0.for_s", .value = 2.0},
+                                                                {.key = "phases.0.rtt_ms", .value = 2500.0}});
+  const Tally far = far_tally(spec);
+  EXPECT_GT(figure(far, "link_trouble"), 0);
+  EXPECT_EQ(figure(far, "violations"), 0);
+}
+
 TEST(Match, APredictedRoundAnswersItsPressAtOnceOnAnyLink) {
   const Tally far = far_tally(slider_duel(300));
   EXPECT_NEAR(far.response_ms.count(), 50, 2);

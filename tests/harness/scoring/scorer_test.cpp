@@ -230,6 +230,21 @@ TEST_F(ScorerOnPaper, ARoundThatNeverReachedTheServerCounts) {
   EXPECT_EQ(metric("inputs_applied"), 0.9);
 }
 
+TEST_F(ScorerOnPaper, ARoundRefusedForItsLatenessIsStillUnfair) {
+  hit.reset();
+  clamp = {0, 7, target, Clamp::Cause::unseen};
+  play();
+  EXPECT_EQ(row.cause, Cause::late_round);
+  server_round.reset();
+  clamp = {0, 5, shooter, Clamp::Cause::late};
+  play();
+  EXPECT_EQ(row.cause, Cause::late_round);
+  EXPECT_EQ(metric("score"), 0);
+  clamp->tick = 6;
+  play();
+  EXPECT_EQ(row.cause, Cause::not_fired);
+}
+
 TEST_F(ScorerOnPaper, ARoundThatOnlyTheServerFiredCounts) {
   client_round.reset();
   play();

@@ -82,7 +82,7 @@ TEST(Metrics, ThatVersionOneDidNotMeasureAreAbsent) {
   EXPECT_EQ(tally.shots.causes[static_cast<std::size_t>(Cause::behind_cover)], 1U);
   for (const char* name : {"overkill", "unseen_hits", "felt_behind_cover", "off_path", "false_peeks_per_min",
                            "corrections_per_min", "correction_p95_m", "response_p95_ms", "kill_share", "violations",
-                           "score_quarter", "score_half", "score_double"}) {
+                           "link_trouble", "score_quarter", "score_half", "score_double"}) {
     EXPECT_FALSE(find_metric(name)->value(tally)) << name;
   }
 }

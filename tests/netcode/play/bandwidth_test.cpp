@@ -163,5 +163,19 @@ TEST(OwnState, ADifferenceInTheLastBitIsCorrected) {
   EXPECT_EQ(player.drawn(player.pawn)->as<Pawn>().position.x, std::nextafter(1.0, 2.0));
 }
 
+TEST(Bandwidth, OnlyLossBeyondBoostLossBringsExtraSnapshots) {
+  for (const auto& [loss, snapshots_per_s] : {std::pair(0.1, 30.0), std::pair(0.25, 60.0)}) {
+    RangeMatch match;
+    match.step_s = 0.004;
+    RangePlayer& player = match.join({}, 0.1);
+    player.down.loss = loss;
+    match.play(10);
+    const std::uint64_t before = match.server.statistics(player.id).packets_sent;
+    match.play(120);
+    EXPECT_NEAR(static_cast<double>(match.server.statistics(player.id).packets_sent - before) / 120, snapshots_per_s,
+                1);
+  }
+}
+
 }  // namespace
 }  // namespace fairshot::testing

@@ -26,7 +26,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Cheating,
                                            CheatCase{Cheat::stale_view, &Violations::stale_views},
                                            CheatCase{Cheat::future_view, &Violations::false_views},
                                            CheatCase{Cheat::false_ack, &Violations::false_acks},
-                                           CheatCase{Cheat::lag_switch, &Violations::expired_inputs}),
+                                           CheatCase{Cheat::stay_late, &Violations::expired_inputs}),
                          [](const auto& test) {
                            std::string name(cheat_names[static_cast<int>(test.param.cheat)]);
                            std::replace(name.begin(), name.end(), '-', '_');
@@ -96,6 +96,7 @@ TEST(Cheats, ALagSwitchFiresNothingOlderThanTheLateWindow) {
   match.play(9);
   EXPECT_EQ(longest_rewind, 48);
   EXPECT_LT(match.fired.size() + 60, cheat.fired.size());
+  EXPECT_GT(match.server.statistics(cheat.id).link_trouble.expired_inputs, 0);
 }
 
 // It dates each input 45 ticks back, about 44 late, where the allowed mean is 12.
@@ -136,6 +137,44 @@ TEST(Cheats, AnHonestClientOnABadLinkIsAccusedOfNothing) {
     match.play(40);
     EXPECT_EQ(total(match.server.statistics(player.id).violations), 0);
   }
+}
+
+TEST(Cheats, NoOutageStallOrDelayMakesAnHonestClientALiar) {
+  using Incident = void (*)(RangeMatch&, RangePlayer&, double lasting_s);
+  const std::vector<Incident> incidents = {
+      [](RangeMatch&, RangePlayer& player, double) { player.up.loss = player.down.loss = 1; },
+      [](RangeMatch&, RangePlayer& player, double) { player.up.loss = 1; },
+      [](RangeMatch&, RangePlayer& player, double) { player.down.loss = 1; },
+      [](RangeMatch& match, RangePlayer& player, double lasting_s) {
+        player.up.held_until_s = match.now_s + lasting_s;
+      },
+      [](RangeMatch& match, RangePlayer& player, double lasting_s) {
+        player.down.held_until_s = match.now_s + lasting_s;
+      },
+      [](RangeMatch& match, RangePlayer& player, double lasting_s) { player.next_frame_s = match.now_s + lasting_s; },
+      [](RangeMatch& match, RangePlayer&, double lasting_s) { match.server_stalled_until_s = match.now_s + lasting_s; },
+      [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = 2.5; },
+      [](RangeMatch&, RangePlayer& player, double) { player.down.delay_s = 2.5; },
+      [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = player.down.delay_s = 1.25; },
+      [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = 0.45; }};
+  std::uint64_t trouble = 0;
+  for (std::size_t incident = 0; incident < incidents.size(); ++incident) {
+    for (const double lasting_s : {0.9, 2.0, 14.0}) {
+      RangeMatch match({.settings = {.policy = lasting_s == 2 ? Policy::reconstruct : Policy::rewind}});
+      match.step_s = 0.004;
+      RangePlayer& player = match.join({}, 0.1);
+      match.play(2);
+      incidents[incident](match, player, lasting_s);
+      match.play(lasting_s);
+      player.up.loss = player.down.loss = 0;
+      player.up.delay_s = player.down.delay_s = 0.05;
+      match.play(12);
+      const SeatStatistics seat = match.server.statistics(player.id);
+      EXPECT_EQ(total(seat.violations), 0) << "incident " << incident << " for " << lasting_s << " s";
+      trouble += seat.link_trouble.burst_packets > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(trouble, 0);
 }
 
 TEST(Cheats, AStalledClientsQueueIsBoundedAndItIsToldWhatItMissed) {

@@ -192,6 +192,12 @@ TEST(Judging, ADelayedViewIsReconstructedToo) {
   }
 }
 
+TEST(Judging, ADampedViewWithALeadIsReconstructedToo) {
+  const Duel duel({.view_bound_m = 20, .view_delay_ms = 110, .view_lead_ms = 60}, 0.1, 0.1, 0.3);
+  EXPECT_GT(duel.match.hits.size(), 100);
+  EXPECT_EQ(duel.disagreements(), 0);
+}
+
 // The victim leaves at 100 m/s without warning. 0.2 s later the shooter still draws it at home, 20 m from the truth.
 TEST(Judging, AViewIsKeptWithinItsBoundOfTheTruth) {
   for (const double bound_m : {3.0, 100.0}) {

@@ -43,7 +43,7 @@ FAIRSHOT_C_API fairshot_result fairshot_check_abi(uint32_t version, fairshot_err
 FAIRSHOT_C_API size_t fairshot_size_of(const char* struct_name);
 
 enum {
-  FAIRSHOT_PROTOCOL_VERSION = 1,  ///< Changes whenever two builds could no longer play together.
+  FAIRSHOT_PROTOCOL_VERSION = 2,  ///< Changes whenever two builds could no longer play together.
   FAIRSHOT_MAX_PACKET_BYTES = 1200,
   FAIRSHOT_PACKET_OVERHEAD_BYTES = 56,  ///< What IPv4, UDP, ENet and sealing add to each packet.
   FAIRSHOT_MAX_MESSAGE_BYTES = 400,

@@ -94,6 +94,8 @@ typedef struct fairshot_type_def {
   float view_bound_m;          ///< How far a point that is hit may lie from its true place. Default 3.
   float view_delay_ms;         ///< How far in the past others may draw it. The default, 0, suits anything with inertia.
   float priority;              ///< Its claim on a full snapshot, against other types. Default 1.
+  float view_lead_ms;          ///< With a view delay: how much of it extrapolation may replace. Default 0.
+  float correction_mps;        ///< How fast a correction moves. With the default, 0, each takes "fade_ms".
 } fairshot_type_def;
 
 FAIRSHOT_C_API fairshot_type_def fairshot_default_type_def(const char* name);

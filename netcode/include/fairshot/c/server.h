@@ -33,9 +33,17 @@ typedef struct fairshot_settled_input {
 } fairshot_settled_input;
 
 typedef uint8_t fairshot_clamp_cause;
-enum { FAIRSHOT_CLAMP_DISTANCE, FAIRSHOT_CLAMP_AGE, FAIRSHOT_CLAMP_COVER, FAIRSHOT_CLAMP_DEAD };
+enum {
+  FAIRSHOT_CLAMP_DISTANCE,
+  FAIRSHOT_CLAMP_AGE,
+  FAIRSHOT_CLAMP_COVER,
+  FAIRSHOT_CLAMP_DEAD,
+  FAIRSHOT_CLAMP_UNSEEN,
+  FAIRSHOT_CLAMP_LATE
+};
 
-/// A target near a client's rounds was judged other than as that client drew it.
+/// A client's rounds were judged other than as that client drew them. For `FAIRSHOT_CLAMP_LATE`, `target` is the
+/// shooter.
 typedef struct fairshot_clamp {
   fairshot_client_id client;
   fairshot_tick tick;

@@ -27,7 +27,7 @@ FAIRSHOT_C_API fairshot_result fairshot_format_key(const fairshot_secret_key* ke
 /// Takes either letter case, and ignores white space around the digits.
 FAIRSHOT_C_API fairshot_result fairshot_parse_key(const char* text, fairshot_secret_key* key, fairshot_error* error);
 /// One line of text that is good for one seat until `expires_unix_s`. The room is told `user_id`. The backend hands
-/// the token to the player by a private channel such as HTTPS.
+/// the token to the player by a private channel such as HTTPS. A user has one seat in a room, and 0 is anonymous.
 FAIRSHOT_C_API fairshot_result fairshot_mint_token(const fairshot_secret_key* key, const char* room, uint64_t user_id,
                                                    int64_t expires_unix_s, char* token, size_t capacity,
                                                    fairshot_error* error);

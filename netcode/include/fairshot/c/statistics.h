@@ -28,19 +28,26 @@ typedef struct fairshot_client_statistics {
   fairshot_bool degraded;  ///< The newest snapshot is older than "max_extrapolation_ms", so others stand still.
 } fairshot_client_statistics;
 
-/// What a client sent that the server dropped or bounded. An honest client whose link stalls for longer than the late
-/// window can raise `expired_inputs`, `stale_views` and `flood_packets`, but no other.
+/// What the server took for lies, and dropped or bounded. No link, however bad, makes an honest client raise these.
 typedef struct fairshot_violations {
   uint64_t malformed_packets;
   uint64_t foreign_packets;      ///< In another seat's name.
-  uint64_t flood_packets;        ///< Beyond twice the tick rate.
-  uint64_t early_inputs;         ///< More than a second ahead of the server.
-  uint64_t expired_inputs;       ///< Held back for well over the late window, as by a lag switch.
+  uint64_t flood_packets;        ///< Beyond twice the tick rate, with no stall to explain it.
+  uint64_t early_inputs;         ///< Further ahead of the server than any delay so far explains.
+  uint64_t expired_inputs;       ///< Late for seconds on end, on a route that has not grown longer.
   uint64_t out_of_range_inputs;  ///< Clamped to the description's range.
   uint64_t false_views;          ///< Named a snapshot that had not been sent.
-  uint64_t stale_views;          ///< Went back on an earlier view, or older than the measured delay allows.
+  uint64_t stale_views;          ///< Went back on an earlier view, or changed its delay too fast.
   uint64_t false_acks;           ///< Acknowledged an event that had not been sent.
 } fairshot_violations;
+
+/// What the server dropped or bounded that a bad link explains. A lag switch looks the same, and gains nothing by it.
+typedef struct fairshot_link_trouble {
+  uint64_t burst_packets;   ///< Dropped from the backlog that a stalled link let go at once.
+  uint64_t early_inputs;    ///< More than a second ahead, after a long delay ended or the server gave time up.
+  uint64_t expired_inputs;  ///< Too late to take effect, or for their rounds to count.
+  uint64_t stale_views;     ///< Older than the server will judge.
+} fairshot_link_trouble;
 
 typedef struct fairshot_seat_statistics {
   fairshot_connection_statistics connection;
@@ -48,6 +55,7 @@ typedef struct fairshot_seat_statistics {
   uint64_t late_inputs;     ///< Those of them that took a rewind.
   uint64_t lost_inputs;     ///< Ticks whose guess became final: a long outage, or a lag switch.
   fairshot_violations violations;
+  fairshot_link_trouble link_trouble;
 } fairshot_seat_statistics;
 
 typedef struct fairshot_host_statistics {

@@ -1,0 +1,63 @@
+#include "server/guess_log.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// A shooter that was hidden from its victim has had a head start, so it must have shown for a while before its rounds
+/// count: twice as long as the guess had lasted, and at most about a reaction time.
+constexpr double head_start_factor = 2;
+constexpr double longest_head_start_ms = 200;
+/// Beyond its view bound, a shooter may be this far from where it was shown, in radians as its victim sees it.
+constexpr double tolerated_angle_rad = 0.1;
+/// Less than this is the wire's rounding.
+constexpr double least_misplacement_m = 0.01;
+
+Tick longest_flight_ticks(const Rules& rules) {
+  float longest_s = 0;
+  for (const RoundKind& kind : rules.description.rounds) {
+    if (kind.instant_range_m == 0) longest_s = std::max(longest_s, kind.lifetime_s);
+  }
+  return 1 + rules.timing.ticks(1000.0 * longest_s);
+}
+
+}  // namespace
+
+GuessLog::GuessLog(const Rules& rules)
+    : rules_(rules),
+      sight_(rules),
+      longest_flight_(longest_flight_ticks(rules)),
+      misplacements_(with_room<Misplacement>(64, rules.memory)) {}
+
+void GuessLog::note_late_step(const Entity& entity, Tick tick, Tick settled_then) {
+  const Timing& timing = rules_.timing;
+  const SnapshotNumber number = timing.snapshot_at(tick);
+  const Lane* sent = timing.tick_of(number) == tick ? entity.trail.find(number) : nullptr;
+  if (sent == nullptr) return;
+  const TypeRules& type = *entity.type;
+  AnyState shown;
+  type.quantiser.dequantise(sent + header_lanes, type.reset(&shown));
+  const Vec3d shown_eye = sight_.eye(type, tick, &shown), true_eye = sight_.eye(type, tick, entity.at(tick).state);
+  if (length(shown_eye - true_eye) < least_misplacement_m) return;
+
+  std::erase_if(misplacements_, [&](const Misplacement& each) { return each.last + longest_flight_ < settled_then; });
+  const double head_start = std::min<double>(head_start_factor * static_cast<double>(tick - settled_then),
+                                             timing.ticks(longest_head_start_ms));
+  const Tick last = tick + static_cast<Tick>(timing.ticks_per_snapshot() + head_start);
+  misplacements_.push_back({entity.id, tick, last, shown_eye, true_eye, type.view_bound_m});
+}
+
+bool GuessLog::could_have_fired(const Key& round, Vec3d muzzle, Vec3d point) const {
+  const auto was_hidden = [&](Vec3d shown, Vec3d real) {
+    return !sight_.is_clear(shown, point) && sight_.is_clear(real, point);
+  };
+  return std::ranges::none_of(misplacements_, [&](const Misplacement& each) {
+    if (each.entity != round.entity || round.tick < each.first || round.tick > each.last) return false;
+    if (was_hidden(each.shown_eye, each.true_eye)) return true;
+    if (static_cast<double>(round.tick - each.first) > rules_.timing.ticks_per_snapshot()) return false;
+    const Vec3d error = each.shown_eye - each.true_eye;
+    return length(error) > each.bound_m + tolerated_angle_rad * length(point - muzzle) ||
+           was_hidden(muzzle + error, muzzle);
+  });
+}
+
+}  // namespace fairshot::detail
