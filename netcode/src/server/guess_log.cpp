@@ -47,16 +47,15 @@ void GuessLog::note_late_step(const Entity& entity, Tick tick, Tick settled_then
 }
 
 bool GuessLog::could_have_fired(const Key& round, Vec3d muzzle, Vec3d point) const {
-  const auto was_hidden = [&](Vec3d shown, Vec3d real) {
-    return !sight_.is_clear(shown, point) && sight_.is_clear(real, point);
-  };
   return std::ranges::none_of(misplacements_, [&](const Misplacement& each) {
     if (each.entity != round.entity || round.tick < each.first || round.tick > each.last) return false;
-    if (was_hidden(each.shown_eye, each.true_eye)) return true;
-    if (static_cast<double>(round.tick - each.first) > rules_.timing.ticks_per_snapshot()) return false;
+    const bool at_firing = static_cast<double>(round.tick - each.first) <= rules_.timing.ticks_per_snapshot();
     const Vec3d error = each.shown_eye - each.true_eye;
-    return length(error) > each.bound_m + tolerated_angle_rad * length(point - muzzle) ||
-           was_hidden(muzzle + error, muzzle);
+    if (at_firing && length(error) > each.bound_m + tolerated_angle_rad * length(point - muzzle)) return true;
+    if (sight_.is_clear(each.shown_eye, point)) return false;
+    // A barrel can reach round a wall that hides the eye, and a shell can arc over one that hides both.
+    return sight_.is_clear(each.true_eye, point) ||
+           (at_firing && sight_.is_clear(muzzle, point) && !sight_.is_clear(muzzle + error, point));
   });
 }
 
