@@ -1,5 +1,7 @@
 #include "harness/scoring/tally.hpp"
 
+#include <algorithm>
+
 #include "harness/scoring/tally_fields.hpp"
 
 namespace fairshot::harness {
@@ -98,9 +100,16 @@ Tally SeedTally::total() const {
 
 Tally SeedTally::of_group(std::size_t group) const {
   Tally sum;
+  std::uint64_t side_kills = 0, match_kills = 0;
   for (const ClientTally& client : clients) {
-    if (client.group == group) sum.merge(client.tally);
+    if (client.group != group) continue;
+    sum.merge(client.tally);
+    side_kills = std::max(side_kills, client.tally.side_kills);
+    match_kills = std::max(match_kills, client.tally.match_kills);
   }
+  // Each side counts once. A team's kills include the group's, and without a team the group's are all its sides'.
+  sum.side_kills = match_kills == 0 ? 0 : std::max(side_kills, sum.kills);
+  sum.match_kills = match_kills;
   return sum;
 }
 

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "harness/logs/log_results.hpp"
-#include "harness/match/roster.hpp"
+#include "harness/match/sides.hpp"
 #include "harness/results/case_totals.hpp"
 #include "harness/scoring/shots_csv.hpp"
 #include "harness/support/input_error.hpp"
@@ -226,6 +226,25 @@ TEST(Match, AClientHasItsSidesShareOfTheKills) {
   EXPECT_EQ(figure(played.of_group(0), "kill_share"), 1);
   EXPECT_EQ(figure(played.of_group(1), "kill_share"), 0);
   EXPECT_EQ(figure(played.of_group(2), "kill_share"), 1);
+}
+
+TEST(Match, AGroupHasTheKillsOfEachOfItsSidesOnce) {
+  const auto shares = [](int first_team, int second_team, int third_team) {
+    const std::array<ClientGroup, 3> groups = {{{.team = first_team}, {.team = second_team}, {.team = third_team}}};
+    // Of 20 kills, the groups make 1 + 2 + 7, 4 + 0 and 6.
+    SeedTally seed;
+    std::vector<Entrant> roster;
+    for (const auto& [group, kills] : {std::pair(0U, 1U), {0, 2}, {0, 7}, {1, 4}, {1, 0}, {2, 6}}) {
+      seed.clients.push_back({group, {.played_us = 1, .kills = kills}});
+      roster.emplace_back().group = &groups[group];
+    }
+    share_kills(roster, seed.clients);
+    return std::array{figure(seed.of_group(0), "kill_share"), figure(seed.of_group(1), "kill_share"),
+                      figure(seed.of_group(2), "kill_share"), figure(seed.clients[2].tally, "kill_share")};
+  };
+  EXPECT_EQ(shares(0, 0, 0), (std::array{0.5, 0.2, 0.3, 0.35}));
+  EXPECT_EQ(shares(1, 2, 2), (std::array{0.5, 0.5, 0.5, 0.5}));
+  EXPECT_EQ(shares(0, 1, 0), (std::array{0.5, 0.2, 0.3, 0.35}));
 }
 
 TEST(Match, CountsTheViolationsOfACheatEvenIfItLeaves) {
