@@ -18,6 +18,7 @@
 #include "harness/suite/selection.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
+#include "reports/junit.hpp"
 #include "reports/results.hpp"
 
 namespace fairshot::cli {
@@ -105,6 +106,10 @@ void point_to_worst_recording(const FinishedCases& finished, const std::filesyst
                                      shell_word(program_invocation_name), shell_word(worst.string())));
 }
 
+bool has_whole_results(const OutputFolder& out) {
+  return out.has_results() && read_summary(out.path()).unplayed.empty();
+}
+
 /// Makes finished cases into the output folder's results.
 class RunPublisher {
  public:
@@ -146,11 +151,19 @@ class RunPublisher {
     return summary_;
   }
 
+  /// For a run that was stopped. The folder's results stay, but CI must not take their green tests for this run's.
+  void report_only_to_junit() { out_.amend("junit.xml", reports::junit_xml(summary_so_far(), finished_.timing())); }
+
  private:
+  Summary summary_so_far() const {
+    Summary summary = finished_.summary();
+    for (const auto& [index, one] : to_play_) summary.unplayed.push_back(one);
+    return summary;
+  }
+
   std::filesystem::path draft_results() {
     const double before_s = elapsed_s();
-    summary_ = finished_.summary();
-    for (const auto& [index, one] : to_play_) summary_.unplayed.push_back(one);
+    summary_ = summary_so_far();
     std::filesystem::path draft = out_.draft();
     finished_.copy_clips_to(draft);
     reports::write_results(summary_, draft, finished_.details(), finished_.timing(),
@@ -220,15 +233,22 @@ int run_command(const Arguments& arguments) {
   SuiteRun run{.jobs = request->jobs, .shots = finished.shots(), .stop = &interrupted, .clips = true};
   if (request->record) run.record_in = &out;
   play_and_keep(cases, chosen, std::move(run), finished, publisher);
-  if (publisher.unplayed() > 0 && publisher.unplayed() == chosen.size()) {
+  const std::size_t unplayed = publisher.unplayed();
+  if (unplayed > 0 && unplayed == chosen.size()) {
     throw std::runtime_error("interrupted before any case finished, so no results were written");
+  }
+  const std::string interruption = fmt::format(
+      "interrupted with {} of {} cases still to play; the same command with --resume goes on", unplayed, chosen.size());
+  if (unplayed > 0 && has_whole_results(out)) {
+    publisher.report_only_to_junit();
+    throw std::runtime_error(
+        fmt::format("{}. Until then {} keeps its earlier results, and only junit.xml tells of this run", interruption,
+                    request->out.string()));
   }
   const int status = present(publisher.finish(), request->out);
   if (request->record) point_to_worst_recording(finished, request->out);
-  if (publisher.unplayed() == 0) return status;
-  throw std::runtime_error(
-      fmt::format("interrupted with {} of {} cases still to play; the same command with --resume goes on",
-                  publisher.unplayed(), chosen.size()));
+  if (unplayed > 0) throw std::runtime_error(interruption);
+  return status;
 }
 
 }  // namespace fairshot::cli

@@ -129,12 +129,24 @@ fs::path OutputFolder::draft() const {
 }
 
 void OutputFolder::publish(const RecordingNames& recordings) {
-  const fs::path draft = scratch() / "draft";
   Manifest next = manifest_;
   if (purpose_ != Purpose::verdicts) {
     std::erase_if(next.digests, [&](const auto& entry) { return !inputs_.contains(entry.first); });
     next.recordings = recordings;
   }
+  swap_in_draft(std::move(next));
+}
+
+void OutputFolder::amend(const std::string& name, std::string_view text) {
+  const fs::path amended = draft();
+  const std::string earlier = name + ".earlier";
+  if (exists(folder_ / name) && !manifest_.digests.contains(earlier)) copy_file(folder_ / name, amended / earlier);
+  write_file(amended / name, text);
+  swap_in_draft(manifest_);
+}
+
+void OutputFolder::swap_in_draft(Manifest next) {
+  const fs::path draft = scratch() / "draft";
   for (const std::string& name : files_below(draft)) {
     // A file may have come since the folder was opened.
     check_free(name);

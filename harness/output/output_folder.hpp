@@ -25,13 +25,16 @@ class OutputFolder {
   ~OutputFolder();
 
   const std::filesystem::path& path() const { return folder_; }
-  bool has_results() const { return manifest_.digests.contains("summary.json"); }
+  bool has_results() const { return manifest_.vouches_for(folder_, "summary.json"); }
 
   /// An empty folder, to fill before `publish`.
   std::filesystem::path draft() const;
   /// `recordings` are those of the new results. If the process dies meanwhile, the next to open the folder completes
   /// it.
   void publish(const RecordingNames& recordings = {});
+  /// Gives one file of the present results another text. What they first had stays as `name.earlier`, and goes with
+  /// them.
+  void amend(const std::string& name, std::string_view text);
 
   /// A folder for work, which goes with this object.
   std::filesystem::path scratch() const { return work_ / "scratch"; }
@@ -48,6 +51,8 @@ class OutputFolder {
   void lock();
   void release();
   void check_free(const std::string& name) const;
+  /// `next` lists what stays beside the draft.
+  void swap_in_draft(Manifest next);
   void complete_swap();
 
   std::filesystem::path folder_, work_;

@@ -69,7 +69,7 @@ void FinishedCases::resume(bool with_recordings) {
     keep(read_cases(checked(checkpoint(checkpoints_))));
   }
   // Beside checkpoints, the folder's results are those same cases or an earlier run's.
-  if (checkpoints_ == 0 && out_.has_results() && exists(out_.path() / "summary.json")) take_in(checked(out_.path()));
+  if (checkpoints_ == 0 && out_.has_results()) take_in(checked(out_.path()));
   std::erase_if(kept_.summary.cases, [&](const CaseSummary& result) {
     // An error's cause may have passed, as a full disk does.
     return !result.error.empty() || (shots_ && !shots_->has(result)) || (with_recordings && !is_recorded(result));

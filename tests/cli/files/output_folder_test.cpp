@@ -132,6 +132,28 @@ TEST_F(OutputFolders, AKilledRunResumesWithItsShotsAndRecordings) {
     done)sh");
 }
 
+TEST_F(OutputFolders, AnInterruptedRunLosesNoWholeResultsAndIsNotGreen) {
+  const CommandResult result = succeed(R"sh(
+    run="fairshot run a.toml --shots --seeds 1 --jobs 1 --set netcode.policy=none"
+    fairshot run a.toml --seeds 1 --shots
+    fairshot gate results results --out results
+    cp -r results earlier
+    for last_s in 500000 150; do
+      rm -rf results/.fairshot-work
+      $run --set sweep.duration_s=[5,$last_s] & stopped=$!
+      await results/.fairshot-work/progress/1/summary.json
+      kill $stopped; status 3 wait $stopped
+      grep -q 'tests="2" failures="0" errors="1"' results/junit.xml
+      cmp earlier/junit.xml results/junit.xml.earlier
+      diff -r -x 'junit.xml*' -x '*fairshot-*' earlier results
+    done
+    $run --set sweep.duration_s=[5,150] --resume
+    test $(grep -c busy_s results/timing.json) = 1
+    grep -q 'tests="2" failures="0" errors="0"' results/junit.xml
+    test ! -e results/junit.xml.earlier -a ! -e results/.fairshot-work)sh");
+  EXPECT_THAT(result.err, HasSubstr("results keeps its earlier results"));
+}
+
 TEST_F(OutputFolders, ASwapThatWasCutShortIsCompleted) {
   succeed(R"sh(
     fairshot run a.toml --seeds 1 --out old
