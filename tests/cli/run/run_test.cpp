@@ -171,6 +171,27 @@ TEST_F(RunCommand, EveryCommandThatResultsPrintGivesTheSameFiguresAndReplacesNot
   EXPECT_EQ(cases("results/seed-3").at(0), played);
 }
 
+TEST_F(RunCommand, ThePagesCommandForARoundThatItLeftOutShowsThatRound) {
+  // With whole recordings among their clips, the first cases leave the page no room for the last one's.
+  succeed(R"sh(set -e
+    fairshot run s.toml --seeds 1 --record --set duration_s=8 --set netcode.policy=none \
+      --set 'sweep.clients.far.link.rtt_ms=[200, 220, 240]'
+    cd results
+    for first in clips/*-1.fsrec; do for n in $(seq 2 12); do ln -f recordings/0-* ${first%1.fsrec}$n.fsrec; done; done
+    fairshot gate . . --out .)sh");
+  const std::string crowded = text("results/gate.html");
+  const auto up_to_quote = [](const std::string& page, std::size_t start) {
+    return page.substr(start, page.find('"', start) - start);
+  };
+  const std::string command = up_to_quote(crowded, crowded.rfind("fairshot view ", crowded.find("-1.fsrec")));
+  const CommandResult viewed = shell("cd results && page=$(" + command + ") && cat $page");
+  ASSERT_EQ(viewed.status, 0) << command << viewed.err;
+  constexpr std::string_view opening = R"(id="data-replay">")";
+  const std::string replay = up_to_quote(viewed.out, viewed.out.find(opening) + opening.size());
+  EXPECT_NE(text("results/report.html").find(replay), std::string::npos) << "the page that had room shows another";
+  EXPECT_EQ(crowded.find(replay), std::string::npos);
+}
+
 TEST_F(RunCommand, ACommandPicksItsOwnCaseFromASweep) {
   succeed("fairshot run s.toml --seeds 1 --set duration_s=8");
   const nlohmann::json played = cases("results")[1];
