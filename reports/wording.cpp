@@ -33,13 +33,15 @@ std::string main_cause(const harness::CauseCounts& causes) {
 
 std::string limit_failure(const CaseSummary& result, const harness::LimitVerdict& limit) {
   std::string subject = limit.metric;
+  const char* cause = "";
   if (limit.scope != "all") subject += " of " + std::string(limit.scope == "worst client" ? "the " : "") + limit.scope;
   for (const harness::ClientSummary& client : result.clients) {
     if (client.client != limit.client) continue;
     const std::string name = client.name.empty() ? std::to_string(client.client) : client.name;
     subject += fmt::format(" (client {}, in {})", name, client.group);
+    if (find_figure(client.metrics, "agreement").value_or(0) == 0) cause = ": it landed no hit that it saw";
   }
-  if (!limit.value) return subject + " has a limit, but could not be measured";
+  if (!limit.value) return subject + " has a limit, but could not be measured" + cause;
   const bool is_low = limit.min && *limit.value < *limit.min;
   const double bound = is_low ? *limit.min : limit.max.value_or(0);
   std::string value = fmt::format("{:.6g}", *limit.value);

@@ -29,13 +29,17 @@ CauseCounts causes_of(const Tally& tally) {
   return causes;
 }
 
+bool comes_from_rounds(const Metric& metric, const Tally& tally) {
+  return metric.value(Tally{.shots = tally.shots}).has_value();
+}
+
 /// The interval that a share of rounds, or a rate, would have if its events were independent. Seeds that happen to
 /// agree, as when none met a rare event, prove no more than that.
 MetricInterval least_interval(const Metric& metric, const Tally& total, double value) {
   if (metric.unit == "1/min" && total.viewed_us > 0)
     return rate_interval(value, static_cast<double>(total.viewed_us) / 60e6);
   // Every share of rounds but `hit_rate` is taken of the contested ones, or of about as many.
-  const bool is_of_rounds = metric.value(Tally{.shots = total.shots}) && metric.name != "hit_rate";
+  const bool is_of_rounds = comes_from_rounds(metric, total) && metric.name != "hit_rate";
   if (!is_of_rounds || total.shots.contested == 0 || (metric.unit != "points" && metric.unit != "share"))
     return {value, value};
   const double whole = metric.unit == "points" ? 100 : 1;
@@ -151,6 +155,12 @@ std::optional<std::uint64_t> CaseTotals::extreme_seed(std::size_t client, std::s
   const auto& extremes = highest ? clients_.at(client).highest : clients_.at(client).lowest;
   const auto found = extremes.find(metric);
   return found == extremes.end() ? std::nullopt : std::optional(found->second.second);
+}
+
+bool CaseTotals::has_figure_of_rounds(std::string_view metric) const {
+  const Metric* known = find_metric(metric);
+  const auto has_it = [&](const ClientTotals& client) { return comes_from_rounds(*known, client.tally); };
+  return known != nullptr && known->unit != "count" && std::ranges::any_of(clients_, has_it);
 }
 
 Figures link_figures(const PathFigures& up, const PathFigures& down) {

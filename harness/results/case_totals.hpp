@@ -20,6 +20,9 @@ class CaseTotals {
   /// The seed in which one client's metric was highest or lowest.
   std::optional<std::uint64_t> extreme_seed(std::size_t client, std::string_view metric, bool highest) const;
 
+  /// Whether the metric is a share or a percentile of rounds, and some client has it.
+  bool has_figure_of_rounds(std::string_view metric) const;
+
  private:
   /// The rounds of all clients, or of one group.
   struct Scope {

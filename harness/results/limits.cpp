@@ -28,6 +28,18 @@ const Item* worst_of(const std::vector<Item>& items, const Limit& limit) {
   return worst;
 }
 
+/// A client whose lack of a figure of rounds may hide the worst play of all: it landed no hit that it saw, or its log
+/// gives no score. A group that never fires is there to be shot at, and a cheat's hits are the server's to refuse.
+const ClientSummary* unmeasured_shooter(const CaseSummary& result, std::string_view metric) {
+  for (const ClientSummary& client : result.clients) {
+    const bool has_hits = find_figure(client.metrics, "agreement") > 0.0;
+    if (find_figure(client.metrics, metric) || (has_hits && !metric.starts_with("score"))) continue;
+    const auto group = std::ranges::find(result.groups, client.group, &GroupSummary::name);
+    if (group->cheat.empty() && find_figure(group->metrics, "rounds") > 0.0) return &client;
+  }
+  return nullptr;
+}
+
 bool is_nearer_max(const Limit& limit, double value) { return limit.max && excess(limit, value) == value - *limit.max; }
 
 LimitVerdict verdict_on(const Limit& limit, const CaseTotals& totals, const CaseSummary& result) {
@@ -35,7 +47,10 @@ LimitVerdict verdict_on(const Limit& limit, const CaseTotals& totals, const Case
   if (!result.per_seed.empty()) verdict.worst_seed = result.per_seed.front().seed;
   if (limit.scope == Limit::Scope::worst_client) {
     verdict.scope = "worst client";
-    if (const ClientSummary* client = worst_of(result.clients, limit)) {
+    const ClientSummary* unmeasured = unmeasured_shooter(result, limit.metric);
+    if (unmeasured != nullptr && totals.has_figure_of_rounds(limit.metric)) {
+      verdict.client = unmeasured->client;
+    } else if (const ClientSummary* client = worst_of(result.clients, limit)) {
       verdict.client = client->client;
       verdict.value = find_figure(client->metrics, limit.metric);
       verdict.worst_seed = totals.extreme_seed(client->client, limit.metric, is_nearer_max(limit, *verdict.value))

@@ -106,6 +106,30 @@ TEST(Limits, NameTheWorstClientAndSeedOfTheirScope) {
   EXPECT_FALSE(result.limits[3].passed) << "what was not measured cannot have kept to a limit";
 }
 
+TEST(Limits, TheWorstClientMayBeOneThatHitNothing) {
+  SeedTally seed = seed_with_fair(1, {100, 100});
+  Tally &sound = seed.clients[0].tally, &other = seed.clients[1].tally;
+  sound.shots.confirm_ms.add(100);
+  sound.correction_m.add(0.1);
+  const auto keeps = [&](const char* metric) {
+    const LimitVerdict verdict =
+        described_case({seed}, {{.scope = Limit::Scope::worst_client, .metric = metric, .max = 200}}).limits.at(0);
+    EXPECT_EQ(verdict.client, verdict.passed ? 0 : 1) << metric;
+    return verdict.passed;
+  };
+  other.shots.missing_ghosts = 1;
+  EXPECT_FALSE(keeps("score")) << "its log gives no score";
+  other.shots = {.rounds = 100};
+  EXPECT_FALSE(keeps("score")) << "it fired, and never hit";
+  EXPECT_TRUE(keeps("correction_p95_m")) << "to need no correction is no fault";
+  other.shots.contested = 100;
+  EXPECT_FALSE(keeps("confirm_p95_ms")) << "every hit was refused";
+  other.shots = {};
+  EXPECT_TRUE(keeps("score")) << "its group never fires";
+  seed.clients[1].group = 0;
+  EXPECT_FALSE(keeps("score")) << "it never fired, as its fellows did";
+}
+
 TEST(SummaryJson, IsTheSameForSeedsInAnyOrderAndAfterReadingItBack) {
   std::vector<SeedTally> seeds;
   for (std::uint64_t seed = 1; seed <= 40; ++seed)
