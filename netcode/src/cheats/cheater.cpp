@@ -15,12 +15,13 @@ class Cheater::Impl {
   }
 
   void receive(Client& client, Bytes packet, double now_s) {
-    view_picker_ ? view_picker_->receive(client, packet, now_s) : client.receive(packet, now_s);
+    if (view_picker_) view_picker_->receive(packet);
+    client.receive(packet, now_s);
   }
 
   std::span<const Bytes> forge(const Client& client, double now_s) {
     sent_.clear();
-    if (view_picker_) view_picker_->update(now_s);
+    if (view_picker_) view_picker_->update(rules_ ? &*rules_ : nullptr, client, now_s);
     const Bytes honest = client.outgoing();
     if (honest.empty()) return {};
     if (cheat_ == Cheat::none || client.status() != Client::Status::playing) return {&sent_.emplace_back(honest), 1};
@@ -30,11 +31,10 @@ class Cheater::Impl {
       start_s_ = now_s;
     }
     elapsed_s_ = now_s - start_s_;
-    if (view_picker_) view_picker_->choose(*rules_, client, now_s);
     if (cheat_ == Cheat::timed_lag_switch && lag_switch_.is_cut(*rules_, client, now_s)) return {};
     if (!holding_) forged_.clear();
     InputPacket packet = *reader_.upstream(honest);
-    if (!is_timed(cheat_)) rewrite_inputs(packet, client.tick());
+    rewrite_inputs(packet, client.tick());
     // The server echoes this, so the client takes its packets for that much faster than they are.
     if (cheat_ == Cheat::stay_late) packet.sent_at_us += static_cast<std::uint32_t>(cheat_s_ * 1e6);
     if (cheat_ == Cheat::other_vehicle) packet.epoch = packet.epoch == 1 ? 2 : packet.epoch - 1;
@@ -71,13 +71,15 @@ class Cheater::Impl {
       write(last_input_);
       write(last_input_);
     } else {
-      for (bool more = has_input; more && write(lie(honest)); more = codec.read(in, honest)) continue;
+      Tick tick = packet.first_tick;
+      for (bool more = has_input; more && write(lie(tick++, honest)); more = codec.read(in, honest)) continue;
     }
     out.flag(false);
     packet.inputs = out.finish();
   }
 
-  WireInput lie(WireInput input) const {
+  WireInput lie(Tick tick, WireInput input) {
+    if (view_picker_) input.view = view_picker_->claim(tick, input.view);
     const int half_second = rules_->timing.snapshot_hz / 2 + 1;
     if (cheat_ == Cheat::future_view) input.view.newest += 4 * half_second;
     if (cheat_ == Cheat::stale_view && std::fmod(elapsed_s_, 2) > 1) {

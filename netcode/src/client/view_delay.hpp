@@ -2,13 +2,17 @@
 
 #include "inputs/input_codec.hpp"
 #include "support/recent_extremes.hpp"
+#include "support/running_average.hpp"
 
 namespace fairshot::detail {
 
 /// Chooses how far in the past interpolated entities are drawn: just enough that the next snapshot has arrived.
 class ViewDelay {
  public:
-  explicit ViewDelay(const Rules& rules) : rules_(rules) {}
+  explicit ViewDelay(const Rules& rules)
+      : rules_(rules), bridges_gaps_(std::ranges::all_of(rules.types, [](const TypeRules& type) {
+          return type.max_delay == 0 || type.lead > 0;
+        })) {}
 
   /// In subticks, for the next tick. `age` is that of the newest snapshot, and `jitter` the round trip's, in ticks.
   int next(Tick tick, Tick age, double jitter) {
@@ -18,8 +22,11 @@ class ViewDelay {
     ages_.add(tick / timing.tick_hz, static_cast<double>(age));
     // An outage is not worth buffering for: physics carries entities through it.
     constexpr double max_buffer_ms = 250;
-    const double least_buffer = timing.ticks_per_snapshot() + 2;
-    const double adaptive = std::clamp(ages_.greatest() - ages_.least() + 1 + jitter, least_buffer,
+    const double least_buffer = timing.least_buffer_ticks();
+    usual_age_.add(static_cast<double>(age));
+    const double oldest =
+        bridges_gaps_ ? std::min(ages_.greatest(), usual_age_.mean() + usual_age_.deviation()) : ages_.greatest();
+    const double adaptive = std::clamp(oldest - ages_.least() + 1 + jitter, least_buffer,
                                        std::max<double>(least_buffer, timing.ticks(max_buffer_ms)));
     const double fixed = rules_.settings.interpolation_ms * timing.tick_hz / 1000;
     const auto wanted = static_cast<int>(
@@ -36,7 +43,9 @@ class ViewDelay {
 
  private:
   const Rules& rules_;
+  bool bridges_gaps_;  ///< Every delayed type extrapolates, so a rare late snapshot is not worth waiting for.
   RecentExtremes ages_;
+  RunningAverage usual_age_;
   int delay_ = 0;
 };
 

@@ -37,6 +37,8 @@ struct Timing {
   double milliseconds(double duration_ticks) const { return duration_ticks * 1000 / tick_hz; }
   /// Between regular snapshots.
   double ticks_per_snapshot() const { return static_cast<double>(tick_hz * regular_stride) / snapshot_hz; }
+  /// What an interpolated view lies behind the youngest that snapshots are, at least.
+  double least_buffer_ticks() const { return ticks_per_snapshot() + 2; }
 
   /// The newest snapshot taken by `tick`, or -1. Usually each tick has a number, and nothing need be divided.
   SnapshotNumber snapshot_at(Tick tick) const {

@@ -10,6 +10,8 @@ constexpr double gap_wait_ms = 50;
 constexpr double view_slack_ms = 150;
 /// What an interpolated view may add to the slowest round trip.
 constexpr double delay_slack_ms = 350;
+/// A client that claims a gap can go on hitting a target that has turned. docs/security.md has what that gains.
+constexpr double longest_gap_ms = 33;
 
 }  // namespace
 
@@ -22,6 +24,7 @@ InputInbox::InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics
       settled_(tick),
       controls_(rules),
       views_(rules.memory, rules.timing.history),
+      gapless_views_(rules.memory, rules.timing.history),
       lateness_(rules.timing) {}
 
 void InputInbox::count(std::uint64_t& counter, std::string_view line) {
@@ -128,6 +131,8 @@ std::optional<bool> InputInbox::settle_next(Tick now) {
 
   View& view = views_[tick] = views_[settled_];
   view.tick = settled_ = tick;
+  if (real && !arrived.view_is_false) adopt_view(arrived.input.view, view);
+  gapless_views_[tick] = without_gap(view);
   if (!real) {
     controls_.guess();
     if (last_real_ >= 0) {
@@ -136,7 +141,6 @@ std::optional<bool> InputInbox::settle_next(Tick now) {
     }
     return false;
   }
-  if (!arrived.view_is_false) adopt_view(arrived.input.view, view);
   controls_.set(codec_, arrived.input, last_real_input_);
   last_real_input_ = arrived.input;
   last_real_ = tick;
@@ -151,6 +155,8 @@ void InputInbox::adopt_view(const ViewClaim& claim, View& view) {
   const bool is_lie =
       claim.newest < view.applied.newest() ||
       (last_real_ >= 0 && std::abs(Tick{claim.delay} - last_real_input_.view.delay) > ticks * max_delay_slew);
+  if (claim.newest > view.applied.newest())
+    news_age_.add(static_cast<double>(view.tick - timing.tick_of(claim.newest)));
   view.applied.merge({claim.newest, claim.mask});
 
   const double explained_ticks =
@@ -164,6 +170,17 @@ void InputInbox::adopt_view(const ViewClaim& claim, View& view) {
   } else if (view.delay != claim.delay || is_stale(view)) {
     count(statistics_.link_trouble.stale_views, "its view is older than the server will judge");
   }
+}
+
+View InputInbox::without_gap(View view) const {
+  const Timing& timing = rules_.timing;
+  const double oldest_age = news_age_.mean() + 2 * news_age_.deviation() +
+                            std::max<double>(timing.ticks(longest_gap_ms), timing.ticks_per_snapshot());
+  const SnapshotNumber due = timing.snapshot_at(view.tick - static_cast<Tick>(std::max(oldest_age, 0.0)));
+  const SnapshotNumber missing = due - view.applied.newest();
+  if (view.applied.newest() >= 0 && missing > 0)
+    view.applied.merge({due, ~std::uint64_t{0} >> (64 - std::min<SnapshotNumber>(missing, 64))});
+  return view;
 }
 
 double InputInbox::view_age_limit() const {

@@ -33,6 +33,8 @@ class InputInbox {
   Tick newest_input() const { return newest_; }
   const Window& acknowledged() const { return acknowledged_; }
   const ViewLog& views() const { return views_; }
+  /// The same, with snapshots that the client should have had in place of any long gap.
+  const ViewLog& gapless_views() const { return gapless_views_; }
   /// How old a view may be, in ticks, before the measured delay no longer explains it.
   double view_age_limit() const;
   bool is_stale(const View& view) const;
@@ -64,6 +66,7 @@ class InputInbox {
   void refuse_early(Tick tick, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
   void adopt_view(const ViewClaim& claim, View& view);
+  View without_gap(View view) const;
   void count(std::uint64_t& counter, std::string_view line);
 
   const Rules& rules_;
@@ -75,9 +78,10 @@ class InputInbox {
   WireInput last_real_input_;
   Controls controls_;
   Window acknowledged_;
-  ViewLog views_;
+  ViewLog views_, gapless_views_;
   RecentExtremes recent_round_trips_, recent_means_;
   RunningAverage round_trip_, margin_;
+  RunningAverage news_age_;  ///< Of each newest snapshot, in ticks, when it is first applied.
   Lateness lateness_;
   std::uint64_t round_trips_ = 0;
   double usual_round_trip_ = 0, slowest_round_trip_ = 0;

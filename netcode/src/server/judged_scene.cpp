@@ -100,10 +100,15 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
   const Posed real = truth(entity, tick);
   if (real.state == nullptr || entity.owner == viewer_->id) return real;
 
-  const ViewLog* views = &inbox.views();
+  // What can turn at once is far easier to hit in an old view, so a gap in the snapshots does not count for it.
+  const ViewLog& settled_views = type.lead > 0 ? inbox.gapless_views() : inbox.views();
+  const Tick viewed = viewed_tick(tick);
+  if (settled_views[viewed].applied.newest() > inbox.views()[viewed].applied.newest())
+    note_clamp(entity.id, Clamp::Cause::age);
+  const ViewLog* views = &settled_views;
   if (tick > inbox.settled_tick()) {
     for (Tick each = tick - rules_.timing.fade; each <= tick; ++each) {
-      guessed_views_[each] = inbox.views()[viewed_tick(each)];
+      guessed_views_[each] = settled_views[viewed_tick(each)];
       guessed_views_[each].tick = each;
     }
     views = &guessed_views_;

@@ -7,9 +7,9 @@ using Scope = Smoother::Scope;
 
 /// A delayed entity trails its true position by about this share of its view bound, at most.
 constexpr double trailing_share = 0.45;
-/// The far player of a pair has an older view and a rougher one, so the near one's is delayed by more than the
-/// difference. docs/infantry.md has the duels that this was fitted to.
-constexpr double evening_gain = 1.5;
+/// A longer link makes a view both older and rougher, so each millisecond of it takes more than one of delay to make up
+/// for. docs/infantry.md has the matches that this was fitted to.
+constexpr double delay_gain = 1.5;
 constexpr float least_fade_ticks = 2;
 
 /// The snapshots on either side of a drawn time.
@@ -96,10 +96,12 @@ class Sampler {
     if (!header) return 0;
     const void* state = trail_.carried(newest, 0);
     if (!type_.roles.alive(state)) return 0;
-    double delay = std::clamp(view.delay - type_.lead, 0, type_.max_delay);
+    const auto delay_for = [](double excess, int most) { return std::clamp<double>(delay_gain * excess, 0, most); };
+    double delay =
+        type_.lead > 0 ? delay_for(view.delay - type_.lead, type_.max_delay) : std::min(view.delay, type_.max_delay);
     if (header->owner_lag > 0) {
-      const double owners_wait = (header->owner_lag + timing_.ticks_per_snapshot() + 1) * subticks;
-      delay += std::clamp<double>(evening_gain * (owners_wait - view.delay), 0, 2 * type_.max_delay);
+      const double owners_wait = (header->owner_lag + timing_.least_buffer_ticks()) * subticks;
+      delay += delay_for(owners_wait - view.delay, 2 * type_.max_delay);
     }
     const double trailing_s = trailing_share * type_.view_bound_m / (length(type_.roles.velocity(state)) + 1e-6);
     return static_cast<int>(std::min(delay, trailing_s * timing_.tick_hz * subticks));
