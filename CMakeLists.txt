@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # Cap'n Proto's package needs C enabled.
-project(fairshot VERSION 0.1.0 LANGUAGES C CXX)
+project(fairshot VERSION 0.2.0 LANGUAGES C CXX)
 
 # Inside another project these are plain variables, off unless it sets them, so that its cache stays its own.
 if(PROJECT_IS_TOP_LEVEL)

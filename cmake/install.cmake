@@ -103,7 +103,7 @@ if(TARGET fairshot)
 endif()
 
 configure_file(cmake/package/fairshot-config.cmake.in ${generated}/fairshot-config.cmake @ONLY)
-write_basic_package_version_file(${generated}/fairshot-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/fairshot-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/fairshot-config.cmake ${generated}/fairshot-config-version.cmake
   DESTINATION ${package_folder})
 

@@ -49,6 +49,9 @@ EntityType describe_craft(const ArcadeFigures& figures) {
                                        {Part::sphere(0, {}, figures.radius_m)});
   // Past this, a craft as drawn would not even touch its true self.
   type.view_bound_m = 2 * figures.radius_m;
+  // A craft is predicted well over any usual link, so the delay serves mainly to even a duel between near and far.
+  type.view_delay_ms = 60;
+  type.view_lead_ms = figures.flat() ? 250 : 1000;
   return type;
 }
 
