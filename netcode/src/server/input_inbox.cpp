@@ -105,8 +105,10 @@ void InputInbox::measure_lateness(Tick new_inputs, double now) {
   const double late_ticks = now + extra_lead_ - static_cast<double>(newest_);
   lateness_.note_packet(new_inputs, late_ticks, rules_.timing.tick_of(acknowledged_.newest()), now);
   if (!lateness_.is_lasting()) return;
-  // A queue that keeps growing makes even an honest clock late, and shows in the round trip.
-  if (recent_means_.greatest() - recent_means_.least() < late_ticks / 2) {
+  // A queue that keeps growing makes even an honest clock late. It shows in the round trip, unless that is so long that
+  // the growth is forgotten before the client has heard of it.
+  const bool is_steady = recent_means_.greatest() - recent_means_.least() < late_ticks / 2;
+  if (is_steady && recent_means_.greatest() < 2 * rules_.timing.tick_hz) {
     count(statistics_.violations.expired_inputs, "stays late, so its rounds are refused");
   } else {
     count(statistics_.link_trouble.expired_inputs, "its delay keeps growing, so its rounds are refused");
