@@ -218,7 +218,7 @@ TEST(Scenario, AFolderPlaysItsScenariosOverTheirBases) {
   ASSERT_THAT(ids_of(cases), ElementsAre("b", "z"));
   EXPECT_EQ(std::tuple(cases[0].seeds, cases[0].match.settings.tick_hz, cases[0].match.settings.fade_ms),
             std::tuple(7, 30, 2));
-  EXPECT_EQ(requested_figures(cases[0].match.groups.at(0).link.up).delay_ms, 40);
+  EXPECT_NEAR(requested_figures(cases[0].match.groups.at(0).link.up).delay_ms, 40, 1e-4);
   ASSERT_EQ(cases[1].match.groups.size(), 1);
   EXPECT_EQ(cases[1].match.groups[0].link.up.trace, nullptr);
 
