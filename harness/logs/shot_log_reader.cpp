@@ -28,9 +28,9 @@ bool is_any_of(std::string_view cell, std::initializer_list<std::string_view> wo
                              [&](std::string_view word) { return std::ranges::equal(cell, word, {}, lower_ascii); });
 }
 
-/// How databases, data frames and people write an empty cell.
+/// How databases, data frames and people write an empty cell. Na, Nan and Nil, so spelled, are people.
 bool is_null_word(std::string_view cell) {
-  return cell.size() <= 4 && !is_decimal_digit(cell[0]) &&
+  return cell.size() <= 4 && !is_decimal_digit(cell[0]) && cell != "Na" && cell != "Nan" && cell != "Nil" &&
          is_any_of(cell, {"-", "na", "n/a", "#n/a", "<na>", "nan", "nil", "none", "null", "\\n", "miss"});
 }
 
@@ -51,6 +51,11 @@ std::string_view plain_name(std::string_view cell) {
   return !digits.empty() && std::ranges::all_of(digits, is_decimal_digit) ? whole : cell;
 }
 
+bool is_header(const CsvRow& row) {
+  const auto has = [&](std::string_view key) { return std::ranges::count(row.cells, key, column_key) != 0; };
+  return has("shooter") && has("round");
+}
+
 template <typename Number>
 std::optional<Number> cell_number(std::string_view cell) {
   Number value{};
@@ -67,8 +72,17 @@ class ShotLog::FileReader {
   void take(const CsvRow& row) {
     row_ = row;
     if (titles_.empty()) return take_header();
-    // Files that were put end to end repeat their header.
-    if (std::ranges::equal(row.cells, titles_, [](auto cell, auto& title) { return cell == title; })) return finish();
+    // `is_header` is too slow to ask of every row.
+    const auto is_title = [](std::string_view cell) { return is_any_of(cell, {"shooter", "round"}); };
+    const bool is_repeat = row.cells.size() > *round_.place && row.cells[*round_.place] == titles_[*round_.place];
+    if ((is_repeat || std::ranges::any_of(row.cells, is_title)) && is_header(row)) {
+      // Files that were put end to end repeat their header, each perhaps with a byte-order mark.
+      if (std::ranges::equal(row.cells, titles_, {}, column_key, column_key)) return finish();
+      refuse("this header differs from the one above; give each log as a file of its own");
+    }
+    if (row.cells.size() >= needed_cells_ && is_any_of(raw_cell(round_), {"total", "subtotal", "sum"})) {
+      return leave_out_total(row.line);
+    }
     const auto label = std::ranges::find_if_not(row.cells, &std::string_view::empty);
     if (label == row.cells.end() || !is_total_label(*label)) return take_round();
     if (row.cells.size() < needed_cells_ || raw_cell(shooter_).empty() || raw_cell(round_).empty() ||
@@ -300,10 +314,6 @@ class ShotLog::FileReader {
 void ShotLog::read(std::istream& bytes, const std::string& source) {
   files_.push_back({.source = source, .first_row = rows_.end()});
   FileReader reader(*this);
-  const auto is_header = [](const CsvRow& row) {
-    const auto has = [&](std::string_view key) { return std::ranges::count(row.cells, key, column_key) != 0; };
-    return has("shooter") && has("round");
-  };
   try {
     if (!read_csv_rows(bytes, source, is_header, [&](const CsvRow& row) { reader.take(row); })) {
       throw InputError(source + ": this is no shot log: near its top there must be a header with the columns " +

@@ -1,5 +1,7 @@
 // A file's bytes as text. Nothing is guessed: a file whose byte-order mark says UTF-16 or UTF-32 is converted to UTF-8,
 // and any other keeps its bytes, so that names in a code page stay as they were written. The mark is dropped.
+// It is read here because iconv must be told the encoding, and decoders that find it themselves replace or guess at the
+// bytes of a code page, which can make two names one.
 #pragma once
 
 #include <memory>

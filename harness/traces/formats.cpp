@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 
+#include "harness/logs/csv_cells.hpp"
 #include "harness/support/input_error.hpp"
 
 namespace fairshot::harness {
@@ -49,16 +48,7 @@ void TraceLines::check_delay(double delay_ms) const {
   }
 }
 
-std::optional<double> decimal_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  std::array<char, 64> digits{};
-  if (text.size() > digits.size()) return std::nullopt;
-  const char* end = std::replace_copy(text.begin(), text.end(), digits.data(), ',', '.');
-  double value = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
+std::optional<double> decimal_number(std::string_view text) { return real_in_cell(text, ';'); }
 
 std::optional<double> time_unit_ms(std::string_view word) {
   if (word == "ms") return 1;
@@ -75,6 +65,10 @@ std::optional<double> time_unit_ms(std::string_view word) {
 
 std::string option_names(std::string_view option) {
   return fmt::format("--{0} (in a link, trace_{0}{1})", option, option == "interval" ? "_ms" : "");
+}
+
+void refuse_gaps(const std::string& file, std::string_view doubt) {
+  throw InputError(fmt::format("{}: {}; say 'loss' or 'ignore' with {}", file, doubt, option_names("gaps")));
 }
 
 }  // namespace fairshot::harness

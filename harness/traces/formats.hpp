@@ -59,6 +59,8 @@ std::optional<double> decimal_number(std::string_view text);
 std::optional<double> time_unit_ms(std::string_view word);
 /// A member of `TraceOptions` as the command and a scenario spell it, for a message.
 std::string option_names(std::string_view option);
+/// For something that may or may not be loss, when `TraceOptions::gaps` does not say.
+[[noreturn]] void refuse_gaps(const std::string& file, std::string_view doubt);
 
 /// Ping on Linux, BusyBox and macOS, fping, and irtt's console.
 bool is_numbered_ping_line(std::string_view line);

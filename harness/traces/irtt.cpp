@@ -1,7 +1,6 @@
 // The JSON that `irtt client -o` writes. Only round trips are used: its one-way delays span two clocks.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "harness/support/input_error.hpp"
@@ -22,14 +21,14 @@ double irtt_delay_ms(const nlohmann::json& probe) {
 Trace read_irtt(std::string_view text, const std::string& name) {
   using nlohmann::json;
   Trace trace{.format = "irtt"};
-  bool in_round_trips = false, has_gaps = false;
+  bool in_round_trips = false;
   std::optional<std::uint64_t> next_number;
   // Each probe is taken as it ends and then discarded, so that a long capture is never held as a tree.
   const auto take_probe = [&](int depth, json::parse_event_t event, const json& value) {
     if (depth > 32) throw InputError(name + ": the JSON is nested deeper than the limit of 32");
     if (depth == 1 && event == json::parse_event_t::key) {
       in_round_trips = value == "round_trips";
-      return in_round_trips || value == "config" || value == "stats";
+      return in_round_trips || value == "config";
     }
     if (!in_round_trips || depth != 2 || event != json::parse_event_t::object_end) return true;
     const double delay_ms = irtt_delay_ms(value);
@@ -38,15 +37,15 @@ Trace read_irtt(std::string_view text, const std::string& name) {
                                    trace.delays_ms.size(), delay_ms, max_trace_delay_ms));
     }
     const auto number = value.value("seqno", next_number.value_or(0));
-    const std::uint64_t missing = number - next_number.value_or(number);
-    if (missing >= max_trace_samples - trace.delays_ms.size()) {
-      throw InputError(fmt::format("{}: the seqno {} is out of order, or past the limit of {} samples", name, number,
-                                   max_trace_samples));
+    if (number != next_number.value_or(number)) {
+      throw InputError(
+          fmt::format("{}: the seqno {} does not follow the one before, though irtt lists every probe", name, number));
     }
-    trace.delays_ms.insert(trace.delays_ms.end(), missing, lost_probe);
+    if (trace.delays_ms.size() == max_trace_samples) {
+      throw InputError(fmt::format("{}: the trace is over the limit of {} samples", name, max_trace_samples));
+    }
     trace.delays_ms.push_back(delay_ms);
     next_number = number + 1;
-    has_gaps = has_gaps || missing > 0;
     return false;
   };
   try {
@@ -55,12 +54,6 @@ Trace read_irtt(std::string_view text, const std::string& name) {
     if (!rest.contains("round_trips"))
       throw InputError(name + ": this JSON has no \"round_trips\", so it is not irtt's");
     trace.interval_ms = rest.value("/config/params/interval"_json_pointer, 0.0) / 1e6;
-    const std::size_t answered = trace.delays_ms.size() - std::ranges::count(trace.delays_ms, lost_probe);
-    const std::size_t received = rest.value("/stats/packets_received"_json_pointer, answered);
-    if (has_gaps && received != answered) {
-      throw InputError(fmt::format("{}: the stats count {} replies, but round_trips skips numbers and has {}", name,
-                                   received, answered));
-    }
   } catch (const json::exception& error) {
     const std::string place = in_round_trips ? fmt::format("round_trips[{}]: ", trace.delays_ms.size()) : "";
     throw InputError(fmt::format("{}: {}not irtt's JSON: {}", name, place, error.what()));

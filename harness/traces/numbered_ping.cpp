@@ -19,7 +19,7 @@ struct NumberedPatterns {
   const std::string number = R"((\d{1,12}(?:[.,]\d{1,12})?)(?: |\xc2?\xa0|\xe2\x80\xaf)?)";
   const std::string comma = R"((?:,|\xef\xbc\x8c|\xe3\x80\x81|\xd8\x8c))";
 
-  Pattern named_sequence{R"(((?:icmp_[sr]eq[= ]|\bseq=)(\d{1,9}))\b)"};
+  Pattern named_sequence{R"(((?:icmp_[sr]eq[= ]|\bseq=|\bSequence=)(\d{1,9}))\b)"};
   // The number, perhaps an identifier, the TTL, and a time with its unit.
   Pattern translated_sequence{R"((= ?(\d{1,5})) (?:[^=]+=\d+ )?[^=]+= ?\d{1,3} [^=]*[^=Ll]= ?[\d.,]+ ?[^\s\d.,%(])"};
   Pattern time{"([=<]) ?" + number + R"((m?s|m?sec|(?:[nu]|\xc2?\xb5)s)(?:$|[\s,;)]))"};

@@ -29,7 +29,7 @@ bool in_whole_seconds(const std::vector<Stamp>& stamps) {
 }
 
 /// From one stamp to the next.
-struct Step {
+struct StampStep {
   std::size_t first_probe;
   double probes, seconds;
   bool is_pause = false;  ///< The capture stopped, or the clock jumped.
@@ -38,9 +38,9 @@ struct Step {
 };
 
 template <typename Counts>
-double mean_pace_s(const std::vector<Step>& steps, Counts counts) {
+double mean_pace_s(const std::vector<StampStep>& steps, Counts counts) {
   double probes = 0, seconds = 0;
-  for (const Step& step : steps) {
+  for (const StampStep& step : steps) {
     if (step.is_pause || !counts(step)) continue;
     probes += step.probes;
     seconds += step.seconds;
@@ -49,10 +49,10 @@ double mean_pace_s(const std::vector<Step>& steps, Counts counts) {
 }
 
 /// Gives each probe its own span, unless that would change little. Stamps are exact to `tick_s`.
-void keep_own_times(Trace& trace, const std::vector<Step>& steps, double usual_s, double tick_s) {
+void keep_own_times(Trace& trace, const std::vector<StampStep>& steps, double usual_s, double tick_s) {
   std::vector<double> spans_ms(trace.delays_ms.size(), 1000 * usual_s);
   bool has_wait = false;
-  for (const Step& step : steps) {
+  for (const StampStep& step : steps) {
     const double excess_s = step.seconds - step.probes * usual_s;
     if (step.is_pause || step.seconds <= 0 || std::abs(excess_s) <= tick_s) continue;
     const bool is_slow = excess_s > step.probes * usual_s / 2;
@@ -112,7 +112,7 @@ void undo_round_trips(const Trace& trace, std::vector<Stamp>& stamps) {
 }
 
 void space_probes(Trace& trace, const std::vector<Stamp>& stamps, double assumed_ms) {
-  std::vector<Step> steps;
+  std::vector<StampStep> steps;
   std::vector<double> paces_s;
   for (std::size_t i = 1; i < stamps.size(); ++i) {
     steps.push_back({stamps[i - 1].probe, static_cast<double>(stamps[i].probe - stamps[i - 1].probe),
@@ -131,14 +131,14 @@ void space_probes(Trace& trace, const std::vector<Stamp>& stamps, double assumed
   if (pauses > 0) trace.notes.push_back(fmt::format("pauses and jumps of the clock that are left out: {}", pauses));
 
   const auto is_interval = [](double seconds) { return seconds >= 1e-8 && seconds <= 400 * day_s; };
-  const double mean_s = mean_pace_s(steps, [](const Step&) { return true; });
+  const double mean_s = mean_pace_s(steps, [](const StampStep&) { return true; });
   trace.interval_assumed = !is_interval(mean_s);
   trace.interval_ms = trace.interval_assumed ? assumed_ms : 1000 * mean_s;
 
   const bool is_coarse = 10 * paces_s.size() < 9 * steps.size();
   const double tick_s = is_coarse ? median_s : in_whole_seconds(stamps) ? 1 : 0;
   const double usual_s =
-      mean_pace_s(steps, [&](const Step& step) { return step.seconds <= 1.5 * median_s * step.probes + tick_s; });
+      mean_pace_s(steps, [&](const StampStep& step) { return step.seconds <= 1.5 * median_s * step.probes + tick_s; });
   if (!trace.interval_assumed && is_interval(usual_s)) keep_own_times(trace, steps, usual_s, tick_s);
 }
 

@@ -7,6 +7,7 @@
 #include "harness/support/input_error.hpp"
 #include "harness/traces/formats.hpp"
 #include "harness/traces/hosts.hpp"
+#include "harness/traces/series.hpp"
 #include "harness/traces/stamps.hpp"
 #include "harness/traces/table_layout.hpp"
 #include "harness/traces/timed_rows.hpp"
@@ -52,6 +53,7 @@ class TableReading {
  public:
   TableReading(TraceLines lines, const TraceOptions& options)
       : lines_(lines), options_(options), layout_(find_layout(lines_, options.column)), hosts_(options) {
+    add_series_columns(layout_, lines_);
     const std::string name = has_header() ? layout_.names[layout_.delay] : "";
     // Wireshark gives TCP's round trips in seconds, and only for the packets that acknowledge another.
     const bool is_wiresharks = name.starts_with("tcp.analysis.");
@@ -77,7 +79,9 @@ class TableReading {
     if (!unit_is_known_) check_milliseconds();
     if (out_of_range_) out_of_range_->first.check_delay(out_of_range_->second);
     if (has_totals_) trace_.notes.emplace_back("rows of totals are left out");
+    if (options_.gaps != "ignore") check_zeros();
     place_in_time();
+    if (options_.gaps != "ignore") check_losses();
     return std::move(trace_);
   }
 
@@ -89,8 +93,9 @@ class TableReading {
 
   bool is_sample() {
     const std::string_view line = lines_.line();
-    if (line.starts_with("--") && trace_.delays_ms.empty()) return false;
-    if ((line.starts_with('#') && cell(0) != "#n/a") || cells_ == layout_.names) return false;
+    if (trace_.delays_ms.empty() && is_rule(line)) return false;
+    static const Pattern spreadsheet_error("#n/a|#[a-z/0]+[!?]");
+    if ((line.starts_with('#') && !spreadsheet_error.matches(cell(0))) || cells_ == layout_.names) return false;
     static const Pattern total("(?:(?:grand )?total|sum|mean|average|avg|median|min|max):?");
     if (layout_.delay > 0 && total.matches(cell(0))) {
       has_totals_ = true;
@@ -109,25 +114,49 @@ class TableReading {
     return hosts_.takes(host);
   }
 
+  bool is_marked_lost() const {
+    static const Pattern yes("1|yes|true.*"), no("0|no|false"),
+        failure(".*(?:time.?d?.?out|lost|unreach|fail|error|drop).*");
+    return (layout_.lost && yes.matches(cell(layout_.lost))) ||
+           (layout_.answered && no.matches(cell(layout_.answered))) ||
+           (layout_.status && failure.matches(cell(layout_.status)));
+  }
+
+  /// Adds the probes that this row's number skips. False for a duplicate reply.
+  bool follow_sequence() {
+    const std::optional<double> sequence = decimal_number(cell(layout_.sequence));
+    if (!sequence) return true;
+    if (sequence == last_sequence_) return false;
+    std::vector<double>& delays_ms = trace_.delays_ms;
+    if (last_sequence_) {
+      // Numbers may wrap at 16 bits. Further from the end, a fall to the start is a new run.
+      constexpr double wrap = 1 << 16, most_lost_at_wrap = 1000;
+      double step = *sequence - *last_sequence_;
+      if (step > -wrap && step <= most_lost_at_wrap - wrap) step += wrap;
+      if (step < 0 && *sequence > 1) lines_.fail("the sequence number falls; sort the rows by it");
+      ++(step == 1 ? single_steps_ : other_steps_);
+      // Rows with no number may have taken some of the places.
+      const std::size_t place =
+          last_numbered_ + static_cast<std::size_t>(std::clamp<double>(step, 0, max_trace_samples));
+      lines_.check_samples(place + 1);
+      if (!ignores_gaps_ && place > delays_ms.size()) delays_ms.resize(place, lost_probe);
+    }
+    last_sequence_ = sequence;
+    last_numbered_ = delays_ms.size();
+    return true;
+  }
+
   void read_row() {
     const std::optional<DelayCell> delay = delay_cell(cell(layout_.delay));
     if (!delay) lines_.fail(fmt::format("'{}' is not a delay", cell(layout_.delay).substr(0, 40)));
     std::vector<double>& delays_ms = trace_.delays_ms;
-    if (const std::optional<double> sequence = decimal_number(cell(layout_.sequence))) {
-      if (sequence == last_sequence_) return;  // A duplicate reply.
-      const double step = *sequence - last_sequence_.value_or(*sequence);
-      if (step < 0 && *sequence > 1) lines_.fail("the sequence number falls; sort the rows by it");
-      const auto skipped = static_cast<std::size_t>(std::clamp<double>(step - 1, 0, max_trace_samples));
-      lines_.check_samples(delays_ms.size() + skipped + 1);
-      if (!ignores_gaps_) delays_ms.insert(delays_ms.end(), skipped, lost_probe);
-      last_sequence_ = sequence;
-    }
+    if (layout_.sequence && !follow_sequence()) return;
     if (const std::optional<double> at_s = row_time_s()) stamps_.push_back({delays_ms.size(), *at_s});
 
-    static const Pattern lost_flag("1|yes|true.*"), lost_status(".*(?:time.?d?.?out|lost|unreach|fail|error|drop).*");
+    static const Pattern nonzero(R"(^[\d.,]*[1-9])");
+    reports_loss_ = reports_loss_ || (layout_.loss_figure && nonzero.finds(cell(layout_.loss_figure)));
     double delay_ms = lost_probe;
-    if (!delay->number.empty() && !(layout_.lost && lost_flag.matches(cell(layout_.lost))) &&
-        !(layout_.status && lost_status.matches(cell(layout_.status)))) {
+    if (!delay->number.empty() && !is_marked_lost()) {
       commas_.add(lines_, delay->number);
       unit_is_known_ = unit_is_known_ || delay->unit_ms;
       delay_ms = *decimal_number(delay->number) * delay->unit_ms.value_or(unit_ms_.value_or(1));
@@ -171,6 +200,32 @@ class TableReading {
     trace_.notes.emplace_back("the file gives no unit, so milliseconds are assumed");
   }
 
+  /// Many scripts write 0 for a timeout. A one-way delay may be counted from its least.
+  void check_zeros() {
+    std::vector<double>& delays_ms = trace_.delays_ms;
+    const auto is_near_zero = [](double delay_ms) { return delay_ms > 0 && delay_ms < 5; };
+    const std::size_t zeros = std::ranges::count(delays_ms, 0);
+    if (zeros == 0 || zeros == delays_ms.size() || trace_.kind == Trace::Kind::one_way ||
+        std::ranges::any_of(delays_ms, is_near_zero)) {
+      return;
+    }
+    if (options_.gaps.empty()) refuse_gaps(lines_.name(), "some delays are 0, far below the rest, and may be timeouts");
+    std::ranges::replace(delays_ms, 0.0, lost_probe);
+  }
+
+  /// Against the table's own numbers and figures.
+  void check_losses() const {
+    if (options_.gaps.empty() && !ignores_gaps_ && single_steps_ == 0 && other_steps_ >= 10) {
+      refuse_gaps(lines_.name(), "the sequence numbers never rise by 1, so those that they skip may not be probes");
+    }
+    if (reports_loss_ && std::ranges::count(trace_.delays_ms, lost_probe) == 0) {
+      throw InputError(fmt::format(
+          "{}: the column '{}' reports loss, but no probe is marked as lost; to replay the delays alone, say 'ignore' "
+          "with {}",
+          lines_.name(), layout_.names[*layout_.loss_figure], option_names("gaps")));
+    }
+  }
+
   void settle_bare_times() {
     const double span = std::abs(stamps_.back().at_s - stamps_.front().at_s);
     const double step = span / static_cast<double>(stamps_.back().probe - stamps_.front().probe);
@@ -187,12 +242,10 @@ class TableReading {
 
   /// For rows that have times and no numbers.
   void order_and_fill() {
-    std::vector<TimedRow> rows;
-    rows.reserve(stamps_.size());
-    for (const Stamp& stamp : stamps_) rows.push_back({stamp.at_s, trace_.delays_ms[stamp.probe]});
+    std::vector<TimedRow> rows = timed_rows(trace_.delays_ms, stamps_);
     order_rows(rows, lines_.name());
     if (!ignores_gaps_) add_missing_rows(rows, options_.gaps == "loss", lines_.name());
-    if (const std::size_t added = rows.size() - stamps_.size(); added > 0) {
+    if (const std::size_t added = rows.size() - trace_.delays_ms.size(); added > 0) {
       trace_.notes.push_back(fmt::format("rows that the times skip, and that count as lost: {}", added));
     }
     trace_.delays_ms.clear();
@@ -205,7 +258,7 @@ class TableReading {
 
   void place_in_time() {
     if (stamps_.size() > 1 && time_is_bare_) settle_bare_times();
-    if (stamps_.size() > 1 && stamps_.size() == trace_.delays_ms.size() && !last_sequence_) order_and_fill();
+    if (stamps_.size() > 1 && !last_sequence_) order_and_fill();
     // A loss may be stamped when its probe left or when it was given up, so only the answers around it are trusted.
     std::erase_if(stamps_, [&](const Stamp& stamp) {
       return trace_.delays_ms[stamp.probe] == lost_probe && stamp.probe > 0 &&
@@ -216,12 +269,13 @@ class TableReading {
 
   TraceLines lines_;
   const TraceOptions& options_;
-  const TableLayout layout_;
+  TableLayout layout_;
   HostChoice hosts_;
   StampReader stamp_reader_;
   CommaCheck commas_;
   std::optional<double> unit_ms_, time_unit_ms_, last_sequence_;
-  bool unit_is_known_ = false, ignores_gaps_ = false, time_is_bare_ = false, has_totals_ = false;
+  bool unit_is_known_ = false, ignores_gaps_ = false, time_is_bare_ = false, has_totals_ = false, reports_loss_ = false;
+  std::size_t last_numbered_ = 0, single_steps_ = 0, other_steps_ = 0;
   std::optional<std::pair<TraceLines, double>> out_of_range_;  ///< No fault if the file turns out to be Mahimahi's.
   std::vector<std::string> cells_;
   std::vector<Stamp> stamps_;

@@ -73,10 +73,12 @@ std::vector<std::size_t> columns_named(const std::vector<std::string>& names, co
 void name_other_columns(TableLayout& layout, const std::vector<std::string>& row) {
   static const Pattern time_name(
       R"(time|date|elapsed|epoch|^(?:t|ts|sent|s|secs?|seconds|zeit|datum|uhrzeit)(?:$|[^a-z]))");
+  static const Pattern surely_a_time(R"((?:date.?)?time(?:stamp)?(?:[ _(\[]+[mun]?s[)\]]?)?)");
   static const Pattern not_a_time(R"(out|zone|delta|live|update|(?:resp|reply|trip)\w*.?time)");
-  static const Pattern sequence_name(R"(^(?:icmp.?)?seq(?:uence)?.?(?:no|num|number)?$)");
+  static const Pattern sequence_name(R"(^(?:icmp.?)?seq(?:uence)?.?(?:no|nr|num|number|id)?$)");
   static const Pattern lost_name(R"(^(?:is.?)?(?:lost|dropped|timeout|timed.?out)$)"),
-      status_name("^(?:status|result)$");
+      status_name("^(?:status|result)$"), answered_name("^(?:is.?)?(?:success|ok|reachable|alive|answered)$"),
+      loss_name("loss|lost|drop"), radio_loss_name("path|db");
   static const Pattern host_name(
       R"((?:^|[^a-z])(?:target|dest(?:ination)?|dst|remote|peer|server|host|source|src|ip|url|site|node|iface|interface))"
       R"((?:.?(?:name|host|ip|id))?$|addr(?:ess)?$)");
@@ -91,6 +93,9 @@ void name_other_columns(TableLayout& layout, const std::vector<std::string>& row
   };
   layout.lost = first(lost_name);
   layout.status = first(status_name);
+  layout.answered = first(answered_name);
+  layout.loss_figure = first(loss_name);
+  if (layout.loss_figure && radio_loss_name.finds(layout.names[*layout.loss_figure])) layout.loss_figure.reset();
   layout.sequence = first(sequence_name);
   layout.hosts = others(host_name);
   // A date and a time of day may have a column each.
@@ -99,11 +104,20 @@ void name_other_columns(TableLayout& layout, const std::vector<std::string>& row
     // A row of units says nothing of what the cells hold.
     const std::string cell = column < row.size() && delay_cell(row[layout.delay]) ? row[column] : "";
     const bool is_word = !delay_cell(cell) && cell.find_first_of("0123456789") == std::string::npos;
-    if (is_word || not_a_time.finds(layout.names[column])) continue;
+    if ((is_word && !surely_a_time.matches(layout.names[column])) || not_a_time.finds(layout.names[column])) continue;
     auto& found = only_a_date.matches(cell) ? layout.date : layout.time;
     if (!found) found = column;
   }
   if (!layout.time) std::swap(layout.time, layout.date);
+}
+
+/// A line that says "timeout" starts a list only if a delay follows. Otherwise it is from some other tool's log.
+bool starts_list(TraceLines lines) {
+  do {
+    const std::optional<DelayCell> delay = delay_cell(split_cells(lines.line(), single_column)[0]);
+    if (delay ? !delay->number.empty() : !lines.line().starts_with('#')) return delay.has_value();
+  } while (lines.next());
+  return false;
 }
 
 /// The layout, if the line at `header`, split that way, names a delay. If `strict`, the row below must have one there.
@@ -127,13 +141,21 @@ std::optional<TableLayout> layout_with(const TraceLines& header, const TraceLine
   if (!strict && line.find('=') != std::string_view::npos) return std::nullopt;
   if (separator == ' ' && row.size() != layout.names.size()) return std::nullopt;
 
+  // The least or greatest delay, such as TCP's min_rtt, must not be taken for the delay beside it.
+  static const Pattern extreme(R"((?:^|[^a-z])(?:min|max)(?:imum)?(?:$|[^a-z]|rtt))");
+  const auto is_plain = [&](const std::string& name) {
+    return delay_names[2].first.finds(name) && !extreme.finds(name) && !not_a_delay.finds(name);
+  };
+  const bool skips_extremes = chosen.empty() && std::ranges::any_of(layout.names, is_plain);
+
   // The last name, which any matches, is only for a column that the user chose.
   for (const auto& [pattern, kind] : std::span(delay_names).first(delay_names.size() - (chosen.empty() ? 1 : 0))) {
     std::vector<std::size_t> columns = columns_named(layout.names, pattern);
     std::erase_if(columns, [&](std::size_t column) {
       const std::string& name = layout.names[column];
       const bool is_other = chosen.empty() ? separator != single_column && not_a_delay.finds(name) : name != chosen;
-      return is_other || column >= row.size() || (strict && !delay_cell(row[column]));
+      return is_other || (skips_extremes && extreme.finds(name)) || column >= row.size() ||
+             (strict && !delay_cell(row[column]));
     });
     if (columns.empty() || (columns.size() > 1 && !strict)) continue;
     if (columns.size() > 1) {
@@ -147,7 +169,7 @@ std::optional<TableLayout> layout_with(const TraceLines& header, const TraceLine
     return layout;
   }
   // A list's heading may give only the unit.
-  const bool heads_list = separator == single_column && unit_in_name_ms(layout.names[0]) && delay_cell(row[0]);
+  const bool heads_list = separator == single_column && unit_in_name_ms(layout.names[0]) && starts_list(first_row);
   return heads_list && chosen.empty() ? std::optional(layout) : std::nullopt;
 }
 
@@ -164,6 +186,14 @@ std::optional<TableLayout> numbered_layout(const TraceLines& first_row, const st
     return layout;
   }
   return std::nullopt;
+}
+
+/// Past comments and rules. The header itself if there is none.
+TraceLines row_below(const TraceLines& header) {
+  for (TraceLines row = header; row.next();) {
+    if (!row.line().starts_with('#') && !is_rule(row.line())) return row;
+  }
+  return header;
 }
 
 /// Adds a row of units to the names above it. False if the row is anything else.
@@ -189,16 +219,19 @@ std::vector<std::string> split_row(const TraceLines& lines, char separator, std:
   return with_empty.size() == columns ? with_empty : cells;
 }
 
+bool is_rule(std::string_view line) {
+  static const Pattern rule(R"(^[|+: ]*--)");
+  return rule.finds(line);
+}
+
 std::optional<double> unit_in_name_ms(std::string_view name) {
-  static const RE2 word(R"((?:s?rtt|owd|delay|latency|ping|timestamp|time)?([a-z\x80-\xff]*)[^a-z\x80-\xff]*)",
+  // A unit may be joined to the word before it, but the "s" of "delays" or "player's" is none.
+  static const RE2 word(R"(([a-z]*(?:rtt|owd|delay|latency|ping|stamp|time|trip|elapsed|'))?([a-z\x80-\xff]+))",
                         RE2::Latin1);
   re2::StringPiece rest(name);
   std::optional<double> unit_ms;
-  for (std::string letters; !rest.empty() && RE2::Consume(&rest, word, &letters);) {
-    // The "s" of "delays" or "player's" is no unit.
-    const std::size_t at = name.substr(0, name.size() - rest.size()).rfind(letters);
-    const bool plural = letters == "s" && at > 0 && (name[at - 1] >= 'a' || name[at - 1] == '\'');
-    if (const std::optional<double> found = time_unit_ms(letters); found && !plural) unit_ms = found;
+  for (std::string stem, letters; RE2::FindAndConsume(&rest, word, &stem, &letters);) {
+    if (time_unit_ms(letters) && (stem.empty() || letters != "s")) unit_ms = time_unit_ms(letters);
   }
   return unit_ms;
 }
@@ -235,8 +268,7 @@ TableLayout find_layout(TraceLines& lines, const std::string& column) {
     if (!header.next()) break;
     const std::string whole = split_cells(header.line(), single_column)[0];
     if (std::optional<TableLayout> layout = numbered_layout(header, chosen)) return std::move(*layout);
-    // A rule of dashes under a title is no lost probe.
-    const bool is_value = delay_cell(whole) && !whole.starts_with("--");
+    const bool is_value = !is_rule(whole) && (titles == 0 ? delay_cell(whole).has_value() : starts_list(header));
     static const Pattern row_of_numbers(R"([-+\d.e]+(?:[,;\s]+[-+\d.e]+)+)");
     if (is_value || row_of_numbers.matches(whole)) {
       if (doubtful || !chosen.empty()) break;
@@ -244,9 +276,7 @@ TableLayout find_layout(TraceLines& lines, const std::string& column) {
       header.fail("no header says which column is the delay; give its name or number with " + option_names("column"));
     }
 
-    TraceLines row = header;
-    while (row.next() && (row.line().starts_with('#') || row.line().starts_with("--"))) {
-    }
+    const TraceLines row = row_below(header);
     for (const bool strict : {true, false}) {
       for (const char separator : {'\t', ';', ',', '|', ' ', single_column}) {
         std::optional<TableLayout> layout = layout_with(header, row, separator, chosen, strict);

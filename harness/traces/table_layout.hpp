@@ -19,13 +19,17 @@ struct TableLayout {
   std::vector<std::string> names;  ///< Without a header, the columns' numbers, or nothing for a list.
   Trace::Kind kind = Trace::Kind::delay;
   std::size_t delay = 0;
-  std::optional<std::size_t> time, date, sequence, lost, status;
+  std::optional<std::size_t> time, date, sequence, lost, answered, status;
+  std::optional<std::size_t> loss_figure;  ///< A count or share of losses, which says nothing of any one probe.
   std::vector<std::size_t> hosts;
 };
 
 /// The cells of the current line, in lower case, without quotes or the space around them. Where a row has fewer words
 /// than the header has `columns`, two spaces in a row may stand around an empty cell.
 std::vector<std::string> split_row(const TraceLines& lines, char separator, std::size_t columns);
+
+/// Dashes under a title or a header, which are no lost probe.
+bool is_rule(std::string_view line);
 
 /// How many milliseconds the unit that a column's name gives is: "rtt_us", "Delay (s)", "latencyMs".
 std::optional<double> unit_in_name_ms(std::string_view name);

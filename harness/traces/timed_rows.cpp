@@ -8,7 +8,6 @@
 
 #include "harness/support/input_error.hpp"
 #include "harness/traces/formats.hpp"
-#include "harness/traces/stamps.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -78,6 +77,23 @@ bool may_be_rounding(const std::vector<TimedRow>& rows, const std::vector<double
 
 }  // namespace
 
+std::vector<TimedRow> timed_rows(const std::vector<double>& delays_ms, const std::vector<Stamp>& stamps) {
+  std::vector<double> steps_s;
+  for (std::size_t i = 1; i < stamps.size(); ++i) {
+    steps_s.push_back((stamps[i].at_s - stamps[i - 1].at_s) /
+                      static_cast<double>(stamps[i].probe - stamps[i - 1].probe));
+  }
+  const double step_s = quantile(std::move(steps_s), 0.5);
+  std::vector<TimedRow> rows;
+  rows.reserve(delays_ms.size());
+  for (std::size_t row = 0, stamp = 0; row < delays_ms.size(); ++row) {
+    if (stamp + 1 < stamps.size() && stamps[stamp + 1].probe == row) ++stamp;
+    const double steps = static_cast<double>(row) - static_cast<double>(stamps[stamp].probe);
+    rows.push_back({stamps[stamp].at_s + steps * step_s, delays_ms[row]});
+  }
+  return rows;
+}
+
 void order_rows(std::vector<TimedRow>& rows, const std::string& file) {
   if (rows.front().at_s > rows.back().at_s && std::ranges::is_sorted(rows, std::greater(), &TimedRow::at_s)) {
     std::ranges::reverse(rows);
@@ -124,9 +140,7 @@ void add_missing_rows(std::vector<TimedRow>& rows, bool is_certain, const std::s
 
   const double total = std::accumulate(missing.begin(), missing.end(), 0.0), given = static_cast<double>(rows.size());
   if (!is_certain && (total > 2 * given || may_be_rounding(rows, missing, cadence.step_s))) {
-    throw InputError(fmt::format(
-        "{}: the times skip {} rows, which may be lost probes or ones never sent; say 'loss' or 'ignore' with {}", file,
-        total, option_names("gaps")));
+    refuse_gaps(file, fmt::format("the times skip {} rows, which may be lost probes or ones never sent", total));
   }
   if (total + given > max_trace_samples) {
     throw InputError(

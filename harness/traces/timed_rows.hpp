@@ -4,13 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "harness/traces/trace.hpp"
+#include "harness/traces/stamps.hpp"
 
 namespace fairshot::harness {
 
 struct TimedRow {
   double at_s, delay_ms;
 };
+
+/// There must be two stamps or more. A row that has none is put a usual step from its neighbour.
+std::vector<TimedRow> timed_rows(const std::vector<double>& delays_ms, const std::vector<Stamp>& stamps);
 
 /// Puts the rows in the order sent. Throws `InputError`, which starts with `file`.
 void order_rows(std::vector<TimedRow>& rows, const std::string& file);

@@ -1,5 +1,7 @@
 // Windows prints one line for each probe: a reply, or a sentence that says why there was none. It is translated, so the
 // patterns lean on its punctuation.
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "harness/traces/formats.hpp"
@@ -14,11 +16,13 @@ constexpr double windows_timeout_s = 4, windows_interval_s = 1;
 
 struct WindowsPatterns {
   // A translated unit may be in any code page, so any letters past ASCII will do where the time belongs.
-  Pattern reply{R"(([=<])(\d{1,12}(?:[.,]\d{1,12})?)(?: |\xc2?\xa0|\xff)?(?:ms|[\x80-\xff]+(?: TTL|$)))"};
+  Pattern reply{R"(([=<])(\d{1,12}(?:[.,]\d{1,12})?)(?: |\xc2?\xa0|\xff)?(?:ms\b|m TTL|m$|[\x80-\xff]+(?: TTL|$)))"};
   Pattern title{R"(:\s*$)"};
   Pattern summary{R"( = \d)"};
   Pattern counts{R"( = (\d{1,9})(?:,|\xef\xbc\x8c|\xe3\x80\x81|\xa3\xac|\x81\x41)[^=]* = (\d{1,9})\D[^=]* = \d)"};
-  Pattern sentence{R"(^[^#].*[.\x80-\xff]\s*$|\x81\x42$)"};
+  // It ends in a full stop: ASCII's, or the ideographic one in UTF-8, GBK, Big5 or Shift JIS. Without one, it
+  // must have no digit, or a date with its weekday would pass.
+  Pattern sentence{R"(^[^#].*(?:[^ .]\.|\xe3\x80\x82|\xa1[\xa3\x43]|\x81\x42)\s*$|^[^#\d]*[\x80-\xff]$)"};
   Pattern failure{R"((?i)timed out|unreachable|general failure|ttl expired)"};
   Pattern error_at_once{R"((?i)general failure|allgemeiner fehler|error general|faillance g|PING ?:)"};
 };
@@ -30,15 +34,18 @@ const WindowsPatterns& windows_patterns() {
 
 class WindowsLog {
  public:
-  WindowsLog(TraceLines lines, const TraceOptions& options) : lines_(lines), hosts_(options) {}
+  WindowsLog(TraceLines lines, const TraceOptions& options) : lines_(lines), options_(options), hosts_(options) {}
 
   Trace read() {
     while (lines_.next()) read_line(lines_.line());
     hosts_.finish(lines_.name());
+    if (only_replies_ && options_.gaps != "ignore") restore_timeouts();
     if (timeout_ended_s_) stamps_.push_back({trace_.delays_ms.size(), *timeout_ended_s_ + windows_interval_s});
     undo_round_trips(trace_, stamps_);
     space_probes(trace_, stamps_, 1000 * windows_interval_s);
-    if (trace_.interval_assumed) space_by_timeouts();
+    // A tool that gives fractions of a millisecond only imitates Windows's ping, and has a timeout of its own.
+    const auto has_fraction = [](double delay_ms) { return delay_ms > 1 && delay_ms != std::floor(delay_ms); };
+    if (trace_.interval_assumed && std::ranges::none_of(trace_.delays_ms, has_fraction)) space_by_timeouts();
     return std::move(trace_);
   }
 
@@ -56,6 +63,7 @@ class WindowsLog {
     } else if (patterns_.title.finds(line)) {
       hosts_.read_heading(line);
       among_probes_ = below_title_ = true;
+      only_replies_ = false;
     } else if ((among_probes_ && patterns_.sentence.finds(line)) || patterns_.failure.finds(line)) {
       if (hosts_.takes_last_host()) add_loss(address_in(line).empty() && !patterns_.error_at_once.finds(line));
     }
@@ -88,6 +96,28 @@ class WindowsLog {
     if (printed_s && trace_.delays_ms.empty()) stamps_.push_back({0, *printed_s - windows_timeout_s});
     add_probe(lost_probe, timed_out);
     timeout_ended_s_ = printed_s;
+    only_replies_ = false;
+  }
+
+  /// Scripts often keep only the replies, and then a timeout shows as nothing but a wait.
+  void restore_timeouts() {
+    std::vector<double> steps_s;
+    for (std::size_t i = 1; i < stamps_.size(); ++i) steps_s.push_back(stamps_[i].at_s - stamps_[i - 1].at_s);
+    if (steps_s.empty() || stamps_.size() != trace_.delays_ms.size()) return;
+    const double usual_s = quantile(steps_s, 0.5);
+    std::vector<double> delays_ms{trace_.delays_ms[0]};
+    for (std::size_t i = 1; i < stamps_.size(); ++i) {
+      if (steps_s[i - 1] - trace_.delays_ms[i] / 1000 > 1.5 * usual_s + windows_timeout_s / 2) {
+        if (options_.gaps.empty()) {
+          refuse_gaps(lines_.name(), "the log has only replies, and waits that may be timeouts");
+        }
+        delays_ms.push_back(lost_probe);
+      }
+      stamps_[i].probe = delays_ms.size();
+      delays_ms.push_back(trace_.delays_ms[i]);
+    }
+    trace_.delays_ms = std::move(delays_ms);
+    timed_out_.clear();
   }
 
   /// A probe may be under way when ping is stopped, and a router's complaint counts as received.
@@ -107,20 +137,21 @@ class WindowsLog {
 
   const WindowsPatterns& patterns_ = windows_patterns();
   TraceLines lines_;
+  const TraceOptions& options_;
   HostChoice hosts_;
   StampReader stamp_reader_;
   Trace trace_{.format = "ping"};
   std::vector<Stamp> stamps_;
   std::vector<bool> timed_out_;
   std::optional<double> timeout_ended_s_;  ///< If that was the last probe.
-  bool among_probes_ = false, below_title_ = false, run_is_whole_ = false;
+  bool among_probes_ = false, below_title_ = false, run_is_whole_ = false, only_replies_ = true;
   std::size_t run_probes_ = 0, run_replies_ = 0;
 };
 
 }  // namespace
 
 bool is_windows_ping_line(std::string_view line) {
-  static const Pattern header("Pinging .* bytes of data:$"), fields(R"(^[^#].*: .*[=<]\d)");
+  static const Pattern header("Pinging .* bytes of data:$"), fields(R"(^[^#].*: [^:]*[=<]\d)");
   return header.finds(line) || (fields.finds(line) && windows_patterns().reply.finds(line));
 }
 

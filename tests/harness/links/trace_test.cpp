@@ -111,7 +111,7 @@ TEST(PingLog, OtherLanguagesAndBusyBox) {
   expect_delays("Réponse de 192.0.2.1 : octets=32 temps=9 ms TTL=57\nDélai d’attente de la demande dépassé.\n",
                 {9, lost});
   expect_delays("Ответ от 192.0.2.1: число байт=32 время=41мс TTL=57\n", {41});
-  expect_delays("来自 192.0.2.1 的回复: 字节=32 时间=7ms TTL=57\n请求超时。\n", {7, lost});
+  expect_delays("来自 192.0.2.1 的回复: 字节=32 时间=7ms TTL=57\n请求超时。\n请求超时\n", {7, lost, lost});
 }
 
 TEST(PingLog, WindowsAsPowerShellSavesIt) {
@@ -150,6 +150,7 @@ TEST(DelayTable, EveryWayOfSavingGivesTheSameDelays) {
     EXPECT_TRUE(expect_delays(text, {20.5, lost, 18}).interval_assumed) << text;
   }
   expect_delays("50\n50\n52\n", {50, 50, 52});
+  expect_delays("us\ntimeout\n# back\n2500\n", {lost, 2.5});
 }
 
 TEST(PingLog, ATranslationMayRenameEveryField) {
@@ -221,6 +222,89 @@ TEST(PingLog, WindowsTimeoutsLastAsLongAsItWaited) {
       testing::link_spec({{"trace", folder.write("a.txt", log(true, ".....xxx..........")).string()}});
   EXPECT_NEAR(testing::probe(spec, {.rate_hz = 100, .packets = 3000, .echo = true}).loss(), 0.5, 0.005);
   EXPECT_NEAR(requested_figures(spec.up).loss, 0.5, 1e-9);
+}
+
+TEST(PingLog, OnlyASentenceIsALostProbeOnWindows) {
+  // Big5's full stop ends in an ASCII letter, and Spanish cuts the unit of a short time.
+  expect_delays(
+      "Ping 192.0.2.1 (32):\n\xa6\x5e 192.0.2.1: a=32 b=7ms TTL=57\n\xad\x6e\xa1\x43\n10:00:07 수요일\n"
+      "Respuesta desde 192.0.2.1: bytes=32 tiempo<1m TTL=64\nPress any key to continue . . .\n",
+      {7, lost, 0.5});
+}
+
+TEST(PingLog, AWindowsLogOfRepliesAloneDoesNotHideItsTimeouts) {
+  std::string log;
+  for (const int second : {0, 1, 2, 3, 24, 25, 26})
+    log += fmt::format("10:00:{:02} Reply from 192.0.2.1: bytes=32 time=40ms TTL=57\n", second);
+  expect_refusal(log, "waits that may be timeouts; say 'loss' or 'ignore' with --gaps");
+  EXPECT_NEAR(delay_figures(parse_trace(log, "log.txt", {.gaps = "loss"})).outage_s, 20, 1e-6);
+  EXPECT_EQ(delay_figures(parse_trace(log, "log.txt", {.gaps = "ignore"})).loss, 0);
+}
+
+TEST(PingLog, OtherToolsAreReadRightlyOrNotAtAll) {
+  expect_delays(
+      "Reply from 192.0.2.1: bytes=56 Sequence=1 ttl=255 time=33 ms\nRequest time out\n"
+      "Reply from 192.0.2.1: bytes=56 Sequence=3 ttl=255 time=35 ms\n",
+      {33, lost, 35});
+  const std::string connected = "Connected to 192.0.2.1: time=9.25ms protocol=TCP port=80\n";
+  const Trace trace = expect_delays(connected + "Connection timed out\nConnection timed out\n", {9.25, lost, lost});
+  EXPECT_EQ(delay_figures(trace).outage_s, 2);
+  expect_refusal("10:00:00: Probing 192.0.2.1:443/tcp - No response - time=2001.3ms\n", "unknown format");
+  expect_refusal("60 bytes from 00:11:22:33:44:55 (192.0.2.1): index=0 time=30.5 msec\nTimeout\n", "unknown format");
+}
+
+TEST(DelayTable, TwoSeriesAreNotMergedWhateverTheirColumnIsCalled) {
+  for (const char* table : {"t,isp,rtt\n0,a,20\n0.5,b,80\n1,a,21\n1.5,b,81\n2,a,22\n2.5,b,82\nTotal,,306\n",
+                            "seq,via,rtt\n1,a,20\n1,b,80\n2,a,21\n2,b,81\n3,b,82\n3,a,22\n",
+                            "who,ping\na,20\nb,80\na,21\nb,81\na,22\nb,82\n",
+                            "t,carrier,rtt\n0,a,20\n1,a,21\n2,a,22\n0.1,b,80\n1.1,b,81\n2.1,b,82\n"}) {
+    expect_refusal(table, "'a', 'b'; choose one");
+    expect_delays(table, {80, 81, 82}, {.host = "b"});
+  }
+  expect_refusal("t,flow,rtt\n0,1,20\n0,2,80\n1,1,21\n1,2,81\n", "'1', '2'; choose one");
+}
+
+TEST(DelayTable, ALabelThatChangesAlongOneSeriesIsNoHost) {
+  Random random({5});
+  for (const int direction : {1, -1}) {
+    std::string table = "time_s,radio,quality,signal,event,rtt_ms\n";
+    for (int row = 0; row < 100; ++row) {
+      table += fmt::format("{},{},{},{},{},30\n", 100 + direction * row, row / 8 % 2 == 0 ? "lte" : "nr",
+                           random.chance(0.5) ? "good" : "fair", -80 - row % 2,
+                           row % 10 == 1   ? "start"
+                           : row % 10 == 2 ? "end"
+                                           : "");
+    }
+    expect_delays(table, std::vector(100, 30.0));
+  }
+}
+
+TEST(DelayTable, ARowWithNoTimeOrNumberHidesNoGap) {
+  expect_delays("t,rtt\n,8\n1,9\n2,9\n,timeout\n4,9\n5,9\n8,9\n9,9\n,7\n", {8, 9, 9, lost, 9, 9, lost, lost, 9, 9, 7});
+  expect_delays("seq,rtt\n1,9\n,8\n3,9\n5,9\n", {9, 8, 9, lost, 9});
+}
+
+TEST(DelayTable, LossIsFoundHoweverItIsWritten) {
+  for (const char* table : {"success,rtt\nTrue,20\nFalse,2000\nTrue,21\n", "seq_id,rtt\n65534,20\n0,21\n",
+                            "| t | rtt |\n|:--|--:|\n| 0 | 20 |\n| 1 | - |\n| 2 | 21 |\n"}) {
+    expect_delays(table, {20, lost, 21});
+  }
+  const std::string zeros = "t,rtt_ms\n0,20\n1,0\n2,21\n", shares = "t,rtt_ms,packet_loss\n0,20,0.0\n1,21,0.5\n";
+  expect_refusal(zeros, "some delays are 0");
+  expect_delays(zeros, {20, lost, 21}, {.gaps = "loss"});
+  expect_delays("rtt_ms\n1\n0\n20\n", {1, 0, 20});
+  expect_refusal(shares, "the column 'packet_loss' reports loss");
+  expect_delays(shares, {20, 21}, {.gaps = "ignore"});
+  std::string in_bytes = "seq,rtt_ms\n";
+  for (int row = 0; row < 20; ++row) in_bytes += fmt::format("{},30\n", 1448 * row);
+  expect_refusal(in_bytes, "never rise by 1");
+}
+
+TEST(DelayTable, TheDelayAndItsUnitAreReadFromTheNames) {
+  for (const char* table : {"RoundTripTimeUs\n1500\n", "oneWayDelaySec\n0.0015\n", "Player's delays\n1.5\n",
+                            "min_rtt,latency_ms\n1,1.5\n", "rtt (µs)\n1500\n"}) {
+    expect_delays(table, {1.5});
+  }
 }
 
 TEST(DelayTable, RowsThatASteadyPaceSkipsAreLost) {
@@ -348,6 +432,8 @@ TEST(Trace, AmbiguousOrBrokenFilesAreRefusedWithTheCause) {
       {"31000\n29000\n30000\n", "say which with --unit"},
       {"time,rtt_ms\n0,20\n100,21\n200,22\n", "seconds or milliseconds; head it time_s or time_ms"},
       {"time,rtt_ms\n10:00:00,20\nsoon,21\n", "log.txt:3: 'soon' is not a time"},
+      {"rtt_ms,time_s\n20,unknown\n21,1\n", "log.txt:2: 'unknown' is not a time"},
+      {"time,rtt_ms\n0,20\n#DIV/0!,21\n", "log.txt:3: '#div/0!' is not a time"},
       {"t a rtt b\n0 1 20 2\n1 21 2\n", "log.txt:3: the row has 3 cells"},
       {linux_header + reply(1, "1") + reply(3, "1") + "3 packets transmitted, 3 received, 0% packet loss\n",
        "log.txt:4: the footer counts 3 probes and 3 replies, but the lines above it show 3 and 2"},
@@ -360,6 +446,8 @@ TEST(Trace, AmbiguousOrBrokenFilesAreRefusedWithTheCause) {
       {"Request timeout for icmp_seq 0\n", "no probe was answered"},
       {linux_header + reply(1, "1") + "999999999 packets transmitted, 1 received, 99% packet loss\n", "over the limit"},
       {R"({"round_trips": [{"lost": "false"}]})", "round_trips[0]"},
+      {R"({"round_trips": [{"seqno": 0, "lost": "true"}, {"seqno": 2, "lost": "true"}]})",
+       "the seqno 2 does not follow"},
       {"{\"a\":" + std::string(1000, '['), "nested deeper"}};
   for (const auto& [text, cause] : cases) expect_refusal(text, cause);
 }

@@ -47,6 +47,21 @@ TEST(ShotLog, ScoresOneFile) {
   EXPECT_EQ(result.clients.at(1).name, "2");
 }
 
+TEST(ShotLog, NoHeaderOrSubtotalIsARound) {
+  const std::string first = "shooter,round,seen_target,registered_target\nann,1,bob,bob\n";
+  for (const char* rest :
+       {"\xef\xbb\xbfshooter,round,seen_target,registered_target\nann,2,bob,bob\n",
+        "Shooter,Round,Seen Target,Registered Target\nann,2,bob,bob\n", "ann,2,bob,bob\nann,Total,2,2\n"}) {
+    EXPECT_EQ(scored_logs({first + rest}).cases.at(0).metrics.at("rounds"), 2) << rest;
+  }
+  EXPECT_EQ(log_complaint({first + "round,shooter,seen_target,registered_target\n2,ann,bob,bob\n"}),
+            "a.csv:3: this header differs from the one above; give each log as a file of its own");
+}
+
+TEST(ShotLog, ATargetCalledNanIsNoMiss) {
+  EXPECT_EQ(scored_logs({log_header + "1,1,Nan,NaN,\n1,2,7,7,0\n"}).cases.at(0).metrics.at("agreement"), 0.5);
+}
+
 TEST(ShotLog, TakesAFairDistanceAndLimits) {
   const CaseSummary result = scored_logs({clean_log}, {"fair_distance_m=2", "limits.score.min=60"}).cases.at(0);
   EXPECT_EQ(result.metrics.at("score"), 50);
