@@ -43,14 +43,14 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
   BitReader in(packet.inputs);
   WireInput input = codec_.start(first_tick);
   Tick tick = first_tick;
-  bool last_input_was_news = false;
+  Tick news_tick = first_tick;
   for (; codec_.read(in, input); ++tick) {
     if (tick > last_allowed) {
       refuse_early(tick, now);
       return true;
     }
     const bool view_is_false = input.view.newest < 0 || input.view.newest > sent.newest();
-    last_input_was_news = !view_is_false && input.view.newest > acknowledged_.newest();
+    if (!view_is_false && input.view.newest > acknowledged_.newest()) news_tick = tick;
     if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
     if (tick > settled_ && arrived_[tick].tick != tick) {
       if (lateness_.afford(now - static_cast<double>(tick), now)) {
@@ -68,7 +68,7 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
     margin_.add(static_cast<double>(tick - 1) - now);
     if (arrived_[tick - 1].tick == tick - 1) arrived_[tick - 1].checksum = packet.checksum;
   }
-  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, last_input_was_news);
+  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, tick - 1 - news_tick);
   if (newest_ > newest_before && newest_before >= 0) measure_lateness(newest_ - newest_before, now);
   return !in.failed();
 }
@@ -82,16 +82,17 @@ void InputInbox::refuse_early(Tick tick, double now) {
   }
 }
 
-void InputInbox::measure_round_trip(double now, bool is_fresh) {
+void InputInbox::measure_round_trip(double now, Tick held_ticks) {
   const Timing& timing = rules_.timing;
   const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
   recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
   // It creeps up by a millisecond a second or so, to forget a route that is gone.
   fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
   slowest_round_trip_ = std::max(slowest_round_trip_, round_trip);
-  // A snapshot waits half a tick on average to be applied. A repeated acknowledgement has waited longer.
-  if (!is_fresh) return;
-  const double sample = std::max(0.0, round_trip - 0.5);
+  // A snapshot waits half a tick on average to be applied. A client that catches up after a hitch dates it too early.
+  const double unheld = round_trip - static_cast<double>(held_ticks);
+  if (unheld < -1) return;
+  const double sample = std::max(0.0, unheld - 0.5);
   round_trip_.add(sample);
   recent_means_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip_.mean());
   constexpr std::uint64_t first_samples = 16;

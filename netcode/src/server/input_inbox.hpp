@@ -61,7 +61,8 @@ class InputInbox {
     WireInput input;
     std::uint32_t checksum = 0;
   };
-  void measure_round_trip(double now, bool is_fresh);
+  /// The acknowledgement came `held_ticks` inputs before the packet's last.
+  void measure_round_trip(double now, Tick held_ticks);
   void measure_lateness(Tick new_inputs, double now);
   void refuse_early(Tick tick, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);

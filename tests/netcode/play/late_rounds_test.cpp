@@ -115,6 +115,19 @@ TEST(LateRounds, AClockThatStaysBehindIsCountedAndItsRoundsAreRefused) {
   }
 }
 
+TEST(LateRounds, AHandoverToALongerRouteIsNoViolation) {
+  RangeMatch match;
+  RangePlayer& player = match.join({}, 0.06);
+  match.play(3);
+  player.up.loss = 1;
+  match.play(3);
+  player.up = {.delay_s = 0.08};
+  player.input.trigger = true;
+  match.play(3);
+  EXPECT_EQ(match.server.statistics(player.id).violations.expired_inputs, 0);
+  EXPECT_EQ(count_clamps(match, Clamp::Cause::late), 0);
+}
+
 TEST(LateRounds, ANewRouteCostsNoRoundEvenWithLoss) {
   for (const double longer_s : {0.04, 0.1, 0.25}) {
     RangeMatch match;

@@ -100,5 +100,16 @@ TEST(Views, EqualisingMakesANearPlayersInputsEarlyByTheDifferenceUpToItsLimit) {
   }
 }
 
+TEST(Views, EqualisingEndsWhenTheFarRouteShortensAtAnyFrameRate) {
+  for (const double frame_hz : {20.0, 30.0, 144.0}) {
+    Convoy convoy({.equalise_ms = 200}, {0.02, 0.15});
+    RangePlayer& far = convoy.match.players[1];
+    far.frame_s = 1 / frame_hz;
+    far.up.delay_s = far.down.delay_s = 0.01;
+    convoy.match.play(16);
+    EXPECT_LT(convoy.match.server.statistics(0).input_margin_ms, 40) << frame_hz;
+  }
+}
+
 }  // namespace
 }  // namespace fairshot::testing
