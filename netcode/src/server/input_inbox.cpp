@@ -21,6 +21,7 @@ InputInbox::InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics
       statistics_(statistics),
       log_(log),
       arrived_(rules.memory, rules.timing.history),
+      opened_(tick),
       settled_(tick),
       controls_(rules),
       views_(rules.memory, rules.timing.history),
@@ -33,7 +34,11 @@ void InputInbox::count(std::uint64_t& counter, std::string_view line) {
 }
 
 bool InputInbox::receive(const InputPacket& packet, double now, const Window& sent) {
-  if (packet.inputs.empty()) return true;
+  if (packet.inputs.empty()) {
+    // The client sets its clock by these, and each can have been on its way since the seat opened.
+    if (newest_ < 0) longest_delay_ = now - static_cast<double>(opened_);
+    return true;
+  }
   const Tick first_tick = packet.first_tick;
   const Timing& timing = rules_.timing;
   const SnapshotNumber acknowledged_before = acknowledged_.newest();
@@ -68,35 +73,42 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
     margin_.add(static_cast<double>(tick - 1) - now);
     if (arrived_[tick - 1].tick == tick - 1) arrived_[tick - 1].checksum = packet.checksum;
   }
-  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, tick - 1 - news_tick);
+  // Even from an acknowledgement that is no news, as when the downlink stalled before the uplink.
+  if (acknowledged_.newest() >= 0) {
+    longest_delay_ = std::max(longest_delay_, now - static_cast<double>(timing.tick_of(acknowledged_.newest())));
+  }
+  // The later inputs stand for lost packets, or for one long frame, of which the snapshot waited half.
+  const bool follows_loss = packet.sequence != std::exchange(last_sequence_, packet.sequence) + 1;
+  const double held_ticks = static_cast<double>(tick - 1 - news_tick) / (follows_loss ? 1 : 2);
+  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, held_ticks);
   if (newest_ > newest_before && newest_before >= 0) measure_lateness(newest_ - newest_before, now);
   return !in.failed();
 }
 
 // An honest clock leads by no more than a delay that its link has had.
 void InputInbox::refuse_early(Tick tick, double now) {
-  if (static_cast<double>(tick) - now > rules_.timing.tick_hz + slowest_round_trip_ + excused_lead_) {
+  if (static_cast<double>(tick) - now > rules_.timing.tick_hz + longest_delay_ + excused_lead_) {
     count(statistics_.violations.early_inputs, "sends inputs earlier than its delay explains");
   } else {
     count(statistics_.link_trouble.early_inputs, "its clock is over a second ahead, so its inputs are dropped");
   }
 }
 
-void InputInbox::measure_round_trip(double now, Tick held_ticks) {
+void InputInbox::measure_round_trip(double now, double held_ticks) {
   const Timing& timing = rules_.timing;
   const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
   recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
   // It creeps up by a millisecond a second or so, to forget a route that is gone.
   fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
-  slowest_round_trip_ = std::max(slowest_round_trip_, round_trip);
   // A snapshot waits half a tick on average to be applied. A client that catches up after a hitch dates it too early.
-  const double unheld = round_trip - static_cast<double>(held_ticks);
+  const double unheld = round_trip - held_ticks;
   if (unheld < -1) return;
   const double sample = std::max(0.0, unheld - 0.5);
   round_trip_.add(sample);
   recent_means_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip_.mean());
   constexpr std::uint64_t first_samples = 16;
-  const double step = timing.ticks_per_snapshot() / timing.tick_hz;
+  const bool is_new_route = std::abs(round_trip_.mean() - usual_round_trip_) > 2 + round_trip_.deviation();
+  const double step = (is_new_route ? 10 : 1) * timing.ticks_per_snapshot() / timing.tick_hz;
   usual_round_trip_ = ++round_trips_ <= first_samples
                           ? round_trip_.mean()
                           : std::clamp(sample, usual_round_trip_ - step, usual_round_trip_ + step);

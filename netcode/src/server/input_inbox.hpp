@@ -41,9 +41,9 @@ class InputInbox {
   /// The round trip is longer than the fastest so far by more than jitter explains.
   bool link_is_queueing() const;
 
-  /// Its rounds do not count while this lasts.
-  bool stays_late() const { return lateness_.is_lasting(); }
-  /// The median round trip, which follows a change by a tick a second.
+  /// Whether the rounds of an input that is settled so late are lost to lasting lateness.
+  bool forfeits(Tick late_ticks) const { return lateness_.forfeits(static_cast<double>(late_ticks)); }
+  /// The median round trip, which ignores a spike but follows a new route within seconds.
   double usual_round_trip_ticks() const { return usual_round_trip_; }
   /// How much earlier than they are needed inputs are due, to even the match.
   double extra_lead_ticks() const { return extra_lead_; }
@@ -61,8 +61,8 @@ class InputInbox {
     WireInput input;
     std::uint32_t checksum = 0;
   };
-  /// The acknowledgement came `held_ticks` inputs before the packet's last.
-  void measure_round_trip(double now, Tick held_ticks);
+  /// The client held the acknowledgement for `held_ticks` before it sent this packet.
+  void measure_round_trip(double now, double held_ticks);
   void measure_lateness(Tick new_inputs, double now);
   void refuse_early(Tick tick, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
@@ -75,7 +75,7 @@ class InputInbox {
   SeatStatistics& statistics_;
   OnceLog& log_;
   Ring<Arrived> arrived_;
-  Tick settled_, newest_ = -1, last_real_ = -1;
+  Tick opened_, settled_, newest_ = -1, last_real_ = -1;
   WireInput last_real_input_;
   Controls controls_;
   Window acknowledged_;
@@ -85,7 +85,8 @@ class InputInbox {
   RunningAverage news_age_;  ///< Of each newest snapshot, in ticks, when it is first applied.
   Lateness lateness_;
   std::uint64_t round_trips_ = 0;
-  double usual_round_trip_ = 0, slowest_round_trip_ = 0;
+  double usual_round_trip_ = 0, longest_delay_ = 0;
+  std::int64_t last_sequence_ = -1;
   double extra_lead_ = 0, excused_lead_ = 0;
   double fastest_round_trip_ = std::numeric_limits<double>::infinity();
 };

@@ -102,9 +102,6 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
 
   // What can turn at once is far easier to hit in an old view, so a gap in the snapshots does not count for it.
   const ViewLog& settled_views = type.lead > 0 ? inbox.gapless_views() : inbox.views();
-  const Tick viewed = viewed_tick(tick);
-  if (settled_views[viewed].applied.newest() > inbox.views()[viewed].applied.newest())
-    note_clamp(entity.id, Clamp::Cause::age);
   const ViewLog* views = &settled_views;
   if (tick > inbox.settled_tick()) {
     for (Tick each = tick - rules_.timing.fade; each <= tick; ++each) {
@@ -119,6 +116,10 @@ Scene::Posed JudgedScene::reconstructed(Entity& entity, Tick tick, void* state) 
     drawn.status = TickPose::Status::forgotten;
   } else if (interest != nullptr && interest->generation == entity.id.generation) {
     drawn = tick_pose(rules_, entity.trail, interest->mentions, *views, tick, state);
+    const auto newest_in = [&](const ViewLog& log) {
+      return interest->mentions.all.within(log[viewed_tick(tick)].applied).last();
+    };
+    if (type.lead > 0 && newest_in(settled_views) != newest_in(inbox.views())) note_clamp(entity.id, Clamp::Cause::age);
   }
   if (drawn.status != TickPose::Status::drawn) {
     // News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.

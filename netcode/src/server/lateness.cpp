@@ -15,9 +15,9 @@ void Lateness::note_packet(Tick new_inputs, double late_ticks, Tick heard, doubl
   if (late_balance_ == 0 && !is_late_) late_since_ = now;
   if (is_late_ && static_cast<double>(heard) < late_since_ + late_ticks) return;
   const Tick limit = timing_.ticks(new_route_ms);
-  // The first packet after an outage says nothing about the time before it.
-  const Tick change = is_late_ ? std::min(new_inputs, limit / 8) : -new_inputs;
-  late_balance_ = std::clamp<Tick>(late_balance_ + change, 0, 2 * limit);
+  // A packet says nothing about a silence before it, and a liar could pad one to make it timely.
+  const Tick weight = std::min<Tick>(new_inputs, 1 + timing_.ticks(on_time_slack_ms));
+  late_balance_ = std::clamp<Tick>(late_balance_ + (is_late_ ? weight : -weight), 0, 2 * limit);
   has_lasted_ = late_balance_ > (has_lasted_ ? 0 : limit);
 }
 

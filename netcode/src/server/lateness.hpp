@@ -19,6 +19,8 @@ class Lateness {
   /// Its packets are late, and most have been for longer than a clock needs to adapt to a new route. Loss alone never
   /// does that, since a packet that does arrive has the newest input.
   bool is_lasting() const { return is_late_ && has_lasted_; }
+  /// A timely packet now and then does not redeem the late inputs that it repeats.
+  bool forfeits(double late_ticks) const { return has_lasted_ && (is_late_ || late_ticks >= 0.5); }
 
   /// Whether an input that late may still take effect. The mean is bounded, with room for a few outages.
   bool afford(double late_ticks, double now);

@@ -119,7 +119,7 @@ void Simulation::publish_steps() {
 // A client that holds its inputs back can choose them after it has heard of its death.
 bool Simulation::comes_too_late(const Seat& seat, const Key& round) const {
   const Tick died_by = tick() - 1 - rules_.timing.ticks(on_time_slack_ms);
-  return seat.inbox.stays_late() || died_between(round.entity, round.tick, died_by);
+  return seat.inbox.forfeits(tick() - round.tick) || died_between(round.entity, round.tick, died_by);
 }
 
 void Simulation::broadcast(EntityId source, const Event& event, ClientId except) {

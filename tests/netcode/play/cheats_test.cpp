@@ -156,6 +156,11 @@ TEST(Cheats, NoOutageStallOrDelayMakesAnHonestClientALiar) {
       [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = 2.5; },
       [](RangeMatch&, RangePlayer& player, double) { player.down.delay_s = 2.5; },
       [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = player.down.delay_s = 1.25; },
+      [](RangeMatch& match, RangePlayer& player, double lasting_s) {
+        player.down.held_until_s = match.now_s + lasting_s + 2;
+        match.play(0.3);
+        player.up.held_until_s = match.now_s + lasting_s + 1;
+      },
       [](RangeMatch&, RangePlayer& player, double) { player.up.delay_s = 0.45; }};
   std::uint64_t trouble = 0;
   for (std::size_t incident = 0; incident < incidents.size(); ++incident) {
@@ -175,6 +180,20 @@ TEST(Cheats, NoOutageStallOrDelayMakesAnHonestClientALiar) {
     }
   }
   EXPECT_GT(trouble, 0);
+}
+
+TEST(Cheats, AClockThatWasSetByAStalledLinkIsNoLie) {
+  RangeMatch match;
+  RangePlayer& player = match.join({}, 0.1);
+  player.up.delay_s = 2;
+  match.play(0.5);
+  player.up.loss = 1;
+  match.play(2);
+  player.up.delay_s = 0.05, player.up.loss = 0;
+  match.play(5);
+  const SeatStatistics seat = match.server.statistics(player.id);
+  EXPECT_GT(seat.link_trouble.early_inputs, 0);
+  EXPECT_EQ(total(seat.violations), 0);
 }
 
 TEST(Cheats, AStalledClientsQueueIsBoundedAndItIsToldWhatItMissed) {
