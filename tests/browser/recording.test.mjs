@@ -125,7 +125,7 @@ test("every death and every wall that made a round unfair is shown", async () =>
   const clients = "[[clients]]\ncount = 8\nlink = { rtt_ms = 200 }";
   const { result, file } = play(
     "walls",
-    `game = "infantry"\nduration_s = 10\nnetcode = { policy = "rewind" }\n${clients}`,
+    `game = "infantry"\nduration_s = 25\nnetcode = { policy = "rewind" }\n${clients}`,
   );
   const player = new Player(await open(file));
   const { scored, truth } = player.recording;

@@ -74,6 +74,41 @@ TEST(Views, NoCorrectionCarriesADelayedEntityIntoTheLevel) {
   EXPECT_LE(furthest_y, 1);
 }
 
+// The target sidesteps 2.5 m just as the shooter's snapshots stop, and the shooter fires at where it was.
+TEST(Views, AGapInTheSnapshotsCountsOnlyAgainstWhatHasInertia) {
+  for (const bool has_inertia : {true, false}) {
+    RangeMatch match({.settings = has_inertia ? Settings{} : on_foot});
+    RangePlayer& shooter = match.join({}, 0.04);
+    const EntityId target = match.place({.position = {50, 0, 0}});
+    match.play(3);
+    shooter.down.loss = 1;
+    match.server.world().edit_as<Pawn>(target)->position.y = 2.5;
+    match.play(0.35);
+    shooter.input = {.weapon = beam, .fire = 1};
+    match.play(0.2);
+    EXPECT_EQ(shooter.count(Verdict::predicted), 1);
+    EXPECT_EQ(match.hits.size(), has_inertia ? 1 : 0);
+  }
+}
+
+TEST(Views, NewsOfAKillWaitsForNoRegularSnapshot) {
+  for (const double pause_s : {0.0, 1.0 / 60}) {
+    RangeMatch match;
+    match.game.damage = 100;
+    RangePlayer& shooter = match.join({}, 0.02);
+    const RangePlayer& victim = match.join({.position = {50, 0, 0}}, 0.02);
+    match.play(2 + pause_s);
+    shooter.input = {.weapon = beam, .fire = 1};
+    std::uint64_t sent = 0;
+    for (int step = 0; step < 500 && match.hits.empty(); ++step) {
+      sent = match.server.statistics(victim.id).packets_sent;
+      match.play(match.step_s / 2);
+    }
+    ASSERT_EQ(match.hits.size(), 1);
+    EXPECT_EQ(match.server.statistics(victim.id).packets_sent, sent + 1) << pause_s;
+  }
+}
+
 TEST(Views, RewindDrawsNoFurtherBackThanItsCapAndJudgesThatTime) {
   for (const auto& [cap_ms, delay_ms] : {std::pair(120.0, 120.0), std::pair(0.0, 390.0)}) {
     Convoy convoy({.policy = Policy::rewind, .rewind_cap_ms = cap_ms}, {0.3, 0.3}, 40);
