@@ -116,8 +116,8 @@ class SoldierAce final : public SoldierBot {
 /// Waits where it started, runs a set way along +y, stands there and fires, and runs back.
 class Peeker final : public SoldierBot {
  public:
-  Peeker(const Infantry& game, const Skill& skill, Random random, double peek_m)
-      : SoldierBot(game, skill, random), peek_m_(peek_m) {}
+  Peeker(const Infantry& game, const Skill& skill, Random random, double peek_m, double stay_s)
+      : SoldierBot(game, skill, random), peek_m_(peek_m), stay_s_(stay_s) {}
 
  private:
   void move(const Sight& sight, const Drawn* /*target*/, SoldierInput& input) override {
@@ -129,7 +129,8 @@ class Peeker final : public SoldierBot {
     }
     if (sight.now_s >= turn_s_ && (out_ || self.reloading_s == 0)) {
       out_ = !out_;
-      turn_s_ = sight.now_s + peek_m_ / game_.figures().run_mps + random_.uniform(1.2, 1.6);
+      const double pause_s = random_.uniform(1.2, 1.6);
+      turn_s_ = sight.now_s + peek_m_ / game_.figures().run_mps + (out_ && stay_s_ > 0 ? stay_s_ : pause_s);
     }
     const double left_m = *home_y_m_ + (out_ ? peek_m_ : 0) - self.position.y;
     const double speed_mps = length(self.velocity_mps);
@@ -139,6 +140,7 @@ class Peeker final : public SoldierBot {
   }
 
   double peek_m_;
+  double stay_s_;  ///< 0 for as long as it waits in cover.
   std::optional<double> home_y_m_;
   bool out_ = false;
   double turn_s_ = 0;
@@ -176,7 +178,8 @@ std::unique_ptr<Bot> make_soldier_bot(const Infantry& game, SoldierBotKind kind,
     auto clips = options.motion();
     return clips ? std::make_unique<RecordedSoldier>(game, skill, random, std::move(clips)) : nullptr;
   }
-  return std::make_unique<Peeker>(game, skill, random, options.number("peek_m", 1.5, 0.1, 100));
+  const double peek_m = options.number("peek_m", 1.5, 0.1, 100);
+  return std::make_unique<Peeker>(game, skill, random, peek_m, options.number("stay_s", 0, 0, 60));
 }
 
 }  // namespace fairshot::sim
