@@ -26,6 +26,7 @@ InputInbox::InputInbox(const Rules& rules, Tick tick, SeatStatistics& statistics
       controls_(rules),
       views_(rules.memory, rules.timing.history),
       gapless_views_(rules.memory, rules.timing.history),
+      round_trips_(rules.timing),
       lateness_(rules.timing) {}
 
 void InputInbox::count(std::uint64_t& counter, std::string_view line) {
@@ -73,14 +74,13 @@ bool InputInbox::receive(const InputPacket& packet, double now, const Window& se
     margin_.add(static_cast<double>(tick - 1) - now);
     if (arrived_[tick - 1].tick == tick - 1) arrived_[tick - 1].checksum = packet.checksum;
   }
+  const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
   // Even from an acknowledgement that is no news, as when the downlink stalled before the uplink.
-  if (acknowledged_.newest() >= 0) {
-    longest_delay_ = std::max(longest_delay_, now - static_cast<double>(timing.tick_of(acknowledged_.newest())));
-  }
+  if (acknowledged_.newest() >= 0) longest_delay_ = std::max(longest_delay_, round_trip);
   // The later inputs stand for lost packets, or for one long frame, of which the snapshot waited half.
   const bool follows_loss = packet.sequence != std::exchange(last_sequence_, packet.sequence) + 1;
   const double held_ticks = static_cast<double>(tick - 1 - news_tick) / (follows_loss ? 1 : 2);
-  if (acknowledged_.newest() > acknowledged_before) measure_round_trip(now, held_ticks);
+  if (acknowledged_.newest() > acknowledged_before) round_trips_.add(round_trip, held_ticks, now);
   if (newest_ > newest_before && newest_before >= 0) measure_lateness(newest_ - newest_before, now);
   return !in.failed();
 }
@@ -94,37 +94,14 @@ void InputInbox::refuse_early(Tick tick, double now) {
   }
 }
 
-void InputInbox::measure_round_trip(double now, double held_ticks) {
-  const Timing& timing = rules_.timing;
-  const double round_trip = now - static_cast<double>(timing.tick_of(acknowledged_.newest()));
-  recent_round_trips_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip);
-  // It creeps up by a millisecond a second or so, to forget a route that is gone.
-  fastest_round_trip_ = std::min(fastest_round_trip_ + timing.tick_hz * 30e-6, round_trip);
-  // A snapshot waits half a tick on average to be applied. A client that catches up after a hitch dates it too early.
-  const double unheld = round_trip - held_ticks;
-  if (unheld < -1) return;
-  const double sample = std::max(0.0, unheld - 0.5);
-  round_trip_.add(sample);
-  recent_means_.add(static_cast<Tick>(now) / timing.tick_hz, round_trip_.mean());
-  constexpr std::uint64_t first_samples = 16;
-  const bool is_new_route = std::abs(round_trip_.mean() - usual_round_trip_) > 2 + round_trip_.deviation();
-  const double step = (is_new_route ? 10 : 1) * timing.ticks_per_snapshot() / timing.tick_hz;
-  usual_round_trip_ = ++round_trips_ <= first_samples
-                          ? round_trip_.mean()
-                          : std::clamp(sample, usual_round_trip_ - step, usual_round_trip_ + step);
-}
-
 void InputInbox::measure_lateness(Tick new_inputs, double now) {
   const double late_ticks = now + extra_lead_ - static_cast<double>(newest_);
   lateness_.note_packet(new_inputs, late_ticks, rules_.timing.tick_of(acknowledged_.newest()), now);
   if (!lateness_.is_lasting()) return;
-  // A queue that keeps growing makes even an honest clock late. It shows in the round trip, unless that is so long that
-  // the growth is forgotten before the client has heard of it.
-  const bool is_steady = recent_means_.greatest() - recent_means_.least() < late_ticks / 2;
-  if (is_steady && recent_means_.greatest() < 2 * rules_.timing.tick_hz) {
-    count(statistics_.violations.expired_inputs, "stays late, so its rounds are refused");
-  } else {
+  if (round_trips_.explain(late_ticks)) {
     count(statistics_.link_trouble.expired_inputs, "its delay keeps growing, so its rounds are refused");
+  } else {
+    count(statistics_.violations.expired_inputs, "stays late, so its rounds are refused");
   }
 }
 
@@ -175,7 +152,7 @@ void InputInbox::adopt_view(const ViewClaim& claim, View& view) {
   view.applied.merge({claim.newest, claim.mask});
 
   const double explained_ticks =
-      recent_round_trips_.greatest() + extra_lead_ + 2 * timing.ticks_per_snapshot() +
+      round_trips_.recent().greatest() + extra_lead_ + 2 * timing.ticks_per_snapshot() +
       timing.ticks(delay_slack_ms + rules_.settings.interpolation_ms + rules_.settings.input_margin_ms);
   const auto longest = static_cast<int>(std::clamp<double>(explained_ticks * subticks, 0, timing.max_view_delay));
   const auto slew = static_cast<int>(last_real_ < 0 ? longest : std::min<Tick>(ticks * max_delay_slew, longest));
@@ -200,15 +177,9 @@ View InputInbox::without_gap(View view) const {
 
 double InputInbox::view_age_limit() const {
   const Settings& settings = rules_.settings;
-  return recent_round_trips_.least() + extra_lead_ + 2 * rules_.timing.ticks_per_snapshot() +
+  return round_trips_.recent().least() + extra_lead_ + 2 * rules_.timing.ticks_per_snapshot() +
          rules_.timing.ticks(std::max(settings.late_window_ms, delay_slack_ms) + view_slack_ms +
                              settings.input_margin_ms);
-}
-
-bool InputInbox::link_is_queueing() const {
-  constexpr double standing_queue_ms = 40;
-  return round_trip_.mean() >
-         fastest_round_trip_ + rules_.timing.ticks(standing_queue_ms) + 2 * round_trip_.deviation();
 }
 
 bool InputInbox::is_stale(const View& view) const {

@@ -3,9 +3,8 @@
 #include "fairshot/statistics.hpp"
 #include "inputs/controls.hpp"
 #include "server/lateness.hpp"
+#include "server/round_trips.hpp"
 #include "support/once_log.hpp"
-#include "support/recent_extremes.hpp"
-#include "support/running_average.hpp"
 #include "views/tick_pose.hpp"
 #include "wire/packets.hpp"
 
@@ -38,20 +37,16 @@ class InputInbox {
   /// How old a view may be, in ticks, before the measured delay no longer explains it.
   double view_age_limit() const;
   bool is_stale(const View& view) const;
-  /// The round trip is longer than the fastest so far by more than jitter explains.
-  bool link_is_queueing() const;
 
   /// Whether the rounds of an input that is settled so late are lost to lasting lateness.
   bool forfeits(Tick late_ticks) const { return lateness_.forfeits(static_cast<double>(late_ticks)); }
-  /// The median round trip, which ignores a spike but follows a new route within seconds.
-  double usual_round_trip_ticks() const { return usual_round_trip_; }
   /// How much earlier than they are needed inputs are due, to even the match.
   double extra_lead_ticks() const { return extra_lead_; }
   void set_extra_lead(double ticks) { extra_lead_ = ticks; }
   /// The server's clock has stood still for so long, and the client's is ahead by as much.
   void excuse_lead(double ticks) { excused_lead_ += ticks; }
 
-  const RunningAverage& round_trip_ticks() const { return round_trip_; }
+  const RoundTrips& round_trips() const { return round_trips_; }
   const RunningAverage& margin_ticks() const { return margin_; }
 
  private:
@@ -61,8 +56,6 @@ class InputInbox {
     WireInput input;
     std::uint32_t checksum = 0;
   };
-  /// The client held the acknowledgement for `held_ticks` before it sent this packet.
-  void measure_round_trip(double now, double held_ticks);
   void measure_lateness(Tick new_inputs, double now);
   void refuse_early(Tick tick, double now);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
@@ -80,15 +73,13 @@ class InputInbox {
   Controls controls_;
   Window acknowledged_;
   ViewLog views_, gapless_views_;
-  RecentExtremes recent_round_trips_, recent_means_;
-  RunningAverage round_trip_, margin_;
+  RoundTrips round_trips_;
+  RunningAverage margin_;
   RunningAverage news_age_;  ///< Of each newest snapshot, in ticks, when it is first applied.
   Lateness lateness_;
-  std::uint64_t round_trips_ = 0;
-  double usual_round_trip_ = 0, longest_delay_ = 0;
+  double longest_delay_ = 0;  ///< That any of its packets can have had.
   std::int64_t last_sequence_ = -1;
   double extra_lead_ = 0, excused_lead_ = 0;
-  double fastest_round_trip_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace fairshot::detail

@@ -112,7 +112,7 @@ void Seat::send_event(Bytes record) {
 }
 
 void Seat::even_out(double slowest_round_trip) {
-  const double round_trip = inbox.usual_round_trip_ticks();
+  const double round_trip = inbox.round_trips().usual();
   const double most_ticks = rules.settings.equalise_ms * rules.timing.tick_hz / 1000;
   inbox.set_extra_lead(round_trip > 0 ? std::min(slowest_round_trip - round_trip, most_ticks) : 0);
   // Each change moves its entities on others' screens, so it does not follow a round trip that lies between two ticks.
@@ -125,7 +125,7 @@ void Seat::even_out(double slowest_round_trip) {
 bool Seat::gets_snapshot(SnapshotNumber number) {
   if (number % rules.timing.regular_stride != 0) {
     const bool is_urgent = urgent_tick > rules.timing.tick_of(number - 1);
-    return (boosted_ || is_urgent) && !pacer_.limited() && !inbox.link_is_queueing();
+    return (boosted_ || is_urgent) && !pacer_.limited() && !inbox.round_trips().is_queueing();
   }
   constexpr double least_boost_loss = 0.01;
   excess_losses_ = std::clamp(excess_losses_ + loss_down() - std::max(rules.settings.boost_loss, least_boost_loss), 0.0,
@@ -190,8 +190,8 @@ SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
 SeatStatistics Seat::report() const {
   const auto milliseconds = [&](double ticks) { return static_cast<float>(rules.timing.milliseconds(ticks)); };
   SeatStatistics now = statistics;
-  now.rtt_ms = milliseconds(inbox.round_trip_ticks().mean());
-  now.jitter_ms = milliseconds(inbox.round_trip_ticks().deviation());
+  now.rtt_ms = milliseconds(inbox.round_trips().average().mean());
+  now.jitter_ms = milliseconds(inbox.round_trips().average().deviation());
   now.input_margin_ms = milliseconds(inbox.margin_ticks().mean());
   now.loss_up = received_packets_.missing_share();
   now.loss_down = loss_down();

@@ -133,7 +133,7 @@ class Server::Impl {
   void even_out() {
     double slowest_round_trip = 0;
     for (const Seat* seat : seats) {
-      if (seat != nullptr) slowest_round_trip = std::max(slowest_round_trip, seat->inbox.usual_round_trip_ticks());
+      if (seat != nullptr) slowest_round_trip = std::max(slowest_round_trip, seat->inbox.round_trips().usual());
     }
     for (Seat* seat : seats) {
       if (seat != nullptr) seat->even_out(slowest_round_trip);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "description/timing.hpp"
+#include "support/recent_extremes.hpp"
+#include "support/running_average.hpp"
+
+namespace fairshot::detail {
+
+/// One client's round trips as the server measures them, from a snapshot to its acknowledgement. Times are in ticks.
+class RoundTrips {
+ public:
+  explicit RoundTrips(const Timing& timing) : timing_(timing) {}
+
+  /// The client held the acknowledgement for `held_ticks` of `round_trip` before it sent this packet.
+  void add(double round_trip, double held_ticks, double now);
+
+  const RunningAverage& average() const { return average_; }
+  /// Of the last eight seconds, holds included.
+  const RecentExtremes& recent() const { return recent_; }
+  /// The median, which ignores a spike but follows a new route within seconds.
+  double usual() const { return usual_; }
+  /// The round trip is longer than the fastest so far by more than jitter explains.
+  bool is_queueing() const;
+  /// Whether a change of route or a growing queue could have made an honest clock so late.
+  bool explain(double late_ticks) const;
+
+ private:
+  const Timing& timing_;
+  RunningAverage average_;
+  RecentExtremes recent_, recent_means_;
+  std::uint64_t count_ = 0;
+  double usual_ = 0;
+  double fastest_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace fairshot::detail
