@@ -108,6 +108,7 @@ class TableReading {
     }
     if (ignores_gaps_ && cell(layout_.delay).empty()) return false;
     std::vector<std::string_view> host;
+    host.reserve(layout_.hosts.size());
     for (const std::size_t column : layout_.hosts) host.push_back(cell(column));
     // A lost probe's row may not say who failed to answer.
     if (std::ranges::any_of(host, [](std::string_view part) { return part.empty() || part == "*"; })) host.clear();
