@@ -35,7 +35,7 @@ typedef struct fairshot_error {
 } fairshot_error;
 
 /// Changes whenever a struct's layout, a constant or a function's signature does.
-#define FAIRSHOT_ABI_VERSION 1u
+#define FAIRSHOT_ABI_VERSION 2u
 
 /// Call it first, with the `FAIRSHOT_ABI_VERSION` that the caller was built for.
 FAIRSHOT_C_API fairshot_result fairshot_check_abi(uint32_t version, fairshot_error* error);
