@@ -33,7 +33,7 @@ class SnapshotTap final : public harness::MatchObserver {
     for (const OutgoingPacket& packet : server.outgoing()) {
       constexpr std::size_t tapped_clients = 8;
       if (packet.client >= tapped_clients) continue;
-      while (replicas_.size() <= packet.client) replicas_.emplace_back(rules);
+      while (replicas_.size() <= packet.client) replicas_.emplace_back(context);
       const auto decoded = reader_.downstream(packet.bytes);
       if (const auto* snapshot = std::get_if<detail::SnapshotPacket>(&decoded))
         read(*snapshot, replicas_[packet.client], now_s >= from_s_);
@@ -43,7 +43,7 @@ class SnapshotTap final : public harness::MatchObserver {
 
   DefaultOptions options;
   const sim::Dogfight game{{}, options};
-  const detail::Rules rules{game, {}, 1, std::pmr::new_delete_resource()};
+  const detail::MatchContext context{game, {}, 1, std::pmr::new_delete_resource()};
   std::vector<AircraftUpdate> updates;
   std::size_t entity_bytes = 0;  ///< With every record's head, and any corrections of the client's own aircraft.
   bool all_decoded = true;
@@ -57,12 +57,13 @@ class SnapshotTap final : public harness::MatchObserver {
     // The stream starts with the age of the newest snapshot that the client had acknowledged.
     const std::uint32_t youngest_age = detail::BitReader(snapshot.entities).golomb(3);
     for (const detail::Replica* replica : replicas.all()) {
-      const Lane* state = replica->trail.find(snapshot.number);
+      const Lane* state = replica->snapshots.find(snapshot.number);
       if (state == nullptr) continue;
       AircraftUpdate& update = updates.emplace_back();
       const std::size_t count = replica->type->codec.lane_count();
       std::copy_n(state, count, update.state.begin());
-      if (const Lane* baseline = replica->trail.find(replica->mentions.all.last_up_to(snapshot.number - youngest_age)))
+      if (const Lane* baseline =
+              replica->snapshots.find(replica->records.all.last_up_to(snapshot.number - youngest_age)))
         std::copy_n(baseline, count, update.baseline.begin());
     }
   }
@@ -76,7 +77,7 @@ class SnapshotTap final : public harness::MatchObserver {
 /// advantage: a number is only as wide as this very match needed, those that never changed share one bit, and a
 /// quaternion goes as its smallest three.
 double changed_field_bytes(const SnapshotTap& tap, unsigned aircraft) {
-  const detail::TypeRules& type = tap.rules.types[0];
+  const detail::TypeInfo& type = tap.context.types[0];
   const auto groups = type.quantiser.groups();
   const std::size_t orientation =
       detail::header_lanes + std::ranges::find(groups, Role::orientation, &detail::LaneGroup::role)->first;
@@ -111,7 +112,7 @@ double plain_capnp_bytes(const SnapshotTap& tap) {
   for (unsigned i = 0; i < list.size(); ++i) {
     const SentLanes& lanes = tap.updates[i].state;
     sim::Aircraft aircraft;
-    tap.rules.types[0].quantiser.dequantise(&lanes[detail::header_lanes], &aircraft);
+    tap.context.types[0].quantiser.dequantise(&lanes[detail::header_lanes], &aircraft);
     const struct {
       Lane id;
       Vec3f position, velocity_mps, rate_radps;

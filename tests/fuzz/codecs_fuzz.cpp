@@ -4,15 +4,15 @@
 #include "client/replicas.hpp"
 #include "fuzz/script.hpp"
 #include "support/shooting_range.hpp"
+#include "wire/congestion_control.hpp"
 #include "wire/events.hpp"
-#include "wire/pacer.hpp"
 #include "wire/reliable_channel.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;
   using namespace fairshot::detail;
   static const testing::ShootingRange game;
-  static const Rules rules(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
+  static const MatchContext context(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
   testing::Script script(std::as_bytes(std::span(data, size)));
 
   switch (script.byte() % 6) {
@@ -24,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       break;
     }
     case 1: {
-      const InputCodec codec(rules);
+      const InputCodec codec(context);
       BitReader in(script.rest());
       WireInput input = codec.start(1000);
       for (testing::PawnInput controls; codec.read(in, input);) {
@@ -34,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       break;
     }
     case 2: {
-      Replicas replicas(rules);
+      Replicas replicas(context);
       Vector<FiringEvent> firings;
       while (!script.done()) {
         const SnapshotNumber number = script.byte();
@@ -43,8 +43,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       break;
     }
     case 3: {
-      ReliableChannel channel(rules.memory);
-      RecordList delivered(rules.memory);
+      ReliableChannel channel(context.memory);
+      RecordList delivered(context.memory);
       while (!script.done()) channel.receive({.first = script.byte(), .records = script.chunk()}, delivered);
       std::uint64_t count = 0;
       for (Bytes records = delivered.bytes(); RecordList::take(records);) ++count;
@@ -53,7 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     case 4: {
       // Whatever times a peer reports, an end is never silent for long.
-      Pacer pacer(true);
+      CongestionControl pacer(true);
       double now_s = 0, delay_s = 0;
       while (!script.done()) {
         now_s += script.byte() / 1000.0;

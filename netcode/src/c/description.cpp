@@ -1,6 +1,6 @@
 // Turns a C game's definition into a `Description`.
 #include "c/game.hpp"
-#include "description/rules.hpp"
+#include "match/context.hpp"
 
 namespace fairshot::detail::c {
 namespace {

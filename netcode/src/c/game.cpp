@@ -1,7 +1,7 @@
 #include "c/game.hpp"
 
 #include "description/straight_flight.hpp"
-#include "inputs/keyed_step.hpp"
+#include "match/keyed_step.hpp"
 
 using namespace fairshot;
 using namespace fairshot::detail::c;

@@ -21,17 +21,17 @@ class Cheater::Impl {
 
   std::span<const Bytes> forge(const Client& client, double now_s) {
     sent_.clear();
-    if (view_picker_) view_picker_->update(rules_ ? &*rules_ : nullptr, client, now_s);
+    if (view_picker_) view_picker_->update(context_ ? &*context_ : nullptr, client, now_s);
     const Bytes honest = client.outgoing();
     if (honest.empty()) return {};
     if (cheat_ == Cheat::none || client.status() != Client::Status::playing) return {&sent_.emplace_back(honest), 1};
-    if (!rules_) {
-      rules_.emplace(game_, client.settings(), client.seed(), std::pmr::new_delete_resource());
+    if (!context_) {
+      context_.emplace(game_, client.settings(), client.seed(), std::pmr::new_delete_resource());
       first_tick_ = client.tick();
       start_s_ = now_s;
     }
     elapsed_s_ = now_s - start_s_;
-    if (cheat_ == Cheat::timed_lag_switch && lag_switch_.is_cut(*rules_, client, now_s)) return {};
+    if (cheat_ == Cheat::timed_lag_switch && lag_switch_.is_cut(*context_, client, now_s)) return {};
     if (!holding_) forged_.clear();
     InputPacket packet = *reader_.upstream(honest);
     rewrite_inputs(packet, client.tick());
@@ -51,7 +51,7 @@ class Cheater::Impl {
 
  private:
   void rewrite_inputs(InputPacket& packet, Tick newest) {
-    const InputCodec codec(*rules_);
+    const InputCodec codec(*context_);
     BitReader in(packet.inputs);
     WireInput honest = codec.start(packet.first_tick);
     // The server's acknowledgements run ahead of the honest client too, which then has nothing to send.
@@ -80,14 +80,14 @@ class Cheater::Impl {
 
   WireInput lie(Tick tick, WireInput input) {
     if (view_picker_) input.view = view_picker_->claim(tick, input.view);
-    const int half_second = rules_->timing.snapshot_hz / 2 + 1;
+    const int half_second = context_->timing.snapshot_hz / 2 + 1;
     if (cheat_ == Cheat::future_view) input.view.newest += 4 * half_second;
     if (cheat_ == Cheat::stale_view && std::fmod(elapsed_s_, 2) > 1) {
       input.view.newest = std::max<SnapshotNumber>(0, input.view.newest - half_second);
-      input.view.delay += rules_->timing.max_view_delay / 2;
+      input.view.delay += context_->timing.max_view_delay / 2;
     }
     if (cheat_ != Cheat::out_of_range && cheat_ != Cheat::not_a_number) return input;
-    for (const LaneGroup& group : rules_->input.groups()) {
+    for (const LaneGroup& group : context_->input.groups()) {
       for (Lane& lane : std::span(input.lanes).subspan(group.first, group.role == Role::action ? 0 : group.count)) {
         const Lane far_beyond = lane == 0 ? 0 : lane > 0 ? 1 << 30 : -(1 << 30);
         lane =
@@ -100,7 +100,7 @@ class Cheater::Impl {
   const Game& game_;
   Cheat cheat_;
   double cheat_s_;
-  std::optional<Rules> rules_;
+  std::optional<MatchContext> context_;
   TimedLagSwitch lag_switch_{cheat_s_};
   std::optional<ViewPicker> view_picker_;
   Tick first_tick_ = 0;

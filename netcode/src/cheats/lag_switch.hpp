@@ -11,11 +11,11 @@ class TimedLagSwitch {
   explicit TimedLagSwitch(double hold_s) : hold_s_(hold_s) {}
 
   /// For each packet of a playing client.
-  bool is_cut(const Rules& rules, const Client& client, double now_s);
+  bool is_cut(const MatchContext& context, const Client& client, double now_s);
 
  private:
   /// Whether its controls, held for half of a cut, show it to a player who cannot see it now.
-  bool is_leaving_cover(const Rules& rules, const Client& client, const EntityView& own);
+  bool is_leaving_cover(const MatchContext& context, const Client& client, const EntityView& own);
 
   double hold_s_;
   double fired_s_ = -std::numeric_limits<double>::infinity();

@@ -24,11 +24,11 @@ ViewPicker::ViewPicker(const Game& game, double longest_hold_s)
       longest_hold_s_(longest_hold_s),
       claims_(std::pmr::new_delete_resource(), kept_claims) {}
 
-void ViewPicker::update(const Rules* rules, const Client& client, double now_s) {
+void ViewPicker::update(const MatchContext* context, const Client& client, double now_s) {
   claimed_.update(now_s, nullptr);
   if (!client.fired().empty()) last_shot_ = client.fired().back(), fired_s_ = now_s;
-  holding_ = rules != nullptr && now_s - fired_s_ < fight_s && now_s - applied_s_ < longest_hold_s_ &&
-             old_view_is_better(*rules, client);
+  holding_ = context != nullptr && now_s - fired_s_ < fight_s && now_s - applied_s_ < longest_hold_s_ &&
+             old_view_is_better(*context, client);
   if (holding_) return;
   for (const std::vector<std::byte>& packet : held_) claimed_.receive(packet, now_s);
   held_.clear();
@@ -42,11 +42,11 @@ ViewClaim ViewPicker::claim(Tick tick, const ViewClaim& honest) {
   return claims_[claimed_tick_ = tick];
 }
 
-bool ViewPicker::old_view_is_better(const Rules& rules, const Client& client) {
-  if (!sight_) sight_.emplace(rules);
+bool ViewPicker::old_view_is_better(const MatchContext& context, const Client& client) {
+  if (!sight_) sight_.emplace(context);
   const Drawn* target = nullptr;
   for (const Drawn& each : client.frame()) {
-    if (each.owner == client.id() || !rules.types[each.type].roles.alive(each.state)) continue;
+    if (each.owner == client.id() || !context.types[each.type].roles.alive(each.state)) continue;
     if (target == nullptr || alignment(last_shot_, each.pose.position) > alignment(last_shot_, target->pose.position))
       target = &each;
   }
@@ -54,7 +54,7 @@ bool ViewPicker::old_view_is_better(const Rules& rules, const Client& client) {
   const auto old = std::ranges::find(claimed_.frame(), target->id, &Drawn::id);
   if (old == claimed_.frame().end()) return false;
 
-  const TypeRules& type = rules.types[target->type];
+  const TypeInfo& type = context.types[target->type];
   const Vec3d old_eye = sight_->eye(type, client.tick(), old->state);
   const Vec3d new_eye = sight_->eye(type, client.tick(), target->state);
   const Vec3d parting_mps(type.roles.velocity(target->state) - type.roles.velocity(old->state));
@@ -62,7 +62,7 @@ bool ViewPicker::old_view_is_better(const Rules& rules, const Client& client) {
   if (length(new_eye - old_eye) > safe_share * type.view_bound_m || !sight_->is_clear(last_shot_.origin, new_eye))
     return false;
   // A round that flies is aimed ahead of its target, so its line says nothing.
-  const bool shows_aim = !client.fired().empty() && rules.description.rounds[last_shot_.kind].instant_range_m > 0;
+  const bool shows_aim = !client.fired().empty() && context.description.rounds[last_shot_.kind].instant_range_m > 0;
   return !shows_aim || length(new_eye - old_eye) < turn_m ||
          alignment(last_shot_, old_eye) >= alignment(last_shot_, new_eye);
 }

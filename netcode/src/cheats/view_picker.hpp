@@ -14,13 +14,13 @@ class ViewPicker {
 
   /// Each packet that the client gets.
   void receive(Bytes packet) { held_.emplace_back(packet.begin(), packet.end()); }
-  /// After each update of the client, from its first. `rules` is null until it plays.
-  void update(const Rules* rules, const Client& client, double now_s);
+  /// After each update of the client, from its first. `context` is null until it plays.
+  void update(const MatchContext* context, const Client& client, double now_s);
   /// What to claim in place of `honest`. Asked again about a tick, it gives the same.
   ViewClaim claim(Tick tick, const ViewClaim& honest);
 
  private:
-  bool old_view_is_better(const Rules& rules, const Client& client);
+  bool old_view_is_better(const MatchContext& context, const Client& client);
 
   Client claimed_;  ///< Is given only the snapshots that are claimed, and sends nothing.
   double longest_hold_s_;

@@ -1,6 +1,6 @@
 #include "client/match.hpp"
 
-#include "inputs/keyed_step.hpp"
+#include "match/keyed_step.hpp"
 
 namespace fairshot::detail {
 namespace {
@@ -20,28 +20,28 @@ class Unreported final : public ImpactListener {
 ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& server_welcome,
                          ReliableChannel& channel)
     : welcome(server_welcome),
-      rules(game, welcome.settings, welcome.seed, hooks.memory),
-      replicas_(rules),
-      stage(rules, replicas_, welcome.client),
+      context(game, welcome.settings, welcome.seed, hooks.memory),
+      replicas_(context),
+      stage(context, replicas_, welcome.client),
       ledger(hooks.memory),
       fired(with_room<FiredRound>(32, hooks.memory)),
       firings(with_room<FiringEvent>(256, hooks.memory)),
       messages(hooks.memory),
       log_(hooks, ""),
       channel_(channel),
-      clock_(rules.settings, rules.timing),
-      view_delay_(rules),
-      inputs_(rules),
-      views_(hooks.memory, rules.timing.history),
-      own_rounds_(rules),
-      announced_rounds_(rules),
+      clock_(context.settings, context.timing),
+      view_delay_(context),
+      inputs_(context),
+      views_(hooks.memory, context.timing.history),
+      own_rounds_(context),
+      announced_rounds_(context),
       new_effects_(hooks.memory),
       drawn_rounds_(hooks.memory),
       waiting_(with_room<WaitingSnapshot>(8, hooks.memory)),
       waiting_bytes_(with_room<std::byte>(4 * max_packet_bytes, hooks.memory)),
       arrived_events_(hooks.memory),
       shown_events_(hooks.memory),
-      pacer_(rules.settings.back_off) {}
+      congestion_(context.settings.back_off) {}
 
 void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)
@@ -51,13 +51,14 @@ void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
     heard_s_ = now_s;
     clock_.set_extra_lead(packet.extra_lead_ms);
   }
-  for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * rules.timing.regular_stride);
+  for (int back = 0; back <= packet.skipped; ++back)
+    accounted_.add(packet.number - back * context.timing.regular_stride);
   measure(packet, now_s);
   inputs_.acknowledge(packet.newest_input);
   channel_.acknowledge(packet.reliable.ack);
   channel_.receive(packet.reliable, arrived_events_);
   if (!horizon_ || channel_.delivered_count() >= packet.event_count) {
-    horizon_ = {rules.timing.tick_of(packet.number) - packet.settled_lag, packet.event_count};
+    horizon_ = {context.timing.tick_of(packet.number) - packet.settled_lag, packet.event_count};
   }
   if (waiting_.size() >= std::size_t{4} * view_mask_bits) drop_outdated_snapshots();
   waiting_.push_back({packet.number, waiting_bytes_.size(), packet.entities.size()});
@@ -83,14 +84,15 @@ void ClientMatch::measure(const SnapshotPacket& packet, double now_s) {
   }
   const double hold_ticks = static_cast<double>(packet.echo_hold) / echo_units;
   // The echo wraps after 71 minutes, so an old one is no use. A repeated one is no news.
-  if (std::exchange(last_echo_us_, packet.echo_us) == packet.echo_us || hold_ticks > 60 * rules.timing.tick_hz) return;
+  if (std::exchange(last_echo_us_, packet.echo_us) == packet.echo_us || hold_ticks > 60 * context.timing.tick_hz)
+    return;
   const auto now_us = static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6));
   const double since_sent_s = static_cast<std::int32_t>(now_us - packet.echo_us) * 1e-6;
-  clock_.add_sample(now_s - since_sent_s, static_cast<double>(rules.timing.tick_of(packet.number)) - hold_ticks);
-  pacer_.note_arrival(now_s - since_sent_s,
-                      (static_cast<double>(rules.timing.tick_of(packet.number)) - hold_ticks) / rules.timing.tick_hz,
-                      now_s);
-  round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / rules.timing.tick_hz));
+  clock_.add_sample(now_s - since_sent_s, static_cast<double>(context.timing.tick_of(packet.number)) - hold_ticks);
+  congestion_.note_arrival(
+      now_s - since_sent_s,
+      (static_cast<double>(context.timing.tick_of(packet.number)) - hold_ticks) / context.timing.tick_hz, now_s);
+  round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / context.timing.tick_hz));
 }
 
 int ClientMatch::update(double now_s, const void* input, const std::function<void()>& on_tick) {
@@ -112,7 +114,7 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
     }
   }
   if (decoded_.newest() >= 0 && clock_.tick() >= 0) {
-    const Tick catch_up = playing() ? std::max(rules.timing.late_window, rules.timing.ticks(least_catch_up_ms)) : 1;
+    const Tick catch_up = playing() ? std::max(context.timing.late_window, context.timing.ticks(least_catch_up_ms)) : 1;
     const Tick first = std::max(tick_ + 1, clock_.tick() - catch_up + 1);
     if (playing() && first > tick_ + 1) {
       statistics_.skipped_ticks += first - tick_ - 1;
@@ -128,8 +130,9 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
     stage.draw_frame(tick_, fraction_);
   }
   // Until it plays, a client sends empty packets at the tick rate, for the server to echo.
-  const bool due = ticks > 0 || (!playing() && (!first_packet_s_ || now_s - last_packet_s_ >= 0.9 * rules.timing.dt_s));
-  if (due && pacer_.may_send(now_s)) write_packet(now_s);
+  const bool due =
+      ticks > 0 || (!playing() && (!first_packet_s_ || now_s - last_packet_s_ >= 0.9 * context.timing.dt_s));
+  if (due && congestion_.may_send(now_s)) write_packet(now_s);
   return ticks;
 }
 
@@ -154,7 +157,7 @@ void ClientMatch::deliver_events() {
   arrived_events_.clear();
   Bytes records = shown_events_.bytes();
   while (const std::optional<Bytes> record = RecordList::take(records)) {
-    const std::optional<Event> event = decode_event(*record, rules.timing.tick_of(arrived_.newest()));
+    const std::optional<Event> event = decode_event(*record, context.timing.tick_of(arrived_.newest()));
     if (!event) continue;
     if (const auto* message = std::get_if<Bytes>(&*event)) {
       messages.push_back(*message);
@@ -164,19 +167,19 @@ void ClientMatch::deliver_events() {
       announced_rounds_.remove(confirmed->round);
     } else if (const auto* effect = std::get_if<KeyedEffect>(&*event)) {
       ledger.confirm(*effect);
-    } else if (const auto& round = std::get<FiredRound>(*event); is_sane(rules.description, round)) {
+    } else if (const auto& round = std::get<FiredRound>(*event); is_sane(context.description, round)) {
       firings.push_back({round.key.entity, 1});
-      if (rules.description.rounds[round.kind].instant_range_m == 0) announced_rounds_.add_in_flight(round, tick_);
+      if (context.description.rounds[round.kind].instant_range_m == 0) announced_rounds_.add_in_flight(round, tick_);
     }
   }
   if (horizon_ && channel_.delivered_count() >= horizon_->event_count) {
     ledger.cancel_through(std::exchange(horizon_, std::nullopt)->tick);
   }
-  ledger.cancel_through(tick_ - rules.timing.ticks(answer_timeout_ms));
+  ledger.cancel_through(tick_ - context.timing.ticks(answer_timeout_ms));
 }
 
 void ClientMatch::run_tick(Tick tick) {
-  const Timing& timing = rules.timing;
+  const Timing& timing = context.timing;
   tick_ = tick;
   const Tick age = tick - timing.tick_of(decoded_.newest());
   const int delay = view_delay_.next(tick, age, round_trip_s_.deviation() * timing.tick_hz);
@@ -187,7 +190,7 @@ void ClientMatch::run_tick(Tick tick) {
   if (statistics_.degraded) log_.say("snapshots are older than max_extrapolation_ms, so others stand still");
 
   const std::size_t first_new_round = fired.size();
-  KeyedStep step(rules, tick, Reason::live, fired, new_effects_);
+  KeyedStep step(context, tick, Reason::live, fired, new_effects_);
   checksum_ = 0;
   for (Replica* replica : replicas_.all()) {
     if (replica->prediction == nullptr) continue;
@@ -222,7 +225,7 @@ void ClientMatch::write_packet(double now_s) {
   }
   inputs_.write(packet, checksum_);
   outgoing = encode(packet, packet_buffer_);
-  pacer_.note_sent(now_s, outgoing.size());
+  congestion_.note_sent(now_s, outgoing.size());
 }
 
 std::span<const DrawnRound> ClientMatch::draw_rounds() {
@@ -236,8 +239,8 @@ ClientStatistics ClientMatch::report() const {
   ClientStatistics now = statistics_;
   now.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
   now.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
-  now.loss_down = accounted_.missing_share(rules.timing.regular_stride);
-  pacer_.report(now);
+  now.loss_down = accounted_.missing_share(context.timing.regular_stride);
+  congestion_.report(now);
   return now;
 }
 

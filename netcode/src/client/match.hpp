@@ -1,11 +1,11 @@
 #pragma once
 
+#include "client/client_scene.hpp"
 #include "client/clock.hpp"
-#include "client/event_ledger.hpp"
-#include "client/stage.hpp"
-#include "client/view_delay.hpp"
+#include "client/interpolation_delay.hpp"
+#include "client/predicted_events.hpp"
 #include "support/once_log.hpp"
-#include "wire/pacer.hpp"
+#include "wire/congestion_control.hpp"
 #include "wire/reliable_channel.hpp"
 
 namespace fairshot::detail {
@@ -28,14 +28,14 @@ class ClientMatch final : private ImpactListener {
   ClientStatistics report() const;
 
   const WelcomePacket welcome;
-  const Rules rules;
+  const MatchContext context;
 
  private:
   Replicas replicas_;
 
  public:
-  Stage stage;
-  EventLedger ledger;
+  ClientScene stage;
+  PredictedEvents ledger;
   Vector<FiredRound> fired;
   Vector<FiringEvent> firings;
   Vector<Bytes> messages;
@@ -63,10 +63,10 @@ class ClientMatch final : private ImpactListener {
   OnceLog log_;
   ReliableChannel& channel_;
   ClientClock clock_;
-  ViewDelay view_delay_;
-  InputOutbox inputs_;
+  InterpolationDelay view_delay_;
+  InputHistory inputs_;
   ViewLog views_;
-  Arsenal own_rounds_, announced_rounds_;
+  ProjectileSystem own_rounds_, announced_rounds_;
   Vector<KeyedEffect> new_effects_;
   Vector<DrawnRound> drawn_rounds_;
   Tick tick_ = -1;
@@ -74,9 +74,9 @@ class ClientMatch final : private ImpactListener {
 
   Vector<WaitingSnapshot> waiting_;
   Vector<std::byte> waiting_bytes_;
-  Window arrived_, decoded_;
-  Window accounted_;    ///< Arrived, or known not to have been sent.
-  double heard_s_ = 0;  ///< When the newest arrived.
+  SequenceWindow arrived_, decoded_;
+  SequenceWindow accounted_;  ///< Arrived, or known not to have been sent.
+  double heard_s_ = 0;        ///< When the newest arrived.
   RecordList arrived_events_, shown_events_;
   std::optional<Horizon> horizon_;
 
@@ -86,7 +86,7 @@ class ClientMatch final : private ImpactListener {
   std::int64_t sequence_ = 0;
   std::uint32_t checksum_ = 0;  ///< Of the predictions at `tick_`.
   PacketBuffer packet_buffer_{};
-  Pacer pacer_;
+  CongestionControl congestion_;
   RunningAverage round_trip_s_;
   ClientStatistics statistics_;
 };

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "client/input_outbox.hpp"
+#include "client/input_history.hpp"
 
 namespace fairshot::detail {
 
 /// One of a client's own entities, run ahead of the server on the client's inputs.
 class Prediction {
  public:
-  Prediction(const Rules& rules, EntityId id, const TypeRules& type);
+  Prediction(const MatchContext& context, EntityId id, const TypeInfo& type);
 
   /// The server's state of a tick, as `ExactFields` packs it. It takes effect at the next step.
   void confirm(Tick tick, std::uint8_t teleports, const std::byte* packed);
   /// Runs `live.tick`, after a replay if the server disagreed. Returns whether it did.
-  bool step(Step& live, const InputOutbox& inputs);
+  bool step(Step& live, const InputHistory& inputs);
 
   /// False until the clock has passed the server's first state.
   bool started() const { return tick_ >= 0; }
@@ -23,17 +23,17 @@ class Prediction {
   void draw(void* state) const;
 
  private:
-  void run(Step& step, const InputOutbox& inputs);
-  void catch_up(Tick tick, const InputOutbox& inputs);
-  bool reconcile(Tick tick, const InputOutbox& inputs);
+  void run(Step& step, const InputHistory& inputs);
+  void catch_up(Tick tick, const InputHistory& inputs);
+  bool reconcile(Tick tick, const InputHistory& inputs);
 
-  const Rules& rules_;
+  const MatchContext& context_;
   EntityId id_;
-  const TypeRules& type_;
+  const TypeInfo& type_;
   StateArray states_;
   Tick tick_ = -1, oldest_ = 0;
   std::uint8_t teleports_ = 0;
-  Controls controls_;
+  InputState controls_;
 
   StateArray confirmed_;
   std::optional<Tick> confirmed_tick_;

@@ -8,27 +8,27 @@ constexpr std::uint16_t fully_reserved_slots = 64;
 
 /// With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age. With a delay, it
 /// needs two ages of the earlier snapshot, its age at the later one, the later one, and the newest.
-Trail::Capacity client_tracks(const TypeRules& type) {
-  return type.max_delay == 0 ? Trail::Capacity{2, 1} : Trail::Capacity{6, 4};
+SnapshotHistory::Capacity client_tracks(const TypeInfo& type) {
+  return type.max_delay == 0 ? SnapshotHistory::Capacity{2, 1} : SnapshotHistory::Capacity{6, 4};
 }
 
 }  // namespace
 
-Replica::Replica(const Rules& rules, Memory memory)
-    : trail(rules, memory), jumps(memory), poses(memory), frame_state(memory) {}
+Replica::Replica(const MatchContext& context, Memory memory)
+    : snapshots(context, memory), jumps(memory), poses(memory), frame_state(memory) {}
 
-Replicas::Replicas(const Rules& rules)
-    : rules_(rules),
-      frame_memory_(rules.memory),
+Replicas::Replicas(const MatchContext& context)
+    : context_(context),
+      frame_memory_(context.memory),
       storage_(&frame_memory_),
-      predictions_(rules.memory),
-      by_slot_(rules.memory),
-      known_(rules.memory),
-      records_(rules.memory),
-      staged_(rules.memory) {}
+      predictions_(context.memory),
+      by_slot_(context.memory),
+      known_(context.memory),
+      records_(context.memory),
+      staged_(context.memory) {}
 
 bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings) {
-  if (number <= newest_ - rules_.timing.snapshot_history) return false;
+  if (number <= newest_ - context_.timing.snapshot_history) return false;
   records_.clear();
   staged_.clear();
   BitReader in(entities);
@@ -45,13 +45,13 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
 }
 
 bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record) {
-  const Timing& timing = rules_.timing;
+  const Timing& timing = context_.timing;
   const Lane* baseline = StateCodec::no_baseline().data();
   Tick elapsed = 0;
   if (record.kind == RecordKind::delta) {
     const Replica* known = record.id.slot < by_slot_.size() ? by_slot_[record.id.slot] : nullptr;
     if (known == nullptr || known->type == nullptr) return false;
-    baseline = known->trail.find(number - baseline_age);
+    baseline = known->snapshots.find(number - baseline_age);
     if (baseline == nullptr) return false;
     elapsed = timing.tick_of(number) - timing.tick_of(number - baseline_age);
     record.id = known->id;
@@ -61,8 +61,8 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
     if (!record.id) return false;
     if (record.kind == RecordKind::gone) return true;
     const std::uint32_t type = in.small();
-    if (type >= rules_.types.size()) return false;
-    record.type = &rules_.types[type];
+    if (type >= context_.types.size()) return false;
+    record.type = &context_.types[type];
   }
 
   if (record.kind != RecordKind::owned) {
@@ -81,7 +81,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
 Replica& Replicas::find_or_add(std::uint16_t slot) {
   if (slot >= by_slot_.size()) by_slot_.resize(slot + 1);
   if (by_slot_[slot] == nullptr) {
-    by_slot_[slot] = &storage_.emplace_back(rules_, &frame_memory_);
+    by_slot_[slot] = &storage_.emplace_back(context_, &frame_memory_);
     by_slot_[slot]->id.slot = slot;
     const auto earlier = [&](const Replica* each) { return each->id.slot < slot; };
     known_.insert(std::partition_point(known_.begin(), known_.end(), earlier), by_slot_[slot]);
@@ -95,12 +95,12 @@ void Replicas::end_prediction(Replica& replica) {
 
 void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
   Replica& replica = find_or_add(record.id.slot);
-  const bool newest = number > replica.mentions.all.newest();
+  const bool newest = number > replica.records.all.newest();
   if (replica.id != record.id || (replica.type != nullptr && record.type != nullptr && replica.type != record.type)) {
     if (!newest) return;
     replica.id = record.id;
     replica.type = nullptr;
-    replica.mentions = {};
+    replica.records = {};
     end_prediction(replica);
     replica.rounds_reported.reset();
     replica.shown = {};
@@ -108,22 +108,22 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   }
   if (replica.type == nullptr && record.type != nullptr) {
     replica.type = record.type;
-    replica.trail.reset(record.id, *record.type, client_tracks(*record.type));
-    if (record.id.slot < fully_reserved_slots) replica.trail.reserve();
-    replica.jumps.reset(rules_.timing, *record.type);
+    replica.snapshots.reset(record.id, *record.type, client_tracks(*record.type));
+    if (record.id.slot < fully_reserved_slots) replica.snapshots.reserve();
+    replica.jumps.reset(context_.timing, *record.type);
     const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
     replica.poses.reset(record.type->state_bytes,
-                        std::ranges::any_of(rules_.description.rounds, is_instant) ? Replica::max_poses : 2);
+                        std::ranges::any_of(context_.description.rounds, is_instant) ? Replica::max_poses : 2);
     replica.frame_state.reset(record.type->state_bytes, 1);
   }
-  replica.mentions.add(number, record.kind);
+  replica.records.add(number, record.kind);
   const Lane* lanes = staged_.data() + record.first_lane;
   const bool has_state = record.kind == RecordKind::delta || record.kind == RecordKind::full;
-  if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.trail.add(number));
+  if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.snapshots.add(number));
   if (!newest) return;
 
   if (record.kind == RecordKind::owned) {
-    replica.prediction = &predictions_.try_emplace(record.id.slot, rules_, record.id, *record.type).first->second;
+    replica.prediction = &predictions_.try_emplace(record.id.slot, context_, record.id, *record.type).first->second;
     replica.prediction->confirm(record.owned_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
   } else {
     end_prediction(replica);

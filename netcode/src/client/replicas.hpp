@@ -6,8 +6,8 @@
 #include "client/frame_memory.hpp"
 #include "client/prediction.hpp"
 #include "fairshot/client.hpp"
-#include "judging/scene.hpp"
-#include "views/tick_pose.hpp"
+#include "judging/hit_scene.hpp"
+#include "views/view_sampler.hpp"
 
 namespace fairshot::detail {
 
@@ -20,19 +20,19 @@ struct Replica {
     std::uint8_t teleports = 0;
   };
 
-  Replica(const Rules& rules, Memory memory);
+  Replica(const MatchContext& context, Memory memory);
 
   std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (poses.size() - 1); }
-  Scene::Posed at(Tick tick) const {
+  Posed at(Tick tick) const {
     const Shown& then = shown[place(tick)];
-    return then.tick == tick && tick >= 0 ? Scene::Posed{poses.at_tick(tick), then.teleports} : Scene::Posed{};
+    return then.tick == tick && tick >= 0 ? Posed{poses.at_tick(tick), then.teleports} : Posed{};
   }
 
   EntityId id;
-  const TypeRules* type = nullptr;  ///< Null while only its removal is known.
-  Mentions mentions;
-  Trail trail;
-  JumpMemo jumps;
+  const TypeInfo* type = nullptr;  ///< Null while only its removal is known.
+  RecordLog records;
+  SnapshotHistory snapshots;
+  CorrectionCache jumps;
   Prediction* prediction = nullptr;  ///< While this client owns it.
   std::optional<std::uint32_t> rounds_reported;
 
@@ -48,7 +48,7 @@ struct Replica {
 /// A client's copy of the world, built from the entity records of snapshots.
 class Replicas {
  public:
-  explicit Replicas(const Rules& rules);
+  explicit Replicas(const MatchContext& context);
 
   /// Takes all of a snapshot's records, or none if it is malformed, or it or a baseline is too old to keep.
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
@@ -62,7 +62,7 @@ class Replicas {
   struct Record {
     EntityId id;
     RecordKind kind;
-    const TypeRules* type = nullptr;
+    const TypeInfo* type = nullptr;
     Tick owned_tick = 0;
     std::uint8_t teleports = 0;
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
@@ -72,7 +72,7 @@ class Replicas {
   void end_prediction(Replica& replica);
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
-  const Rules& rules_;
+  const MatchContext& context_;
   FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
   std::pmr::map<std::uint16_t, Prediction> predictions_;  ///< By slot.

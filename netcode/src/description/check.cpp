@@ -1,8 +1,8 @@
 // Checks and fingerprints a game's description.
 #include <algorithm>
 
-#include "description/rules.hpp"
 #include "description/scalars.hpp"
+#include "match/context.hpp"
 
 namespace fairshot {
 namespace {
@@ -92,7 +92,7 @@ Complaint check_type(const EntityType& type) {
   if (detail::ExactFields(type).packed_bytes() > detail::max_exact_bytes) {
     return "its owner would be sent more than " + std::to_string(detail::max_exact_bytes) + " bytes";
   }
-  if (detail::Smoother(type).offset_count(detail::Smoother::Scope::everything) > detail::max_blended_scalars) {
+  if (detail::Interpolator(type).offset_count(detail::Interpolator::Scope::everything) > detail::max_blended_scalars) {
     return "it blends more than " + std::to_string(detail::max_blended_scalars) + " numbers";
   }
   if (!(type.view_bound_m >= 0 && type.articulated_radius_m >= 0)) return "a radius or bound is negative";

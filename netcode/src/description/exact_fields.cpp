@@ -5,40 +5,6 @@
 #include "description/scalars.hpp"
 
 namespace fairshot::detail {
-namespace {
-
-std::size_t field_bytes(const Field& field) { return std::size_t{field.count} * scalar_bytes(field.scalar); }
-
-const std::byte* field_in(const void* state, const Field& field) {
-  return static_cast<const std::byte*>(state) + field.offset;
-}
-
-bool same_field(const Field& field, const void* a, const void* b) {
-  return std::memcmp(field_in(a, field), field_in(b, field), field_bytes(field)) == 0;
-}
-
-void copy_field(const Field& field, const std::byte* from, void* state) {
-  std::memcpy(static_cast<std::byte*>(state) + field.offset, from, field_bytes(field));
-}
-
-void carry_value(const Field& field, std::uint32_t at, const void* before, const void* after, void* state) {
-  if (field.blend == Blend::rotation) {
-    store(state, at, normalised(load<Quat>(after, at) * inverse(load<Quat>(before, at)) * load<Quat>(state, at)));
-    return;
-  }
-  const double old_value = read_scalar(before, at, field.scalar);
-  const double edited = read_scalar(after, at, field.scalar), replayed = read_scalar(state, at, field.scalar);
-  if (edited == old_value) return;
-  double value = field.blend == Blend::snap ? edited : edited + (replayed - old_value);
-  if (field.blend == Blend::count) value = std::clamp(value, field.min, field.max);
-  // The sum is ours, not the game's, so it goes no further outside the range than the game itself has gone.
-  if (field.blend == Blend::linear) {
-    value = std::clamp(value, std::min({field.min, edited, replayed}), std::max({field.max, edited, replayed}));
-  }
-  write_scalar(state, at, field.scalar, value);
-}
-
-}  // namespace
 
 ExactFields::ExactFields(const Record& record) {
   for (const Field& field : record.fields) {
@@ -80,17 +46,6 @@ std::uint32_t ExactFields::checksum(EntityId id, std::uint8_t teleports, const v
   std::uint64_t sum = mixed(std::uint64_t{teleports} << 32 | id.value());
   for (std::size_t at = 0; at < packed_bytes_; at += 8) sum = mixed(sum ^ load<std::uint64_t>(packed.data(), at));
   return static_cast<std::uint32_t>(sum);
-}
-
-void carry_edit(const Record& record, const void* before, const void* after, void* state) {
-  for (const Field& field : record.fields) {
-    if (same_field(field, before, after)) continue;
-    if (same_field(field, before, state)) {
-      copy_field(field, field_in(after, field), state);
-    } else {
-      for_each_value(field, [&](std::uint32_t at) { carry_value(field, at, before, after, state); });
-    }
-  }
 }
 
 }  // namespace fairshot::detail

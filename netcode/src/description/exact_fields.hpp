@@ -25,8 +25,4 @@ class ExactFields {
   std::size_t packed_bytes_ = 0;
 };
 
-/// Repeats on `state` the change from `before` to `after`. Where `state` equals `before`, the result is exactly
-/// `after`.
-void carry_edit(const Record& record, const void* before, const void* after, void* state);
-
 }  // namespace fairshot::detail

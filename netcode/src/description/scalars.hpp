@@ -57,6 +57,20 @@ inline void write_scalar(void* state, std::uint32_t offset, Scalar scalar, doubl
   }
 }
 
+inline std::size_t field_bytes(const Field& field) { return std::size_t{field.count} * scalar_bytes(field.scalar); }
+
+inline const std::byte* field_in(const void* state, const Field& field) {
+  return static_cast<const std::byte*>(state) + field.offset;
+}
+
+inline bool same_field(const Field& field, const void* a, const void* b) {
+  return std::memcmp(field_in(a, field), field_in(b, field), field_bytes(field)) == 0;
+}
+
+inline void copy_field(const Field& field, const std::byte* from, void* state) {
+  std::memcpy(static_cast<std::byte*>(state) + field.offset, from, field_bytes(field));
+}
+
 /// Between -pi and pi.
 inline double wrapped_angle(double angle_rad) {
   return std::abs(angle_rad) <= std::numbers::pi ? angle_rad : std::remainder(angle_rad, 2 * std::numbers::pi);

@@ -23,9 +23,9 @@ void InputCodec::write(BitWriter& out, const WireInput& input, const WireInput& 
     out.flag(many);
     many ? out.bits(surprises, view_mask_bits - 1) : out.small(surprises);
   }
-  if (rules_.has_delayed_views) out.differences(&input.view.delay, &previous.view.delay, 1);
+  if (context_.has_delayed_views) out.differences(&input.view.delay, &previous.view.delay, 1);
   out.differences(&input.press_fraction, &previous.press_fraction, 1);
-  for (const LaneGroup& group : rules_.input.groups()) {
+  for (const LaneGroup& group : context_.input.groups()) {
     out.differences(&input.lanes[group.first], &previous.lanes[group.first], group.count);
   }
 }
@@ -38,16 +38,16 @@ bool InputCodec::read(BitReader& in, WireInput& input) const {
     input.view.mask = expected_mask(input.view, advance) ^ surprises << 1;
     input.view.newest += advance;
   }
-  if (rules_.has_delayed_views) in.differences(&input.view.delay, 1);
+  if (context_.has_delayed_views) in.differences(&input.view.delay, 1);
   in.differences(&input.press_fraction, 1);
-  for (const LaneGroup& group : rules_.input.groups()) in.differences(&input.lanes[group.first], group.count);
+  for (const LaneGroup& group : context_.input.groups()) in.differences(&input.lanes[group.first], group.count);
   return !in.failed();
 }
 
 void InputCodec::capture(const void* controls, WireInput& input) const {
   const WireInput previous = input;
-  rules_.input.quantise(controls, input.lanes.data());
-  for (const LaneGroup& group : rules_.input.groups()) {
+  context_.input.quantise(controls, input.lanes.data());
+  for (const LaneGroup& group : context_.input.groups()) {
     if (group.role == Role::action)
       input.lanes[group.first] = (input.lanes[group.first] + previous.lanes[group.first]) & 255;
   }
@@ -55,12 +55,12 @@ void InputCodec::capture(const void* controls, WireInput& input) const {
 
 void InputCodec::release(const WireInput& input, const WireInput& previous, void* controls) const {
   auto lanes = input.lanes;
-  for (const LaneGroup& group : rules_.input.groups()) {
+  for (const LaneGroup& group : context_.input.groups()) {
     if (group.role == Role::action) {
       lanes[group.first] = wrapping_add(lanes[group.first], -std::int64_t{previous.lanes[group.first]}) & 255;
     }
   }
-  rules_.input.dequantise(lanes.data(), controls);
+  context_.input.dequantise(lanes.data(), controls);
 }
 
 }  // namespace fairshot::detail

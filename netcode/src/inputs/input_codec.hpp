@@ -1,7 +1,7 @@
 // One tick's input on the wire. A packet holds a run of them, each coded against the one before.
 #pragma once
 
-#include "description/rules.hpp"
+#include "match/context.hpp"
 
 namespace fairshot::detail {
 
@@ -28,10 +28,10 @@ struct WireInput {
 
 class InputCodec {
  public:
-  explicit InputCodec(const Rules& rules) : rules_(rules) {}
+  explicit InputCodec(const MatchContext& context) : context_(context) {}
 
   /// What the first input of a packet is coded against.
-  WireInput start(Tick first_tick) const { return {.view = {rules_.timing.snapshot_at(first_tick), 0xffffffff}}; }
+  WireInput start(Tick first_tick) const { return {.view = {context_.timing.snapshot_at(first_tick), 0xffffffff}}; }
 
   /// A set bit comes before each input, and a clear one ends the run.
   void write(BitWriter& out, const WireInput& input, const WireInput& previous) const;
@@ -44,7 +44,7 @@ class InputCodec {
   void release(const WireInput& input, const WireInput& previous, void* controls) const;
 
  private:
-  const Rules& rules_;
+  const MatchContext& context_;
 };
 
 }  // namespace fairshot::detail

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "description/rules.hpp"
+#include "match/context.hpp"
 
 namespace fairshot::detail {
 
 /// Who can see whom past the static world.
 class SightLines {
  public:
-  explicit SightLines(const Rules& rules);
+  explicit SightLines(const MatchContext& context);
 
   /// Where an entity looks from, and the first of it to show over a wall: the centre of its highest part.
-  Vec3d eye(const TypeRules& type, Tick tick, const void* state);
-  bool is_clear(Vec3d from, Vec3d to) const { return rules_.game.cast_world(from, to) >= 1; }
+  Vec3d eye(const TypeInfo& type, Tick tick, const void* state);
+  bool is_clear(Vec3d from, Vec3d to) const { return context_.game.cast_world(from, to) >= 1; }
 
  private:
-  const Rules& rules_;
+  const MatchContext& context_;
   Vector<Part> parts_;
 };
 

@@ -1,7 +1,7 @@
 #include "fairshot/server.hpp"
 
+#include "server/replication/snapshot_writer.hpp"
 #include "server/simulation.hpp"
-#include "server/snapshot_writer.hpp"
 
 namespace fairshot {
 
@@ -21,12 +21,12 @@ class Server::Impl {
  public:
   Impl(Game& game, const ServerConfig& config)
       : hooks(config.hooks),
-        rules(game, config.settings, config.seed, hooks.memory),
-        game_fingerprint(fingerprint(rules.description)),
+        context(game, config.settings, config.seed, hooks.memory),
+        game_fingerprint(fingerprint(context.description)),
         seat_storage(hooks.memory),
         seats(hooks.memory),
-        simulation(rules, game, config.first_tick, seats),
-        snapshots(rules, game, simulation),
+        simulation(context, game, config.first_tick, seats),
+        snapshots(context, game, simulation),
         packet_bytes(hooks.memory),
         outgoing(hooks.memory),
         message_bytes(hooks.memory),
@@ -37,14 +37,14 @@ class Server::Impl {
 
   void open_seat(ClientId client) {
     if (seats[client] != nullptr) simulation.adopt_rounds(*seats[client]);
-    seats[client] = &seat_storage[client].emplace(rules, hooks, client, ++epochs, simulation.tick());
+    seats[client] = &seat_storage[client].emplace(context, hooks, client, ++epochs, simulation.tick());
   }
 
   /// Tick `t` is due when this reaches `t`.
   double clock(double now_s) const {
-    return static_cast<double>(anchor_tick) + (now_s - *anchor_s) * rules.timing.tick_hz;
+    return static_cast<double>(anchor_tick) + (now_s - *anchor_s) * context.timing.tick_hz;
   }
-  double due_s(Tick tick) const { return *anchor_s + static_cast<double>(tick - anchor_tick) / rules.timing.tick_hz; }
+  double due_s(Tick tick) const { return *anchor_s + static_cast<double>(tick - anchor_tick) / context.timing.tick_hz; }
 
   double behind_s(double now_s) const { return now_s - due_s(simulation.tick() + 1); }
 
@@ -62,7 +62,7 @@ class Server::Impl {
       }
       if (hooks.log) hooks.log("the server could not catch up, and gave that time up");
       for (Seat* seat : seats) {
-        if (seat != nullptr) seat->inbox.excuse_lead(last_behind_s * rules.timing.tick_hz);
+        if (seat != nullptr) seat->inbox.excuse_lead(last_behind_s * context.timing.tick_hz);
       }
     }
     anchor_s = now_s;
@@ -79,11 +79,11 @@ class Server::Impl {
     keep_time(now_s);
     int ticks = 0;
     // The nanosecond forgives a caller who works out the same time with other rounding.
-    for (; behind_s(now_s) >= -1e-9 && ticks <= rules.timing.tick_hz * max_update_s; ++ticks) {
+    for (; behind_s(now_s) >= -1e-9 && ticks <= context.timing.tick_hz * max_update_s; ++ticks) {
       const bool is_news = behind_s(now_s) <= max_update_s;
       simulation.run_tick();
-      const SnapshotNumber number = rules.timing.snapshot_at(simulation.tick());
-      if (is_news && rules.timing.tick_of(number) == simulation.tick()) send_snapshots(number);
+      const SnapshotNumber number = context.timing.snapshot_at(simulation.tick());
+      if (is_news && context.timing.tick_of(number) == simulation.tick()) send_snapshots(number);
     }
     // Only now has the buffer stopped moving.
     std::size_t offset = 0;
@@ -95,7 +95,7 @@ class Server::Impl {
   }
 
   Hooks hooks;
-  Rules rules;
+  MatchContext context;
   std::uint64_t game_fingerprint;
   std::pmr::deque<std::optional<Seat>> seat_storage;
   Vector<Seat*> seats;
@@ -161,9 +161,9 @@ class Server::Impl {
   WelcomePacket welcome_for(const Seat& seat) const {
     return {.epoch = seat.epoch,
             .fingerprint = game_fingerprint,
-            .seed = rules.seed,
+            .seed = context.seed,
             .client = seat.id,
-            .settings = rules.settings};
+            .settings = context.settings};
   }
 
   SnapshotPacket snapshot_for(Seat& seat, SnapshotNumber number) {
@@ -247,7 +247,7 @@ std::span<const SettledInput> Server::settled_inputs() const { return impl_->sim
 std::span<const Clamp> Server::clamps() const { return impl_->simulation.output().clamps; }
 World& Server::world() { return impl_->simulation; }
 Tick Server::tick() const { return impl_->simulation.tick(); }
-const Settings& Server::settings() const { return impl_->rules.settings; }
+const Settings& Server::settings() const { return impl_->context.settings; }
 
 Tick Server::final_tick() const {
   // The newest tick can still be edited through `world()`.

@@ -2,20 +2,20 @@
 
 namespace fairshot::detail {
 
-Simulation::Simulation(const Rules& rules, Game& game, Tick first_tick, const Vector<Seat*>& seats)
-    : EntityStore(rules, first_tick),
-      rules_(rules),
+Simulation::Simulation(const MatchContext& context, Game& game, Tick first_tick, const Vector<Seat*>& seats)
+    : EntityStore(context, first_tick),
+      context_(context),
       game_(game),
       seats_(seats),
-      output_(rules.memory),
-      items_(rules.memory),
-      new_rounds_(rules.memory),
-      new_effects_(rules.memory),
-      unowned_rounds_(rules),
-      adopted_rounds_(rules.memory),
-      no_input_(rules),
-      judged_(rules, *this, &output_.clamps),
-      queried_(rules, *this, nullptr) {}
+      output_(context.memory),
+      items_(context.memory),
+      new_rounds_(context.memory),
+      new_effects_(context.memory),
+      unowned_rounds_(context),
+      adopted_rounds_(context.memory),
+      no_input_(context),
+      judged_(context, *this, &output_.clamps),
+      queried_(context, *this, nullptr) {}
 
 void Simulation::run_tick() {
   list_owned();
@@ -40,7 +40,7 @@ void Simulation::list_owned() {
 
 // Rewind plus extra physics: from the first input that came late, the client's entities run again up to the present.
 void Simulation::settle_inputs(Seat& seat) {
-  InputInbox& inbox = seat.inbox;
+  InputQueue& inbox = seat.inbox;
   const Tick next = tick() + 1;
   seat.world_input.guess();
   const Tick settled_before = inbox.settled_tick();
@@ -70,7 +70,7 @@ void Simulation::settle_inputs(Seat& seat) {
 }
 
 void Simulation::replay_owned(Seat& seat, Tick tick) {
-  KeyedStep step(rules_, tick, Reason::replay, new_rounds_, new_effects_);
+  KeyedStep step(context_, tick, Reason::replay, new_rounds_, new_effects_);
   for (Entity* entity : seat.owned) {
     if (entity->owned_since < tick) replay(*entity, step, seat.inbox.controls().item(entity->id, nullptr));
   }
@@ -78,8 +78,8 @@ void Simulation::replay_owned(Seat& seat, Tick tick) {
 }
 
 void Simulation::step_live() {
-  KeyedStep step(rules_, tick(), Reason::live, new_rounds_, new_effects_);
-  for (const TypeRules& type : rules_.types) {
+  KeyedStep step(context_, tick(), Reason::live, new_rounds_, new_effects_);
+  for (const TypeInfo& type : context_.types) {
     items_.clear();
     for (Entity* entity : slots()) {
       if (!entity->live || entity->type != &type) continue;
@@ -105,7 +105,7 @@ void Simulation::publish_steps() {
     round.client = owner != nullptr ? owner->id : no_client;
     (owner != nullptr ? owner->arsenal : unowned_rounds_).queue(round);
     output_.fired.push_back(round);
-    if (rules_.description.rounds[round.kind].announced) {
+    if (context_.description.rounds[round.kind].announced) {
       broadcast(shooter->id, round, round.client);
     } else {
       ++shooter->rounds_fired;
@@ -118,7 +118,7 @@ void Simulation::publish_steps() {
 
 // A client that holds its inputs back can choose them after it has heard of its death.
 bool Simulation::comes_too_late(const Seat& seat, const Key& round) const {
-  const Tick died_by = tick() - 1 - rules_.timing.ticks(on_time_slack_ms);
+  const Tick died_by = tick() - 1 - context_.timing.ticks(on_time_slack_ms);
   return seat.inbox.forfeits(tick() - round.tick) || died_between(round.entity, round.tick, died_by);
 }
 
@@ -171,11 +171,11 @@ void Simulation::adopt_rounds(Seat& seat) {
 
 void Simulation::hit(const Hit& hit, const void* judged_state) {
   if (!has_lived_since(hit.target, hit.tick)) return judged_.note_clamp(hit.target, Clamp::Cause::dead);
-  if (!rules_.settings.kill_trades && !has_lived_since(hit.round.entity, hit.tick)) return;
+  if (!context_.settings.kill_trades && !has_lived_since(hit.round.entity, hit.tick)) return;
   const ClientId victim = live_entity(hit.target)->owner;
   // The judged state may be the live one, which the game is about to change.
   AnyState judged;
-  const TypeRules& type = *live_entity(hit.target)->type;
+  const TypeInfo& type = *live_entity(hit.target)->type;
   type.copy(&judged, judged_state);
   Hit& awarded = output_.hits.emplace_back(hit);
   awarded.client = judged_client_;

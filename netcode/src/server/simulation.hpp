@@ -2,8 +2,8 @@
 
 #include <list>
 
-#include "inputs/keyed_step.hpp"
-#include "server/judged_scene.hpp"
+#include "match/keyed_step.hpp"
+#include "server/judge/compensated_scene.hpp"
 
 namespace fairshot::detail {
 
@@ -23,7 +23,7 @@ struct TickOutput {
 class Simulation final : public EntityStore, private ImpactListener {
  public:
   /// `seats` has a null for each seat that is free.
-  Simulation(const Rules& rules, Game& game, Tick first_tick, const Vector<Seat*>& seats);
+  Simulation(const MatchContext& context, Game& game, Tick first_tick, const Vector<Seat*>& seats);
 
   void run_tick();
   /// Brings each seat's `owned` up to date.
@@ -42,7 +42,7 @@ class Simulation final : public EntityStore, private ImpactListener {
 
  private:
   struct AdoptedRounds {
-    Arsenal arsenal;
+    ProjectileSystem arsenal;
     Tick judged_tick;
   };
 
@@ -56,7 +56,7 @@ class Simulation final : public EntityStore, private ImpactListener {
   void hit(const Hit& hit, const void* judged_state) override;
   void stopped(const Key& round, RoundKindId kind, Vec3d point) override;
 
-  const Rules& rules_;
+  const MatchContext& context_;
   Game& game_;
   const Vector<Seat*>& seats_;
   TickOutput output_;
@@ -64,10 +64,10 @@ class Simulation final : public EntityStore, private ImpactListener {
   Vector<FiredRound> new_rounds_;
   Vector<KeyedEffect> new_effects_;
   std::uint8_t world_effects_ = 0;
-  Arsenal unowned_rounds_;
+  ProjectileSystem unowned_rounds_;
   std::pmr::list<AdoptedRounds> adopted_rounds_;
-  Controls no_input_;
-  JudgedScene judged_, queried_;
+  InputState no_input_;
+  CompensatedScene judged_, queried_;
   ClientId judged_client_ = no_client;
 };
 

@@ -1,7 +1,7 @@
 // What both sides keep about the entity records of snapshots.
 #pragma once
 
-#include "snapshots/window.hpp"
+#include "support/sequence_window.hpp"
 #include "wire/bits.hpp"
 
 namespace fairshot::detail {
@@ -51,7 +51,7 @@ class RecordHeads {
     if (code == escape && head.kind == RecordKind::delta) return false;
     if (head.kind == RecordKind::delta) {
       const std::int64_t age = youngest_age_ + (std::int64_t{code < escape ? code : code - 1} << age_shift_);
-      if (age == 0 || age >= Window::size) in.fail();
+      if (age == 0 || age >= SequenceWindow::size) in.fail();
       head.baseline_age = static_cast<int>(age);
     }
     if (slot > UINT16_MAX) in.fail();
@@ -75,9 +75,9 @@ class RecordHeads {
 };
 
 /// The snapshots to one client that had a record of one entity.
-struct Mentions {
-  Window all;
-  Window stateless;  ///< Those whose record was `gone` or `owned`, and so nothing to draw from or code against.
+struct RecordLog {
+  SequenceWindow all;
+  SequenceWindow stateless;  ///< Those whose record was `gone` or `owned`, and so nothing to draw from or code against.
 
   void add(std::int64_t number, RecordKind kind) {
     all.add(number);

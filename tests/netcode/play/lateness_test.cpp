@@ -1,4 +1,4 @@
-#include "server/lateness.hpp"
+#include "server/connection/lateness.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
-// What becomes of a change by the server's rules, when a late input replays the step before it.
+// What becomes of a change by the server's context, when a late input replays the step before it.
 #include <gtest/gtest.h>
 
-#include "description/exact_fields.hpp"
+#include "description/edit_merger.hpp"
 
 namespace fairshot::detail {
 namespace {
@@ -11,7 +11,8 @@ struct Shielded {
 };
 
 float shield_after_replay(float before, float edited, float replayed) {
-  carry_edit(record<Shielded>({field("shield", &Shielded::shield).range(0, 100)}), &before, &edited, &replayed);
+  const Record shielded = record<Shielded>({field("shield", &Shielded::shield).range(0, 100)});
+  EditMerger(shielded).repeat(EditKind::relative, &before, &edited, &replayed);
   return replayed;
 }
 

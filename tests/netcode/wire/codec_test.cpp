@@ -65,16 +65,16 @@ TEST(Bits, AnyValuesComeBack) {
   }
 }
 
-TEST(Window, AgreesWithASet) {
+TEST(SequenceWindow, AgreesWithASet) {
   Random random({2});
-  Window window, filter;
+  SequenceWindow window, filter;
   std::set<std::int64_t> members, filtered;
   for (std::int64_t now = 200; now < 4000; now += random.chance(0.02) ? random.below(150) : 1) {
     for (auto [bits, set] : {std::pair{&window, &members}, std::pair{&filter, &filtered}}) {
       const std::int64_t number = now - random.below(random.chance(0.1) ? 140 : 5);
       bits->add(number);
       set->insert(number);
-      set->erase(set->begin(), set->upper_bound(*set->rbegin() - Window::size));
+      set->erase(set->begin(), set->upper_bound(*set->rbegin() - SequenceWindow::size));
     }
     const std::int64_t probe = now - random.below(140);
     ASSERT_EQ(window.contains(probe), members.contains(probe));
@@ -84,7 +84,7 @@ TEST(Window, AgreesWithASet) {
     if (before >= 0) {
       ASSERT_EQ(window.first_after(before), after == members.end() ? -1 : *after);
     }
-    const bool allowed = filtered.contains(probe) || probe <= filter.newest() - Window::size;
+    const bool allowed = filtered.contains(probe) || probe <= filter.newest() - SequenceWindow::size;
     ASSERT_EQ(window.within(filter).contains(probe), members.contains(probe) && allowed);
   }
 }
@@ -207,8 +207,8 @@ TEST(RecordHeads, AnyListComesBack) {
 
 TEST(InputCodec, AnyRunOfViewsAndControlsComesBack) {
   const testing::ShootingRange game;
-  const Rules rules(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
-  const InputCodec codec(rules);
+  const MatchContext context(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
+  const InputCodec codec(context);
   Random random({3});
   std::vector<WireInput> inputs = {codec.start(10'000)};
   std::vector<std::byte> buffer(100'000);
@@ -218,7 +218,7 @@ TEST(InputCodec, AnyRunOfViewsAndControlsComesBack) {
     next.view = {next.view.newest + random.below(50) - 10,
                  static_cast<std::uint32_t>(random.next()) >> random.below(32) | 1,
                  static_cast<Lane>(random.below(2000))};
-    next.lanes[random.below(rules.input.lane_count())] = static_cast<Lane>(random.next());
+    next.lanes[random.below(context.input.lane_count())] = static_cast<Lane>(random.next());
     codec.write(out, next, inputs.back());
     inputs.push_back(next);
   }

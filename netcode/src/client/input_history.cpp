@@ -1,0 +1,72 @@
+#include "client/input_history.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+/// The newest input arrives about this early, so inputs this much older than the late window can still be in time.
+constexpr double usual_margin_ms = 50;
+
+}  // namespace
+
+InputHistory::InputHistory(const MatchContext& context)
+    : context_(context), codec_(context), sampled_(context), made_(context.memory, 2 * context.timing.history) {}
+
+void InputHistory::sample(const void* controls, float seen_fraction) {
+  if (sampled_.has_press()) {
+    // The aim at the moment of a press is the one that the player meant, so later frames add only their presses.
+    sampled_.add_presses(controls);
+    return;
+  }
+  sampled_.accumulate(controls);
+  if (sampled_.has_press()) {
+    latest_.press_fraction =
+        std::min(static_cast<Lane>(std::lround(seen_fraction * press_fraction_steps)), press_fraction_steps - 1);
+  }
+}
+
+void InputHistory::commit(Tick tick, const ViewClaim& view) {
+  if (tick != newest_ + 1) run_start_ = tick;
+  newest_ = tick;
+  Made& made = made_[tick];
+  made.tick = tick;
+  made.copies = 0;
+  made.previous = latest_;
+  latest_.view = view;
+  codec_.capture(sampled_.data(), latest_);
+  made.input = latest_;
+  sampled_.guess();
+}
+
+void InputHistory::recall(Tick tick, InputState& controls) const {
+  const Made& made = made_[tick];
+  made.tick == tick ? controls.set(codec_, made.input, made.previous) : controls.guess();
+}
+
+void InputHistory::write(InputPacket& packet, std::uint32_t checksum) {
+  const Settings& settings = context_.settings;
+  const Tick oldest_useful =
+      newest_ - context_.timing.late_window - context_.timing.ticks(usual_margin_ms + settings.input_margin_ms);
+  Tick first = std::max({run_start_, acknowledged_ + 1, oldest_useful});
+  while (first <= newest_ && settings.input_copies > 0 && made_[first].copies >= settings.input_copies) ++first;
+  if (first > newest_) return;
+
+  const std::size_t max_bits = 8 * (max_payload_bytes - packet.reliable.records.size()) - 1;
+  BitWriter out(buffer_.data());
+  const WireInput start = codec_.start(first);
+  // Oldest first: if not all fit, the server still gets a run with no gap.
+  for (Tick tick = first; tick <= newest_; ++tick) {
+    const BitWriter before = out;
+    codec_.write(out, made_[tick].input, tick == first ? start : made_[tick - 1].input);
+    if (out.bit_count() > max_bits) {
+      out = before;
+      break;
+    }
+    ++made_[tick].copies;
+    if (tick == newest_) packet.checksum = checksum;
+  }
+  out.flag(false);
+  packet.first_tick = first;
+  packet.inputs = out.finish();
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "inputs/input_state.hpp"
+#include "wire/packets.hpp"
+
+namespace fairshot::detail {
+
+/// A client's recent inputs: to send until they are acknowledged, and to replay after a correction.
+class InputHistory {
+ public:
+  explicit InputHistory(const MatchContext& context);
+
+  /// The player's input in one frame, with the fraction of the frame that was on screen.
+  void sample(const void* controls, float seen_fraction);
+  /// Makes what was sampled the input of `tick`.
+  void commit(Tick tick, const ViewClaim& view);
+  /// Sets `controls` as the server will have them at `tick`: its input, or a guess if it had none.
+  void recall(Tick tick, InputState& controls) const;
+
+  void acknowledge(Tick newest) { acknowledged_ = std::max(acknowledged_, newest); }
+  /// Fills in the inputs that are still worth sending. Valid until the next call. `checksum` is that of the
+  /// predictions after the newest.
+  void write(InputPacket& packet, std::uint32_t checksum);
+
+ private:
+  struct Made {
+    Tick tick = -1;
+    int copies = 0;
+    WireInput input;
+    WireInput previous;  ///< Its presses are the difference.
+  };
+
+  const MatchContext& context_;
+  InputCodec codec_;
+  InputState sampled_;
+  WireInput latest_;
+  Ring<Made> made_;
+  Tick newest_ = -1, run_start_ = 0, acknowledged_ = -1;
+  std::array<std::byte, 2 * max_packet_bytes> buffer_{};
+};
+
+}  // namespace fairshot::detail

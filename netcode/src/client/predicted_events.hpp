@@ -1,0 +1,36 @@
+#pragma once
+
+#include "judging/projectile_system.hpp"
+#include "wire/events.hpp"
+
+namespace fairshot::detail {
+
+/// Matches what a client predicted with what the server reports, so that each hit and effect is shown once.
+class PredictedEvents {
+ public:
+  explicit PredictedEvents(Memory memory)
+      : hits(with_room<HitEvent>(128, memory)),
+        effects(with_room<EffectEvent>(32, memory)),
+        open_hits_(with_room<OpenHit>(256, memory)),
+        open_effects_(with_room<EffectEvent>(32, memory)) {}
+
+  void predict(const Hit& hit);
+  void predict(const KeyedEffect& effect);
+  void confirm(HitEvent hit);
+  void confirm(const KeyedEffect& effect);
+  /// The server has reported all that happened through `tick`.
+  void cancel_through(Tick tick);
+
+  Vector<HitEvent> hits;
+  Vector<EffectEvent> effects;
+
+ private:
+  struct OpenHit {
+    Tick tick;
+    HitEvent event;
+  };
+  Vector<OpenHit> open_hits_;  ///< Oldest first.
+  Vector<EffectEvent> open_effects_;
+};
+
+}  // namespace fairshot::detail

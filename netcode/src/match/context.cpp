@@ -1,0 +1,55 @@
+#include "match/context.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+int max_delay_of(const EntityType& type, const Settings& settings, const Timing& timing) {
+  if (settings.policy == Policy::extrapolate) return 0;
+  if (settings.policy != Policy::reconstruct) return timing.max_view_delay;
+  const double delay_ms = settings.view_delay_ms >= 0 ? settings.view_delay_ms : type.view_delay_ms;
+  return timing.ticks(delay_ms * subticks);
+}
+
+int lead_of(const EntityType& type, const Settings& settings, const Timing& timing) {
+  if (settings.policy != Policy::reconstruct) return 0;
+  return timing.ticks((settings.view_lead_ms >= 0 ? settings.view_lead_ms : type.view_lead_ms) * subticks);
+}
+
+}  // namespace
+
+TypeInfo::TypeInfo(TypeId type_id, const EntityType& described, const Settings& settings, const Timing& timing)
+    : id(type_id),
+      type(described),
+      state_bytes(described.initial_state.size()),
+      roles(described),
+      quantiser(described),
+      interpolator(described),
+      exact(described),
+      edits(described),
+      codec(quantiser, timing.tick_hz),
+      radius_m(described.articulated_radius_m),
+      view_bound_m(settings.view_bound_m >= 0 ? static_cast<float>(settings.view_bound_m) : described.view_bound_m),
+      max_delay(max_delay_of(described, settings, timing)),
+      lead(max_delay > 0 ? lead_of(described, settings, timing) : 0) {
+  for (const Part& part : type.hull) {
+    radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
+    centre += part.centre / static_cast<float>(type.hull.size());
+  }
+}
+
+MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint64_t match_seed, Memory resource)
+    : game(played),
+      description(played.description()),
+      settings(chosen),
+      timing(chosen),
+      seed(match_seed),
+      memory(resource),
+      input(description.input) {
+  types.reserve(description.types.size());
+  for (const EntityType& type : description.types) {
+    types.emplace_back(static_cast<TypeId>(types.size()), type, settings, timing);
+    has_delayed_views |= types.back().max_delay > 0;
+  }
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,76 @@
+// A game's description and the match's settings, worked out once into what the hot paths need.
+#pragma once
+
+#include "description/edit_merger.hpp"
+#include "description/exact_fields.hpp"
+#include "description/interpolator.hpp"
+#include "description/timing.hpp"
+#include "fairshot/game.hpp"
+#include "snapshots/state_codec.hpp"
+#include "support/storage.hpp"
+
+namespace fairshot::detail {
+
+inline constexpr std::size_t max_state_bytes = 4096;
+
+/// Room for any type's state, on the stack.
+struct alignas(8) AnyState {
+  std::array<std::byte, max_state_bytes> bytes;
+};
+
+struct TypeInfo {
+  TypeInfo(TypeId type_id, const EntityType& described, const Settings& settings, const Timing& timing);
+
+  void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes); }
+  void* reset(void* state) const { return copy(state, type.initial_state.data()); }
+
+  TypeId id;
+  const EntityType& type;
+  std::size_t state_bytes;
+  RoleReader roles;
+  Quantiser quantiser;
+  Interpolator interpolator;
+  ExactFields exact;
+  EditMerger edits;
+  StateCodec codec;
+  float radius_m = 0;  ///< Of a sphere about the position that holds the hull.
+  float view_bound_m;
+  int max_delay, lead;  ///< Of its view, in subticks.
+  Vec3f centre;         ///< The mean of its parts' centres at rest.
+};
+
+struct MatchContext {
+  MatchContext(const Game& played, const Settings& chosen, std::uint64_t match_seed, Memory resource);
+  MatchContext(const MatchContext&) = delete;
+  MatchContext& operator=(const MatchContext&) = delete;
+
+  Moment moment(Tick tick, Reason reason) const { return {tick, timing.dt_s, reason}; }
+  /// Whether each entity of the type is drawn with a delay of its own.
+  bool chooses_delay(const TypeInfo& type) const {
+    return type.max_delay > 0 && settings.policy == Policy::reconstruct;
+  }
+
+  const Game& game;
+  const Description& description;
+  Settings settings;
+  Timing timing;
+  std::uint64_t seed;
+  Memory memory;
+  Quantiser input;
+  std::vector<TypeInfo> types;
+  bool has_delayed_views = false;
+};
+
+/// A step whose rounds and effects are dropped: an extrapolation, or a client's replay.
+class QuietStep : public Step {
+ public:
+  QuietStep(const MatchContext& context, Tick at, Reason why) {
+    static_cast<Moment&>(*this) = context.moment(at, why);
+    seed = context.seed;
+  }
+  virtual ~QuietStep() = default;
+  void fire(const StepItem& /*shooter*/, const Shot& /*shot*/) override {}
+  void emit(const StepItem& /*source*/, const Effect& /*effect*/) override {}
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,35 @@
+#include "server/connection/round_trips.hpp"
+
+namespace fairshot::detail {
+
+void RoundTrips::add(double round_trip, double held_ticks, double now) {
+  const Tick second = static_cast<Tick>(now) / timing_.tick_hz;
+  recent_.add(second, round_trip);
+  // It creeps up by a millisecond a second or so, to forget a route that is gone.
+  fastest_ = std::min(fastest_ + timing_.tick_hz * 30e-6, round_trip);
+
+  // A snapshot waits half a tick on average to be applied. A client that catches up after a hitch dates it too early.
+  const double unheld = round_trip - held_ticks;
+  if (unheld < -1) return;
+  const double sample = std::max(0.0, unheld - 0.5);
+  average_.add(sample);
+  recent_means_.add(second, average_.mean());
+
+  constexpr std::uint64_t first_samples = 16;
+  const bool is_new_route = std::abs(average_.mean() - usual_) > 2 + average_.deviation();
+  const double step = (is_new_route ? 10 : 1) * timing_.ticks_per_snapshot() / timing_.tick_hz;
+  usual_ = ++count_ <= first_samples ? average_.mean() : std::clamp(sample, usual_ - step, usual_ + step);
+}
+
+bool RoundTrips::is_queueing() const {
+  constexpr double standing_queue_ms = 40;
+  return average_.mean() > fastest_ + timing_.ticks(standing_queue_ms) + 2 * average_.deviation();
+}
+
+// Over a round trip of seconds, the growth is forgotten here before the client has heard of it.
+bool RoundTrips::explain(double late_ticks) const {
+  return recent_means_.greatest() - recent_means_.least() >= late_ticks / 2 ||
+         recent_means_.greatest() >= 2 * timing_.tick_hz;
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "server/replication/prioritiser.hpp"
+
+namespace fairshot::detail {
+
+/// Chooses and codes the entity records of each client's snapshot.
+class SnapshotWriter {
+ public:
+  SnapshotWriter(const MatchContext& context, Game& game, EntityStore& store);
+
+  /// Quantises the live world, once for all clients.
+  void capture(SnapshotNumber number, std::span<Seat* const> seats);
+  /// At least one record is written if there is room for it under `max_bytes`. Valid until the next call.
+  Bytes write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
+
+ private:
+  /// A coded state. Clients with the same baseline share it.
+  struct Coded {
+    SnapshotNumber number = -1;
+    std::uint32_t offset = 0, bit_count = 0;
+  };
+  struct Choice {
+    RecordHead head;
+    std::uint32_t offset = 0, bit_count = 0;
+  };
+  /// What the heads of the chosen deltas have in common.
+  struct Ages {
+    int youngest = 0;  ///< 0 without any.
+    bool even = true;
+  };
+
+  /// Of the state that its owner is sent.
+  Tick confirmed_tick(const Seat& seat, const Entity& entity) const;
+  bool predicts_well(const Seat& seat) const;
+  Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
+  RecordHead with_baseline(const Seat& seat, RecordHead head) const;
+  void code_state(Choice& choice);
+  /// Returns how many records fit. What is in `out` is whole only if all do.
+  std::size_t write_chosen(const Seat& seat, Ages ages, std::size_t max_bytes, BitWriter& out) const;
+  void write_body(const Seat& seat, const Choice& choice, BitWriter& out) const;
+  void note_sent(Seat& seat, const RecordHead& head) const;
+
+  const MatchContext& context_;
+  EntityStore& store_;
+  Prioritiser priorities_;
+  SnapshotNumber number_ = -1;
+  Vector<Coded> coded_;  ///< By the age of the baseline, 0 for none, and then by slot.
+  Vector<std::byte> coded_bytes_;
+  std::size_t coded_size_ = 0;
+  Vector<Choice> choices_;        ///< By slot.
+  Vector<std::uint16_t> chosen_;  ///< Slots, most pressing first.
+  std::size_t chosen_count_ = 0;
+  Vector<std::uint64_t> chosen_bits_;  ///< The same, as a bit for each slot.
+  std::array<std::byte, 2 * max_packet_bytes> buffer_{};
+};
+
+}  // namespace fairshot::detail

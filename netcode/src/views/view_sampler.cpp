@@ -1,0 +1,193 @@
+#include "views/view_sampler.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+using Scope = Interpolator::Scope;
+
+/// A delayed entity trails its true position by about this share of its view bound, at most.
+constexpr double trailing_share = 0.45;
+/// A longer link makes a view both older and rougher, so each millisecond of it takes more than one of delay to make up
+/// for. docs/fairness.md has the matches that this was fitted to.
+constexpr double delay_gain = 1.5;
+constexpr float least_fade_ticks = 2;
+
+/// The snapshots on either side of a drawn time.
+struct Bracket {
+  SnapshotNumber before = -1, after = -1;
+  std::optional<SnapshotHistory::Header> header;  ///< Of `before`, if it has a state that is still kept.
+
+  bool same_snapshots(const Bracket& other) const { return before == other.before && after == other.after; }
+};
+
+class Sampler {
+ public:
+  Sampler(const MatchContext& context, SnapshotHistory& snapshots, const RecordLog& records)
+      : context_(context), timing_(context.timing), snapshots_(snapshots), type_(snapshots.type()), records_(records) {}
+
+  /// In subticks, for a client that has `applied` those snapshots.
+  std::int64_t drawn_time(const View& view, const SequenceWindow& applied) {
+    return view.tick * subticks -
+           (context_.chooses_delay(type_) ? chosen_delay(view, applied) : std::min(view.delay, type_.max_delay));
+  }
+
+  Bracket bracket(const SequenceWindow& applied, std::int64_t time) const {
+    const SequenceWindow known = records_.all.within(applied);
+    Bracket found{.before = known.last_up_to(time < 0 ? -1 : timing_.snapshot_at(time / subticks))};
+    found.header = state_header(found.before);
+    if (!found.header) return found;
+    const SnapshotNumber after = known.first_after(found.before);
+    const std::optional<SnapshotHistory::Header> later = state_header(after);
+    if (later && later->teleports == found.header->teleports) found.after = after;
+    return found;
+  }
+
+  /// Physics carries the earlier snapshot forward. With a later one, what physics misses of it is spread over the
+  /// gap, which follows a curve far more closely than a straight blend does.
+  void sample(const Bracket& bracket, std::int64_t time, void* state) {
+    const Tick start = timing_.tick_of(bracket.before);
+    const std::int64_t elapsed = bracket.after < 0 ? damped(time - start * subticks) : time - start * subticks;
+    const auto remainder = static_cast<float>(elapsed % subticks);
+    type_.copy(state, snapshots_.extrapolated(bracket.before, (elapsed + subticks - 1) / subticks));
+    if (remainder > 0) {
+      type_.interpolator.blend_from(snapshots_.extrapolated(bracket.before, elapsed / subticks), remainder / subticks,
+                                    state);
+    }
+    if (bracket.after < 0) return;
+    const Tick gap = timing_.tick_of(bracket.after) - start;
+    AnyState expected;
+    Offset missed;
+    type_.copy(&expected, snapshots_.extrapolated(bracket.before, gap));
+    type_.interpolator.difference(Scope::everything, &expected, snapshots_.extrapolated(bracket.after, 0),
+                                  missed.data());
+    type_.interpolator.nudge(Scope::everything, missed.data(),
+                             static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
+  }
+
+  /// Adds what is left of each jump that a snapshot made in the last few ticks. Each fades in a time of its own,
+  /// so no pose depends on an earlier one and any tick can be computed alone.
+  void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state, CorrectionCache* memo) {
+    const Pose sampled = type_.roles.pose(state);
+    for (int age = 1; age < timing_.fade; ++age) {
+      const Tick applied_at = tick + 1 - age;
+      Offset unkept_offset;
+      ViewCorrection unkept;
+      ViewCorrection& jump = memo != nullptr ? memo->jump(applied_at) : unkept;
+      float* offset = memo != nullptr ? memo->offset(applied_at) : unkept_offset.data();
+      if (jump.tick != applied_at) jump = find_jump(views, applied_at, offset);
+      if (jump.kind == ViewCorrection::Kind::none) continue;
+      if (jump.kind == ViewCorrection::Kind::cut || jump.teleports != teleports) break;
+      const float left = 1 - static_cast<float>(age) / jump.fade_ticks;
+      if (left > 0) type_.interpolator.nudge(Scope::correction, offset, jump.faded_share * left, state);
+    }
+    if (context_.chooses_delay(type_)) stop_at_walls(sampled, state);
+  }
+
+ private:
+  /// Past its lead, extrapolation slows down, and it never goes twice as far: by then a turn is as likely as not.
+  std::int64_t damped(std::int64_t elapsed) const {
+    const std::int64_t lead = type_.lead;
+    return lead > 0 && elapsed > lead ? lead + (elapsed - lead) * lead / elapsed : elapsed;
+  }
+
+  /// What the viewer's link needs, and more if the owner's is slower, so that neither sees the other sooner. A death is
+  /// shown at once, since rounds at it are wasted.
+  int chosen_delay(const View& view, const SequenceWindow& applied) {
+    const SnapshotNumber newest = records_.all.within(applied).last();
+    const std::optional<SnapshotHistory::Header> header = state_header(newest);
+    if (!header) return 0;
+    const void* state = snapshots_.extrapolated(newest, 0);
+    if (!type_.roles.alive(state)) return 0;
+    const auto delay_for = [](double excess, int most) { return std::clamp<double>(delay_gain * excess, 0, most); };
+    double delay =
+        type_.lead > 0 ? delay_for(view.delay - type_.lead, type_.max_delay) : std::min(view.delay, type_.max_delay);
+    if (header->owner_lag > 0) {
+      const double owners_wait = (header->owner_lag + timing_.least_buffer_ticks()) * subticks;
+      delay += delay_for(owners_wait - view.delay, 2 * type_.max_delay);
+    }
+    const double trailing_s = trailing_share * type_.view_bound_m / (length(type_.roles.velocity(state)) + 1e-6);
+    return static_cast<int>(std::min(delay, trailing_s * timing_.tick_hz * subticks));
+  }
+
+  /// The game's own step keeps a sampled pose out of the level, but knows nothing of what fades.
+  void stop_at_walls(const Pose& sampled, void* state) const {
+    Pose faded = type_.roles.pose(state);
+    if (faded.position == sampled.position) return;
+    const Vec3d centre = sampled.to_world(type_.centre), offset = faded.position - sampled.position;
+    const float free_share = context_.game.cast_world(centre, centre + offset);
+    if (free_share >= 1) return;
+    faded.position = sampled.position + offset * (0.9 * free_share);
+    type_.roles.set_pose(state, faded);
+  }
+
+  ViewCorrection find_jump(const ViewLog& views, Tick tick, float* offset) {
+    const View& view = views[tick];
+    const View& previous = views[tick - 1];
+    if (view.tick != tick || previous.tick != tick - 1) return {tick, ViewCorrection::Kind::cut};
+    if (view.applied == previous.applied) return {tick};
+    const std::int64_t old_time = drawn_time(view, previous.applied), time = drawn_time(view, view.applied);
+    const Bracket was = bracket(previous.applied, old_time);
+    const Bracket is = bracket(view.applied, time);
+    if (was.same_snapshots(is) && old_time == time) return {tick};
+    if (!was.header || !is.header) return {tick, ViewCorrection::Kind::cut};
+    AnyState old_state, new_state;
+    sample(was, old_time, &old_state);
+    sample(is, time, &new_state);
+    type_.interpolator.difference(Scope::correction, &new_state, &old_state, offset);
+    // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
+    const auto jump_m = static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
+    const float max_faded_m = type_.type.view_bound_m / 2;
+    const float speed_mps = type_.type.correction_mps;
+    auto fade_ticks = static_cast<float>(timing_.fade);
+    if (speed_mps > 0) fade_ticks = std::min(fade_ticks, std::max(jump_m / speed_mps / timing_.dt_s, least_fade_ticks));
+    return {tick, ViewCorrection::Kind::fades, was.header->teleports, jump_m > max_faded_m ? max_faded_m / jump_m : 1,
+            fade_ticks};
+  }
+
+  std::optional<SnapshotHistory::Header> state_header(SnapshotNumber number) const {
+    return number < 0 || records_.stateless.contains(number) ? std::nullopt : snapshots_.header(number);
+  }
+
+  const MatchContext& context_;
+  const Timing& timing_;
+  SnapshotHistory& snapshots_;
+  const TypeInfo& type_;
+  const RecordLog& records_;
+};
+
+}  // namespace
+
+void plan_view(const MatchContext& context, SnapshotHistory& snapshots, const RecordLog& records, const ViewLog& views,
+               Tick tick, ExtrapolationBatch& batch) {
+  const Sampler sampler(context, snapshots, records);
+  const Bracket is = sampler.bracket(views[tick].applied, tick * subticks);
+  if (!is.header) return;
+  if (const View& previous = views[tick - 1]; previous.tick == tick - 1 && previous.applied != views[tick].applied) {
+    // The jump is measured from the snapshot that the new one replaces.
+    const Bracket was = sampler.bracket(previous.applied, tick * subticks);
+    if (was.header && was.before != is.before) batch.add(snapshots, was.before, tick);
+  }
+  batch.add(snapshots, is.before, tick);
+}
+
+ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, const RecordLog& records,
+                       const ViewLog& views, Tick tick, void* state, CorrectionCache* memo) {
+  const View& view = views[tick];
+  if (view.tick != tick) return {};
+  Sampler sampler(context, snapshots, records);
+  const std::int64_t time = sampler.drawn_time(view, view.applied);
+  const Bracket bracket = sampler.bracket(view.applied, time);
+  if (!bracket.header) {
+    const bool had_state = bracket.before >= 0 && !records.stateless.contains(bracket.before);
+    return {.status = had_state ? ViewSample::Status::forgotten : ViewSample::Status::absent};
+  }
+  sampler.sample(bracket, time, state);
+  sampler.add_fading_jumps(views, tick, bracket.header->teleports, state, memo);
+  return {.status = ViewSample::Status::drawn,
+          .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
+          .owner = static_cast<ClientId>(bracket.header->owner),
+          .age = (time + subticks - 1) / subticks - context.timing.tick_of(bracket.before),
+          .interpolated = bracket.after >= 0};
+}
+
+}  // namespace fairshot::detail
