@@ -1,11 +1,16 @@
 # The compiler settings of our own targets. None of them reaches a program that links Fairshot.
 function(fairshot_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
   if(NOT MSVC)
     # Without contraction, scalar code and every vector instruction set round alike.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
       -ffp-contract=off -fno-math-errno -fno-semantic-interposition $<$<BOOL:${FAIRSHOT_WERROR}>:-Werror>)
+    # Objects do not depend on where the checkout is, so checkouts can share a compiler cache.
+    target_compile_options(${target} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   endif()
   if(WIN32)
     # ENet includes windows.h, whose macros would replace std::min and std::max.
@@ -13,36 +18,43 @@ function(fairshot_configure target)
   endif()
 endfunction()
 
-# Every source below the given folders, so that adding a file needs no edit here.
+# For a target that does no hot work. -O1 compiles faster than a release's own level.
+function(fairshot_optimise_lightly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
+# Every source below the given folders, so that adding a file needs no edit here. The sources of one folder are compiled
+# as one unit, which parses their headers and instantiates their templates once.
 function(fairshot_sources result)
   list(TRANSFORM ARGN APPEND "/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-  # Highway includes a *_simd.cpp file once for each instruction set, so it must be compiled alone.
-  set(simd ${sources})
-  list(FILTER simd INCLUDE REGEX "_simd\\.cpp$")
-  set_source_files_properties(${simd} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  foreach(source IN LISTS sources)
+    # Highway includes a *_simd.cpp file once for each instruction set, so it must be compiled alone.
+    if(NOT source MATCHES "_simd\\.cpp$")
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# A module above netcode. Its headers are included as "<module>/...", through a folder that shows no other module, so
-# that a dependency which is not declared fails to compile.
+# A module above netcode. Its folder is its include root, which only the targets that link it see, so a dependency that
+# is not declared fails to compile. For that, no two modules may have a top-level folder of the same name.
 function(fairshot_module name)
   fairshot_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-  list(FILTER sources EXCLUDE REGEX "/harness/cli/")
-  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${include_root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
   add_library(fairshot_${name} STATIC ${sources})
   add_library(fairshot::${name} ALIAS fairshot_${name})
-  target_include_directories(fairshot_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
+  target_include_directories(fairshot_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   fairshot_configure(fairshot_${name})
   fairshot_exportable(${name})
 endfunction()
 
-# Sources above netcode that include Cap'n Proto. See capnp_clang.hpp.
-function(fairshot_capnp_sources)
+# For a target that includes Cap'n Proto. See capnp_clang.hpp.
+function(fairshot_mend_capnp target scope)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CapnProto_VERSION VERSION_LESS 0.10)
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS
-      -include ${PROJECT_SOURCE_DIR}/netcode/src/wire/capnp_clang.hpp)
+    target_compile_options(${target} ${scope} "SHELL:-include \"${PROJECT_SOURCE_DIR}/netcode/src/wire/capnp_clang.hpp\"")
   endif()
 endfunction()

@@ -10,23 +10,25 @@ find_library(csv_library csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/plugin.cmake)
 fairshot_module(harness)
-target_link_libraries(fairshot_harness PUBLIC fairshot::netcode
+target_link_libraries(fairshot_harness PUBLIC fairshot::netcode fairshot::testing
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tomlplusplus::tomlplusplus
           PkgConfig::xxhash PkgConfig::re2 ZLIB::ZLIB ${csv_library})
 target_link_libraries(fairshot_harness PUBLIC fairshot::plugin PRIVATE ${CMAKE_DL_LIBS})
-set_property(SOURCE results/build_identity.cpp PROPERTY COMPILE_DEFINITIONS FAIRSHOT_VERSION="${PROJECT_VERSION}"
+set_property(SOURCE compare/results/build_identity.cpp PROPERTY COMPILE_DEFINITIONS
+  FAIRSHOT_VERSION="${PROJECT_VERSION}"
   FAIRSHOT_TOOLCHAIN="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
 
 # Recordings. Sources include their schema as "generated/recording.capnp.h".
 find_package(CapnProto CONFIG REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/recording)
-set(CAPNPC_OUTPUT_DIR ${PROJECT_BINARY_DIR}/include/harness/generated)
+set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/play/recording)
+set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/include/generated)
 file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
-capnp_generate_cpp(recording_source recording_header recording/recording.capnp)
+capnp_generate_cpp(recording_source recording_header play/recording/recording.capnp)
 add_custom_target(fairshot_recording_schema DEPENDS ${recording_header})
 add_dependencies(fairshot_schemas fairshot_recording_schema)
 add_dependencies(fairshot_harness fairshot_recording_schema)
 target_sources(fairshot_harness PRIVATE ${recording_source})
 target_link_libraries(fairshot_harness PRIVATE $<LINK_ONLY:CapnProto::capnp> PkgConfig::zstd)
-fairshot_capnp_sources(${recording_source} recording/container.cpp recording/entries.cpp)
+target_include_directories(fairshot_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
+fairshot_mend_capnp(fairshot_harness PRIVATE)

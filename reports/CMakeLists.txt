@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
 fairshot_module(reports)
+fairshot_optimise_lightly(fairshot_reports)
 target_link_libraries(fairshot_reports PUBLIC fairshot::harness
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml)
 
@@ -12,5 +13,4 @@ target_sources(fairshot_reports PRIVATE $<TARGET_OBJECTS:fairshot_page_bundles>)
 find_package(CapnProto CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 target_link_libraries(fairshot_reports PRIVATE $<LINK_ONLY:CapnProto::capnp> ZLIB::ZLIB)
-fairshot_sources(replay_sources replay)
-fairshot_capnp_sources(${replay_sources})
+fairshot_mend_capnp(fairshot_reports PRIVATE)

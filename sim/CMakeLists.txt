@@ -3,7 +3,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 fairshot_module(sim)
-target_link_libraries(fairshot_sim PUBLIC fairshot::netcode
+target_link_libraries(fairshot_sim PUBLIC fairshot::core fairshot::testing
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus PkgConfig::highway)
 
 # The data files become string literals, so that the program needs nothing beside it.

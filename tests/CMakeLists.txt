@@ -20,7 +20,6 @@ function(fairshot_tests module)
     fairshot_configure(${target})
     # Test bodies compile in half the time unoptimised. The work is in the libraries.
     target_compile_options(${target} PRIVATE -O0)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
     # Paths come through the environment, so that objects do not depend on where the checkout is.
@@ -33,12 +32,13 @@ function(fairshot_tests module)
   endforeach()
 endfunction()
 
-fairshot_tests(netcode fairshot::netcode fairshot_netcode_internals)
+fairshot_tests(netcode fairshot::netcode fairshot::testing fairshot_netcode_internals)
 fairshot_tests(sim fairshot::sim)
 fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_json)
 fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
 add_subdirectory(faults)
+add_subdirectory(libraries)
 
 add_library(toy_plugin MODULE support/toy_plugin.cpp)
 fairshot_configure(toy_plugin)
@@ -47,15 +47,15 @@ add_dependencies(test_cli_plugin toy_plugin)
 add_subdirectory(soak)
 
 # Many game engines are built without exceptions or RTTI, and must be able to include every public header.
-file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/netcode/include
-  ${PROJECT_SOURCE_DIR}/netcode/include/fairshot/*.hpp)
-list(TRANSFORM public_headers REPLACE ".+" "#include <\\0>\n")
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/netcode/include/fairshot/*.hpp
+  ${PROJECT_SOURCE_DIR}/netcode/testing/include/fairshot/*.hpp)
+list(TRANSFORM public_headers REPLACE "^.*/([^/]+)$" "#include <fairshot/\\1>\n")
 list(JOIN public_headers "" includes)
 file(CONFIGURE OUTPUT public_headers.cpp CONTENT "${includes}")
 add_library(public_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
 fairshot_configure(public_headers)
 target_compile_options(public_headers PRIVATE -fno-exceptions -fno-rtti)
-target_link_libraries(public_headers PRIVATE fairshot::netcode)
+target_link_libraries(public_headers PRIVATE fairshot::netcode fairshot::testing)
 
 # The C example shows that fairshot.h is strict C99, and that a C program can play through it.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)

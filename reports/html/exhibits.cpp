@@ -1,13 +1,13 @@
-#include "reports/html/exhibits.hpp"
+#include "html/exhibits.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "harness/recording/clips.hpp"
-#include "harness/support/text.hpp"
-#include "reports/replay/replay.hpp"
+#include "common/text.hpp"
+#include "play/recording/clips.hpp"
+#include "replay/replay.hpp"
 
 namespace fairshot::reports {
 namespace {

@@ -1,7 +1,7 @@
 // The bulky parts of the report. Each kind has a budget of bytes, so that 500 cases still make a file to pass around.
 #pragma once
 
-#include "harness/results/details.hpp"
+#include "compare/results/details.hpp"
 
 namespace fairshot::reports {
 

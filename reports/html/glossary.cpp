@@ -1,9 +1,9 @@
-#include "reports/html/glossary.hpp"
+#include "html/glossary.hpp"
 
 #include <cctype>
 
-#include "harness/results/timeline.hpp"
-#include "harness/scoring/tally.hpp"
+#include "compare/results/timeline.hpp"
+#include "score/scoring/tally.hpp"
 
 namespace fairshot::reports {
 namespace {

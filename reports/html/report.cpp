@@ -1,5 +1,5 @@
 // page/src/report/data.ts gives the shape of what is written here.
-#include "reports/html/report.hpp"
+#include "html/report.hpp"
 
 #include <fmt/core.h>
 
@@ -7,13 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "harness/scoring/tally.hpp"
-#include "reports/gate_report.hpp"
-#include "reports/html/exhibits.hpp"
-#include "reports/html/glossary.hpp"
-#include "reports/html/standings.hpp"
-#include "reports/page.hpp"
-#include "reports/wording.hpp"
+#include "html/exhibits.hpp"
+#include "html/glossary.hpp"
+#include "html/standings.hpp"
+#include "page/page.hpp"
+#include "score/scoring/tally.hpp"
+#include "text/wording.hpp"
+#include "writers/gate_report.hpp"
 
 namespace fairshot::reports {
 namespace {

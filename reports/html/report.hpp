@@ -1,8 +1,8 @@
 // report.html. Every figure and explanation in it is made here, and page/src/report/ only draws them.
 #pragma once
 
-#include "harness/gate/gate.hpp"
-#include "harness/results/details.hpp"
+#include "compare/gate/gate.hpp"
+#include "compare/results/details.hpp"
 
 namespace fairshot::reports {
 

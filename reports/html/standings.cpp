@@ -1,10 +1,10 @@
-#include "reports/html/standings.hpp"
+#include "html/standings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "reports/wording.hpp"
+#include "text/wording.hpp"
 
 namespace fairshot::reports {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "harness/results/summary.hpp"
+#include "compare/results/summary.hpp"
 
 namespace fairshot::reports {
 

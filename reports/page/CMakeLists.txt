@@ -15,5 +15,4 @@ add_custom_command(OUTPUT bundles.c++ DEPENDS bundle.mjs tsconfig.json package-l
 add_library(fairshot_page_bundles OBJECT ${CMAKE_CURRENT_BINARY_DIR}/bundles.c++)
 add_dependencies(fairshot_page_bundles fairshot_page_packages)
 fairshot_configure(fairshot_page_bundles)
-set_target_properties(fairshot_page_bundles PROPERTIES UNITY_BUILD OFF)
-target_include_directories(fairshot_page_bundles PRIVATE ${PROJECT_BINARY_DIR}/include/reports)
+target_include_directories(fairshot_page_bundles PRIVATE ..)

@@ -58,5 +58,5 @@ async function definition(name) {
 const definitions = await Promise.all(["report", "replay"].map(definition));
 writeFileSync(
   process.argv[2],
-  `#include "reports/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,
+  `#include "page/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,
 );

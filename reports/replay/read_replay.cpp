@@ -10,12 +10,12 @@
 #include <cmath>
 #include <utility>
 
-#include "harness/recording/container.hpp"
-#include "harness/support/input_error.hpp"
-#include "reports/replay/replay.hpp"
-#include "reports/replay/stored_json.hpp"
-#include "reports/replay/tracks.hpp"
-#include "reports/replay/verdict.hpp"
+#include "common/input_error.hpp"
+#include "play/recording/container.hpp"
+#include "replay/replay.hpp"
+#include "replay/stored_json.hpp"
+#include "replay/tracks.hpp"
+#include "replay/verdict.hpp"
 
 namespace fairshot::reports {
 namespace {

@@ -1,9 +1,9 @@
-#include "reports/replay/replay.hpp"
+#include "replay/replay.hpp"
 
 #include <fstream>
 
-#include "harness/support/input_error.hpp"
-#include "reports/page.hpp"
+#include "common/input_error.hpp"
+#include "page/page.hpp"
 
 namespace fairshot::reports {
 

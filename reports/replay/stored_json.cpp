@@ -1,4 +1,4 @@
-#include "reports/replay/stored_json.hpp"
+#include "replay/stored_json.hpp"
 
 #include <kj/debug.h>
 

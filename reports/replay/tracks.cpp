@@ -1,11 +1,11 @@
-#include "reports/replay/tracks.hpp"
+#include "replay/tracks.hpp"
 
 #include <kj/debug.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "reports/replay/replay.hpp"
+#include "replay/replay.hpp"
 
 namespace fairshot::reports {
 namespace {

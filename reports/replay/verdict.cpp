@@ -1,9 +1,9 @@
-#include "reports/replay/verdict.hpp"
+#include "replay/verdict.hpp"
 
 #include <fmt/core.h>
 
-#include "harness/scoring/shot.hpp"
-#include "reports/replay/replay.hpp"
+#include "replay/replay.hpp"
+#include "score/scoring/shot.hpp"
 
 namespace fairshot::reports {
 namespace {

@@ -1,10 +1,10 @@
 // What both sides run, and hits. The server's rules for a room are in room.cpp.
-#include "sim/arcade/arcade.hpp"
+#include "arcade/arcade.hpp"
 
 #include <fmt/core.h>
 
+#include "arcade/craft_bots.hpp"
 #include "fairshot/exhibits.hpp"
-#include "sim/arcade/craft_bots.hpp"
 
 namespace fairshot::sim {
 namespace {

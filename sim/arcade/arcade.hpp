@@ -1,9 +1,9 @@
 // Two games under one set of rules: `arena`, with tanks on a flat field, and `space`, with ships among asteroids.
 #pragma once
 
-#include "sim/arcade/asteroids.hpp"
-#include "sim/bots/sighted_bot.hpp"
-#include "sim/rules/sides.hpp"
+#include "arcade/asteroids.hpp"
+#include "bots/sighted_bot.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 

@@ -1,6 +1,6 @@
-#include "sim/arcade/asteroids.hpp"
+#include "arcade/asteroids.hpp"
 
-#include "sim/rules/sides.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/arcade/entities.hpp"
+#include "arcade/entities.hpp"
 
 namespace fairshot::sim {
 

@@ -1,7 +1,7 @@
-#include "sim/arcade/craft_bots.hpp"
+#include "arcade/craft_bots.hpp"
 
-#include "sim/bots/lead.hpp"
-#include "sim/rules/sides.hpp"
+#include "bots/lead.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,8 +1,8 @@
 // The arcade games' bots. A room bot is an ace in a slower craft, run by the server.
 #pragma once
 
-#include "sim/arcade/entities.hpp"
-#include "sim/bots/sighted_bot.hpp"
+#include "arcade/entities.hpp"
+#include "bots/sighted_bot.hpp"
 
 namespace fairshot::sim {
 

@@ -1,8 +1,8 @@
-#include "sim/arcade/entities.hpp"
+#include "arcade/entities.hpp"
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

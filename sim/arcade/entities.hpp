@@ -1,7 +1,7 @@
 // What an arcade game's server and clients exchange.
 #pragma once
 
-#include "sim/arcade/figures.hpp"
+#include "arcade/figures.hpp"
 
 namespace fairshot::sim {
 

@@ -1,8 +1,8 @@
-#include "sim/arcade/figures.hpp"
+#include "arcade/figures.hpp"
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,7 +1,7 @@
 // An arcade game, as its data file gives it. The file counts in sixtieths of a second, and this in seconds.
 #pragma once
 
-#include "sim/data/catalogue.hpp"
+#include "data/catalogue.hpp"
 
 namespace fairshot::sim {
 

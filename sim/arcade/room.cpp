@@ -1,6 +1,6 @@
 // The server's rules for an arcade room: lives, extra lives, room bots, and matches with their results.
-#include "sim/arcade/arcade.hpp"
-#include "sim/arcade/craft_bots.hpp"
+#include "arcade/arcade.hpp"
+#include "arcade/craft_bots.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/ballistics/drag.hpp"
+#include "ballistics/drag.hpp"
 
 #include <span>
 

@@ -1,4 +1,4 @@
-#include "sim/ballistics/firing_table.hpp"
+#include "ballistics/firing_table.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/ballistics/flight.hpp"
+#include "ballistics/flight.hpp"
 
 namespace fairshot::sim {
 

@@ -3,8 +3,8 @@
 
 #include <limits>
 
+#include "ballistics/drag.hpp"
 #include "fairshot/game.hpp"
-#include "sim/ballistics/drag.hpp"
 
 namespace fairshot::sim {
 

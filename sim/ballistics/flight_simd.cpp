@@ -1,10 +1,10 @@
 #include <numbers>
 
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/ballistics/flight.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "ballistics/flight.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sim/ballistics/flight_simd.cpp"
+#define HWY_TARGET_INCLUDE "ballistics/flight_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

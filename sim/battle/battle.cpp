@@ -1,6 +1,6 @@
-#include "sim/battle/battle.hpp"
+#include "battle/battle.hpp"
 
-#include "sim/weapons/round_sheet.hpp"
+#include "weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
 

@@ -1,11 +1,11 @@
 // The rules that `dogfight` and `tanks` share: flying rounds, damage, fire, deaths and respawns.
 #pragma once
 
-#include "sim/ballistics/flight.hpp"
-#include "sim/battle/terrain.hpp"
-#include "sim/battle/vehicle.hpp"
-#include "sim/damage/strike.hpp"
-#include "sim/rules/sides.hpp"
+#include "ballistics/flight.hpp"
+#include "battle/terrain.hpp"
+#include "battle/vehicle.hpp"
+#include "damage/strike.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 

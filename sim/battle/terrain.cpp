@@ -1,4 +1,4 @@
-#include "sim/battle/terrain.hpp"
+#include "battle/terrain.hpp"
 
 #include <algorithm>
 

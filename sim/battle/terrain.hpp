@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/world/walls.hpp"
+#include "world/walls.hpp"
 
 namespace fairshot::sim {
 

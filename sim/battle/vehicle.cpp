@@ -1,4 +1,4 @@
-#include "sim/battle/vehicle.hpp"
+#include "battle/vehicle.hpp"
 
 #include <algorithm>
 

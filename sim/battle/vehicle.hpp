@@ -1,8 +1,8 @@
 // What aircraft and tanks have in common: the start of their state, and what a battle asks of each type.
 #pragma once
 
+#include "damage/condition.hpp"
 #include "fairshot/playable.hpp"
-#include "sim/damage/condition.hpp"
 
 namespace fairshot::sim {
 

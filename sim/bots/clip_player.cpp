@@ -1,4 +1,4 @@
-#include "sim/bots/clip_player.hpp"
+#include "bots/clip_player.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/bots/human.hpp"
+#include "bots/human.hpp"
 
 namespace fairshot::sim {
 

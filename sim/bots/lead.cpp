@@ -1,8 +1,8 @@
-#include "sim/bots/lead.hpp"
+#include "bots/lead.hpp"
 
 #include <algorithm>
 
-#include "sim/ballistics/atmosphere.hpp"
+#include "ballistics/atmosphere.hpp"
 
 namespace fairshot::sim {
 namespace {

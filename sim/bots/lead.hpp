@@ -1,8 +1,8 @@
 // Where to point a gun so that its round meets a moving target.
 #pragma once
 
-#include "sim/ballistics/flight.hpp"
-#include "sim/bots/human.hpp"
+#include "ballistics/flight.hpp"
+#include "bots/human.hpp"
 
 namespace fairshot::sim {
 

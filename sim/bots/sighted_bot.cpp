@@ -1,4 +1,4 @@
-#include "sim/bots/sighted_bot.hpp"
+#include "bots/sighted_bot.hpp"
 
 namespace fairshot::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/damage/condition.hpp"
+#include "damage/condition.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,7 +1,7 @@
 // The state of a vehicle's modules, and the rules of fire.
 #pragma once
 
-#include "sim/damage/layout.hpp"
+#include "damage/layout.hpp"
 
 namespace fairshot::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/damage/interior.hpp"
+#include "damage/interior.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
 // The geometry of a posed layout: what a straight line meets, in order.
 #pragma once
 
+#include "damage/layout.hpp"
 #include "fairshot/shapes.hpp"
-#include "sim/damage/layout.hpp"
 
 namespace fairshot::sim {
 

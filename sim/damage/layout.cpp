@@ -1,9 +1,9 @@
-#include "sim/damage/layout.hpp"
+#include "damage/layout.hpp"
 
 #include <algorithm>
 
-#include "sim/data/hull.hpp"
-#include "sim/rules/angles.hpp"
+#include "data/hull.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

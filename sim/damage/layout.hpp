@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sim/damage/material.hpp"
+#include "damage/material.hpp"
 
 namespace fairshot::sim {
 

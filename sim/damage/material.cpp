@@ -1,4 +1,4 @@
-#include "sim/damage/material.hpp"
+#include "damage/material.hpp"
 
 namespace fairshot::sim {
 

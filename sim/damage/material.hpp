@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/data/catalogue.hpp"
+#include "data/catalogue.hpp"
 
 namespace fairshot::sim {
 

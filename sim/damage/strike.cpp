@@ -1,8 +1,8 @@
-#include "sim/damage/strike.hpp"
+#include "damage/strike.hpp"
 
 #include <algorithm>
 
-#include "sim/damage/wreckage.hpp"
+#include "damage/wreckage.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -2,9 +2,9 @@
 // the same result, on a server, in a replay or for the scorer. docs/damage.md has the rules.
 #pragma once
 
-#include "sim/damage/condition.hpp"
-#include "sim/damage/trace.hpp"
-#include "sim/weapons/round.hpp"
+#include "damage/condition.hpp"
+#include "damage/trace.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

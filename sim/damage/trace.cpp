@@ -1,8 +1,8 @@
-#include "sim/damage/trace.hpp"
+#include "damage/trace.hpp"
 
 #include <fmt/core.h>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,7 +1,7 @@
 // One hit, plate by plate, to be printed or drawn. Points are in the victim's frame, and names point into its layout.
 #pragma once
 
-#include "sim/damage/condition.hpp"
+#include "damage/condition.hpp"
 
 namespace fairshot::sim {
 

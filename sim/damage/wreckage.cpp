@@ -1,4 +1,4 @@
-#include "sim/damage/wreckage.hpp"
+#include "damage/wreckage.hpp"
 
 #include <algorithm>
 

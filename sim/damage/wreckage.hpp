@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/damage/interior.hpp"
-#include "sim/damage/strike.hpp"
+#include "damage/interior.hpp"
+#include "damage/strike.hpp"
 
 namespace fairshot::sim {
 

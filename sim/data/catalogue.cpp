@@ -1,4 +1,4 @@
-#include "sim/data/catalogue.hpp"
+#include "data/catalogue.hpp"
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <mutex>
 
-#include "sim/data/table.hpp"
+#include "data/table.hpp"
 
 namespace fairshot::sim {
 

@@ -1,6 +1,6 @@
-#include "sim/data/hull.hpp"
+#include "data/hull.hpp"
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 

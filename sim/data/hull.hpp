@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/data/table.hpp"
+#include "data/table.hpp"
 
 namespace fairshot::sim {
 

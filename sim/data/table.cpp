@@ -1,4 +1,4 @@
-#include "sim/data/table.hpp"
+#include "data/table.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

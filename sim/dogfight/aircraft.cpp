@@ -1,4 +1,4 @@
-#include "sim/dogfight/aircraft.hpp"
+#include "dogfight/aircraft.hpp"
 
 #include <algorithm>
 

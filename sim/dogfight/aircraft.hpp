@@ -1,9 +1,9 @@
 // One aircraft: its state, its controls, and one step of its flight and guns.
 #pragma once
 
-#include "sim/ballistics/flight.hpp"
-#include "sim/battle/vehicle.hpp"
-#include "sim/dogfight/airframe.hpp"
+#include "ballistics/flight.hpp"
+#include "battle/vehicle.hpp"
+#include "dogfight/airframe.hpp"
 
 namespace fairshot::sim {
 

@@ -1,7 +1,7 @@
-#include "sim/dogfight/airframe.hpp"
+#include "dogfight/airframe.hpp"
 
-#include "sim/ballistics/firing_table.hpp"
-#include "sim/rules/angles.hpp"
+#include "ballistics/firing_table.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,6 +1,6 @@
-#include "sim/dogfight/dogfight.hpp"
+#include "dogfight/dogfight.hpp"
 
-#include "sim/dogfight/pilots.hpp"
+#include "dogfight/pilots.hpp"
 
 namespace fairshot::sim {
 

@@ -1,7 +1,7 @@
 // The air battle: fighters over level ground at z = 0.
 #pragma once
 
-#include "sim/dogfight/fighter.hpp"
+#include "dogfight/fighter.hpp"
 
 namespace fairshot::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/dogfight/fighter.hpp"
+#include "dogfight/fighter.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,8 +1,8 @@
 // Aircraft as a battle sees them.
 #pragma once
 
-#include "sim/battle/battle.hpp"
-#include "sim/dogfight/aircraft.hpp"
+#include "battle/battle.hpp"
+#include "dogfight/aircraft.hpp"
 
 namespace fairshot::sim {
 

@@ -1,7 +1,7 @@
 // How aircraft fly. Extrapolating them is most of a client's work, so four go at once.
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/dogfight/aircraft.hpp"
-#include "sim/dogfight/four.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "dogfight/aircraft.hpp"
+#include "dogfight/four.hpp"
 
 namespace fairshot::sim {
 namespace {

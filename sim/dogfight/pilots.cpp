@@ -1,7 +1,7 @@
-#include "sim/dogfight/pilots.hpp"
+#include "dogfight/pilots.hpp"
 
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/bots/lead.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "bots/lead.hpp"
 
 namespace fairshot::sim {
 namespace {

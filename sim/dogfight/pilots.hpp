@@ -1,8 +1,8 @@
 // The fighters' bots. Their input is a `PilotInput`.
 #pragma once
 
-#include "sim/bots/sighted_bot.hpp"
-#include "sim/dogfight/fighter.hpp"
+#include "bots/sighted_bot.hpp"
+#include "dogfight/fighter.hpp"
 
 namespace fairshot::sim {
 

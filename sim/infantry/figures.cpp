@@ -1,9 +1,9 @@
-#include "sim/infantry/figures.hpp"
+#include "infantry/figures.hpp"
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
-#include "sim/weapons/round.hpp"
+#include "rules/angles.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

@@ -1,10 +1,10 @@
 // The infantry game's data files: the soldier, its weapons and the maps.
 #pragma once
 
-#include "sim/ballistics/drag.hpp"
-#include "sim/data/catalogue.hpp"
-#include "sim/infantry/recoil.hpp"
-#include "sim/world/walls.hpp"
+#include "ballistics/drag.hpp"
+#include "data/catalogue.hpp"
+#include "infantry/recoil.hpp"
+#include "world/walls.hpp"
 
 namespace fairshot::sim {
 

@@ -1,10 +1,10 @@
-#include "sim/infantry/infantry.hpp"
+#include "infantry/infantry.hpp"
 
 #include <fmt/core.h>
 
-#include "sim/ballistics/flight.hpp"
-#include "sim/infantry/soldier_bots.hpp"
-#include "sim/weapons/round_sheet.hpp"
+#include "ballistics/flight.hpp"
+#include "infantry/soldier_bots.hpp"
+#include "weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
 namespace {

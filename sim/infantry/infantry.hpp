@@ -1,9 +1,9 @@
 // Soldiers among walls: next to no inertia, small targets, and rounds that arrive at once.
 #pragma once
 
-#include "sim/infantry/hit_marker.hpp"
-#include "sim/infantry/soldier.hpp"
-#include "sim/rules/sides.hpp"
+#include "infantry/hit_marker.hpp"
+#include "infantry/soldier.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 

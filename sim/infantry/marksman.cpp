@@ -1,6 +1,6 @@
-#include "sim/infantry/marksman.hpp"
+#include "infantry/marksman.hpp"
 
-#include "sim/bots/lead.hpp"
+#include "bots/lead.hpp"
 
 namespace fairshot::sim {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/bots/human.hpp"
-#include "sim/bots/sighted_bot.hpp"
-#include "sim/infantry/infantry.hpp"
+#include "bots/human.hpp"
+#include "bots/sighted_bot.hpp"
+#include "infantry/infantry.hpp"
 
 namespace fairshot::sim {
 

@@ -1,8 +1,8 @@
-#include "sim/infantry/recoil.hpp"
+#include "infantry/recoil.hpp"
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -2,8 +2,8 @@
 // same at any tick rate, and can be read at any moment within a step.
 #pragma once
 
+#include "data/table.hpp"
 #include "fairshot/random.hpp"
-#include "sim/data/table.hpp"
 
 namespace fairshot::sim {
 

@@ -1,9 +1,9 @@
-#include "sim/infantry/soldier.hpp"
+#include "infantry/soldier.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

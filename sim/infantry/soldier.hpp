@@ -1,7 +1,7 @@
 // A soldier: what the two sides exchange about it, and how it moves and fires.
 #pragma once
 
-#include "sim/infantry/figures.hpp"
+#include "infantry/figures.hpp"
 
 namespace fairshot::sim {
 

@@ -1,7 +1,7 @@
-#include "sim/infantry/soldier_bots.hpp"
+#include "infantry/soldier_bots.hpp"
 
-#include "sim/bots/clip_player.hpp"
-#include "sim/infantry/marksman.hpp"
+#include "bots/clip_player.hpp"
+#include "infantry/marksman.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/infantry/infantry.hpp"
+#include "infantry/infantry.hpp"
 
 namespace fairshot::sim {
 

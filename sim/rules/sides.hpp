@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "fairshot/playable.hpp"
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 

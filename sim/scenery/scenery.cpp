@@ -1,11 +1,11 @@
 // What each game shows in a replay. None of it affects play.
 #include <algorithm>
 
+#include "arcade/arcade.hpp"
 #include "fairshot/exhibits.hpp"
-#include "sim/arcade/arcade.hpp"
-#include "sim/infantry/infantry.hpp"
-#include "sim/rules/angles.hpp"
-#include "sim/tanks/tanks.hpp"
+#include "infantry/infantry.hpp"
+#include "rules/angles.hpp"
+#include "tanks/tanks.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,6 +1,6 @@
-#include "sim/tanks/commander.hpp"
+#include "tanks/commander.hpp"
 
-#include "sim/bots/lead.hpp"
+#include "bots/lead.hpp"
 
 namespace fairshot::sim {
 namespace {

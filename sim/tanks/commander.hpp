@@ -1,8 +1,8 @@
 // The tanks' bots. Their input is a `TankInput`.
 #pragma once
 
-#include "sim/bots/sighted_bot.hpp"
-#include "sim/tanks/tanks.hpp"
+#include "bots/sighted_bot.hpp"
+#include "tanks/tanks.hpp"
 
 namespace fairshot::sim {
 

@@ -1,9 +1,9 @@
-#include "sim/tanks/tank.hpp"
+#include "tanks/tank.hpp"
 
 #include <algorithm>
 
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/rules/angles.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,9 +1,9 @@
 // One tank: its state, its controls, and one step of its hull and turret.
 #pragma once
 
-#include "sim/battle/terrain.hpp"
-#include "sim/battle/vehicle.hpp"
-#include "sim/tanks/tank_type.hpp"
+#include "battle/terrain.hpp"
+#include "battle/vehicle.hpp"
+#include "tanks/tank_type.hpp"
 
 namespace fairshot::sim {
 

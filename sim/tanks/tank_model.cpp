@@ -1,4 +1,4 @@
-#include "sim/tanks/tank_model.hpp"
+#include "tanks/tank_model.hpp"
 
 namespace fairshot::sim {
 

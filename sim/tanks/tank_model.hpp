@@ -1,9 +1,9 @@
 // A type of tank as a battle sees it: its guns, its damage and its starts.
 #pragma once
 
-#include "sim/battle/battle.hpp"
-#include "sim/dogfight/aircraft.hpp"
-#include "sim/tanks/tank.hpp"
+#include "battle/battle.hpp"
+#include "dogfight/aircraft.hpp"
+#include "tanks/tank.hpp"
 
 namespace fairshot::sim {
 

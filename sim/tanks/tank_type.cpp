@@ -1,8 +1,8 @@
-#include "sim/tanks/tank_type.hpp"
+#include "tanks/tank_type.hpp"
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

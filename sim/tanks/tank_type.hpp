@@ -1,8 +1,8 @@
 // A type of tank, as its data file gives it. docs/games.md explains the figures.
 #pragma once
 
-#include "sim/damage/layout.hpp"
-#include "sim/weapons/gun.hpp"
+#include "damage/layout.hpp"
+#include "weapons/gun.hpp"
 
 namespace fairshot::sim {
 

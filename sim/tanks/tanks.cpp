@@ -1,7 +1,7 @@
-#include "sim/tanks/tanks.hpp"
+#include "tanks/tanks.hpp"
 
-#include "sim/dogfight/pilots.hpp"
-#include "sim/tanks/commander.hpp"
+#include "dogfight/pilots.hpp"
+#include "tanks/commander.hpp"
 
 namespace fairshot::sim {
 namespace {

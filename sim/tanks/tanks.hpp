@@ -1,8 +1,8 @@
 // The ground battle: tanks among hills and walls, and any fighters that join them.
 #pragma once
 
-#include "sim/dogfight/fighter.hpp"
-#include "sim/tanks/tank_model.hpp"
+#include "dogfight/fighter.hpp"
+#include "tanks/tank_model.hpp"
 
 namespace fairshot::sim {
 

@@ -1,6 +1,6 @@
-#include "sim/weapons/gun.hpp"
+#include "weapons/gun.hpp"
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

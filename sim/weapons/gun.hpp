@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/weapons/round.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

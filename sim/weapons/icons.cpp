@@ -1,8 +1,8 @@
-#include "sim/weapons/icons.hpp"
+#include "weapons/icons.hpp"
 
 #include <fmt/core.h>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 

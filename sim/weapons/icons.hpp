@@ -1,7 +1,7 @@
 // What a round does, at a glance.
 #pragma once
 
-#include "sim/weapons/round.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

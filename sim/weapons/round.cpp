@@ -1,4 +1,4 @@
-#include "sim/weapons/round.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/ballistics/drag.hpp"
-#include "sim/data/catalogue.hpp"
-#include "sim/weapons/warhead.hpp"
+#include "ballistics/drag.hpp"
+#include "data/catalogue.hpp"
+#include "weapons/warhead.hpp"
 
 namespace fairshot::sim {
 

@@ -1,9 +1,9 @@
-#include "sim/weapons/round_sheet.hpp"
+#include "weapons/round_sheet.hpp"
 
 #include <fmt/core.h>
 
-#include "sim/ballistics/firing_table.hpp"
-#include "sim/weapons/icons.hpp"
+#include "ballistics/firing_table.hpp"
+#include "weapons/icons.hpp"
 
 namespace fairshot::sim {
 

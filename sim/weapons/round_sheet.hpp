@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fairshot/exhibits.hpp"
-#include "sim/weapons/round.hpp"
+#include "weapons/round.hpp"
 
 namespace fairshot::sim {
 

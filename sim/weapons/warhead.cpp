@@ -1,6 +1,6 @@
-#include "sim/weapons/warhead.hpp"
+#include "weapons/warhead.hpp"
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

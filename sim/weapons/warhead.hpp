@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sim/data/table.hpp"
+#include "data/table.hpp"
 
 namespace fairshot::sim {
 

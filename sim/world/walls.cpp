@@ -1,4 +1,4 @@
-#include "sim/world/walls.hpp"
+#include "world/walls.hpp"
 
 #include <algorithm>
 

@@ -8,10 +8,10 @@
 
 #include "bench/table/rows.hpp"
 #include "client/replicas.hpp"
+#include "dogfight/dogfight.hpp"
 #include "fairshot/server.hpp"
-#include "harness/match/match_spec.hpp"
-#include "harness/match/observer.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "play/match/match_spec.hpp"
+#include "play/match/observer.hpp"
 
 namespace fairshot {
 namespace {

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/table/rows.hpp"
-#include "sim/damage/strike.hpp"
+#include "damage/strike.hpp"
 
 namespace fairshot::sim {
 namespace {

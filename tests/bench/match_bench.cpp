@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "bench/table/rows.hpp"
-#include "harness/suite/runner.hpp"
+#include "play/suite/runner.hpp"
 #include "support/furball.hpp"
 #include "support/heap_count.inc"
 

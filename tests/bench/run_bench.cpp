@@ -8,9 +8,9 @@
 
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
-#include "harness/suite/runner.hpp"
-#include "harness/support/files.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "common/files.hpp"
+#include "dogfight/dogfight.hpp"
+#include "play/suite/runner.hpp"
 
 namespace fairshot::bench {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
+#include "compare/results/summary.hpp"
 #include "fairshot/random.hpp"
-#include "harness/results/summary.hpp"
-#include "harness/scoring/shots_csv.hpp"
+#include "score/scoring/shots_csv.hpp"
 
 namespace fairshot::bench {
 namespace {

@@ -8,7 +8,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "harness/gate/gate.hpp"
+#include "compare/gate/gate.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "fairshot/session.hpp"
-#include "harness/live/briefing.hpp"
+#include "play/live/briefing.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot::harness;

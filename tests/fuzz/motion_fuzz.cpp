@@ -1,8 +1,8 @@
 // Any bytes as a file of recorded motion give an `InputError`, or clips that a bot can play.
 #include <sstream>
 
-#include "harness/scenario/motion_file.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "describe/scenario/motion_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;

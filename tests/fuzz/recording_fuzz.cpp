@@ -2,9 +2,9 @@
 // would otherwise keep the fuzzer from changing.
 #include <sstream>
 
-#include "harness/recording/container.hpp"
-#include "harness/support/input_error.hpp"
-#include "reports/replay/replay.hpp"
+#include "common/input_error.hpp"
+#include "play/recording/container.hpp"
+#include "replay/replay.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;

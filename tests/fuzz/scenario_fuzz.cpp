@@ -1,9 +1,9 @@
 // A scenario is read or refused, and nothing else. The input's last line is also given as a --set.
 #include <cstdlib>
 
-#include "harness/scenario/fingerprints.hpp"
-#include "harness/support/input_error.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "common/input_error.hpp"
+#include "describe/scenario/fingerprints.hpp"
+#include "dogfight/dogfight.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;

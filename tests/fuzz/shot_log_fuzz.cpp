@@ -1,8 +1,8 @@
 // Any bytes as one shot log, or as two if they hold a form feed, give results or an `InputError`.
 #include <sstream>
 
-#include "harness/logs/log_results.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "score/logs/log_results.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot::harness;

@@ -1,9 +1,9 @@
 // A summary that is read can be shown, and writes a text that reads back to itself.
 #include <cstdlib>
 
-#include "harness/support/input_error.hpp"
-#include "reports/junit.hpp"
-#include "reports/results.hpp"
+#include "common/input_error.hpp"
+#include "writers/junit.hpp"
+#include "writers/results.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;

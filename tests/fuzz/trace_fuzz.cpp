@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "harness/links/link.hpp"
-#include "harness/links/replay.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "network/links/link.hpp"
+#include "network/links/replay.hpp"
 
 namespace {
 

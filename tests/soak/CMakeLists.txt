@@ -2,8 +2,9 @@
 find_package(Boost REQUIRED COMPONENTS program_options)
 
 add_library(soak_rig STATIC convergence.cpp once.cpp random_scenario.cpp watch.cpp
-  ${PROJECT_SOURCE_DIR}/harness/cli/built_in_games.cpp)
+  ${PROJECT_SOURCE_DIR}/cli/built_in_games.cpp)
 fairshot_configure(soak_rig)
+target_include_directories(soak_rig PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(soak_rig PUBLIC fairshot::harness fairshot::sim fmt::fmt PRIVATE fairshot_netcode_internals)
 
 add_executable(soak main.cpp)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/cli/built_in_games.hpp"
+#include "built_in_games.hpp"
 
 namespace fairshot::soak {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
+#include "built_in_games.hpp"
 #include "convergence.hpp"
+#include "describe/scenario/scenario.hpp"
 #include "description/scalars.hpp"
 #include "fault.hpp"
-#include "harness/cli/built_in_games.hpp"
-#include "harness/match/observer.hpp"
-#include "harness/scenario/scenario.hpp"
 #include "once.hpp"
+#include "play/match/observer.hpp"
 
 // AddressSanitizer has a heap of its own. Without it, this is null.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT

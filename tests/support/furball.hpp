@@ -4,10 +4,10 @@
 #include <ctime>
 #include <deque>
 
+#include "dogfight/dogfight.hpp"
 #include "fairshot/session.hpp"
-#include "harness/links/link.hpp"
-#include "harness/match/bot_client.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "network/links/link.hpp"
+#include "play/match/bot_client.hpp"
 #include "support/heap_count.hpp"
 #include "support/memory_transport.hpp"
 

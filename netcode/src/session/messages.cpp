@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "wire/session.capnp.h"
+#include "session/session.capnp.h"
 
 namespace fairshot::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include "bench/links/link_job.hpp"
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
-#include "harness/links/link.hpp"
+#include "network/links/link.hpp"
 
 namespace fairshot::bench {
 namespace {

@@ -11,8 +11,8 @@
 
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
-#include "harness/live/descriptor.hpp"
-#include "harness/live/wall_clock.hpp"
+#include "common/descriptor.hpp"
+#include "common/wall_clock.hpp"
 
 namespace fairshot::bench {
 namespace {

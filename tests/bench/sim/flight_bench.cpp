@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/table/rows.hpp"
-#include "sim/dogfight/aircraft.hpp"
+#include "dogfight/aircraft.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -10,8 +10,8 @@
 #include <stdexcept>
 
 #include "bench/table/rows.hpp"
-#include "harness/results/summary.hpp"
-#include "harness/support/files.hpp"
+#include "common/files.hpp"
+#include "compare/results/summary.hpp"
 
 namespace fairshot::bench {
 namespace {

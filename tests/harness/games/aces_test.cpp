@@ -1,11 +1,11 @@
 // The built-in games' aces, through the real netcode.
 #include <gtest/gtest.h>
 
-#include "harness/match/match_spec.hpp"
-#include "sim/arcade/arcade.hpp"
-#include "sim/dogfight/dogfight.hpp"
-#include "sim/infantry/infantry.hpp"
-#include "sim/tanks/tanks.hpp"
+#include "arcade/arcade.hpp"
+#include "dogfight/dogfight.hpp"
+#include "infantry/infantry.hpp"
+#include "play/match/match_spec.hpp"
+#include "tanks/tanks.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "harness/match/observer.hpp"
-#include "harness/scenario/scenario.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "describe/scenario/scenario.hpp"
+#include "dogfight/dogfight.hpp"
+#include "play/match/observer.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -4,11 +4,11 @@
 
 #include <complex>
 
-#include "harness/match/observer.hpp"
-#include "harness/scenario/fingerprints.hpp"
-#include "harness/scenario/motion_file.hpp"
-#include "harness/support/input_error.hpp"
-#include "sim/infantry/infantry.hpp"
+#include "common/input_error.hpp"
+#include "describe/scenario/fingerprints.hpp"
+#include "describe/scenario/motion_file.hpp"
+#include "infantry/infantry.hpp"
+#include "play/match/observer.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -1,8 +1,8 @@
 // The gate's rates of false alarms and of misses, on draws from distributions that break a t-test's premises.
 #include <gmock/gmock.h>
 
+#include "compare/gate/gate.hpp"
 #include "fairshot/random.hpp"
-#include "harness/gate/gate.hpp"
 
 namespace fairshot::harness {
 namespace {

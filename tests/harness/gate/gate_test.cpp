@@ -1,12 +1,12 @@
 // The gate on made-up seeds, whose true distributions are known.
-#include "harness/gate/gate.hpp"
+#include "compare/gate/gate.hpp"
 
 #include <gmock/gmock.h>
 
 #include <functional>
 
-#include "harness/gate/baseline.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "compare/gate/baseline.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <vector>
 
-#include "harness/links/link.hpp"
-#include "harness/traces/trace.hpp"
+#include "network/links/link.hpp"
+#include "network/traces/trace.hpp"
 
 namespace fairshot::testing {
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
 #include "link_probe.hpp"
 #include "support/files.hpp"
 

@@ -1,10 +1,10 @@
-#include "harness/traces/trace.hpp"
+#include "network/traces/trace.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
-#include "harness/support/input_error.hpp"
 #include "link_probe.hpp"
 #include "support/files.hpp"
 

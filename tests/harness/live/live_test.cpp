@@ -4,10 +4,10 @@
 
 #include <cstring>
 
-#include "harness/live/briefing.hpp"
-#include "harness/live/key_file.hpp"
-#include "harness/live/relay.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "network/proxy/relay.hpp"
+#include "play/live/briefing.hpp"
+#include "play/live/key_file.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -1,4 +1,4 @@
-#include "harness/live/unblocked_output.hpp"
+#include "play/live/unblocked_output.hpp"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -6,7 +6,7 @@
 #include <array>
 #include <sstream>
 
-#include "harness/live/descriptor.hpp"
+#include "common/descriptor.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <sstream>
 
-#include "harness/logs/log_results.hpp"
-#include "harness/match/sides.hpp"
-#include "harness/results/case_totals.hpp"
-#include "harness/scoring/shots_csv.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "compare/results/case_totals.hpp"
+#include "play/match/sides.hpp"
+#include "score/logs/log_results.hpp"
+#include "score/scoring/shots_csv.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -1,7 +1,7 @@
 // A game simple enough to work out on paper: cubes of 2 m, and one wall.
 #pragma once
 
-#include "harness/scoring/scorer.hpp"
+#include "score/scoring/scorer.hpp"
 
 namespace fairshot::harness::paper {
 

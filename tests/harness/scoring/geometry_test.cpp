@@ -1,4 +1,4 @@
-#include "harness/scoring/geometry.hpp"
+#include "score/scoring/geometry.hpp"
 
 #include <gtest/gtest.h>
 

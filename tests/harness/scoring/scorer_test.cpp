@@ -1,6 +1,6 @@
 // Cases worked out on paper. At 10 Hz, a round leaves the origin in step 5 at 100 m/s along x, and so is at x = 10 at
 // tick 5. The target is a 2 m cube at x = 26, whose face the round reaches half way through step 7.
-#include "harness/scoring/scorer.hpp"
+#include "score/scoring/scorer.hpp"
 
 #include <gtest/gtest.h>
 

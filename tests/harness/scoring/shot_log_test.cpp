@@ -4,8 +4,8 @@
 #include <set>
 #include <sstream>
 
-#include "harness/logs/log_results.hpp"
-#include "harness/support/input_error.hpp"
+#include "common/input_error.hpp"
+#include "score/logs/log_results.hpp"
 
 namespace fairshot::harness {
 namespace {

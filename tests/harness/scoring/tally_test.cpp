@@ -1,14 +1,14 @@
-#include "harness/scoring/tally.hpp"
+#include "score/scoring/tally.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
-#include "harness/scoring/shots_csv.hpp"
-#include "harness/scoring/tally_fields.hpp"
-#include "harness/support/input_error.hpp"
+#include "score/scoring/shots_csv.hpp"
+#include "score/scoring/tally_fields.hpp"
 
 namespace fairshot::harness {
 namespace {

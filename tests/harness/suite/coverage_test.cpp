@@ -1,10 +1,10 @@
 // Resamples pools of seeds, whose pooled figures are then the truth, and counts the intervals that hold it.
 #include <gmock/gmock.h>
 
+#include "compare/results/case_totals.hpp"
+#include "describe/scenario/scenario.hpp"
 #include "fairshot/random.hpp"
-#include "harness/results/case_totals.hpp"
-#include "harness/scenario/scenario.hpp"
-#include "sim/infantry/infantry.hpp"
+#include "infantry/infantry.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -1,13 +1,13 @@
-#include "harness/scenario/scenario.hpp"
+#include "describe/scenario/scenario.hpp"
 
 #include <gmock/gmock.h>
 
 #include <set>
 
-#include "harness/scenario/fingerprints.hpp"
-#include "harness/suite/selection.hpp"
-#include "harness/support/input_error.hpp"
-#include "sim/dogfight/dogfight.hpp"
+#include "common/input_error.hpp"
+#include "describe/scenario/fingerprints.hpp"
+#include "dogfight/dogfight.hpp"
+#include "play/suite/selection.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

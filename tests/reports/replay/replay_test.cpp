@@ -1,14 +1,14 @@
 // Reading recordings. format-1.fsrec is a thinned clip of a tank shell, which every later release must open: never
 // rewrite it.
-#include "reports/replay/replay.hpp"
+#include "replay/replay.hpp"
 
 #include <gmock/gmock.h>
 
+#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
-#include "harness/recording/clips.hpp"
-#include "harness/recording/container.hpp"
-#include "harness/recording/ring.hpp"
-#include "harness/support/input_error.hpp"
+#include "play/recording/clips.hpp"
+#include "play/recording/container.hpp"
+#include "play/recording/ring.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::reports {

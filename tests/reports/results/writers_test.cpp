@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "reports/junit.hpp"
-#include "reports/results.hpp"
-#include "reports/wording.hpp"
+#include "text/wording.hpp"
+#include "writers/junit.hpp"
+#include "writers/results.hpp"
 
 namespace fairshot::reports {
 namespace {

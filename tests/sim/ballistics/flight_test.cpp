@@ -3,10 +3,10 @@
 
 #include <map>
 
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/ballistics/firing_table.hpp"
-#include "sim/bots/lead.hpp"
-#include "sim/rules/angles.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "ballistics/firing_table.hpp"
+#include "bots/lead.hpp"
+#include "rules/angles.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::sim {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "sim/ballistics/firing_table.hpp"
-#include "sim/dogfight/airframe.hpp"
+#include "ballistics/firing_table.hpp"
+#include "dogfight/airframe.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::sim {

@@ -1,8 +1,8 @@
 // The six steps, on a plain cube, against values worked out on paper.
 #include <gmock/gmock.h>
 
+#include "rules/angles.hpp"
 #include "sim/damage/range.hpp"
-#include "sim/rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

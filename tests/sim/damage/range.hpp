@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/damage/strike.hpp"
+#include "damage/strike.hpp"
 
 namespace fairshot::sim {
 

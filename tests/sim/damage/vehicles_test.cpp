@@ -1,10 +1,10 @@
 // The built-in rounds against the built-in vehicles.
 #include <gtest/gtest.h>
 
+#include "ballistics/firing_table.hpp"
 #include "fairshot/shapes.hpp"
-#include "sim/ballistics/firing_table.hpp"
+#include "rules/angles.hpp"
 #include "sim/damage/range.hpp"
-#include "sim/rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "sim/ballistics/atmosphere.hpp"
-#include "sim/ballistics/firing_table.hpp"
-#include "sim/dogfight/dogfight.hpp"
-#include "sim/dogfight/pilots.hpp"
+#include "ballistics/atmosphere.hpp"
+#include "ballistics/firing_table.hpp"
+#include "dogfight/dogfight.hpp"
+#include "dogfight/pilots.hpp"
 #include "stepping.hpp"
 
 namespace fairshot::sim {

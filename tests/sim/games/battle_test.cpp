@@ -1,11 +1,11 @@
 // Damage in play: what hits do to aircraft and tanks on a server.
 #include <gtest/gtest.h>
 
+#include "dogfight/dogfight.hpp"
 #include "hosted.hpp"
-#include "sim/dogfight/dogfight.hpp"
-#include "sim/tanks/tanks.hpp"
 #include "stepping.hpp"
 #include "support/range_match.hpp"
+#include "tanks/tanks.hpp"
 
 namespace fairshot::sim {
 namespace {

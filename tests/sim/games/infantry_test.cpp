@@ -1,9 +1,9 @@
-#include "sim/infantry/infantry.hpp"
+#include "infantry/infantry.hpp"
 
 #include <gtest/gtest.h>
 
 #include "hosted.hpp"
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 #include "stepping.hpp"
 #include "support/range_match.hpp"
 

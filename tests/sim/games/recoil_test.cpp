@@ -1,10 +1,10 @@
-#include "sim/infantry/recoil.hpp"
+#include "infantry/recoil.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "sim/rules/angles.hpp"
+#include "rules/angles.hpp"
 
 namespace fairshot::sim {
 namespace {

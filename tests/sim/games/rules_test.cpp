@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "arcade/arcade.hpp"
+#include "dogfight/dogfight.hpp"
 #include "hosted.hpp"
-#include "sim/arcade/arcade.hpp"
-#include "sim/dogfight/dogfight.hpp"
 #include "stepping.hpp"
 
 namespace fairshot::sim {

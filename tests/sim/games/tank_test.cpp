@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "hosted.hpp"
-#include "sim/tanks/commander.hpp"
-#include "sim/weapons/icons.hpp"
 #include "stepping.hpp"
+#include "tanks/commander.hpp"
+#include "weapons/icons.hpp"
 
 namespace fairshot::sim {
 namespace {

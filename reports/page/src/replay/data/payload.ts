@@ -1,4 +1,4 @@
-// What reports/replay/read_replay.cpp writes. Names and units are those of harness/recording/recording.capnp.
+// What reports/replay/read_replay.cpp writes. Names and units are those of harness/play/recording/recording.capnp.
 
 export enum Shape {
   box,

@@ -1,0 +1,34 @@
+#include "games.hpp"
+
+#include <fmt/core.h>
+
+#include "built_in_games.hpp"
+#include "common/input_error.hpp"
+#include "describe/plugins/plugins.hpp"
+#include "describe/scenario/scenario.hpp"
+
+namespace fairshot::cli {
+
+void GameList::declare(CommandLine& line) {
+  line.texts("plugin", "FILE", files_, "load the games of a shared library; the first becomes the default game");
+}
+
+void GameList::load(harness::ScenarioOptions& options) {
+  harness::PluginGames loaded = harness::load_plugins(files_, built_in_games());
+  games_ = std::move(loaded.games);
+  plugin_games_ = games_.size();
+  games_.insert(games_.end(), built_in_games().begin(), built_in_games().end());
+  options.games = games_;
+  options.plugin_games = plugin_games_;
+  options.plugin_files = files_;
+  options.plugin_build = std::move(loaded.build);
+}
+
+void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options) {
+  if (options.plugin_games == 0 || any_plays_a_plugin(cases, options)) return;
+  throw harness::InputError(
+      fmt::format("--plugin {}: no case plays a plug-in's game; name scenarios of your own, or give --set game={}",
+                  options.plugin_files.front(), options.games.front().name));
+}
+
+}  // namespace fairshot::cli

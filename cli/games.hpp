@@ -1,0 +1,36 @@
+// The games that a command can name: the built-in ones, and those of plug-ins.
+#pragma once
+
+#include <span>
+
+#include "command_line.hpp"
+#include "fairshot/playable.hpp"
+
+namespace fairshot::harness {
+struct Case;
+struct ScenarioOptions;
+}  // namespace fairshot::harness
+
+namespace fairshot::cli {
+
+/// A command's `--plugin` option.
+class GameList {
+ public:
+  void declare(CommandLine& line);
+  /// After `parse`. Gives `options` the plug-ins' games and then the built-in ones, which live as long as this list.
+  /// Throws `harness::InputError`.
+  void load(harness::ScenarioOptions& options);
+
+  std::span<const GameMaker> from_plugins() const { return std::span(games_).first(plugin_games_); }
+
+ private:
+  std::vector<std::string> files_;
+  std::vector<GameMaker> games_;
+  std::size_t plugin_games_ = 0;
+};
+
+/// A scenario that names a built-in game goes on playing it, and would pass in the plug-in's name. Throws
+/// `harness::InputError` if plug-ins were given and no case plays one.
+void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options);
+
+}  // namespace fairshot::cli

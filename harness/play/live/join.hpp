@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <iosfwd>
+
+#include "fairshot/session.hpp"
+#include "play/match/match_spec.hpp"
+
+namespace fairshot::harness {
+
+struct JoinSpec {
+  Endpoint host;
+  std::string token;
+  std::span<const GameMaker> games;  ///< The room's must be among them.
+  NameChoice bot;
+  Cheat cheat = Cheat::none;
+  double cheat_ms = default_cheat_ms;
+  double report_every_s = 1;
+  double duration_s = std::numeric_limits<double>::infinity();  ///< From when it has a seat.
+};
+
+struct JoinOutcome {
+  DisconnectReason reason = DisconnectReason::left;
+  std::string explanation;
+  bool had_seat = false;
+};
+
+/// Plays as a bot until the time is up, `stop` is set or the session ends. Throws `InputError` if it cannot start.
+JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std::ostream& out);
+
+}  // namespace fairshot::harness

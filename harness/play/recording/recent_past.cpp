@@ -1,0 +1,150 @@
+#include "play/recording/recent_past.hpp"
+
+#include <utility>
+
+#include "play/recording/container.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// A crowded match keeps only part of each screen, so that copying does not grow with the square of its players.
+constexpr std::size_t watched_in_all = 512, fewest_watched = 4, most_watched = 16;
+constexpr std::size_t most_clip_tracers = 24;
+
+}  // namespace
+
+RecentPast::RecentPast(const RecordedMatch& match)
+    : match_(match),
+      most_watched_(
+          std::clamp(watched_in_all / std::max<std::size_t>(match.groups.size(), 1), fewest_watched, most_watched)),
+      screens_(match.groups.size() + 1) {}
+
+const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView> entities) {
+  const Tick oldest = oldest_tick(tick);
+  const auto is_old = [&](const CapturedFrame& frame) { return frame.ticks < static_cast<double>(oldest); };
+  const Tick oldest_hit = oldest - match_.ticks_in(latest_verdict_s);
+  truth_.pop_while(is_old);
+  for (Screen& screen : screens_) {
+    screen.frames.pop_while(is_old);
+    screen.fired.pop_while([&](const FiredRound& round) { return round.key.tick < oldest; });
+    screen.hits.pop_while([&](const CapturedHit& struck) { return struck.hit.tick < oldest_hit; });
+  }
+  CapturedFrame& frame = truth_.push();
+  frame.start(no_player, static_cast<double>(tick));
+  frame.bodies.reserve(entities.size());
+  for (const EntityView& entity : entities) {
+    frame.add(match_, entity);
+    if (entity.id.slot >= owner_by_slot_.size()) owner_by_slot_.resize(entity.id.slot + 1, no_player);
+    owner_by_slot_[entity.id.slot] = frame.bodies.back().owner;
+  }
+  return frame;
+}
+
+/// Its own entities, the one that it last hit, and those nearest its line of fire.
+void RecentPast::choose_watched(Screen& screen, const Client& machine) {
+  const std::span<const Drawn> frame = machine.frame();
+  const ClientId seat = machine.id();
+  const auto own = std::ranges::find(frame, seat, &Drawn::owner);
+  const Pose from = own != frame.end() ? own->pose : Pose{};
+  const FiredRound* shot = screen.fired.size() > 0 ? &screen.fired[screen.fired.size() - 1] : nullptr;
+  const bool is_firing = shot != nullptr && shot->key.tick > machine.tick() - match_.ticks_in(1);
+  const Vec3d aim = normalised(Vec3d(is_firing ? shot->velocity_mps : rotate(from.orientation, Vec3f{1, 0, 0})));
+  const EntityId last_hit = screen.hits.size() > 0 ? screen.hits[screen.hits.size() - 1].hit.target : EntityId{};
+
+  ranked_.clear();
+  for (std::uint32_t place = 0; place < frame.size(); ++place) {
+    const Drawn& entity = frame[place];
+    if (entity.owner != seat && match_.description.types[entity.type].hull.empty()) continue;
+    const Vec3d way = entity.pose.position - from.position;
+    // Nothing straight ahead, and twice the distance straight behind. A little is added for distance itself.
+    const double remoteness = 1.02 * length(way) - dot(way, aim);
+    const double rank = entity.owner == seat ? -2 : entity.id == last_hit ? -1 : remoteness;
+    if (!std::isnan(rank)) ranked_.emplace_back(rank, place);
+  }
+  const auto kept = ranked_.begin() + static_cast<std::ptrdiff_t>(std::min(most_watched_, ranked_.size()));
+  std::nth_element(ranked_.begin(), kept, ranked_.end());
+  screen.watched.clear();
+  for (auto each = ranked_.begin(); each != kept; ++each)
+    screen.watched.emplace_back(each->second, frame[each->second].id);
+  screen.chosen_at = machine.tick();
+}
+
+void RecentPast::add_frame(int client, const Client& machine) {
+  Screen& screen = screens_[client + 1];
+  for (const FiredRound& round : machine.fired()) screen.fired.push() = round;
+  const std::span<const Drawn> drawn = machine.frame();
+  const Tick tick = machine.tick();
+  if (drawn.empty() || std::exchange(screen.drawn_tick, tick) == tick) return;
+
+  const auto has_moved = [&](const auto& one) {
+    return one.first >= drawn.size() || drawn[one.first].id != one.second;
+  };
+  if (tick >= screen.chosen_at + match_.ticks_in(0.25) || std::ranges::any_of(screen.watched, has_moved)) {
+    choose_watched(screen, machine);
+  }
+  CapturedFrame& frame = screen.frames.push();
+  frame.start(client, static_cast<double>(tick - 1) + machine.fraction());
+  frame.bodies.reserve(screen.watched.size());
+  for (const auto& [place, id] : screen.watched) frame.add(match_, drawn[place]);
+}
+
+void RecentPast::add_hit(const Hit& hit, TypeId type, const void* state, bool is_seen) {
+  CapturedHit& struck = screens_[match_.client_in(hit.client) + 1].hits.push();
+  struck.set(match_, hit, type, state, is_seen);
+  struck.target_owner = hit.target.slot < owner_by_slot_.size() ? owner_by_slot_[hit.target.slot] : no_player;
+}
+
+RecentPast::Stretch RecentPast::stretch_of(const RoundRecord& round) const {
+  const double second = match_.spec.settings.tick_hz;
+  const double impact = round.seen ? round.seen->ticks() : round.registered->ticks();
+  const double before_firing = static_cast<double>(round.key.tick) - 0.25 * second;
+  return {std::clamp(before_firing, impact - 3 * second, impact - second), impact, impact + 0.5 * second};
+}
+
+void RecentPast::encode_round(const CapturedRound& round, EntryEncoder& encoder) const {
+  const Ring<CapturedHit>& hits = screen_of(round.client).hits;
+  const CapturedHit *seen = nullptr, *registered = nullptr;
+  const bool may_have_hit = !round.scored || round.record.seen || round.record.registered;
+  for (std::size_t i = may_have_hit ? hits.size() : 0; i-- > 0;) {
+    if (hits[i].hit.round == round.record.key) (hits[i].seen ? seen : registered) = &hits[i];
+  }
+  encoder.round(round, seen, registered);
+}
+
+std::string RecentPast::cut_clip(const CapturedRound& round) const {
+  const RoundRecord& record = round.record;
+  const Stretch stretch = stretch_of(record);
+  const EntityId victim = record.seen ? record.seen->target : record.registered->target;
+  const std::array cast{record.key.entity, victim, record.registered ? record.registered->target : victim,
+                        record.true_target};
+  EntryEncoder encoder(match_);
+  encoder.header();
+  const auto encode_frames = [&](const Ring<CapturedFrame>& frames) {
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      if (frames[i].ticks >= stretch.from && frames[i].ticks <= stretch.to) encoder.frame(frames[i], cast);
+    }
+  };
+  encode_frames(truth_);
+  encode_frames(screen_of(round.client).frames);
+  const int victim_client = victim.slot < owner_by_slot_.size() ? owner_by_slot_[victim.slot] : no_player;
+  if (victim_client != round.client) encode_frames(screen_of(victim_client).frames);
+  encode_round(round, encoder);
+
+  std::vector<const FiredRound*> others;
+  const Ring<FiredRound>& fired = screen_of(round.client).fired;
+  for (std::size_t i = 0; i < fired.size(); ++i) {
+    const auto tick = static_cast<double>(fired[i].key.tick);
+    if (tick >= stretch.from && tick <= stretch.to && fired[i].key != record.key) others.push_back(&fired[i]);
+  }
+  for (std::size_t i = 0; i < others.size(); i += 1 + (others.size() - 1) / most_clip_tracers) {
+    CapturedRound other{.client = round.client};
+    other.record.key = others[i]->key;
+    other.record.kind = others[i]->kind;
+    other.record.client_shot = *others[i];
+    encode_round(other, encoder);
+  }
+  encoder.end();
+  return std::move(encoder.bytes);
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,52 @@
+// The last few seconds of a match, from which clips are cut.
+#pragma once
+
+#include "play/recording/entries.hpp"
+#include "play/recording/ring.hpp"
+
+namespace fairshot::harness {
+
+class RecentPast {
+ public:
+  explicit RecentPast(const RecordedMatch& match);
+
+  /// Each final tick in turn. What is older than `oldest_tick(tick)` is then forgotten.
+  const CapturedFrame& add_truth(Tick tick, std::span<const EntityView> entities);
+  void add_frame(int client, const Client& machine);
+  void add_hit(const Hit& hit, TypeId type, const void* state, bool is_seen);
+
+  /// It reaches back past the longest flight, to before the firing of a round that has only now been scored.
+  Tick oldest_tick(Tick final_tick) const { return final_tick - match_.longest_flight - match_.ticks_in(3); }
+
+  /// The stretch of time that the clip of a contested round covers, in ticks.
+  struct Stretch {
+    double from = 0, impact = 0, to = 0;
+  };
+  Stretch stretch_of(const RoundRecord& round) const;
+
+  void encode_round(const CapturedRound& round, EntryEncoder& encoder) const;
+  /// A whole recording, not yet compressed, of the round's shooter and targets.
+  std::string cut_clip(const CapturedRound& round) const;
+
+ private:
+  /// What one client drew, fired and hit.
+  struct Screen {
+    Ring<CapturedFrame> frames;
+    Ring<FiredRound> fired;
+    Ring<CapturedHit> hits;
+    std::vector<std::pair<std::uint32_t, EntityId>> watched;  ///< With their places in its frame.
+    Tick chosen_at = 0, drawn_tick = -1;
+  };
+
+  void choose_watched(Screen& screen, const Client& machine);
+  const Screen& screen_of(int client) const { return screens_[client + 1]; }
+
+  const RecordedMatch& match_;
+  std::size_t most_watched_;
+  Ring<CapturedFrame> truth_;
+  std::vector<Screen> screens_;  ///< The first holds the hits of rounds that no client fired.
+  std::vector<std::int16_t> owner_by_slot_;
+  std::vector<std::pair<double, std::uint32_t>> ranked_;
+};
+
+}  // namespace fairshot::harness

@@ -1,0 +1,188 @@
+#include "play/recording/recorder.hpp"
+
+#include <fstream>
+#include <system_error>
+
+#include "play/match/observer.hpp"
+#include "play/recording/container.hpp"
+#include "play/recording/recent_past.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// Writes everything to a file.
+class WholeRecording {
+ public:
+  WholeRecording(const RecordedMatch& match, const RecentPast& past, const std::filesystem::path& path)
+      : match_(match), past_(past), path_(path), encoder_(match) {
+    create_directories(path.parent_path());
+    file_.open(path, std::ios::binary);
+    encoder_.header();
+    flush();
+  }
+
+  void add_truth(const CapturedFrame& frame) {
+    encoder_.frame(frame);
+    const auto tick = static_cast<Tick>(frame.ticks);
+    write_unscored(tick - match_.longest_flight - match_.ticks_in(latest_verdict_s - 1));
+    if (tick % match_.ticks_in(1) == 0) flush();
+  }
+
+  void add_frame(int client, const Client& machine) {
+    if (machine.frame().empty()) return;
+    drawn_.start(client, static_cast<double>(machine.tick() - 1) + machine.fraction());
+    for (const Drawn& entity : machine.frame()) drawn_.add(match_, entity);
+    encoder_.frame(drawn_);
+    if (encoder_.bytes.size() > most_unwritten_bytes) flush();
+  }
+
+  void add_fired(const FiredRound& round) {
+    unscored_.try_emplace({round.key.tick, round.key}, round, match_.client_in(round.client));
+  }
+
+  void add_scored(const CapturedRound& round) {
+    unscored_.erase({round.record.key.tick, round.record.key});
+    past_.encode_round(round, encoder_);
+  }
+
+  void finish() {
+    write_unscored(std::numeric_limits<Tick>::max());
+    encoder_.end();
+    flush();
+  }
+
+ private:
+  static constexpr std::size_t most_unwritten_bytes = 4 << 20;
+
+  /// A round that has had no verdict by now is not going to get one.
+  void write_unscored(Tick before) {
+    for (; !unscored_.empty() && unscored_.begin()->first.first < before; unscored_.erase(unscored_.begin())) {
+      const auto& [fired, client] = unscored_.begin()->second;
+      CapturedRound round{.client = client};
+      round.record.key = fired.key;
+      round.record.kind = fired.kind;
+      round.record.server_shot = fired;
+      past_.encode_round(round, encoder_);
+    }
+  }
+
+  void flush() {
+    if (!(file_ << packer_.pack(encoder_.bytes) << std::flush)) {
+      throw std::system_error(errno, std::generic_category(), path_.string() + ": cannot be written");
+    }
+    encoder_.bytes.clear();
+  }
+
+  const RecordedMatch& match_;
+  const RecentPast& past_;
+  std::filesystem::path path_;
+  std::ofstream file_;
+  EntryEncoder encoder_;
+  EntryPacker packer_;
+  CapturedFrame drawn_;
+  std::map<std::pair<Tick, Key>, std::pair<FiredRound, int>> unscored_;
+};
+
+class MatchRecorder final : public Recorder, MatchObserver {
+ public:
+  MatchRecorder(const MatchSpec& spec, std::string case_id, std::uint64_t seed, const std::filesystem::path& file)
+      : match_(spec, std::move(case_id), seed) {
+    if (!file.empty()) whole_ = std::make_unique<WholeRecording>(match_, past_, file);
+  }
+
+  MatchObserver* observer() override { return this; }
+
+  std::vector<Clip> finish() override {
+    if (whole_) whole_->finish();
+    cut_clips_before(std::numeric_limits<Tick>::max());
+    std::vector<Clip> clips;
+    clips.reserve(worst_.size());
+    for (auto& [cause, worst] : worst_) clips.push_back(std::move(worst.clip));
+    return clips;
+  }
+
+ private:
+  /// A burst brings one worse round after another, so a clip is cut only when its start is about to be forgotten.
+  struct Worst {
+    Clip clip;
+    std::optional<CapturedRound> uncut;
+    double from_ticks = 0;
+  };
+
+  void client_seated(std::size_t client, ClientId seat) override {
+    if (seat == no_client) return;
+    if (seat >= match_.client_by_seat.size()) match_.client_by_seat.resize(seat + 1, no_player);
+    match_.client_by_seat[seat] = static_cast<int>(client);
+  }
+
+  void hit_registered(const Hit& hit, TypeId type, const void* state) override {
+    past_.add_hit(hit, type, state, false);
+  }
+  void hit_seen(const Hit& hit, TypeId type, const void* state) override { past_.add_hit(hit, type, state, true); }
+
+  void server_updated(const Playable& /*game*/, Server& server, double /*now_s*/) override {
+    if (whole_) {
+      for (const FiredRound& round : server.fired()) whole_->add_fired(round);
+    }
+    while (final_tick_ < server.final_tick()) {
+      ++final_tick_;
+      cut_clips_before(past_.oldest_tick(final_tick_));
+      const CapturedFrame& truth = past_.add_truth(final_tick_, server.entities_at(final_tick_));
+      if (whole_) whole_->add_truth(truth);
+    }
+  }
+
+  void client_updated(std::size_t client, Client& machine, double /*now_s*/) override {
+    past_.add_frame(static_cast<int>(client), machine);
+    if (whole_) whole_->add_frame(static_cast<int>(client), machine);
+  }
+
+  void round_scored(const RoundRecord& record, const ShotRow& verdict) override {
+    if (!verdict.cause && !whole_) return;
+    const CapturedRound round{record,
+                              verdict.client,
+                              true,
+                              verdict.cause,
+                              verdict.confirm_ms,
+                              verdict.overkill == true,
+                              verdict.felt_behind_cover == true};
+    if (whole_) whole_->add_scored(round);
+    if (verdict.cause) offer(round);
+  }
+
+  void offer(const CapturedRound& round) {
+    const RecentPast::Stretch stretch = past_.stretch_of(round.record);
+    // A long outage can hold a verdict up until its moment is gone.
+    if (stretch.impact < static_cast<double>(past_.oldest_tick(final_tick_) + 1)) return;
+    const auto [place, is_first] = worst_.try_emplace(*round.cause);
+    Worst& worst = place->second;
+    const double gap_m = round.gap_m(match_);
+    if (!is_first && gap_m <= worst.clip.gap_m) return;
+    worst.clip = {std::string(cause_texts[static_cast<std::size_t>(*round.cause)].name), gap_m, match_.seed};
+    worst.uncut = round;
+    worst.from_ticks = stretch.from;
+  }
+
+  void cut_clips_before(Tick tick) {
+    for (auto& [cause, worst] : worst_) {
+      if (!worst.uncut || worst.from_ticks >= static_cast<double>(tick)) continue;
+      worst.clip.entries = past_.cut_clip(*worst.uncut);
+      worst.uncut.reset();
+    }
+  }
+
+  RecordedMatch match_;
+  RecentPast past_{match_};
+  std::unique_ptr<WholeRecording> whole_;
+  std::map<Cause, Worst> worst_;
+  Tick final_tick_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Recorder> Recorder::create(const MatchSpec& spec, std::string case_id, std::uint64_t seed,
+                                           const std::filesystem::path& file) {
+  return std::make_unique<MatchRecorder>(spec, std::move(case_id), seed, file);
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "play/recording/capture.hpp"
+
+namespace fairshot::harness {
+
+/// The way that `shot` flew, as `Flight.knots` in recording.capnp, with a knot every `stride` ticks. It ends at `hit`,
+/// if there is one.
+std::vector<float> tracer_knots(const RecordedMatch& match, const Key& key, const Shot& shot, const Hit* hit,
+                                Tick stride);
+
+}  // namespace fairshot::harness

@@ -1,0 +1,139 @@
+#include "play/verify/state_bytes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fairshot::harness {
+namespace {
+
+/// Calls `use` with a zero of the scalar's type.
+template <typename Use>
+auto with_scalar_type(Scalar scalar, Use use) {
+  switch (scalar) {
+    case Scalar::boolean:
+    case Scalar::u8:
+      return use(std::uint8_t{});
+    case Scalar::u16:
+      return use(std::uint16_t{});
+    case Scalar::f32:
+      return use(float{});
+    case Scalar::f64:
+      return use(double{});
+    default:
+      return use(std::int32_t{});
+  }
+}
+
+const std::byte* byte_in(const void* state, std::size_t offset) {
+  return static_cast<const std::byte*>(state) + offset;
+}
+
+template <typename Use>
+auto with_value(const Field& field, const void* state, std::size_t index, Use use) {
+  return with_scalar_type(field.scalar, [&](auto value) {
+    std::memcpy(&value, byte_in(state, field.offset + index * sizeof value), sizeof value);
+    return use(value);
+  });
+}
+
+double value_in(const Field& field, const void* state, std::size_t index) {
+  return with_value(field, state, index, [](auto value) { return static_cast<double>(value); });
+}
+
+std::string value_text(const Field& field, const void* state, std::size_t index) {
+  return with_value(field, state, index, [](auto value) { return fmt::format("{}", +value); });
+}
+
+std::string stated_value(const Field& field, const void* state, std::size_t index) {
+  return fmt::format("{}{} is {}", field.name, field.count > 1 ? fmt::format("[{}]", index) : "",
+                     value_text(field, state, index));
+}
+
+std::optional<std::pair<std::string, const char*>> fault_in(const Field& field, const void* state) {
+  double squares = 0;
+  for (std::size_t i = 0; i < field.count; ++i) {
+    const double value = value_in(field, state, i);
+    if (!std::isfinite(value)) return {{stated_value(field, state, i) + ", which no peer can be sent", "not-finite"}};
+    if (field.blend == Blend::rotation) {
+      squares += value * value;
+      if (i % 4 < 3) continue;
+      const double size = std::sqrt(std::exchange(squares, 0));
+      if (std::abs(size - 1) < 0.01) continue;
+      return {{fmt::format("{} has the length {:.3f}; a rotation must be normalised", field.name, size), "range"}};
+    }
+    // Rounding to the field's precision moves any value this far. Angles wrap.
+    const double slack = field.step / 2;
+    if (field.blend != Blend::angle && (value < field.min - slack || value > field.max + slack)) {
+      return {{fmt::format("{}, outside its range of {} to {}; widen the range or clamp the value",
+                           stated_value(field, state, i), field.min, field.max),
+               "range"}};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+StateCopy copy_state(const Record& record, const void* state) {
+  return {byte_in(state, 0), byte_in(state, record.initial_state.size())};
+}
+
+bool Gap::differs(const void* a, const void* b) const {
+  return std::memcmp(byte_in(a, begin), byte_in(b, begin), end - begin) != 0;
+}
+
+void Gap::copy(const void* from, void* to) const {
+  std::memcpy(static_cast<std::byte*>(to) + begin, byte_in(from, begin), end - begin);
+}
+
+std::string Gap::text(const Record& record) const {
+  const Field* before = nullptr;
+  for (const Field& field : record.fields) {
+    if (field.offset < begin && (before == nullptr || field.offset > before->offset)) before = &field;
+  }
+  return (end - begin == 1 ? fmt::format("byte {}", begin) : fmt::format("bytes {} to {}", begin, end - 1)) +
+         (before != nullptr ? fmt::format(", after the field '{}'", before->name) : ", before every field");
+}
+
+Gap extent_of(const Field& field) {
+  const std::size_t size = with_scalar_type(field.scalar, [](auto value) { return sizeof value; });
+  return {field.offset, field.offset + field.count * size};
+}
+
+std::vector<Gap> gaps_in(const Record& record) {
+  std::vector<bool> described(record.initial_state.size());
+  for (const Field& field : record.fields) {
+    for (std::size_t at = field.offset, end = extent_of(field).end; at < end; ++at) described[at] = true;
+  }
+  std::vector<Gap> gaps;
+  for (std::size_t at = 0; at < described.size(); ++at) {
+    if (described[at]) continue;
+    if (gaps.empty() || gaps.back().end != at || at % 4 == 0) gaps.push_back({at, at});
+    ++gaps.back().end;
+  }
+  return gaps;
+}
+
+std::optional<FieldRemark> state_difference(const Record& record, const void* a, const void* b, Audience narrowest) {
+  if (std::memcmp(a, b, record.initial_state.size()) == 0) return std::nullopt;
+  for (const Field& field : record.fields) {
+    const Gap extent = extent_of(field);
+    if (field.audience > narrowest || !extent.differs(a, b)) continue;
+    const std::byte* first =
+        std::mismatch(byte_in(a, extent.begin), byte_in(a, extent.end), byte_in(b, extent.begin)).first;
+    const std::size_t index = (first - byte_in(a, extent.begin)) * field.count / (extent.end - extent.begin);
+    return {{field.name, fmt::format("{} instead of {}", stated_value(field, b, index), value_text(field, a, index))}};
+  }
+  return std::nullopt;
+}
+
+std::vector<std::pair<FieldRemark, const char*>> bad_values(const Record& record, const void* state) {
+  std::vector<std::pair<FieldRemark, const char*>> faults;
+  for (const Field& field : record.fields) {
+    if (auto fault = fault_in(field, state)) faults.push_back({{field.name, std::move(fault->first)}, fault->second});
+  }
+  return faults;
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,337 @@
+#include "score/scoring/client_scorer.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "score/scoring/sight.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// A confirmation that takes longer counts as having taken this long.
+constexpr double longest_confirmation_s = 10;
+
+/// A number as text, for as long as this lives.
+class Digits {
+ public:
+  std::string_view of(std::uint32_t number) {
+    return {text_.data(), std::to_chars(text_.data(), text_.data() + text_.size(), number).ptr};
+  }
+
+ private:
+  std::array<char, 10> text_{};
+};
+
+struct StrikeDigits {
+  Digits target, part, outcome;
+
+  ShotStrike of(const Strike& strike) {
+    return {target.of(strike.target.value()), part.of(strike.part_id), outcome.of(strike.outcome)};
+  }
+};
+
+bool has_ended(const Scene& scene, EntityId id) {
+  const Mover* mover = scene.find_at_end(id);
+  return mover == nullptr || !mover->alive;
+}
+
+}  // namespace
+
+ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
+                           OnShot on_shot)
+    : rules_(rules),
+      truth_(truth.scenes),
+      kills_(truth.kills),
+      peeks_(peeks),
+      blank_row_(blank_row),
+      on_shot_(std::move(on_shot)),
+      drawn_(rules),
+      view_(rules, truth),
+      as_victim_(rules),
+      responses_(rules),
+      seen_flights_(rules, drawn_, [this](RoundRecord& round, const Impact* impact) { end_seen(round, impact); }),
+      true_flights_(rules, truth.scenes, [](RoundRecord& round, const Impact* impact) {
+        round.truth_flying = false;
+        if (impact != nullptr) round.true_target = impact->target->id;
+      }) {}
+
+void ClientScorer::score_ticks(Tick first, Tick last) {
+  first_ = first;
+  last_ = last;
+}
+
+std::uint64_t ClientScorer::scored_ticks() const { return scores(last_) ? last_ - first_tick() + 1 : 0; }
+
+void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
+  if (tick <= drawn_tick_) return;
+  if (!first_drawn_) first_drawn_ = tick;
+  drawn_tick_ = tick;
+  const Scene& step = drawn_.add(tick, entities);
+  DrawnTick& drawn = view_.remember(step, id_);
+  if (id_ != no_client) as_victim_.look(step, id_, drawn);
+}
+
+bool ClientScorer::controls(EntityId id) const {
+  const Mover* mover = first_drawn_ && !as_victim_.is_closed() ? drawn_.newest()->find_at_end(id) : nullptr;
+  return mover != nullptr && id_ != no_client && mover->owner == id_;
+}
+
+void ClientScorer::drew_frame(const FrameReport& report) {
+  id_ = report.client;
+  if (!first_drawn_) return;
+  frame_s_ = report.now_s;
+  frame_ticks_ = static_cast<double>(drawn_tick_ - 1) + report.fraction;
+
+  for (const FiredRound& fired : report.fired) {
+    RoundRecord* round = record_of(fired.key, fired.kind);
+    if (round == nullptr) continue;
+    if (round->client_shot) {
+      round->repeated = true;
+      continue;
+    }
+    round->client_shot = fired;
+    round->seen_flying = true;
+    seen_flights_.launch(fired.key, fired, *round);
+    if (fired.key.tick <= final_tick_) launch_truth(*round);
+  }
+  seen_flights_.fly_through(drawn_tick_);
+
+  for (const HitEvent& event : report.hits) {
+    if (event.verdict != Verdict::confirmed) continue;
+    const auto round = rounds_.find({event.round.tick, event.round.entity, event.round.index});
+    if (round != rounds_.end() && !round->second.confirmed_s) round->second.confirmed_s = report.now_s;
+  }
+  if (corrections_ && report.corrections > corrections_) {
+    view_.add_corrections(shown_tick_, *report.corrections - *corrections_);
+  }
+  corrections_ = report.corrections;
+  shown_tick_ = drawn_tick_;
+
+  const Scene& step = *drawn_.newest();
+  as_victim_.add_frame(step, report.fraction, report.now_s, report.hits);
+  responses_.add_frame(report, step, scores(drawn_tick_), tally_.response_ms);
+  view_.add_frame(report.frame, step, report.fraction, id_, scores(drawn_tick_) ? &tally_.pop_m : nullptr);
+  peeks_.add_frame(id_, step, report.fraction, report.match_s, scores(drawn_tick_) ? &tally_ : nullptr);
+  drawn_.forget_before(drawn_tick_);
+}
+
+RoundRecord* ClientScorer::record_of(const Key& key, RoundKindId kind) {
+  if (!scores(key.tick)) return nullptr;
+  RoundRecord& round = rounds_.try_emplace(rounds_.end(), {key.tick, key.entity, key.index})->second;
+  round.key = key;
+  round.kind = kind;
+  return &round;
+}
+
+void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
+  round.seen_flying = false;
+  if (impact == nullptr) return;
+  const Mover& target = *impact->target;
+  SeenStrike& seen = round.seen.emplace(SeenStrike{});
+  seen.part = impact->scene->hull(target).parts_to[impact->touch.part_index];
+  seen.touch = impact->touch;
+  seen.target = target.id;
+  seen.teleports = target.teleports;
+  seen.part_id = seen.part.id;
+  seen.tick = impact->scene->tick();
+  seen.fraction = static_cast<float>(impact->fraction);
+  seen.velocity_mps = impact->velocity_mps;
+  seen.point = impact->point;
+  seen.point_in_part = impact->touch.point_in_part;
+  seen.target_pose = lerp(target.from, target.to, seen.fraction);
+  seen.shown_s = frame_s_ + (seen.ticks() - frame_ticks_) / rules_.settings.tick_hz;
+  const Hit as_seen{.round = round.key,
+                    .kind = round.client_shot->kind,
+                    .client = id_,
+                    .target = seen.target,
+                    .part_id = seen.part_id,
+                    .tick = seen.tick,
+                    .fraction = seen.fraction,
+                    .target_pose = seen.target_pose,
+                    .point = seen.point,
+                    .point_in_part = Vec3f(seen.point_in_part),
+                    .velocity_mps = seen.velocity_mps};
+  seen.outcome = rules_.game.outcome(as_seen, target.type, target.state_to);
+  if (observer_ != nullptr) observer_->hit_seen(as_seen, target.type, target.state_to);
+  unmeasured_.push_back(&round);
+}
+
+void ClientScorer::add(const FiredRound& fired) {
+  RoundRecord* round = record_of(fired.key, fired.kind);
+  if (round == nullptr) return;
+  if (round->server_shot) round->repeated = true;
+  round->server_shot = fired;
+  if (fired.key.tick <= final_tick_) launch_truth(*round);
+}
+
+void ClientScorer::add(const Hit& hit, ClientScorer* victim) {
+  RoundRecord* round = record_of(hit.round, hit.kind);
+  if (round == nullptr) return;
+  if (round->registered) {
+    round->repeated = true;
+    return;
+  }
+  round->registered = {{.target = hit.target,
+                        .part_id = hit.part_id,
+                        .outcome = hit.outcome,
+                        .tick = hit.tick,
+                        .fraction = hit.fraction,
+                        .velocity_mps = hit.velocity_mps,
+                        .point = hit.point,
+                        .point_in_part = Vec3d(hit.point_in_part),
+                        .target_pose = hit.target_pose}};
+  unmeasured_.push_back(round);
+  if (victim != nullptr && victim != this) victim->as_victim_.watch(*round);
+}
+
+void ClientScorer::add(const SettledInput& input) {
+  if (!input.applied) notes_.add_guessed(input.tick);
+  if (input.applied && scores(input.tick)) ++tally_.applied_inputs;
+}
+
+void ClientScorer::add(const Clamp& clamp) { notes_.add(clamp); }
+
+/// The true round is the server's, or the client's if the server fired none.
+void ClientScorer::launch_truth(RoundRecord& round) {
+  const std::optional<Shot>& shot = round.server_shot ? round.server_shot : round.client_shot;
+  if (!shot || std::exchange(round.truth_launched, true)) return;
+  if (const Scene* scene = truth_.at(round.key.tick)) round.shooter_ended = has_ended(*scene, round.key.entity);
+  round.truth_flying = true;
+  true_flights_.launch(round.key, *shot, round);
+}
+
+void ClientScorer::finalise(Tick tick) {
+  final_tick_ = tick;
+  for (auto each = rounds_.lower_bound({tick, {}, 0}); each != rounds_.end() && each->second.key.tick == tick; ++each) {
+    launch_truth(each->second);
+  }
+  true_flights_.fly_through(tick);
+  std::erase_if(unmeasured_, [this](RoundRecord* round) { return measure_due_strikes(*round); });
+  view_.compare(tick, first_, last_, id_, tally_);
+  as_victim_.give_up_through(tick - rules_.ticks_in(longest_confirmation_s));
+
+  while (!rounds_.empty() && is_decided(rounds_.begin()->second)) {
+    close(rounds_.begin()->second);
+    rounds_.erase(rounds_.begin());
+  }
+  notes_.forget_before(std::min(tick, rounds_.empty() ? tick : rounds_.begin()->second.key.tick) - 2);
+}
+
+/// True when none is left.
+bool ClientScorer::measure_due_strikes(RoundRecord& round) const {
+  const auto is_due = [&](const auto& strike) { return strike && !strike->measured && strike->tick <= final_tick_; };
+  if (is_due(round.seen)) {
+    measure(round, *round.seen);
+    if (!round.registered) round.overkill_known_at = kills_.settled_at();
+  }
+  if (round.overkill_known_at && *round.overkill_known_at <= final_tick_) {
+    round.overkill_known_at.reset();
+    round.overkill = kills_.is_overkill(round, truth_);
+  }
+  if (is_due(round.registered)) {
+    RegisteredStrike& hit = *round.registered;
+    measure(round, hit);
+    measure_firing(round, hit);
+    if (const auto drawn = view_.drawn_pose(hit.target, hit.tick, hit.fraction)) {
+      hit.off_view_m = length(drawn->to_world(hit.target_pose.to_local(hit.point)) - hit.point);
+    }
+  }
+  return round.is_measured();
+}
+
+void ClientScorer::measure_firing(const RoundRecord& round, RegisteredStrike& hit) const {
+  const Scene* at_impact = truth_.at(hit.tick);
+  if (const Mover* met = at_impact != nullptr ? at_impact->find(hit.target) : nullptr)
+    hit.true_teleports = met->teleports;
+  if (!round.server_shot) return;
+  const float fraction = round.server_shot->fraction;
+  const Scene* scene = truth_.at(round.key.tick - (fraction < 0 ? 1 : 0));
+  if (scene == nullptr) return;
+  const Mover *shooter = scene->find(round.key.entity), *victim = scene->find(hit.target);
+  if (shooter == nullptr || victim == nullptr) return;
+  const double in_step = fraction < 0 ? 1 + fraction : fraction;
+  hit.fired_in_sight = is_clear(rules_, eye_of(*scene, *victim, in_step), eye_of(*scene, *shooter, in_step));
+}
+
+void ClientScorer::measure(const RoundRecord& round, Strike& strike) const {
+  strike.measured = true;
+  const Scene* scene = truth_.at(strike.tick);
+  if (scene == nullptr) return;
+  const Mover* victim = scene->find(strike.target);
+  strike.shooter_ended = has_ended(*scene, round.key.entity);
+  strike.target_ended = victim == nullptr || has_ended(*scene, strike.target) || !victim->continuous;
+  if (victim == nullptr) return;
+
+  const HullMotion hull = scene->hull(*victim);
+  const auto part = std::ranges::find(hull.parts_to, strike.part_id, &Part::id);
+  if (part == hull.parts_to.end()) return;
+  const Vec3d true_point = point_on_hull(hull, part - hull.parts_to.begin(), strike.point_in_part, strike.fraction);
+  strike.ghost_m = length(true_point - strike.point);
+  const std::optional<Shot>& shot = round.server_shot ? round.server_shot : round.client_shot;
+  const Vec3d muzzle = shot ? shot->origin : strike.point;
+  strike.covered = rules_.game.cast_world(cover_line_start(muzzle, strike.point, strike.velocity_mps), true_point) < 1;
+}
+
+bool ClientScorer::is_decided(const RoundRecord& round) const {
+  if (round.seen_flying || round.truth_flying) return false;
+  if (final_tick_ < round.key.tick + rules_.lifetime_steps(round.kind) - 1) return false;
+  if (!round.is_measured() || round.victim.watched) return false;
+  return !round.agreed_hit() || round.confirmed_s || frame_s_ - round.seen->shown_s > longest_confirmation_s;
+}
+
+void ClientScorer::close(const RoundRecord& round) {
+  const RoundKind& kind = rules_.description.rounds[round.kind];
+  Digits shooter, true_target;
+  StrikeDigits seen, registered;
+  ShotRow row = blank_row_;
+  row.shooter = shooter.of(round.key.entity.value());
+  row.round = round.key.number();
+  row.fire_tick = round.key.tick;
+  row.weapon = kind.name;
+  row.client_fired = round.client_shot.has_value();
+  row.server_fired = round.server_shot.has_value();
+  if (round.true_target) row.truth.target = true_target.of(round.true_target.value());
+  if (round.seen) {
+    row.seen = seen.of(*round.seen);
+    if (round.seen->outcome == unknown_outcome) row.seen.outcome = {};
+  }
+  row.overkill = round.overkill && !round.registered && !round.shooter_ended;
+  if (round.registered) {
+    row.registered = registered.of(*round.registered);
+    const Strike& strike = round.agreed_hit() ? static_cast<const Strike&>(*round.seen) : *round.registered;
+    row.ghost_m = strike.ghost_m;
+    row.behind_cover = strike.covered;
+    const VictimView& victim = round.victim;
+    if (round.registered->fired_in_sight && victim.saw_shooter) row.unseen_shooter = !*victim.saw_shooter;
+    // After a respawn, the victim's screen no longer shows the place where it was hit.
+    if (round.registered->true_teleports == victim.teleports_on_learning) row.felt_behind_cover = victim.felt_covered;
+  }
+
+  if (round.agreed_hit()) {
+    const double waited_s = round.confirmed_s.value_or(frame_s_) - round.seen->shown_s;
+    row.confirm_ms = 1000 * std::clamp(waited_s, 0.0, longest_confirmation_s);
+    row.victim_covered = row.behind_cover;
+    row.cause = row.ghost_m ? row.victim_cause() : Cause::target_dead;
+  } else if (row.contested()) {
+    row.victim_covered = (round.seen && round.seen->covered) || (round.registered && round.registered->covered);
+    row.cause = cause_of_disagreement(round, notes_, rules_.settings, kind.instant_range_m > 0);
+  }
+  if (row.unseen_shooter == true) row.cause = Cause::unseen_shooter;
+  if (round.repeated && row.contested()) row.cause = Cause::repeated;
+  tally_.add(row);
+  if (on_shot_) on_shot_(row);
+  if (observer_ != nullptr) observer_->round_scored(round, row);
+}
+
+bool ClientScorer::settled() const {
+  return final_tick_ >= last_ && view_.can_compare(last_, final_tick_) && rounds_.empty();
+}
+
+Tally ClientScorer::finish() {
+  for (const auto& [order, round] : rounds_) close(round);
+  tally_.inputs = scored_ticks();
+  if (corrections_) tally_.predicted_us = tally_.viewed_us;
+  return std::move(tally_);
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,95 @@
+// Scores one client: its rounds, its inputs and its view.
+#pragma once
+
+#include <map>
+
+#include "score/scoring/flights.hpp"
+#include "score/scoring/peek_meter.hpp"
+#include "score/scoring/response_meter.hpp"
+#include "score/scoring/round_observer.hpp"
+#include "score/scoring/round_record.hpp"
+#include "score/scoring/tally.hpp"
+#include "score/scoring/victim_meter.hpp"
+#include "score/scoring/view_meter.hpp"
+
+namespace fairshot::harness {
+
+class ClientScorer {
+ public:
+  using OnShot = std::function<void(const ShotRow&)>;
+
+  /// `blank_row` holds what all this client's rows share: seed, client, group and fair distance.
+  ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
+               OnShot on_shot);
+
+  void report_to(RoundObserver* observer) { observer_ = observer; }
+  /// Nothing counts until this names the ticks that do. None of them may have been drawn yet.
+  void score_ticks(Tick first, Tick last);
+  /// Whether `tick` counts. Those before the client's first do not.
+  bool scores(Tick tick) const { return first_drawn_ && tick >= first_tick() && tick <= last_; }
+  std::uint64_t scored_ticks() const;
+
+  /// From the client: each tick that an update ran, and then its frame.
+  void drew_tick(Tick tick, std::span<const EntityView> entities);
+  void drew_frame(const FrameReport& report);
+  /// It will draw no more.
+  void left() { as_victim_.close(); }
+  /// Whether its screen shows `id` as its own.
+  bool controls(EntityId id) const;
+
+  // From the server.
+  void add(const FiredRound& round);
+  /// `victim` controls the target, and is null if nobody does.
+  void add(const Hit& hit, ClientScorer* victim);
+  void add(const SettledInput& input);
+  void add(const Clamp& clamp);
+  /// The truth now reaches to `tick`.
+  void finalise(Tick tick);
+
+  /// Every scored round and input has its verdict.
+  bool settled() const;
+  /// Gives rounds that are still open the verdict of what is known so far.
+  Tally finish();
+
+ private:
+  using Order = std::tuple<Tick, EntityId, std::uint8_t>;
+
+  Tick first_tick() const { return std::max(first_, *first_drawn_); }
+  RoundRecord* record_of(const Key& key, RoundKindId kind);
+  void end_seen(RoundRecord& round, const Impact* impact);
+  void launch_truth(RoundRecord& round);
+  void measure(const RoundRecord& round, Strike& strike) const;
+  void measure_firing(const RoundRecord& round, RegisteredStrike& hit) const;
+  bool measure_due_strikes(RoundRecord& round) const;
+  bool is_decided(const RoundRecord& round) const;
+  void close(const RoundRecord& round);
+
+  const ScoringRules& rules_;
+  const SceneHistory& truth_;
+  const KillLedger& kills_;
+  PeekMeter& peeks_;
+  ShotRow blank_row_;
+  OnShot on_shot_;
+  RoundObserver* observer_ = nullptr;
+  Tally tally_;
+
+  Tick first_ = std::numeric_limits<Tick>::max(), last_ = std::numeric_limits<Tick>::max();
+  std::optional<Tick> first_drawn_;
+  Tick drawn_tick_ = std::numeric_limits<Tick>::min(), final_tick_ = std::numeric_limits<Tick>::min();
+  ClientId id_ = no_client;
+  double frame_s_ = 0, frame_ticks_ = 0;
+  Tick shown_tick_ = 0;  ///< The newest tick as of the last frame.
+  std::optional<std::uint64_t> corrections_;
+
+  std::pmr::unsynchronized_pool_resource memory_;
+  std::pmr::map<Order, RoundRecord> rounds_{&memory_};
+  std::vector<RoundRecord*> unmeasured_;  ///< Rounds with a strike whose tick is not yet final.
+  ServerNotes notes_{&memory_};
+  SceneHistory drawn_;
+  ViewMeter view_;
+  VictimMeter as_victim_;
+  ResponseMeter responses_;
+  Flights seen_flights_, true_flights_;
+};
+
+}  // namespace fairshot::harness

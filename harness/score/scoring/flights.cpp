@@ -1,0 +1,204 @@
+#include "score/scoring/flights.hpp"
+
+#include <algorithm>
+
+namespace fairshot::harness {
+namespace {
+
+/// Rounds that are culled together. Neighbours in firing order are near each other.
+constexpr std::size_t rounds_per_bundle = 16;
+
+Vec3d lowest_of(Vec3d a, Vec3d b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
+Vec3d highest_of(Vec3d a, Vec3d b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
+
+/// Keeps the earlier of `nearest` and the chord's impact on `target`.
+void try_target(std::optional<Impact>& nearest, const Chord& chord, const Scene& scene, const Mover& target,
+                double radius_m, std::uint32_t layers) {
+  if (!within_bound(chord, target.from.position, target.to.position, radius_m)) return;
+  const auto touch = first_touch(chord, scene.hull(target), layers);
+  if (!touch || (nearest && nearest->touch.share <= touch->share)) return;
+  nearest = {&scene, &target, *touch, chord.fraction_at(touch->share), chord.point_at(touch->share)};
+}
+
+}  // namespace
+
+inline Flights::Box Flights::Box::around(Vec3d a, Vec3d b, double room_m) {
+  const Vec3d room{room_m, room_m, room_m};
+  return {lowest_of(a, b) - room, highest_of(a, b) + room};
+}
+
+// One branch, since which side a far box lies on cannot be predicted.
+inline bool Flights::Box::misses(const Box& other) const {
+  const Vec3d gap = highest_of(low - other.high, other.low - high);
+  return std::max(std::max(gap.x, gap.y), gap.z) > 0;
+}
+
+/// Rounds of one kind that have reached the same tick, in the arrays that `Game::fly_rounds` takes.
+struct Flights::Volley {
+  struct Tag {
+    RoundRecord* record;  ///< Null once the round has ended.
+    Tick last_tick;
+    EntityId shooter;
+  };
+
+  RoundKindId kind = 0;
+  Tick next_tick = 0;
+  std::vector<Launch> waiting;  ///< For their own tick.
+  std::vector<Tag> tags;
+  std::array<std::vector<double>, 3> from, to;
+  std::array<std::vector<float>, 3> velocity;
+  std::vector<float> start_fraction, reach;
+
+  bool idle() const { return tags.empty() && waiting.empty(); }
+  Vec3d from_of(std::size_t i) const { return {from[0][i], from[1][i], from[2][i]}; }
+  Vec3d to_of(std::size_t i) const { return {to[0][i], to[1][i], to[2][i]}; }
+
+  void admit(const Launch& launch, Tick steps) {
+    const Shot& shot = launch.shot;
+    tags.push_back({launch.record, launch.key.tick + steps - 1, launch.key.entity});
+    const std::array origin{shot.origin.x, shot.origin.y, shot.origin.z};
+    const std::array speed{shot.velocity_mps.x, shot.velocity_mps.y, shot.velocity_mps.z};
+    for (int axis = 0; axis < 3; ++axis) {
+      from[axis].push_back(origin[axis]);
+      velocity[axis].push_back(speed[axis]);
+    }
+    start_fraction.push_back(shot.fraction);
+  }
+
+  RoundBatch batch() {
+    for (auto& column : to) column.resize(tags.size());
+    reach.assign(tags.size(), 1);
+    return {tags.size(),           from[0].data(),     from[1].data(),     from[2].data(),
+            start_fraction.data(), velocity[0].data(), velocity[1].data(), velocity[2].data(),
+            to[0].data(),          to[1].data(),       to[2].data(),       reach.data()};
+  }
+
+  /// Starts the next step with the rounds that are left, in order. Each run of survivors moves down as a block.
+  void advance() {
+    from.swap(to);
+    const auto each_column = [&](auto&& act) {
+      act(tags);
+      for (auto& column : from) act(column);
+      for (auto& column : velocity) act(column);
+    };
+    std::size_t kept = 0;
+    for (std::size_t first = 0, end = 0; first < tags.size(); first = end + 1) {
+      for (end = first; end < tags.size() && tags[end].record != nullptr;) ++end;
+      if (kept != first && end != first) {
+        each_column([&](auto& column) { std::copy(column.data() + first, column.data() + end, column.data() + kept); });
+      }
+      kept += end - first;
+    }
+    each_column([&](auto& column) { column.resize(kept); });
+    start_fraction.assign(kept, 0);
+  }
+};
+
+Flights::Flights(const ScoringRules& rules, const SceneHistory& scenes, OnEnd on_end)
+    : rules_(rules), scenes_(scenes), on_end_(std::move(on_end)) {}
+
+Flights::~Flights() = default;
+
+void Flights::launch(const Key& key, const Shot& shot, RoundRecord& record) {
+  if (rules_.description.rounds[shot.kind].instant_range_m > 0) {
+    rays_.push_back({key, shot, &record});
+    return;
+  }
+  auto volley = std::ranges::find_if(volleys_, [&](const Volley& each) {
+    return each.kind == shot.kind && (each.idle() || each.next_tick <= key.tick);
+  });
+  if (volley == volleys_.end()) volley = volleys_.insert(volley, Volley{.kind = shot.kind});
+  if (volley->idle()) volley->next_tick = key.tick;
+  volley->waiting.push_back({key, shot, &record});
+}
+
+void Flights::fly_through(Tick tick) {
+  std::erase_if(rays_, [&](const Launch& ray) {
+    if (ray.key.tick <= tick) cast(ray);
+    return ray.key.tick <= tick;
+  });
+  for (Volley& volley : volleys_) {
+    for (; volley.next_tick <= tick && !volley.idle(); ++volley.next_tick) step(volley);
+  }
+}
+
+void Flights::cast(const Launch& launch) {
+  const Shot& shot = launch.shot;
+  const RoundKind& kind = rules_.description.rounds[shot.kind];
+  const double fraction = shot.fraction < 0 ? 1.0 + shot.fraction : shot.fraction;
+  const Vec3d end = shot.origin + normalised(Vec3d(shot.velocity_mps)) * double{kind.instant_range_m};
+  const Chord ray{shot.origin, lerp(shot.origin, end, double{rules_.game.cast_world(shot.origin, end)}), fraction,
+                  fraction};
+  std::optional<Impact> impact;
+  if (const Scene* scene = scenes_.at(launch.key.tick - (shot.fraction < 0 ? 1 : 0))) {
+    for (const Mover& target : scene->movers()) {
+      if (!target.hittable || target.id == launch.key.entity) continue;
+      try_target(impact, ray, *scene, target, rules_.types[target.type].radius_m, kind.layers);
+    }
+  }
+  if (impact) impact->velocity_mps = shot.velocity_mps;
+  on_end_(*launch.record, impact ? &*impact : nullptr);
+}
+
+void Flights::step(Volley& volley) {
+  const Tick tick = volley.next_tick;
+  std::erase_if(volley.waiting, [&](const Launch& launch) {
+    if (launch.key.tick == tick) volley.admit(launch, rules_.lifetime_steps(volley.kind));
+    return launch.key.tick == tick;
+  });
+  const std::size_t count = volley.tags.size();
+  if (count == 0) return;
+  rules_.game.fly_rounds(volley.kind, rules_.moment(tick), volley.batch());
+
+  if (const Scene* scene = scenes_.at(tick)) {
+    targets_.clear();
+    for (const Mover& target : scene->movers()) {
+      if (!target.hittable) continue;
+      targets_.push_back(
+          {Box::around(target.from.position, target.to.position, rules_.types[target.type].radius_m), &target});
+    }
+    for (std::size_t first = 0; first < count; first += rounds_per_bundle) {
+      strike_bundle(volley, first, std::min(count, first + rounds_per_bundle), *scene);
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    Volley::Tag& tag = volley.tags[i];
+    if (tag.record != nullptr && (volley.reach[i] < 1 || tag.last_tick <= tick)) {
+      on_end_(*std::exchange(tag.record, nullptr), nullptr);
+    }
+  }
+  volley.advance();
+}
+
+void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Scene& scene) {
+  Box bundle{volley.from_of(first), volley.from_of(first)};
+  for (std::size_t i = first; i < end; ++i) {
+    bundle.low = lowest_of(bundle.low, lowest_of(volley.from_of(i), volley.to_of(i)));
+    bundle.high = highest_of(bundle.high, highest_of(volley.from_of(i), volley.to_of(i)));
+  }
+  near_.clear();
+  for (const Target& target : targets_) {
+    if (!target.box.misses(bundle)) near_.push_back(&target);
+  }
+  if (near_.empty()) return;
+
+  const std::uint32_t layers = rules_.description.rounds[volley.kind].layers;
+  for (std::size_t i = first; i < end; ++i) {
+    Volley::Tag& tag = volley.tags[i];
+    const Chord whole{volley.from_of(i), volley.to_of(i), volley.start_fraction[i], 1};
+    const Box box = Box::around(whole.from, whole.to);
+    std::optional<Impact> impact;
+    for (const Target* target : near_) {
+      const Mover& mover = *target->mover;
+      if (mover.id == tag.shooter || target->box.misses(box)) continue;
+      const Chord chord{whole.from, whole.point_at(volley.reach[i]), whole.from_fraction,
+                        whole.fraction_at(volley.reach[i])};
+      try_target(impact, chord, scene, mover, rules_.types[mover.type].radius_m, layers);
+    }
+    if (!impact) continue;
+    impact->velocity_mps = {volley.velocity[0][i], volley.velocity[1][i], volley.velocity[2][i]};
+    on_end_(*std::exchange(tag.record, nullptr), &*impact);
+  }
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,45 @@
+#include "score/scoring/kill_ledger.hpp"
+
+#include <algorithm>
+
+namespace fairshot::harness {
+
+void KillLedger::add(const Hit& hit, Tick server_tick) {
+  settled_at_ = std::max({settled_at_, hit.tick, server_tick});
+  unsettled_.push_back({hit.round, hit.target, hit.tick, settled_at_, hit.fraction});
+}
+
+void KillLedger::finalise(const Scene& step, const Scene* before) {
+  // An update that runs several ticks does not say which of them applied a hit, so any since the impact may have.
+  for (const Blow& blow : unsettled_) {
+    const Mover* was =
+        before != nullptr && blow.impact_tick <= step.tick() ? before->find_at_end(blow.target) : nullptr;
+    if (was == nullptr || !was->alive) continue;
+    const Mover* now = step.find_at_end(blow.target);
+    if (now != nullptr && now->alive && now->continuous) continue;
+    if (blow.target.slot >= last_kill_by_slot_.size()) last_kill_by_slot_.resize(blow.target.slot + 1);
+    Blow& kill = last_kill_by_slot_[blow.target.slot] = blow;
+    kill.teleports = was->teleports;
+  }
+  std::erase_if(unsettled_, [&](const Blow& blow) { return blow.applied_tick <= step.tick(); });
+}
+
+bool KillLedger::is_overkill(const RoundRecord& round, const SceneHistory& truth) const {
+  const SeenStrike& seen = *round.seen;
+  if (seen.target.slot >= last_kill_by_slot_.size()) return false;
+  const Blow& kill = last_kill_by_slot_[seen.target.slot];
+  if (kill.target != seen.target || kill.teleports != seen.teleports || kill.round.entity != round.key.entity) {
+    return false;
+  }
+  // Within one step, a server may judge rounds in the order of their firing or of their impacts.
+  const bool is_earlier = kill.impact_tick != seen.tick
+                              ? kill.impact_tick < seen.tick
+                              : kill.fraction <= seen.fraction || kill.round.number() < round.key.number();
+  const Scene* scene = truth.at(seen.tick);
+  const Mover* real = scene != nullptr ? scene->find_at_end(seen.target) : nullptr;
+  const bool was_revived =
+      seen.tick >= kill.applied_tick && real != nullptr && real->alive && real->teleports == kill.teleports;
+  return is_earlier && !was_revived;
+}
+
+}  // namespace fairshot::harness

@@ -1,0 +1,34 @@
+// How soon one client's screen answers its player: `response_p95_ms`.
+#pragma once
+
+#include "score/scoring/frame_report.hpp"
+#include "score/scoring/histogram.hpp"
+#include "score/scoring/scene.hpp"
+
+namespace fairshot::harness {
+
+/// An answer is a round or an effect that names the tick of a press, or the two entities of a touch.
+class ResponseMeter {
+ public:
+  explicit ResponseMeter(const ScoringRules& rules) : rules_(rules) {}
+
+  /// `step` is the newest that the client has run. Outside the scored time nothing new is timed.
+  void add_frame(const FrameReport& report, const Scene& step, bool scored, Histogram& responses_ms);
+
+ private:
+  struct Stimulus {
+    double at_s = 0;
+    Tick first = 0, last = 0;  ///< The ticks that an answer may name.
+    EntityId touched;          ///< None for a press.
+    bool answered = false;
+  };
+
+  void add_touches(const FrameReport& report, const Scene& step, bool scored);
+  void answer(Tick tick, EntityId other, double now_s, Histogram& responses_ms);
+
+  const ScoringRules& rules_;
+  std::vector<Stimulus> stimuli_;
+  std::optional<Tick> last_tick_;
+};
+
+}  // namespace fairshot::harness

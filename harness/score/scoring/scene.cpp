@@ -1,0 +1,175 @@
+#include "score/scoring/scene.hpp"
+
+#include <algorithm>
+
+namespace fairshot::harness {
+namespace {
+
+double half_width_of(std::span<const Part> hull) {
+  if (hull.empty()) return 0;
+  float left_m = std::numeric_limits<float>::lowest(), right_m = left_m;
+  for (const Part& part : hull) {
+    const Vec3f across(Pose{{}, part.orientation}.to_local(Vec3d{0, 1, 0})), size = part.size_m;
+    float reach_m = part.shape == Shape::sphere ? size.x : std::abs(across.x) * size.x;
+    if (part.shape == Shape::capsule) reach_m += size.y;
+    if (part.shape == Shape::box) reach_m += std::abs(across.y) * size.y + std::abs(across.z) * size.z;
+    left_m = std::max(left_m, reach_m + part.centre.y);
+    right_m = std::max(right_m, reach_m - part.centre.y);
+  }
+  return (left_m + right_m) / 2;
+}
+
+}  // namespace
+
+ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_settings)
+    : game(played), description(played.description()), settings(netcode_settings) {
+  for (const EntityType& type : description.types) {
+    float radius_m = type.articulated_radius_m;
+    for (const Part& part : type.hull) radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
+    const bool has_velocity = std::ranges::find(type.fields, Role::velocity, &Field::role) != type.fields.end();
+    constexpr double rounding_room = 1.001;
+    types.push_back(
+        {RoleReader(type), type.hull.empty() ? 0 : radius_m * rounding_room, half_width_of(type.hull), has_velocity});
+  }
+}
+
+Tick ScoringRules::lifetime_steps(RoundKindId kind) const {
+  const RoundKind& round = description.rounds[kind];
+  if (round.instant_range_m > 0) return 1;
+  return static_cast<Tick>(std::ceil(round.lifetime_s * static_cast<float>(settings.tick_hz)));
+}
+
+void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* before,
+                 std::span<const EntityId> struck) {
+  const auto state_bytes = [&](TypeId type) { return rules_.description.types[type].initial_state.size(); };
+  const auto state_words = [&](TypeId type) { return (state_bytes(type) + 7) / 8; };
+  std::size_t words = 0;
+  for (const EntityView& entity : entities) words += state_words(entity.type);
+  states_.resize(words);
+  tick_ = tick;
+  movers_.clear();
+  posed_parts_.clear();
+  posed_at_.clear();
+
+  std::uint64_t* state = states_.data();
+  for (const EntityView& entity : entities) {
+    std::memcpy(state, entity.state, state_bytes(entity.type));
+    const ScoringRules::Type& type = rules_.types[entity.type];
+    const Mover* earlier = before != nullptr ? before->find_at_end(entity.id) : nullptr;
+    const bool continuous = earlier != nullptr && earlier->teleports == entity.teleports;
+    const bool alive = type.roles.alive(entity.state);
+    if (entity.id.slot >= place_of_slot_.size()) place_of_slot_.resize(entity.id.slot + 1);
+    place_of_slot_[entity.id.slot] = static_cast<std::uint32_t>(movers_.size());
+    // Filled in place: a copy from the stack would wait for each of these small stores.
+    Mover& mover = movers_.emplace_back();
+    mover.id = entity.id;
+    mover.type = entity.type;
+    mover.teleports = entity.teleports;
+    mover.owner = entity.owner;
+    mover.alive = alive;
+    mover.hittable = alive && type.radius_m > 0;
+    mover.continuous = continuous;
+    mover.to = type.roles.pose(entity.state);
+    mover.velocity_to_mps = type.roles.velocity(entity.state);
+    mover.state_to = state;
+    const Mover& start = continuous ? *earlier : mover;
+    mover.from = start.to;
+    mover.velocity_from_mps = start.velocity_to_mps;
+    mover.state_from = start.state_to;
+    state += state_words(entity.type);
+  }
+  present_ = movers_.size();
+
+  for (const EntityId id : struck) {
+    const Mover* earlier = before != nullptr ? before->find_at_end(id) : nullptr;
+    if (earlier != nullptr && earlier->alive && find(id) == find_at_end(id)) keep_struck(*earlier);
+  }
+}
+
+void Scene::keep_struck(const Mover& earlier) {
+  const Mover* now = find_at_end(earlier.id);
+  const bool stayed = now != nullptr && now->continuous;
+  if (stayed && now->alive) return;
+  Mover ended = stayed ? *now : earlier;
+  if (!stayed) {
+    // Where it had got to is on no record, so it coasts.
+    ended.from = earlier.to;
+    ended.to.position += Vec3d(earlier.velocity_to_mps * rules_.moment(tick_).dt_s);
+    ended.state_from = earlier.state_to;
+  }
+  ended.hittable = rules_.types[ended.type].radius_m > 0;
+  if (now != nullptr) movers_[place_of_slot_[earlier.id.slot]].hittable = false;
+  movers_.push_back(ended);
+}
+
+const Mover* Scene::find(EntityId id) const {
+  for (const Mover& ended : movers().subspan(present_)) {
+    if (ended.id == id) return &ended;
+  }
+  return find_at_end(id);
+}
+
+const Mover* Scene::find_at_end(EntityId id) const {
+  if (id.slot >= place_of_slot_.size()) return nullptr;
+  const std::size_t place = place_of_slot_[id.slot];
+  return place < present_ && movers_[place].id == id ? &movers_[place] : nullptr;
+}
+
+HullMotion Scene::hull(const Mover& mover) const {
+  const EntityType& type = rules_.description.types[mover.type];
+  HullMotion motion{mover.from, mover.to, type.hull, type.hull, rules_.types[mover.type].radius_m};
+  if (type.articulated_radius_m <= 0) return motion;
+
+  const std::size_t count = type.hull.size();
+  auto posed = std::ranges::find(posed_at_, &mover, &decltype(posed_at_)::value_type::first);
+  if (posed == posed_at_.end()) {
+    posed = posed_at_.emplace(posed, &mover, posed_parts_.size());
+    const Tick tick_from = mover.continuous ? tick_ - 1 : tick_;
+    for (const auto& [tick, state] : {std::pair(tick_from, mover.state_from), std::pair(tick_, mover.state_to)}) {
+      posed_parts_.insert(posed_parts_.end(), type.hull.begin(), type.hull.end());
+      rules_.game.pose_hull(mover.type, rules_.moment(tick), state, std::span(posed_parts_).last(count));
+    }
+  }
+  motion.parts_from = std::span(posed_parts_).subspan(posed->second, count);
+  motion.parts_to = std::span(posed_parts_).subspan(posed->second + count, count);
+  return motion;
+}
+
+Vec3d Scene::eye_at_end(const Mover& mover) const {
+  const EntityType& type = rules_.description.types[mover.type];
+  if (type.hull.empty()) return mover.to.position;
+  if (type.articulated_radius_m <= 0) return mover.to.to_world(type.hull.front().centre);
+  std::vector<Part>& parts = rules_.scratch_parts;
+  parts = type.hull;
+  rules_.game.pose_hull(mover.type, rules_.moment(tick_), mover.state_to, parts);
+  return mover.to.to_world(parts.front().centre);
+}
+
+const Scene& SceneHistory::add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck) {
+  if (spare_.empty()) spare_.push_back(std::make_unique<Scene>(rules_));
+  const Scene* before = !scenes_.empty() && scenes_.back()->tick() == tick - 1 ? scenes_.back().get() : nullptr;
+  scenes_.push_back(std::move(spare_.back()));
+  spare_.pop_back();
+  scenes_.back()->fill(tick, entities, before, struck);
+  return *scenes_.back();
+}
+
+const Scene* SceneHistory::at(Tick tick) const {
+  if (tick < oldest_ || scenes_.empty()) return nullptr;
+  const Tick place_without_gaps = std::ssize(scenes_) - 1 - (newest_tick() - tick);
+  if (tick <= newest_tick() && place_without_gaps >= 0 && scenes_[place_without_gaps]->tick() == tick) {
+    return scenes_[place_without_gaps].get();
+  }
+  const auto found = std::ranges::lower_bound(scenes_, tick, {}, [](const auto& scene) { return scene->tick(); });
+  return found != scenes_.end() && (*found)->tick() == tick ? found->get() : nullptr;
+}
+
+void SceneHistory::forget_before(Tick tick) {
+  oldest_ = tick;
+  // The oldest scene on offer refers to the states of the one before it.
+  const auto kept = std::ranges::find_if(scenes_, [&](const auto& scene) { return scene->tick() >= tick - 1; });
+  std::move(scenes_.begin(), kept, std::back_inserter(spare_));
+  scenes_.erase(scenes_.begin(), kept);
+}
+
+}  // namespace fairshot::harness

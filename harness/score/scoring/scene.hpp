@@ -1,0 +1,103 @@
+// One world's recent steps, as a client drew them or as they truly were.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "fairshot/playable.hpp"
+#include "score/scoring/geometry.hpp"
+
+namespace fairshot::harness {
+
+/// What every part of the scorer needs to know about the match.
+struct ScoringRules {
+  ScoringRules(const Playable& played, const Settings& netcode_settings);
+
+  Moment moment(Tick tick) const { return {tick, 1.0F / static_cast<float>(settings.tick_hz), Reason::judge}; }
+  Tick ticks_in(double seconds) const { return std::llround(seconds * settings.tick_hz); }
+  /// How many steps a round lasts, with the one that fires it.
+  Tick lifetime_steps(RoundKindId kind) const;
+
+  struct Type {
+    RoleReader roles;
+    double radius_m = 0;      ///< 0 without a hull.
+    double half_width_m = 0;  ///< Of the hull at rest, along its own y. 0 without one.
+    bool has_velocity = false;
+  };
+  const Playable& game;
+  const Description& description;
+  Settings settings;
+  std::vector<Type> types;
+  mutable std::vector<Part> scratch_parts;
+};
+
+/// An entity over one step.
+struct Mover {
+  EntityId id;
+  TypeId type = 0;
+  std::uint8_t teleports = 0;
+  ClientId owner = no_client;
+  bool alive = true;        ///< At the step's end.
+  bool hittable = true;     ///< During the step.
+  bool continuous = false;  ///< False when it has just appeared or jumped, and so stands still at `to`.
+  Pose from, to;
+  Vec3f velocity_from_mps, velocity_to_mps;
+  const void *state_from = nullptr, *state_to = nullptr;
+};
+
+/// Every entity over one step.
+class Scene {
+ public:
+  explicit Scene(const ScoringRules& rules) : rules_(rules) {}
+
+  /// Copies the states, and refers to those of `before`, the scene of the tick before, if there is one. `struck` are
+  /// the targets of this step's hits: one that such a hit killed, removed or moved was still there to be hit.
+  void fill(Tick tick, std::span<const EntityView> entities, const Scene* before, std::span<const EntityId> struck);
+
+  Tick tick() const { return tick_; }
+  std::span<const Mover> movers() const { return movers_; }
+  std::span<const Mover> movers_at_end() const { return movers().first(present_); }
+  /// The entity as rounds met it in this step, or null.
+  const Mover* find(EntityId id) const;
+  /// The entity as it was at the step's end, or null.
+  const Mover* find_at_end(EntityId id) const;
+  /// Its spans last until the next call.
+  HullMotion hull(const Mover& mover) const;
+  /// `eye_of` at the step's end, for much less work.
+  Vec3d eye_at_end(const Mover& mover) const;
+
+ private:
+  void keep_struck(const Mover& earlier);
+
+  const ScoringRules& rules_;
+  Tick tick_ = 0;
+  std::vector<Mover> movers_;
+  std::size_t present_ = 0;  ///< Movers from here on are those that a hit ended.
+  std::vector<std::uint32_t> place_of_slot_;
+  std::vector<std::uint64_t> states_;
+
+  // Hulls are posed only when a round comes near, and then once.
+  mutable std::vector<Part> posed_parts_;
+  mutable std::vector<std::pair<const Mover*, std::size_t>> posed_at_;
+};
+
+class SceneHistory {
+ public:
+  explicit SceneHistory(const ScoringRules& rules) : rules_(rules) {}
+
+  /// Ticks must rise, and may have gaps.
+  const Scene& add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck = {});
+  /// Null if that tick was skipped, forgotten or is yet to come.
+  const Scene* at(Tick tick) const;
+  /// There must be a scene.
+  Tick newest_tick() const { return scenes_.back()->tick(); }
+  const Scene* newest() const { return scenes_.empty() ? nullptr : scenes_.back().get(); }
+  void forget_before(Tick tick);
+
+ private:
+  const ScoringRules& rules_;
+  Tick oldest_ = std::numeric_limits<Tick>::min();
+  std::vector<std::unique_ptr<Scene>> scenes_, spare_;
+};
+
+}  // namespace fairshot::harness

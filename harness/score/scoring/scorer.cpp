@@ -1,0 +1,67 @@
+#include "score/scoring/scorer.hpp"
+
+#include <algorithm>
+
+namespace fairshot::harness {
+
+ClientScorer& Scorer::add_client(const ShotRow& blank_row, ClientScorer::OnShot on_shot) {
+  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, peeks_, blank_row, std::move(on_shot)));
+}
+
+void Scorer::assign_seat(ClientId seat, ClientScorer& client) {
+  if (seat >= by_seat_.size()) by_seat_.resize(seat + 1);
+  by_seat_[seat] = &client;
+}
+
+template <typename Event>
+void Scorer::route(std::span<const Event> events) {
+  for (const Event& event : events) {
+    if (ClientScorer* client = in_seat(event.client)) client->add(event);
+  }
+}
+
+ClientScorer* Scorer::controller_of(EntityId id) const {
+  for (const auto& client : clients_) {
+    if (client->controls(id)) return client.get();
+  }
+  // A client that has not been shown its own entity is a victim all the same.
+  const Scene* newest = truth_.scenes.newest();
+  const Mover* mover = newest != nullptr ? newest->find_at_end(id) : nullptr;
+  return mover != nullptr ? in_seat(mover->owner) : nullptr;
+}
+
+void Scorer::server_updated(const ServerReport& report) {
+  route(report.fired);
+  route(report.settled_inputs);
+  route(report.clamps);
+  for (const Hit& hit : report.hits) {
+    if (ClientScorer* shooter = in_seat(hit.client)) shooter->add(hit, controller_of(hit.target));
+    truth_.kills.add(hit, report.tick);
+    struck_.emplace_back(hit.tick, hit.target);
+    peeks_.add_hit(hit, report.match_s);
+  }
+}
+
+void Scorer::finalise(Tick tick, std::span<const EntityView> entities) {
+  struck_now_.clear();
+  std::erase_if(struck_, [&](const auto& struck) {
+    if (struck.first == tick) struck_now_.push_back(struck.second);
+    return struck.first <= tick;
+  });
+  const Scene& step = truth_.scenes.add(tick, entities, struck_now_);
+  truth_.paths.add(step);
+  truth_.kills.finalise(step, truth_.scenes.at(tick - 1));
+  // A hit is compared with the moment of its firing.
+  truth_.scenes.forget_before(tick - std::max(rules_.ticks_in(Truth::kept_s), longest_flight_steps() + 1));
+  for (const auto& client : clients_) client->finalise(tick);
+}
+
+Tick Scorer::longest_flight_steps() const {
+  Tick longest = 0;
+  for (std::size_t kind = 0; kind < rules_.description.rounds.size(); ++kind) {
+    longest = std::max(longest, rules_.lifetime_steps(static_cast<RoundKindId>(kind)));
+  }
+  return longest;
+}
+
+}  // namespace fairshot::harness

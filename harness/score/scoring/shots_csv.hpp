@@ -1,0 +1,19 @@
+// Writes shots.csv.
+#pragma once
+
+#include <string>
+
+#include "score/scoring/shot.hpp"
+
+namespace fairshot::harness {
+
+/// The first line, with its line end.
+std::string_view shots_csv_header();
+
+/// Whether a spreadsheet would run `name` as a formula. It is then written with a leading apostrophe.
+bool needs_apostrophe(std::string_view name);
+
+/// Adds one line to `text`.
+void append_shot_row(std::string& text, std::string_view case_id, const ShotRow& row);
+
+}  // namespace fairshot::harness

@@ -1,0 +1,113 @@
+#include "score/scoring/victim_meter.hpp"
+
+#include <algorithm>
+
+#include "score/scoring/sight.hpp"
+
+namespace fairshot::harness {
+namespace {
+
+/// The shooter must be drawn from this long before the shot, until this long after the victim learns of the hit.
+constexpr double before_shot_s = 1, after_learning_s = 0.25;
+
+/// Its first entity with a hull, and a living one if it can.
+const Mover* viewer_in(const Scene& step, ClientId client, const ScoringRules& rules) {
+  const Mover* dead = nullptr;
+  for (const Mover& mover : step.movers()) {
+    if (mover.owner != client || rules.types[mover.type].radius_m == 0) continue;
+    if (mover.alive) return &mover;
+    if (dead == nullptr) dead = &mover;
+  }
+  return dead;
+}
+
+}  // namespace
+
+void VictimMeter::look(const Scene& step, ClientId client, DrawnTick& drawn) {
+  if (const Mover* viewer = viewer_in(step, client, rules_)) {
+    drawn.viewer = viewer->id;
+    eye_ = drawn.eye = step.eye_at_end(*viewer);
+    for (DrawnPose& seen : drawn.poses) {
+      if (seen.own || rules_.types[seen.type].radius_m == 0) continue;
+      seen.in_sight = is_clear(rules_, drawn.eye, step.eye_at_end(*step.find_at_end(seen.id)));
+      if (seen.in_sight) note_sighted(seen.id, step.tick());
+    }
+  }
+  look_for_shooters(step);
+}
+
+void VictimMeter::note_sighted(EntityId id, Tick tick) {
+  if (id.slot >= sighted_by_slot_.size()) sighted_by_slot_.resize(id.slot + 1);
+  sighted_by_slot_[id.slot] = {id, tick};
+}
+
+bool VictimMeter::saw_since(EntityId id, Tick tick) const {
+  return id.slot < sighted_by_slot_.size() && sighted_by_slot_[id.slot].id == id &&
+         sighted_by_slot_[id.slot].tick >= tick;
+}
+
+/// A shooter whose eye is hidden may still show another part. That takes many lines, so only these get them.
+void VictimMeter::look_for_shooters(const Scene& step) {
+  looked_for_.clear();
+  for (const Watch& watch : watches_) {
+    RoundRecord& round = *watch.round;
+    if (round.victim.saw_shooter) continue;
+    const EntityId id = round.key.entity;
+    const Mover* shooter = step.find_at_end(id);
+    if (shooter != nullptr && !saw_since(id, step.tick()) && std::ranges::find(looked_for_, id) == looked_for_.end()) {
+      looked_for_.push_back(id);
+      const Mover* victim = step.find_at_end(round.registered->target);
+      const std::optional<Vec3d> eye = victim != nullptr ? step.eye_at_end(*victim) : eye_;
+      if (eye && any_part_in_sight(rules_, *eye, step, *shooter, 1)) note_sighted(id, step.tick());
+    }
+    if (saw_since(id, step.tick())) round.victim.saw_shooter = true;
+  }
+}
+
+void VictimMeter::watch(RoundRecord& round) {
+  if (closed_) return;
+  round.victim.watched = true;
+  if (saw_since(round.key.entity, round.key.tick - rules_.ticks_in(before_shot_s))) round.victim.saw_shooter = true;
+  watches_.push_back({&round});
+}
+
+void VictimMeter::add_frame(const Scene& step, float fraction, double now_s, std::span<const HitEvent> hits) {
+  for (const HitEvent& hit : hits) {
+    if (hit.verdict != Verdict::confirmed) continue;
+    const auto watch = std::ranges::find(watches_, hit.round, [](const Watch& each) { return each.round->key; });
+    if (watch == watches_.end() || watch->learned_s) continue;
+    watch->learned_s = now_s;
+    learn(*watch->round, step, fraction);
+  }
+  std::erase_if(watches_, [&](const Watch& watch) {
+    VictimView& victim = watch.round->victim;
+    if (!watch.learned_s || (!victim.saw_shooter && now_s < *watch.learned_s + after_learning_s)) return false;
+    victim.end_watch();
+    return true;
+  });
+}
+
+void VictimMeter::learn(RoundRecord& round, const Scene& step, float fraction) const {
+  const RegisteredStrike& hit = *round.registered;
+  const Mover* victim = step.find_at_end(hit.target);
+  if (victim == nullptr || !round.server_shot) return;
+  const Vec3d muzzle = cover_line_start(round.server_shot->origin, hit.point, hit.velocity_mps);
+  round.victim.felt_covered = !any_part_in_sight(rules_, muzzle, step, *victim, fraction);
+  round.victim.teleports_on_learning = victim->teleports;
+}
+
+void VictimMeter::give_up_through(Tick tick) {
+  std::erase_if(watches_, [&](const Watch& watch) {
+    if (watch.round->registered->tick > tick) return false;
+    watch.round->victim.end_watch();
+    return true;
+  });
+}
+
+void VictimMeter::close() {
+  closed_ = true;
+  for (const Watch& watch : watches_) watch.round->victim.watched = false;
+  watches_.clear();
+}
+
+}  // namespace fairshot::harness
