@@ -17,18 +17,18 @@
 
 namespace fairshot::harness {
 
-/// As the command line's options of the same names.
+/// These match the command-line options of the same names.
 struct PlayOptions {
   std::vector<std::string> sets;       ///< Each is "KEY=VALUE", as in "link.rtt_ms=200".
-  std::optional<std::uint64_t> seed;   ///< This seed alone, or `seeds` from it on.
-  std::optional<std::uint64_t> seeds;  ///< By default the scenario's, but 1 in `verify`.
+  std::optional<std::uint64_t> seed;   ///< The first seed. Unless `seeds` is set, it is the only one.
+  std::optional<std::uint64_t> seeds;  ///< How many seeds to play. The default is the scenario's, or 1 in `verify`.
   unsigned jobs = 1;                   ///< Seeds played at once, each on a thread. Results do not depend on it.
 };
 
 struct MetricValues {
   std::map<std::string, double, std::less<>> measured;
 
-  /// NaN, which fails every comparison, if it could not be measured. Throws if no metric has the name.
+  /// Returns NaN, which fails every comparison, if the metric could not be measured. Throws if no metric has the name.
   double operator[](std::string_view name) const;
 };
 
@@ -76,17 +76,17 @@ struct Verification {
   std::vector<Finding> findings;
   /// How much play was checked: the server's steps of one entity, and its rounds and hits.
   std::uint64_t steps = 0, rounds = 0, hits = 0;
-  std::vector<std::string> unseen_types;  ///< No entity had them, so nothing is known of them.
+  std::vector<std::string> unseen_types;  ///< Types that no entity had, and that were therefore not checked.
 
   bool passed() const { return findings.empty(); }
 };
 
 /// Checks the game while all its vehicles and bots play a lethal minute over a poor link.
 Verification verify(const GameMaker& game, const PlayOptions& options = {});
-/// The same while it plays a scenario's file, or a folder of them.
+/// Runs the same checks while the game plays a scenario's file, or a folder of them.
 Verification verify_file(const GameMaker& game, const std::filesystem::path& path, const PlayOptions& options = {});
 
-/// For a failed assertion's message.
+/// These print a result in the message of a failed assertion.
 std::ostream& operator<<(std::ostream& out, const CaseResult& result);
 std::ostream& operator<<(std::ostream& out, const ScenarioResult& result);
 std::ostream& operator<<(std::ostream& out, const Finding& finding);

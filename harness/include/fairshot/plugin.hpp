@@ -20,7 +20,8 @@
 #endif
 
 #define FAIRSHOT_PLUGIN_MARK_START "A plug-in for Fairshot "
-/// Names all that decides how C++ objects are laid out. The host runs none of a file's code unless this is its own.
+/// Identifies everything that affects the C++ ABI. The host runs none of a plug-in's code unless this mark matches its
+/// own.
 #define FAIRSHOT_PLUGIN_MARK FAIRSHOT_PLUGIN_MARK_START FAIRSHOT_PLUGIN_RELEASE " on " FAIRSHOT_PLUGIN_LIBRARY
 
 namespace fairshot {

@@ -1,7 +1,7 @@
 // Ids, time, errors and hooks that the whole API shares.
 //
-// Use each object from one thread at a time. Objects share nothing but the game, transport and memory that you give
-// them.
+// Use each object from one thread at a time. Objects share no state, except for the game, transport and memory that you
+// give them.
 #pragma once
 
 #include <compare>
@@ -28,41 +28,43 @@ using TypeId = std::uint8_t;
 /// Index into `Description::rounds`.
 using RoundKindId = std::uint8_t;
 
-/// A seat on a server, counted from 0. A seat that was left is given out again.
+/// A client's slot (its "seat") on a server, counted from 0. The id is reused after the client leaves.
 using ClientId = std::uint16_t;
 inline constexpr ClientId no_client = 0xffff;
 
-/// The same on the server and every client. An id that outlives its entity matches nothing. The default is no entity.
+/// A generational id, which is the same on the server and on every client. Once its entity is removed, it matches no
+/// other. The default value means no entity.
 struct EntityId {
   std::uint16_t slot = 0;
   std::uint16_t generation = 0;
 
   explicit operator bool() const { return generation != 0; }
-  /// The id as one number, for keys.
+  /// Packs the id into one number, for use as a map key.
   std::uint32_t value() const { return std::uint32_t{generation} << 16 | slot; }
   friend auto operator<=>(EntityId, EntityId) = default;
 };
 
-/// Names a round or an effect alike on both sides, with no counter that a lost input could put out of step.
+/// Identifies a round (a projectile or hitscan shot) or an effect. Client and server derive the same key independently,
+/// so a lost input cannot put them out of step.
 struct Key {
   EntityId entity;         ///< The shooter, or the source of an effect.
   Tick tick = 0;           ///< The step that made it.
   std::uint8_t index = 0;  ///< Its order among the entity's rounds, or effects, of that step.
 
-  /// Unique among one entity's rounds, and rising in firing order.
+  /// A number that is unique among one entity's rounds, and increases in firing order.
   std::uint64_t number() const { return static_cast<std::uint64_t>(tick) << 8 | index; }
   friend auto operator<=>(const Key&, const Key&) = default;
 };
 
-/// A view. A function that takes one copies what it keeps.
+/// A non-owning view of bytes. A function that takes one copies whatever it needs to keep.
 using Bytes = std::span<const std::byte>;
 
-/// Why something could not be done, in words for a developer.
+/// Says why a call failed. The message is meant for a developer.
 struct Error {
   std::string message;
 };
 
-/// A value or an `Error`. The library throws nothing of its own.
+/// Holds either a value or an `Error`. The library throws no exceptions of its own.
 template <typename T>
 class [[nodiscard]] Result {
  public:
@@ -70,13 +72,13 @@ class [[nodiscard]] Result {
   Result(Error error) : error_(std::move(error.message)) {}
 
   explicit operator bool() const { return value_.has_value(); }
-  /// Only when it holds a value. A temporary gives its value up, so `for (auto x : *call())` is safe.
+  /// The result must hold a value. A temporary moves its value out, so `for (auto x : *call())` is safe.
   T& operator*() & { return *value_; }
   const T& operator*() const& { return *value_; }
   T operator*() && { return std::move(*value_); }
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
-  /// Empty when it holds a value.
+  /// The error message, which is empty on success.
   const std::string& error() const { return error_; }
 
  private:
@@ -85,9 +87,9 @@ class [[nodiscard]] Result {
 };
 
 struct Hooks {
-  /// Holds all that a server or client stores as it plays. It must outlive them.
+  /// The allocator for everything that a server or client stores during play. It must outlive them.
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
-  /// Told, in one line, when play degrades or a peer misbehaves. Each kind of trouble is logged once a connection.
+  /// Receives one line when play degrades or a peer misbehaves. Each kind of problem is logged once per connection.
   std::function<void(std::string_view line)> log;
 };
 

@@ -1,13 +1,16 @@
 // Fairshot's C API (C99), for C and for bindings to other languages. These rules hold throughout:
 //
 // - A function that can fail returns `fairshot_result`, and takes a `fairshot_error*` last, which may be NULL.
-// - Any other function, given NULL or a broken handle, does nothing and gives 0, NULL or its "none" value.
-// - An argument that is refused changes nothing. Running out of memory, or an exception from a callback, breaks the
-//   handle: every later call gives that same error, and the handle can only be destroyed.
-// - Start each `_def` struct from its `fairshot_default_` function. What it points to is copied, except `user`.
-// - Handles may be destroyed in any order, even from a callback. One that another still uses lives until that one goes.
-// - Nothing is global. A handle, and those that it uses, belong to one thread at a time. A game may be shared.
-// - Text is UTF-8 and ends in a zero. Units are metres, seconds and radians. Axes are right-handed with z up, and a
+// - Any other function, given NULL or a broken handle, does nothing and returns 0, NULL or its "none" value.
+// - A call that rejects an argument changes nothing. Running out of memory, or an exception from a callback, breaks the
+//   handle: every later call returns the same error, and the handle can only be destroyed.
+// - Initialise each `_def` struct with its `fairshot_default_` function. The library copies the data that the struct
+//   points to, except for `user`.
+// - Handles may be destroyed in any order, even from a callback. A handle that another still uses stays alive until
+//   that one is destroyed too.
+// - There is no global state. Use a handle, and the handles that it uses, from one thread at a time. A game may be
+//   shared.
+// - Strings are null-terminated UTF-8. Units are metres, seconds and radians. Axes are right-handed with z up, and a
 //   body looks along its +x.
 #pragma once
 

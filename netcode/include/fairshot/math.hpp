@@ -1,7 +1,7 @@
 // Vectors, rotations and poses.
 //
 // Units are metres, seconds and radians. Axes are right-handed with z up. A body looks along its +x, with +y to its
-// left. World positions are doubles, which keeps them far finer than a millimetre 100 km from the origin.
+// left. World positions are doubles, so they stay precise to well under a millimetre at 100 km from the origin.
 #pragma once
 
 #include <cmath>
@@ -41,7 +41,7 @@ struct Vec3 {
 using Vec3f = Vec3<float>;
 using Vec3d = Vec3<double>;
 
-/// A unit quaternion that turns body axes into world axes.
+/// A unit quaternion that rotates from body space to world space.
 struct Quat {
   float x = 0, y = 0, z = 0, w = 1;
 
@@ -49,7 +49,7 @@ struct Quat {
     const Vec3f v = unit_axis * std::sin(angle_rad / 2);
     return {v.x, v.y, v.z, std::cos(angle_rad / 2)};
   }
-  /// The rotation b, then a.
+  /// Applies the rotation b, and then a.
   friend constexpr Quat operator*(Quat a, Quat b) {
     return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
             a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
@@ -57,14 +57,15 @@ struct Quat {
   friend constexpr bool operator==(Quat, Quat) = default;
   friend constexpr float dot(Quat a, Quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
   friend constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
-  /// A zero quaternion becomes no rotation.
+  /// A zero quaternion becomes the identity.
   friend Quat normalised(Quat q) {
     const float size = std::sqrt(dot(q, q));
     if (!(size > 0)) return {};
     const float scale = 1 / size;
     return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
   }
-  /// Normalised linear blend along the shorter arc: how every rotation moves between two ticks.
+  /// Normalised linear interpolation (nlerp) along the shorter arc. All rotations are interpolated this way between
+  /// ticks.
   friend Quat lerp(Quat a, Quat b, float fraction) {
     const float u = 1 - fraction;
     const float v = dot(a, b) < 0 ? -fraction : fraction;
@@ -79,7 +80,7 @@ constexpr Vec3<T> rotate(Quat q, Vec3<T> v) {
   return v + twice * T{q.w} + cross(axis, twice);
 }
 
-/// `orientation` after one short step of turning at `body_rate_radps`, about its own axes.
+/// Integrates `orientation` over one short step at the angular velocity `body_rate_radps`, given in body space.
 inline Quat turned(Quat orientation, Vec3f body_rate_radps, float dt_s) {
   const Vec3f half = body_rate_radps * (dt_s / 2);
   return normalised(orientation * Quat{half.x, half.y, half.z, 1});

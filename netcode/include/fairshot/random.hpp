@@ -8,9 +8,9 @@
 
 namespace fairshot {
 
-/// A random stream named by its keys, so that two machines draw the same numbers for the same purpose, and a draw
-/// added in one place reshuffles no other. SplitMix64: not for secrets. The standard library's distributions are
-/// avoided because they differ between vendors.
+/// A deterministic random stream, seeded from a list of keys. Two machines draw the same numbers for the same keys, and
+/// an extra draw from one stream does not affect any other. The generator is SplitMix64, which is not cryptographically
+/// secure. The standard library's distributions are avoided because they differ between vendors.
 class Random {
  public:
   /// For example `Random({seed, client, Random::key("aim")})`.
@@ -19,7 +19,7 @@ class Random {
     state_ = next();
   }
 
-  /// A purpose as a key.
+  /// Hashes the name of a purpose into a key.
   static constexpr std::uint64_t key(std::string_view purpose) {
     Random random({});
     for (const char letter : purpose) random.state_ = random.next() ^ static_cast<unsigned char>(letter);
@@ -32,15 +32,15 @@ class Random {
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
     return z ^ (z >> 31);
   }
-  /// In [0, 1).
+  /// Returns a uniform value in [0, 1).
   constexpr double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
   constexpr double uniform(double low, double high) { return low + (high - low) * uniform(); }
-  /// In [0, count).
+  /// Returns a uniform integer in [0, count).
   constexpr std::uint32_t below(std::uint32_t count) {
     return static_cast<std::uint32_t>((next() >> 32) * count >> 32);
   }
   constexpr bool chance(double probability) { return uniform() < probability; }
-  /// Mean 0, standard deviation 1.
+  /// Returns a normally distributed value with mean 0 and standard deviation 1.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());

@@ -1,4 +1,5 @@
-// Sealed connections between a host's rooms and their players, over any `Transport`. Sessions read no clock.
+// Encrypted, authenticated connections between players and a host, over any `Transport`. A host runs one or more
+// matches, called rooms, and each player holds a slot in one, called a seat. Sessions never read a clock.
 //
 // A host's loop:
 //   host.receive(now_s, unix_time_s);
@@ -19,7 +20,7 @@
 
 namespace fairshot {
 
-/// Why a seat was refused or ended. The numbers are on the wire.
+/// Why a player was refused or disconnected. The values are part of the wire protocol.
 enum class DisconnectReason : std::uint8_t {
   left,
   kicked,
@@ -38,33 +39,35 @@ enum class DisconnectReason : std::uint8_t {
   no_such_room,
   room_full,
 };
-/// As it is spelled above.
+/// Returns the enumerator's name, such as "room_full".
 FAIRSHOT_API std::string_view reason_name(DisconnectReason reason);
-/// A sentence for a player or a log.
+/// Returns a sentence to show to a player or write to a log.
 FAIRSHOT_API std::string_view reason_text(DisconnectReason reason);
 
 inline constexpr std::size_t max_briefing_bytes = 1024;
 
-/// One match, as its host sees it. Of the host's functions, these may call only `send` and `kick`.
+/// The host's interface to one match. These callbacks may call the host's `send` and `kick`, but none of its other
+/// functions.
 class FAIRSHOT_API Room {
  public:
   virtual ~Room() = default;
 
-  /// Of the game's description. A client with another is refused.
+  /// Returns the fingerprint of the game's description. A client with a different one is refused.
   virtual std::uint64_t game_fingerprint() const = 0;
-  /// What a player needs before loading the game, such as the map: any bytes, up to `max_briefing_bytes`.
+  /// Returns what a player needs to know before loading the game, such as the map. It can be any bytes, up to
+  /// `max_briefing_bytes`.
   virtual std::string briefing() const { return {}; }
 
-  /// `user` is from the token. Gives `no_client` if the room is full.
+  /// Admits a player. `user` is the id from the join token. Returns `no_client` if the room is full.
   virtual ClientId seat(std::uint64_t user) = 0;
-  /// The seat's owner came back as a new process, or with a new token. Nothing is called for one that only reconnects.
+  /// Called when the player comes back as a new process or with a new token. A plain reconnection triggers no callback.
   virtual void restart(ClientId client) = 0;
   virtual void unseat(ClientId client, DisconnectReason reason) = 0;
-  /// Each packet comes unaltered and at most once.
+  /// Each packet is authenticated, and delivered at most once.
   virtual void receive(ClientId client, Bytes packet, double now_s) = 0;
 };
 
-/// A room around a `Server`. Extend `seat` and `unseat` to give players their entities and take them away.
+/// A room that forwards to a `Server`. Extend `seat` and `unseat` to spawn and remove each player's entities.
 class FAIRSHOT_API ServerRoom : public Room {
  public:
   /// `server` must outlive the room.
@@ -82,23 +85,23 @@ class FAIRSHOT_API ServerRoom : public Room {
 };
 
 struct HostConfig {
-  SecretKey key;             ///< The one that tokens are minted with.
-  double seat_hold_s = 120;  ///< How long a silent player keeps a seat.
+  SecretKey key;             ///< The key that join tokens are minted with.
+  double seat_hold_s = 120;  ///< How long a seat is kept for a player who has stopped responding.
   Hooks hooks;
 };
 
 struct HostStatistics {
   std::size_t seats = 0;
-  std::size_t connections = 0;  ///< With or without a seat.
+  std::size_t connections = 0;  ///< All open connections, including those that have no seat.
   std::uint64_t joins = 0, resumes = 0, refusals = 0;
-  std::uint64_t forged_packets = 0;    ///< Malformed, altered, sealed with another key, or very old.
-  std::uint64_t replayed_packets = 0;  ///< Seen before. A network that duplicates counts too.
-  std::uint64_t limited_packets = 0;   ///< Dropped by a limit on rate.
+  std::uint64_t forged_packets = 0;    ///< Packets that were malformed, altered, wrongly keyed or very old.
+  std::uint64_t replayed_packets = 0;  ///< Packets seen before, including duplicates made by the network.
+  std::uint64_t limited_packets = 0;   ///< Packets dropped by a rate limit.
 };
 
 class FAIRSHOT_API SessionHost {
  public:
-  /// `transport` must outlive the host. Fails on a key of zeros.
+  /// `transport` must outlive the host. Fails if the key is all zeros.
   static Result<SessionHost> create(Transport& transport, const HostConfig& config);
   SessionHost(SessionHost&&) noexcept;
   SessionHost& operator=(SessionHost&&) noexcept;
@@ -106,20 +109,22 @@ class FAIRSHOT_API SessionHost {
 
   /// `room` must live until it is closed or the host is destroyed. Fails if its name is taken, empty or too long.
   std::optional<Error> open_room(std::string_view name, Room& room);
-  /// Unseats its players at once, and tells them why.
+  /// Disconnects the room's players at once, and tells them why.
   void close_room(Room& room);
-  /// Takes effect at the next `flush`. The player's token cannot be used again.
+  /// Disconnects a player at the next `flush`. The player's token cannot be used again.
   void kick(Room& room, ClientId client);
-  /// Closes every room. Go on calling `receive` and `flush` until `idle`, which takes a second at most.
+  /// Closes every room. Keep calling `receive` and `flush` until `idle`, which takes a second at most.
   void shut_down();
-  /// Nobody is seated or still being told why not.
+  /// True when no player is seated and no disconnect notice is still being sent.
   bool idle() const;
 
-  /// Hands what has arrived to the rooms. `now_s` is any steady clock; `unix_time_s` only expires tokens.
+  /// Delivers incoming packets to the rooms. `now_s` is any monotonic clock; `unix_time_s` is used only to check token
+  /// expiry.
   void receive(double now_s, std::int64_t unix_time_s);
-  /// Drops a packet for a player who is away, or one over `max_packet_bytes`.
+  /// Queues packets for a room's players. A packet is dropped if its player is disconnected, or if it is longer than
+  /// `max_packet_bytes`.
   void send(Room& room, std::span<const OutgoingPacket> packets);
-  /// Runs timers and sends. Call it at least ten times a second.
+  /// Runs timers and sends queued packets. Call it at least ten times a second.
   void flush(double now_s);
 
   HostStatistics statistics() const;
@@ -131,12 +136,12 @@ class FAIRSHOT_API SessionHost {
 };
 
 struct JoinConfig {
-  std::string token;  ///< From `mint_token`.
-  /// `fingerprint(game.description())`. Without it, the session stops at `briefed` until `join` is called.
+  std::string token;  ///< A join token from `mint_token`.
+  /// Set this to `fingerprint(game.description())`. Without it, the session stops at `briefed` until `join` is called.
   std::optional<std::uint64_t> game_fingerprint;
-  /// An earlier session's `seat_key()`. With the same token, it takes that seat back after a crash.
+  /// To reclaim a seat after a crash, pass the earlier session's `seat_key()` with the same token.
   std::optional<SecretKey> seat_key;
-  double connect_timeout_s = 15;     ///< How long to try to reach the host at first.
+  double connect_timeout_s = 15;     ///< How long to keep trying to make the first connection.
   double reconnect_timeout_s = 120;  ///< How long a seated player waits for a silent host.
 };
 
@@ -146,37 +151,37 @@ class FAIRSHOT_API SessionClient {
     connecting,
     briefed,  ///< Read `briefing`, load the game, and call `join`.
     seated,
-    reconnecting,  ///< The host has been silent for a second. Play on: the seat comes back by itself.
+    reconnecting,  ///< The host has been silent for a second. Keep playing: reconnection is automatic.
     leaving,
-    closed,  ///< For good. See `reason`.
+    closed,  ///< The session has ended permanently. `reason` says why.
   };
 
-  /// `transport` must outlive the session. Fails if the token is not one.
+  /// `transport` must outlive the session. Fails if the token is malformed.
   static Result<SessionClient> create(Transport& transport, const JoinConfig& config);
   SessionClient(SessionClient&&) noexcept;
   SessionClient& operator=(SessionClient&&) noexcept;
   ~SessionClient();
 
-  /// The next packet from the room, valid until the next call. Call until there is none.
+  /// Returns the next packet from the room, valid until the next call. Call until there is none.
   std::optional<Bytes> receive(double now_s);
   /// Drops the packet if there is no seat, or if it is empty or over `max_packet_bytes`.
   void send(Bytes packet);
-  /// Runs timers and sends. Call it at least ten times a second.
+  /// Runs timers and sends queued packets. Call it at least ten times a second.
   void flush(double now_s);
 
   void join(std::uint64_t game_fingerprint);
-  /// Gives up the seat. Go on calling `receive` and `flush` until `closed`, which takes a second at most.
+  /// Gives up the seat. Keep calling `receive` and `flush` until `closed`, which takes a second at most.
   void leave();
 
   Status status() const;
-  DisconnectReason reason() const;  ///< Once `closed`.
-  /// `reason_text`, with the two versions or fingerprints where they differ.
+  DisconnectReason reason() const;  ///< Valid once the status is `closed`.
+  /// Returns `reason_text`, with the two versions or fingerprints where they differ.
   std::string explanation() const;
-  /// The room's, from `briefed` on. Valid until the next `receive`.
+  /// The room's briefing, available from `briefed` onwards. It is valid until the next `receive`.
   std::string_view briefing() const;
-  /// Proves who owns the seat. Keep it as secret as a password.
+  /// The secret that proves ownership of the seat. Keep it as secret as a password.
   const SecretKey& seat_key() const;
-  /// How often a new connection took over the seat.
+  /// How many times the session has reconnected.
   std::uint32_t reconnections() const;
 
  private:

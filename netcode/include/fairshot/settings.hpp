@@ -1,4 +1,4 @@
-// Tuning. Only the server is given settings: its clients adopt them.
+// Netcode settings. Only the server is configured, and it sends its settings to each client.
 #pragma once
 
 #include <array>
@@ -8,10 +8,10 @@
 namespace fairshot {
 
 enum class Policy : std::uint8_t {
-  none,         ///< Draws the past and judges the present: no compensation.
-  rewind,       ///< Draws the past and judges true history at that time.
-  extrapolate,  ///< Draws the present, extrapolated, and judges the true present.
-  reconstruct,  ///< Draws the present, extrapolated, and judges that same view, within a bound of the truth.
+  none,         ///< Clients interpolate, and hits are tested in the present, with no lag compensation.
+  rewind,       ///< Clients interpolate, and hits are tested against history at the time that was drawn.
+  extrapolate,  ///< Clients extrapolate, and hits are tested against the server's present state.
+  reconstruct,  ///< Hits are tested against the shooter's rebuilt view, kept within a bound of the true pose.
 };
 inline constexpr std::array<std::string_view, 4> policy_names = {"none", "rewind", "extrapolate", "reconstruct"};
 
@@ -38,7 +38,7 @@ struct Settings {
   double view_lead_ms = -1;
 };
 
-/// One member of `Settings` by name, for files, command lines and the wire.
+/// Describes one member of `Settings` by name, for files, command lines and the wire.
 struct SettingKey {
   enum class Kind : std::uint8_t { whole, real, flag, policy };
 
@@ -47,24 +47,24 @@ struct SettingKey {
   double min, max;
   std::string_view help;
   double (*get)(const Settings&);
-  void (*set)(Settings&, double value);  ///< `value` must be in range. A policy is its place in `policy_names`.
+  void (*set)(Settings&, double value);  ///< `value` must be in range. A policy is an index into `policy_names`.
 };
 FAIRSHOT_API std::span<const SettingKey> setting_keys();
 
-/// The first setting out of its range, if any.
+/// Returns an error for the first setting that is out of range, if there is one.
 FAIRSHOT_API std::optional<Error> check(const Settings& settings);
 
 /// Changes whenever two builds could no longer play together.
 inline constexpr std::uint16_t protocol_version = 2;
 
-/// No packet that a server or client gives out is longer, and a longer one is refused.
+/// The longest packet that a server or client produces or accepts.
 inline constexpr std::size_t max_packet_bytes = 1200;
-/// What IPv4, UDP, ENet and sealing add to each packet.
+/// What IPv4, UDP, ENet and encryption add to each packet.
 inline constexpr std::size_t packet_overhead_bytes = 56;
 
 inline constexpr std::size_t max_clients = 1024;
 inline constexpr std::size_t max_entities = 16384;
-/// Of one reliable message.
+/// The size limit of one reliable message.
 inline constexpr std::size_t max_message_bytes = 400;
 
 }  // namespace fairshot

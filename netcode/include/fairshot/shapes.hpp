@@ -1,4 +1,4 @@
-// A straight line through one part that stands still: what a game needs to follow a round on inside a hull.
+// Intersects a line segment with one stationary hitbox. A game can use this to trace a round's path inside a target.
 #pragma once
 
 #include <limits>
@@ -8,7 +8,8 @@
 
 namespace fairshot {
 
-/// The stretch of a line that is inside a shape, as fractions of the line from 0 to 1. False if there is none.
+/// The interval of a segment that lies inside a shape, as fractions from 0 to 1. Converts to false if the segment
+/// misses.
 struct Stretch {
   double enter = std::numeric_limits<double>::infinity();
   double exit = -std::numeric_limits<double>::infinity();
@@ -16,8 +17,8 @@ struct Stretch {
   explicit operator bool() const { return enter <= exit; }
 };
 
-/// The line is in the part's own frame. Each face is moved out by `margin_m`, or in if that is negative; a box keeps
-/// its sharp edges.
+/// Intersects a segment, given in the part's own frame, with the part. Each face is moved out by `margin_m`, or in if
+/// that is negative; a box keeps its sharp edges.
 FAIRSHOT_API Stretch through_part(const Part& part, double margin_m, const Vec3d& from, const Vec3d& to);
 
 }  // namespace fairshot

@@ -19,19 +19,19 @@ typedef int32_t fairshot_result;
 enum {
   FAIRSHOT_OK = 0,
   FAIRSHOT_INVALID_ARGUMENT = 1,  ///< NULL, out of range, or malformed.
-  FAIRSHOT_NOT_FOUND = 2,         ///< No such entity, seat, room or setting.
-  FAIRSHOT_FULL = 3,              ///< No free seat, entity slot, or room in a queue or buffer.
-  FAIRSHOT_BUSY = 4,              ///< Not allowed from within this callback.
+  FAIRSHOT_NOT_FOUND = 2,         ///< There is no such entity, seat, room or setting.
+  FAIRSHOT_FULL = 3,              ///< There is no free seat or entity slot, or a queue or buffer is full.
+  FAIRSHOT_BUSY = 4,              ///< The call is not allowed from within this callback.
   FAIRSHOT_NETWORK_FAILED = 5,    ///< A socket could not be opened as asked.
   FAIRSHOT_WRONG_ABI = 6,
   FAIRSHOT_OUT_OF_MEMORY = 7,   ///< Breaks the handle.
-  FAIRSHOT_CALLBACK_FAILED = 8  ///< A callback threw, or gave back something malformed. Breaks the handle.
+  FAIRSHOT_CALLBACK_FAILED = 8  ///< A callback threw, or returned malformed data. Breaks the handle.
 };
 
-/// Written only on failure, so one can serve a run of calls.
+/// It is written only on failure, so one instance can be shared by a series of calls.
 typedef struct fairshot_error {
   fairshot_result code;
-  char message[508];  ///< For a developer: the function, and the cause.
+  char message[508];  ///< Names the function and the cause, for a developer.
 } fairshot_error;
 
 /// Changes whenever a struct's layout, a constant or a function's signature does.
@@ -39,13 +39,14 @@ typedef struct fairshot_error {
 
 /// Call it first, with the `FAIRSHOT_ABI_VERSION` that the caller was built for.
 FAIRSHOT_C_API fairshot_result fairshot_check_abi(uint32_t version, fairshot_error* error);
-/// The bytes of a struct such as "fairshot_hit", for a binding to check its own against. 0 for any other name.
+/// Returns the size of a struct such as "fairshot_hit", so that a binding can check its own layout. Returns 0 for an
+/// unknown name.
 FAIRSHOT_C_API size_t fairshot_size_of(const char* struct_name);
 
 enum {
   FAIRSHOT_PROTOCOL_VERSION = 2,  ///< Changes whenever two builds could no longer play together.
   FAIRSHOT_MAX_PACKET_BYTES = 1200,
-  FAIRSHOT_PACKET_OVERHEAD_BYTES = 56,  ///< What IPv4, UDP, ENet and sealing add to each packet.
+  FAIRSHOT_PACKET_OVERHEAD_BYTES = 56,  ///< What IPv4, UDP, ENet and encryption add to each packet.
   FAIRSHOT_MAX_MESSAGE_BYTES = 400,
   FAIRSHOT_MAX_CLIENTS = 1024,
   FAIRSHOT_MAX_ENTITIES = 16384,
@@ -58,19 +59,21 @@ typedef int64_t fairshot_tick;
 typedef uint8_t fairshot_type_id;
 /// Index into `fairshot_game_def.rounds`.
 typedef uint8_t fairshot_round_kind_id;
-/// A seat on a server, counted from 0, or `FAIRSHOT_NO_CLIENT`. A seat that was left is given out again.
+/// A client's slot (its "seat") on a server, counted from 0, or `FAIRSHOT_NO_CLIENT`. The id is reused after the client
+/// leaves.
 typedef uint16_t fairshot_client_id;
 
-/// The same on the server and every client. An id that outlives its entity matches nothing. Zeros are no entity.
+/// A generational id, which is the same on the server and on every client. Once its entity is removed, it matches no
+/// other. All zeros mean no entity.
 typedef struct fairshot_entity {
   uint16_t slot;
   uint16_t generation;
 } fairshot_entity;
 
-/// The id as one number, to compare and to use as a key. 0 for no entity.
+/// Packs the id into one number, to compare or to use as a map key. Returns 0 for no entity.
 FAIRSHOT_C_API uint32_t fairshot_entity_value(fairshot_entity entity);
 
-/// Names a round or an effect alike on both sides.
+/// Identifies a round (a projectile or hitscan shot) or an effect. Client and server derive the same key independently.
 typedef struct fairshot_key {
   fairshot_entity entity;  ///< The shooter, or the source of an effect.
   fairshot_tick tick;      ///< The step that made it.
@@ -90,7 +93,7 @@ typedef struct fairshot_vec3d {
   double x, y, z;
 } fairshot_vec3d;
 
-/// A unit quaternion that turns body axes into world axes. No rotation is {0, 0, 0, 1}.
+/// A unit quaternion that rotates from body space to world space. The identity is {0, 0, 0, 1}.
 typedef struct fairshot_quat {
   float x, y, z, w;
 } fairshot_quat;
@@ -100,29 +103,30 @@ typedef struct fairshot_pose {
   fairshot_quat orientation;
 } fairshot_pose;
 
-/// Zeros mean the system's allocator and no log. `user` must outlive the handle.
+/// Leave the struct zeroed to use the system allocator and log nothing. `user` must outlive the handle.
 typedef struct fairshot_hooks {
   void* user;
-  /// Holds all that a handle stores as it plays. NULL is out of memory. Set both of these, or neither.
+  /// Allocates everything that a handle stores during play. Return NULL when out of memory. Set both `allocate` and
+  /// `deallocate`, or neither.
   void* (*allocate)(void* user, size_t size, size_t alignment);
   void (*deallocate)(void* user, void* block, size_t size, size_t alignment);
-  /// Told when play degrades or a peer misbehaves. `line` is valid during the call.
+  /// Called when play degrades or a peer misbehaves. `line` is valid during the call.
   void (*log)(void* user, const char* line);
 } fairshot_hooks;
 
-/// A stream that gives the same numbers on every machine. Not for secrets.
+/// A deterministic random stream, which is the same on every machine. It is not cryptographically secure.
 typedef struct fairshot_random {
   uint64_t state;
 } fairshot_random;
 
-/// The stream that these keys name.
+/// Seeds a stream from a list of keys.
 FAIRSHOT_C_API fairshot_random fairshot_random_from(const uint64_t* keys, size_t count);
-/// A purpose, such as "dispersion", as a key.
+/// Hashes the name of a purpose, such as "dispersion", into a key.
 FAIRSHOT_C_API uint64_t fairshot_random_key(const char* purpose);
 FAIRSHOT_C_API uint64_t fairshot_random_next(fairshot_random* random);
-/// In [0, 1).
+/// Returns a uniform value in [0, 1).
 FAIRSHOT_C_API double fairshot_random_uniform(fairshot_random* random);
-/// In [0, count).
+/// Returns a uniform integer in [0, count).
 FAIRSHOT_C_API uint32_t fairshot_random_below(fairshot_random* random, uint32_t count);
-/// Mean 0, standard deviation 1.
+/// Returns a normally distributed value with mean 0 and standard deviation 1.
 FAIRSHOT_C_API double fairshot_random_normal(fairshot_random* random);

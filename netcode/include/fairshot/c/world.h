@@ -1,4 +1,5 @@
-// The server's live world. A change made through it stands, even if a late input later rewinds the entity.
+// The server's authoritative world. A change made through it persists, even if a late input makes the server resimulate
+// the entity.
 #pragma once
 
 #include "fairshot/c/step.h"
@@ -9,30 +10,30 @@ typedef struct fairshot_entity_view {
   fairshot_entity id;
   fairshot_type_id type;
   fairshot_client_id owner;
-  uint8_t teleports;  ///< Differs between two ticks when it jumped: nothing lies between those poses.
+  uint8_t teleports;  ///< A counter of teleports. Do not interpolate between two ticks at which it differs.
   const void* state;
 } fairshot_entity_view;
 
 typedef struct fairshot_hit {
   fairshot_key round;
   fairshot_round_kind_id kind;
-  fairshot_client_id client;  ///< The shooter's.
+  fairshot_client_id client;  ///< The client that controlled the shooter.
   fairshot_entity target;
   uint16_t part_id;
-  fairshot_tick tick;         ///< The step of the impact, on the shooter's timeline. It may be past.
-  float fraction;             ///< Within that step.
-  fairshot_pose target_pose;  ///< As judged, at the impact.
-  fairshot_vec3d point;       ///< In the world, on the judged pose.
+  fairshot_tick tick;         ///< The step of the impact, on the shooter's timeline. It may be in the past.
+  float fraction;             ///< When in that step the impact happened.
+  fairshot_pose target_pose;  ///< The target's lag-compensated pose at the impact.
+  fairshot_vec3d point;       ///< The impact point in world space, on `target_pose`.
   fairshot_vec3f point_in_part;
-  fairshot_vec3f velocity_mps;  ///< The round's, in world axes. For an instant round, its direction.
+  fairshot_vec3f velocity_mps;  ///< The round's velocity in world space, or the direction of an instant round.
   uint8_t outcome;              ///< What `apply_hit` returned.
 } fairshot_hit;
 
-/// A part that a query met.
+/// A hitbox that a query hit.
 typedef struct fairshot_query_hit {
   fairshot_entity entity;
   uint16_t part_id;
-  float fraction;  ///< Of the ray's length.
+  float fraction;  ///< How far along the ray the hit lies, from 0 to 1.
   fairshot_vec3f point_in_part;
 } fairshot_query_hit;
 
@@ -42,16 +43,17 @@ typedef struct fairshot_world fairshot_world;
 
 FAIRSHOT_C_API fairshot_moment fairshot_world_get_moment(const fairshot_world* world);
 FAIRSHOT_C_API uint64_t fairshot_world_get_seed(const fairshot_world* world);
-/// In slot order. Spawning and removing end the array's life, but not that of the states it points to.
+/// Returns the entities in slot order. Spawning or removing invalidates the array, but not the states that it points
+/// to.
 FAIRSHOT_C_API const fairshot_entity_view* fairshot_world_get_entities(const fairshot_world* world, size_t* count);
-/// 0 if the entity is gone. `view` may be NULL.
+/// Returns 0 if the entity no longer exists. `view` may be NULL.
 FAIRSHOT_C_API fairshot_bool fairshot_world_find(const fairshot_world* world, fairshot_entity entity,
                                                  fairshot_entity_view* view);
-/// The client's input for this tick, real or guessed, with every action that arrived since the last tick. For a seat
-/// that is not open, the initial input.
+/// Returns the client's input for this tick, real or guessed, with every action that arrived since the last tick.
+/// Returns the initial input if there is no such client.
 FAIRSHOT_C_API const void* fairshot_world_get_input(const fairshot_world* world, fairshot_client_id client);
 
-/// Gives the live state, to change until the tick ends.
+/// Returns the live state, which may be changed until the tick ends.
 FAIRSHOT_C_API fairshot_result fairshot_world_edit(fairshot_world* world, fairshot_entity entity, void** state,
                                                    fairshot_error* error);
 /// Copies `state`, whose size must be the type's. NULL and 0 give the initial state. `entity` may be NULL.
@@ -62,14 +64,15 @@ FAIRSHOT_C_API fairshot_result fairshot_world_remove(fairshot_world* world, fair
                                                      fairshot_error* error);
 FAIRSHOT_C_API fairshot_result fairshot_world_set_owner(fairshot_world* world, fairshot_entity entity,
                                                         fairshot_client_id owner, fairshot_error* error);
-/// Marks this tick's edits as a jump, such as a respawn: not blended, faded or swept.
+/// Marks this tick's edits as a teleport, such as a respawn. The move is not interpolated, smoothed or swept for hits.
 FAIRSHOT_C_API fairshot_result fairshot_world_teleport(fairshot_world* world, fairshot_entity entity,
                                                        fairshot_error* error);
-/// Reaches every client once. `source` may be no entity.
+/// Sends an effect to every client, exactly once. `source` may be no entity.
 FAIRSHOT_C_API fairshot_result fairshot_world_emit(fairshot_world* world, fairshot_entity source,
                                                    const fairshot_effect* effect, fairshot_error* error);
-/// The parts that `ray` meets before the static world stops it, nearest first, as `viewer` saw them within step `tick`,
-/// or as they truly were for `FAIRSHOT_NO_CLIENT`. None for a tick that is not remembered. Valid until the next query.
+/// Runs a lag-compensated query. Returns the parts that `ray` hits before the static world stops it, nearest first, as
+/// `viewer` saw them within step `tick`. Pass `FAIRSHOT_NO_CLIENT` to use the authoritative poses. A tick that is no
+/// longer stored gives no hits. The hits are valid until the next query.
 FAIRSHOT_C_API fairshot_result fairshot_world_query(fairshot_world* world, const fairshot_ray* ray,
                                                     fairshot_client_id viewer, fairshot_tick tick, float fraction,
                                                     fairshot_entity ignored, const fairshot_query_hit** hits,

@@ -1,4 +1,4 @@
-// Clients that lie, for testing a server of your own. Each forges what an honest `Client` sends.
+// Cheating clients, for testing your own server. Each cheat tampers with the packets of an honest `Client`.
 #pragma once
 
 #include "fairshot/client.hpp"
@@ -15,7 +15,7 @@ enum class Cheat : std::uint8_t {
   stale_view,     ///< Every other second, claims the view of half a second before.
   future_view,    ///< Claims snapshots that have not been taken yet.
   false_ack,      ///< Acknowledges events that were never sent.
-  lag_switch,     ///< Holds its packets for 1.5 s in every 4, and then lets them go.
+  lag_switch,     ///< Holds its packets for 1.5 s in every 4, and then sends them all.
   stay_late,      ///< Runs its clock `cheat_ms` behind, so that it acts on newer snapshots than others do.
   /// Sends nothing for `cheat_ms` whenever it is about to leave cover, or opens fire. It looks like a loss burst.
   timed_lag_switch,
@@ -26,7 +26,7 @@ inline constexpr std::array<std::string_view, 13> cheat_names = {
     "none",        "speed",     "flood",      "out-of-range", "not-a-number",     "other-vehicle", "stale-view",
     "future-view", "false-ack", "lag-switch", "stay-late",    "timed-lag-switch", "best-view"};
 
-/// Whether `cheat_ms` means anything to a cheat.
+/// Whether a cheat uses `cheat_ms`.
 constexpr bool is_timed(Cheat cheat) { return cheat >= Cheat::stay_late; }
 inline constexpr double default_cheat_ms = 200;
 
@@ -38,10 +38,10 @@ class FAIRSHOT_API Cheater {
   Cheater& operator=(Cheater&&) noexcept;
   ~Cheater();
 
-  /// In place of `client.receive`. Only `best_view` needs it.
+  /// Call this instead of `client.receive`. Only `best_view` needs it.
   void receive(Client& client, Bytes packet, double now_s);
-  /// After each `Client::update`: what to send in place of `client.outgoing()`. Valid until the next call. A cheater
-  /// is honest until its client plays.
+  /// Call this after each `Client::update`, and send the result instead of `client.outgoing()`. The packets are valid
+  /// until the next call. Cheating starts once the client is playing.
   std::span<const Bytes> forge(const Client& client, double now_s);
 
  private:

@@ -16,13 +16,13 @@ struct RoundSheet {
     int grade = 1;        ///< How strong the effect is, from 1 to 3.
     std::string figures;  ///< What the grade is derived from, in words.
   };
-  /// For level fire.
+  /// Ballistics at one range, for a level shot.
   struct AtRange {
     double range_m = 0, speed_mps = 0, time_s = 0, drop_m = 0;
     double penetration_mm = 0;  ///< 0 throughout for a round that meets no armour.
   };
 
-  std::string name;  ///< Comes filled in.
+  std::string name;  ///< The caller fills this in.
   std::vector<Fact> facts;
   std::vector<Icon> icons;
   std::vector<AtRange> ranges;  ///< Nearest first.
@@ -30,7 +30,8 @@ struct RoundSheet {
 
 // The replay
 
-/// Heights on a square grid from the origin, row by row along +y, which repeats without end. None is level at z = 0.
+/// Heights on a square grid from the origin, row by row along +y, which repeats without end. With no heights, the
+/// ground is level at z = 0.
 struct SceneryGround {
   double cell_m = 1;
   std::uint32_t columns = 0;
@@ -44,11 +45,11 @@ struct Scenery {
     Pose pose;
     Vec3f half_size_m;
   };
-  /// Something inside a hull that a hit can harm or be stopped by. It shows while a hit's path does.
+  /// An internal component that a hit can damage or be stopped by. It is drawn while a hit's path is shown.
   struct Innard {
     std::string name;
     Part shape;                 ///< In the frame of its carrier.
-    std::uint16_t carrier = 0;  ///< A place in the hull.
+    std::uint16_t carrier = 0;  ///< The index of the hull part that carries it.
   };
   /// What a replay knows of a type besides its hull. All of it is optional.
   struct Look {
@@ -56,17 +57,17 @@ struct Scenery {
     std::vector<Innard> innards;
     float marker_radius_m = 0;  ///< Draws a type that has no hull, as a ball.
     Vec3f eye_m;                ///< Where its player looks from, along +x.
-    /// In place of `eye_m`, for an eye that moves or turns. In the entity's frame.
+    /// Overrides `eye_m` for a camera that moves or turns. The pose is in the entity's frame.
     std::function<Pose(const void* state)> eye;
-    std::optional<std::uint16_t> canopy;  ///< The place in the hull of a part that the player looks out through.
+    std::optional<std::uint16_t> canopy;  ///< The index of a hull part that the player looks out through.
   };
 
   std::optional<SceneryGround> ground;
   std::vector<Block> blocks;
   /// Half the size of the field, about the origin, if it has an edge. With z = 0, it is flat.
   std::optional<Vec3d> field_half_size_m;
-  std::vector<Look> looks;                 ///< Comes with one for each type.
-  std::vector<std::string> outcome_names;  ///< By `Hit::outcome`.
+  std::vector<Look> looks;                 ///< The caller provides one entry for each type.
+  std::vector<std::string> outcome_names;  ///< Indexed by `Hit::outcome`.
 };
 
 struct HitBurst {
@@ -74,7 +75,7 @@ struct HitBurst {
   float radius_m = 0;
 };
 
-/// The way that one hit takes inside its target. Points are in the target's frame.
+/// The path of one hit inside its target. Points are in the target's frame.
 struct HitPath {
   struct Line {
     enum class Of : std::uint8_t { round, spall, fragment };
@@ -86,9 +87,9 @@ struct HitPath {
   std::vector<Line> lines;
   std::vector<Vec3f> plates;  ///< Where the round met armour.
   std::optional<HitBurst> burst;
-  std::vector<std::uint16_t> harmed;        ///< Places in `Scenery::Look::innards`.
+  std::vector<std::uint16_t> harmed;        ///< Indices into `Scenery::Look::innards`.
   std::vector<std::string> notes;           ///< What happened, in order, a line each.
-  std::vector<std::uint16_t> harmed_parts;  ///< Places in the hull, as of a track or a wing.
+  std::vector<std::uint16_t> harmed_parts;  ///< Indices of damaged hull parts, such as a track or a wing.
 };
 
 }  // namespace fairshot

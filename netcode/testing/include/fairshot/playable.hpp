@@ -11,13 +11,13 @@ struct OptionFile {
   std::string text;
 };
 
-/// Where a person was on level ground.
+/// One recorded position of a player on level ground.
 struct MotionSample {
   double t_s = 0;
   Vec3d position;
   std::optional<Vec3d> velocity_mps;
 };
-/// Two samples or more, at rising times.
+/// Two or more samples, in increasing order of time.
 using MotionClip = std::vector<MotionSample>;
 
 /// A table of options from a scenario. Asking for an option declares it: the host refuses keys that nobody asked for,
@@ -28,18 +28,19 @@ class FAIRSHOT_API Options {
   virtual std::int64_t whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) = 0;
   virtual bool flag(std::string_view key, bool fallback) = 0;
   virtual Vec3d vector(std::string_view key, Vec3d fallback, double max_length) = 0;
-  /// The first choice is the default. Returns a place in `choices`.
+  /// The first choice is the default. Returns an index into `choices`.
   virtual std::size_t choice(std::string_view key, std::span<const std::string> choices) = 0;
   /// The option is the path of a file, or of a folder of `.toml` files. None by default.
   virtual std::vector<OptionFile> files(std::string_view /*key*/) { return {}; }
-  /// The bot option `motion`, which must be given: the clips of a CSV file, at least one. Null if it was not.
+  /// Returns the clips of the CSV file that the required bot option `motion` names. There is at least one clip. Returns
+  /// null if the option is missing.
   virtual std::shared_ptr<const std::vector<MotionClip>> motion() { return {}; }
 
  protected:
   ~Options() = default;
 };
 
-/// Every option at its default.
+/// Returns the default for every option.
 class DefaultOptions final : public Options {
  public:
   double number(std::string_view, double fallback, double, double) override { return fallback; }
@@ -49,21 +50,22 @@ class DefaultOptions final : public Options {
   std::size_t choice(std::string_view, std::span<const std::string>) override { return 0; }
 };
 
-/// Plays from its own client's frames, and nothing else.
+/// A simulated player. It sees only the frames that its own client draws.
 class FAIRSHOT_API Bot {
  public:
   virtual ~Bot() = default;
-  /// Called before each `Client::update` of a playing client. `input` holds the last frame's, with no actions.
+  /// Called before each `Client::update` of a playing client. `input` holds the previous frame's input, with its
+  /// actions cleared.
   virtual void play(const Client& client, double now_s, void* input) = 0;
 };
 
-/// Who sits down in a match.
+/// A player who joins a match.
 struct Player {
   ClientId client = no_client;
-  int index = 0;            ///< Among the players expected, from 0. It may pass `expected` in an open room.
-  int expected = 1;         ///< How many the match was set up for.
-  int team = 0;             ///< 0 is everyone's enemy.
-  std::size_t vehicle = 0;  ///< A place in `Playable::vehicles()`.
+  int index = 0;            ///< The player's number, from 0. It may exceed `expected` in an open room.
+  int expected = 1;         ///< How many players the match was set up for.
+  int team = 0;             ///< Team 0 is hostile to everyone.
+  std::size_t vehicle = 0;  ///< An index into `Playable::vehicles()`.
   std::optional<Vec3d> spawn;
 };
 
@@ -72,13 +74,13 @@ struct MatchSetup {
   bool lethal = true;  ///< When false, hits register and harm nobody.
 };
 
-/// One side's record, for win shares.
+/// One player's kills and deaths.
 struct PlayerRecord {
   int kills = 0;
   int deaths = 0;
 };
 
-/// From `Playable::outcome`: the game cannot say, so the hit is left out of `outcome_agreement`.
+/// `Playable::outcome` returns this when the game cannot tell. The hit is then left out of `outcome_agreement`.
 inline constexpr std::uint8_t unknown_outcome = 255;
 
 // What reports and replays show of a game, defined in "fairshot/exhibits.hpp".
@@ -91,25 +93,25 @@ class FAIRSHOT_API Playable : public Game {
   /// The names that a scenario may use. The first of each is the default, and the first bot is "ace".
   virtual std::vector<std::string> vehicles() const = 0;
   virtual std::vector<std::string> bots() const = 0;
-  /// `bot` is a place in `bots()`. The bot may keep a reference to this game.
+  /// `bot` is an index into `bots()`. The bot may keep a reference to this game.
   virtual std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const = 0;
 
-  /// Gives a player its entities.
+  /// Spawns a player's entities.
   virtual void seat(World& world, const Player& player) = 0;
-  /// The default removes them.
+  /// Called when a player leaves. The default removes the player's entities.
   virtual void unseat(World& world, ClientId client) {
     const std::vector<EntityView> entities(world.entities().begin(), world.entities().end());
     for (const EntityView& entity : entities) {
       if (entity.owner == client) world.remove(entity.id);
     }
   }
-  /// On the server.
+  /// Called on the server's instance of the game.
   virtual PlayerRecord player_record(ClientId /*client*/) const { return {}; }
 
   /// How far from the victim's true pose a hit may land and still be fair.
   virtual double fair_distance_m() const { return 1; }
-  /// What `apply_hit` would return for a target in `state`, with nothing changed. The scorer asks it about the hit
-  /// that the shooter saw.
+  /// Returns what `apply_hit` would return for a target in `state`, without changing anything. The scorer asks it about
+  /// the hit that the shooter saw.
   virtual std::uint8_t outcome(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) const {
     return unknown_outcome;
   }
@@ -118,7 +120,7 @@ class FAIRSHOT_API Playable : public Game {
   virtual void describe_round(RoundKindId /*kind*/, RoundSheet& /*sheet*/) const {}
   /// For the replay: the static world, and where players look from. The default is open space.
   virtual void describe_scenery(Scenery& /*scenery*/) const {}
-  /// For the replay: the way that a hit takes inside a target in `state`. The default shows only where it struck.
+  /// For the replay: the path of a hit inside a target in `state`. The default shows only where it struck.
   virtual void trace_hit(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/, HitPath& /*path*/) const {}
 };
 
