@@ -1,7 +1,7 @@
 // The games' data files, as a command's options name them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/input_error.hpp"
 #include "common/text.hpp"

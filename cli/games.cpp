@@ -1,6 +1,6 @@
 #include "games.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "built_in_games.hpp"
 #include "common/input_error.hpp"

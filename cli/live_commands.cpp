@@ -1,5 +1,5 @@
 // The commands that use real sockets: serve, join, token and proxy.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

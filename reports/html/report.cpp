@@ -1,7 +1,7 @@
 // page/src/report/data.ts gives the shape of what is written here.
 #include "html/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

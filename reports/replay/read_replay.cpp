@@ -1,7 +1,7 @@
 // Streams a recording into the viewer's payload, which page/src/replay/payload.ts describes.
 #include <capnp/message.h>
 #include <capnp/serialize.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <kj/debug.h>
 #include <kj/encoding.h>
 #include <zlib.h>

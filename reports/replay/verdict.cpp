@@ -1,6 +1,6 @@
 #include "replay/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/replay.hpp"
 #include "score/scoring/shot.hpp"

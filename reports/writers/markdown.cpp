@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "score/scoring/tally.hpp"
 #include "text/wording.hpp"

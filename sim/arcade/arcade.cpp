@@ -1,7 +1,7 @@
 // What both sides run, and hits. The server's rules for a room are in room.cpp.
 #include "arcade/arcade.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "arcade/craft_bots.hpp"
 #include "fairshot/exhibits.hpp"

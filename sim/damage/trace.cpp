@@ -1,6 +1,6 @@
 #include "damage/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rules/angles.hpp"
 

@@ -1,6 +1,6 @@
 #include "infantry/infantry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ballistics/flight.hpp"
 #include "infantry/soldier_bots.hpp"

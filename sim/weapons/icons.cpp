@@ -1,6 +1,6 @@
 #include "weapons/icons.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rules/angles.hpp"
 

@@ -1,6 +1,6 @@
 #include "weapons/round_sheet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ballistics/firing_table.hpp"
 #include "weapons/icons.hpp"

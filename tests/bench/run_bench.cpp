@@ -1,6 +1,6 @@
 // `fairshot run`: what its report costs, and its memory against the length of the match.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <numeric>

@@ -1,5 +1,5 @@
 // How often the gate fails unchanged code: it judges random draws from a pool of seeds that one build played.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

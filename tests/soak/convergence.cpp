@@ -1,6 +1,6 @@
 #include "convergence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

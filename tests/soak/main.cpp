@@ -1,5 +1,5 @@
 // Plays random scenarios, or long matches, and names each seed in which something did not hold.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/program_options.hpp>
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "once.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fault.hpp"
 

@@ -1,6 +1,6 @@
 #include "compare/gate/baseline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "compare/output/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <xxhash.h>
 

@@ -1,6 +1,6 @@
 #include "compare/results/absent_clients.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace fairshot::harness {
 namespace {

@@ -1,5 +1,5 @@
 // The shell commands that results give for playing a case again.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compare/results/summary.hpp"
 

@@ -1,6 +1,6 @@
 #include "compare/results/details.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <cmath>

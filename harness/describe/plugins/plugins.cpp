@@ -1,7 +1,7 @@
 #include "describe/plugins/plugins.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <xxhash.h>
 

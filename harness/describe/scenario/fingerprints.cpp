@@ -1,6 +1,6 @@
 #include "describe/scenario/fingerprints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace fairshot::harness {

@@ -1,6 +1,6 @@
 #include "describe/scenario/motion_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

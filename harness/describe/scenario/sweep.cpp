@@ -1,6 +1,6 @@
 #include "describe/scenario/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

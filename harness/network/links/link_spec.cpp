@@ -1,6 +1,6 @@
 #include "network/links/link_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

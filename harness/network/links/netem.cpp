@@ -1,5 +1,5 @@
 // The arguments of `tc qdisc add ... netem`, or what `tc qdisc show` prints.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>

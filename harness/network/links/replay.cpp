@@ -1,6 +1,6 @@
 #include "network/links/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "network/proxy/proxy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -1,7 +1,7 @@
 #include "network/proxy/relay.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/sock_diag.h>
 #include <netdb.h>
 #include <sys/epoll.h>

@@ -1,5 +1,5 @@
 // The JSON that `irtt client -o` writes. Only round trips are used: its one-way delays span two clocks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

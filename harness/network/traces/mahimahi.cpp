@@ -1,5 +1,5 @@
 // Each line of a Mahimahi trace is the millisecond at which a packet may pass, so it looks like a list of delays.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // Tools that number their probes, and may say nothing of a lost one. Ping is translated, so the patterns lean on its
 // punctuation and the order of its fields, and not on its words.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

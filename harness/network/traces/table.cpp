@@ -1,5 +1,5 @@
 // Tables and lists of delays.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

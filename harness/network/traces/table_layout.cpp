@@ -1,7 +1,7 @@
 #include "network/traces/table_layout.hpp"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "play/live/hosted_room.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

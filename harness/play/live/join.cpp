@@ -1,6 +1,6 @@
 #include "play/live/join.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

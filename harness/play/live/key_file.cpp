@@ -1,6 +1,6 @@
 #include "play/live/key_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "play/live/link_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fairshot/settings.hpp"
 

@@ -1,6 +1,6 @@
 #include "play/live/room_specs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "play/live/serve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <ostream>

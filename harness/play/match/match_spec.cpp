@@ -1,6 +1,6 @@
 #include "play/match/match_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/input_error.hpp"
 #include "play/match/roster.hpp"

@@ -1,6 +1,6 @@
 #include "play/match/roster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

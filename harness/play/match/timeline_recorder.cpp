@@ -1,6 +1,6 @@
 #include "play/match/timeline_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "play/recording/clips.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "play/recording/container.hpp"
 
 #include <capnp/serialize.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <cstring>

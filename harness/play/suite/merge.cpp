@@ -1,6 +1,6 @@
 #include "play/suite/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The public API, over the same functions that the command line calls.
 #include "fairshot/harness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "play/suite/shot_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Whether both sides would pose a hull, fly a round and see the static world alike.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "play/verify/state_bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

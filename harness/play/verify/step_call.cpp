@@ -1,6 +1,6 @@
 #include "play/verify/step_call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
 // Whether `Game::step` depends on its arguments alone, and on only those that the other side has too.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "play/verify/inspector.hpp"
 #include "play/verify/verify.hpp"

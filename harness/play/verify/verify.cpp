@@ -1,6 +1,6 @@
 #include "play/verify/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

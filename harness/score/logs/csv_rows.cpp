@@ -1,7 +1,7 @@
 #include "score/logs/csv_rows.hpp"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "score/logs/log_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

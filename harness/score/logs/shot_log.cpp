@@ -1,7 +1,7 @@
 // Joins the rows of each round, and gives it a verdict.
 #include "score/logs/shot_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

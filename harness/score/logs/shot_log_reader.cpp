@@ -1,5 +1,5 @@
 // From the cells of one file to facts about rounds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // `fairshot proxy` between 64 clients and an echoing server, all on loopback, beside the same traffic without it.
 #include <arpa/inet.h>
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 
 #include <algorithm>

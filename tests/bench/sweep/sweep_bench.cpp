@@ -1,7 +1,7 @@
 // The rewound sweep beside Embree and Bullet. The contenders take turns within one benchmark, so that a busy machine
 // slows them alike. Counters are segments in a microsecond of CPU time.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

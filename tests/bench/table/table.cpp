@@ -1,7 +1,7 @@
 #include "bench/table/table.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <algorithm>

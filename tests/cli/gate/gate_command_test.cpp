@@ -1,5 +1,5 @@
 // `fairshot gate` and `fairshot trace`, as a CI job or a user calls them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // Dogfights over links that are too narrow, and over links that only look so.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "describe/scenario/scenario.hpp"

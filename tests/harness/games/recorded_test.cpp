@@ -1,5 +1,5 @@
 // The infantry bot that moves as a file's clips did, and the reading of that file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <complex>

@@ -1,6 +1,6 @@
 #include "network/traces/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "common/input_error.hpp"
