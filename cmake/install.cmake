@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver. See docs/linking.md.
+# What `cmake --install` and CPack deliver. See docs/guides/linking.md.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
