@@ -1,4 +1,4 @@
-// Tickets and the key exchange, as docs/security.md describes them.
+// Tickets and the key exchange, as docs/guides/security.md describes them.
 #pragma once
 
 #include <vector>

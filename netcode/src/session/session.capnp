@@ -1,5 +1,5 @@
 @0xc3d0acf6b575cf2f;
-# The messages of a session, apart from the game's own packets. docs/wire-format.md gives their framing and order.
+# The messages of a session, apart from the game's own packets. docs/reference/protocol.md gives their framing.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("fairshot::detail::session_wire");
