@@ -57,6 +57,11 @@ fairshot_configure(public_headers)
 target_compile_options(public_headers PRIVATE -fno-exceptions -fno-rtti)
 target_link_libraries(public_headers PRIVATE fairshot::netcode fairshot::testing)
 
+add_test(NAME uncarried_members COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
+  -I${PROJECT_SOURCE_DIR}/netcode/include ${CMAKE_CURRENT_SOURCE_DIR}/netcode/uncarried_members.cpp)
+string(REPEAT "error: [^\n]*fairshot::field cannot carry.*" 10 one_refusal_each)
+set_tests_properties(uncarried_members PROPERTIES PASS_REGULAR_EXPRESSION "${one_refusal_each}")
+
 # The C example shows that fairshot.h is strict C99, and that a C program can play through it.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)
 set_target_properties(c_example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -169,9 +169,10 @@ class Watcher final : public harness::MatchObserver {
 
 void require_finite(const Record& type, const void* state, std::string_view where) {
   for (const Field& field : type.fields) {
+    if (!detail::is_real(field.scalar)) continue;
     for (std::uint32_t i = 0; i < field.count; ++i) {
       const std::uint32_t offset = field.offset + i * detail::scalar_bytes(field.scalar);
-      if (std::isfinite(detail::read_scalar(state, offset, field.scalar))) continue;
+      if (std::isfinite(detail::read_real(state, offset, field.scalar))) continue;
       throw Fault(fmt::format("'{}' is not a finite number {}", field.name, where));
     }
   }

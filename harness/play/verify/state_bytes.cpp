@@ -3,27 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
 namespace fairshot::harness {
 namespace {
-
-/// Calls `use` with a zero of the scalar's type.
-template <typename Use>
-auto with_scalar_type(Scalar scalar, Use use) {
-  switch (scalar) {
-    case Scalar::boolean:
-    case Scalar::u8:
-      return use(std::uint8_t{});
-    case Scalar::u16:
-      return use(std::uint16_t{});
-    case Scalar::f32:
-      return use(float{});
-    case Scalar::f64:
-      return use(double{});
-    default:
-      return use(std::int32_t{});
-  }
-}
 
 const std::byte* byte_in(const void* state, std::size_t offset) {
   return static_cast<const std::byte*>(state) + offset;
@@ -37,8 +20,9 @@ auto with_value(const Field& field, const void* state, std::size_t index, Use us
   });
 }
 
-double value_in(const Field& field, const void* state, std::size_t index) {
-  return with_value(field, state, index, [](auto value) { return static_cast<double>(value); });
+/// A double would round a 64-bit integer.
+long double value_in(const Field& field, const void* state, std::size_t index) {
+  return with_value(field, state, index, [](auto value) { return static_cast<long double>(value); });
 }
 
 std::string value_text(const Field& field, const void* state, std::size_t index) {
@@ -53,18 +37,20 @@ std::string stated_value(const Field& field, const void* state, std::size_t inde
 std::optional<std::pair<std::string, const char*>> fault_in(const Field& field, const void* state) {
   double squares = 0;
   for (std::size_t i = 0; i < field.count; ++i) {
-    const double value = value_in(field, state, i);
+    long double value = value_in(field, state, i);
     if (!std::isfinite(value)) return {{stated_value(field, state, i) + ", which no peer can be sent", "not-finite"}};
     if (field.blend == Blend::rotation) {
-      squares += value * value;
+      squares += static_cast<double>(value * value);
       if (i % 4 < 3) continue;
       const double size = std::sqrt(std::exchange(squares, 0));
       if (std::abs(size - 1) < 0.01) continue;
       return {{fmt::format("{} has the length {:.3f}; a rotation must be normalised", field.name, size), "range"}};
     }
-    // Rounding to the field's precision moves any value this far. Angles wrap.
-    const double slack = field.step / 2;
-    if (field.blend != Blend::angle && (value < field.min - slack || value > field.max + slack)) {
+    const double middle = (field.min + field.max) / 2;
+    if (field.blend == Blend::angle) value = middle + std::remainder(value - middle, 2 * std::numbers::pi);
+    // Rounding to the field's precision moves any real number this far.
+    const double slack = field.scalar == Scalar::f32 || field.scalar == Scalar::f64 ? field.step / 2 : 0;
+    if (value < field.min - slack || value > field.max + slack) {
       return {{fmt::format("{}, outside its range of {} to {}; widen the range or clamp the value",
                            stated_value(field, state, i), field.min, field.max),
                "range"}};

@@ -4,6 +4,7 @@
 // give them.
 #pragma once
 
+#include <cassert>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -73,11 +74,26 @@ class [[nodiscard]] Result {
 
   explicit operator bool() const { return value_.has_value(); }
   /// The result must hold a value. A temporary moves its value out, so `for (auto x : *call())` is safe.
-  T& operator*() & { return *value_; }
-  const T& operator*() const& { return *value_; }
-  T operator*() && { return std::move(*value_); }
-  T* operator->() { return &*value_; }
-  const T* operator->() const { return &*value_; }
+  T& operator*() & {
+    assert(value_);
+    return *value_;
+  }
+  const T& operator*() const& {
+    assert(value_);
+    return *value_;
+  }
+  T operator*() && {
+    assert(value_);
+    return std::move(*value_);
+  }
+  T* operator->() {
+    assert(value_);
+    return &*value_;
+  }
+  const T* operator->() const {
+    assert(value_);
+    return &*value_;
+  }
   /// The error message, which is empty on success.
   const std::string& error() const { return error_; }
 

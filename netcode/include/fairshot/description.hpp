@@ -1,13 +1,16 @@
-// What a game tells the library about its states, inputs and rounds.
+// How a game describes its entity states, its input and its kinds of round to the library.
 //
 //   EntityType ship = entity_type<Ship>("ship", {
 //       field("position", &Ship::position).as(Role::position).range(-5000, 5000).precision(0.001),
 //       field("ammunition", &Ship::ammunition).range(0, 200).counted().only_for(Audience::owner)});
 //
-// States and inputs are plain structs, copied as bytes. A member that no field describes is not sent or corrected.
+// States and inputs are plain structs, which the library copies as bytes. A member that no field describes is neither
+// replicated nor reconciled.
 #pragma once
 
 #include <array>
+#include <cassert>
+#include <concepts>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -18,103 +21,190 @@
 
 namespace fairshot {
 
-enum class Scalar : std::uint8_t { boolean, u8, u16, i32, f32, f64, entity };
+/// The type of each number in a field.
+enum class Scalar : std::uint8_t { boolean, u8, u16, i32, f32, f64, entity, i8, i16, u32, i64, u64 };
 
-/// How a value moves between two ticks, and how a change made by others is carried over a rewind.
+/// Calls `use` with a zero of the arithmetic type that stores `scalar`, for code that reads any game's states.
+template <typename Use>
+constexpr auto with_scalar_type(Scalar scalar, Use use) {
+  switch (scalar) {
+    case Scalar::f32:
+      return use(float{});
+    case Scalar::f64:
+      return use(double{});
+    case Scalar::boolean:
+    case Scalar::u8:
+      return use(std::uint8_t{});
+    case Scalar::u16:
+      return use(std::uint16_t{});
+    case Scalar::u32:
+      return use(std::uint32_t{});
+    case Scalar::u64:
+      return use(std::uint64_t{});
+    case Scalar::i8:
+      return use(std::int8_t{});
+    case Scalar::i16:
+      return use(std::int16_t{});
+    case Scalar::i64:
+      return use(std::int64_t{});
+    case Scalar::i32:
+    case Scalar::entity:
+      break;
+  }
+  return use(std::int32_t{});
+}
+
+/// How a field is interpolated between two ticks, and how the server repeats an edit to it during resimulation.
 enum class Blend : std::uint8_t {
-  snap,      ///< Flags, choices, held controls: never blended, and a change replaces the value.
-  count,     ///< Ammunition, hit points: never blended, and a change adds to the value.
-  linear,    ///< Blended, and corrections to it fade.
-  angle,     ///< As `linear`, in radians, the short way round. Others receive it between -pi and pi.
-  rotation,  ///< As `linear`, for a `Quat`.
+  snap,      ///< For flags, choices and held controls. It is not interpolated, and an edit replaces the value.
+  count,     ///< For ammunition and hit points. It is not interpolated, and an edit adds to the value.
+  linear,    ///< It is interpolated, corrections to it are smoothed, and an edit adds to the value.
+  angle,     ///< Like `linear`, for radians, and the short way round. Whole turns are dropped to fit its range.
+  rotation,  ///< Like `linear`, for a `Quat`.
 };
 
+/// The clients that a field is replicated to.
 enum class Audience : std::uint8_t {
-  everyone,  ///< At the field's precision, and exactly for the owner.
-  owner,     ///< Others see the value in `EntityType::initial_state`.
-  server,    ///< Every client does.
+  everyone,  ///< The owner receives it exactly, and other clients receive it at the field's precision.
+  owner,     ///< Only the owner receives it, exactly. Other clients keep the initial value.
+  server,    ///< It is never replicated. Clients keep the initial value.
 };
 
-/// What a field means to the library. A type has each role at most once, and must have a position.
+/// What a field means to the library. An entity type must have a position, and has each role at most once.
 enum class Role : std::uint8_t {
   none,
-  position,          ///< `Vec3d`, metres.
-  orientation,       ///< `Quat`.
-  velocity,          ///< `Vec3f`, metres a second, in world axes.
-  angular_velocity,  ///< `Vec3f`, radians a second, in body axes.
-  alive,             ///< `bool`. While it is false, the entity cannot be hit.
-  action,            ///< Inputs only, any number: a `std::uint8_t` of presses in this frame or tick. No press is lost.
+  position,          ///< A `Vec3d`, in metres.
+  orientation,       ///< A `Quat`.
+  velocity,          ///< A `Vec3f`, in metres a second along the world's axes.
+  angular_velocity,  ///< A `Vec3f`, in radians a second about the body's axes.
+  alive,             ///< A `bool`. While it is false, the entity cannot be hit.
+  /// A `std::uint8_t` that counts a button's presses in this frame or tick. No press is lost with a packet. Only an
+  /// input has actions, and it may have several.
+  action,
 };
+
+namespace detail {
+/// The nearest double at or beyond `end`, going toward `outward`. A double holds every integer only up to 2^53.
+template <std::integral T>
+double range_end(T end, double outward) {
+  const auto rounded = static_cast<double>(end);
+  if constexpr (sizeof(T) == 8) {
+    // The brackets keep out the `min` and `max` macros of windows.h.
+    const bool is_above =
+        rounded == static_cast<double>((std::numeric_limits<T>::max)()) || static_cast<T>(rounded) > end;
+    const bool is_inward = outward < 0 ? is_above : !is_above && static_cast<T>(rounded) < end;
+    if (is_inward) return std::nextafter(rounded, outward);
+  }
+  return rounded;
+}
+}  // namespace detail
 
 /// One member of a state or an input, in the game's own units. Make it with `field`.
 struct Field {
   std::string name;
   Scalar scalar = Scalar::f32;
-  std::uint32_t offset = 0;  ///< Bytes from the start of the struct.
-  std::uint16_t count = 1;   ///< Scalars in a row: 3 for a vector, more for an array.
-  double min = 0, max = 0;   ///< Of each scalar. Values outside are sent as the nearer end.
-  double step = 1;           ///< The precision on the wire. `min / step` and `max / step` must fit 31 bits.
+  std::uint32_t offset = 0;  ///< In bytes from the start of the struct.
+  std::uint16_t count = 1;   ///< The number of consecutive scalars: 3 for a vector, and more for an array.
+  double min = 0, max = 0;   ///< The range of each scalar. A value outside it is quantised to the nearer end.
+  /// The quantisation step. It is 1 for an integer. For a real number, `min / step` and `max / step` must fit 31 bits.
+  double step = 1;
   Blend blend = Blend::snap;
   Audience audience = Audience::everyone;
   Role role = Role::none;
 
   Field range(double low, double high) && { return min = low, max = high, std::move(*this); }
+  /// An end beyond 2^53 is rounded outward to a double, so the range still holds every value that was asked for.
+  Field range(std::integral auto low, std::integral auto high) && {
+    return std::move(*this).range(detail::range_end(low, -HUGE_VAL), detail::range_end(high, HUGE_VAL));
+  }
   Field precision(double size) && { return step = size, std::move(*this); }
   Field as(Role meaning) && { return role = meaning, std::move(*this); }
   Field only_for(Audience who) && { return audience = who, std::move(*this); }
   Field snapped() && { return blend = Blend::snap, std::move(*this); }
   Field counted() && { return blend = Blend::count, std::move(*this); }
+  /// Other clients receive the angle between -pi and pi. For another interval, call `range` afterwards.
   Field angle() && { return blend = Blend::angle, std::move(*this).range(-3.2, 3.2); }
 };
 
 namespace detail {
-// The brackets keep out the `min` and `max` macros of windows.h.
+/// What a type of member is made of. The count is 0 for a type that no field can carry.
+struct MemberFormat {
+  Scalar scalar = Scalar::f32;
+  std::size_t count = 0;
+  Blend blend = Blend::snap;
+
+  constexpr MemberFormat times(std::size_t length) const { return {scalar, count * length, blend}; }
+};
+
+// Specialisations match a type exactly, where overloads would also take whatever converts to it.
 template <typename T>
-Field whole_field(Scalar scalar) {
-  return {.scalar = scalar, .min = (std::numeric_limits<T>::min)(), .max = (std::numeric_limits<T>::max)()};
-}
-inline Field real_field(Scalar scalar, std::uint16_t count, double limit) {
-  return {.scalar = scalar, .count = count, .min = -limit, .max = limit, .step = 1.0 / 1024, .blend = Blend::linear};
-}
-inline Field field_of(bool) { return whole_field<bool>(Scalar::boolean); }
-inline Field field_of(std::uint8_t) { return whole_field<std::uint8_t>(Scalar::u8); }
-inline Field field_of(std::uint16_t) { return whole_field<std::uint16_t>(Scalar::u16); }
-inline Field field_of(std::int32_t) { return whole_field<std::int32_t>(Scalar::i32); }
-inline Field field_of(EntityId) { return whole_field<std::int32_t>(Scalar::entity); }
-inline Field field_of(float) { return real_field(Scalar::f32, 1, 1e6); }
-inline Field field_of(double) { return real_field(Scalar::f64, 1, 1e6); }
-inline Field field_of(Vec3f) { return real_field(Scalar::f32, 3, 1e6); }
-inline Field field_of(Vec3d) { return real_field(Scalar::f64, 3, 1e6); }
-inline Field field_of(Quat) {
-  return {.scalar = Scalar::f32, .count = 4, .min = -1, .max = 1, .step = 1.0 / 8192, .blend = Blend::rotation};
-}
+inline constexpr MemberFormat member_format{};
+template <>
+inline constexpr MemberFormat member_format<bool>{Scalar::boolean, 1};
+template <>
+inline constexpr MemberFormat member_format<EntityId>{Scalar::entity, 1};
+template <>
+inline constexpr MemberFormat member_format<float>{Scalar::f32, 1, Blend::linear};
+template <>
+inline constexpr MemberFormat member_format<double>{Scalar::f64, 1, Blend::linear};
+template <>
+inline constexpr MemberFormat member_format<Quat>{Scalar::f32, 4, Blend::rotation};
+// Platforms disagree on whether `char` is signed, and peers must agree.
+template <>
+inline constexpr MemberFormat member_format<char>{Scalar::i8, 1};
+template <std::integral T>
+  requires(sizeof(T) <= 8)
+inline constexpr MemberFormat member_format<T>{sizeof(T) == 1   ? (std::is_signed_v<T> ? Scalar::i8 : Scalar::u8)
+                                               : sizeof(T) == 2 ? (std::is_signed_v<T> ? Scalar::i16 : Scalar::u16)
+                                               : sizeof(T) == 4 ? (std::is_signed_v<T> ? Scalar::i32 : Scalar::u32)
+                                                                : (std::is_signed_v<T> ? Scalar::i64 : Scalar::u64),
+                                               1};
 template <typename T>
   requires std::is_enum_v<T>
-Field field_of(T) {
-  return field_of(std::underlying_type_t<T>{});
-}
+inline constexpr MemberFormat member_format<T> = member_format<std::underlying_type_t<T>>;
+template <typename T>
+inline constexpr MemberFormat member_format<Vec3<T>> = member_format<T>.times(3);
 template <typename T, std::size_t N>
-Field field_of(const std::array<T, N>&) {
-  Field described = field_of(T{});
-  described.count = static_cast<std::uint16_t>(described.count * N);
-  return described;
+inline constexpr MemberFormat member_format<std::array<T, N>> = member_format<std::remove_const_t<T>>.times(N);
+template <typename T, std::size_t N>
+inline constexpr MemberFormat member_format<T[N]> = member_format<T>.times(N);
+
+/// A field with the default range and precision of its format.
+inline Field default_field(MemberFormat format) {
+  Field described{.scalar = format.scalar, .count = static_cast<std::uint16_t>(format.count), .blend = format.blend};
+  if (format.blend == Blend::rotation) return std::move(described).range(-1, 1).precision(1.0 / 8192);
+  if (format.blend == Blend::linear) return std::move(described).range(-1e6, 1e6).precision(1.0 / 1024);
+  if (format.scalar == Scalar::boolean) return std::move(described).range(0, 1);
+  return with_scalar_type(format.scalar, [&]<typename T>(T /*zero*/) {
+    return std::move(described).range(std::numeric_limits<T>::lowest(), (std::numeric_limits<T>::max)());
+  });
 }
 }  // namespace detail
 
-/// Describes a member: a `bool`, `uint8_t`, `uint16_t`, `int32_t`, an enum of those, a `float`, `double`, `Vec3f`,
-/// `Vec3d`, `Quat` or `EntityId`, or a `std::array` of any. Whole numbers start with their type's range, and snap. Real
-/// numbers start with a range of a million either way and a precision of 1/1024, and blend.
-template <typename Struct, typename Member>
-Field field(std::string name, Member Struct::*member) {
-  const Struct sample{};
-  Field described = detail::field_of(sample.*member);
+/// Describes a member. It may be a `bool`, an integer or character of up to 64 bits, an enum, a `float`, `double`,
+/// `Vec3f`, `Vec3d`, `Quat` or `EntityId`, or an array of any of them. Any other type does not compile.
+///
+/// By default, an integer has its type's whole range and is not interpolated. A real number has a range of a million
+/// either way and a precision of 1/1024, and is interpolated. A plain `char` counts as signed on every platform.
+///
+/// A member that is inherited from any base class but the first needs the struct's name: `field<Ship>("fuel", ...)`.
+template <typename Struct = void, typename Member, typename Declarer>
+Field field(std::string name, Member Declarer::*member) {
+  constexpr detail::MemberFormat format = detail::member_format<std::remove_const_t<Member>>;
+  static_assert(
+      format.count > 0,
+      "fairshot::field cannot carry this member. Use a bool, an integer of up to 64 bits, an enum, a float, a "
+      "double, Vec3f, Vec3d, Quat, EntityId, or an array of them that is not empty.");
+  static_assert(format.count <= UINT16_MAX, "fairshot::field cannot carry an array of more than 65,535 numbers.");
+  const std::conditional_t<std::is_void_v<Struct>, Declarer, Struct> sample{};
+  Field described = detail::default_field(format);
   described.name = std::move(name);
   described.offset = static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&(sample.*member)) -
                                                 reinterpret_cast<const std::byte*>(&sample));
   return described;
 }
 
-/// A struct's fields, and its bytes when nothing has been set.
+/// The description of one struct: the bytes of its default value, and its fields.
 struct Record {
   std::vector<std::byte> initial_state;
   std::vector<Field> fields;
@@ -122,7 +212,8 @@ struct Record {
 
 template <typename Struct>
 Record record(std::vector<Field> fields) {
-  static_assert(std::is_trivially_copyable_v<Struct> && alignof(Struct) <= 8);
+  static_assert(std::is_trivially_copyable_v<Struct> && alignof(Struct) <= 8,
+                "A state or input must be trivially copyable, and aligned to at most 8 bytes.");
   Record described{std::vector<std::byte>(sizeof(Struct)), std::move(fields)};
   new (described.initial_state.data()) Struct{};
   return described;
@@ -130,24 +221,25 @@ Record record(std::vector<Field> fields) {
 
 struct EntityType : Record {
   std::string name;
-  /// The hit shapes at rest. Empty if nothing can hit the type.
+  /// The hitboxes at rest. It is empty if nothing can hit this type.
   std::vector<Part> hull;
-  /// Set when `Game::pose_hull` moves, resizes or disables parts: the radius that holds them in every pose.
+  /// The radius that holds the hitboxes in every pose. Set it if `Game::pose_hull` moves, resizes or disables them.
   float articulated_radius_m = 0;
-  /// Under `reconstruct`, how far a point that is hit may lie from its true place. It protects the victim from a
-  /// shooter who lags or lies. Under every policy, only half this much of a correction fades, and the rest jumps.
+  /// The limit on lag compensation under `reconstruct`: how far a point that is hit may lie from its true position. It
+  /// protects the victim from a shooter who lags or lies. Under every policy, a correction of up to half this distance
+  /// is smoothed, and the rest of it snaps.
   float view_bound_m = 3;
-  /// Under `reconstruct`, how far in the past others may draw it. 0 draws the present, which suits anything with
-  /// inertia. A link that needs less delay uses less, and so does an entity that would trail by nearly half of its view
-  /// bound.
+  /// The longest interpolation delay with which other clients draw this type under `reconstruct`. With 0 they
+  /// extrapolate it to the present, which suits anything with inertia. The delay is shorter on a link that needs less,
+  /// and for an entity that would otherwise trail by nearly half of `view_bound_m`.
   float view_delay_ms = 0;
-  /// Its claim on a full snapshot, against other types.
+  /// Its weight against other types when a snapshot has no room for every entity.
   float priority = 1;
-  /// With a view delay: how much of the wait for the next snapshot extrapolation replaces. Beyond it, extrapolation is
-  /// damped. Above 0, a nearer player also draws a farther one later, by up to twice `view_delay_ms`, to even their
-  /// duel.
+  /// With an interpolation delay, this much of the wait for the next snapshot is covered by extrapolation instead.
+  /// Extrapolation beyond it is damped. Above 0, a player with less latency also draws one with more at a longer delay,
+  /// of up to twice `view_delay_ms`, which evens their duel.
   float view_lead_ms = 0;
-  /// Above 0, a correction of another's entity moves at this speed, and takes `Settings::fade_ms` only at most.
+  /// Above 0, a correction to a remote entity is smoothed at this speed, and takes at most `Settings::fade_ms`.
   float correction_mps = 0;
 };
 
@@ -156,38 +248,46 @@ EntityType entity_type(std::string name, std::vector<Field> fields, std::vector<
   return {record<State>(std::move(fields)), std::move(name), std::move(hull)};
 }
 
+/// A kind of projectile or hitscan shot.
 struct RoundKind {
   std::string name;
   float lifetime_s = 2;  ///< How long it flies if nothing stops it.
-  /// Above 0, the round is a ray of this length that strikes at once, and never flies.
+  /// Above 0, the round is hitscan: a ray of this length that strikes at once.
   float instant_range_m = 0;
-  std::uint32_t layers = all_layers;  ///< It hits only parts that share one.
-  /// Other clients are told each round's origin and velocity, and fly it: right for shells and slow shots. Otherwise
-  /// they are told only how many were fired, which costs a few bits at any rate of fire.
+  std::uint32_t layers = all_layers;  ///< It hits only the hitboxes that share one of these layers.
+  /// If true, other clients receive each round's origin and velocity and simulate its flight, which suits shells and
+  /// slow shots. Otherwise they learn only how many were fired, which costs a few bits at any rate of fire.
   bool announced = false;
 };
 
+/// Everything about a game that is data. A server refuses a client whose description has another `fingerprint`.
 struct Description {
   std::string name;
-  /// Raise it when the game's code changes how anything moves. Peers with unequal descriptions refuse each other.
+  /// Raise it when a change to the game's code would make client-side prediction disagree with an older server.
   std::uint32_t version = 1;
-  Record input;  ///< One input a tick drives all that a client controls.
+  Record input;  ///< A client sends one input a tick, which drives every entity that it controls.
   std::vector<EntityType> types;
   std::vector<RoundKind> rounds;
 };
 
-/// The first thing wrong with a description, if any.
+/// Returns the first thing that is wrong with a description, if there is one.
 FAIRSHOT_API std::optional<Error> check(const Description& description);
 
-/// Equal on two machines exactly when they describe the same game.
+/// A hash of all that peers must agree on, which includes the initial value of every field. It leaves out the layout of
+/// the structs, members that no field describes, and `EntityType::priority`. Sizes and initial values are rounded
+/// first, so that another platform's floating point gives the same hash.
 FAIRSHOT_API std::uint64_t fingerprint(const Description& description);
 
-/// Reads the fields with roles out of one type's states, whatever their struct.
+/// Reads the fields that have roles from one type's states, without knowing their struct. A role that the type lacks
+/// reads as at rest, unrotated and alive.
 class RoleReader {
  public:
   explicit RoleReader(const Record& type) {
     offsets_.fill(-1);
-    for (const Field& each : type.fields) offsets_[static_cast<int>(each.role)] = static_cast<int>(each.offset);
+    for (const Field& each : type.fields) {
+      assert(each.role <= Role::action);
+      offsets_[static_cast<int>(each.role)] = static_cast<int>(each.offset);
+    }
   }
 
   Pose pose(const void* state) const { return {position(state), get(state, Role::orientation, Quat{})}; }

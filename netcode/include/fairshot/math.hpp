@@ -4,6 +4,7 @@
 // left. World positions are doubles, so they stay precise to well under a millimetre at 100 km from the origin.
 #pragma once
 
+#include <cassert>
 #include <cmath>
 
 namespace fairshot {
@@ -46,6 +47,7 @@ struct Quat {
   float x = 0, y = 0, z = 0, w = 1;
 
   static Quat about(Vec3f unit_axis, float angle_rad) {
+    assert(angle_rad == 0 || !(std::abs(dot(unit_axis, unit_axis) - 1) > 0.01F));
     const Vec3f v = unit_axis * std::sin(angle_rad / 2);
     return {v.x, v.y, v.z, std::cos(angle_rad / 2)};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
@@ -37,6 +38,7 @@ class Random {
   constexpr double uniform(double low, double high) { return low + (high - low) * uniform(); }
   /// Returns a uniform integer in [0, count).
   constexpr std::uint32_t below(std::uint32_t count) {
+    assert(count > 0);
     return static_cast<std::uint32_t>((next() >> 32) * count >> 32);
   }
   constexpr bool chance(double probability) { return uniform() < probability; }

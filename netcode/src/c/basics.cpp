@@ -43,7 +43,7 @@ double fairshot_random_uniform(fairshot_random* random) {
 }
 
 uint32_t fairshot_random_below(fairshot_random* random, uint32_t count) {
-  return draw_from(random, [&](Random& stream) { return stream.below(count); });
+  return draw_from(random, [&](Random& stream) { return count > 0 ? stream.below(count) : 0; });
 }
 
 double fairshot_random_normal(fairshot_random* random) {

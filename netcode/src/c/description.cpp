@@ -1,36 +1,22 @@
 // Turns a C game's definition into a `Description`.
 #include "c/game.hpp"
-#include "match/context.hpp"
+#include "description/scalars.hpp"
 
 namespace fairshot::detail::c {
 namespace {
 
 /// With the C++ API's defaults.
 std::optional<Field> field_for(fairshot_member member) {
-  switch (member) {
-    case FAIRSHOT_MEMBER_BOOL:
-      return field_of(bool{});
-    case FAIRSHOT_MEMBER_U8:
-      return field_of(std::uint8_t{});
-    case FAIRSHOT_MEMBER_U16:
-      return field_of(std::uint16_t{});
-    case FAIRSHOT_MEMBER_I32:
-      return field_of(std::int32_t{});
-    case FAIRSHOT_MEMBER_F32:
-      return field_of(float{});
-    case FAIRSHOT_MEMBER_F64:
-      return field_of(double{});
-    case FAIRSHOT_MEMBER_ENTITY:
-      return field_of(EntityId{});
-    case FAIRSHOT_MEMBER_VEC3F:
-      return field_of(Vec3f{});
-    case FAIRSHOT_MEMBER_VEC3D:
-      return field_of(Vec3d{});
-    case FAIRSHOT_MEMBER_QUAT:
-      return field_of(Quat{});
-    default:
-      return std::nullopt;
-  }
+  // In the order of the FAIRSHOT_MEMBER constants.
+  constexpr std::array formats = {
+      member_format<bool>,          member_format<std::uint8_t>, member_format<std::uint16_t>,
+      member_format<std::int32_t>,  member_format<float>,        member_format<double>,
+      member_format<EntityId>,      member_format<Vec3f>,        member_format<Vec3d>,
+      member_format<Quat>,          member_format<std::int8_t>,  member_format<std::int16_t>,
+      member_format<std::uint32_t>, member_format<std::int64_t>, member_format<std::uint64_t>};
+  static_assert(formats.size() == FAIRSHOT_MEMBER_U64 + 1);
+  if (member >= formats.size()) return std::nullopt;
+  return default_field(formats[member]);
 }
 
 Field described_field(const fairshot_field_def& def, const std::string& place) {

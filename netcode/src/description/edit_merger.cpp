@@ -9,21 +9,42 @@ namespace {
 
 constexpr std::size_t gap_word_bytes = 4;
 
+// In both sums below, the result is the library's and not the game's, so it goes no further outside the range than the
+// game itself has gone.
+
+double merged_real(const Field& field, double old_value, double edited, double replayed) {
+  if (edited == old_value) return replayed;
+  if (field.blend == Blend::snap) return edited;
+  const double sum = edited + (replayed - old_value);
+  if (field.blend == Blend::angle) return sum;
+  return std::clamp(sum, std::min({field.min, edited, replayed}), std::max({field.max, edited, replayed}));
+}
+
+Ordinal merged_integer(const Field& field, Ordinal old_value, Ordinal edited, Ordinal replayed) {
+  if (edited == old_value) return replayed;
+  if (field.blend == Blend::snap) return edited;
+  // The distance between two ordinals fits 64 bits only without a sign.
+  const auto distance = [](Ordinal low, Ordinal high) {
+    return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+  };
+  const WireRange range = wire_range(field);
+  const Ordinal lowest = std::min({range.min, edited, replayed}), highest = std::max({range.max, edited, replayed});
+  const auto start = static_cast<std::uint64_t>(edited);
+  return static_cast<Ordinal>(replayed >= old_value
+                                  ? start + std::min(distance(old_value, replayed), distance(edited, highest))
+                                  : start - std::min(distance(replayed, old_value), distance(lowest, edited)));
+}
+
 void carry_value(const Field& field, std::uint32_t at, const void* before, const void* after, void* state) {
   if (field.blend == Blend::rotation) {
     store(state, at, normalised(load<Quat>(after, at) * inverse(load<Quat>(before, at)) * load<Quat>(state, at)));
-    return;
+  } else if (is_real(field.scalar)) {
+    const auto in = [&](const void* which) { return read_real(which, at, field.scalar); };
+    write_real(state, at, field.scalar, merged_real(field, in(before), in(after), in(state)));
+  } else {
+    const auto in = [&](const void* which) { return read_integer(which, at, field.scalar); };
+    write_integer(state, at, field.scalar, merged_integer(field, in(before), in(after), in(state)));
   }
-  const double old_value = read_scalar(before, at, field.scalar);
-  const double edited = read_scalar(after, at, field.scalar), replayed = read_scalar(state, at, field.scalar);
-  if (edited == old_value) return;
-  double value = field.blend == Blend::snap ? edited : edited + (replayed - old_value);
-  if (field.blend == Blend::count) value = std::clamp(value, field.min, field.max);
-  // The sum is ours, not the game's, so it goes no further outside the range than the game itself has gone.
-  if (field.blend == Blend::linear) {
-    value = std::clamp(value, std::min({field.min, edited, replayed}), std::max({field.max, edited, replayed}));
-  }
-  write_scalar(state, at, field.scalar, value);
 }
 
 // Where members begin is unknown here. If the edit and the resimulation changed the same byte, they changed the same

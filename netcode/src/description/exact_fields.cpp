@@ -22,12 +22,10 @@ void ExactFields::unpack(const std::byte* packed, void* state) const {
   for (const Field* field : fields_) {
     copy_field(*field, packed, state);
     packed += field_bytes(*field);
-    for (std::uint32_t i = 0; i < field->count; ++i) {
-      const std::uint32_t at = field->offset + i * scalar_bytes(field->scalar);
-      const double value = read_scalar(state, at, field->scalar);
-      if (!std::isfinite(value)) write_scalar(state, at, field->scalar, 0);
-      if (field->scalar == Scalar::boolean) store(state, at, value != 0);
-    }
+    for_each_scalar(*field, [&, scalar = field->scalar](std::uint32_t at) {
+      if (is_real(scalar) && !std::isfinite(read_real(state, at, scalar))) write_real(state, at, scalar, 0);
+      if (scalar == Scalar::boolean) store(state, at, load<std::uint8_t>(state, at) != 0);
+    });
   }
 }
 
@@ -36,6 +34,7 @@ bool ExactFields::equal(const void* a, const void* b) const {
 }
 
 std::uint32_t ExactFields::checksum(EntityId id, std::uint8_t teleports, const void* state) const {
+  assert(packed_bytes_ <= max_exact_bytes);
   std::array<std::byte, max_exact_bytes + 8> packed;
   pack(state, packed.data());
   store(packed.data(), packed_bytes_, std::uint64_t{0});

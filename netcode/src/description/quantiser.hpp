@@ -1,10 +1,10 @@
 #pragma once
 
-#include "fairshot/description.hpp"
+#include "description/scalars.hpp"
 
 namespace fairshot::detail {
 
-/// One scalar on the wire: a whole number of its field's steps.
+/// One scalar on the wire, as a whole number of its field's steps. A 64-bit integer takes two, low half first.
 using Lane = std::int32_t;
 
 /// The most lanes that a type's shared fields may have, so that one entity always fits a packet.
@@ -25,7 +25,7 @@ class Quantiser {
  public:
   explicit Quantiser(const Record& record);
 
-  std::size_t lane_count() const { return lanes_.size(); }
+  std::size_t lane_count() const { return lane_count_; }
   std::span<const LaneGroup> groups() const { return groups_; }
 
   /// Clamps each value to its range. NaN counts as zero.
@@ -40,12 +40,14 @@ class Quantiser {
     std::uint32_t offset;
     Scalar scalar;
     bool angle, action;
-    Lane min, max;
+    WireRange range;
     double step, steps_per_unit;
+    double middle_rad;  ///< An angle is sent within half a turn of this.
   };
   void add(const Field& field);
 
-  std::vector<Format> lanes_;
+  std::vector<Format> formats_;  ///< One for each scalar.
+  std::size_t lane_count_ = 0;
   std::vector<LaneGroup> groups_;
   std::vector<std::uint32_t> rotation_offsets_;
 };

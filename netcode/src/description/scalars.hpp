@@ -1,6 +1,7 @@
-// Reads and writes a field's scalars as doubles, which hold every one of them exactly.
+// Reads and writes the scalars of a field, whatever their type.
 #pragma once
 
+#include <algorithm>
 #include <numbers>
 
 #include "fairshot/description.hpp"
@@ -8,56 +9,73 @@
 
 namespace fairshot::detail {
 
+inline constexpr std::size_t max_state_bytes = 4096;
+
 constexpr std::uint32_t scalar_bytes(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::boolean:
-    case Scalar::u8:
-      return 1;
-    case Scalar::u16:
-      return 2;
-    case Scalar::f64:
-      return 8;
-    default:
-      return 4;
-  }
+  return with_scalar_type(scalar, [](auto zero) { return std::uint32_t{sizeof zero}; });
 }
 
 constexpr bool is_real(Scalar scalar) { return scalar == Scalar::f32 || scalar == Scalar::f64; }
 
-inline double read_scalar(const void* state, std::uint32_t offset, Scalar scalar) {
-  switch (scalar) {
-    case Scalar::f32:
-      return load<float>(state, offset);
-    case Scalar::f64:
-      return load<double>(state, offset);
-    case Scalar::boolean:
-    case Scalar::u8:
-      return load<std::uint8_t>(state, offset);
-    case Scalar::u16:
-      return load<std::uint16_t>(state, offset);
-    default:
-      return load<std::int32_t>(state, offset);
-  }
+inline double read_real(const void* state, std::uint32_t offset, Scalar scalar) {
+  assert(is_real(scalar));
+  return scalar == Scalar::f32 ? load<float>(state, offset) : load<double>(state, offset);
 }
 
-/// `value` must fit the scalar.
-inline void write_scalar(void* state, std::uint32_t offset, Scalar scalar, double value) {
-  switch (scalar) {
-    case Scalar::f32:
-      return store(state, offset, static_cast<float>(value));
-    case Scalar::f64:
-      return store(state, offset, value);
-    case Scalar::boolean:
-    case Scalar::u8:
-      return store(state, offset, static_cast<std::uint8_t>(value));
-    case Scalar::u16:
-      return store(state, offset, static_cast<std::uint16_t>(value));
-    default:
-      return store(state, offset, static_cast<std::int32_t>(value));
+inline void write_real(void* state, std::uint32_t offset, Scalar scalar, double value) {
+  assert(is_real(scalar));
+  scalar == Scalar::f32 ? store(state, offset, static_cast<float>(value)) : store(state, offset, value);
+}
+
+/// Any integer scalar, exactly. A `u64` is moved down by 2^63, which keeps the order of values and their differences.
+using Ordinal = std::int64_t;
+
+/// Turns an integer's 64 bits into its ordinal, or back.
+constexpr std::int64_t flip_ordinal(std::int64_t bits, Scalar scalar) {
+  return scalar == Scalar::u64 ? bits ^ INT64_MIN : bits;
+}
+
+inline Ordinal read_integer(const void* state, std::uint32_t offset, Scalar scalar) {
+  assert(!is_real(scalar));
+  const auto read = [&]<typename T>(T /*zero*/) { return static_cast<std::int64_t>(load<T>(state, offset)); };
+  return flip_ordinal(with_scalar_type(scalar, read), scalar);
+}
+
+inline void write_integer(void* state, std::uint32_t offset, Scalar scalar, Ordinal value) {
+  const std::int64_t bits = flip_ordinal(value, scalar);
+  with_scalar_type(scalar, [&]<typename T>(T /*zero*/) { store(state, offset, static_cast<T>(bits)); });
+  assert(read_integer(state, offset, scalar) == value);
+}
+
+/// The values that a field can have on the wire: ordinals for an integer, and multiples of its step for a real.
+struct WireRange {
+  std::int64_t min, max;
+
+  std::int64_t clamp(std::int64_t value) const { return std::clamp(value, min, max); }
+};
+
+/// The field's range must fit its type. `min` exceeds `max` if the range holds no such value.
+inline WireRange wire_range(const Field& field) {
+  if (is_real(field.scalar)) {
+    // So that an end of the range which is a whole number of steps stays inside it, whatever the division rounds to.
+    constexpr double slack_steps = 1e-4;
+    return {static_cast<std::int64_t>(std::ceil(field.min / field.step - slack_steps)),
+            static_cast<std::int64_t>(std::floor(field.max / field.step + slack_steps))};
   }
+  // As a double, the largest value of a 64-bit type is rounded up to one that the type cannot hold.
+  const auto ordinal = [&](double end) -> Ordinal {
+    if (end >= (field.scalar == Scalar::u64 ? 0x1p64 : 0x1p63)) return INT64_MAX;
+    if (field.scalar != Scalar::u64) return static_cast<Ordinal>(end);
+    return flip_ordinal(static_cast<std::int64_t>(static_cast<std::uint64_t>(end)), field.scalar);
+  };
+  return {ordinal(std::ceil(field.min)), ordinal(std::floor(field.max))};
 }
 
 inline std::size_t field_bytes(const Field& field) { return std::size_t{field.count} * scalar_bytes(field.scalar); }
+
+inline bool lies_inside(const Field& field, const Record& record) {
+  return std::uint64_t{field.offset} + field_bytes(field) <= record.initial_state.size();
+}
 
 inline const std::byte* field_in(const void* state, const Field& field) {
   return static_cast<const std::byte*>(state) + field.offset;
@@ -76,11 +94,17 @@ inline double wrapped_angle(double angle_rad) {
   return std::abs(angle_rad) <= std::numbers::pi ? angle_rad : std::remainder(angle_rad, 2 * std::numbers::pi);
 }
 
-/// Calls `visit(offset)` for each scalar of a field, or for each quaternion of a rotation.
+/// Calls `visit(offset)` for each scalar of a field.
+template <typename Visit>
+void for_each_scalar(const Field& field, Visit visit) {
+  for (std::uint32_t i = 0; i < field.count; ++i) visit(field.offset + i * scalar_bytes(field.scalar));
+}
+
+/// Like `for_each_scalar`, but a rotation is visited once for each quaternion.
 template <typename Visit>
 void for_each_value(const Field& field, Visit visit) {
-  const std::uint32_t stride = field.blend == Blend::rotation ? 4 : 1;
-  for (std::uint32_t i = 0; i < field.count; i += stride) visit(field.offset + i * scalar_bytes(field.scalar));
+  if (field.blend != Blend::rotation) return for_each_scalar(field, visit);
+  for (std::uint32_t i = 0; i < field.count / 4U; ++i) visit(field.offset + i * std::uint32_t{sizeof(Quat)});
 }
 
 }  // namespace fairshot::detail

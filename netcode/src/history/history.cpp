@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "history/recorded_step.hpp"
+#include "sweep/check_parts.hpp"
 #include "sweep/scratch.hpp"
 
 namespace fairshot {
@@ -19,27 +20,12 @@ constexpr Tick furthest_history_tick = std::numeric_limits<Tick>::max() / 4;
 constexpr double shortest_sweep_steps = 0.000999;
 
 bool is_finite_point(Vec3d point) { return std::isfinite(point.x + point.y + point.z); }
-bool is_rotation(Quat q) { return std::abs(dot(q, q) - 1) < 0.01f; }
-
-std::optional<Error> check_parts(std::span<const Part> parts) {
-  for (const Part& part : parts) {
-    const Vec3f size_m = part.size_m;
-    const bool has_size = std::min({size_m.x, size_m.y, size_m.z}) >= 0 && part.radius_m() > 0;
-    if (part.shape > Shape::capsule || !has_size || !std::isfinite(part.radius_m() + length(part.centre))) {
-      return Error{"part " + std::to_string(part.id) + " has no finite size and place"};
-    }
-    if (!is_rotation(part.orientation)) {
-      return Error{"the orientation of part " + std::to_string(part.id) + " is not a unit quaternion"};
-    }
-  }
-  return std::nullopt;
-}
 
 std::optional<Error> check_body(const Body& body, std::size_t hulls) {
   if (body.id == no_body) return Error{"its id is no_body"};
   if (!is_finite_point(body.pose.position)) return Error{"its position is not finite"};
-  if (!is_rotation(body.pose.orientation)) return Error{"its orientation is not a unit quaternion"};
-  if (body.hull == no_hull) return check_parts(body.parts);
+  if (!detail::is_rotation(body.pose.orientation)) return Error{"its orientation is not a unit quaternion"};
+  if (body.hull == no_hull) return detail::check_parts(body.parts);
   if (body.hull >= hulls) return Error{"hull " + std::to_string(body.hull) + " did not come from add_hull"};
   if (!body.parts.empty()) return Error{"it has both a hull and parts"};
   return std::nullopt;
@@ -142,7 +128,7 @@ History::~History() {
 }
 
 Result<HullId> History::add_hull(std::span<const Part> parts) {
-  if (std::optional<Error> error = check_parts(parts)) return *std::move(error);
+  if (std::optional<Error> error = detail::check_parts(parts)) return *std::move(error);
   detail::RecordedStep::Hulls& hulls = store_->hulls;
   const auto first = static_cast<std::uint32_t>(hulls.parts.size());
   hulls.parts.insert(hulls.parts.end(), parts.begin(), parts.end());

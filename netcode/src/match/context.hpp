@@ -11,8 +11,6 @@
 
 namespace fairshot::detail {
 
-inline constexpr std::size_t max_state_bytes = 4096;
-
 /// Room for any type's state, on the stack.
 struct alignas(8) AnyState {
   std::array<std::byte, max_state_bytes> bytes;

@@ -18,24 +18,30 @@ enum {
   FAIRSHOT_MEMBER_ENTITY,
   FAIRSHOT_MEMBER_VEC3F,
   FAIRSHOT_MEMBER_VEC3D,
-  FAIRSHOT_MEMBER_QUAT
+  FAIRSHOT_MEMBER_QUAT,
+  FAIRSHOT_MEMBER_I8,
+  FAIRSHOT_MEMBER_I16,
+  FAIRSHOT_MEMBER_U32,
+  FAIRSHOT_MEMBER_I64,
+  FAIRSHOT_MEMBER_U64
 };
 
-/// How a value moves between two ticks, and how a change made by others is carried over a rewind.
+/// How a field is interpolated between two ticks, and how the server repeats an edit to it during resimulation.
 typedef uint8_t fairshot_blend;
 enum {
-  FAIRSHOT_BLEND_SNAP,     ///< Flags, choices, held controls: never blended, and a change replaces the value.
-  FAIRSHOT_BLEND_COUNT,    ///< Ammunition, hit points: never blended, and a change adds to the value.
-  FAIRSHOT_BLEND_LINEAR,   ///< Blended, and corrections to it fade.
-  FAIRSHOT_BLEND_ANGLE,    ///< As linear, in radians, the short way round. Give it the range -3.2 to 3.2.
-  FAIRSHOT_BLEND_ROTATION  ///< As linear, for a quaternion.
+  FAIRSHOT_BLEND_SNAP,     ///< For flags, choices and held controls. It is not interpolated, and an edit replaces it.
+  FAIRSHOT_BLEND_COUNT,    ///< For ammunition and hit points. It is not interpolated, and an edit adds to it.
+  FAIRSHOT_BLEND_LINEAR,   ///< It is interpolated, corrections to it are smoothed, and an edit adds to it.
+  FAIRSHOT_BLEND_ANGLE,    ///< Like linear, for radians, the short way round. Whole turns are dropped to fit its range.
+  FAIRSHOT_BLEND_ROTATION  ///< Like linear, for a quaternion.
 };
 
+/// The clients that a field is replicated to.
 typedef uint8_t fairshot_audience;
 enum {
-  FAIRSHOT_AUDIENCE_EVERYONE,  ///< At the field's precision, and exactly for the owner.
-  FAIRSHOT_AUDIENCE_OWNER,     ///< Others see the value in the initial state.
-  FAIRSHOT_AUDIENCE_SERVER     ///< Every client does.
+  FAIRSHOT_AUDIENCE_EVERYONE,  ///< The owner receives it exactly, and other clients at the field's precision.
+  FAIRSHOT_AUDIENCE_OWNER,     ///< Only the owner receives it. Other clients keep the initial value.
+  FAIRSHOT_AUDIENCE_SERVER     ///< It is never replicated. Clients keep the initial value.
 };
 
 /// What a field means to the library. A type has each role at most once, and must have a position.
@@ -53,7 +59,7 @@ enum {
 typedef struct fairshot_field_def {
   const char* name;
   double min, max;   ///< Of each scalar. Values outside are sent as the nearer end.
-  double precision;  ///< On the wire. `min / precision` and `max / precision` must fit 31 bits.
+  double precision;  ///< 1 for an integer. For a real, `min / precision` and `max / precision` must fit 31 bits.
   uint32_t offset;   ///< Bytes from the start of the struct.
   uint16_t length;   ///< Elements of an array. Default 1.
   fairshot_member member;
@@ -150,5 +156,5 @@ typedef struct fairshot_game fairshot_game;
 FAIRSHOT_C_API fairshot_result fairshot_game_create(const fairshot_game_def* def, fairshot_game** game,
                                                     fairshot_error* error);
 FAIRSHOT_C_API void fairshot_game_destroy(fairshot_game* game);
-/// Equal on two machines exactly when they describe the same game, through this API or the C++ one.
+/// A hash of all that peers must agree on, initial values included. The C++ API gives the same for the same game.
 FAIRSHOT_C_API uint64_t fairshot_game_get_fingerprint(const fairshot_game* game);

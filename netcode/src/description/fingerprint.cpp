@@ -1,0 +1,97 @@
+#include <bit>
+
+#include "description/scalars.hpp"
+
+namespace fairshot {
+namespace {
+
+/// Rounds away what differs between platforms: the last bits of a float, and the residue of a sum that should be zero.
+double without_noise(double value, double grain) {
+  if (std::isnan(value)) return std::numeric_limits<double>::quiet_NaN();
+  return std::isinf(value) ? value : value - std::remainder(value, grain);
+}
+
+/// FNV-1a over little-endian 64-bit values.
+class Fingerprint {
+ public:
+  void whole(std::uint64_t value) {
+    for (int shift = 0; shift < 64; shift += 8) hash_ = (hash_ ^ ((value >> shift) & 0xff)) * 0x100000001b3;
+  }
+  void real(double value) { whole(std::bit_cast<std::uint64_t>(value + 0.0)); }
+  /// A hull or an initial state that was built with another platform's trigonometry is still the same one.
+  void rounded(std::initializer_list<float> values, double grain = coarsest_grain) {
+    constexpr int kept_bits = 16;
+    for (const float value : values) {
+      const double float_grain = std::isnormal(value) ? std::ldexp(1, std::ilogb(value) - kept_bits) : 0;
+      real(without_noise(value, std::max(grain, float_grain)));
+    }
+  }
+  void text(std::string_view value) {
+    whole(value.size());
+    for (const char letter : value) whole(static_cast<unsigned char>(letter));
+  }
+  void fields(const Record& record) {
+    whole(record.fields.size());
+    for (const Field& field : record.fields) {
+      text(field.name);
+      for (const int value :
+           {static_cast<int>(field.scalar), static_cast<int>(field.count), static_cast<int>(field.blend),
+            static_cast<int>(field.audience), static_cast<int>(field.role)}) {
+        whole(value);
+      }
+      for (const double value : {field.min, field.max, field.step}) real(value);
+      // The description may not have been checked yet.
+      if (detail::lies_inside(field, record)) values(field, record.initial_state.data());
+    }
+  }
+  std::uint64_t value() const { return hash_; }
+
+ private:
+  /// About a millimetre, in metres.
+  static constexpr double coarsest_grain = 1.0 / 1024;
+
+  void values(const Field& field, const void* state) {
+    const double grain = std::min(field.step, coarsest_grain);
+    detail::for_each_scalar(field, [&](std::uint32_t at) {
+      if (field.scalar == Scalar::f32) return rounded({detail::load<float>(state, at)}, grain);
+      if (field.scalar == Scalar::f64) return real(without_noise(detail::load<double>(state, at), grain));
+      whole(detail::read_integer(state, at, field.scalar));
+    });
+  }
+
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+}  // namespace
+
+std::uint64_t fingerprint(const Description& description) {
+  Fingerprint print;
+  print.text(description.name);
+  print.whole(description.version);
+  print.fields(description.input);
+  print.whole(description.types.size());
+  for (const EntityType& type : description.types) {
+    print.text(type.name);
+    print.fields(type);
+    print.rounded(
+        {type.view_delay_ms, type.view_bound_m, type.view_lead_ms, type.correction_mps, type.articulated_radius_m});
+    print.whole(type.hull.size());
+    for (const Part& part : type.hull) {
+      for (const std::uint32_t value : {std::uint32_t{part.id}, static_cast<std::uint32_t>(part.shape), part.layers})
+        print.whole(value);
+      print.whole(part.enabled ? 1 : 0);
+      const Quat turn = part.orientation;
+      print.rounded({part.centre.x, part.centre.y, part.centre.z, part.size_m.x, part.size_m.y, part.size_m.z, turn.x,
+                     turn.y, turn.z, turn.w});
+    }
+  }
+  for (const RoundKind& kind : description.rounds) {
+    print.text(kind.name);
+    print.rounded({kind.lifetime_s, kind.instant_range_m});
+    print.whole(kind.layers);
+    print.whole(kind.announced ? 1 : 0);
+  }
+  return print.value();
+}
+
+}  // namespace fairshot
