@@ -75,6 +75,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   target_compile_options(fairshot PRIVATE -O0)
 else()
   add_subdirectory(browser)
+  add_subdirectory(docs)
 endif()
 # Their scripts build these. Linting keeps them up with the code.
 if(FAIRSHOT_BENCHMARKS)

@@ -1,5 +1,5 @@
 // What a round does to a vehicle. These functions are pure and allocate nothing but a trace: the same arguments give
-// the same result, on a server, in a replay or for the scorer. docs/damage.md has the rules.
+// the same result, on a server, in a replay or for the scorer. docs/reference/damage.md has the rules.
 #pragma once
 
 #include "damage/condition.hpp"

@@ -1,4 +1,4 @@
-// A type of aircraft, as its data file gives it. docs/games.md explains the figures.
+// A type of aircraft, as its data file gives it. See docs/reference/data-files.md.
 #pragma once
 
 #include "damage/layout.hpp"

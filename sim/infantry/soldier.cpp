@@ -57,7 +57,7 @@ EntityType soldier_type(const SoldierFigures& figures, const InfantryMap& map) {
   EntityType type =
       entity_type<Soldier>("soldier", with_run_and_aim<Soldier>(1.0 / 128, fields), {hull.begin(), hull.end()});
   type.articulated_radius_m = figures.standing_m + figures.torso_radius_m;
-  // All are from the sweeps in docs/infantry.md.
+  // These were tuned by sweeping scenarios/games/infantry.toml. docs/guides/interpolation.md gives the reasons.
   type.view_delay_ms = 100;
   type.view_lead_ms = 150;
   type.correction_mps = 1.5F * figures.run_mps;

@@ -1,4 +1,4 @@
-// What a round does once it strikes. docs/damage.md explains the figures.
+// What a round does once it strikes. docs/reference/damage.md explains the figures.
 #pragma once
 
 #include <array>

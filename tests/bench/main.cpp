@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <iostream>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "bench/table/table.hpp"
@@ -36,23 +36,15 @@ class CollectingReporter : public benchmark::ConsoleReporter {
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  const bool write = argc == 2 && std::string_view(argv[1]) == "--write";
-  if (!write && benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   const std::string filter = benchmark::GetBenchmarkFilter();
   const bool whole = filter.empty() || filter == "." || filter == "all";
-  if (write && !whole) {
-    std::cerr << "--write needs every row, so it takes no filter\n";
-    return 2;
-  }
 
   CollectingReporter reporter;
   if (benchmark::RunSpecifiedBenchmarks(&reporter) == 0) return 2;
   if (reporter.measured.empty()) return reporter.failed ? 1 : 0;
-  const std::string table = fairshot::bench::markdown_table(reporter.measured, whole && !reporter.failed);
-  std::cout << table;
-  if (reporter.failed) return 1;
-  if (write) fairshot::bench::rewrite_table("docs/performance.md", table);
-  return 0;
+  std::cout << fairshot::bench::markdown_table(reporter.measured, whole && !reporter.failed);
+  return reporter.failed ? 1 : 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -1,4 +1,4 @@
-# The proof of the gate: see docs/gate.md.
+# The proof of the gate: see docs/guides/testing-fairshot.md.
 add_executable(false_alarms false_alarms.cpp)
 fairshot_configure(false_alarms)
 set_target_properties(false_alarms PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,4 +1,4 @@
-# The soak: see docs/soak.md.
+# The soak: see docs/guides/testing-fairshot.md.
 find_package(Boost REQUIRED COMPONENTS program_options)
 
 add_library(soak_rig STATIC convergence.cpp once.cpp random_scenario.cpp watch.cpp

@@ -1,4 +1,4 @@
-// Judges one metric of a case, of one of its groups or of its worst client. docs/gate.md gives the method.
+// Judges one metric of a case, of one of its groups or of its worst client. See docs/reference/gate.md.
 #pragma once
 
 #include "compare/gate/gate.hpp"

@@ -1,4 +1,4 @@
-// Compares a suite's results with a baseline's, seed by seed. docs/gate.md gives the method.
+// Compares a suite's results with a baseline's, seed by seed. See docs/reference/gate.md.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The one way into a folder that `--out` names. docs/results.md gives the rules that it keeps.
+// The one way into a folder that `--out` names. docs/reference/results.md gives the rules that it keeps.
 #pragma once
 
 #include <set>

@@ -10,7 +10,7 @@
 namespace fairshot::harness {
 
 std::vector<LinkSetting> preset_settings(std::string_view name, const std::string& place) {
-  // Typical of each kind of access, to a server in the same region; docs/links.md lists them.
+  // Typical of each kind of access, to a server in the same region; docs/reference/links.md lists them.
   // clang-format off
   static const std::map<std::string, std::vector<LinkSetting>> presets{
       {"fibre", {{"rtt_ms", 12.0}, {"jitter_ms", 0.5}, {"reorder", false}}},

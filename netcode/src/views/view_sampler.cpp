@@ -8,7 +8,7 @@ using Scope = Interpolator::Scope;
 /// A delayed entity trails its true position by about this share of its view bound, at most.
 constexpr double trailing_share = 0.45;
 /// A longer link makes a view both older and rougher, so each millisecond of it takes more than one of delay to make up
-/// for. docs/fairness.md has the matches that this was fitted to.
+/// for. It was fitted to the matches of scenarios/near-and-far.
 constexpr double delay_gain = 1.5;
 constexpr float least_fade_ticks = 2;
 

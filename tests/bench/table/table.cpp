@@ -10,7 +10,6 @@
 #include <stdexcept>
 
 #include "bench/table/rows.hpp"
-#include "common/files.hpp"
 #include "compare/results/summary.hpp"
 
 namespace fairshot::bench {
@@ -101,14 +100,6 @@ std::string markdown_table(const Measured& measured, bool whole) {
     if (whole || has_run(row, measured)) table += markdown_row(row, measured);
   }
   return table;
-}
-
-void rewrite_table(const std::filesystem::path& page, const std::string& table) {
-  constexpr std::string_view opening = "<!-- scripts/bench --write -->\n", closing = "<!-- end -->";
-  std::string text = harness::read_file(page, 1 << 20);
-  const std::size_t start = text.find(opening), end = text.find(closing, start);
-  if (end == std::string::npos) throw std::runtime_error(page.string() + " has lost the markers around its table");
-  harness::write_file(page, text.replace(start, end - start, fmt::format("{}\n{}\n", opening, table)));
 }
 
 }  // namespace fairshot::bench

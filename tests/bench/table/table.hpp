@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 
@@ -12,8 +11,5 @@ using Measured = std::map<std::string, std::map<std::string, double>>;
 /// The declared rows as Markdown, under a line about the machine. A row whose benchmark did not run is left out, unless
 /// `whole` is set: then it throws, as it does for a counter that a benchmark lacks.
 std::string markdown_table(const Measured& measured, bool whole);
-
-/// Replaces what stands between the page's two markers.
-void rewrite_table(const std::filesystem::path& page, const std::string& table);
 
 }  // namespace fairshot::bench

@@ -124,7 +124,7 @@ struct PlayRig : VirtualHost {
 
 constexpr UdpConditions half_lost{.delay_s = 0.1, .loss = 0.5};
 
-/// FAIRSHOT_SESSION_MINUTES makes it the long test of docs/sessions.md.
+/// FAIRSHOT_SESSION_MINUTES makes it a long test.
 TEST(Play, AHundredClientsConnectAtHalfLossAndEveryActionAndEventArrivesOnce) {
   const char* minutes = std::getenv("FAIRSHOT_SESSION_MINUTES");
   const double play_s = minutes != nullptr ? std::stod(minutes) * 60 : 5;

@@ -1,0 +1,2 @@
+add_test(NAME Docs COMMAND ${FAIRSHOT_NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/docs.test.mjs)
+set_tests_properties(Docs PROPERTIES TIMEOUT 600 ENVIRONMENT FAIRSHOT=$<TARGET_FILE:fairshot>)
