@@ -6,7 +6,8 @@
 #include <limits>
 #include <numeric>
 
-#include "history/recorded_step.hpp"
+#include "history/body_store.hpp"
+#include "support/errors.hpp"
 #include "sweep/check_parts.hpp"
 #include "sweep/scratch.hpp"
 
@@ -33,47 +34,45 @@ std::optional<Error> check_body(const Body& body, std::size_t hulls) {
 
 }  // namespace
 
-struct History::Store final : HullSource {
+struct History::Store final : detail::TargetScene<BodyId> {
   explicit Store(const HistoryConfig& config)
-      : memory(config.memory),
-        hulls{std::pmr::vector<detail::RecordedStep::Hulls::Hull>(memory), std::pmr::vector<Part>(memory)},
-        steps(memory),
+      : TargetScene(config.memory),
+        memory(config.memory),
+        bodies(config.ticks, memory),
         sorted(memory),
-        sweeper(memory),
         flying(memory),
         coordinates(memory),
         start_fractions(memory),
-        hits(memory) {
-    steps.reserve(config.ticks + 1);
-    for (std::size_t i = 0; i <= config.ticks; ++i) steps.emplace_back(memory);
-  }
+        hits(memory) {}
 
-  detail::RecordedStep& step(Tick tick) { return steps[static_cast<std::size_t>(tick - first) % steps.size()]; }
-  /// The ring has one step more than can be asked about: what the oldest moves from, if it is recorded again.
-  Tick oldest() const { return std::max(first, furthest - static_cast<Tick>(steps.size()) + 2); }
-  bool holds(Instant when) const {
-    return when.tick >= oldest() && when.tick <= newest && when.fraction >= 0 && when.fraction <= 1;
-  }
+  using TargetScene::cast_at_targets;
+  using TargetScene::sweep_targets;
+
+  bool holds(Instant when) const { return bodies.holds(when.tick) && when.fraction >= 0 && when.fraction <= 1; }
 
   std::string held() const {
-    if (oldest() > newest) return "the history is empty";
-    return "the history holds ticks " + std::to_string(oldest()) + " to " + std::to_string(newest);
+    if (bodies.empty()) return "the history is empty";
+    return "the history holds ticks " + std::to_string(bodies.oldest()) + " to " + std::to_string(bodies.newest());
   }
   Error not_held(Instant when) const {
     if (!(when.fraction >= 0 && when.fraction <= 1)) return {"a fraction must be from 0 to 1"};
     return {"tick " + std::to_string(when.tick) + " is not held: " + held()};
   }
 
-  std::optional<MovingHull> hull(std::uint32_t target) override {
-    const detail::RecordedStep::Entry& entry = asked->entries()[target];
-    if (entry.id == ignored) return std::nullopt;
-    return asked->hull(entry, hulls);
+  /// Makes step `tick` the one that targets belong to, and returns their bounds.
+  std::span<const TargetBound> select(Tick tick) {
+    const detail::BodyStore::Step& step = bodies.step(selected_tick = tick);
+    targets = step.targets;
+    return step.bounds;
+  }
+  BodyId target_id(std::uint32_t target) const override { return targets[target].id; }
+  std::optional<MovingHull> target_hull(std::uint32_t target) override {
+    return bodies.hull(targets[target], selected_tick);
   }
 
   void add_hit(const Contact& contact, std::uint32_t round, Vec3d from, Vec3d to, double share, Instant when) {
-    const detail::RecordedStep::Entry& entry = asked->entries()[contact.target];
-    hits.push_back({round, entry.id, contact.part_id, static_cast<float>(share), when,
-                    lerp(entry.from, entry.to, when.fraction), lerp(from, to, share), contact.point_in_part});
+    hits.push_back({round, target_id(contact.target), contact.part_id, static_cast<float>(share), when,
+                    bodies.pose(targets[contact.target], when), lerp(from, to, share), contact.point_in_part});
   }
 
   /// The rounds still flying, from `from_share` to `to_share` of their paths.
@@ -93,15 +92,11 @@ struct History::Store final : HullSource {
   }
 
   std::pmr::memory_resource* memory;
-  detail::RecordedStep::Hulls hulls;
-  std::pmr::vector<detail::RecordedStep> steps;
-  Tick first = 0, newest = -1;
-  Tick furthest = -1;  ///< The newest tick that the ring ever had, which decides what it has overwritten.
+  detail::BodyStore bodies;
   std::pmr::vector<const Body*> sorted;
 
-  Sweeper sweeper;
-  const detail::RecordedStep* asked = nullptr;
-  BodyId ignored = no_body;
+  Tick selected_tick = 0;
+  std::span<const detail::BodyStore::Target> targets;
   std::pmr::vector<std::uint32_t> flying;
   std::pmr::vector<double> coordinates;
   std::pmr::vector<float> start_fractions;
@@ -129,24 +124,19 @@ History::~History() {
 
 Result<HullId> History::add_hull(std::span<const Part> parts) {
   if (std::optional<Error> error = detail::check_parts(parts)) return *std::move(error);
-  detail::RecordedStep::Hulls& hulls = store_->hulls;
-  const auto first = static_cast<std::uint32_t>(hulls.parts.size());
-  hulls.parts.insert(hulls.parts.end(), parts.begin(), parts.end());
-  hulls.list.push_back({{first, static_cast<std::uint32_t>(parts.size())}, detail::moving_radius_m(parts, parts)});
-  return static_cast<HullId>(hulls.list.size() - 1);
+  return store_->bodies.add_hull(parts);
 }
 
 std::optional<Error> History::record(Tick tick, std::span<const Body> bodies) {
   Store& store = *store_;
-  const bool is_empty = store.newest < store.first;
   if (tick < -furthest_history_tick || tick > furthest_history_tick ||
-      (!is_empty && (tick < store.oldest() || tick > store.newest + 1))) {
+      (!store.bodies.empty() && (tick < oldest_tick() || tick > newest_tick() + 1))) {
     return Error{"tick " + std::to_string(tick) + " cannot be recorded: " + store.held()};
   }
   store.sorted.clear();
   for (const Body& body : bodies) {
-    if (const std::optional<Error> error = check_body(body, store.hulls.list.size())) {
-      return Error{"body " + std::to_string(body.id) + ": " + error->message};
+    if (const std::optional<Error> error = check_body(body, store.bodies.hull_count())) {
+      return detail::error_in("body " + std::to_string(body.id), *error);
     }
     store.sorted.push_back(&body);
   }
@@ -156,23 +146,21 @@ std::optional<Error> History::record(Tick tick, std::span<const Body> bodies) {
     return Error{"body " + std::to_string((*twice)->id) + " is given twice"};
   }
 
-  if (is_empty) store.first = store.furthest = tick;
-  store.step(tick).fill(store.sorted, tick > store.first ? &store.step(tick - 1) : nullptr, store.hulls);
-  store.newest = tick;
-  store.furthest = std::max(store.furthest, tick);
+  store.bodies.record(tick, store.sorted);
   return std::nullopt;
 }
 
-void History::clear() { store_->first = 0, store_->newest = store_->furthest = -1; }
+void History::clear() { store_->bodies.clear(); }
 
-Tick History::oldest_tick() const { return store_->oldest(); }
-Tick History::newest_tick() const { return store_->newest; }
+Tick History::oldest_tick() const { return store_->bodies.oldest(); }
+Tick History::newest_tick() const { return store_->bodies.newest(); }
 
 std::optional<Pose> History::pose(BodyId body, Instant when) const {
   if (!store_->holds(when)) return std::nullopt;
-  const detail::RecordedStep::Entry* entry = store_->step(when.tick).find(body);
-  if (entry == nullptr) return std::nullopt;
-  return lerp(entry->from, entry->to, when.fraction);
+  const auto& targets = store_->bodies.step(when.tick).targets;
+  const auto found = std::ranges::lower_bound(targets, body, {}, &detail::BodyStore::Target::id);
+  if (found == targets.end() || found->id != body) return std::nullopt;
+  return store_->bodies.pose(*found, when);
 }
 
 Result<std::span<const BodyHit>> History::cast(const Ray& ray, Instant when, BodyId ignored) {
@@ -182,8 +170,7 @@ Result<std::span<const BodyHit>> History::cast(const Ray& ray, Instant when, Bod
     return Error{"the ray is not finite, or its radius is negative"};
   }
   store.hits.clear();
-  store.asked = &store.step(when.tick), store.ignored = ignored;
-  for (const Contact& contact : store.sweeper.cast(ray, when.fraction, store.asked->bounds(), store)) {
+  for (const Contact& contact : store.cast_at_targets(ray, when.fraction, store.select(when.tick), ignored)) {
     store.add_hit(contact, 0, ray.from, ray.to, contact.fraction, when);
   }
   return std::span<const BodyHit>(store.hits);
@@ -193,8 +180,8 @@ Result<std::span<const BodyHit>> History::sweep(std::span<const RoundPath> round
                                                 BodyId ignored, std::uint32_t layers) {
   Store& store = *store_;
   // A step in which no time is spent need not be held.
-  if (start.fraction == 1 && start.tick < store.newest) start = {start.tick + 1, 0};
-  if (end.fraction == 0 && end.tick > store.oldest()) end = {end.tick - 1, 1};
+  if (start.fraction == 1 && start.tick < newest_tick()) start = {start.tick + 1, 0};
+  if (end.fraction == 0 && end.tick > oldest_tick()) end = {end.tick - 1, 1};
   if (!store.holds(start)) return store.not_held(start);
   if (!store.holds(end)) return store.not_held(end);
   const auto steps_to = [&](Tick tick, double fraction) {
@@ -208,7 +195,6 @@ Result<std::span<const BodyHit>> History::sweep(std::span<const RoundPath> round
 
   store.hits.clear();
   store.hits.reserve(std::bit_ceil(rounds.size()));
-  store.ignored = ignored;
   store.flying.resize(rounds.size());
   std::iota(store.flying.begin(), store.flying.end(), 0u);
   constexpr std::uint32_t stopped = ~std::uint32_t{0};
@@ -217,8 +203,7 @@ Result<std::span<const BodyHit>> History::sweep(std::span<const RoundPath> round
     const float from = tick == start.tick ? start.fraction : 0, until = tick == end.tick ? end.fraction : 1;
     const Segments segments =
         store.segments(rounds, steps_to(tick, from) / duration, steps_to(tick, 1) / duration, from);
-    store.asked = &store.step(tick);
-    for (const Contact& contact : store.sweeper.sweep(segments, store.asked->bounds(), store, layers)) {
+    for (const Contact& contact : store.sweep_targets(segments, store.select(tick), layers, ignored)) {
       if (contact.fraction > until) continue;
       const std::uint32_t round = std::exchange(store.flying[contact.segment], stopped);
       const double share = std::clamp(steps_to(tick, contact.fraction) / duration, 0.0, 1.0);

@@ -20,14 +20,14 @@ void rehearse(Sweeper& sweeper, const TypeInfo& type) {
 }  // namespace
 
 HitScene::HitScene(const MatchContext& context)
-    : context_(context),
+    : TargetScene(context.memory),
+      context_(context),
       list_(context.memory),
-      sweeper_(context.memory),
       parts_from_(context.memory),
       parts_to_(context.memory),
       query_hits_(context.memory) {
   for (const TypeInfo& type : context.types) {
-    if (!type.type.hull.empty()) rehearse(sweeper_, type);
+    if (!type.type.hull.empty()) rehearse(sweeper(), type);
     parts_from_.reserve(type.type.hull.size());
     parts_to_.reserve(type.type.hull.size());
   }
@@ -35,34 +35,28 @@ HitScene::HitScene(const MatchContext& context)
 
 std::optional<MovingHull> HitScene::moving_hull(const TypeInfo& type, Posed from, Posed to) {
   if (to.state == nullptr || !type.roles.alive(to.state)) return std::nullopt;
-  from = start_of_step(from, to);
-  MovingHull moving{type.roles.pose(from.state), type.roles.pose(to.state), type.type.hull, type.type.hull};
-  if (type.type.articulated_radius_m > 0) {
-    const auto pose_parts = [&](Vector<Part>& parts, Tick tick, const void* state) {
-      parts.assign(type.type.hull.begin(), type.type.hull.end());
-      context_.game.pose_hull(type.id, context_.moment(tick, Reason::judge), state, parts);
-      return std::span<const Part>(parts);
-    };
-    moving.parts_from = pose_parts(parts_from_, from.state == to.state ? step_ : step_ - 1, from.state);
-    moving.parts_to = pose_parts(parts_to_, step_, to.state);
-  }
-  return moving;
+  const StepMotion motion(type.roles, from, to);
+  if (type.type.articulated_radius_m == 0) return motion.hull(type.type.hull, type.type.hull);
+  const auto pose_parts = [&](Vector<Part>& parts, Tick tick, const void* state) {
+    parts.assign(type.type.hull.begin(), type.type.hull.end());
+    context_.game.pose_hull(type.id, context_.moment(tick, Reason::judge), state, parts);
+  };
+  pose_parts(parts_from_, motion.from() == motion.to() ? step_ : step_ - 1, motion.from());
+  pose_parts(parts_to_, step_, motion.to());
+  return motion.hull(parts_from_, parts_to_);
 }
 
-std::optional<MovingHull> HitScene::hull(std::uint32_t target) {
-  if (list_.targets[target].id == ignored_) return std::nullopt;
+std::optional<MovingHull> HitScene::target_hull(std::uint32_t target) {
   const Posed from = posed(target, step_ - 1);
   return moving_hull(*list_.targets[target].type, from, posed(target, step_));
 }
 
 std::span<const Contact> HitScene::sweep(const Segments& segments, std::uint32_t layers, EntityId ignored) {
-  ignored_ = ignored;
-  return sweeper_.sweep(segments, list_.bounds, *this, layers);
+  return sweep_targets(segments, list_.bounds, layers, ignored);
 }
 
 std::span<const Contact> HitScene::cast(const Ray& ray, float fraction, EntityId ignored) {
-  ignored_ = ignored;
-  std::span<const Contact> contacts = sweeper_.cast(ray, fraction, list_.bounds, *this);
+  std::span<const Contact> contacts = cast_at_targets(ray, fraction, list_.bounds, ignored);
   if (contacts.empty() || ray.from == ray.to) return contacts;
   const float reach = context_.game.cast_world(ray.from, ray.to);
   while (!contacts.empty() && contacts.back().fraction > reach) contacts = contacts.first(contacts.size() - 1);
@@ -80,13 +74,13 @@ std::span<const QueryHit> HitScene::query(const Ray& ray, float fraction, Entity
 void HitScene::describe(const Contact& contact, float fraction, Hit& hit) {
   const RoleReader& roles = list_.targets[contact.target].type->roles;
   const Posed to = posed(contact.target, step_);
-  const Posed from = start_of_step(posed(contact.target, step_ - 1), to);
+  const StepMotion motion(roles, posed(contact.target, step_ - 1), to);
   hit.target = list_.targets[contact.target].id;
   hit.part_id = contact.part_id;
   hit.point_in_part = contact.point_in_part;
   hit.tick = step_;
   hit.fraction = fraction;
-  hit.target_pose = lerp(roles.pose(from.state), roles.pose(to.state), fraction);
+  hit.target_pose = motion.pose(fraction);
 }
 
 }  // namespace fairshot::detail

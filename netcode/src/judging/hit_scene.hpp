@@ -1,13 +1,13 @@
 #pragma once
 
-#include "history/pose_history.hpp"
+#include "history/target_scene.hpp"
 #include "judging/projectile_batch.hpp"
 
 namespace fairshot::detail {
 
 /// The targets of one step, as one side believes them to stand. A client's scene is what it draws, and the server's
 /// is what its policy judges.
-class HitScene : private HullSource {
+class HitScene : private TargetScene<EntityId> {
  public:
   struct Target {
     EntityId id;
@@ -47,10 +47,7 @@ class HitScene : private HullSource {
     const TypeInfo& type = *target.type;
     if (to.state == nullptr || type.type.hull.empty()) return;
     list_.targets.push_back(target);
-    TargetBound& bound = list_.bounds.emplace_back();
-    bound.from = type.roles.position(start_of_step(from, to).state);
-    bound.to = type.roles.position(to.state);
-    bound.radius_m = type.radius_m + allowance_m;
+    list_.bounds.push_back(StepMotion(type.roles, from, to).bound(type.radius_m + allowance_m));
   }
   /// Nothing if the target cannot be hit. The spans are valid until the next call.
   std::optional<MovingHull> moving_hull(const TypeInfo& type, Posed from, Posed to);
@@ -60,10 +57,9 @@ class HitScene : private HullSource {
   TargetList list_;
 
  private:
-  std::optional<MovingHull> hull(std::uint32_t target) final;
+  EntityId target_id(std::uint32_t target) const final { return list_.targets[target].id; }
+  std::optional<MovingHull> target_hull(std::uint32_t target) final;
 
-  Sweeper sweeper_;
-  EntityId ignored_;
   Vector<Part> parts_from_, parts_to_;
   Vector<QueryHit> query_hits_;
 };

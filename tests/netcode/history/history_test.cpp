@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
 #include <numbers>
 #include <vector>
 
@@ -195,6 +196,56 @@ TEST(History, SweepsOverAnyStretchOfTimeAsAlgebraSays) {
   }
   EXPECT_GT(contacts, 300);
   EXPECT_GT(misses, 300);
+}
+
+// Slots pass from body to body, and ticks are recorded again. No body may ever move from another's pose.
+TEST(History, AgreesWithAPlainRecordWhileBodiesComeGoAndJump) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random({seed});
+    History history = new_history({.ticks = 1 + seed % 9});
+    std::map<Tick, std::map<BodyId, Body>> recorded;
+    for (int turn = 0; turn < 100; ++turn) {
+      if (random.chance(0.03)) history.clear(), recorded.clear();
+      Tick tick = recorded.empty() ? Tick{random.below(9)} - 4 : history.newest_tick() + 1;
+      if (!recorded.empty() && random.chance(0.2)) tick = std::max(history.oldest_tick(), tick - 1 - random.below(4));
+      recorded.erase(recorded.lower_bound(tick), recorded.end());
+      std::vector<Body> bodies;
+      std::map<BodyId, Body>& now = recorded[tick];
+      for (BodyId id = 0; id < 6; ++id) {
+        if (random.chance(0.3)) continue;
+        const Pose pose{{0, random.uniform(-50, 50), 10.0 * static_cast<double>(id)}};
+        bodies.push_back(now[id] = {id, pose, no_hull, ball, random.chance(0.1)});
+      }
+      ASSERT_FALSE(history.record(tick, bodies));
+
+      for (Tick asked = history.oldest_tick(); asked <= tick; ++asked) {
+        for (BodyId id = 0; id < 6; ++id) {
+          const std::optional<Pose> pose = history.pose(id, {asked, 0.5f});
+          ASSERT_EQ(pose.has_value(), recorded[asked].contains(id));
+          if (!pose) continue;
+          const Body& body = recorded[asked][id];
+          const bool moves = !body.teleported && recorded.contains(asked - 1) && recorded[asked - 1].contains(id);
+          const Vec3d middle = (body.pose.position + (moves ? recorded[asked - 1][id] : body).pose.position) / 2.0;
+          ASSERT_LT(length(pose->position - middle), 1e-9) << "seed " << seed;
+          const auto hits = hits_of(history.cast(ray_at(middle.y, middle.z), {asked, 0.5f}));
+          ASSERT_EQ(hits.size(), 1u);
+          ASSERT_EQ(hits[0].body, id);
+        }
+      }
+    }
+  }
+}
+
+TEST(History, NewBodiesTakeTheMemoryOfThoseThatLeft) {
+  testing::CountingMemory memory;
+  History history = new_history({.ticks = 8, .memory = &memory});
+  std::size_t warm = 0;
+  for (BodyId id = 0; id < 100; ++id) {
+    if (id == 9) warm = memory.allocations;
+    ASSERT_FALSE(history.record(static_cast<Tick>(id),
+                                std::array{Body{id, {}, no_hull, ball}, Body{id + 1, {}, no_hull, ball}}));
+  }
+  EXPECT_EQ(memory.allocations, warm);
 }
 
 TEST(History, AllocatesNothingInSteadyState) {
