@@ -95,7 +95,7 @@ struct Opponent {
 
   MemoryTransport own, other;
   PeerId peer = no_peer;
-  std::optional<Channel> channel;
+  std::optional<SecureChannel> channel;
 };
 
 constexpr int max_steps = 48;

@@ -1,5 +1,7 @@
 #include "description/interpolator.hpp"
 
+#include <cassert>
+
 #include "description/scalars.hpp"
 
 namespace fairshot::detail {
@@ -43,6 +45,7 @@ void Interpolator::blend_from(const void* earlier, float fraction, void* state) 
 }
 
 void Interpolator::difference(Scope scope, const void* from, const void* to, float* offset) const {
+  assert(offset_count(scope) <= max_blended_scalars);
   float* out = offset;
   for (const std::uint32_t at : floats(scope)) *out++ = load<float>(to, at) - load<float>(from, at);
   for (const std::uint32_t at : doubles_) *out++ = static_cast<float>(load<double>(to, at) - load<double>(from, at));

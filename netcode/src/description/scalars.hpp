@@ -57,11 +57,13 @@ struct WireRange {
 /// The field's range must fit its type. `min` exceeds `max` if the range holds no such value.
 inline WireRange wire_range(const Field& field) {
   if (is_real(field.scalar)) {
+    assert(field.min / field.step >= INT32_MIN && field.max / field.step <= INT32_MAX);
     // So that an end of the range which is a whole number of steps stays inside it, whatever the division rounds to.
     constexpr double slack_steps = 1e-4;
     return {static_cast<std::int64_t>(std::ceil(field.min / field.step - slack_steps)),
             static_cast<std::int64_t>(std::floor(field.max / field.step + slack_steps))};
   }
+  assert(field.min >= default_field({field.scalar, 1}).min && field.max <= default_field({field.scalar, 1}).max);
   // As a double, the largest value of a 64-bit type is rounded up to one that the type cannot hold.
   const auto ordinal = [&](double end) -> Ordinal {
     if (end >= (field.scalar == Scalar::u64 ? 0x1p64 : 0x1p63)) return INT64_MAX;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "support/storage.hpp"
 
@@ -22,7 +23,10 @@ class Columns {
     for (std::size_t column = 0; column < count; ++column) (*this)[column][size_] = row[column];
     ++size_;
   }
-  void drop_front(std::size_t rows) { first_ += rows, size_ -= rows; }
+  void drop_front(std::size_t rows) {
+    assert(rows <= size_);
+    first_ += rows, size_ -= rows;
+  }
   /// What the rows hold is unspecified.
   void reset(std::size_t rows) {
     first_ = size_ = 0;
@@ -31,6 +35,7 @@ class Columns {
   }
   /// `rows` rise. Those past the end are ignored.
   void remove(std::span<const std::uint32_t> rows) {
+    assert(std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end());
     rows = {rows.begin(), std::lower_bound(rows.begin(), rows.end(), size_)};
     if (rows.empty()) return;
     for (std::size_t column = 0; column < count; ++column) {

@@ -1,5 +1,7 @@
 #include "judging/projectile_batch.hpp"
 
+#include <cassert>
+
 #include <hwy/cache_control.h>
 
 namespace fairshot::detail {
@@ -66,6 +68,7 @@ Segments ProjectileBatch::segments() const {
 }
 
 Vec3d ProjectileBatch::position(std::size_t round, double share) const {
+  assert(round < flown_count_);
   const auto at = [&](const Columns<double, 3>& axes) { return Vec3d{axes[0][round], axes[1][round], axes[2][round]}; };
   return lerp(at(step().from), at(positions_), share);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cassert>
+
 #include "judging/columns.hpp"
 #include "match/context.hpp"
 
@@ -27,8 +29,10 @@ class ProjectileBatch {
   explicit ProjectileBatch(Memory memory)
       : positions_(memory), velocities_(memory), origins_(memory), own_step_(memory) {}
 
-  /// The batch must be empty.
-  void assign(EntityId shooter, RoundKindId kind) { shooter_ = shooter, kind_ = kind; }
+  void assign(EntityId shooter, RoundKindId kind) {
+    assert(size() == 0);
+    shooter_ = shooter, kind_ = kind;
+  }
   EntityId shooter() const { return shooter_; }
   RoundKindId kind() const { return kind_; }
   std::size_t size() const { return origins_.size(); }
@@ -43,13 +47,19 @@ class ProjectileBatch {
   void clear();
   void spare(std::size_t round, EntityId target) { origins_[0][round].spared = target; }
   std::optional<std::uint32_t> find(const Key& key) const;
-  const Origin& origin(std::size_t round) const { return origins_[0][round]; }
+  const Origin& origin(std::size_t round) const {
+    assert(round < size());
+    return origins_[0][round];
+  }
 
   // The step just flown.
   std::size_t flown_count() const { return flown_count_; }
   Segments segments() const;
   std::span<const float> reach() const { return {step().shares[FlownStep::reach], flown_count_}; }
-  float start_fraction(std::size_t round) const { return step().shares[FlownStep::start_fraction][round]; }
+  float start_fraction(std::size_t round) const {
+    assert(round < flown_count_);
+    return step().shares[FlownStep::start_fraction][round];
+  }
   /// At a share of the way along its segment.
   Vec3d position(std::size_t round, double share) const;
   /// The share of its segment that it has flown at a fraction of the step.

@@ -1,6 +1,7 @@
 // What the two ends of a connection have in common: timing, and how they send.
 #pragma once
 
+#include <cassert>
 #include <limits>
 
 #include "session/messages.hpp"
@@ -11,14 +12,14 @@ namespace fairshot::detail {
 inline constexpr double session_resend_s = 0.05;
 inline constexpr double keep_alive_s = 0.2;
 /// How long a goodbye is repeated.
-inline constexpr double farewell_s = 1;
-inline constexpr double long_ago_s = -std::numeric_limits<double>::infinity();
+inline constexpr double goodbye_timeout_s = 1;
+inline constexpr double never_s = -std::numeric_limits<double>::infinity();
 
 struct SessionConnection {
   PeerId peer = no_peer;
-  std::optional<Channel> channel;  ///< Once keys are agreed.
-  double heard_s = 0;              ///< When the other end last said something that only it could.
-  double sent_s = long_ago_s;
+  std::optional<SecureChannel> channel;  ///< Once keys are agreed.
+  double last_received_s = 0;            ///< When the other end last said something that only it could.
+  double last_sent_s = never_s;
 };
 
 class SessionSender {
@@ -29,9 +30,11 @@ class SessionSender {
     send(to, write_greeting(greeting, packet_), now_s);
   }
   void control(SessionConnection& to, const Control& control, double now_s) {
+    assert(to.channel);
     send(to, to.channel->seal(PacketKind::control, write_control(control, payload_), packet_), now_s);
   }
   void game(SessionConnection& to, Bytes payload, double now_s) {
+    assert(to.channel);
     if (payload.empty() || payload.size() > max_packet_bytes) return;
     send(to, to.channel->seal(PacketKind::game, payload, packet_), now_s);
   }
@@ -39,7 +42,7 @@ class SessionSender {
  private:
   void send(SessionConnection& to, Bytes packet, double now_s) {
     transport_.send(to.peer, packet);
-    to.sent_s = now_s;
+    to.last_sent_s = now_s;
   }
 
   Transport& transport_;

@@ -3,6 +3,7 @@
 #include <capnp/message.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "session/session.capnp.h"
@@ -20,10 +21,12 @@ capnp::Data::Reader data_of(const Range& bytes) {
   return {reinterpret_cast<const kj::byte*>(bytes.data()), bytes.size()};
 }
 
-bool copy_exactly(capnp::Data::Reader data, std::array<std::uint8_t, 32>& target) {
-  if (data.size() != target.size()) return false;
-  std::copy(data.begin(), data.end(), target.begin());
-  return true;
+/// A key or a proof. Absent if the data has another length.
+std::optional<std::array<std::uint8_t, 32>> read_32_bytes(capnp::Data::Reader data) {
+  std::array<std::uint8_t, 32> bytes;
+  if (data.size() != bytes.size()) return std::nullopt;
+  std::copy(data.begin(), data.end(), bytes.begin());
+  return bytes;
 }
 
 /// A message is one segment, with no table before it. Returns its size.
@@ -33,6 +36,7 @@ std::size_t write_segment(std::byte* out, const Fill& fill) {
   capnp::MallocMessageBuilder builder(kj::arrayPtr(words, max_segment_words));
   fill(builder.initRoot<Root>());
   const auto segment = builder.getSegmentsForOutput()[0].asBytes();
+  assert(builder.getSegmentsForOutput().size() == 1);
   std::memcpy(out, segment.begin(), segment.size());
   return segment.size();
 }
@@ -69,20 +73,17 @@ void fill_greeting(session_wire::Greeting::Builder out, const Greeting& greeting
 }
 
 std::optional<Greeting> convert_greeting(session_wire::Greeting::Reader in) {
-  PublicKey client_key;
-  if (!copy_exactly(in.getClientKey(), client_key)) return std::nullopt;
-  if (in.isBadToken()) return BadToken{client_key};
+  const auto client_key = read_32_bytes(in.getClientKey());
+  if (!client_key) return std::nullopt;
+  if (in.isBadToken()) return BadToken{*client_key};
   if (in.isHello()) {
     const auto data = in.getHello().getTicket();
     const Bytes ticket = std::as_bytes(std::span(data.begin(), data.size()));
-    Hello hello{client_key, {ticket.begin(), ticket.end()}};
-    if (copy_exactly(in.getHello().getProof(), hello.proof)) return hello;
+    if (const auto proof = read_32_bytes(in.getHello().getProof()))
+      return Hello{*client_key, {ticket.begin(), ticket.end()}, *proof};
   } else if (in.isOffer()) {
-    Offer offer{client_key};
-    if (copy_exactly(in.getOffer().getHostKey(), offer.host_key) &&
-        copy_exactly(in.getOffer().getProof(), offer.proof)) {
-      return offer;
-    }
+    const auto host_key = read_32_bytes(in.getOffer().getHostKey()), proof = read_32_bytes(in.getOffer().getProof());
+    if (host_key && proof) return Offer{*client_key, *host_key, *proof};
   }
   return std::nullopt;
 }
@@ -108,9 +109,11 @@ void fill_control(session_wire::Control::Builder out, const Control& control) {
 std::optional<Control> convert_control(session_wire::Control::Reader in) {
   if (in.isJoin()) {
     const auto body = in.getJoin();
-    Join join{.instance = body.getInstance(), .attempt = body.getAttempt(), .resuming = body.getResuming()};
+    const auto seat_key = read_32_bytes(body.getSeatKey());
+    if (!seat_key) return std::nullopt;
+    Join join{{*seat_key}, body.getInstance(), body.getAttempt(), body.getResuming()};
     if (!body.getBriefingOnly()) join.fingerprint = body.getFingerprint();
-    if (copy_exactly(body.getSeatKey(), join.seat_key.bytes)) return join;
+    return join;
   } else if (in.isGoodbye()) {
     const auto reason = static_cast<DisconnectReason>(in.getGoodbye().getReason());
     if (reason <= last_reason) return Goodbye{reason, in.getGoodbye().getFingerprint()};

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "fairshot/session.hpp"
-#include "session/channel.hpp"
+#include "session/secure_channel.hpp"
 
 namespace fairshot::detail {
 

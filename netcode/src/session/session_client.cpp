@@ -8,7 +8,7 @@ namespace {
 
 /// Silence may be an outage, or this machine's address may have changed. So after this long a second connection is
 /// tried beside the first, and whichever the host speaks on is kept.
-constexpr double client_silence_s = 1;
+constexpr double reconnect_after_s = 1;
 /// An attempt that gets no further for this long is started again.
 constexpr double attempt_stall_s = 4;
 /// Nobody answers the answer to a goodbye, so it is sent several times.
@@ -44,8 +44,8 @@ class SessionClient::Impl {
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() {
-    hang_up(seat_);
-    hang_up(attempt_);
+    close_connection(seat_);
+    close_connection(attempt_);
   }
 
   std::optional<Bytes> receive(double now_s) {
@@ -61,7 +61,7 @@ class SessionClient::Impl {
       } else if (on_attempt) {
         attempt_->retry_s = now_s + detail::keep_alive_s;
       } else {
-        hang_up(seat_);
+        close_connection(seat_);
       }
     }
     return std::nullopt;
@@ -75,9 +75,9 @@ class SessionClient::Impl {
     now_s_ = now_s;
     if (!waiting_since_s_) waiting_since_s_ = now_s;
     if (status_ == Status::leaving) {
-      take_leave();
+      continue_leaving();
     } else if (status_ != Status::closed && status_ != Status::briefed) {
-      hold_seat();
+      maintain_connection();
     }
     transport_.flush();
   }
@@ -100,7 +100,8 @@ class SessionClient::Impl {
     if (reason_ != DisconnectReason::wrong_protocol && reason_ != DisconnectReason::wrong_game) return text;
     const std::uint64_t ours =
         reason_ == DisconnectReason::wrong_game ? join_.fingerprint.value_or(0) : protocol_version;
-    return text + " (the host's is " + std::to_string(hosts_figure_) + ", ours is " + std::to_string(ours) + ")";
+    return text + " (the host's is " + std::to_string(host_version_or_fingerprint_) + ", ours is " +
+           std::to_string(ours) + ")";
   }
 
   Status status() const { return status_; }
@@ -110,21 +111,22 @@ class SessionClient::Impl {
   std::uint32_t reconnections() const { return reconnections_; }
 
  private:
-  void hold_seat() {
+  void maintain_connection() {
     const double waited_s = now_s_ - *waiting_since_s_;
     if (waited_s > (join_.resuming ? reconnect_timeout_s_ : connect_timeout_s_)) {
       return close(join_.resuming ? DisconnectReason::timed_out : DisconnectReason::unreachable);
     }
-    if (status_ == Status::seated && (!seat_ || waited_s > detail::client_silence_s)) status_ = Status::reconnecting;
-    if (seat_ && now_s_ - seat_->sent_s >= detail::keep_alive_s) sender_.control(*seat_, detail::KeepAlive{}, now_s_);
+    if (status_ == Status::seated && (!seat_ || waited_s > detail::reconnect_after_s)) status_ = Status::reconnecting;
+    if (seat_ && now_s_ - seat_->last_sent_s >= detail::keep_alive_s)
+      sender_.control(*seat_, detail::KeepAlive{}, now_s_);
 
-    if (attempt_ && now_s_ >= attempt_->retry_s) hang_up(attempt_);
+    if (attempt_ && now_s_ >= attempt_->retry_s) close_connection(attempt_);
     if (!attempt_ && status_ != Status::seated) {
       attempt_.emplace().peer = transport_.dial();
       ++join_.attempt;
       advance();
     }
-    if (!attempt_ || now_s_ - attempt_->sent_s < detail::session_resend_s) return;
+    if (!attempt_ || now_s_ - attempt_->last_sent_s < detail::session_resend_s) return;
     if (attempt_->channel) {
       sender_.control(*attempt_, join_, now_s_);
     } else if (attempt_->exchange) {
@@ -136,20 +138,20 @@ class SessionClient::Impl {
   /// The attempt has reached its next step, which starts at once.
   void advance() {
     attempt_->retry_s = now_s_ + detail::attempt_stall_s;
-    attempt_->sent_s = detail::long_ago_s;
+    attempt_->last_sent_s = detail::never_s;
   }
 
-  void take_leave() {
+  void continue_leaving() {
     bool anyone_to_tell = false;
     const auto tell = [&](auto& connection) {
       if (!connection || !connection->channel) return;
       anyone_to_tell = true;
-      if (now_s_ - connection->sent_s >= detail::session_resend_s)
+      if (now_s_ - connection->last_sent_s >= detail::session_resend_s)
         sender_.control(*connection, detail::Goodbye{}, now_s_);
     };
     tell(seat_);
     tell(attempt_);
-    if (!anyone_to_tell || now_s_ - *waiting_since_s_ >= detail::farewell_s) close(DisconnectReason::left);
+    if (!anyone_to_tell || now_s_ - *waiting_since_s_ >= detail::goodbye_timeout_s) close(DisconnectReason::left);
   }
 
   /// Gives the payload of a game's packet.
@@ -160,16 +162,16 @@ class SessionClient::Impl {
       return std::nullopt;
     }
     const auto opened = connection.channel->open(packet, opened_);
-    if (opened.outcome != detail::Channel::Opened::Outcome::fresh) return std::nullopt;
+    if (opened.outcome != detail::SecureChannel::Opened::Outcome::fresh) return std::nullopt;
     if (detail::packet_kind(packet) == detail::PacketKind::game) {
-      hear_from_seat(on_attempt);
+      confirm_connection(on_attempt);
       return opened.payload;
     }
 
     auto control = detail::read_control(opened.payload);
     if (!control) return std::nullopt;
     if (std::holds_alternative<detail::KeepAlive>(*control)) {
-      hear_from_seat(on_attempt);
+      confirm_connection(on_attempt);
     } else if (const auto* goodbye = std::get_if<detail::Goodbye>(&*control)) {
       for (int copy = 0; copy < detail::goodbye_answers; ++copy) {
         sender_.control(connection, detail::Goodbye{}, now_s_);
@@ -207,31 +209,31 @@ class SessionClient::Impl {
   }
 
   /// The host sends a game's packets and keep-alives only on the connection that has the seat.
-  void hear_from_seat(bool on_attempt) {
+  void confirm_connection(bool on_attempt) {
     if (status_ == Status::leaving) return;
     if (on_attempt) {
-      hang_up(seat_);
+      close_connection(seat_);
       seat_.emplace(*attempt_);
       attempt_.reset();
       if (std::exchange(join_.resuming, true)) ++reconnections_;
     } else if (attempt_ && !attempt_->channel) {
       // With keys, it has asked for the seat, and the host may have moved it there since this packet.
-      hang_up(attempt_);
+      close_connection(attempt_);
     }
     status_ = Status::seated;
     waiting_since_s_ = now_s_;
   }
 
-  void close(DisconnectReason reason, std::uint64_t hosts_figure = 0) {
+  void close(DisconnectReason reason, std::uint64_t host_version_or_fingerprint = 0) {
     status_ = Status::closed;
     reason_ = reason;
-    hosts_figure_ = hosts_figure;
-    hang_up(seat_);
-    hang_up(attempt_);
+    host_version_or_fingerprint_ = host_version_or_fingerprint;
+    close_connection(seat_);
+    close_connection(attempt_);
   }
 
   template <typename Connection>
-  void hang_up(std::optional<Connection>& connection) {
+  void close_connection(std::optional<Connection>& connection) {
     if (connection) transport_.close(connection->peer);
     connection.reset();
   }
@@ -246,7 +248,7 @@ class SessionClient::Impl {
   std::optional<detail::JoinAttempt> attempt_;
   Status status_ = Status::connecting;
   DisconnectReason reason_ = DisconnectReason::left;
-  std::uint64_t hosts_figure_ = 0;  ///< Its version or fingerprint, when that is the reason.
+  std::uint64_t host_version_or_fingerprint_ = 0;  ///< When a mismatch of it is the reason.
   bool token_accepted_ = false;
   std::string briefing_;
   std::uint32_t reconnections_ = 0;

@@ -1,22 +1,22 @@
 #include <unordered_map>
 
 #include "session/connection.hpp"
-#include "session/seats.hpp"
+#include "session/seat_table.hpp"
 
 namespace fairshot {
 namespace detail {
 
 /// A connection without a seat is closed after this long, and no sooner, so that a transport's limit on strangers from
 /// one address also limits how often it can make the host exchange keys.
-constexpr double stranger_life_s = 5;
-constexpr std::size_t max_strangers = 4096;
+constexpr double handshake_timeout_s = 5;
+constexpr std::size_t max_pending_connections = 4096;
 /// Nothing more is sent to an address that has been silent for this long. Its seat is still held.
-constexpr double host_silence_s = 10;
+constexpr double idle_timeout_s = 10;
 
 struct HostConnection : SessionConnection {
-  enum class Stage : std::uint8_t { stranger, seated, saying_goodbye, finished };
+  enum class State : std::uint8_t { pending, seated, disconnecting, finished };
 
-  Stage stage = Stage::stranger;
+  State state = State::pending;
   double close_s = 0;  ///< Unless it is seated.
   Ticket ticket;       ///< With `channel`.
   Offer offer;         ///< With `channel`.
@@ -24,18 +24,18 @@ struct HostConnection : SessionConnection {
   Goodbye goodbye;
   double goodbye_until_s = 0;
   /// Four times the highest tick rate, and a burst for what a stalled network lets go at once.
-  RateLimit sealed_packets{1000, 4000};
+  RateLimiter sealed_packets{1000, 4000};
   /// These cost more to read, and are answered. An honest client sends 20 a second.
-  RateLimit greetings{40, 40}, controls{40, 100};
+  RateLimiter greetings{40, 40}, controls{40, 100};
   /// Of messages that do not parse, which cost most of all.
-  int patience = 4;
+  int malformed_messages_left = 4;
 };
 
 }  // namespace detail
 
 class SessionHost::Impl {
   using Connection = detail::HostConnection;
-  using Stage = Connection::Stage;
+  using State = Connection::State;
   using Seat = detail::SessionSeat;
 
  public:
@@ -51,7 +51,7 @@ class SessionHost::Impl {
     for (const auto& [peer, connection] : connections_) transport_.close(peer);
   }
 
-  detail::SeatBook& seats() { return seats_; }
+  detail::SeatTable& seats() { return seats_; }
 
   /// With null, every room.
   void close_rooms(const Room* room, DisconnectReason reason) {
@@ -64,7 +64,7 @@ class SessionHost::Impl {
 
   bool idle() const {
     return seats_.size() == 0 && std::none_of(connections_.begin(), connections_.end(), [](const auto& entry) {
-             return entry.second.stage == Stage::saying_goodbye;
+             return entry.second.state == State::disconnecting;
            });
   }
 
@@ -75,7 +75,7 @@ class SessionHost::Impl {
     while (const auto event = transport_.poll()) {
       const auto found = connections_.find(event->peer);
       if (found == connections_.end()) {
-        if (event->kind == TransportEvent::Kind::opened) meet(event->peer);
+        if (event->kind == TransportEvent::Kind::opened) accept(event->peer);
       } else if (event->kind == TransportEvent::Kind::packet) {
         read_packet(found->second, event->bytes);
       } else if (event->kind == TransportEvent::Kind::closed) {
@@ -94,7 +94,7 @@ class SessionHost::Impl {
     seats_.for_each([&](Seat& seat) {
       if (seat.kicked) {
         release(seat, DisconnectReason::kicked);
-      } else if (now_s - seat.heard_s > config_.seat_hold_s) {
+      } else if (now_s - seat.last_received_s > config_.seat_hold_s) {
         release(seat, DisconnectReason::timed_out);
       }
     });
@@ -110,11 +110,11 @@ class SessionHost::Impl {
   }
 
  private:
-  void meet(PeerId peer) {
-    if (connections_.size() >= seats_.size() + detail::max_strangers) return transport_.close(peer);
+  void accept(PeerId peer) {
+    if (connections_.size() >= seats_.size() + detail::max_pending_connections) return transport_.close(peer);
     Connection& connection = connections_[peer];
     connection.peer = peer;
-    connection.close_s = now_s_ + detail::stranger_life_s;
+    connection.close_s = now_s_ + detail::handshake_timeout_s;
   }
 
   void close(Connection& connection) {
@@ -125,37 +125,38 @@ class SessionHost::Impl {
   }
 
   void run_timers(Connection& connection) {
-    const double quiet_s = now_s_ - connection.sent_s;
-    if (connection.stage == Stage::seated) {
-      if (now_s_ - connection.heard_s > detail::host_silence_s) return close(connection);
+    const double quiet_s = now_s_ - connection.last_sent_s;
+    if (connection.state == State::seated) {
+      if (now_s_ - connection.last_received_s > detail::idle_timeout_s) return close(connection);
       if (quiet_s >= detail::keep_alive_s) sender_.control(connection, detail::KeepAlive{}, now_s_);
-    } else if (connection.stage == Stage::saying_goodbye) {
+    } else if (connection.state == State::disconnecting) {
       if (quiet_s >= detail::session_resend_s) sender_.control(connection, connection.goodbye, now_s_);
-      if (now_s_ >= connection.goodbye_until_s) connection.stage = Stage::finished;
+      if (now_s_ >= connection.goodbye_until_s) connection.state = State::finished;
     } else if (now_s_ >= connection.close_s) {
       close(connection);
     }
   }
 
   void read_packet(Connection& connection, Bytes packet) {
-    if (connection.stage == Stage::finished) return;
+    if (connection.state == State::finished) return;
     const detail::PacketKind kind = detail::packet_kind(packet);
     if (kind == detail::PacketKind::greeting) {
-      if (connection.stage == Stage::stranger && within(connection.greetings)) read_greeting(connection, packet);
+      if (connection.state == State::pending && within(connection.greetings)) read_greeting(connection, packet);
       return;
     }
 
-    using Outcome = detail::Channel::Opened::Outcome;
-    const auto opened = connection.channel ? connection.channel->open(packet, opened_) : detail::Channel::Opened{};
+    using Outcome = detail::SecureChannel::Opened::Outcome;
+    const auto opened =
+        connection.channel ? connection.channel->open(packet, opened_) : detail::SecureChannel::Opened{};
     if (opened.outcome != Outcome::fresh) {
       ++(opened.outcome == Outcome::forged ? counts_.forged_packets : counts_.replayed_packets);
       return;
     }
     // Only what the peer itself sealed counts against it, so that nobody else can get it thrown out.
-    if (!within(connection.sealed_packets)) return expel(connection);
-    connection.heard_s = now_s_;
+    if (!within(connection.sealed_packets)) return disconnect_for_flooding(connection);
+    connection.last_received_s = now_s_;
     Seat* seat = connection.seat;
-    if (seat != nullptr) seat->heard_s = now_s_;
+    if (seat != nullptr) seat->last_received_s = now_s_;
     if (kind != detail::PacketKind::game) {
       if (within(connection.controls)) read_control(connection, opened.payload);
     } else if (seat != nullptr) {
@@ -163,7 +164,7 @@ class SessionHost::Impl {
     }
   }
 
-  bool within(detail::RateLimit& limit) {
+  bool within(detail::RateLimiter& limit) {
     const bool allowed = limit.allows(now_s_);
     if (!allowed) ++counts_.limited_packets;
     return allowed;
@@ -177,7 +178,7 @@ class SessionHost::Impl {
     const auto* hello = greeting ? std::get_if<detail::Hello>(&*greeting) : nullptr;
     if (hello == nullptr) {
       ++counts_.forged_packets;
-      if (--connection.patience == 0) connection.stage = Stage::finished;
+      if (--connection.malformed_messages_left == 0) connection.state = State::finished;
       return;
     }
     if (!connection.channel) agree_keys(connection, *hello);
@@ -196,7 +197,7 @@ class SessionHost::Impl {
     const detail::KeyExchange exchange(detail::KeyExchange::Side::host);
     const auto keys = exchange.keys(hello.client_key, ticket->secret);
     if (!keys) {
-      connection.stage = Stage::finished;
+      connection.state = State::finished;
       return;
     }
     connection.channel.emplace(*keys);
@@ -209,15 +210,15 @@ class SessionHost::Impl {
     const auto control = detail::read_control(payload);
     if (!control) {
       ++counts_.forged_packets;
-      if (--connection.patience <= 0) expel(connection);
+      if (--connection.malformed_messages_left <= 0) disconnect_for_flooding(connection);
     } else if (const auto* join = std::get_if<detail::Join>(&*control)) {
-      if (connection.stage == Stage::stranger) admit(connection, *join);
-      if (connection.stage == Stage::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
+      if (connection.state == State::pending) admit(connection, *join);
+      if (connection.state == State::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
     } else if (std::holds_alternative<detail::Goodbye>(*control)) {
-      if (connection.stage != Stage::saying_goodbye) {
-        dismiss(connection, DisconnectReason::left);
+      if (connection.state != State::disconnecting) {
+        disconnect(connection, DisconnectReason::left);
       } else if (connection.goodbye.reason != DisconnectReason::left) {
-        connection.stage = Stage::finished;  // That was the answer to ours.
+        connection.state = State::finished;  // That was the answer to ours.
       }
     }
   }
@@ -225,7 +226,7 @@ class SessionHost::Impl {
   void admit(Connection& connection, const detail::Join& join) {
     if (shut_down_) return refuse(connection, {DisconnectReason::host_shut_down});
     const detail::Ticket& ticket = connection.ticket;
-    if (const auto objection = seats_.objection(ticket, join, unix_time_s_)) return refuse(connection, *objection);
+    if (const auto refusal = seats_.refusal_for(ticket, join, unix_time_s_)) return refuse(connection, *refusal);
     if (!join.fingerprint) {
       return sender_.control(connection, detail::Briefing{seats_.find_room(ticket.room)->briefing()}, now_s_);
     }
@@ -240,9 +241,9 @@ class SessionHost::Impl {
       ++counts_.joins;
     }
     seat->connection = &connection;
-    seat->heard_s = now_s_;
+    seat->last_received_s = now_s_;
     connection.seat = seat;
-    connection.stage = Stage::seated;
+    connection.state = State::seated;
     transport_.trust(connection.peer);
   }
 
@@ -255,7 +256,7 @@ class SessionHost::Impl {
     if (!same_token) seats_.transfer(seat, ticket);
     seat.owner = join;
     if (seat.connection != nullptr && same_process) close(*seat.connection);
-    if (seat.connection != nullptr) say_goodbye(*seat.connection, {DisconnectReason::replaced});
+    if (seat.connection != nullptr) start_goodbye(*seat.connection, {DisconnectReason::replaced});
     if (!same_process) seat.room->restart(seat.client);
     return true;
   }
@@ -263,31 +264,31 @@ class SessionHost::Impl {
   void refuse(Connection& connection, const detail::Goodbye& goodbye) {
     ++counts_.refusals;
     log("refused user ", connection, goodbye.reason);
-    say_goodbye(connection, goodbye);
+    start_goodbye(connection, goodbye);
   }
 
-  void expel(Connection& connection) {
-    if (connection.stage == Stage::saying_goodbye) return;
+  void disconnect_for_flooding(Connection& connection) {
+    if (connection.state == State::disconnecting) return;
     log("expelled user ", connection, DisconnectReason::flooding);
-    dismiss(connection, DisconnectReason::flooding);
+    disconnect(connection, DisconnectReason::flooding);
   }
 
-  void dismiss(Connection& connection, DisconnectReason reason) {
+  void disconnect(Connection& connection, DisconnectReason reason) {
     if (connection.seat != nullptr) return release(*connection.seat, reason);
-    say_goodbye(connection, {reason});
+    start_goodbye(connection, {reason});
   }
 
   void release(Seat& seat, DisconnectReason reason) {
-    if (seat.connection != nullptr) say_goodbye(*seat.connection, {reason});
+    if (seat.connection != nullptr) start_goodbye(*seat.connection, {reason});
     seats_.release(seat, reason);
   }
 
-  void say_goodbye(Connection& connection, const detail::Goodbye& goodbye) {
+  void start_goodbye(Connection& connection, const detail::Goodbye& goodbye) {
     if (connection.seat != nullptr) std::exchange(connection.seat, nullptr)->connection = nullptr;
-    connection.stage = Stage::saying_goodbye;
+    connection.state = State::disconnecting;
     connection.goodbye = goodbye;
-    connection.goodbye_until_s = now_s_ + detail::farewell_s;
-    connection.sent_s = detail::long_ago_s;
+    connection.goodbye_until_s = now_s_ + detail::goodbye_timeout_s;
+    connection.last_sent_s = detail::never_s;
   }
 
   void log(const char* what, const Connection& connection, DisconnectReason reason) {
@@ -298,11 +299,11 @@ class SessionHost::Impl {
   Transport& transport_;
   HostConfig config_;
   detail::SessionSender sender_;
-  detail::SeatBook seats_;
+  detail::SeatTable seats_;
   std::pmr::unordered_map<PeerId, Connection> connections_;
   /// Over all peers, so that handshakes cannot take a tick's time from those who play.
-  detail::RateLimit key_exchanges_{500, 32};
-  detail::RateLimit log_lines_{5, 20};
+  detail::RateLimiter key_exchanges_{500, 32};
+  detail::RateLimiter log_lines_{5, 20};
   detail::SealBuffer opened_{};
   HostStatistics counts_;
   double now_s_ = 0;
@@ -313,6 +314,7 @@ class SessionHost::Impl {
 Result<SessionHost> SessionHost::create(Transport& transport, const HostConfig& config) {
   if (auto error = detail::check_key(config.key)) return *error;
   if (!(config.seat_hold_s >= 1)) return Error{"seat_hold_s must be at least 1"};
+  if (config.hooks.memory == nullptr) return Error{"hooks.memory must not be null"};
   return SessionHost(std::make_unique<Impl>(transport, config));
 }
 

@@ -114,6 +114,7 @@ bool lanes_differ(const Lane* a, const Lane* b, int first, int count) {
 
 StateCodec::StateCodec(const Quantiser& quantiser, int tick_hz)
     : quiet_{{teleports_lane, 3}}, lane_count_(header_lanes + quantiser.lane_count()) {
+  assert(quantiser.lane_count() <= max_state_lanes && tick_hz > 0);
   double velocity_step = 0;
   for (LaneGroup group : quantiser.groups()) {
     group.first += header_lanes;

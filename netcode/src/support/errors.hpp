@@ -1,5 +1,7 @@
 // The library reports a failure as an `Error` value: in a `Result<T>`, or in a `std::optional<Error>` when there is
-// nothing else to return. Misuse by the calling code is an assertion. Nothing throws.
+// nothing else to return. Misuse by the calling code is an assertion, and no call throws an exception of its own.
+//
+// A malformed packet is routine, and wording an error for it would allocate. So a decoder just returns nothing.
 #pragma once
 
 #include "fairshot/basics.hpp"

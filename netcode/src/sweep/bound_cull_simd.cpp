@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <limits>
@@ -272,6 +273,7 @@ HWY_EXPORT(find_near_bounds);
 HWY_EXPORT(next_entered_bound);
 
 void BoundCull::start(const Segments& segments, std::span<const TargetBound> bounds) {
+  assert(segments.count >= bundle_size);
   const std::size_t bundles = bundle_count(segments);
   state_.segments = &segments;
   state_.bounds = bounds;

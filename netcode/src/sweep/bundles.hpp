@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "fairshot/sweep.hpp"
@@ -16,6 +17,7 @@ inline std::size_t bundle_count(const Segments& segments) { return (segments.cou
 
 /// The last bundle reaches back into the one before, so that nothing is read past the end.
 inline std::size_t first_in_bundle(const Segments& segments, std::size_t bundle) {
+  assert(segments.count >= bundle_size && bundle < bundle_count(segments));
   return std::min(bundle * bundle_size, segments.count - bundle_size);
 }
 
@@ -23,6 +25,7 @@ inline std::size_t first_in_bundle(const Segments& segments, std::size_t bundle)
 class PaddedBundle {
  public:
   const Segments& fill(const Segments& few) {
+    assert(few.count <= bundle_size);
     const double* const sources[] = {few.from_x, few.from_y, few.from_z, few.to_x, few.to_y, few.to_z};
     for (auto& column : columns_) std::fill_n(column, bundle_size, std::numeric_limits<double>::quiet_NaN());
     for (std::size_t i = 0; i < few.count; ++i) {

@@ -1,5 +1,6 @@
 #include "sweep/part_boxes.hpp"
 
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -64,6 +65,7 @@ const PartBoxes& PartBoxCache::of(const MovingHull& hull) {
 }
 
 const PartBoxes& PartBoxCache::fill(std::size_t slot, std::span<const Part> from, std::span<const Part> to) {
+  assert(from.size() >= to.size() && groups_for(to.size()) <= groups_a_slot_);
   const auto groups = std::span(groups_).subspan(slot * groups_a_slot_, groups_for(to.size()));
   for (PartBoxes::Group& group : groups) {
     std::fill_n(group.layers, bundle_size, 0);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "sweep/curved_path.hpp"
 #include "sweep/instruction_sets.hpp"
@@ -163,6 +164,7 @@ namespace fairshot::detail {
 HWY_EXPORT(list_crossings);
 
 std::span<Crossing> PartCull::crossings(const Batch& batch) {
+  assert(batch.bundles.size() <= most_bundles);
   Crossing* const first = room_for(most_bundles * bundle_size * batch.boxes.groups.size(), crossings_);
   return {first, HWY_DYNAMIC_DISPATCH(list_crossings)(batch, first)};
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <new>
 #include <tuple>
 #include <utility>
@@ -112,6 +113,8 @@ Sweeper::~Sweeper() = default;
 std::span<const Contact> Sweeper::sweep(const Segments& segments, std::span<const TargetBound> bounds,
                                         HullSource& hulls, std::uint32_t layers) {
   if (segments.count == 0) return {};
+  assert(segments.from_x && segments.from_y && segments.from_z && segments.to_x && segments.to_y && segments.to_z);
+  assert(segments.start_fraction && segments.count <= UINT32_MAX);
   const Segments& bundled = segments.count < detail::bundle_size ? scratch_->few.fill(segments) : segments;
   detail::BoundCull& cull = scratch_->bounds;
   std::pmr::vector<Contact>& contacts = scratch_->contacts;

@@ -273,10 +273,10 @@ TEST(Security, AFlooderIsExpelledAndAStalledPeerIsLeftAloneWhileOthersLoseNothin
   EXPECT_EQ(rig.host.statistics().seats, 2U);
 }
 
-TEST(Channel, OpensEachPacketOnceInAnyOrderAcrossManyWrapsOfItsNumber) {
-  using Outcome = detail::Channel::Opened::Outcome;
+TEST(SecureChannel, OpensEachPacketOnceInAnyOrderAcrossManyWrapsOfItsNumber) {
+  using Outcome = detail::SecureChannel::Opened::Outcome;
   const SecretKey up = random_key(), down = random_key();
-  detail::Channel sender({up, down}), receiver({down, up});
+  detail::SecureChannel sender({up, down}), receiver({down, up});
   detail::SealBuffer buffer;
   std::vector<ByteVector> sealed;
   std::set<std::size_t> seen;

@@ -1,4 +1,6 @@
-#include "session/channel.hpp"
+#include "session/secure_channel.hpp"
+
+#include <cassert>
 
 #include <sodium.h>
 
@@ -20,9 +22,10 @@ auto nonce_of(std::uint64_t number) {
 
 }  // namespace
 
-Channel::~Channel() { sodium_memzero(&keys_, sizeof keys_); }
+SecureChannel::~SecureChannel() { sodium_memzero(&keys_, sizeof keys_); }
 
-Bytes Channel::seal(PacketKind kind, Bytes payload, SealBuffer& buffer) {
+Bytes SecureChannel::seal(PacketKind kind, Bytes payload, SealBuffer& buffer) {
+  assert(payload.size() <= max_packet_bytes);
   const std::uint64_t number = next_to_send_++;
   const std::uint64_t header = static_cast<std::uint64_t>(kind) << number_bits | number % number_span;
   auto* out = reinterpret_cast<unsigned char*>(buffer.data());
@@ -34,7 +37,7 @@ Bytes Channel::seal(PacketKind kind, Bytes payload, SealBuffer& buffer) {
   return {buffer.data(), payload.size() + seal_overhead_bytes};
 }
 
-Channel::Opened Channel::open(Bytes packet, SealBuffer& buffer) {
+SecureChannel::Opened SecureChannel::open(Bytes packet, SealBuffer& buffer) {
   if (packet.size() < seal_overhead_bytes || packet.size() > max_transport_bytes) return {};
   const unsigned char* in = as_chars(packet);
   // The only number with these low bits from the window's start on. An older packet gets a wrong nonce, and fails.

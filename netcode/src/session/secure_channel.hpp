@@ -17,7 +17,7 @@ inline PacketKind packet_kind(Bytes packet) {
 
 using SealBuffer = std::array<std::byte, max_transport_bytes>;
 
-class Channel {
+class SecureChannel {
  public:
   /// How far a packet may fall behind the newest.
   static constexpr std::uint64_t window_packets = 1024;
@@ -29,8 +29,8 @@ class Channel {
     Bytes payload;
   };
 
-  explicit Channel(const ChannelKeys& keys) : keys_(keys) {}
-  ~Channel();
+  explicit SecureChannel(const ChannelKeys& keys) : keys_(keys) {}
+  ~SecureChannel();
 
   /// `payload` has at most `max_packet_bytes`. The result lies in `buffer`.
   Bytes seal(PacketKind kind, Bytes payload, SealBuffer& buffer);

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 namespace fairshot::detail {
 
 /// A token bucket, which starts full.
-class RateLimit {
+class RateLimiter {
  public:
-  constexpr RateLimit(double per_second, double burst) : interval_s_(1 / per_second), burst_s_(burst / per_second) {}
+  constexpr RateLimiter(double per_second, double burst) : interval_s_(1 / per_second), burst_s_(burst / per_second) {
+    assert(per_second > 0 && burst >= 1);
+  }
 
   bool allows(double now_s) {
     const double empty_s = std::max(empty_s_, now_s - burst_s_) + interval_s_;

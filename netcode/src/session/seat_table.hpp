@@ -4,7 +4,7 @@
 #include <map>
 
 #include "session/messages.hpp"
-#include "session/rate_limit.hpp"
+#include "session/rate_limiter.hpp"
 
 namespace fairshot::detail {
 
@@ -19,19 +19,19 @@ struct SessionSeat {
   std::int64_t expires_unix_s = 0;
   Join owner;                            ///< The newest that was accepted.
   HostConnection* connection = nullptr;  ///< Null while the player is away.
-  double heard_s = 0;
+  double last_received_s = 0;
   bool kicked = false;
   /// Each connection costs a key exchange.
-  RateLimit resumes{2, 4};
+  RateLimiter resumes{2, 4};
 };
 
-class SeatBook {
+class SeatTable {
  public:
   /// Beyond this, the used tokens that expire soonest are forgotten.
-  static constexpr std::size_t max_spent_tickets = 1 << 16;
+  static constexpr std::size_t max_used_tickets = 1 << 16;
 
-  explicit SeatBook(std::pmr::memory_resource* memory)
-      : rooms_(memory), seats_(memory), by_client_(memory), by_user_(memory), spent_(memory) {}
+  explicit SeatTable(std::pmr::memory_resource* memory)
+      : rooms_(memory), seats_(memory), by_client_(memory), by_user_(memory), used_tickets_(memory) {}
 
   std::optional<Error> add_room(std::string_view name, Room& room);
   /// With null, every room. Their seats are the caller's to release.
@@ -39,12 +39,12 @@ class SeatBook {
   Room* find_room(std::string_view name) const;
 
   /// Why the holder of this ticket can neither take a seat nor resume one.
-  std::optional<Goodbye> objection(const Ticket& ticket, const Join& join, std::int64_t unix_time_s) const;
-  /// Null if the room is full.
+  std::optional<Goodbye> refusal_for(const Ticket& ticket, const Join& join, std::int64_t unix_time_s) const;
+  /// For a ticket that has no seat and meets no refusal. Null if the room is full.
   SessionSeat* take(const Ticket& ticket, const Join& join);
   /// Makes the seat this ticket's, and uses up the one that had it.
   void transfer(SessionSeat& seat, const Ticket& ticket);
-  /// Ends the seat's life, and tells its room.
+  /// Frees a seat that has no connection, and tells its room.
   void release(SessionSeat& seat, DisconnectReason reason);
   void forget_expired(std::int64_t unix_time_s);
 
@@ -64,14 +64,14 @@ class SeatBook {
   using Place = std::pair<std::uintptr_t, std::uint64_t>;
   static Place place_of(const Room* room, std::uint64_t id) { return {reinterpret_cast<std::uintptr_t>(room), id}; }
 
-  void spend_ticket(const SessionSeat& seat, DisconnectReason reason);
+  void mark_ticket_used(const SessionSeat& seat, DisconnectReason reason);
 
   std::pmr::map<std::string, Room*, std::less<>> rooms_;
   std::pmr::map<TicketId, SessionSeat> seats_;
   std::pmr::map<Place, SessionSeat*> by_client_;
   std::pmr::map<Place, SessionSeat*> by_user_;  ///< Without the anonymous.
   /// By expiry, with the reason why its seat ended.
-  std::pmr::map<std::pair<std::int64_t, TicketId>, DisconnectReason> spent_;
+  std::pmr::map<std::pair<std::int64_t, TicketId>, DisconnectReason> used_tickets_;
 };
 
 }  // namespace fairshot::detail
