@@ -1,6 +1,7 @@
 #include "html/standings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 // semicolon, tab or bar between cells, and a title above the header.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <istream>
 #include <span>
