@@ -3,13 +3,13 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fairshot, require, root, scratch } from "./rig.mjs";
+import { fairshot, pages, require, scratch } from "./rig.mjs";
 
 const modules = ["data/payload", "data/recording", "data/pose", "data/flights", "instant", "player", "cameras"];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),
-    resolveDir: join(root, "reports/page/src/replay"),
+    resolveDir: join(pages, "src/replay"),
   },
   bundle: true,
   format: "cjs",

@@ -5,17 +5,19 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-/** Loads one of the pages' npm packages. */
-export const require = createRequire(join(root, "reports/page/package.json"));
 
 export const scratch = mkdtempSync(join(tmpdir(), "fairshot-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export const program = process.env.FAIRSHOT ?? join(root, "build/bin/fairshot");
+/** The copy of the pages' sources in that program's build tree, beside their npm packages. */
+export const pages = join(dirname(program), "../reports/page");
+/** Loads one of those packages. */
+export const require = createRequire(join(pages, "package.json"));
 
 /** Runs `fairshot` in the scratch folder, checks its exit status, and returns what it printed. */
 export function fairshot(args, expectedStatus = 0) {
