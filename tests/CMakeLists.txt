@@ -37,6 +37,7 @@ fairshot_tests(sim fairshot::sim)
 fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_json)
 fairshot_tests(reports fairshot::reports nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
+add_subdirectory(c_api)
 add_subdirectory(faults)
 add_subdirectory(libraries)
 
