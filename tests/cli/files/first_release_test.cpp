@@ -54,11 +54,10 @@ TEST_F(FirstRelease, AllItsScenariosOpenAndItsGateBaselineIsComparedWithNewResul
   if (extracted.status == 77) GTEST_SKIP() << extracted.err;
   ASSERT_EQ(extracted.status, 0) << extracted.err;
 
-  // Matches this short miss their limits, which is status 1. A file that does not open is status 2.
   const CommandResult result = shell(R"sh(set -e
     test "$(fairshot run scenarios --list | wc -l)" = 129
     fairshot gate reports/baselines/gate.json reports/baselines/gate.json
-    fairshot run scenarios/gate --seeds 2 --set duration_s=1 --out gate >&2 || test $? = 1
+    fairshot run scenarios/gate --seeds 2 --set duration_s=15 --out gate >&2
     fairshot gate reports/baselines/gate.json gate || test $? = 1)sh");
   EXPECT_EQ(result.status, 0) << result.err;
   for (const char* part : {"no regression in 11 cases", "11 stale"}) {
