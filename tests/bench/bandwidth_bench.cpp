@@ -117,7 +117,7 @@ double plain_capnp_bytes(const SnapshotTap& tap) {
       Lane id;
       Vec3f position, velocity_mps, rate_radps;
       Quat orientation;
-    } plain{lanes[detail::owner_lane], Vec3f(aircraft.position), aircraft.velocity_mps, aircraft.rate_radps,
+    } plain{lanes[detail::controller_lane], Vec3f(aircraft.position), aircraft.velocity_mps, aircraft.rate_radps,
             aircraft.orientation};
     static_assert(sizeof plain == struct_words * sizeof(capnp::word));
     std::memcpy(list[i].getDataSection().begin(), &plain, sizeof plain);

@@ -15,17 +15,17 @@ using testing::Script;
 
 constexpr Tick first_tick = 500;
 constexpr double tick_s = 1.0 / 60;
-/// Ticks are most of an input's cost. What takes longer to come about is a `ClientScene`.
+/// Ticks are most of an input's cost. What takes longer to come about is a `Stage`.
 constexpr int max_ticks = 2, max_packets = 4;
 
 void require(bool holds) {
   if (!holds) std::abort();
 }
 
-enum class ClientScene : std::uint8_t { joining, playing, after_outage, after_dodge };
+enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge };
 
 /// A player who shoots at a moving target, and sends and is sent a message.
-std::unique_ptr<testing::RangeMatch> start_match(Policy policy, ClientScene stage) {
+std::unique_ptr<testing::RangeMatch> start_match(Policy policy, Stage stage) {
   const auto weapon = static_cast<testing::Weapon>(static_cast<std::size_t>(policy) % testing::weapon_speed_mps.size());
   auto match =
       std::make_unique<testing::RangeMatch>(ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
@@ -33,14 +33,14 @@ std::unique_ptr<testing::RangeMatch> start_match(Policy policy, ClientScene stag
   match->game.damage = 1;
   testing::RangePlayer& player = match->join({}, 2 * tick_s);
   const EntityId target = match->place({.position = {10, 0, 0}, .velocity = {0, 0.5F, 0}});
-  if (stage == ClientScene::joining) {
+  if (stage == Stage::joining) {
     match->play(tick_s);
     return match;
   }
   match->play(0.5);
   require(player.client.status() == Client::Status::playing);
   player.input = {.push = 1, .weapon = weapon, .fire = 1};
-  if (stage == ClientScene::after_outage) {
+  if (stage == Stage::after_outage) {
     player.up.loss = player.down.loss = 1;
     // Late inputs can fire dozens of rounds, and to fly them all would take most of the time.
     match->game.blocks = [](Vec3d /*to*/) { return true; };
@@ -51,14 +51,14 @@ std::unique_ptr<testing::RangeMatch> start_match(Policy policy, ClientScene stag
   const Packet message(3);
   player.client.send_message(message);
   match->server.send_message(player.id, message);
-  if (stage == ClientScene::after_dodge) match->server.world().edit_as<testing::Pawn>(target)->position.y += 8;
+  if (stage == Stage::after_dodge) match->server.world().edit_as<testing::Pawn>(target)->position.y += 8;
   match->play(tick_s);
   player.input.fire = 1;
   return match;
 }
 
 struct SavedMatch {
-  SavedMatch(Policy policy, ClientScene stage) {
+  SavedMatch(Policy policy, Stage stage) {
     const auto twin = start_match(policy, stage);
     testing::RangePlayer& player = twin->players.front();
     for (const auto& [at_s, packet] : player.up.in_flight) up.push_back(packet);
@@ -128,13 +128,14 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
   if (upstream) {
     detail::InputPacket packet = reader.upstream(honest).value();
     return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
-                     packet.checksum, packet.heard_number, packet.heard_at_ms);
+                     packet.checksum, packet.heard_number, packet.heard_at_ms, packet.welcome_digest, packet.timeline);
   }
   auto decoded = reader.downstream(honest);
   auto* packet = std::get_if<detail::SnapshotPacket>(&decoded);
   if (packet == nullptr) return altered(script, honest);
   return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_us,
-                   packet->echo_hold, packet->newest_input, packet->event_count, packet->skipped);
+                   packet->echo_hold, packet->newest_input, packet->event_count, packet->skipped, packet->timeline,
+                   packet->introduced_through);
 }
 
 /// Only the end under test runs.
@@ -157,6 +158,7 @@ void play(Script script, const SavedMatch& saved, bool upstream) {
     for (const ClientMessage& message : match.server.messages()) require(message.bytes.size() <= max_message_bytes);
   }
 
+  require(upstream ? !match.server.validate() : !player.client.validate());
   // Whatever a client sent, it got one step a tick, on controls within their range.
   const testing::Pawn& pawn = match.truth(player.pawn);
   require(pawn.steps == match.server.tick() - first_tick && std::abs(pawn.push) <= 50);
@@ -180,9 +182,9 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   // Cap'n Proto allocates for good at its first error, which no checkpoint must undo.
   detail::PacketReader().upstream(Packet{std::byte{0xf0}, std::byte{1}});
   for (std::size_t policy = 0; policy < policy_names.size(); ++policy) {
-    saved_matches().emplace_back(static_cast<Policy>(policy), ClientScene::playing);
+    saved_matches().emplace_back(static_cast<Policy>(policy), Stage::playing);
   }
-  for (const ClientScene stage : {ClientScene::joining, ClientScene::after_outage, ClientScene::after_dodge})
+  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge})
     saved_matches().emplace_back(Settings{}.policy, stage);
   return 0;
 }

@@ -86,7 +86,7 @@ class RangeMatch {
     for (const double end_s = now_s + duration_s; now_s < end_s;) {
       now_s += step_s;
       for (RangePlayer& player : players) {
-        player.up.deliver(now_s, [&](Bytes packet) { server.receive(player.id, packet, now_s); });
+        player.up.deliver(now_s, [&](Bytes packet) { server.receive(player.id, packet, server_s()); });
       }
       run_server();
       for (RangePlayer& player : players) run_client(player);
@@ -97,6 +97,7 @@ class RangeMatch {
   Server server;
   std::deque<RangePlayer> players;
   double now_s = 0, step_s = 0.001, server_stalled_until_s = 0;
+  double server_clock_origin_s = 0;
   Random random{1};
   std::vector<FiredRound> fired;
   std::vector<Hit> hits;
@@ -110,9 +111,11 @@ class RangeMatch {
     all.insert(all.end(), more.begin(), more.end());
   }
 
+  double server_s() const { return server_clock_origin_s + now_s; }
+
   void run_server() {
-    if (now_s < std::max(server.next_tick_s(), server_stalled_until_s)) return;
-    server.update(now_s);
+    if (now_s < server_stalled_until_s) return;
+    server.update(server_s());
     append(fired, server.fired());
     append(hits, server.hits());
     append(clamps, server.clamps());

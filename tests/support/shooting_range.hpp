@@ -25,6 +25,7 @@ struct Pawn {
   std::int32_t ammunition = 1000;
   std::int32_t steps = 0;
   std::int32_t secret = 0;
+  std::int32_t undescribed = 0;
 };
 
 struct PawnInput {

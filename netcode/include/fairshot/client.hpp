@@ -20,7 +20,8 @@ struct ClientConfig {
   std::function<void(const Client&)> on_tick;
 };
 
-/// An entity in one frame: its two newest tick poses, blended. Draw it at `pose`: `state` is that of the newer tick.
+/// An entity in one frame. Its `state` and `pose` are blended between the two newest ticks. Fields that snap or count
+/// are those of the newer tick.
 struct Drawn : EntityView {
   Pose pose;
   Pose previous_pose;       ///< In the frame before, for motion vectors. Equal to `pose` when `teleported`.
@@ -95,7 +96,8 @@ class FAIRSHOT_API Client {
   /// Own and announced rounds in flight at this frame. Worked out on request.
   std::span<const DrawnRound> rounds();
 
-  /// The newest tick. The frame lies `fraction()` of the way to it from the one before.
+  /// The newest tick. The frame lies `fraction()` of the way to it from the one before. It goes back only with
+  /// `ClientStatistics::resyncs`, or when a new server welcomes this client.
   Tick tick() const;
   float fraction() const;
   /// The tick poses of `tick()`, in slot order.
@@ -110,6 +112,8 @@ class FAIRSHOT_API Client {
   const Settings& settings() const;
   std::uint64_t seed() const;
   ClientStatistics statistics() const;
+  /// Checks the invariants of the whole client, for tests. An error is a fault in the library, or damaged memory.
+  std::optional<Error> validate() const;
 
  private:
   class Impl;

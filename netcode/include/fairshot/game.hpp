@@ -130,7 +130,14 @@ struct QueryHit {
   Vec3f point_in_part;
 };
 
-/// The server's live world. A change made through it stands, even if a late input later rewinds the entity.
+/// Where a client looks from. The entities near it, and those in front of it, are updated most often.
+struct Viewpoint {
+  EntityId entity;           ///< It is followed for as long as it exists.
+  std::optional<Pose> pose;  ///< Used without such an entity. With neither, the client's first own entity is followed.
+};
+
+/// The server's live world. Each change is written to a journal under its tick. When a late input makes the server
+/// resimulate an entity, the changes are made again, so the match ends as it would have with that input on time.
 class FAIRSHOT_API World {
  public:
   virtual Moment moment() const = 0;
@@ -139,18 +146,27 @@ class FAIRSHOT_API World {
   /// In slot order. `spawn` and `remove` end the span's life, but not that of the states it points to.
   virtual std::span<const EntityView> entities() const = 0;
   virtual std::optional<EntityView> find(EntityId id) const = 0;
-  /// The live state, to change until the tick ends. Null if the entity is gone.
+  /// Gives the live state, which may be written to until the tick ends, or null if the entity is gone. Resimulation
+  /// knows only the difference that was made, and repeats it as each field's `Blend` says.
   virtual void* edit(EntityId id) = 0;
+  /// Calls `function` on the live state, and again whenever this tick is resimulated, so that any change is repeated
+  /// exactly. `argument` is copied, and the copy is aligned to 8 bytes. `change_as` is the typed form.
+  using ChangeFunction = void (*)(void* state, const void* argument);
+  virtual void change(EntityId id, ChangeFunction function, Bytes argument) = 0;
   /// Copies `state`. Gives no entity when the world is full.
   virtual EntityId spawn(TypeId type, const void* state, ClientId owner = no_client) = 0;
   virtual void remove(EntityId id) = 0;
+  /// Makes a client the entity's controller: its input drives the entity from the next step on, and it predicts it.
   virtual void set_owner(EntityId id, ClientId owner) = 0;
-  /// Marks this tick's edits as a jump, such as a respawn: not blended, faded or swept.
+  /// Marks this tick's move as a jump, which is not blended, faded or swept. Resimulation sets the fields that the move
+  /// changed to their new values, and leaves the others, such as ammunition, to the late inputs.
   virtual void teleport(EntityId id) = 0;
+  /// For a spectator, or a camera that is far from the client's own entities.
+  virtual void set_viewpoint(ClientId client, const Viewpoint& viewpoint) = 0;
 
   /// The client's input for this tick, real or guessed, with every action that arrived since the last tick.
   virtual const void* input(ClientId client) const = 0;
-  /// Reaches every client once. `source` may be no entity.
+  /// Reaches each client that has joined, and from which `source` is not hidden, once. `source` may be no entity.
   virtual void emit(EntityId source, const Effect& effect) = 0;
 
   /// The parts that `ray` meets before the static world stops it, nearest first, as `viewer` saw them within step
@@ -161,6 +177,22 @@ class FAIRSHOT_API World {
   template <typename State>
   State* edit_as(EntityId id) {
     return static_cast<State*>(edit(id));
+  }
+  /// `function(State&, const Argument&)` is a lambda with no captures, because it may be called again later.
+  template <typename State, typename Argument, typename Function>
+  void change_as(EntityId id, const Argument& argument, Function /*function*/) {
+    static_assert(std::is_empty_v<Function>, "the function must capture nothing: pass what it needs as its argument");
+    static_assert(std::is_trivially_copyable_v<Argument> && alignof(Argument) <= 8);
+    const ChangeFunction typed = [](void* state, const void* copy) {
+      Function{}(*static_cast<State*>(state), *static_cast<const Argument*>(copy));
+    };
+    change(id, typed, std::as_bytes(std::span(&argument, 1)));
+  }
+  /// Replaces the whole state, and teleports the entity. No late input from before then leaves a trace in it.
+  template <typename State>
+  void respawn(EntityId id, const State& state) {
+    change_as<State>(id, state, [](State& old, const State& fresh) { old = fresh; });
+    teleport(id);
   }
 
  protected:

@@ -47,7 +47,7 @@ struct Clamp {
     cover,     ///< The target had reached cover.
     dead,      ///< The target had died or teleported.
     unseen,    ///< The shooter's inputs were late, and it could not have hit the target from where it was shown.
-    late,      ///< The round came after its shooter's death, or its client stays late. `target` is the shooter.
+    late,      ///< The round came after its shooter's end, or its client stays late. `target` is the shooter.
   };
 
   ClientId client = no_client;
@@ -74,7 +74,8 @@ class FAIRSHOT_API Server {
   /// `now_s` is any steady clock in seconds, the same one in every call.
   void receive(ClientId client, Bytes packet, double now_s);
   /// Runs the ticks that are due: the first call runs one, and starts the clock. A call runs a second of them at most,
-  /// so a longer stall is made up over several. Returns how many it ran.
+  /// so a longer stall is made up over several. A stall of over ten seconds is given up instead, and the clients set
+  /// their clocks back. Returns how many ticks it ran.
   int update(double now_s);
   /// When the next tick is due. Minus infinity before the first `update`.
   double next_tick_s() const;
@@ -100,6 +101,8 @@ class FAIRSHOT_API Server {
 
   const Settings& settings() const;
   SeatStatistics statistics(ClientId client) const;
+  /// Checks the invariants of the whole server, for tests. An error is a fault in the library, or damaged memory.
+  std::optional<Error> validate() const;
 
  private:
   class Impl;

@@ -24,10 +24,11 @@ struct ClientStatistics : ConnectionStatistics {
   std::uint64_t corrections = 0;    ///< Times that the server's state of an own entity differed from the prediction.
   std::uint64_t skipped_ticks = 0;  ///< Ticks with no input, because the caller paused or the clock had to jump.
   std::uint64_t starved_ticks = 0;  ///< Ticks at which some entity was too old to draw as the policy wants.
-  std::uint64_t missed_events = 0;  ///< Dropped by the server during an outage longer than its queue.
+  std::uint64_t missed_events = 0;  ///< Dropped in an outage, because they overflowed the queue or grew 10 s old.
   float view_delay_ms = 0;          ///< How far in the past an interpolated view lies.
   /// The newest snapshot is older than `max_extrapolation_ms`, so others stand still. Prediction goes on.
   bool degraded = false;
+  std::uint64_t resyncs = 0;  ///< Times that the clock went back, because it was over a second ahead of the server's.
 };
 
 /// What the server took for lies, and dropped or bounded. No link, however bad, makes an honest client raise these.
@@ -35,7 +36,7 @@ struct Violations {
   std::uint64_t malformed_packets = 0;
   std::uint64_t foreign_packets = 0;      ///< In another seat's name.
   std::uint64_t flood_packets = 0;        ///< Beyond twice the tick rate, with no stall to explain it.
-  std::uint64_t early_inputs = 0;         ///< Further ahead of the server than any delay so far explains.
+  std::uint64_t early_inputs = 0;         ///< Over a second ahead, long after the client has been told the time.
   std::uint64_t expired_inputs = 0;       ///< Late for seconds on end, on a route that has not grown longer.
   std::uint64_t out_of_range_inputs = 0;  ///< Clamped to the description's range.
   std::uint64_t false_views = 0;          ///< Named a snapshot that had not been sent.
@@ -46,7 +47,7 @@ struct Violations {
 /// What the server dropped or bounded that a bad link explains. A lag switch looks the same, and gains nothing by it.
 struct LinkTrouble {
   std::uint64_t burst_packets = 0;   ///< Dropped from the backlog that a stalled link let go at once.
-  std::uint64_t early_inputs = 0;    ///< More than a second ahead, after a long delay ended or the server gave time up.
+  std::uint64_t early_inputs = 0;    ///< Over a second ahead, until the client has set its clock back.
   std::uint64_t expired_inputs = 0;  ///< Too late to take effect, or for their rounds to count.
   std::uint64_t stale_views = 0;     ///< Older than the server will judge.
 };

@@ -77,7 +77,7 @@ FAIRSHOT_TWINS(fairshot_connection_statistics, ConnectionStatistics, FAIRSHOT_SA
                FAIRSHOT_SAME(packets_received), FAIRSHOT_SAME(bytes_sent), FAIRSHOT_SAME(bytes_received));
 FAIRSHOT_TWINS(fairshot_client_statistics, ClientStatistics, FAIRSHOT_BASE(connection), FAIRSHOT_SAME(corrections),
                FAIRSHOT_SAME(skipped_ticks), FAIRSHOT_SAME(starved_ticks), FAIRSHOT_SAME(missed_events),
-               FAIRSHOT_SAME(view_delay_ms), FAIRSHOT_SAME(degraded));
+               FAIRSHOT_SAME(view_delay_ms), FAIRSHOT_SAME(degraded), FAIRSHOT_SAME(resyncs));
 FAIRSHOT_TWINS(fairshot_violations, Violations, FAIRSHOT_SAME(malformed_packets), FAIRSHOT_SAME(foreign_packets),
                FAIRSHOT_SAME(flood_packets), FAIRSHOT_SAME(early_inputs), FAIRSHOT_SAME(expired_inputs),
                FAIRSHOT_SAME(out_of_range_inputs), FAIRSHOT_SAME(false_views), FAIRSHOT_SAME(stale_views),

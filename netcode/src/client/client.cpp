@@ -1,6 +1,8 @@
 #include "fairshot/client.hpp"
 
 #include "client/match.hpp"
+#include "support/invariant.hpp"
+#include "support/steady_time.hpp"
 
 namespace fairshot {
 
@@ -24,7 +26,7 @@ class Client::Impl {
 
   /// Not in `accept`, because what the last update gave out must stay valid until the next.
   void start_if_welcomed() {
-    if (!welcome || (match && match->welcome.epoch == welcome->epoch)) return;
+    if (!welcome || (match && match->welcome().epoch == welcome->epoch)) return;
     // Messages that were queued before the first welcome are kept.
     if (match) channel.emplace(config.hooks.memory);
     match.emplace(game, config.hooks, *welcome, *channel);
@@ -44,6 +46,7 @@ class Client::Impl {
   detail::PacketReader reader;
   std::optional<detail::WelcomePacket> welcome;
   std::optional<detail::ClientMatch> match;
+  detail::SteadyTime time;
   std::string refusal;
   ConnectionStatistics traffic;
 };
@@ -65,59 +68,60 @@ void Client::receive(Bytes packet, double now_s) {
   const auto decoded = impl_->reader.downstream(packet);
   if (const auto* welcome = std::get_if<detail::WelcomePacket>(&decoded)) impl_->accept(*welcome);
   const auto* snapshot = std::get_if<detail::SnapshotPacket>(&decoded);
-  if (snapshot != nullptr && impl_->match && snapshot->epoch == impl_->match->welcome.epoch)
-    impl_->match->receive(*snapshot, now_s);
+  if (snapshot != nullptr && impl_->match) impl_->match->receive(*snapshot, impl_->time.at(now_s));
 }
 
 int Client::update(double now_s, const void* input) {
+  const double steady_s = impl_->time.advance(now_s);
   impl_->start_if_welcomed();
   if (impl_->current() == nullptr) return 0;
-  const int ticks = impl_->match->update(now_s, input, [this] {
+  const int ticks = impl_->match->update(steady_s, input, [this] {
     if (impl_->config.on_tick) impl_->config.on_tick(*this);
   });
   impl_->traffic.packets_sent += outgoing().empty() ? 0 : 1;
   impl_->traffic.bytes_sent += outgoing().size();
+  if (ticks > 0) detail::validate_if_built_to(*this);
   return ticks;
 }
 
 bool Client::send_message(Bytes message) {
-  return message.size() <= max_message_bytes && impl_->channel->send(message);
+  return message.size() <= max_message_bytes && impl_->channel->send(message, detail::max_queued_bytes);
 }
 
 Bytes Client::outgoing() const {
-  return impl_->or_empty([](auto& match) { return match.outgoing; });
+  return impl_->or_empty([](auto& match) { return match.outgoing(); });
 }
 std::span<const Drawn> Client::frame() const {
-  return impl_->or_empty([](auto& match) { return match.stage.frame(); });
+  return impl_->or_empty([](auto& match) { return match.scene().frame(); });
 }
 std::span<const FiredRound> Client::fired() const {
-  return impl_->or_empty([](auto& match) { return std::span(match.fired); });
+  return impl_->or_empty([](auto& match) { return match.fired(); });
 }
 std::span<const HitEvent> Client::hits() const {
-  return impl_->or_empty([](auto& match) { return std::span(match.ledger.hits); });
+  return impl_->or_empty([](auto& match) { return match.events().hits(); });
 }
 std::span<const EffectEvent> Client::effects() const {
-  return impl_->or_empty([](auto& match) { return std::span(match.ledger.effects); });
+  return impl_->or_empty([](auto& match) { return match.events().effects(); });
 }
 std::span<const FiringEvent> Client::firings() const {
-  return impl_->or_empty([](auto& match) { return std::span(match.firings); });
+  return impl_->or_empty([](auto& match) { return match.firings(); });
 }
 std::span<const Bytes> Client::messages() const {
-  return impl_->or_empty([](auto& match) { return std::span(match.messages); });
+  return impl_->or_empty([](auto& match) { return match.messages(); });
 }
 std::span<const DrawnRound> Client::rounds() {
   return impl_->or_empty([](auto& match) { return match.draw_rounds(); });
 }
 std::span<const EntityView> Client::tick_entities() const {
-  return impl_->or_empty([](auto& match) { return match.stage.tick_entities(); });
+  return impl_->or_empty([](auto& match) { return match.scene().tick_entities(); });
 }
 Tick Client::tick() const { return impl_->match ? impl_->match->tick() : -1; }
 float Client::fraction() const { return impl_->match ? impl_->match->fraction() : 0; }
 
 std::span<const QueryHit> Client::query(const Ray& ray, EntityId ignored) {
   if (status() != Status::playing) return {};
-  impl_->match->stage.select(tick());
-  return impl_->match->stage.query(ray, fraction(), ignored);
+  impl_->match->scene().select(tick());
+  return impl_->match->scene().query(ray, fraction(), ignored);
 }
 
 Client::Status Client::status() const {
@@ -135,12 +139,16 @@ const Settings& Client::settings() const {
 }
 
 ClientStatistics Client::statistics() const {
-  ClientStatistics now = impl_->or_empty([](auto& match) { return match.report(); });
+  ClientStatistics now = impl_->or_empty([](auto& match) { return match.statistics(); });
   now.packets_sent = impl_->traffic.packets_sent;
   now.packets_received = impl_->traffic.packets_received;
   now.bytes_sent = impl_->traffic.bytes_sent;
   now.bytes_received = impl_->traffic.bytes_received;
   return now;
+}
+
+std::optional<Error> Client::validate() const {
+  return impl_->or_empty([](auto& match) { return match.validate(); });
 }
 
 }  // namespace fairshot

@@ -6,15 +6,56 @@ ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, 
     : HitScene(context),
       replicas_(replicas),
       client_(client),
+      must_interpolate_(context.policy.drawing == Drawing::interpolated && !caps_delay(context.settings)),
       batch_(context),
       tick_entities_(context.memory),
       frame_(context.memory) {}
 
-bool ClientScene::pose_tick(const ViewLog& views, Tick tick) {
-  const Settings& settings = context_.settings;
-  const bool must_interpolate =
-      settings.policy == Policy::none || (settings.policy == Policy::rewind && settings.rewind_cap_ms == 0);
-  bool well_fed = true;
+void ClientScene::carry_on(const Replica& replica, const void* before, void* state) const {
+  QuietStep step(context_, tick_, Reason::extrapolate);
+  const StepItem item{replica.id, replica.type->copy(state, before)};
+  context_.game.step(replica.type->id, step, {&item, 1});
+}
+
+// A handover moves an entity between two timelines: the predicted one, and that of the snapshots. It goes on as it was
+// drawn until the other has a pose for it, and then the difference fades.
+ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state) {
+  const TypeInfo& type = *replica.type;
+  const bool is_predicted = replica.prediction != nullptr && replica.prediction->started();
+  ViewSample sample;
+  if (is_predicted) {
+    replica.prediction->draw(state);
+    sample = {.status = ViewSample::Status::drawn, .teleports = replica.prediction->teleports(), .controller = client_};
+  } else {
+    sample = sample_view(context_, replica.snapshots, replica.records, views, tick_, state, &replica.corrections);
+  }
+  if (sample.status != ViewSample::Status::drawn && replica.prediction != nullptr)
+    sample = {.status = ViewSample::Status::pending, .controller = client_};
+
+  const Posed before = replica.poses.at(tick_ - 1);
+  if (sample.status != ViewSample::Status::drawn) {
+    const bool is_handed_over = replica.was_predicted || replica.prediction != nullptr;
+    if (sample.status != ViewSample::Status::pending || !is_handed_over || before.state == nullptr) return sample;
+    carry_on(replica, before.state, state);
+    return {.status = ViewSample::Status::drawn, .teleports = before.teleports, .controller = sample.controller};
+  }
+  const bool changes_timeline = std::exchange(replica.was_predicted, is_predicted) != is_predicted;
+  if (before.state == nullptr || before.teleports != sample.teleports) {
+    replica.handover.stop();
+  } else if (changes_timeline && context_.timing.fade > 1) {
+    AnyState shown;
+    carry_on(replica, before.state, &shown);
+    // Twice the time between the timelines, so that the entity never seems to move at under half its speed.
+    const int delay_ticks = std::min(views[tick_].delay, type.max_delay) / subticks;
+    replica.handover.start(type, state, &shown, context_.timing.fade + 2 * delay_ticks);
+  }
+  replica.handover.advance();
+  replica.handover.apply(type, state);
+  return sample;
+}
+
+bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber introduced_through) {
+  tick_ = tick;
   step_ = -1;
   tick_entities_.clear();
   batch_.reserve(std::bit_ceil(2 * replicas_.all().size()));
@@ -23,32 +64,42 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick) {
       plan_view(context_, replica->snapshots, replica->records, views, tick, batch_);
   }
   batch_.run(tick);
+
+  bool well_fed = true;
+  SnapshotNumber oldest_pending = max_tick;
   for (Replica* replica : replicas_.all()) {
     if (replica->type == nullptr) continue;
-    void* state = replica->poses.at_tick(tick);
-    ViewSample pose;
-    if (replica->prediction != nullptr && replica->prediction->started()) {
-      replica->prediction->draw(state);
-      pose = {.teleports = replica->prediction->teleports(), .owner = client_};
-    } else {
-      pose = sample_view(context_, replica->snapshots, replica->records, views, tick, state, &replica->jumps);
-      if (pose.status != ViewSample::Status::drawn) continue;
-      well_fed &= pose.interpolated || pose.age <= (must_interpolate ? 0 : context_.timing.max_extrapolation);
-    }
-    replica->shown[replica->place(tick)] = {tick, pose.teleports};
-    tick_entities_.push_back({replica->id, replica->type->id, pose.owner, pose.teleports, state});
+    void* state = replica->poses.storage(tick);
+    const ViewSample sample = pose(*replica, views, state);
+    if (sample.status == ViewSample::Status::pending) oldest_pending = std::min(oldest_pending, sample.first_state);
+    if (sample.status != ViewSample::Status::drawn) continue;
+    well_fed &= sample.interpolated || sample.age <= (must_interpolate_ ? 0 : context_.timing.max_extrapolation);
+    replica->poses.record(tick, sample.teleports);
+    tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
+  }
+
+  // One mark waits at a time, so that a stream of spawns cannot keep putting it off.
+  if (oldest_pending > awaited_.applied) {
+    drawn_through_ = awaited_.introduced_through;
+    awaited_ = {introduced_through, views[tick].applied.newest()};
+    if (oldest_pending > awaited_.applied) drawn_through_ = introduced_through;
   }
   return well_fed;
 }
 
-void ClientScene::draw_frame(Tick tick, float fraction) {
+bool ClientScene::is_drawn(EntityId id) const {
+  const Replica* replica = replicas_.find(id);
+  return replica != nullptr && replica->poses.holds(tick_);
+}
+
+void ClientScene::draw_frame(float fraction) {
   ++frame_number_;
   frame_.clear();
   for (const EntityView& entity : tick_entities_) {
     Replica& replica = replicas_.at(entity.id.slot);
     const TypeInfo& type = context_.types[entity.type];
     void* state = type.copy(replica.frame_state[0], entity.state);
-    const Posed before = replica.at(tick - 1);
+    const Posed before = replica.poses.at(tick_ - 1);
     if (before.state != nullptr && before.teleports == entity.teleports)
       type.interpolator.blend_from(before.state, fraction, state);
 
@@ -68,7 +119,8 @@ void ClientScene::select(Tick tick) {
   if (std::exchange(step_, tick) == tick) return;
   list_.clear();
   for (const Replica* replica : replicas_.all()) {
-    if (replica->type != nullptr) add_target({replica->id, replica->type}, replica->at(tick - 1), replica->at(tick), 0);
+    if (replica->type != nullptr)
+      add_target({replica->id, replica->type}, replica->poses.at(tick - 1), replica->poses.at(tick), 0);
   }
 }
 

@@ -3,8 +3,8 @@
 namespace fairshot::detail {
 namespace {
 
-/// A late input costs only a rewind, while every tick of margin ages all that the player sees. Without a useful late
-/// window, a late input is lost, and the margin must cover every packet.
+/// A late input costs only a resimulation, while every tick of margin ages all that the player sees. Without a useful
+/// late window, a late input is lost, and the margin must cover every packet.
 constexpr double on_time_share = 0.5;
 constexpr double useful_window_ms = 100;
 
@@ -22,7 +22,9 @@ constexpr double firm_slew = 0.25;
 constexpr double large_lag_s = 0.03;
 constexpr double catching_up_s = 0.12;
 constexpr double jump_error_s = 0.5;
-/// Far ahead, the clock cannot jump back, so it nearly stops.
+/// Going back gives up predicted play, so the clock first nearly stops. It goes back from as far ahead as the server
+/// refuses inputs.
+constexpr double go_back_error_s = 1;
 constexpr double stall_slew = 0.9;
 
 }  // namespace
@@ -56,8 +58,8 @@ void ClientClock::advance(double now_s) {
   const double target =
       (now_s - origin_s_) * tick_hz + target_lead_ + frame_ticks_.mean() + extra_lead_ms_ * tick_hz / 1000;
   const double error_s = (target - (elapsed_ticks_ + step_ticks)) / tick_hz;
-  if (!last_s_ || error_s > jump_error_s) {
-    elapsed_ticks_ = std::min(target, static_cast<double>(max_tick));
+  if (!last_s_ || error_s > jump_error_s || error_s < -go_back_error_s) {
+    elapsed_ticks_ = std::clamp(target, -static_cast<double>(max_tick), static_cast<double>(max_tick));
   } else {
     const bool lags = error_s > large_lag_s;
     const double limit = error_s < -jump_error_s            ? stall_slew

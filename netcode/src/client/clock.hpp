@@ -18,7 +18,7 @@ class ClientClock {
   void set_extra_lead(double lead_ms) { extra_lead_ms_ = std::min(lead_ms, settings_.equalise_ms); }
   bool has_sample() const { return sample_count_ > 0; }
 
-  /// Never goes back. It slews toward its target, and jumps only forward, from far behind.
+  /// It slews toward its target, and jumps there from far behind or far ahead.
   void advance(double now_s);
   /// The step that the clock is in, and how far.
   Tick tick() const { return origin_tick_ + static_cast<Tick>(std::floor(elapsed_ticks_)) + 1; }

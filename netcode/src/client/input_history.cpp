@@ -25,6 +25,7 @@ void InputHistory::sample(const void* controls, float seen_fraction) {
 }
 
 void InputHistory::commit(Tick tick, const ViewClaim& view) {
+  assert(tick > newest_);
   if (tick != newest_ + 1) run_start_ = tick;
   newest_ = tick;
   Made& made = made_[tick];
@@ -42,7 +43,17 @@ void InputHistory::recall(Tick tick, InputState& controls) const {
   made.tick == tick ? controls.set(codec_, made.input, made.previous) : controls.guess();
 }
 
+void InputHistory::start_timeline() {
+  ++timeline_;
+  made_.clear();
+  // Presses are counted from 0 again, so that those which the server never had do not come with the next input.
+  latest_ = {};
+  sampled_.guess();
+  newest_ = acknowledged_ = -1;
+}
+
 void InputHistory::write(InputPacket& packet, std::uint32_t checksum) {
+  packet.timeline = timeline_;
   const Settings& settings = context_.settings;
   const Tick oldest_useful =
       newest_ - context_.timing.late_window - context_.timing.ticks(usual_margin_ms + settings.input_margin_ms);

@@ -17,7 +17,12 @@ class InputHistory {
   /// Sets `controls` as the server will have them at `tick`: its input, or a guess if it had none.
   void recall(Tick tick, InputState& controls) const;
 
-  void acknowledge(Tick newest) { acknowledged_ = std::max(acknowledged_, newest); }
+  /// The clock has gone back, so the inputs that were made are void.
+  void start_timeline();
+
+  void acknowledge(const SnapshotPacket& packet) {
+    if (packet.timeline == timeline_) acknowledged_ = std::max(acknowledged_, packet.newest_input);
+  }
   /// Fills in the inputs that are still worth sending. Valid until the next call. `checksum` is that of the
   /// predictions after the newest.
   void write(InputPacket& packet, std::uint32_t checksum);
@@ -36,6 +41,7 @@ class InputHistory {
   WireInput latest_;
   Ring<Made> made_;
   Tick newest_ = -1, run_start_ = 0, acknowledged_ = -1;
+  std::uint16_t timeline_ = 0;
   std::array<std::byte, 2 * max_packet_bytes> buffer_{};
 };
 

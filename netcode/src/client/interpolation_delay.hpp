@@ -14,6 +14,9 @@ class InterpolationDelay {
           return type.max_delay == 0 || type.lead > 0;
         })) {}
 
+  /// Forgets the ages so far, which were measured on a clock that was wrong.
+  void restart() { ages_ = {}, usual_age_ = {}; }
+
   /// In subticks, for the next tick. `age` is that of the newest snapshot, and `jitter` the round trip's, in ticks.
   int next(Tick tick, Tick age, double jitter) {
     if (!context_.has_delayed_views) return 0;

@@ -1,14 +1,13 @@
 #include "client/match.hpp"
 
 #include "match/keyed_step.hpp"
+#include "support/invariant.hpp"
 
 namespace fairshot::detail {
 namespace {
 
 /// A hitch up to the late window is made up tick by tick, and at least one of this length.
 constexpr double least_catch_up_ms = 250;
-/// A prediction that the server has not answered in this time is given up.
-constexpr double answer_timeout_ms = 10'000;
 
 /// Others' rounds end where they strike what this client draws. Only the server says who was hit.
 class Unreported final : public ImpactListener {
@@ -17,215 +16,158 @@ class Unreported final : public ImpactListener {
 
 }  // namespace
 
-ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& server_welcome,
-                         ReliableChannel& channel)
-    : welcome(server_welcome),
-      context(game, welcome.settings, welcome.seed, hooks.memory),
-      replicas_(context),
-      stage(context, replicas_, welcome.client),
-      ledger(hooks.memory),
-      fired(with_room<FiredRound>(32, hooks.memory)),
-      firings(with_room<FiringEvent>(256, hooks.memory)),
-      messages(hooks.memory),
+ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& welcome, ReliableChannel& channel)
+    : welcome_(welcome),
+      context_(game, welcome.settings, welcome.seed, hooks.memory),
       log_(hooks, ""),
       channel_(channel),
-      clock_(context.settings, context.timing),
-      view_delay_(context),
-      inputs_(context),
-      views_(hooks.memory, context.timing.history),
-      own_rounds_(context),
-      announced_rounds_(context),
+      clock_(context_.settings, context_.timing),
+      connection_(context_, welcome, clock_),
+      snapshots_(hooks.memory, log_),
+      inbox_(context_.timing, channel, hooks.memory),
+      inputs_(context_),
+      delay_(context_),
+      views_(hooks.memory, context_.timing.history),
+      replicas_(context_),
+      scene_(context_, replicas_, welcome.client),
+      events_(hooks.memory),
+      own_rounds_(context_),
+      announced_rounds_(context_),
+      fired_(with_room<FiredRound>(32, hooks.memory)),
+      firings_(with_room<FiringEvent>(256, hooks.memory)),
+      messages_(hooks.memory),
       new_effects_(hooks.memory),
-      drawn_rounds_(hooks.memory),
-      waiting_(with_room<WaitingSnapshot>(8, hooks.memory)),
-      waiting_bytes_(with_room<std::byte>(4 * max_packet_bytes, hooks.memory)),
-      arrived_events_(hooks.memory),
-      shown_events_(hooks.memory),
-      congestion_(context.settings.back_off) {}
+      drawn_rounds_(hooks.memory) {}
 
 void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
-  if (!first_packet_s_ || arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits)
-    return;
-  arrived_.add(packet.number);
-  if (packet.number == arrived_.newest()) {
-    heard_s_ = now_s;
-    clock_.set_extra_lead(packet.extra_lead_ms);
-  }
-  for (int back = 0; back <= packet.skipped; ++back)
-    accounted_.add(packet.number - back * context.timing.regular_stride);
-  measure(packet, now_s);
-  inputs_.acknowledge(packet.newest_input);
-  channel_.acknowledge(packet.reliable.ack);
-  channel_.receive(packet.reliable, arrived_events_);
-  if (!horizon_ || channel_.delivered_count() >= packet.event_count) {
-    horizon_ = {context.timing.tick_of(packet.number) - packet.settled_lag, packet.event_count};
-  }
-  if (waiting_.size() >= std::size_t{4} * view_mask_bits) drop_outdated_snapshots();
-  waiting_.push_back({packet.number, waiting_bytes_.size(), packet.entities.size()});
-  waiting_bytes_.insert(waiting_bytes_.end(), packet.entities.begin(), packet.entities.end());
-}
-
-// A game that is paused or loading may go on receiving without an update. Snapshots that arrived 64 or more before
-// the last are too old for a view to name.
-void ClientMatch::drop_outdated_snapshots() {
-  waiting_.erase(waiting_.begin(), waiting_.end() - std::ptrdiff_t{2} * view_mask_bits);
-  const std::size_t dropped_bytes = waiting_.front().offset;
-  waiting_bytes_.erase(waiting_bytes_.begin(), waiting_bytes_.begin() + static_cast<std::ptrdiff_t>(dropped_bytes));
-  for (WaitingSnapshot& snapshot : waiting_) snapshot.offset -= dropped_bytes;
-}
-
-void ClientMatch::measure(const SnapshotPacket& packet, double now_s) {
-  if (packet.report && packet.number == arrived_.newest()) {
-    statistics_.loss_up = packet.report->loss_up;
-    statistics_.input_margin_ms = packet.report->input_margin_ms;
-    statistics_.guessed_inputs = packet.report->guessed_inputs;
-    statistics_.clamps = packet.report->clamps;
-    statistics_.missed_events = packet.report->missed_events;
-  }
-  const double hold_ticks = static_cast<double>(packet.echo_hold) / echo_units;
-  // The echo wraps after 71 minutes, so an old one is no use. A repeated one is no news.
-  if (std::exchange(last_echo_us_, packet.echo_us) == packet.echo_us || hold_ticks > 60 * context.timing.tick_hz)
-    return;
-  const auto now_us = static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6));
-  const double since_sent_s = static_cast<std::int32_t>(now_us - packet.echo_us) * 1e-6;
-  clock_.add_sample(now_s - since_sent_s, static_cast<double>(context.timing.tick_of(packet.number)) - hold_ticks);
-  congestion_.note_arrival(
-      now_s - since_sent_s,
-      (static_cast<double>(context.timing.tick_of(packet.number)) - hold_ticks) / context.timing.tick_hz, now_s);
-  round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / context.timing.tick_hz));
+  if (!connection_.receive(packet, now_s)) return;
+  inputs_.acknowledge(packet);
+  inbox_.receive(packet, connection_.newest_snapshot());
+  snapshots_.add(packet);
 }
 
 int ClientMatch::update(double now_s, const void* input, const std::function<void()>& on_tick) {
-  fired.clear();
-  firings.clear();
-  ledger.hits.clear();
-  ledger.effects.clear();
-  outgoing = {};
+  outgoing_ = {};
+  fired_.clear(), firings_.clear(), messages_.clear();
+  events_.start_update();
+  inbox_.start_update();
   deliver_events();
 
   int ticks = 0;
   if (clock_.has_sample()) {
     clock_.advance(now_s);
+    if (clock_.tick() < tick_) set_clock_back();
     if (input != nullptr) inputs_.sample(input, fraction_);
-    // Snapshots take effect only on a tick boundary.
-    if (clock_.tick() > tick_) {
-      replicas_.prefetch();
-      decode_snapshots();
-    }
+    ticks = run_due_ticks(on_tick);
   }
-  if (decoded_.newest() >= 0 && clock_.tick() >= 0) {
-    const Tick catch_up = playing() ? std::max(context.timing.late_window, context.timing.ticks(least_catch_up_ms)) : 1;
-    const Tick first = std::max(tick_ + 1, clock_.tick() - catch_up + 1);
-    if (playing() && first > tick_ + 1) {
-      statistics_.skipped_ticks += first - tick_ - 1;
-      log_.say("the client fell behind its clock, and skipped ticks");
-      own_rounds_.clear();
-      announced_rounds_.clear();
-    }
-    for (Tick tick = first; tick <= clock_.tick(); ++tick, ++ticks) {
-      run_tick(tick);
-      on_tick();
-    }
-    fraction_ = std::min(clock_.fraction(), 1 - 0x1p-20F);
-    stage.draw_frame(tick_, fraction_);
-  }
-  // Until it plays, a client sends empty packets at the tick rate, for the server to echo.
-  const bool due =
-      ticks > 0 || (!playing() && (!first_packet_s_ || now_s - last_packet_s_ >= 0.9 * context.timing.dt_s));
-  if (due && congestion_.may_send(now_s)) write_packet(now_s);
+  // These had to wait for their entities.
+  if (ticks > 0) deliver_events();
+  if ((ticks > 0 || (!playing() && connection_.is_probe_due(now_s))) && connection_.may_send(now_s)) send(now_s);
   return ticks;
 }
 
-void ClientMatch::decode_snapshots() {
-  for (const WaitingSnapshot& snapshot : waiting_) {
-    // A view could not name it.
-    if (snapshot.number <= arrived_.newest() - view_mask_bits) continue;
-    if (replicas_.add_snapshot(snapshot.number, Bytes(waiting_bytes_).subspan(snapshot.offset, snapshot.size),
-                               firings)) {
-      decoded_.add(snapshot.number);
-    } else {
-      log_.say("a snapshot could not be decoded");
-    }
-  }
-  waiting_.clear();
-  waiting_bytes_.clear();
-}
-
 void ClientMatch::deliver_events() {
-  messages.clear();
-  std::swap(arrived_events_, shown_events_);
-  arrived_events_.clear();
-  Bytes records = shown_events_.bytes();
-  while (const std::optional<Bytes> record = RecordList::take(records)) {
-    const std::optional<Event> event = decode_event(*record, context.timing.tick_of(arrived_.newest()));
-    if (!event) continue;
-    if (const auto* message = std::get_if<Bytes>(&*event)) {
-      messages.push_back(*message);
-    } else if (const auto* confirmed = std::get_if<HitEvent>(&*event)) {
-      ledger.confirm(*confirmed);
+  for (const Event& event : inbox_.release(scene_)) {
+    if (const auto* message = std::get_if<Bytes>(&event)) {
+      messages_.push_back(*message);
+    } else if (const auto* confirmed = std::get_if<HitEvent>(&event)) {
+      events_.confirm(*confirmed);
       own_rounds_.remove(confirmed->round);
       announced_rounds_.remove(confirmed->round);
-    } else if (const auto* effect = std::get_if<KeyedEffect>(&*event)) {
-      ledger.confirm(*effect);
-    } else if (const auto& round = std::get<FiredRound>(*event); is_sane(context.description, round)) {
-      firings.push_back({round.key.entity, 1});
-      if (context.description.rounds[round.kind].instant_range_m == 0) announced_rounds_.add_in_flight(round, tick_);
+    } else if (const auto* effect = std::get_if<KeyedEffect>(&event)) {
+      events_.confirm(*effect);
+    } else if (const auto& round = std::get<FiredRound>(event); is_sane(context_.description, round)) {
+      firings_.push_back({round.key.entity, 1});
+      if (context_.description.rounds[round.kind].instant_range_m == 0) announced_rounds_.add_in_flight(round, tick_);
     }
   }
-  if (horizon_ && channel_.delivered_count() >= horizon_->event_count) {
-    ledger.cancel_through(std::exchange(horizon_, std::nullopt)->tick);
+  if (const std::optional<Tick> reported = inbox_.take_reported_tick()) events_.cancel_through(*reported);
+  events_.cancel_through(tick_ - context_.timing.ticks(event_lifetime_ms));
+}
+
+// The server has refused the inputs of the ticks that are given up, so nothing that was predicted in them will happen.
+void ClientMatch::set_clock_back() {
+  ++statistics_.resyncs;
+  log_.say("the client's clock was over a second ahead of the server's, and went back");
+  tick_ = std::max<Tick>(clock_.tick() - 1, 0);
+  inputs_.start_timeline();
+  delay_.restart();
+  views_.clear();
+  replicas_.predicted().set_clock_back(tick_);
+  replicas_.forget_poses();
+  events_.cancel_through(max_tick);
+  own_rounds_.clear();
+  announced_rounds_.clear();
+}
+
+int ClientMatch::run_due_ticks(const std::function<void()>& on_tick) {
+  // Snapshots take effect only on a tick boundary.
+  if (clock_.tick() > tick_) {
+    replicas_.prefetch();
+    snapshots_.apply(connection_.newest_snapshot(), replicas_, firings_);
   }
-  ledger.cancel_through(tick_ - context.timing.ticks(answer_timeout_ms));
+  if (snapshots_.applied().newest() < 0 || clock_.tick() < 0) return 0;
+
+  const Timing& timing = context_.timing;
+  const Tick catch_up = playing() ? std::max(timing.late_window, timing.ticks(least_catch_up_ms)) : 1;
+  const Tick first = std::max(tick_ + 1, clock_.tick() - catch_up + 1);
+  if (playing() && first > tick_ + 1) {
+    statistics_.skipped_ticks += first - tick_ - 1;
+    log_.say("the client fell behind its clock, and skipped ticks");
+    own_rounds_.clear();
+    announced_rounds_.clear();
+  }
+  int ticks = 0;
+  for (Tick tick = first; tick <= clock_.tick(); ++tick, ++ticks) {
+    run_tick(tick);
+    on_tick();
+  }
+  fraction_ = std::min(clock_.fraction(), 1 - 0x1p-20F);
+  scene_.draw_frame(fraction_);
+  return ticks;
 }
 
 void ClientMatch::run_tick(Tick tick) {
-  const Timing& timing = context.timing;
   tick_ = tick;
-  const Tick age = tick - timing.tick_of(decoded_.newest());
-  const int delay = view_delay_.next(tick, age, round_trip_s_.deviation() * timing.tick_hz);
-  views_[tick] = {tick, decoded_, delay};
-  inputs_.commit(tick, {decoded_.newest(), static_cast<std::uint32_t>(decoded_.newest_bits()), delay});
+  choose_view();
+  predict();
+  if (!scene_.pose_tick(views_, tick, snapshots_.introduced_through())) ++statistics_.starved_ticks;
+  own_rounds_.advance(tick, scene_, *this);
+  Unreported unreported;
+  announced_rounds_.advance(tick, scene_, unreported);
+}
+
+// The tick's input names its view, so that the server can judge its rounds against the same.
+void ClientMatch::choose_view() {
+  const Timing& timing = context_.timing;
+  const SequenceWindow& applied = snapshots_.applied();
+  const Tick age = tick_ - timing.tick_of(applied.newest());
+  const int delay = delay_.next(tick_, age, connection_.jitter_ticks());
+  views_[tick_] = {tick_, applied, delay};
+  inputs_.commit(tick_, {applied.newest(), static_cast<std::uint32_t>(applied.newest_bits()), delay});
   statistics_.view_delay_ms = static_cast<float>(timing.milliseconds(delay) / subticks);
   statistics_.degraded = age > std::max<Tick>(timing.max_extrapolation, delay / subticks);
   if (statistics_.degraded) log_.say("snapshots are older than max_extrapolation_ms, so others stand still");
-
-  const std::size_t first_new_round = fired.size();
-  KeyedStep step(context, tick, Reason::live, fired, new_effects_);
-  checksum_ = 0;
-  for (Replica* replica : replicas_.all()) {
-    if (replica->prediction == nullptr) continue;
-    if (replica->prediction->step(step, inputs_)) ++statistics_.corrections;
-    if (replica->prediction->started()) checksum_ += replica->prediction->checksum();
-  }
-  for (FiredRound& round : std::span(fired).subspan(first_new_round)) {
-    round.client = welcome.client;
-    own_rounds_.queue(round);
-  }
-  for (const KeyedEffect& effect : new_effects_) ledger.predict(effect);
-  new_effects_.clear();
-
-  if (!stage.pose_tick(views_, tick)) ++statistics_.starved_ticks;
-  own_rounds_.advance(tick, stage, *this);
-  Unreported unreported;
-  announced_rounds_.advance(tick, stage, unreported);
 }
 
-void ClientMatch::hit(const Hit& hit, const void* /*judged_state*/) { ledger.predict(hit); }
-
-void ClientMatch::write_packet(double now_s) {
-  if (!first_packet_s_) first_packet_s_ = now_s;
-  last_packet_s_ = now_s;
-  InputPacket packet{.epoch = welcome.epoch,
-                     .sent_at_us = static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6)),
-                     .sequence = sequence_++,
-                     .reliable = channel_.next_part()};
-  if (arrived_.newest() >= 0) {
-    packet.heard_number = static_cast<std::uint16_t>(arrived_.newest() + 1);
-    packet.heard_at_ms = static_cast<std::uint16_t>(std::llround((heard_s_ - *first_packet_s_) * 1e3));
+void ClientMatch::predict() {
+  const std::size_t first_new_round = fired_.size();
+  KeyedStep step(context_, tick_, Reason::live, fired_, new_effects_);
+  statistics_.corrections += replicas_.predicted().step(step, inputs_);
+  for (FiredRound& round : std::span(fired_).subspan(first_new_round)) {
+    round.client = welcome_.client;
+    own_rounds_.queue(round);
   }
-  inputs_.write(packet, checksum_);
-  outgoing = encode(packet, packet_buffer_);
-  congestion_.note_sent(now_s, outgoing.size());
+  for (const KeyedEffect& effect : new_effects_) events_.predict(effect);
+  new_effects_.clear();
+}
+
+void ClientMatch::hit(const Hit& hit, const void* /*judged_state*/) { events_.predict(hit); }
+
+void ClientMatch::send(double now_s) {
+  InputPacket packet{.reliable = channel_.next_part()};
+  inputs_.write(packet, replicas_.predicted().checksum());
+  outgoing_ = connection_.send(packet, now_s);
 }
 
 std::span<const DrawnRound> ClientMatch::draw_rounds() {
@@ -235,13 +177,23 @@ std::span<const DrawnRound> ClientMatch::draw_rounds() {
   return drawn_rounds_;
 }
 
-ClientStatistics ClientMatch::report() const {
+ClientStatistics ClientMatch::statistics() const {
   ClientStatistics now = statistics_;
-  now.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
-  now.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
-  now.loss_down = accounted_.missing_share(context.timing.regular_stride);
-  congestion_.report(now);
+  now.missed_events = inbox_.expired_count();
+  connection_.report(now);
   return now;
+}
+
+std::optional<Error> ClientMatch::validate() const {
+  FAIRSHOT_INVARIANT(snapshots_.applied().newest() <= connection_.newest_snapshot());
+  FAIRSHOT_INVARIANT(scene_.drawn_through() <= snapshots_.introduced_through());
+  FAIRSHOT_INVARIANT(snapshots_.introduced_through() <= snapshots_.applied().newest());
+  FAIRSHOT_INVARIANT(fraction_ >= 0 && fraction_ < 1);
+  FAIRSHOT_INVARIANT(scene_.frame().size() == scene_.tick_entities().size());
+  for (const EntityView& entity : scene_.tick_entities()) FAIRSHOT_INVARIANT(replicas_.find(entity.id) != nullptr);
+  FAIRSHOT_VALIDATE_PART(inbox_);
+  FAIRSHOT_VALIDATE_PART(events_);
+  return replicas_.validate();
 }
 
 }  // namespace fairshot::detail

@@ -9,11 +9,12 @@ namespace fairshot::detail {
 class PredictedEvents {
  public:
   explicit PredictedEvents(Memory memory)
-      : hits(with_room<HitEvent>(128, memory)),
-        effects(with_room<EffectEvent>(32, memory)),
+      : hits_(with_room<HitEvent>(128, memory)),
+        effects_(with_room<EffectEvent>(32, memory)),
         open_hits_(with_room<OpenHit>(256, memory)),
         open_effects_(with_room<EffectEvent>(32, memory)) {}
 
+  void start_update() { hits_.clear(), effects_.clear(); }
   void predict(const Hit& hit);
   void predict(const KeyedEffect& effect);
   void confirm(HitEvent hit);
@@ -21,14 +22,19 @@ class PredictedEvents {
   /// The server has reported all that happened through `tick`.
   void cancel_through(Tick tick);
 
-  Vector<HitEvent> hits;
-  Vector<EffectEvent> effects;
+  // Since the start of the update.
+  std::span<const HitEvent> hits() const { return hits_; }
+  std::span<const EffectEvent> effects() const { return effects_; }
+
+  std::optional<Error> validate() const;
 
  private:
   struct OpenHit {
     Tick tick;
     HitEvent event;
   };
+  Vector<HitEvent> hits_;
+  Vector<EffectEvent> effects_;
   Vector<OpenHit> open_hits_;  ///< Oldest first.
   Vector<EffectEvent> open_effects_;
 };

@@ -9,7 +9,9 @@ Prediction::Prediction(const MatchContext& context, EntityId id, const TypeInfo&
       states_(context.memory, type.state_bytes, 2 * context.timing.history),
       controls_(context),
       confirmed_(context.memory, type.state_bytes, 1),
-      correction_(type.interpolator.offset_count(Interpolator::Scope::correction), context.memory) {}
+      correction_(context.memory) {
+  correction_.reserve(type);
+}
 
 void Prediction::confirm(Tick tick, std::uint8_t teleports, const std::byte* packed) {
   type_.exact.unpack(packed, type_.reset(confirmed_[0]));
@@ -25,15 +27,18 @@ void Prediction::run(Step& step, const InputHistory& inputs) {
   oldest_ = std::max(oldest_, tick_ - static_cast<Tick>(states_.size()) + 1);
 }
 
+void Prediction::move_to(Tick tick) {
+  if (!started()) return;
+  AnyState held;
+  type_.copy(&held, states_.at_tick(tick_));
+  tick_ = oldest_ = tick;
+  type_.copy(states_.at_tick(tick_), &held);
+}
+
 // After a pause longer than the history, the entity waits out the excess and the server puts it right.
 void Prediction::catch_up(Tick tick, const InputHistory& inputs) {
   const Tick first = std::max(tick_ + 1, tick - static_cast<Tick>(states_.size()) + 2);
-  if (first > tick_ + 1) {
-    AnyState held;
-    type_.copy(&held, states_.at_tick(tick_));
-    tick_ = oldest_ = first - 1;
-    type_.copy(states_.at_tick(tick_), &held);
-  }
+  if (first > tick_ + 1) move_to(first - 1);
   for (QuietStep replay(context_, first, Reason::replay); replay.tick <= tick; ++replay.tick) run(replay, inputs);
 }
 
@@ -53,9 +58,7 @@ bool Prediction::reconcile(Tick tick, const InputHistory& inputs) {
   type_.copy(states_.at_tick(tick_), confirmed_[0]);
   inputs.recall(tick_, controls_);
   catch_up(tick, inputs);
-  fade_ticks_left_ = fades ? context_.timing.fade : 0;
-  if (fades)
-    type_.interpolator.difference(Interpolator::Scope::correction, states_.at_tick(tick_), &shown, correction_.data());
+  fades ? correction_.start(type_, states_.at_tick(tick_), &shown, context_.timing.fade) : correction_.stop();
   return was_started;
 }
 
@@ -64,16 +67,13 @@ bool Prediction::step(Step& live, const InputHistory& inputs) {
   if (!started()) return false;
   catch_up(live.tick - 1, inputs);
   run(live, inputs);
-  if (fade_ticks_left_ > 0) --fade_ticks_left_;
+  correction_.advance();
   return corrected;
 }
 
 void Prediction::draw(void* state) const {
-  type_.copy(state, states_.at_tick(tick_));
-  if (fade_ticks_left_ > 0) {
-    type_.interpolator.nudge(Interpolator::Scope::correction, correction_.data(),
-                             static_cast<float>(fade_ticks_left_) / static_cast<float>(context_.timing.fade), state);
-  }
+  assert(started());
+  correction_.apply(type_, type_.copy(state, states_.at_tick(tick_)));
 }
 
 }  // namespace fairshot::detail

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "client/fading_offset.hpp"
 #include "client/input_history.hpp"
 
 namespace fairshot::detail {
 
-/// One of a client's own entities, run ahead of the server on the client's inputs.
+/// Client-side prediction and reconciliation of one entity.
 class Prediction {
  public:
   Prediction(const MatchContext& context, EntityId id, const TypeInfo& type);
@@ -13,6 +14,8 @@ class Prediction {
   void confirm(Tick tick, std::uint8_t teleports, const std::byte* packed);
   /// Runs `live.tick`, after a replay if the server disagreed. Returns whether it did.
   bool step(Step& live, const InputHistory& inputs);
+  /// Makes the newest state that of another tick, and forgets those before it.
+  void move_to(Tick tick);
 
   /// False until the clock has passed the server's first state.
   bool started() const { return tick_ >= 0; }
@@ -39,8 +42,7 @@ class Prediction {
   std::optional<Tick> confirmed_tick_;
   std::uint8_t confirmed_teleports_ = 0;
 
-  Vector<float> correction_;
-  int fade_ticks_left_ = 0;
+  FadingOffset correction_;
 };
 
 }  // namespace fairshot::detail

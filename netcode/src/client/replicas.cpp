@@ -1,5 +1,7 @@
 #include "client/replicas.hpp"
 
+#include "support/invariant.hpp"
+
 namespace fairshot::detail {
 namespace {
 
@@ -15,13 +17,13 @@ SnapshotHistory::Capacity client_tracks(const TypeInfo& type) {
 }  // namespace
 
 Replica::Replica(const MatchContext& context, Memory memory)
-    : snapshots(context, memory), jumps(memory), poses(memory), frame_state(memory) {}
+    : snapshots(context, memory), corrections(memory), poses(memory), handover(context.memory), frame_state(memory) {}
 
 Replicas::Replicas(const MatchContext& context)
     : context_(context),
+      predicted_(context),
       frame_memory_(context.memory),
       storage_(&frame_memory_),
-      predictions_(context.memory),
       by_slot_(context.memory),
       known_(context.memory),
       records_(context.memory),
@@ -65,17 +67,17 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
     record.type = &context_.types[type];
   }
 
-  if (record.kind != RecordKind::owned) {
+  if (record.kind != RecordKind::predicted) {
     staged_.resize(staged_.size() + record.type->codec.lane_count());
     record.type->codec.read(in, &staged_[record.first_lane], baseline, elapsed);
     return true;
   }
-  record.owned_tick = timing.tick_of(number) - in.small();
+  record.exact_tick = timing.tick_of(number) - in.small();
   record.teleports = static_cast<std::uint8_t>(in.bits(8));
   for (auto bits = static_cast<int>(8 * record.type->exact.packed_bytes()); bits > 0; bits -= 32) {
     staged_.push_back(static_cast<Lane>(in.bits(std::min(bits, 32))));
   }
-  return record.owned_tick >= 0;
+  return record.exact_tick >= 0;
 }
 
 Replica& Replicas::find_or_add(std::uint16_t slot) {
@@ -90,7 +92,7 @@ Replica& Replicas::find_or_add(std::uint16_t slot) {
 }
 
 void Replicas::end_prediction(Replica& replica) {
-  if (std::exchange(replica.prediction, nullptr) != nullptr) predictions_.erase(replica.id.slot);
+  if (std::exchange(replica.prediction, nullptr) != nullptr) predicted_.drop(replica.id.slot);
 }
 
 void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
@@ -103,17 +105,16 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
     replica.records = {};
     end_prediction(replica);
     replica.rounds_reported.reset();
-    replica.shown = {};
     replica.frame_number = -2;
   }
   if (replica.type == nullptr && record.type != nullptr) {
     replica.type = record.type;
     replica.snapshots.reset(record.id, *record.type, client_tracks(*record.type));
     if (record.id.slot < fully_reserved_slots) replica.snapshots.reserve();
-    replica.jumps.reset(context_.timing, *record.type);
+    replica.corrections.reset(context_.timing, *record.type);
+    // An instant round may be aimed at the step before the newest, which needs three poses.
     const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
-    replica.poses.reset(record.type->state_bytes,
-                        std::ranges::any_of(context_.description.rounds, is_instant) ? Replica::max_poses : 2);
+    replica.poses.reset(record.type->state_bytes, std::ranges::any_of(context_.description.rounds, is_instant) ? 4 : 2);
     replica.frame_state.reset(record.type->state_bytes, 1);
   }
   replica.records.add(number, record.kind);
@@ -122,17 +123,48 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.snapshots.add(number));
   if (!newest) return;
 
-  if (record.kind == RecordKind::owned) {
-    replica.prediction = &predictions_.try_emplace(record.id.slot, context_, record.id, *record.type).first->second;
-    replica.prediction->confirm(record.owned_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
+  if (record.kind == RecordKind::predicted) {
+    replica.prediction = &predicted_.find_or_add(record.id, *record.type);
+    replica.prediction->confirm(record.exact_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
   } else {
     end_prediction(replica);
   }
   if (!has_state) return replica.rounds_reported.reset();
   const auto rounds = static_cast<std::uint32_t>(lanes[rounds_fired_lane]);
-  if (replica.rounds_reported.value_or(rounds) != rounds)
-    firings.push_back({record.id, rounds - *replica.rounds_reported});
+  const std::uint32_t unreported = rounds - replica.rounds_reported.value_or(rounds);
+  // The rounds of an entity that has yet to be drawn are reported with a later snapshot.
+  if (unreported > 0 && replica.frame_number < 0) return;
+  if (unreported > 0) firings.push_back({record.id, unreported});
   replica.rounds_reported = rounds;
+}
+
+const Replica* Replicas::find(EntityId id) const {
+  const Replica* replica = id.slot < by_slot_.size() ? by_slot_[id.slot] : nullptr;
+  return replica != nullptr && replica->id == id && replica->type != nullptr ? replica : nullptr;
+}
+
+void Replicas::forget_poses() {
+  for (Replica* replica : known_) {
+    if (replica->type == nullptr) continue;
+    replica->poses.clear();
+    replica->corrections.reset(context_.timing, *replica->type);
+  }
+}
+
+std::optional<Error> Replicas::validate() const {
+  FAIRSHOT_INVARIANT(std::ranges::is_sorted(known_, {}, [](const Replica* each) { return each->id.slot; }));
+  std::size_t predicted_count = 0;
+  for (const Replica* replica : known_) {
+    const RecordLog& records = replica->records;
+    FAIRSHOT_INVARIANT(by_slot_[replica->id.slot] == replica && records.all.newest() <= newest_);
+    const bool has_state = records.all.newest() > records.stateless.newest();
+    FAIRSHOT_INVARIANT(!has_state ||
+                       (replica->type != nullptr && replica->snapshots.find(records.all.newest()) != nullptr));
+    FAIRSHOT_INVARIANT(replica->prediction == nullptr || (!has_state && replica->type != nullptr));
+    predicted_count += replica->prediction != nullptr ? 1 : 0;
+  }
+  FAIRSHOT_INVARIANT(predicted_count == predicted_.size());
+  return std::nullopt;
 }
 
 }  // namespace fairshot::detail

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
 #include "client/frame_memory.hpp"
-#include "client/prediction.hpp"
+#include "client/predicted_entities.hpp"
 #include "fairshot/client.hpp"
 #include "judging/hit_scene.hpp"
 #include "views/view_sampler.hpp"
@@ -13,31 +12,19 @@ namespace fairshot::detail {
 
 /// What a client knows of one entity slot, and how it drew it.
 struct Replica {
-  /// An instant round may be aimed at the step before the newest, which needs three tick poses. Other games keep two.
-  static constexpr int max_poses = 4;
-  struct Shown {
-    Tick tick = -1;
-    std::uint8_t teleports = 0;
-  };
-
   Replica(const MatchContext& context, Memory memory);
-
-  std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (poses.size() - 1); }
-  Posed at(Tick tick) const {
-    const Shown& then = shown[place(tick)];
-    return then.tick == tick && tick >= 0 ? Posed{poses.at_tick(tick), then.teleports} : Posed{};
-  }
 
   EntityId id;
   const TypeInfo* type = nullptr;  ///< Null while only its removal is known.
   RecordLog records;
   SnapshotHistory snapshots;
-  CorrectionCache jumps;
-  Prediction* prediction = nullptr;  ///< While this client owns it.
+  CorrectionCache corrections;
+  Prediction* prediction = nullptr;  ///< While it is in the predicted set.
   std::optional<std::uint32_t> rounds_reported;
 
-  StateArray poses;
-  std::array<Shown, max_poses> shown;
+  PoseHistory poses;
+  bool was_predicted = false;  ///< At its last pose.
+  FadingOffset handover;
 
   StateArray frame_state;
   Pose frame_pose;
@@ -54,16 +41,23 @@ class Replicas {
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
   /// Worth calling before a tick.
   void prefetch() const { frame_memory_.prefetch(); }
+  PredictedEntities& predicted() { return predicted_; }
   /// In slot order.
   std::span<Replica* const> all() const { return known_; }
   Replica& at(std::uint16_t slot) const { return *by_slot_[slot]; }
+  /// Null unless a state of the entity has arrived.
+  const Replica* find(EntityId id) const;
+  /// For when the clock goes back, and ticks are drawn again.
+  void forget_poses();
+
+  std::optional<Error> validate() const;
 
  private:
   struct Record {
     EntityId id;
     RecordKind kind;
     const TypeInfo* type = nullptr;
-    Tick owned_tick = 0;
+    Tick exact_tick = 0;
     std::uint8_t teleports = 0;
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
   };
@@ -73,9 +67,9 @@ class Replicas {
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
   const MatchContext& context_;
+  PredictedEntities predicted_;
   FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
-  std::pmr::map<std::uint16_t, Prediction> predictions_;  ///< By slot.
   Vector<Replica*> by_slot_, known_;
   SnapshotNumber newest_ = -1;
   Vector<Record> records_;

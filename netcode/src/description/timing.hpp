@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "fairshot/settings.hpp"
+#include "description/policy.hpp"
 
 namespace fairshot::detail {
 
@@ -27,9 +27,7 @@ struct Timing {
         late_window(ticks(settings.late_window_ms)),
         fade(ticks(settings.fade_ms)),
         max_extrapolation(ticks(settings.max_extrapolation_ms)),
-        max_view_delay(settings.policy == Policy::rewind && settings.rewind_cap_ms > 0
-                           ? ticks(settings.rewind_cap_ms * subticks)
-                           : tick_hz * subticks),
+        max_view_delay(caps_delay(settings) ? ticks(settings.rewind_cap_ms * subticks) : tick_hz * subticks),
         history(static_cast<int>(std::bit_ceil(2U * tick_hz + 8))),
         snapshot_history(snapshot_hz <= 32 ? 64 : 128) {}
 

@@ -4,14 +4,15 @@ namespace fairshot::detail {
 namespace {
 
 int max_delay_of(const EntityType& type, const Settings& settings, const Timing& timing) {
-  if (settings.policy == Policy::extrapolate) return 0;
-  if (settings.policy != Policy::reconstruct) return timing.max_view_delay;
+  const Drawing drawing = policy_of(settings).drawing;
+  if (drawing == Drawing::extrapolated) return 0;
+  if (drawing == Drawing::interpolated) return timing.max_view_delay;
   const double delay_ms = settings.view_delay_ms >= 0 ? settings.view_delay_ms : type.view_delay_ms;
   return timing.ticks(delay_ms * subticks);
 }
 
 int lead_of(const EntityType& type, const Settings& settings, const Timing& timing) {
-  if (settings.policy != Policy::reconstruct) return 0;
+  if (policy_of(settings).drawing != Drawing::per_entity) return 0;
   return timing.ticks((settings.view_lead_ms >= 0 ? settings.view_lead_ms : type.view_lead_ms) * subticks);
 }
 
@@ -41,6 +42,7 @@ MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint
     : game(played),
       description(played.description()),
       settings(chosen),
+      policy(policy_of(chosen)),
       timing(chosen),
       seed(match_seed),
       memory(resource),

@@ -44,13 +44,12 @@ struct MatchContext {
 
   Moment moment(Tick tick, Reason reason) const { return {tick, timing.dt_s, reason}; }
   /// Whether each entity of the type is drawn with a delay of its own.
-  bool chooses_delay(const TypeInfo& type) const {
-    return type.max_delay > 0 && settings.policy == Policy::reconstruct;
-  }
+  bool chooses_delay(const TypeInfo& type) const { return type.max_delay > 0 && policy.drawing == Drawing::per_entity; }
 
   const Game& game;
   const Description& description;
   Settings settings;
+  PolicyRow policy;
   Timing timing;
   std::uint64_t seed;
   Memory memory;

@@ -1,177 +1,111 @@
 #include "fairshot/server.hpp"
 
-#include "server/replication/snapshot_writer.hpp"
-#include "server/simulation.hpp"
+#include "server/judge/judge.hpp"
+#include "server/replication/replicator.hpp"
+#include "server/tick/server_clock.hpp"
+#include "support/invariant.hpp"
 
 namespace fairshot {
 
 using namespace detail;
 
-namespace {
-
-/// Of the ticks that one update runs, so that its caller can still read each of them from the history.
-constexpr double max_update_s = 1;
-/// Sessions give a seat up after this long.
-constexpr double max_catch_up_s = 120;
-
-}  // namespace
-
-/// Keeps the clock and the seats, and turns ticks into packets.
+/// Owns the server's parts, and runs the phases of its ticks.
 class Server::Impl {
  public:
-  Impl(Game& game, const ServerConfig& config)
-      : hooks(config.hooks),
+  Impl(Game& played, const ServerConfig& config)
+      : game(played),
+        hooks(config.hooks),
         context(game, config.settings, config.seed, hooks.memory),
-        game_fingerprint(fingerprint(context.description)),
-        seat_storage(hooks.memory),
-        seats(hooks.memory),
-        simulation(context, game, config.first_tick, seats),
-        snapshots(context, game, simulation),
-        packet_bytes(hooks.memory),
-        outgoing(hooks.memory),
+        clock(context.timing, hooks),
+        store(context, config.first_tick),
+        connections(context, hooks),
+        events(with_room<PendingEvent>(256, hooks.memory)),
+        output(hooks.memory),
+        world(context, game, store, connections, events),
+        stepper(context, store, connections),
+        judge(context, game, world, store, connections, events, output, config.on_hit),
+        replicator(context, world, store, connections),
         message_bytes(hooks.memory),
         messages(hooks.memory),
-        listed(hooks.memory) {
-    simulation.on_hit = config.on_hit;
-  }
+        listed(hooks.memory) {}
 
-  void open_seat(ClientId client) {
-    if (seats[client] != nullptr) simulation.adopt_rounds(*seats[client]);
-    seats[client] = &seat_storage[client].emplace(context, hooks, client, ++epochs, simulation.tick());
-  }
-
-  /// Tick `t` is due when this reaches `t`.
-  double clock(double now_s) const {
-    return static_cast<double>(anchor_tick) + (now_s - *anchor_s) * context.timing.tick_hz;
-  }
-  double due_s(Tick tick) const { return *anchor_s + static_cast<double>(tick - anchor_tick) / context.timing.tick_hz; }
-
-  double behind_s(double now_s) const { return now_s - due_s(simulation.tick() + 1); }
-
-  /// Starts the clock. After a stall the server catches up, since its clients' clocks have run on and cannot go back.
-  /// Only if it is too slow for that does it start the clock again.
-  void keep_time(double now_s) {
-    if (anchor_s) {
-      const double was_behind_s = std::exchange(last_behind_s, behind_s(now_s));
-      if (last_behind_s <= max_update_s) return;
-      const bool gains = was_behind_s <= max_update_s || last_behind_s < was_behind_s - max_update_s / 2;
-      if (gains && last_behind_s <= max_catch_up_s) {
-        if (was_behind_s <= max_update_s && hooks.log)
-          hooks.log("the server fell over a second behind, and catches up");
-        return;
-      }
-      if (hooks.log) hooks.log("the server could not catch up, and gave that time up");
-      for (Seat* seat : seats) {
-        if (seat != nullptr) seat->inbox.excuse_lead(last_behind_s * context.timing.tick_hz);
-      }
-    }
-    anchor_s = now_s;
-    anchor_tick = simulation.tick() + 1;
-    last_behind_s = 0;
-  }
+  Tick next_tick() const { return store.tick() + 1; }
 
   int update(double now_s) {
-    simulation.output().clear();
-    outgoing.clear();
-    packet_bytes.clear();
-    packet_bytes.reserve(seats.size() * max_packet_bytes);
+    output.clear();
+    replicator.clear_packets();
     collect_messages();
-    keep_time(now_s);
+    clock.advance(now_s, next_tick());
     int ticks = 0;
-    // The nanosecond forgives a caller who works out the same time with other rounding.
-    for (; behind_s(now_s) >= -1e-9 && ticks <= context.timing.tick_hz * max_update_s; ++ticks) {
-      const bool is_news = behind_s(now_s) <= max_update_s;
-      simulation.run_tick();
-      const SnapshotNumber number = context.timing.snapshot_at(simulation.tick());
-      if (is_news && context.timing.tick_of(number) == simulation.tick()) send_snapshots(number);
-    }
-    // Only now has the buffer stopped moving.
-    std::size_t offset = 0;
-    for (OutgoingPacket& packet : outgoing) {
-      packet.bytes = Bytes(packet_bytes).subspan(offset, packet.bytes.size());
-      offset += packet.bytes.size();
-    }
+    for (; clock.is_due(now_s, next_tick()) && ticks <= context.timing.tick_hz * ServerClock::max_update_s; ++ticks)
+      run_tick(clock.is_current(now_s, next_tick()));
+    replicator.finish_packets();
     return ticks;
   }
 
+  Game& game;
   Hooks hooks;
   MatchContext context;
-  std::uint64_t game_fingerprint;
-  std::pmr::deque<std::optional<Seat>> seat_storage;
-  Vector<Seat*> seats;
-  std::uint32_t epochs = 0;
-  Simulation simulation;
-  SnapshotWriter snapshots;
+  ServerClock clock;
+  EntityStore store;
+  Connections connections;
+  EventLog events;
+  TickOutput output;
+  LiveWorld world;
+  Stepper stepper;
+  Judge judge;
+  Replicator replicator;
   PacketReader reader;
-  std::optional<double> anchor_s;
-  Tick anchor_tick = 0;
-  double last_behind_s = 0;  ///< At the start of the last update.
-  Vector<std::byte> packet_bytes;
-  Vector<OutgoingPacket> outgoing;
   Vector<std::byte> message_bytes;
   Vector<ClientMessage> messages;
   Vector<EntityView> listed;
 
  private:
+  /// A tick that makes up for a stall is old news, and is not replicated.
+  void run_tick(bool is_news) {
+    settle_inputs();
+    resimulate();
+    step();
+    judge.judge();
+    replicator.commit(events);
+    if (is_news) replicator.replicate();
+  }
+
+  void settle_inputs() {
+    for (Connection* each : connections.all()) each->inputs().settle(next_tick(), each->id(), output.settled);
+  }
+
+  void resimulate() {
+    stepper.resimulate();
+    give_out_final_steps();
+  }
+
+  void step() {
+    stepper.step();
+    give_out_final_steps();
+    game.step_world(world);
+  }
+
+  void give_out_final_steps() {
+    judge.admit(stepper);
+    for (const KeyedEffect& effect : stepper.effects())
+      events.push_back({effect, store.journal().controller_at(*store.find(effect.key.entity), effect.key.tick - 1)});
+  }
+
   void collect_messages() {
     messages.clear();
     message_bytes.clear();
     std::size_t total_bytes = 0;
-    for (const Seat* seat : seats) total_bytes += seat != nullptr ? seat->messages.bytes().size() : 0;
+    for (Connection* each : connections.all()) total_bytes += each->channel().messages().size();
     message_bytes.reserve(total_bytes);
-    for (Seat* seat : seats) {
-      if (seat == nullptr) continue;
-      Bytes records = seat->messages.bytes();
+    for (Connection* each : connections.all()) {
+      Bytes records = each->channel().messages();
       while (const std::optional<Bytes> message = RecordList::take(records)) {
         message_bytes.insert(message_bytes.end(), message->begin(), message->end());
-        messages.push_back({seat->id, Bytes(message_bytes).last(message->size())});
+        messages.push_back({each->id(), Bytes(message_bytes).last(message->size())});
       }
-      seat->messages.clear();
+      each->channel().clear_messages();
     }
-  }
-
-  void even_out() {
-    double slowest_round_trip = 0;
-    for (const Seat* seat : seats) {
-      if (seat != nullptr) slowest_round_trip = std::max(slowest_round_trip, seat->inbox.round_trips().usual());
-    }
-    for (Seat* seat : seats) {
-      if (seat != nullptr) seat->even_out(slowest_round_trip);
-    }
-  }
-
-  void send_snapshots(SnapshotNumber number) {
-    even_out();
-    bool captured = false;
-    PacketBuffer buffer;
-    for (Seat* seat : seats) {
-      if (seat == nullptr || !seat->gets_snapshot(number)) continue;
-      if (!std::exchange(captured, true)) {
-        simulation.list_owned();
-        snapshots.capture(number, seats);
-      }
-      const Bytes packet =
-          seat->has_answered ? encode(snapshot_for(*seat, number), buffer) : encode(welcome_for(*seat), buffer);
-      packet_bytes.insert(packet_bytes.end(), packet.begin(), packet.end());
-      outgoing.push_back({seat->id, packet});
-      seat->note_sent(number, packet.size());
-    }
-  }
-
-  WelcomePacket welcome_for(const Seat& seat) const {
-    return {.epoch = seat.epoch,
-            .fingerprint = game_fingerprint,
-            .seed = context.seed,
-            .client = seat.id,
-            .settings = context.settings};
-  }
-
-  SnapshotPacket snapshot_for(Seat& seat, SnapshotNumber number) {
-    SnapshotPacket packet = seat.start_snapshot(number);
-    const std::size_t event_bytes = packet.reliable.records.size();
-    const std::size_t max_bytes = max_payload_bytes - event_bytes;
-    packet.entities = snapshots.write(seat, std::min(seat.entity_budget_bytes(event_bytes), max_bytes), max_bytes);
-    return packet;
   }
 };
 
@@ -188,84 +122,82 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 ClientId Server::add_client() {
-  Vector<Seat*>& seats = impl_->seats;
-  const auto free = static_cast<ClientId>(std::find(seats.begin(), seats.end(), nullptr) - seats.begin());
-  if (free == max_clients) return no_client;
-  if (free == seats.size()) {
-    seats.push_back(nullptr);
-    impl_->seat_storage.emplace_back();
-  }
-  impl_->open_seat(free);
-  return free;
+  const ClientId client = impl_->connections.open(tick());
+  if (client != no_client) impl_->judge.reset_client(client);
+  return client;
 }
 
 void Server::remove_client(ClientId client) {
-  if (impl_->simulation.seat(client) == nullptr) return;
-  for (const Entity* entity : impl_->simulation.slots()) {
-    if (entity->owner == client) impl_->simulation.set_owner(entity->id, no_client);
+  if (impl_->connections.find(client) == nullptr) return;
+  for (Entity* entity : impl_->store.slots()) {
+    if (entity->is_live() && entity->controller == client) impl_->store.set_controller(*entity, no_client);
   }
-  impl_->simulation.adopt_rounds(*impl_->seats[client]);
-  impl_->seats[client] = nullptr;
-  impl_->seat_storage[client].reset();
+  impl_->connections.close(client);
+  impl_->judge.reset_client(client);
 }
 
 void Server::restart_client(ClientId client) {
-  const Seat* seat = impl_->simulation.seat(client);
-  if (seat == nullptr) return;
-  // The counts stay, so that restarting hides no violation.
-  const SeatStatistics statistics = seat->report();
-  const std::uint32_t former_epoch = seat->epoch;
-  impl_->open_seat(client);
-  impl_->seats[client]->statistics = statistics;
-  impl_->seats[client]->former_epoch = former_epoch;
+  if (impl_->connections.find(client) == nullptr) return;
+  impl_->connections.restart(client, tick());
+  impl_->judge.reset_client(client);
 }
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {
-  Seat* seat = impl_->simulation.seat(client);
+  Connection* connection = impl_->connections.find(client);
   // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
-  if (seat == nullptr || !impl_->anchor_s || impl_->behind_s(now_s) > max_update_s) return;
-  seat->receive(packet, impl_->clock(now_s), impl_->reader);
+  if (connection == nullptr || !impl_->clock.is_current(now_s, impl_->next_tick())) return;
+  connection->receive(packet, impl_->clock.ticks_at(now_s), impl_->reader);
 }
 
-int Server::update(double now_s) { return impl_->update(now_s); }
-
-double Server::next_tick_s() const {
-  return impl_->anchor_s ? impl_->due_s(tick() + 1) : -std::numeric_limits<double>::infinity();
+int Server::update(double now_s) {
+  const int ticks = impl_->update(now_s);
+  if (ticks > 0) validate_if_built_to(*this);
+  return ticks;
 }
+
+double Server::next_tick_s() const { return impl_->clock.due_s(impl_->next_tick()); }
 
 bool Server::send_message(ClientId client, Bytes message) {
-  Seat* seat = impl_->simulation.seat(client);
-  EventBuffer buffer;
-  return seat != nullptr && message.size() <= max_message_bytes && seat->channel.send(encode(Event(message), buffer));
+  Connection* connection = impl_->connections.find(client);
+  return connection != nullptr && connection->channel().send_message(message);
 }
 
-std::span<const OutgoingPacket> Server::outgoing() const { return impl_->outgoing; }
+std::span<const OutgoingPacket> Server::outgoing() const { return impl_->replicator.packets(); }
 std::span<const ClientMessage> Server::messages() const { return impl_->messages; }
-std::span<const FiredRound> Server::fired() const { return impl_->simulation.output().fired; }
-std::span<const Hit> Server::hits() const { return impl_->simulation.output().hits; }
-std::span<const SettledInput> Server::settled_inputs() const { return impl_->simulation.output().settled; }
-std::span<const Clamp> Server::clamps() const { return impl_->simulation.output().clamps; }
-World& Server::world() { return impl_->simulation; }
-Tick Server::tick() const { return impl_->simulation.tick(); }
+std::span<const FiredRound> Server::fired() const { return impl_->output.fired; }
+std::span<const Hit> Server::hits() const { return impl_->output.hits; }
+std::span<const SettledInput> Server::settled_inputs() const { return impl_->output.settled; }
+std::span<const Clamp> Server::clamps() const { return impl_->output.clamps; }
+World& Server::world() { return impl_->world; }
+Tick Server::tick() const { return impl_->store.tick(); }
 const Settings& Server::settings() const { return impl_->context.settings; }
 
 Tick Server::final_tick() const {
   // The newest tick can still be edited through `world()`.
   Tick final = tick() - 1;
-  for (const Seat* seat : impl_->seats) {
-    if (seat != nullptr) final = std::min(final, seat->inbox.settled_tick());
-  }
+  for (const Connection* each : impl_->connections.all()) final = std::min(final, each->inputs().settled_tick());
   return final;
 }
 
 std::span<const EntityView> Server::entities_at(Tick tick) {
-  impl_->simulation.list(tick, impl_->listed);
+  impl_->store.list(tick, impl_->listed);
   return impl_->listed;
 }
 
 SeatStatistics Server::statistics(ClientId client) const {
-  const Seat* seat = impl_->simulation.seat(client);
-  return seat != nullptr ? seat->report() : SeatStatistics{};
+  const Connection* connection = impl_->connections.find(client);
+  return connection != nullptr ? connection->statistics() : SeatStatistics{};
+}
+
+std::optional<Error> Server::validate() const {
+  FAIRSHOT_VALIDATE_PART(impl_->store);
+  FAIRSHOT_VALIDATE_PART(impl_->stepper);
+  FAIRSHOT_VALIDATE_PART(impl_->judge);
+  for (const Connection* each : impl_->connections.all()) {
+    FAIRSHOT_INVARIANT(impl_->connections.find(each->id()) == each);
+    if (std::optional<Error> broken = each->validate(tick())) return broken;
+  }
+  return std::nullopt;
 }
 
 }  // namespace fairshot

@@ -9,8 +9,8 @@ namespace fairshot::detail {
 enum class RecordKind : std::uint8_t {
   delta,  ///< Against a snapshot that the client has.
   full,
-  gone,   ///< Removed, or hidden from this client.
-  owned,  ///< Exact, for the client's own prediction.
+  gone,       ///< Removed, or hidden from this client.
+  predicted,  ///< Exact, to reconcile the client's prediction.
 };
 
 struct RecordHead {
@@ -77,11 +77,12 @@ class RecordHeads {
 /// The snapshots to one client that had a record of one entity.
 struct RecordLog {
   SequenceWindow all;
-  SequenceWindow stateless;  ///< Those whose record was `gone` or `owned`, and so nothing to draw from or code against.
+  SequenceWindow
+      stateless;  ///< Those whose record was `gone` or `predicted`, and so nothing to draw from or code against.
 
   void add(std::int64_t number, RecordKind kind) {
     all.add(number);
-    if (kind == RecordKind::gone || kind == RecordKind::owned) stateless.add(number);
+    if (kind == RecordKind::gone || kind == RecordKind::predicted) stateless.add(number);
   }
 };
 

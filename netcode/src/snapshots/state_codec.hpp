@@ -6,7 +6,13 @@
 namespace fairshot::detail {
 
 /// A state as sent is these lanes, which the library keeps, and then the game's.
-enum HeaderLane : std::uint8_t { rounds_fired_lane, teleports_lane, owner_lane, owner_lag_lane, header_lanes };
+enum HeaderLane : std::uint8_t {
+  rounds_fired_lane,
+  teleports_lane,
+  controller_lane,
+  controller_lag_lane,
+  header_lanes
+};
 
 using SentLanes = std::array<Lane, header_lanes + max_state_lanes>;
 

@@ -58,6 +58,7 @@ class Ring {
   const T& operator[](std::int64_t index) const {
     return values_[static_cast<std::size_t>(index) & (values_.size() - 1)];
   }
+  void clear() { values_.assign(values_.size(), T{}); }
 
  private:
   Vector<T> values_;

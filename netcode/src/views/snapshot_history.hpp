@@ -33,7 +33,7 @@ class SnapshotHistory {
 
   /// What a snapshot says beside the state.
   struct Header {
-    Lane teleports = 0, owner = 0, owner_lag = 0;
+    Lane teleports = 0, controller = 0, controller_lag = 0;
   };
   /// Nothing where `find` gives null. A track answers if it can, because the lanes are rarely in the cache.
   std::optional<Header> header(SnapshotNumber number) const {
@@ -59,7 +59,7 @@ class SnapshotHistory {
   };
   bool is_recent(SnapshotNumber number) const { return number > numbers_.newest() - context_.timing.snapshot_history; }
   static Header header_of(const Lane* lanes) {
-    return {lanes[teleports_lane], lanes[owner_lane], lanes[owner_lag_lane]};
+    return {lanes[teleports_lane], lanes[controller_lane], lanes[controller_lag_lane]};
   }
   static std::size_t place_of(SnapshotNumber number) { return static_cast<std::size_t>(number) % SequenceWindow::size; }
   std::size_t lane_offset(int row) const { return static_cast<std::size_t>(row) * type_->codec.lane_count(); }

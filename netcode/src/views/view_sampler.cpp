@@ -42,6 +42,20 @@ class Sampler {
     return found;
   }
 
+  /// For an entity that cannot be drawn from snapshot `before`, if a later one has its state.
+  std::optional<ViewSample> pending(const SequenceWindow& applied, SnapshotNumber before) const {
+    const SequenceWindow known = records_.all.within(applied);
+    std::optional<ViewSample> earliest;
+    for (SnapshotNumber number = known.last(); number > before; number = known.last_up_to(number - 1)) {
+      if (const std::optional<SnapshotHistory::Header> header = state_header(number)) {
+        earliest = {.status = ViewSample::Status::pending,
+                    .controller = static_cast<ClientId>(header->controller),
+                    .first_state = number};
+      }
+    }
+    return earliest;
+  }
+
   /// Physics carries the earlier snapshot forward. With a later one, what physics misses of it is spread over the
   /// gap, which follows a curve far more closely than a straight blend does.
   void sample(const Bracket& bracket, std::int64_t time, void* state) {
@@ -90,8 +104,8 @@ class Sampler {
     return lead > 0 && elapsed > lead ? lead + (elapsed - lead) * lead / elapsed : elapsed;
   }
 
-  /// What the viewer's link needs, and more if the owner's is slower, so that neither sees the other sooner. A death is
-  /// shown at once, since rounds at it are wasted.
+  /// What the viewer's link needs, and more if the controller's is slower, so that neither sees the other sooner. A
+  /// death is shown at once, since rounds at it are wasted.
   int chosen_delay(const View& view, const SequenceWindow& applied) {
     const SnapshotNumber newest = records_.all.within(applied).last();
     const std::optional<SnapshotHistory::Header> header = state_header(newest);
@@ -101,9 +115,9 @@ class Sampler {
     const auto delay_for = [](double excess, int most) { return std::clamp<double>(delay_gain * excess, 0, most); };
     double delay =
         type_.lead > 0 ? delay_for(view.delay - type_.lead, type_.max_delay) : std::min(view.delay, type_.max_delay);
-    if (header->owner_lag > 0) {
-      const double owners_wait = (header->owner_lag + timing_.least_buffer_ticks()) * subticks;
-      delay += delay_for(owners_wait - view.delay, 2 * type_.max_delay);
+    if (header->controller_lag > 0) {
+      const double controllers_wait = (header->controller_lag + timing_.least_buffer_ticks()) * subticks;
+      delay += delay_for(controllers_wait - view.delay, 2 * type_.max_delay);
     }
     const double trailing_s = trailing_share * type_.view_bound_m / (length(type_.roles.velocity(state)) + 1e-6);
     return static_cast<int>(std::min(delay, trailing_s * timing_.tick_hz * subticks));
@@ -178,6 +192,7 @@ ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, 
   const std::int64_t time = sampler.drawn_time(view, view.applied);
   const Bracket bracket = sampler.bracket(view.applied, time);
   if (!bracket.header) {
+    if (const std::optional<ViewSample> later = sampler.pending(view.applied, bracket.before)) return *later;
     const bool had_state = bracket.before >= 0 && !records.stateless.contains(bracket.before);
     return {.status = had_state ? ViewSample::Status::forgotten : ViewSample::Status::absent};
   }
@@ -185,7 +200,7 @@ ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, 
   sampler.add_fading_jumps(views, tick, bracket.header->teleports, state, memo);
   return {.status = ViewSample::Status::drawn,
           .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
-          .owner = static_cast<ClientId>(bracket.header->owner),
+          .controller = static_cast<ClientId>(bracket.header->controller),
           .age = (time + subticks - 1) / subticks - context.timing.tick_of(bracket.before),
           .interpolated = bracket.after >= 0};
 }

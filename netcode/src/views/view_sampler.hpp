@@ -1,4 +1,4 @@
-// The tick pose: what a client draws of someone else's entity at a tick.
+// The view: what a client draws of someone else's entity at a tick.
 //
 // It is a pure function of the states as sent and of the client's views at that tick and the few before. The client
 // calls it to draw, and the server calls it to judge, only for the targets that have a round nearby.
@@ -21,13 +21,15 @@ struct ViewSample {
   enum class Status : std::uint8_t {
     drawn,
     absent,     ///< The client has not heard of the entity, or knows that it is gone.
+    pending,    ///< The client has its state, but only for a later time than it draws.
     forgotten,  ///< Its snapshot is no longer kept.
   };
   Status status = Status::absent;
   std::uint8_t teleports = 0;
-  ClientId owner = no_client;
-  Tick age = 0;               ///< From its snapshot to the time drawn.
-  bool interpolated = false;  ///< A later snapshot was there too.
+  ClientId controller = no_client;
+  Tick age = 0;                     ///< From its snapshot to the time drawn.
+  bool interpolated = false;        ///< A later snapshot was there too.
+  SnapshotNumber first_state = -1;  ///< Of an entity that is pending.
 };
 
 /// What the snapshots applied at one tick did to an entity's pose.

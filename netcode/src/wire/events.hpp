@@ -7,6 +7,9 @@
 
 namespace fairshot::detail {
 
+/// A hit, an effect or a round is news for this long. After that it is not sent, shown or waited for.
+inline constexpr double event_lifetime_ms = 10'000;
+
 struct KeyedEffect {
   Key key;
   Effect effect;

@@ -3,6 +3,7 @@
 #include <capnp/message.h>
 #include <capnp/serialize-packed.h>
 
+#include "fairshot/random.hpp"
 #include "support/storage.hpp"
 #include "wire/protocol.capnp.h"
 #include "wire/reliable_channel.hpp"
@@ -83,7 +84,9 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
                         .entities = from_data(in.getEntities()),
                         .reliable = {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())},
                         .skipped = in.getSkipped(),
-                        .extra_lead_ms = in.getExtraLeadMs()};
+                        .extra_lead_ms = in.getExtraLeadMs(),
+                        .timeline = in.getTimeline()};
+  packet.introduced_through = packet.number - in.getIntroducedLag();
   if (in.getHasReport()) {
     packet.report = {static_cast<float>(in.getLossUp()) / 255, static_cast<float>(in.getInputMarginMs()),
                      in.getGuessedInputs(), in.getClamps(), in.getMissedEvents()};
@@ -92,6 +95,13 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
 }
 
 }  // namespace
+
+std::uint32_t digest(const WelcomePacket& welcome) {
+  std::uint64_t sum = Random({welcome.epoch, welcome.seed, welcome.client}).next();
+  for (const SettingKey& key : setting_keys())
+    sum = Random({sum, std::bit_cast<std::uint64_t>(key.get(welcome.settings))}).next();
+  return static_cast<std::uint32_t>(sum) | 1;
+}
 
 Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
   return build_packet<protocol::Upstream>(buffer, [&](protocol::Upstream::Builder out) {
@@ -103,6 +113,8 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
     out.setChecksum(packet.checksum);
     out.setHeardNumber(packet.heard_number);
     out.setHeardAtMs(packet.heard_at_ms);
+    out.setWelcomeDigest(packet.welcome_digest);
+    out.setTimeline(packet.timeline);
     if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
     if (packet.reliable.records.empty()) return;
     out.setFirstMessage(packet.reliable.first);
@@ -135,6 +147,9 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
     out.setSettledLag(packet.settled_lag);
     out.setSkipped(packet.skipped);
     out.setExtraLeadMs(packet.extra_lead_ms);
+    out.setTimeline(packet.timeline);
+    out.setIntroducedLag(
+        static_cast<std::uint16_t>(std::min<SnapshotNumber>(packet.number - packet.introduced_through, UINT16_MAX)));
     out.setEchoUs(packet.echo_us);
     out.setEchoHold(packet.echo_hold);
     out.setInputAck(packet.newest_input + 1);
@@ -165,7 +180,9 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())},
               .checksum = in.getChecksum(),
               .heard_number = in.getHeardNumber(),
-              .heard_at_ms = in.getHeardAtMs()};
+              .heard_at_ms = in.getHeardAtMs(),
+              .welcome_digest = in.getWelcomeDigest(),
+              .timeline = static_cast<std::uint16_t>(in.getTimeline())};
     return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
            records_in_range(packet.reliable.records, max_message_bytes);
   });

@@ -31,6 +31,8 @@ struct InputPacket {
   ReliablePart reliable;
   std::uint32_t checksum = 0;
   std::uint16_t heard_number = 0, heard_at_ms = 0;
+  std::uint32_t welcome_digest = 0;
+  std::uint16_t timeline = 0;
 };
 
 struct WelcomePacket {
@@ -41,6 +43,9 @@ struct WelcomePacket {
   ClientId client = no_client;
   Settings settings;  ///< Valid, if the protocol is ours.
 };
+
+/// Lets a server see that a client answers its welcome, and not that of an earlier server. Never 0.
+std::uint32_t digest(const WelcomePacket& welcome);
 
 struct SeatReport {
   float loss_up = 0;
@@ -61,6 +66,8 @@ struct SnapshotPacket {
   std::optional<SeatReport> report;
   std::uint8_t skipped = 0;
   std::uint16_t extra_lead_ms = 0;
+  std::uint16_t timeline = 0;
+  SnapshotNumber introduced_through = number;
 };
 
 using PacketBuffer = std::array<std::byte, max_packet_bytes>;

@@ -11,11 +11,13 @@ struct Upstream {
   firstTick @3 :UInt64;     # Of the first input.
   eventAck @4 :UInt64;      # How many events have been delivered.
   firstMessage @5 :UInt64;  # The number of the first record in `messages`.
-  inputs @6 :Data;
-  messages @7 :Data;
-  checksum @8 :UInt32;      # Of the client's own entities after the last input; 0 for none.
-  heardNumber @9 :UInt16;   # The low bits of one more than the newest snapshot's number; 0 for none.
-  heardAtMs @10 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
+  welcomeDigest @6 :UInt32; # Of the welcome that this answers, until a snapshot has arrived; then 0.
+  timeline @7 :UInt32;      # Rises each time that the client's clock goes back. Only 16 bits count.
+  inputs @8 :Data;
+  messages @9 :Data;
+  checksum @10 :UInt32;     # Of the predicted entities after the last input; 0 for none.
+  heardNumber @11 :UInt16;  # The low bits of one more than the newest snapshot's number; 0 for none.
+  heardAtMs @12 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
 }
 
 struct Downstream {
@@ -51,6 +53,8 @@ struct Downstream {
 
       skipped @22 :UInt8;        # How many regular snapshots just before this one the server held back.
       extraLeadMs @23 :UInt16;   # How much earlier than it needs them the server wants inputs, to even the match.
+      introducedLag @24 :UInt16; # With this snapshot, the client has all that was relevant so many snapshots before.
+      timeline @25 :UInt16;      # The client's timeline that `inputAck` is about.
     }
   }
 }

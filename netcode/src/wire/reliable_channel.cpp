@@ -1,9 +1,10 @@
 #include "wire/reliable_channel.hpp"
 
+#include "support/invariant.hpp"
+
 namespace fairshot::detail {
 namespace {
 
-constexpr std::size_t max_unacked_bytes = 64 * 1024;
 /// How far past the oldest unacknowledged record a sender goes, and so what a receiver must hold out of order.
 constexpr std::size_t in_flight_bytes = 6 * 1024;
 
@@ -31,8 +32,8 @@ std::optional<Bytes> RecordList::take(Bytes& records) {
   return record;
 }
 
-bool ReliableChannel::send(Bytes record) {
-  if (unacked_.bytes().size() + record.size() >= max_unacked_bytes) return false;
+bool ReliableChannel::send(Bytes record, std::size_t room_bytes) {
+  if (unacked_.bytes().size() + record.size() >= room_bytes) return false;
   unacked_.push(record);
   ++sent_count_;
   return true;
@@ -81,6 +82,19 @@ bool ReliableChannel::receive(const ReliablePart& part, RecordList& delivered) {
     ++delivered_count_;
   }
   return rest.empty();
+}
+
+std::optional<Error> ReliableChannel::validate() const {
+  FAIRSHOT_INVARIANT(acked_count_ <= turn_ && turn_ <= sent_count_);
+  std::uint64_t number = acked_count_;
+  for (Bytes rest = unacked_.bytes(); !rest.empty(); ++number) {
+    FAIRSHOT_INVARIANT(number != turn_ || turn_offset_ == unacked_.bytes().size() - rest.size());
+    const bool is_whole = RecordList::take(rest).has_value();
+    FAIRSHOT_INVARIANT(is_whole);
+  }
+  FAIRSHOT_INVARIANT(number == sent_count_);
+  FAIRSHOT_INVARIANT(early_.empty() ? early_bytes_ == 0 : early_.begin()->first > delivered_count_);
+  return std::nullopt;
 }
 
 }  // namespace fairshot::detail

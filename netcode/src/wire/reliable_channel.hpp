@@ -8,6 +8,9 @@
 
 namespace fairshot::detail {
 
+/// What may wait for one peer's acknowledgement. A server has as much again for its messages.
+inline constexpr std::size_t max_queued_bytes = 64 * 1024;
+
 /// Byte strings in a row, each behind its length: one byte below 128, else two.
 class RecordList {
  public:
@@ -29,8 +32,8 @@ class ReliableChannel {
  public:
   explicit ReliableChannel(Memory memory) : unacked_(memory), early_(memory) {}
 
-  /// False when too much is waiting already.
-  bool send(Bytes record);
+  /// False if it would bring what waits for an acknowledgement up to `room_bytes`.
+  bool send(Bytes record, std::size_t room_bytes);
   std::uint64_t sent_count() const { return sent_count_; }
   /// What the next packet carries. When not all that waits fits, packets take turns over it.
   ReliablePart next_part();
@@ -40,6 +43,8 @@ class ReliableChannel {
   /// Appends the records that are now in order. False if the part is malformed.
   bool receive(const ReliablePart& part, RecordList& delivered);
   std::uint64_t delivered_count() const { return delivered_count_; }
+
+  std::optional<Error> validate() const;
 
  private:
   RecordList unacked_;

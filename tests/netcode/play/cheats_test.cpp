@@ -203,9 +203,11 @@ TEST(Cheats, AStalledClientsQueueIsBoundedAndItIsToldWhatItMissed) {
   stalled.up.loss = stalled.down.loss = 1;
   constexpr int effects = 30'000;
   for (int i = 0; i < effects; ++i) match.server.world().emit({}, {.value = i});
-  EXPECT_FALSE(match.server.send_message(stalled.id, Packet(100)));
+  match.play(0.1);
+  EXPECT_TRUE(match.server.send_message(stalled.id, Packet(100)));
   stalled.up.loss = stalled.down.loss = 0;
   match.play(8);
+  EXPECT_EQ(stalled.messages.size(), 1);
   EXPECT_LT(stalled.effects.size(), 10'000);
   EXPECT_EQ(stalled.effects.size() + stalled.client.statistics().missed_events, effects);
   EXPECT_EQ(stalled.effects.at(5000).effect.value, 5000);

@@ -232,7 +232,7 @@ TEST(Clock, InputsCountAgainWithinASecondOfAPause) {
 }
 
 TEST(Clock, PlayersHaveControlAgainAsSoonAsTheServersStallEnds) {
-  for (const double stall_s : {1.5, 5.0, 30.0}) {
+  for (const double stall_s : {1.5, 5.0, 9.0}) {
     RangeMatch match;
     match.step_s = 0.004;
     RangePlayer& player = match.join({}, 0.1);

@@ -72,7 +72,7 @@ TEST(SnapshotHistory, KeepsSparseAndReorderedSnapshotsInFewRows) {
 }
 
 // Its row would be one that the trail has given up, and may hold the list of free rows.
-TEST(Replicas, RefuseASnapshotTooOldForTheirTrails) {
+TEST(Replicas, RefuseASnapshotTooOldToKeep) {
   const ShootingRange game;
   const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());
   const SentLanes lanes{1'000'000};

@@ -27,6 +27,7 @@ typedef struct fairshot_client_statistics {
   uint64_t missed_events;  ///< Dropped by the server during an outage longer than its queue.
   float view_delay_ms;     ///< The current interpolation delay.
   fairshot_bool degraded;  ///< The newest snapshot is older than "max_extrapolation_ms", so remote entities freeze.
+  uint64_t resyncs;        ///< Times that the clock went back, because it was over a second ahead of the server's.
 } fairshot_client_statistics;
 
 /// Protocol violations that the server dropped or clamped. An honest client never raises these, however bad its link.

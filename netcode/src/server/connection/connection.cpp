@@ -1,203 +1,100 @@
 #include "server/connection/connection.hpp"
 
+#include "support/invariant.hpp"
+
 namespace fairshot::detail {
 namespace {
 
-constexpr double packets_per_tick = 2;
-/// So much of the backlog of a link that stalled is read at once. Later packets repeat whatever is of use in the rest.
-constexpr double burst_s = 2;
-constexpr double longest_stall_s = 120;
-/// So many snapshots must be lost beyond `boost_loss` before it is more than chance.
-constexpr double boost_evidence = 8;
 constexpr int snapshots_per_report = 16;
-constexpr double typical_envelope_bytes = 36;
-/// Below this, most of a snapshot would be overhead, so it is better to send fewer.
-constexpr double least_allowance_bytes = 200;
-constexpr double most_allowances_overdrawn = 16;
 
 }  // namespace
 
-Seat::Seat(const MatchContext& match_context, const Hooks& hooks, ClientId client, std::uint32_t seat_epoch, Tick tick)
-    : context(match_context),
-      id(client),
-      epoch(seat_epoch),
-      log(hooks, "client " + std::to_string(client) + ": "),
-      inbox(context, tick, statistics, log),
-      world_input(context),
-      arsenal(context),
-      guesses(context),
-      judged_tick(tick),
-      owned(context.memory),
-      interests(context.memory),
-      standings(context.memory),
-      channel(context.memory),
-      messages(context.memory),
-      congestion_(context.settings.back_off) {}
+Connection::Connection(const MatchContext& context, const Hooks& hooks, const WelcomePacket& welcome, Tick tick,
+                       const Inheritance& inherited)
+    : timing_(context.timing),
+      log_(hooks, welcome.client, inherited.statistics),
+      limiter_(timing_, log_),
+      handshake_(welcome, inherited.former_epoch, log_),
+      round_trips_(timing_),
+      inputs_(context, tick, round_trips_, log_),
+      channel_(timing_, context.memory, log_, tick),
+      pacing_(context),
+      replication_(context.memory),
+      predicted_(inputs_, context.memory),
+      viewpoint_(inherited.viewpoint) {}
 
-bool Seat::within_rate(double now) {
-  const double burst_packets = burst_s * context.timing.tick_hz;
-  const double elapsed_ticks = credited_at_ ? std::max(0.0, now - *credited_at_) : 0;
-  credited_at_ = credited_at_.value_or(now) + elapsed_ticks;
-  spent_packets_ = std::max(0.0, spent_packets_ - elapsed_ticks * packets_per_tick);
-  backlog_packets_ = std::min(backlog_packets_ + elapsed_ticks, longest_stall_s * context.timing.tick_hz);
-  if (spent_packets_ + 1 <= burst_packets) {
-    spent_packets_ += 1;
-    backlog_packets_ = std::max(backlog_packets_ - 1, std::min(backlog_packets_, 0.0));
-    return true;
-  }
-  // The slack is for a link that duplicates.
-  if (backlog_packets_ > -burst_packets) {
-    backlog_packets_ -= 1;
-    ++statistics.link_trouble.burst_packets;
-    log.say("its link let go more packets at once than are read");
-  } else {
-    ++statistics.violations.flood_packets;
-    log.say("sends packets faster than twice the tick rate");
-  }
-  return false;
-}
-
-void Seat::receive(Bytes bytes, double now, PacketReader& reader) {
-  ++statistics.packets_received;
-  statistics.bytes_received += bytes.size();
-  if (!within_rate(now)) return;
+void Connection::receive(Bytes bytes, double now, PacketReader& reader) {
+  ++log_.counts.packets_received;
+  log_.counts.bytes_received += bytes.size();
+  if (!limiter_.admits(now)) return;
   const std::optional<InputPacket> packet = reader.upstream(bytes);
-  if (packet) {
-    if (packet->epoch != epoch && packet->epoch != former_epoch) {
-      ++statistics.violations.foreign_packets;
-      return log.say("sends packets in another seat's name");
-    }
-    if (packet->epoch != epoch || received_packets_.contains(packet->sequence)) return;
-    received_packets_.add(packet->sequence);
-    has_answered = true;
-    echo_us_ = packet->sent_at_us;
-    echo_arrival_ = now;
-    note_heard(*packet, now);
-    if (!channel.acknowledge(packet->reliable.ack)) {
-      ++statistics.violations.false_acks;
-      log.say("acknowledges an event that it was not sent");
-    }
-    if (inbox.receive(*packet, now, sent_snapshots) && channel.receive(packet->reliable, messages)) return;
-  }
-  ++statistics.violations.malformed_packets;
-  log.say("sent a malformed packet");
+  if (!packet || !read(*packet, now)) log_.count(log_.counts.violations.malformed_packets, "sent a malformed packet");
 }
 
-double Seat::sent_s(SnapshotNumber number) const {
-  return static_cast<double>(context.timing.tick_of(number)) / context.timing.tick_hz;
+bool Connection::read(const InputPacket& packet, double now) {
+  if (!handshake_.admits(packet) || received_packets_.contains(packet.sequence)) return true;
+  received_packets_.add(packet.sequence);
+  echo_us_ = packet.sent_at_us;
+  echo_arrival_ = now;
+  const SnapshotNumber sent = replication_.sent_snapshots().newest();
+  const SnapshotNumber heard =
+      packet.heard_number == 0 ? -1 : sent - static_cast<std::uint16_t>(sent + 1 - packet.heard_number);
+  if (heard >= 0) pacing_.note_heard(heard, packet.heard_at_ms, now);
+  return inputs_.receive(packet, now, sent, heard) && channel_.receive(packet.reliable, static_cast<Tick>(now));
 }
 
-// A client that lies here can only be sent less, which it could as well have dropped.
-void Seat::note_heard(const InputPacket& packet, double now) {
-  const SnapshotNumber newest = sent_snapshots.newest();
-  const SnapshotNumber number = newest - static_cast<std::uint16_t>(newest + 1 - packet.heard_number);
-  if (packet.heard_number == 0 || number < 0) return;
-  const std::int64_t sent_ms = context.timing.tick_of(number) * 1000 / context.timing.tick_hz;
-  heard_delay_ms_ += static_cast<std::int16_t>(packet.heard_at_ms - sent_ms - heard_delay_ms_);
-  congestion_.note_arrival(sent_s(number), static_cast<double>(sent_ms + heard_delay_ms_) / 1000,
-                           now / context.timing.tick_hz);
-}
-
-void Seat::note_clamp(const Clamp& clamp, Vector<Clamp>& clamps) {
-  const auto all_of = [](const Clamp& each) { return std::tie(each.client, each.tick, each.target, each.cause); };
-  if (!clamps.empty() && all_of(clamps.back()) == all_of(clamp)) return;
-  clamps.push_back(clamp);
-  ++statistics.clamps;
-}
-
-void Seat::send_event(Bytes record) {
-  if (channel.send(record)) return;
-  ++missed_events_;
-  log.say("its queue of events is full, so new ones are dropped");
-}
-
-void Seat::even_out(double slowest_round_trip) {
-  const double round_trip = inbox.round_trips().usual();
-  const double most_ticks = context.settings.equalise_ms * context.timing.tick_hz / 1000;
-  inbox.set_extra_lead(round_trip > 0 ? std::min(slowest_round_trip - round_trip, most_ticks) : 0);
-  // Each change moves its entities on others' screens, so it does not follow a round trip that lies between two ticks.
-  const double lag = round_trip + inbox.extra_lead_ticks();
-  if (std::abs(lag - lag_ticks) > 0.75) lag_ticks = static_cast<int>(std::lround(lag));
-}
-
-// Each lost snapshot ages the view, so a lossy link gets extra ones. So does a client that would go on firing at, or
-// from, an entity that has just been killed. A link that loses packets because its queue is full would only lose more.
-bool Seat::gets_snapshot(SnapshotNumber number) {
-  if (number % context.timing.regular_stride != 0) {
-    const bool is_urgent = urgent_tick > context.timing.tick_of(number - 1);
-    return (boosted_ || is_urgent) && !congestion_.limited() && !inbox.round_trips().is_queueing();
-  }
-  constexpr double least_boost_loss = 0.01;
-  excess_losses_ = std::clamp(excess_losses_ + loss_down() - std::max(context.settings.boost_loss, least_boost_loss),
-                              0.0, 1.5 * boost_evidence);
-  boosted_ = excess_losses_ > (boosted_ ? 0 : boost_evidence);
-  if (congestion_.may_send(sent_s(number))) return true;
-  ++skipped_;
-  return false;
-}
-
-float Seat::loss_down() const {
-  const int stride = context.timing.regular_stride;
-  const float acknowledged = 1 - inbox.acknowledged().missing_share(stride);
-  const float sent = 1 - sent_snapshots.missing_share(stride);
+float Connection::loss_down() const {
+  const float acknowledged = 1 - inputs_.acknowledged().missing_share(timing_.regular_stride);
+  const float sent = 1 - replication_.sent_snapshots().missing_share(timing_.regular_stride);
   return acknowledged < sent ? 1 - acknowledged / sent : 0;
 }
 
-double Seat::allowance_bytes() const {
-  const double paced_bytes =
-      congestion_.limit_bytes_per_s() * context.timing.ticks_per_snapshot() / context.timing.tick_hz -
-      packet_overhead_bytes;
-  return std::min<double>(std::max(paced_bytes, least_allowance_bytes), context.settings.snapshot_bytes);
-}
-
-// A burst of events takes at most half of what entities may use.
-std::size_t Seat::entity_budget_bytes(std::size_t event_bytes) const {
-  const double room_bytes = allowance_bytes() - typical_envelope_bytes;
-  return static_cast<std::size_t>(
-      std::max(room_bytes - overdrawn_bytes_ - static_cast<double>(event_bytes), room_bytes / 2));
-}
-
-void Seat::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
-  ++statistics.packets_sent;
-  statistics.bytes_sent += packet_bytes;
-  const double allowance = allowance_bytes();
-  overdrawn_bytes_ = std::clamp(overdrawn_bytes_ + static_cast<double>(packet_bytes) - allowance, 0.0,
-                                most_allowances_overdrawn * allowance);
-  congestion_.note_sent(sent_s(number), packet_bytes);
-}
-
-SnapshotPacket Seat::start_snapshot(SnapshotNumber number) {
-  const Tick tick = context.timing.tick_of(number);
-  sent_snapshots.add(number);
+SnapshotPacket Connection::start_snapshot(SnapshotNumber number, std::size_t slot_count) {
+  const Tick tick = timing_.tick_of(number);
+  replication_.start_snapshot(number, slot_count);
+  const double hold_ticks = static_cast<double>(tick) - echo_arrival_;
   SnapshotPacket packet{
-      .epoch = epoch,
+      .epoch = handshake_.epoch(),
       .number = number,
-      .settled_lag = static_cast<std::uint16_t>(tick - inbox.settled_tick()),
+      .settled_lag = static_cast<std::uint16_t>(tick - inputs_.settled_tick()),
       .echo_us = echo_us_,
-      .echo_hold =
-          static_cast<std::int32_t>(std::clamp((static_cast<double>(tick) - echo_arrival_) * echo_units, -2e9, 2e9)),
-      .newest_input = inbox.newest_input(),
-      .event_count = channel.sent_count(),
-      .reliable = channel.next_part(),
-      .skipped = std::exchange(skipped_, 0),
-      .extra_lead_ms = static_cast<std::uint16_t>(context.timing.milliseconds(inbox.extra_lead_ticks()))};
-  if (number % snapshots_per_report <= packet.skipped * context.timing.regular_stride) {
-    const SeatStatistics now = report();
-    packet.report = {now.loss_up, now.input_margin_ms, now.guessed_inputs, now.clamps, missed_events_};
+      .echo_hold = static_cast<std::int32_t>(std::clamp(hold_ticks * echo_units, -2e9, 2e9)),
+      .skipped = pacing_.take_skipped(),
+      .extra_lead_ms = static_cast<std::uint16_t>(timing_.milliseconds(round_trips_.extra_lead_ticks()))};
+  inputs_.write(packet);
+  channel_.write(packet);
+  if (number % snapshots_per_report <= packet.skipped * timing_.regular_stride) {
+    const SeatStatistics now = statistics();
+    packet.report = {now.loss_up, now.input_margin_ms, now.guessed_inputs, now.clamps, channel_.missed_events()};
   }
   return packet;
 }
 
-SeatStatistics Seat::report() const {
-  const auto milliseconds = [&](double ticks) { return static_cast<float>(context.timing.milliseconds(ticks)); };
-  SeatStatistics now = statistics;
-  now.rtt_ms = milliseconds(inbox.round_trips().average().mean());
-  now.jitter_ms = milliseconds(inbox.round_trips().average().deviation());
-  now.input_margin_ms = milliseconds(inbox.margin_ticks().mean());
+void Connection::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
+  ++log_.counts.packets_sent;
+  log_.counts.bytes_sent += packet_bytes;
+  pacing_.note_sent(number, packet_bytes);
+}
+
+SeatStatistics Connection::statistics() const {
+  const auto milliseconds = [&](double ticks) { return static_cast<float>(timing_.milliseconds(ticks)); };
+  SeatStatistics now = log_.counts;
+  now.rtt_ms = milliseconds(round_trips_.average().mean());
+  now.jitter_ms = milliseconds(round_trips_.average().deviation());
+  now.input_margin_ms = milliseconds(inputs_.margin_ticks());
   now.loss_up = received_packets_.missing_share();
   now.loss_down = loss_down();
-  congestion_.report(now);
+  pacing_.report(now);
   return now;
+}
+
+std::optional<Error> Connection::validate(Tick tick) const {
+  FAIRSHOT_INVARIANT(handshake_.is_answered() == (received_packets_.newest() >= 0));
+  FAIRSHOT_INVARIANT(handshake_.is_answered() || replication_.sent_snapshots().newest() < 0);
+  FAIRSHOT_INVARIANT(replication_.sent_snapshots().newest() <= timing_.snapshot_at(tick));
+  FAIRSHOT_VALIDATE_PART(channel_);
+  if (std::optional<Error> broken = inputs_.validate(tick)) return broken;
+  return replication_.validate(inputs_.acknowledged());
 }
 
 }  // namespace fairshot::detail

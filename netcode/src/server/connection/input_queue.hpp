@@ -1,85 +1,101 @@
 #pragma once
 
-#include "fairshot/statistics.hpp"
+#include "fairshot/server.hpp"
 #include "inputs/input_state.hpp"
 #include "server/connection/lateness.hpp"
-#include "server/connection/round_trips.hpp"
-#include "support/once_log.hpp"
-#include "views/view_sampler.hpp"
+#include "server/connection/view_claims.hpp"
 #include "wire/packets.hpp"
 
 namespace fairshot::detail {
 
-/// One client's inputs, from their arrival until each tick is settled, in order: with the real input, or for good
-/// with a guess. Nothing that a client claims is used before it is checked here.
+/// One client's inputs. Each tick is settled in order: with its real input, or for good with a guess. Nothing that a
+/// client claims is used before it is checked here.
 class InputQueue {
  public:
-  InputQueue(const MatchContext& context, Tick tick, SeatStatistics& statistics, OnceLog& log);
+  InputQueue(const MatchContext& context, Tick tick, RoundTrips& round_trips, ConnectionLog& log);
 
-  /// `now` is the server's clock in ticks. `sent` holds the snapshots that this client was sent. False if malformed.
-  bool receive(const InputPacket& packet, double now, const SequenceWindow& sent);
+  /// `now` is the server's clock in ticks. The client has been sent the snapshots up to `sent`, and says that `heard`
+  /// is the newest to have arrived. False if the packet is malformed.
+  bool receive(const InputPacket& packet, double now, SnapshotNumber sent, SnapshotNumber heard);
+  /// Settles all that can be, up to the tick that is about to be run, and appends it to `settled`.
+  void settle(Tick next, ClientId client, Vector<SettledInput>& settled);
 
-  /// Settles the next tick if that is possible at server tick `now`, and says whether its input is real.
-  std::optional<bool> settle_next(Tick now);
   Tick settled_tick() const { return settled_; }
-  /// For the tick just settled, until `guess` makes them the controls for the ticks after it.
-  InputState& controls() { return controls_; }
+  /// What `settled_tick` was before the last `settle`.
+  Tick settled_before() const { return settled_before_; }
+  /// Whether a tick of the late window has been settled with its real input.
+  bool is_real(Tick tick) const { return tick <= settled_ && !steps_[tick].guessed; }
+  /// For a step of the late window: with its settled input, or else with a guess.
+  StepItem item(Tick tick, EntityId id, void* state) const;
+  /// The newest controls, with every press that the last `settle` took in.
+  const void* world_input() const { return world_input_.data(); }
 
   /// What the client says of its predictions after `tick`: 0 if it has not, and nothing without that tick's input.
   std::optional<std::uint32_t> checksum(Tick tick) const {
-    return tick >= 0 && arrived_[tick].tick == tick ? std::optional(arrived_[tick].checksum) : std::nullopt;
+    return has_arrived(tick) ? std::optional(arrived_[tick].checksum) : std::nullopt;
   }
-  Tick newest_input() const { return newest_; }
   const SequenceWindow& acknowledged() const { return acknowledged_; }
-  const ViewLog& views() const { return views_; }
-  /// The same, with snapshots that the client should have had in place of any long gap.
-  const ViewLog& gapless_views() const { return gapless_views_; }
-  /// How old a view may be, in ticks, before the measured delay no longer explains it.
-  double view_age_limit() const;
-  bool is_stale(const View& view) const;
-
+  const ViewClaims& views() const { return views_; }
   /// Whether the rounds of an input that is settled so late are lost to lasting lateness.
   bool forfeits(Tick late_ticks) const { return lateness_.forfeits(static_cast<double>(late_ticks)); }
-  /// How much earlier than they are needed inputs are due, to even the match.
-  double extra_lead_ticks() const { return extra_lead_; }
-  void set_extra_lead(double ticks) { extra_lead_ = ticks; }
-  /// The server's clock has stood still for so long, and the client's is ahead by as much.
-  void excuse_lead(double ticks) { excused_lead_ += ticks; }
+  double margin_ticks() const { return margin_.mean(); }
+  /// Acknowledges the inputs in a snapshot.
+  void write(SnapshotPacket& packet) const { packet.newest_input = newest_, packet.timeline = timeline_; }
 
-  const RoundTrips& round_trips() const { return round_trips_; }
-  const RunningAverage& margin_ticks() const { return margin_; }
+  std::optional<Error> validate(Tick tick) const;
 
  private:
   struct Arrived {
     Tick tick = -1;
+    std::uint16_t timeline = 0;
     bool view_is_false = false;
     WireInput input;
     std::uint32_t checksum = 0;
   };
-  void measure_lateness(Tick new_inputs, double now);
-  void refuse_early(Tick tick, double now);
+  /// A settled input, apart from its controls.
+  struct StepInput {
+    bool guessed = true;
+    float press_fraction = 0;
+  };
+  /// A run of packets whose inputs are too far ahead.
+  struct EarlySpell {
+    Tick since = 0;
+    SnapshotNumber heard = -1;
+    int snapshots_heard = 0;  ///< Since then. Each has told the client the time.
+  };
+
+  bool has_arrived(Tick tick) const {
+    return tick >= 0 && arrived_[tick].tick == tick && arrived_[tick].timeline == timeline_;
+  }
+  void start_timeline(std::uint16_t timeline);
   void keep(Tick tick, const WireInput& input, bool view_is_false);
-  void adopt_view(const ViewClaim& claim, View& view);
-  View without_gap(View view) const;
-  void count(std::uint64_t& counter, std::string_view line);
+  void refuse_early(double now, SnapshotNumber heard);
+  void measure_lateness(Tick new_inputs, double now);
+  /// False if the next tick's input has not arrived and still may.
+  bool settle_one(Tick next);
 
   const MatchContext& context_;
   InputCodec codec_;
-  SeatStatistics& statistics_;
-  OnceLog& log_;
+  RoundTrips& round_trips_;
+  ConnectionLog& log_;
+
   Ring<Arrived> arrived_;
-  Tick opened_, settled_, newest_ = -1, last_real_ = -1;
-  WireInput last_real_input_;
-  InputState controls_;
-  SequenceWindow acknowledged_;
-  ViewLog views_, gapless_views_;
-  RoundTrips round_trips_;
-  RunningAverage margin_;
-  RunningAverage news_age_;  ///< Of each newest snapshot, in ticks, when it is first applied.
-  Lateness lateness_;
-  double longest_delay_ = 0;  ///< That any of its packets can have had.
+  Tick newest_ = -1;
+  std::uint16_t timeline_ = 0;  ///< Rises each time that the client's clock goes back.
   std::int64_t last_sequence_ = -1;
-  double extra_lead_ = 0, excused_lead_ = 0;
+  SequenceWindow acknowledged_;
+  RunningAverage margin_;
+  Lateness lateness_;
+  std::optional<EarlySpell> early_;
+
+  Tick settled_, settled_before_;
+  bool has_played_ = false;
+  WireInput last_real_input_;
+  InputState guess_;  ///< The controls of the last settled tick, for the ticks after it.
+  InputState world_input_;
+  StateArray controls_;
+  Ring<StepInput> steps_;
+  ViewClaims views_;
 };
 
 }  // namespace fairshot::detail

@@ -6,6 +6,9 @@
 
 namespace fairshot::detail {
 
+/// What jitter, the input margin and a frame can add to the fastest round trip.
+inline constexpr double delivery_slack_ms = 150;
+
 /// One client's round trips as the server measures them, from a snapshot to its acknowledgement. Times are in ticks.
 class RoundTrips {
  public:
@@ -24,12 +27,20 @@ class RoundTrips {
   /// Whether a change of route or a growing queue could have made an honest clock so late.
   bool explain(double late_ticks) const;
 
+  /// Before each snapshot. `slowest` is the longest usual round trip in the match.
+  void equalise(double slowest, double most_extra_lead);
+  /// How much earlier than they are needed this client's inputs are due, to even the match.
+  double extra_lead_ticks() const { return extra_lead_; }
+  /// How old its news of others usually is. Snapshots tell it to others.
+  int lag_ticks() const { return lag_; }
+
  private:
   const Timing& timing_;
   RunningAverage average_;
   RecentExtremes recent_, recent_means_;
   std::uint64_t count_ = 0;
-  double usual_ = 0;
+  double usual_ = 0, extra_lead_ = 0;
+  int lag_ = 0;
   double fastest_ = std::numeric_limits<double>::infinity();
 };
 

@@ -2,10 +2,9 @@
 
 namespace fairshot::detail {
 
-CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store, Vector<Clamp>* clamps)
+CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store)
     : HitScene(context),
       store_(store),
-      clamps_(clamps),
       spare_list_(context.memory),
       computed_(context.memory),
       guessed_views_(context.memory, context.timing.history),
@@ -17,6 +16,13 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
   while (computed_.size() < usual_poses) computed_.push_back({.state = StateArray(context.memory, state_bytes, 1)});
 }
 
+CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps,
+                                   TickOutput& output)
+    : CompensatedScene(context, store) {
+  jumps_ = &jumps;
+  output_ = &output;
+}
+
 void CompensatedScene::select(Tick tick) {
   step_ = tick;
   computed_count_ = 0;
@@ -25,24 +31,35 @@ void CompensatedScene::select(Tick tick) {
     std::swap(selection_, spare_selection_);
     std::swap(list_, spare_list_);
   }
-  // Only the judging of rounds, which records clamps, can count on no edit having moved a target since.
-  if (selection_.covers(wanted) && (clamps_ != nullptr || !store_.is_being_edited(tick))) return;
+  // Only the judging of rounds can count on no edit having moved a target since.
+  if (selection_.covers(wanted) && (output_ != nullptr || !store_.is_being_edited(tick))) return;
   selection_ = wanted;
+  list_targets();
+}
+
+void CompensatedScene::list_targets() {
   list_.clear();
   for (const Entity* entity : store_.slots()) {
-    if (wanted.look_back > 0) {
-      add_recent_path(*entity, tick - wanted.look_back, tick);
+    if (selection_.look_back > 0) {
+      add_recent_path(*entity, step_ - selection_.look_back, step_);
     } else {
-      // A reconstructed pose is kept within its bound of the truth, so the truth is enough to cull by.
-      add_target({entity->id, entity->type}, truth(*entity, tick - 1), truth(*entity, tick),
-                 context_.settings.policy == Policy::reconstruct ? entity->type->view_bound_m : 0);
+      // A view is kept within its bound of the truth, so the truth is enough to cull by.
+      add_target({entity->id, entity->type}, store_.truth(*entity, step_ - 1), store_.truth(*entity, step_),
+                 context_.policy.judging == Judging::view ? entity->type->view_bound_m : 0);
     }
+  }
+  selection_.first_ghost = list_.targets.size();
+  if (jumps_ == nullptr) return;
+  for (const JumpLog::Jump& jump : jumps_->recent()) {
+    if (jump.tick > step_) break;
+    list_.targets.push_back({jump.entity->id, jump.entity->type});
+    list_.bounds.push_back(jump.bound_at(step_));
   }
 }
 
 int CompensatedScene::look_back(Tick tick) const {
-  if (!judges(Policy::rewind)) return 0;
-  const ViewLog& views = viewer_->inbox.views();
+  if (judging() != Judging::history) return 0;
+  const ViewLog& views = viewer_->inputs().views().log();
   const int delay = std::max(views[viewed_tick(tick - 1)].delay, views[viewed_tick(tick)].delay);
   // Rounded up, so that few shooters need a longer list than the one before.
   return (delay / subticks + 2) | 7;
@@ -53,7 +70,7 @@ void CompensatedScene::add_recent_path(const Entity& entity, Tick first, Tick la
   constexpr double far = std::numeric_limits<double>::infinity();
   Vec3d low{far, far, far}, high = -low;
   for (Tick tick = first; tick <= last; ++tick) {
-    const Posed then = truth(entity, tick);
+    const Posed then = store_.truth(entity, tick);
     if (then.state == nullptr) continue;
     const Vec3d at = entity.type->roles.position(then.state);
     low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
@@ -69,7 +86,13 @@ void CompensatedScene::add_recent_path(const Entity& entity, Tick first, Tick la
 
 Posed CompensatedScene::posed(std::uint32_t target, Tick tick) {
   Entity& entity = *store_.slots()[list_.targets[target].id.slot];
-  if (!judges(Policy::rewind) && !judges(Policy::reconstruct)) return truth(entity, tick);
+  if (target >= selection_.first_ghost) {
+    // Nothing can be hit there. Working out the view counts a clamp if the shooter still drew the entity there.
+    AnyState drawn;
+    if (judging() == Judging::view && tick == step_) reconstructed(entity, tick, &drawn);
+    return {};
+  }
+  if (judging() == Judging::present) return store_.truth(entity, tick);
   for (const Computed& each : std::span(computed_).first(computed_count_)) {
     if (each.target == target && each.tick == tick) return each.posed;
   }
@@ -78,15 +101,14 @@ Posed CompensatedScene::posed(std::uint32_t target, Tick tick) {
   result.target = target;
   result.tick = tick;
   result.state.reset(entity.type->state_bytes, 1);
-  return result.posed = judges(Policy::rewind) ? rewound(entity, tick, result.state[0])
-                                               : reconstructed(entity, tick, result.state[0]);
+  return result.posed = judging() == Judging::history ? rewound(entity, tick, result.state[0])
+                                                      : reconstructed(entity, tick, result.state[0]);
 }
 
 Posed CompensatedScene::rewound(const Entity& entity, Tick tick, void* state) const {
-  // A client draws its own entities in the present.
-  const int delay = entity.owner == viewer_->id ? 0 : viewer_->inbox.views()[viewed_tick(tick)].delay;
-  const Posed later = truth(entity, tick - delay / subticks);
-  const Posed earlier = truth(entity, tick - delay / subticks - 1);
+  const int delay = is_predicted(entity, tick) ? 0 : viewer_->inputs().views().log()[viewed_tick(tick)].delay;
+  const Posed later = store_.truth(entity, tick - delay / subticks);
+  const Posed earlier = store_.truth(entity, tick - delay / subticks - 1);
   if (delay % subticks == 0 || later.state == nullptr) return later;
   if (earlier.state == nullptr || earlier.teleports != later.teleports) return earlier;
   entity.type->interpolator.blend_from(earlier.state, 1 - static_cast<float>(delay % subticks) / subticks,
@@ -94,37 +116,36 @@ Posed CompensatedScene::rewound(const Entity& entity, Tick tick, void* state) co
   return {state, later.teleports};
 }
 
-Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
-  const TypeInfo& type = *entity.type;
-  const InputQueue& inbox = viewer_->inbox;
-  const Posed real = truth(entity, tick);
-  if (real.state == nullptr || entity.owner == viewer_->id) return real;
-
-  // What can turn at once is far easier to hit in an old view, so a gap in the snapshots does not count for it.
-  const ViewLog& settled_views = type.lead > 0 ? inbox.gapless_views() : inbox.views();
+ViewSample CompensatedScene::drawn_by_viewer(Entity& entity, Tick tick, void* state) {
+  const ViewClaims& claims = viewer_->inputs().views();
+  const ViewLog& settled_views = claims.log_for(*entity.type);
   const ViewLog* views = &settled_views;
-  if (tick > inbox.settled_tick()) {
+  if (tick > viewer_->inputs().settled_tick()) {
     for (Tick each = tick - context_.timing.fade; each <= tick; ++each) {
       guessed_views_[each] = settled_views[viewed_tick(each)];
       guessed_views_[each].tick = each;
     }
     views = &guessed_views_;
   }
-  const Interest* interest = entity.id.slot < viewer_->interests.size() ? &viewer_->interests[entity.id.slot] : nullptr;
-  ViewSample drawn;
-  if (inbox.is_stale((*views)[tick])) {
-    drawn.status = ViewSample::Status::forgotten;
-  } else if (interest != nullptr && interest->generation == entity.id.generation) {
-    drawn = sample_view(context_, entity.snapshots, interest->records, *views, tick, state);
-    const auto newest_in = [&](const ViewLog& log) {
-      return interest->records.all.within(log[viewed_tick(tick)].applied).last();
-    };
-    if (type.lead > 0 && newest_in(settled_views) != newest_in(inbox.views())) note_clamp(entity.id, Clamp::Cause::age);
-  }
+  if (claims.is_stale((*views)[tick])) return {.status = ViewSample::Status::forgotten};
+  const RecordLog* records = viewer_->replication().records(entity.id);
+  if (records == nullptr) return {};
+  const auto newest_in = [&](const ViewLog& log) { return records->all.within(log[viewed_tick(tick)].applied).last(); };
+  if (entity.type->lead > 0 && newest_in(settled_views) != newest_in(claims.log()))
+    note_clamp(entity.id, Clamp::Cause::age);
+  return sample_view(context_, entity.snapshots, *records, *views, tick, state);
+}
+
+Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
+  const TypeInfo& type = *entity.type;
+  const Posed real = store_.truth(entity, tick);
+  if (real.state == nullptr || is_predicted(entity, tick)) return real;
+
+  const ViewSample drawn = drawn_by_viewer(entity, tick, state);
   if (drawn.status != ViewSample::Status::drawn) {
     // News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.
-    if (drawn.status == ViewSample::Status::absent && static_cast<double>(tick - entity.born) <= inbox.view_age_limit())
-      return {};
+    const bool is_new = static_cast<double>(tick - entity.spawn_tick) <= viewer_->inputs().views().age_limit();
+    if (is_new && drawn.status != ViewSample::Status::forgotten) return {};
     note_clamp(entity.id, Clamp::Cause::age);
     return real;
   }
@@ -143,14 +164,14 @@ Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
 bool CompensatedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
   const Entity& entity = *store_.slots()[hit.target.slot];
   // Only a player can be taken by surprise.
-  if (viewer_ != nullptr && entity.owner != no_client &&
-      !viewer_->guesses.could_have_fired(hit.round, muzzle, hit.point)) {
+  if (guesses_ != nullptr && store_.journal().controller_at(entity, hit.tick) != no_client &&
+      !guesses_->could_have_fired(hit.round, muzzle, hit.point)) {
     note_clamp(hit.target, Clamp::Cause::unseen);
     return false;
   }
-  if (!judges(Policy::reconstruct)) return true;
+  if (judging() != Judging::view) return true;
   const std::optional<MovingHull> real =
-      moving_hull(*entity.type, truth(entity, hit.tick - 1), truth(entity, hit.tick));
+      moving_hull(*entity.type, store_.truth(entity, hit.tick - 1), store_.truth(entity, hit.tick));
   if (!real) return true;
   const Part& from = real->parts_from[contact.part_index];
   const Part& to = real->parts_to[contact.part_index];
@@ -171,7 +192,7 @@ bool CompensatedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzz
 }
 
 void CompensatedScene::note_clamp(EntityId target, Clamp::Cause cause) {
-  if (clamps_ != nullptr && viewer_ != nullptr) viewer_->note_clamp({viewer_->id, step_, target, cause}, *clamps_);
+  if (output_ != nullptr && viewer_ != nullptr) output_->add_clamp(*viewer_, step_, target, cause);
 }
 
 }  // namespace fairshot::detail

@@ -1,18 +1,22 @@
 #pragma once
 
-#include "fairshot/server.hpp"
-#include "server/connection/connection.hpp"
+#include "judging/hit_scene.hpp"
+#include "server/judge/guess_log.hpp"
+#include "server/judge/jump_log.hpp"
+#include "server/tick/tick_output.hpp"
 
 namespace fairshot::detail {
 
-/// What the policy judges one client's rounds against. It only reads history.
+/// Lag compensation: the targets as the policy judges them for one client. It only reads history.
 class CompensatedScene final : public HitScene {
  public:
-  /// Clamps are appended to `clamps`, if given.
-  CompensatedScene(const MatchContext& context, const EntityStore& store, Vector<Clamp>* clamps);
+  /// For queries, which count no clamp.
+  CompensatedScene(const MatchContext& context, const EntityStore& store);
+  /// For rounds.
+  CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps, TickOutput& output);
 
   /// Null for the truth.
-  void set_viewer(Seat* viewer) { viewer_ = viewer; }
+  void set_viewer(Connection* viewer, const GuessLog* guesses = nullptr) { viewer_ = viewer, guesses_ = guesses; }
   void select(Tick tick) override;
   Posed posed(std::uint32_t target, Tick tick) override;
   bool allows(const Hit& hit, const Contact& contact, Vec3d muzzle) override;
@@ -24,7 +28,8 @@ class CompensatedScene final : public HitScene {
   struct Selection {
     Tick tick = -1;
     std::uint64_t revision = 0;
-    int look_back = 0;  ///< Under `rewind`, each bound holds its target for so many ticks back.
+    int look_back = 0;            ///< When history is judged, each bound holds its target for so many ticks back.
+    std::size_t first_ghost = 0;  ///< The targets from here on are places that entities have jumped from.
 
     bool covers(const Selection& other) const {
       return tick == other.tick && revision == other.revision && look_back >= other.look_back;
@@ -37,18 +42,25 @@ class CompensatedScene final : public HitScene {
     StateArray state;
   };
 
-  bool judges(Policy policy) const { return viewer_ != nullptr && context_.settings.policy == policy; }
+  Judging judging() const { return viewer_ != nullptr ? context_.policy.judging : Judging::present; }
   /// The newest view up to `tick`: a query may ask about a tick whose input is still on its way.
-  Tick viewed_tick(Tick tick) const { return std::min(tick, viewer_->inbox.settled_tick()); }
-  Posed truth(const Entity& entity, Tick tick) const { return store_.remembers(tick) ? entity.at(tick) : Posed{}; }
+  Tick viewed_tick(Tick tick) const { return std::min(tick, viewer_->inputs().settled_tick()); }
+  /// A client draws what it predicts in the present.
+  bool is_predicted(const Entity& entity, Tick tick) const {
+    return store_.journal().controller_at(entity, tick) == viewer_->id();
+  }
   int look_back(Tick tick) const;
+  void list_targets();
   void add_recent_path(const Entity& entity, Tick first, Tick last);
   Posed rewound(const Entity& entity, Tick tick, void* state) const;
+  ViewSample drawn_by_viewer(Entity& entity, Tick tick, void* state);
   Posed reconstructed(Entity& entity, Tick tick, void* state);
 
   const EntityStore& store_;
-  Vector<Clamp>* clamps_;
-  Seat* viewer_ = nullptr;
+  const JumpLog* jumps_ = nullptr;
+  TickOutput* output_ = nullptr;
+  Connection* viewer_ = nullptr;
+  const GuessLog* guesses_ = nullptr;
   /// Two lists, because an instant round may be aimed at the step before the one that the others fly through.
   Selection selection_, spare_selection_;
   TargetList spare_list_;

@@ -36,7 +36,8 @@ void GuessLog::note_late_step(const Entity& entity, Tick tick, Tick settled_then
   const TypeInfo& type = *entity.type;
   AnyState shown;
   type.quantiser.dequantise(sent + header_lanes, type.reset(&shown));
-  const Vec3d shown_eye = sight_.eye(type, tick, &shown), true_eye = sight_.eye(type, tick, entity.at(tick).state);
+  const Vec3d shown_eye = sight_.eye(type, tick, &shown),
+              true_eye = sight_.eye(type, tick, entity.states.at(tick).state);
   if (length(shown_eye - true_eye) < least_misplacement_m) return;
 
   std::erase_if(misplacements_, [&](const Misplacement& each) { return each.last + longest_flight_ < settled_then; });

@@ -1,7 +1,5 @@
 #include "server/replication/prioritiser.hpp"
 
-#include <hwy/cache_control.h>
-
 namespace fairshot::detail {
 namespace {
 
@@ -10,6 +8,8 @@ constexpr float urgent_gain = 256;  ///< Corrections, removals, and entities tha
 constexpr float far_gain = 0.5F;
 /// An entity within this many of its own radii is as near as can be.
 constexpr float near_radii = 60;
+/// What counts as the radius of an entity with no hull.
+constexpr float bodiless_radius_m = 1;
 /// Inside a cone of 30 degrees about a nose.
 constexpr float cone_cosine = 0.866F;
 constexpr float aimed_at_factor = 4, threat_factor = 2;
@@ -40,12 +40,14 @@ double claim_scale(const MatchContext& context) {
 
 }  // namespace
 
-Prioritiser::Prioritiser(const MatchContext& context, Game& game, EntityStore& store)
-    : game_(game),
+Prioritiser::Prioritiser(const MatchContext& context, const LiveWorld& world, const EntityStore& store)
+    : world_(world),
       store_(store),
       claim_scale_(claim_scale(context)),
       blocks_(context.memory),
-      ranked_(context.memory) {}
+      ranked_(context.memory) {
+  for (Queue& queue : queues_) queue.ranks.fill(no_slot);
+}
 
 void Prioritiser::capture() {
   ranked_.resize(store_.slots().size());
@@ -54,14 +56,14 @@ void Prioritiser::capture() {
     Block& block = blocks_[entity->id.slot / block_slots];
     const std::size_t i = entity->id.slot % block_slots;
     constexpr std::uint32_t removed = no_client - 1;
-    block.key[i] = (entity->live ? entity->owner : removed) << 16 | entity->id.generation;
-    block.claim[i] = entity->live ? static_cast<float>(entity->type->type.priority * claim_scale_) : 0;
-    if (!entity->live) continue;
-    const Pose pose = entity->type->roles.pose(entity->at(store_.tick()).state);
+    block.key[i] = (entity->is_live() ? entity->controller : removed) << 16 | entity->id.generation;
+    block.claim[i] = entity->is_live() ? static_cast<float>(entity->type->type.priority * claim_scale_) : 0;
+    if (!entity->is_live()) continue;
+    const Pose pose = entity->type->roles.pose(entity->states.at(store_.tick()).state);
     const Vec3f position(pose.position), forward = rotate(pose.orientation, Vec3f{1, 0, 0});
     block.x[i] = position.x, block.y[i] = position.y, block.z[i] = position.z;
     block.forward_x[i] = forward.x, block.forward_y[i] = forward.y, block.forward_z[i] = forward.z;
-    block.near_m[i] = near_radii * entity->type->radius_m;
+    block.near_m[i] = near_radii * (entity->type->radius_m > 0 ? entity->type->radius_m : bodiless_radius_m);
   }
 }
 
@@ -80,79 +82,92 @@ Prioritiser::Floats Prioritiser::gains(const Block& block, Vec3f viewer, Vec3f f
   return gain;
 }
 
-RecordKind Prioritiser::review(Seat& seat, std::size_t slot, float gain, bool may_hide, bool predicts_well) {
+std::optional<Pose> Prioritiser::viewpoint_of(const Connection& client) const {
+  const Entity* followed = store_.find_live(client.viewpoint().entity);
+  if (followed == nullptr) {
+    const std::span<const Entity* const> predicted = client.predicted().entities();
+    if (client.viewpoint().pose || predicted.empty()) return client.viewpoint().pose;
+    followed = predicted.front();
+  }
+  return followed->type->roles.pose(followed->states.at(store_.tick()).state);
+}
+
+Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, float gain, bool is_reconciled) {
   const Entity& entity = *store_.slots()[slot];
   const std::uint32_t key = blocks_[slot / block_slots].key[slot % block_slots];
-  Interest& interest = seat.interests[slot];
-  Standing& standing = seat.standings[slot];
-  standing.routine_key = 0;
-  if (interest.generation != entity.id.generation) {
-    interest = {.generation = entity.id.generation, .client_may_draw = interest.client_may_draw};
+  ReplicationState& replication = client.replication();
+  auto& [priority, routine_key] = replication.accumulators()[slot];
+  routine_key = 0;
+  if (!entity.is_live() || !world_.is_visible(client, entity.id)) {
+    const bool may_be_drawn = replication.mark_irrelevant(entity.id, client.inputs().acknowledged());
+    priority = may_be_drawn ? priority + urgent_gain : 0;
+    if (!entity.is_live() && !may_be_drawn) routine_key = key;
+    return {RecordKind::gone, Need::change};
   }
-  if (entity.live && entity.owner == seat.id) {
-    standing.priority = predicts_well ? 0 : standing.priority + urgent_gain;
-    return RecordKind::owned;
+  const bool was_sent = replication.mark_relevant(entity.id);
+  if (entity.controller == client.id()) {
+    // The checksum does not say which prediction is wrong. It is likeliest one that something else has changed.
+    const bool was_changed = store_.journal().has_change_after(entity, replication.corrected_tick(entity.id.slot));
+    const auto suspects = static_cast<float>(was_changed ? 1 : client.predicted().entities().size());
+    priority = is_reconciled ? 0 : priority + urgent_gain / suspects;
+    return {RecordKind::predicted, Need::correction};
   }
-  if (entity.live && (!may_hide || game_.visible(store_, seat.id, entity.view(store_.tick())))) {
-    standing.priority += interest.client_may_draw ? gain : urgent_gain;
-    if (interest.client_may_draw) standing.routine_key = key;
-    return RecordKind::full;
-  }
-  if (interest.gone_since >= 0 && interest.records.all.within(seat.inbox.acknowledged()).last() >= interest.gone_since)
-    interest.client_may_draw = false;
-  standing.priority = interest.client_may_draw ? standing.priority + urgent_gain : 0;
-  if (!entity.live && !interest.client_may_draw) standing.routine_key = key;
-  return RecordKind::gone;
+  priority += was_sent ? gain : urgent_gain;
+  if (was_sent) routine_key = key;
+  return {RecordKind::full, was_sent ? Need::update : Need::change};
 }
 
-void Prioritiser::rank(Seat& seat, bool predicts_well) {
-  const std::size_t slot_count = ranked_.size();
-  seat.interests.resize(slot_count);
-  seat.standings.resize(slot_count);
-  ranks_.fill(no_slot);
-  const bool may_hide = game_.hides_entities();
-  Vec3f viewer, forward;
-  if (!seat.owned.empty()) {
-    const Block& own = blocks_[seat.owned.front()->id.slot / block_slots];
-    const std::size_t i = seat.owned.front()->id.slot % block_slots;
-    viewer = {own.x[i], own.y[i], own.z[i]};
-    forward = {own.forward_x[i], own.forward_y[i], own.forward_z[i]};
+void Prioritiser::rank(Connection& client) {
+  for (Queue& queue : queues_) {
+    std::fill_n(queue.ranks.begin(), queue.top_rank + 1, no_slot);
+    queue.top_rank = 0;
   }
-  Standing* const standings = seat.standings.data();
+  const std::size_t slot_count = ranked_.size();
+  const bool may_hide = world_.hides_entities(), is_reconciled = client.predicted().is_reconciled(store_);
+  const std::optional<Pose> viewpoint = viewpoint_of(client);
+  const Vec3f viewer(viewpoint.value_or(Pose{}).position);
+  const Vec3f forward = rotate(viewpoint.value_or(Pose{}).orientation, Vec3f{1, 0, 0});
+  ReplicationState::PriorityAccumulator* const accumulators = client.replication().accumulators().data();
   Ranked* const ranked = ranked_.data();
-  std::size_t top_rank = 0;
+  const auto enqueue = [&](std::size_t slot, RecordKind kind, Queue& queue, std::size_t& top) {
+    const std::size_t rank = rank_of(accumulators[slot].priority);
+    ranked[slot] = {std::exchange(queue.ranks[rank], static_cast<std::uint16_t>(slot)), kind};
+    top = std::max(top, rank);
+  };
+  // Nearly all are updates, so their top rank stays in a register.
+  Queue& updates = queues_[static_cast<std::size_t>(Need::update)];
+  std::size_t top_update = 0;
   for (std::size_t first = 0; first < slot_count; first += block_slots) {
     const Block& block = blocks_[first / block_slots];
-    const Floats gain = seat.owned.empty() ? block.claim : gains(block, viewer, forward);
+    const Floats gain = viewpoint ? gains(block, viewer, forward) : block.claim;
     for (std::size_t slot = first; slot < std::min(first + block_slots, slot_count); ++slot) {
-      RecordKind kind = RecordKind::full;
-      if (standings[slot].routine_key == block.key[slot - first] && !may_hide) {
-        standings[slot].priority += gain[slot - first];
+      if (accumulators[slot].routine_key == block.key[slot - first] && !may_hide) {
+        accumulators[slot].priority += gain[slot - first];
+        enqueue(slot, RecordKind::full, updates, top_update);
       } else {
-        kind = review(seat, slot, gain[slot - first], may_hide, predicts_well);
+        const auto [kind, need] = review(client, slot, gain[slot - first], is_reconciled);
+        Queue& queue = queues_[static_cast<std::size_t>(need)];
+        enqueue(slot, kind, queue, queue.top_rank);
       }
-      const std::size_t rank = rank_of(standings[slot].priority);
-      ranked[slot] = {std::exchange(ranks_[rank], static_cast<std::uint16_t>(slot)), kind};
-      top_rank = std::max(top_rank, rank);
     }
   }
-  top_rank_ = top_rank;
+  updates.top_rank = std::max(updates.top_rank, top_update);
 }
 
-std::span<const RecordHead> Prioritiser::take(const Seat& seat) {
+std::span<const RecordHead> Prioritiser::take(const Connection& client, Need need) {
+  auto& [ranks, top, taken] = queues_[static_cast<std::size_t>(need)];
   std::size_t count = 0;
-  while (top_rank_ > 0 && count < taken_.size()) {
-    std::uint16_t slot = ranks_[top_rank_];
-    for (; slot != no_slot && count < taken_.size(); slot = ranked_[slot].next) {
-      taken_[count++] = {slot, ranked_[slot].kind};
+  while (top > 0 && count < taken.size()) {
+    std::uint16_t slot = ranks[top];
+    for (; slot != no_slot && count < taken.size(); slot = ranked_[slot].next) {
+      taken[count++] = {slot, ranked_[slot].kind};
       // In a large match these lie far apart, and the writer would wait for each in turn.
-      hwy::Prefetch(&seat.interests[slot].records);
-      hwy::Prefetch(&seat.interests[slot].gone_since);
+      client.replication().prefetch(slot);
     }
-    ranks_[top_rank_] = slot;
-    if (slot == no_slot) --top_rank_;
+    ranks[top] = slot;
+    if (slot == no_slot) --top;
   }
-  return std::span(taken_).first(count);
+  return std::span(taken).first(count);
 }
 
 }  // namespace fairshot::detail

@@ -7,12 +7,12 @@ namespace fairshot::detail {
 /// Chooses and codes the entity records of each client's snapshot.
 class SnapshotWriter {
  public:
-  SnapshotWriter(const MatchContext& context, Game& game, EntityStore& store);
+  SnapshotWriter(const MatchContext& context, const LiveWorld& world, const EntityStore& store);
 
   /// Quantises the live world, once for all clients.
-  void capture(SnapshotNumber number, std::span<Seat* const> seats);
+  void capture(SnapshotNumber number, const Connections& connections);
   /// At least one record is written if there is room for it under `max_bytes`. Valid until the next call.
-  Bytes write(Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
+  Bytes write(Connection& client, std::size_t budget_bytes, std::size_t max_bytes);
 
  private:
   /// A coded state. Clients with the same baseline share it.
@@ -30,20 +30,28 @@ class SnapshotWriter {
     bool even = true;
   };
 
-  /// Of the state that its owner is sent.
-  Tick confirmed_tick(const Seat& seat, const Entity& entity) const;
-  bool predicts_well(const Seat& seat) const;
-  Ages choose(const Seat& seat, std::size_t budget_bytes, std::size_t max_bytes);
-  RecordHead with_baseline(const Seat& seat, RecordHead head) const;
+  /// How full the snapshot is, as its records are chosen.
+  struct Packing {
+    std::size_t bits = 0, room_bits = 0, max_bits = 0;
+    Ages ages;
+    /// By need: the records that have been taken from the prioritiser, but not yet chosen.
+    std::array<std::span<const RecordHead>, all_needs.size()> waiting{};
+  };
+
+  Ages choose(const Connection& client, std::size_t budget_bytes, std::size_t max_bytes);
+  /// Chooses records of one need while they fit. If it `shares`, it stops at half of the room that is left.
+  void fill(const Connection& client, Need need, bool shares, Packing& packing);
+  void accept(const RecordHead& head, Ages& ages);
+  RecordHead with_baseline(const Connection& client, RecordHead head) const;
   void code_state(Choice& choice);
   /// Returns how many records fit. What is in `out` is whole only if all do.
-  std::size_t write_chosen(const Seat& seat, Ages ages, std::size_t max_bytes, BitWriter& out) const;
-  void write_body(const Seat& seat, const Choice& choice, BitWriter& out) const;
-  void note_sent(Seat& seat, const RecordHead& head) const;
+  std::size_t write_chosen(const Connection& client, Ages ages, std::size_t max_bytes, BitWriter& out) const;
+  void write_body(const Connection& client, const Choice& choice, BitWriter& out) const;
+  void note_sent(Connection& client, const RecordHead& head) const;
 
   const MatchContext& context_;
-  EntityStore& store_;
-  Prioritiser priorities_;
+  const EntityStore& store_;
+  Prioritiser prioritiser_;
   SnapshotNumber number_ = -1;
   Vector<Coded> coded_;  ///< By the age of the baseline, 0 for none, and then by slot.
   Vector<std::byte> coded_bytes_;

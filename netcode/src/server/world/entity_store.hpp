@@ -2,83 +2,69 @@
 
 #include <deque>
 
-#include "judging/hit_scene.hpp"
-#include "views/snapshot_history.hpp"
+#include "server/world/journal.hpp"
 
 namespace fairshot::detail {
 
-/// An entity with its recent true states. After its removal it stays for as long as a late round may ask about it.
-struct Entity {
-  struct Mark {
-    ClientId owner = no_client;
-    std::uint8_t teleports = 0;
-    bool edited = false;  ///< Something other than its own step changed it in this tick.
-    bool teleported = false;
-  };
-
-  explicit Entity(const MatchContext& context);
-
-  bool exists_at(Tick tick) const { return born <= tick && tick <= last; }
-  Posed at(Tick tick) const { return exists_at(tick) ? Posed{states.at_tick(tick), marks[tick].teleports} : Posed{}; }
-  EntityView view(Tick tick) const {
-    return {id, type->id, marks[tick].owner, marks[tick].teleports, states.at_tick(tick)};
-  }
-
-  EntityId id;
-  const TypeInfo* type = nullptr;
-  bool live = false;
-  ClientId owner = no_client;
-  Tick born = 0, last = -1, owned_since = 0;
-  std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
-  StateArray states;
-  StateArray before_edit;  ///< What its step gave, in ticks marked `edited`. Empty until the first edit.
-  Ring<Mark> marks;
-  SnapshotHistory snapshots;
-};
-
-/// The part of `World` that is about entities: the live tick, and the history behind it.
-class EntityStore : public World {
+/// The server's entities: the live tick, the states behind it, and the journal of what changed them.
+class EntityStore {
  public:
   EntityStore(const MatchContext& context, Tick first_tick);
-  virtual ~EntityStore() = default;
-
-  Moment moment() const final { return context_.moment(tick_, Reason::live); }
-  std::uint64_t seed() const final { return context_.seed; }
-  std::span<const EntityView> entities() const final;
-  std::optional<EntityView> find(EntityId id) const final;
-  void* edit(EntityId id) final;
-  EntityId spawn(TypeId type, const void* state, ClientId owner) final;
-  void remove(EntityId id) final;
-  void set_owner(EntityId id, ClientId owner) final;
-  void teleport(EntityId id) final;
 
   Tick tick() const { return tick_; }
   bool remembers(Tick tick) const { return tick <= tick_ && tick > tick_ - context_.timing.history; }
   /// Every slot, used or not.
   std::span<Entity* const> slots() const { return slots_; }
-  Entity* live_entity(EntityId id) const;
-  /// Alive at `tick`, and at each one since: not dead and back again.
+  /// Finds a removed entity too, until its slot is used again.
+  Entity* find(EntityId id) const;
+  Entity* find_live(EntityId id) const;
+  /// The true state, if the entity existed then and the tick is remembered.
+  Posed truth(const Entity& entity, Tick tick) const { return remembers(tick) ? entity.states.at(tick) : Posed{}; }
+  EntityView view(const Entity& entity, Tick tick) const;
+  /// In slot order.
+  std::span<const EntityView> live_views() const;
+  void list(Tick tick, Vector<EntityView>& views) const;
+  const Journal& journal() const { return journal_; }
+
+  /// It is live, and has been alive at `tick` and ever since: not dead and back again.
   bool has_lived_since(EntityId id, Tick tick) const;
-  /// Whether a live entity died in one of the steps from `first` to `last`, which are after its birth.
-  bool died_between(EntityId id, Tick first, Tick last) const;
-  /// Changes whenever a state or the set of entities may have.
+  /// Whether it died in one of the steps from `first` to `last`. `first` must be after its spawn.
+  static bool died_between(const Entity& entity, Tick first, Tick last);
+  /// Changes whenever a past state or the set of entities may have.
   std::uint64_t revision() const { return revision_; }
   /// Whether the game may still hold a pointer from `edit` to a state of that tick.
   bool is_being_edited(Tick tick) const { return tick == tick_ && edited_tick_ == tick_; }
 
+  // The changes of `World`. Each is part of the live tick, and needs a live entity.
+  Entity* spawn(const TypeInfo& type, const void* state, ClientId controller);
+  void remove(Entity& entity);
+  void set_controller(Entity& entity, ClientId controller);
+  void* edit(Entity& entity);
+  void change(Entity& entity, World::ChangeFunction function, Bytes argument);
+  void teleport(Entity& entity);
+
+  /// Ends the game's changes to the live tick, which can then be resimulated.
+  void close_tick() { journal_.close_tick(tick_); }
   /// Starts the next tick, with each state copied from the last.
   void begin_tick();
-  /// Runs a past step of one entity again. What others did to it in that tick is done again on top.
-  void replay(Entity& entity, Step& step, StepItem item);
-  void list(Tick tick, Vector<EntityView>& views) const;
+  /// Sets a past state back to the one before it, for its step to be run again.
+  void* roll_back(Entity& entity, Tick tick);
+  /// After that step.
+  void repeat_changes(Entity& entity, Tick tick) { journal_.repeat(entity, tick); }
+
+  std::optional<Error> validate() const;
 
  private:
+  void count_controlled(const Entity& entity, ClientId before, ClientId after);
+
   const MatchContext& context_;
   Tick tick_, edited_tick_ = -1;
   std::uint64_t revision_ = 0;
+  std::size_t controlled_count_ = 0;
   std::pmr::deque<Entity> storage_;
   Vector<Entity*> slots_;
-  std::pmr::deque<std::uint16_t> freed_slots_;  ///< Oldest first.
+  SlidingArray<Entity*> removed_;  ///< Oldest first.
+  Journal journal_;
   mutable Vector<EntityView> live_views_;
   mutable bool live_views_current_ = false;
 };

@@ -1,0 +1,66 @@
+#include "client/server_connection.hpp"
+
+namespace fairshot::detail {
+
+ServerConnection::ServerConnection(const MatchContext& context, const WelcomePacket& welcome, ClientClock& clock)
+    : timing_(context.timing),
+      epoch_(welcome.epoch),
+      welcome_digest_(digest(welcome)),
+      clock_(clock),
+      congestion_(context.settings.back_off) {}
+
+bool ServerConnection::receive(const SnapshotPacket& packet, double now_s) {
+  if (packet.epoch != epoch_ || !first_packet_s_) return false;
+  if (arrived_.contains(packet.number) || packet.number <= arrived_.newest() - view_mask_bits) return false;
+  arrived_.add(packet.number);
+  if (packet.number == arrived_.newest()) {
+    heard_s_ = now_s;
+    clock_.set_extra_lead(packet.extra_lead_ms);
+    server_report_ = packet.report.value_or(server_report_);
+  }
+  for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * timing_.regular_stride);
+  measure(packet, now_s);
+  return true;
+}
+
+void ServerConnection::measure(const SnapshotPacket& packet, double now_s) {
+  const double hold_ticks = static_cast<double>(packet.echo_hold) / echo_units;
+  // The echo wraps after 71 minutes, so an old one is no use. A repeated one is no news.
+  if (std::exchange(last_echo_us_, packet.echo_us) == packet.echo_us || hold_ticks > 60 * timing_.tick_hz) return;
+  const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - packet.echo_us) * 1e-6;
+  const double arrival_ticks = static_cast<double>(timing_.tick_of(packet.number)) - hold_ticks;
+  clock_.add_sample(now_s - since_sent_s, arrival_ticks);
+  congestion_.note_arrival(now_s - since_sent_s, arrival_ticks / timing_.tick_hz, now_s);
+  round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / timing_.tick_hz));
+}
+
+Bytes ServerConnection::send(InputPacket packet, double now_s) {
+  if (!first_packet_s_) first_packet_s_ = now_s;
+  last_packet_s_ = now_s;
+  packet.epoch = epoch_;
+  packet.sent_at_us = stamp_us(now_s);
+  packet.sequence = sequence_++;
+  if (arrived_.newest() >= 0) {
+    packet.heard_number = static_cast<std::uint16_t>(arrived_.newest() + 1);
+    packet.heard_at_ms = static_cast<std::uint16_t>(std::llround((heard_s_ - *first_packet_s_) * 1e3));
+  } else {
+    packet.welcome_digest = welcome_digest_;
+  }
+  const Bytes bytes = encode(packet, buffer_);
+  congestion_.note_sent(now_s, bytes.size());
+  return bytes;
+}
+
+void ServerConnection::report(ClientStatistics& statistics) const {
+  statistics.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
+  statistics.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
+  statistics.loss_down = accounted_.missing_share(timing_.regular_stride);
+  statistics.loss_up = server_report_.loss_up;
+  statistics.input_margin_ms = server_report_.input_margin_ms;
+  statistics.guessed_inputs = server_report_.guessed_inputs;
+  statistics.clamps = server_report_.clamps;
+  statistics.missed_events += server_report_.missed_events;
+  congestion_.report(statistics);
+}
+
+}  // namespace fairshot::detail

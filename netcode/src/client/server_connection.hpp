@@ -1,0 +1,52 @@
+#pragma once
+
+#include "client/clock.hpp"
+#include "client/input_history.hpp"
+#include "support/sequence_window.hpp"
+#include "wire/congestion_control.hpp"
+
+namespace fairshot::detail {
+
+/// The client's end of the connection: which snapshots have arrived, what they say about the link, and when to send.
+class ServerConnection {
+ public:
+  ServerConnection(const MatchContext& context, const WelcomePacket& welcome, ClientClock& clock);
+
+  /// False for a snapshot that is a repeat, or too old to use. Any other times the clock and the link.
+  bool receive(const SnapshotPacket& packet, double now_s);
+  SnapshotNumber newest_snapshot() const { return arrived_.newest(); }
+  double jitter_ticks() const { return round_trip_s_.deviation() * timing_.tick_hz; }
+
+  /// Until it plays, a client sends empty packets at the tick rate, for the server to echo.
+  bool is_probe_due(double now_s) const { return !first_packet_s_ || now_s - last_packet_s_ >= 0.9 * timing_.dt_s; }
+  bool may_send(double now_s) const { return congestion_.may_send(now_s); }
+  /// Fills in the packet's header, and encodes it. Valid until the next call.
+  Bytes send(InputPacket packet, double now_s);
+
+  void report(ClientStatistics& statistics) const;
+
+ private:
+  void measure(const SnapshotPacket& packet, double now_s);
+  std::uint32_t stamp_us(double now_s) const {
+    return static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6));
+  }
+
+  const Timing& timing_;
+  std::uint32_t epoch_, welcome_digest_;
+  ClientClock& clock_;
+  CongestionControl congestion_;
+
+  SequenceWindow arrived_;
+  SequenceWindow accounted_;  ///< Arrived, or known not to have been sent.
+  double heard_s_ = 0;        ///< When the newest arrived.
+  std::optional<std::uint32_t> last_echo_us_;
+  RunningAverage round_trip_s_;
+  SeatReport server_report_;
+
+  std::optional<double> first_packet_s_;
+  double last_packet_s_ = 0;
+  std::int64_t sequence_ = 0;
+  PacketBuffer buffer_{};
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "server/connection/connection.hpp"
+
+namespace fairshot::detail {
+
+/// The server's connections, by client id.
+class Connections {
+ public:
+  Connections(const MatchContext& context, const Hooks& hooks);
+
+  /// Gives `no_client` when all seats are taken.
+  ClientId open(Tick tick);
+  /// These two need a seat that is taken.
+  void close(ClientId client);
+  void restart(ClientId client, Tick tick);
+
+  Connection* find(ClientId client) const { return client < by_id_.size() ? by_id_[client] : nullptr; }
+  /// One more than the greatest id that was ever given out.
+  std::size_t id_count() const { return by_id_.size(); }
+  /// The open ones, in order of id.
+  std::span<Connection* const> all() const { return open_; }
+
+ private:
+  void create(ClientId client, Tick tick, const Connection::Inheritance& inherited);
+  void list_open();
+
+  const MatchContext& context_;
+  const Hooks& hooks_;
+  std::uint64_t fingerprint_;
+  std::uint32_t epochs_ = 0;
+  std::pmr::deque<std::optional<Connection>> storage_;
+  Vector<Connection*> by_id_, open_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,162 @@
+#include "server/judge/judge.hpp"
+
+#include "support/invariant.hpp"
+
+namespace fairshot::detail {
+
+Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
+             const Connections& connections, EventLog& events, TickOutput& output,
+             decltype(ServerConfig::on_hit) on_hit)
+    : context_(context),
+      game_(game),
+      world_(world),
+      store_(store),
+      connections_(connections),
+      events_(events),
+      output_(output),
+      on_hit_(std::move(on_hit)),
+      jumps_(context),
+      scene_(context, store, jumps_, output),
+      shooters_(context.memory),
+      uncontrolled_{ProjectileSystem(context), no_client, store.tick()},
+      stragglers_(context.memory) {}
+
+void Judge::reset_client(ClientId client) {
+  while (shooters_.size() <= client) shooters_.emplace_back();
+  std::optional<Shooter>& shooter = shooters_[client];
+  if (shooter && !shooter->timeline.rounds.idle()) stragglers_.push_back(std::move(shooter->timeline));
+  for (Timeline& each : stragglers_) {
+    if (each.client == client) each.client = no_client;
+  }
+  shooter.reset();
+  if (connections_.find(client) != nullptr)
+    shooter.emplace(Shooter{{ProjectileSystem(context_), client, store_.tick()}, GuessLog(context_)});
+}
+
+// A client that holds its inputs back can choose them after it has heard of its end. A removal need not be a death, so
+// it refuses only the rounds that could have been fired in answer to it.
+bool Judge::comes_too_late(const Connection& controller, const Entity& shooter, Tick fired) const {
+  const Tick now = store_.tick();
+  const Tick in_time = now - 1 - context_.timing.ticks(on_time_slack_ms);
+  const auto round_trip = static_cast<Tick>(controller.round_trips().usual());
+  return controller.inputs().forfeits(now - fired) || EntityStore::died_between(shooter, fired, in_time) ||
+         shooter.last_tick <= in_time - round_trip;
+}
+
+Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
+  Timeline& own = round.client != no_client ? shooters_[round.client]->timeline : uncontrolled_;
+  if (own.judged_tick < round.key.tick) return own;
+  for (Timeline& each : stragglers_) {
+    if (each.client == round.client && each.judged_tick < round.key.tick) return each;
+  }
+  return stragglers_.emplace_back(Timeline{ProjectileSystem(context_), round.client, round.key.tick - 1});
+}
+
+void Judge::admit(const Stepper& stepper) {
+  for (const auto& [entity, tick, controller] : stepper.late_steps())
+    shooters_[controller->id()]->guesses.note_late_step(*entity, tick, controller->inputs().settled_before());
+
+  for (FiredRound round : stepper.rounds()) {
+    Entity& shooter = *store_.slots()[round.key.entity.slot];
+    Connection* controller = connections_.find(store_.journal().controller_at(shooter, round.key.tick - 1));
+    if (controller != nullptr && comes_too_late(*controller, shooter, round.key.tick)) {
+      output_.add_clamp(*controller, round.key.tick, shooter.id, Clamp::Cause::late);
+      continue;
+    }
+    round.client = controller != nullptr ? controller->id() : no_client;
+    timeline_for(round).rounds.queue(round);
+    output_.fired.push_back(round);
+    if (context_.description.rounds[round.kind].announced) {
+      events_.push_back({round, round.client});
+    } else {
+      ++shooter.rounds_fired;
+    }
+  }
+}
+
+// A step's view comes with its input.
+Tick Judge::horizon(const Timeline& timeline) const {
+  return timeline.client != no_client ? connections_.find(timeline.client)->inputs().settled_tick() : store_.tick();
+}
+
+void Judge::advance(Timeline& timeline, Tick step) {
+  if (timeline.judged_tick + 1 != step || horizon(timeline) < step) return;
+  timeline.judged_tick = step;
+  judged_client_ = timeline.client;
+  scene_.set_viewer(connections_.find(judged_client_),
+                    judged_client_ != no_client ? &shooters_[judged_client_]->guesses : nullptr);
+  timeline.rounds.advance(step, scene_, *this);
+}
+
+// Oldest step first, so that hits are applied in the order in which they happened.
+void Judge::judge() {
+  if (context_.policy.judging == Judging::view) jumps_.update(store_);
+  Tick oldest = store_.tick();
+  const auto find_oldest = [&](Timeline& timeline) {
+    if (timeline.rounds.idle()) timeline.judged_tick = horizon(timeline);
+    if (timeline.judged_tick < horizon(timeline)) oldest = std::min(oldest, timeline.judged_tick + 1);
+  };
+  for (const Connection* each : connections_.all()) find_oldest(shooters_[each->id()]->timeline);
+  for (Timeline& each : stragglers_) find_oldest(each);
+
+  const std::size_t id_count = shooters_.size();
+  for (Tick step = oldest; step <= store_.tick(); ++step) {
+    // The order turns, so that no client always wins when two rounds land in the same step.
+    for (std::size_t turn = 0; turn < id_count; ++turn) {
+      if (std::optional<Shooter>& each = shooters_[(turn + static_cast<std::size_t>(step)) % id_count])
+        advance(each->timeline, step);
+    }
+    for (Timeline& each : stragglers_) advance(each, step);
+    advance(uncontrolled_, step);
+  }
+  stragglers_.remove_if([](const Timeline& each) { return each.rounds.idle(); });
+}
+
+void Judge::hit(const Hit& hit, const void* judged_state) {
+  if (!store_.has_lived_since(hit.target, hit.tick)) return scene_.note_clamp(hit.target, Clamp::Cause::dead);
+  if (!context_.settings.kill_trades && !store_.has_lived_since(hit.round.entity, hit.tick)) {
+    // On time, the hit would have counted.
+    const Entity* shooter = store_.find(hit.round.entity);
+    if (shooter != nullptr && shooter->states.holds(hit.tick) && shooter->is_alive_at(hit.tick))
+      scene_.note_clamp(shooter->id, Clamp::Cause::late);
+    return;
+  }
+  const Entity& target = *store_.find_live(hit.target);
+  const ClientId victim = target.controller;
+  // The judged state may be the live one, which the game is about to change.
+  AnyState judged;
+  target.type->copy(&judged, judged_state);
+  Hit& awarded = output_.hits.emplace_back(hit);
+  awarded.client = judged_client_;
+  awarded.outcome = game_.apply_hit(world_, awarded, &judged);
+  if (on_hit_) on_hit_(awarded, target.type->id, &judged);
+
+  const HitEvent event{.round = hit.round, .target = hit.target, .part_id = hit.part_id, .outcome = awarded.outcome};
+  events_.push_back({event, judged_client_, victim});
+  if (judged_client_ != no_client) shooters_[judged_client_]->last_target = hit.target;
+  if (store_.has_lived_since(hit.target, store_.tick())) return;
+  for (Connection* each : connections_.all()) {
+    if (each->id() == victim || shooters_[each->id()]->last_target == hit.target) each->pacing().hurry(store_.tick());
+  }
+}
+
+void Judge::stopped(const Key& round, RoundKindId kind, Vec3d point) {
+  game_.round_stopped(world_, round, kind, point);
+}
+
+std::optional<Error> Judge::validate() const {
+  FAIRSHOT_INVARIANT(shooters_.size() == connections_.id_count());
+  for (std::size_t client = 0; client < shooters_.size(); ++client) {
+    const std::optional<Shooter>& shooter = shooters_[client];
+    FAIRSHOT_INVARIANT(shooter.has_value() == (connections_.find(static_cast<ClientId>(client)) != nullptr));
+    FAIRSHOT_INVARIANT(!shooter || shooter->timeline.judged_tick == horizon(shooter->timeline));
+  }
+  FAIRSHOT_INVARIANT(uncontrolled_.judged_tick == store_.tick());
+  for (const Timeline& each : stragglers_) {
+    FAIRSHOT_INVARIANT(each.client == no_client || connections_.find(each.client) != nullptr);
+    FAIRSHOT_INVARIANT(!each.rounds.idle() && each.judged_tick <= horizon(each));
+  }
+  return std::nullopt;
+}
+
+}  // namespace fairshot::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <list>
+
+#include "judging/projectile_system.hpp"
+#include "server/tick/live_world.hpp"
+#include "server/tick/stepper.hpp"
+
+namespace fairshot::detail {
+
+/// Hit registration. It flies each client's rounds against that client's view, and awards their hits.
+class Judge final : private ImpactListener {
+ public:
+  Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
+        const Connections& connections, EventLog& events, TickOutput& output, decltype(ServerConfig::on_hit) on_hit);
+  virtual ~Judge() = default;
+
+  /// After a connection is opened, restarted or closed. The rounds of the client that had its id fly on, against the
+  /// truth.
+  void reset_client(ClientId client);
+  /// Takes the rounds of the steps that have just become final, unless they come too late.
+  void admit(const Stepper& stepper);
+  /// Flies all rounds as far as their shooters' inputs are settled.
+  void judge();
+
+  std::optional<Error> validate() const;
+
+ private:
+  /// Rounds that are judged together, step by step, against one view.
+  struct Timeline {
+    ProjectileSystem rounds;
+    ClientId client;  ///< `no_client` for the truth.
+    Tick judged_tick;
+  };
+  struct Shooter {
+    Timeline timeline;
+    GuessLog guesses;
+    EntityId last_target;
+  };
+
+  bool comes_too_late(const Connection& controller, const Entity& shooter, Tick fired) const;
+  Timeline& timeline_for(const FiredRound& round);
+  /// How far it can be judged now.
+  Tick horizon(const Timeline& timeline) const;
+  void advance(Timeline& timeline, Tick step);
+  void hit(const Hit& hit, const void* judged_state) override;
+  void stopped(const Key& round, RoundKindId kind, Vec3d point) override;
+
+  const MatchContext& context_;
+  Game& game_;
+  LiveWorld& world_;
+  const EntityStore& store_;
+  const Connections& connections_;
+  EventLog& events_;
+  TickOutput& output_;
+  decltype(ServerConfig::on_hit) on_hit_;
+  JumpLog jumps_;
+  CompensatedScene scene_;
+  std::pmr::deque<std::optional<Shooter>> shooters_;  ///< By client id.
+  Timeline uncontrolled_;
+  /// Rounds that are behind their own timeline, as after a handover, or whose client has gone.
+  std::pmr::list<Timeline> stragglers_;
+  ClientId judged_client_ = no_client;
+};
+
+}  // namespace fairshot::detail

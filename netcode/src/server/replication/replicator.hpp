@@ -1,0 +1,39 @@
+#pragma once
+
+#include "server/replication/snapshot_writer.hpp"
+
+namespace fairshot::detail {
+
+/// Turns the world and its events into each client's packets.
+class Replicator {
+ public:
+  Replicator(const MatchContext& context, const LiveWorld& world, const EntityStore& store,
+             const Connections& connections);
+
+  /// Queues each event for the clients that may know of it, and empties the log.
+  void commit(EventLog& events);
+  /// Makes the packets of the live tick, if it has a snapshot.
+  void replicate();
+
+  void clear_packets();
+  /// Those made since `clear_packets`. Call it once, after the last `replicate`.
+  void finish_packets();
+  std::span<const OutgoingPacket> packets() const { return packets_; }
+
+ private:
+  void send_to(ClientId client, const Event& event);
+  void broadcast(const PendingEvent& pending);
+  void list_predicted_sets();
+  SnapshotPacket snapshot_for(Connection& client, SnapshotNumber number);
+
+  const Timing& timing_;
+  double most_extra_lead_ticks_;
+  const LiveWorld& world_;
+  const EntityStore& store_;
+  const Connections& connections_;
+  SnapshotWriter writer_;
+  Vector<std::byte> packet_bytes_;
+  Vector<OutgoingPacket> packets_;
+};
+
+}  // namespace fairshot::detail

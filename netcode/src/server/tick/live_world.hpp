@@ -1,0 +1,47 @@
+#pragma once
+
+#include "server/connection/connections.hpp"
+#include "server/judge/compensated_scene.hpp"
+#include "server/tick/event_log.hpp"
+
+namespace fairshot::detail {
+
+/// What the game sees of the server. It checks the game's arguments, and hands each call to the part that does it.
+class LiveWorld final : public World {
+ public:
+  LiveWorld(const MatchContext& context, Game& game, EntityStore& store, const Connections& connections,
+            EventLog& events);
+  virtual ~LiveWorld() = default;
+
+  Moment moment() const override { return context_.moment(store_.tick(), Reason::live); }
+  std::uint64_t seed() const override { return context_.seed; }
+  std::span<const EntityView> entities() const override { return store_.live_views(); }
+  std::optional<EntityView> find(EntityId id) const override;
+  void* edit(EntityId id) override;
+  void change(EntityId id, ChangeFunction function, Bytes argument) override;
+  EntityId spawn(TypeId type, const void* state, ClientId owner) override;
+  void remove(EntityId id) override;
+  void set_owner(EntityId id, ClientId owner) override;
+  void teleport(EntityId id) override;
+  void set_viewpoint(ClientId client, const Viewpoint& viewpoint) override;
+  const void* input(ClientId client) const override;
+  void emit(EntityId source, const Effect& effect) override;
+  std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
+                                  EntityId ignored) override;
+
+  bool hides_entities() const { return game_.hides_entities(); }
+  /// Whether the game lets a client know of an entity. For a removed one, whether it did at the removal.
+  bool is_visible(const Connection& viewer, EntityId id) const;
+
+ private:
+  const MatchContext& context_;
+  Game& game_;
+  EntityStore& store_;
+  const Connections& connections_;
+  EventLog& events_;
+  InputState no_input_;
+  CompensatedScene queried_;
+  Key last_effect_;
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "description/timing.hpp"
+#include "support/steady_time.hpp"
+
+namespace fairshot::detail {
+
+/// Says when the server's ticks are due. Each function takes the caller's time, and the next tick to be run.
+class ServerClock {
+ public:
+  /// Of the ticks that one update runs, so that its caller can still read each of them from the history.
+  static constexpr double max_update_s = 1;
+
+  ServerClock(const Timing& timing, const Hooks& hooks) : timing_(timing), hooks_(hooks) {}
+
+  /// At the start of each update. It starts the clock, and decides what becomes of a stall.
+  void advance(double now_s, Tick next);
+  bool is_due(double now_s, Tick next) const;
+  /// Whether the clock has started, and the server is not in a stall.
+  bool is_current(double now_s, Tick next) const { return anchor_s_ && behind_s(now_s, next) <= max_update_s; }
+  /// Tick `t` is due when this reaches `t`. The clock must have started.
+  double ticks_at(double now_s) const;
+  /// Minus infinity until the clock starts.
+  double due_s(Tick next) const;
+
+ private:
+  double behind_s(double now_s, Tick next) const { return now_s - due_s(next); }
+
+  const Timing& timing_;
+  const Hooks& hooks_;
+  SteadyTime time_;
+  std::optional<double> anchor_s_;
+  Tick anchor_tick_ = 0;
+  double last_behind_s_ = 0;  ///< At the start of the last update.
+};
+
+}  // namespace fairshot::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "history/pose_history.hpp"
+#include "views/snapshot_history.hpp"
+
+namespace fairshot::detail {
+
+/// An entity with its recent true states. After its removal it stays for as long as a late input may concern it.
+struct Entity {
+  explicit Entity(const MatchContext& context) : states(context.memory), snapshots(context, context.memory) {}
+
+  bool is_live() const { return last_tick == max_tick; }
+  bool exists_at(Tick tick) const { return spawn_tick <= tick && tick <= last_tick; }
+  /// The tick must be in its history.
+  bool is_alive_at(Tick tick) const { return type->roles.alive(states.at(tick).state); }
+
+  EntityId id;
+  const TypeInfo* type = nullptr;
+  Tick spawn_tick = 0;
+  Tick last_tick = -1;  ///< The tick in which it was removed, or `max_tick`.
+  /// No late input can change its states up to this tick, and their rounds and effects have been given out. Its later
+  /// steps are provisional.
+  Tick final_tick = 0;
+  ClientId controller = no_client;  ///< Now. The journal has the earlier ones.
+  Tick controlled_since = 0;
+  std::int64_t last_change = -1;   ///< Its newest entry in the journal.
+  std::int64_t open_edit = -1;     ///< The entry to which the game may still be writing through `World::edit`.
+  std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
+  PoseHistory states;
+  SnapshotHistory snapshots;
+};
+
+}  // namespace fairshot::detail

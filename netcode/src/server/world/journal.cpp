@@ -1,0 +1,181 @@
+#include "server/world/journal.hpp"
+
+#include "support/invariant.hpp"
+
+namespace fairshot::detail {
+namespace {
+
+std::size_t words_for(std::size_t bytes) { return (bytes + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t); }
+
+bool moves_or_revives(const RoleReader& roles, const void* before, const void* after) {
+  return roles.position(before) != roles.position(after) || (!roles.alive(before) && roles.alive(after));
+}
+
+}  // namespace
+
+Journal::Journal(const MatchContext& context)
+    : kept_ticks_(context.timing.history),
+      provisional_ticks_(context.timing.late_window + 1),
+      entries_(context.memory),
+      payloads_(context.memory),
+      being_edited_(context.memory),
+      repeated_(with_room<const Entry*>(64, context.memory)) {}
+
+template <typename Visit>
+void Journal::for_each_since(const Entity& entity, Tick tick, Visit visit) const {
+  for (Index i = entity.last_change; entries_.holds(i) && entries_[i].tick >= tick; i = entries_[i].previous)
+    visit(entries_[i]);
+}
+
+Journal::Entry& Journal::add(Entity& entity, Tick tick, Kind kind, std::size_t payload_bytes) {
+  const Index index = entries_.append(1);
+  return entries_[index] = {.tick = tick,
+                            .previous = std::exchange(entity.last_change, index),
+                            .payload = payload_bytes > 0 ? payloads_.append(words_for(payload_bytes)) : payloads_.end(),
+                            .kind = kind,
+                            .former_controller = entity.controller};
+}
+
+void Journal::expect_changes(std::size_t controlled_count, const TypeInfo& type) {
+  entries_.reserve(controlled_count * kept_ticks_);
+  payloads_.reserve(controlled_count * provisional_ticks_ * words_for(type.state_bytes));
+  being_edited_.reserve(std::bit_ceil(controlled_count));
+}
+
+void Journal::note_spawn(Entity& entity, Tick tick) {
+  entity.last_change = entity.open_edit = -1;
+  add(entity, tick, Kind::spawn);
+}
+
+void Journal::note_removal(Entity& entity, Tick tick) { add(entity, tick, Kind::removal); }
+void Journal::note_controller(Entity& entity, Tick tick) { add(entity, tick, Kind::controller); }
+
+void* Journal::state_after(const Entry& edit, const TypeInfo& type) {
+  return &payloads_[edit.payload + static_cast<Index>(words_for(type.state_bytes))];
+}
+
+void Journal::open_edit(Entity& entity, Tick tick) {
+  const TypeInfo& type = *entity.type;
+  const Entry& edit = add(entity, tick, Kind::edit, 2 * sizeof(std::uint64_t) * words_for(type.state_bytes));
+  type.copy(state_before(edit), entity.states.state(tick));
+  if (std::exchange(entity.open_edit, entity.last_change) < 0) being_edited_.push_back(&entity);
+}
+
+void Journal::close_edit(Entity& entity) {
+  const Entry& edit = entries_[entity.open_edit];
+  entity.type->copy(state_after(edit, *entity.type), entity.states.state(edit.tick));
+}
+
+// Each call is an edit of its own, so that a teleport does not take in a hit of the same tick.
+void Journal::note_edit(Entity& entity, Tick tick) {
+  if (entity.final_tick == tick) {
+    // It is never repeated, but the client that predicts the entity has to be corrected.
+    if (entity.controller != no_client && !has_change_at(entity, tick)) add(entity, tick, Kind::edit);
+    return;
+  }
+  if (entity.open_edit >= 0) {
+    const void* before = state_before(entries_[entity.open_edit]);
+    if (std::memcmp(before, entity.states.state(tick), entity.type->state_bytes) == 0) return;
+    close_edit(entity);
+  }
+  open_edit(entity, tick);
+}
+
+void Journal::apply(Entity& entity, Tick tick, World::ChangeFunction function, Bytes argument) {
+  if (entity.final_tick == tick) {
+    note_edit(entity, tick);
+    return function(entity.states.state(tick), argument.data());
+  }
+  if (entity.open_edit >= 0) close_edit(entity);
+  Entry& entry = add(entity, tick, Kind::function, std::max<std::size_t>(argument.size(), 1));
+  entry.function = function;
+  std::ranges::copy(argument, reinterpret_cast<std::byte*>(&payloads_[entry.payload]));
+  function(entity.states.state(tick), &payloads_[entry.payload]);
+  // The game may still hold the pointer.
+  if (entity.open_edit >= 0) open_edit(entity, tick);
+}
+
+void Journal::note_teleport(Entity& entity, Tick tick) {
+  bool has_function = false;
+  for_each_since(entity, tick, [&](const Entry& entry) { has_function |= entry.kind == Kind::function; });
+  // An edit cannot show that it put the entity where its guess already stood.
+  if (entity.final_tick < tick && !has_function) {
+    if (entity.open_edit < 0) open_edit(entity, tick);
+    entries_[entity.open_edit].ends_in_teleport = true;
+  }
+  add(entity, tick, Kind::teleport);
+}
+
+void Journal::close_tick(Tick tick) {
+  for (Entity* entity : being_edited_) {
+    close_edit(*entity);
+    entity->open_edit = -1;
+  }
+  being_edited_.clear();
+
+  Index oldest = entries_.begin();
+  while (oldest < entries_.end() && entries_[oldest].tick <= tick - kept_ticks_) ++oldest;
+  entries_.drop_before(oldest);
+  payloads_.drop_before(oldest < entries_.end() ? entries_[oldest].payload : payloads_.end());
+}
+
+void Journal::repeat(Entity& entity, Tick tick) {
+  assert(entity.open_edit < 0);
+  bool teleports = false;
+  repeated_.clear();
+  for_each_since(entity, tick, [&](const Entry& entry) {
+    if (entry.tick > tick) return;
+    teleports |= entry.kind == Kind::teleport;
+    repeated_.push_back(&entry);
+  });
+  const TypeInfo& type = *entity.type;
+  void* state = entity.states.state(tick);
+  for (auto each = repeated_.rbegin(); each != repeated_.rend(); ++each) {
+    const Entry& entry = **each;
+    if (entry.kind == Kind::function) entry.function(state, &payloads_[entry.payload]);
+    if (entry.kind != Kind::edit) continue;
+    const void *before = state_before(entry), *after = state_after(entry, type);
+    const bool is_jump = entry.ends_in_teleport || (teleports && moves_or_revives(type.roles, before, after));
+    type.edits.repeat(is_jump ? EditKind::teleport : EditKind::relative, before, after, state);
+  }
+}
+
+ClientId Journal::controller_at(const Entity& entity, Tick tick) const {
+  ClientId controller = entity.controller;
+  if (tick >= entity.controlled_since) return controller;
+  for_each_since(entity, tick + 1, [&](const Entry& entry) {
+    if (entry.kind == Kind::controller) controller = entry.former_controller;
+  });
+  return controller;
+}
+
+bool Journal::has_change_at(const Entity& entity, Tick tick) const {
+  bool found = false;
+  for_each_since(entity, tick, [&](const Entry& entry) { found |= entry.tick == tick; });
+  return found;
+}
+
+bool Journal::has_change_after(const Entity& entity, Tick tick) const {
+  return entries_.holds(entity.last_change) && entries_[entity.last_change].tick > tick;
+}
+
+std::optional<Error> Journal::validate(const Entity& entity) const {
+  FAIRSHOT_INVARIANT(entity.last_change < entries_.end());
+  FAIRSHOT_INVARIANT(entity.open_edit < 0 || entries_[entity.open_edit].kind == Kind::edit);
+  Tick newer = entity.last_tick;
+  for (Index i = entity.last_change; entries_.holds(i); i = entries_[i].previous) {
+    const Entry& entry = entries_[i];
+    FAIRSHOT_INVARIANT(entry.previous < i && entry.tick >= entity.spawn_tick);
+    FAIRSHOT_INVARIANT(entry.tick <= newer);
+    newer = entry.tick;
+    FAIRSHOT_INVARIANT((entry.kind == Kind::spawn) == (entry.previous < 0));
+    FAIRSHOT_INVARIANT(entry.kind != Kind::removal || entry.tick == entity.last_tick);
+    FAIRSHOT_INVARIANT(entry.kind != Kind::controller || entry.tick <= entity.controlled_since);
+    const bool may_be_repeated =
+        entry.tick > entity.final_tick && (entry.kind == Kind::edit || entry.kind == Kind::function);
+    FAIRSHOT_INVARIANT(!may_be_repeated || payloads_.holds(entry.payload));
+  }
+  return std::nullopt;
+}
+
+}  // namespace fairshot::detail
