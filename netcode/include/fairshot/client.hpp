@@ -1,4 +1,5 @@
-// One player's side of a match. It reads no clock and opens no socket. Once a frame, at any rate:
+// The client side of a match: prediction, reconciliation, and interpolation or extrapolation of remote entities. It
+// reads no clock and opens no socket. On each frame, at any frame rate:
 //
 //   for (each packet that arrived) client.receive(bytes, now_s);
 //   client.update(now_s, &input);
@@ -16,7 +17,7 @@ class Client;
 
 struct ClientConfig {
   Hooks hooks;
-  /// Called within `update` after each tick, while `tick_entities()` shows that tick. For recording and scoring.
+  /// Called within `update` after each tick, while `tick_entities()` shows that tick. Use it for recording and scoring.
   std::function<void(const Client&)> on_tick;
 };
 
@@ -24,8 +25,8 @@ struct ClientConfig {
 /// are those of the newer tick.
 struct Drawn : EntityView {
   Pose pose;
-  Pose previous_pose;       ///< In the frame before, for motion vectors. Equal to `pose` when `teleported`.
-  bool teleported = false;  ///< It appeared or jumped since the frame before.
+  Pose previous_pose;       ///< The previous frame's pose, for motion vectors. It equals `pose` when `teleported`.
+  bool teleported = false;  ///< The entity appeared or teleported since the previous frame.
 };
 
 struct DrawnRound {
@@ -35,17 +36,18 @@ struct DrawnRound {
   Vec3f velocity_mps;
 };
 
-/// An own hit or effect is `predicted` at once, and later `confirmed` or `cancelled`. All else is only `confirmed`.
+/// The local player's hits and effects are `predicted` at once, and later `confirmed` or `cancelled` by the server. All
+/// other events arrive already `confirmed`.
 enum class Verdict : std::uint8_t { predicted, confirmed, cancelled };
 
 /// A hit by, or on, one of this client's entities.
 struct HitEvent {
   Verdict verdict = Verdict::predicted;
-  bool was_predicted = false;  ///< On a confirmation: its impact has been shown already.
+  bool was_predicted = false;  ///< Set on a confirmation if the hit was already reported as predicted.
   Key round;
   EntityId target;
   std::uint16_t part_id = 0;
-  std::uint8_t outcome = 0;  ///< From `Game::apply_hit`, once confirmed.
+  std::uint8_t outcome = 0;  ///< What `Game::apply_hit` returned. It is set once the hit is confirmed.
 };
 
 struct EffectEvent {
@@ -55,7 +57,7 @@ struct EffectEvent {
   Effect effect;
 };
 
-/// Someone else fired. Each round is reported once.
+/// A remote entity fired. Each round is reported once.
 struct FiringEvent {
   EntityId shooter;
   std::uint32_t rounds = 0;
@@ -64,9 +66,9 @@ struct FiringEvent {
 class FAIRSHOT_API Client {
  public:
   enum class Status : std::uint8_t {
-    waiting,  ///< For the server's welcome, and a first measure of its clock.
+    waiting,  ///< Waiting for the server's welcome and the first clock synchronisation.
     playing,
-    refused,  ///< The server has another protocol or game. See `refusal`.
+    refused,  ///< The server has a different protocol or game. See `refusal`.
   };
 
   /// `game` must outlive the client. Fails on a bad description.
@@ -75,39 +77,40 @@ class FAIRSHOT_API Client {
   Client& operator=(Client&&) noexcept;
   ~Client();
 
-  /// `now_s` is any steady clock in seconds, the same one in every call. The nearer it is to the packet's true arrival,
-  /// the better the statistics.
+  /// `now_s` is any monotonic clock in seconds. Use the same clock in every call. The nearer it is to the packet's true
+  /// arrival, the better the statistics.
   void receive(Bytes packet, double now_s);
   /// Runs the ticks that are due with `input`, a struct as in `Description::input`, and makes a frame. Its actions are
   /// the presses since the last call. Returns how many ticks it ran.
   int update(double now_s, const void* input);
 
-  /// Queues a message that arrives once and in order. False if it is over `max_message_bytes` or the queue is full.
+  /// Queues a reliable, ordered message. Returns false if it is over `max_message_bytes` or the queue is full.
   bool send_message(Bytes message);
 
-  // What the last `update` produced. Valid until the next.
-  Bytes outgoing() const;  ///< One packet, or none.
+  // These return the results of the last `update`, which are valid until the next update.
+  Bytes outgoing() const;  ///< The packet to send, which is empty if there is none.
   std::span<const Drawn> frame() const;
-  std::span<const FiredRound> fired() const;  ///< Own rounds, each once, as predicted.
+  std::span<const FiredRound> fired() const;  ///< The local player's predicted rounds, each reported once.
   std::span<const HitEvent> hits() const;
   std::span<const EffectEvent> effects() const;
   std::span<const FiringEvent> firings() const;
   std::span<const Bytes> messages() const;
-  /// Own and announced rounds in flight at this frame. Worked out on request.
+  /// Returns the local player's rounds and the announced rounds in flight in this frame. They are computed on demand.
   std::span<const DrawnRound> rounds();
 
-  /// The newest tick. The frame lies `fraction()` of the way to it from the one before. It goes back only with
-  /// `ClientStatistics::resyncs`, or when a new server welcomes this client.
+  /// Returns the newest tick. The frame lies `fraction()` of the way from the previous tick to this one. The tick
+  /// decreases only when the clock is set back (see `ClientStatistics::resyncs`), or when a new server welcomes this
+  /// client.
   Tick tick() const;
   float fraction() const;
-  /// The tick poses of `tick()`, in slot order.
+  /// Returns the entities as posed at `tick()`, in slot order.
   std::span<const EntityView> tick_entities() const;
-  /// As `World::query`, on this frame. Valid until the next query or update.
+  /// Works like `World::query`, on this frame. The hits are valid until the next query or update.
   std::span<const QueryHit> query(const Ray& ray, EntityId ignored = {});
 
   Status status() const;
-  std::string_view refusal() const;  ///< Why, in words. Empty unless `refused`.
-  /// These three are the server's, once it has welcomed this client.
+  std::string_view refusal() const;  ///< Says why the client was refused, and is otherwise empty.
+  /// These three values come from the server, and are valid once its welcome has arrived.
   ClientId id() const;
   const Settings& settings() const;
   std::uint64_t seed() const;

@@ -9,14 +9,14 @@ namespace fairshot {
 
 enum class Reason : std::uint8_t {
   live,         ///< The first time this side runs the tick: the server's step, or a client's prediction.
-  replay,       ///< Again, after a late input or a correction.
-  extrapolate,  ///< Someone else's entity, carried forward from a snapshot, to draw it or to judge that drawing.
+  replay,       ///< Resimulation, after a late input or during reconciliation.
+  extrapolate,  ///< A remote entity is extrapolated from a snapshot, to draw it or to rebuild that view.
   judge,        ///< A hull is posed, or rounds are flown, to find hits.
 };
 
 struct Moment {
   Tick tick = 0;   ///< The step being run.
-  float dt_s = 0;  ///< Its length: 1 / `Settings::tick_hz`.
+  float dt_s = 0;  ///< The step's length, which is 1 / `Settings::tick_hz`.
   Reason reason = Reason::live;
 };
 
@@ -25,8 +25,8 @@ struct EntityView {
   EntityId id;
   TypeId type = 0;
   ClientId owner = no_client;
-  std::uint8_t teleports = 0;   ///< Differs between two ticks when it jumped: nothing lies between those poses.
-  const void* state = nullptr;  ///< Its type's struct, which the server or client owns. Do not keep it past an update.
+  std::uint8_t teleports = 0;   ///< Counts teleports. Do not interpolate between two ticks at which it differs.
+  const void* state = nullptr;  ///< Points to the type's struct. Do not keep the pointer past an update.
 
   template <typename State>
   const State& as() const {
@@ -37,11 +37,12 @@ struct EntityView {
 /// A round as it leaves the muzzle.
 struct Shot {
   RoundKindId kind = 0;
-  /// When in the step, in [0, 1). An instant round may go back to -1: `StepItem::press_fraction - 1` is the very frame
-  /// that the player saw on pressing.
+  /// When in the step, in [0, 1). An instant (hitscan) round may go back to -1, and `StepItem::press_fraction - 1` is
+  /// the exact frame that the player saw on pressing.
   float fraction = 0;
-  Vec3d origin;        ///< In the world. A round never hits its own shooter.
-  Vec3f velocity_mps;  ///< In world axes, the shooter's own included. For an instant round, only a direction.
+  Vec3d origin;  ///< In world space. A round never hits its own shooter.
+  /// In world space, including the shooter's velocity. For an instant round, only the direction matters.
+  Vec3f velocity_mps;
 };
 
 struct FiredRound : Shot {
@@ -49,7 +50,7 @@ struct FiredRound : Shot {
   ClientId client = no_client;  ///< Who controlled the shooter.
 };
 
-/// Something that happened, for clients to show once: a sound, a death, a pick-up. The game gives the meanings.
+/// A one-off event for clients to show, such as a sound, a death or a pick-up. The game defines what the members mean.
 struct Effect {
   std::uint16_t code = 0;
   EntityId other;
@@ -60,12 +61,13 @@ struct Effect {
 struct StepItem {
   EntityId id;
   void* state = nullptr;
-  /// Null when nobody controls the entity, and when it is extrapolated. So that others can carry it on with its last
-  /// controls, copy those into fields of the state.
+  /// Null when nobody controls the entity, and when it is extrapolated. To let other clients extrapolate with its last
+  /// controls, copy them into fields of the state.
   const void* input = nullptr;
-  /// The input has not arrived, and this is the last one without its actions. Rounds and effects are dropped.
+  /// The real input has not arrived, so the server repeats the last one without its actions. Rounds and effects are
+  /// dropped.
   bool guessed = false;
-  /// With an action pressed: how far between two ticks the frame on the player's screen was.
+  /// When an action is pressed, this is the sub-tick time of the frame that was on the player's screen.
   float press_fraction = 0;
 
   template <typename State>
@@ -78,62 +80,66 @@ struct StepItem {
   }
 };
 
-/// Takes what a step gives out. However often a tick is run, each side acts on its rounds and effects once.
+/// Collects the rounds and effects of a step. Each side acts on them only once, however often the tick is resimulated.
 class FAIRSHOT_API Step : public Moment {
  public:
-  /// At most 256 rounds, and 256 effects, for an entity in a tick. Any more are dropped.
+  /// An entity can produce at most 256 rounds and 256 effects per tick. Any more are dropped.
   virtual void fire(const StepItem& shooter, const Shot& shot) = 0;
   virtual void emit(const StepItem& source, const Effect& effect) = 0;
 
-  /// The same stream on both sides and in every replay. For dispersion, pass the round's index in this step.
+  /// Returns a stream that is the same on the client, on the server and in every resimulation. For dispersion, pass the
+  /// round's index in this step.
   Random random(const StepItem& item, std::uint64_t purpose) const {
     return Random({seed, item.id.value(), static_cast<std::uint64_t>(tick), purpose});
   }
 
-  std::uint64_t seed = 0;  ///< The match's.
+  std::uint64_t seed = 0;  ///< The match's seed.
 
  protected:
   ~Step() = default;
 };
 
-/// Rounds of one kind to fly for one step, as arrays of `count` values with no alignment or padding.
+/// A batch of projectiles of one kind to advance by one step, as arrays of `count` values with no alignment or padding.
 struct RoundBatch {
   std::size_t count = 0;
   const double *from_x = nullptr, *from_y = nullptr, *from_z = nullptr;
   const float* start_fraction = nullptr;  ///< Each flies for `(1 - start_fraction) * dt_s`.
-  float *velocity_x = nullptr, *velocity_y = nullptr, *velocity_z = nullptr;  ///< To update, in metres a second.
-  double *to_x = nullptr, *to_y = nullptr, *to_z = nullptr;  ///< To fill in, as if nothing stood in the way.
-  /// Comes as 1. Where the static world stops a round, set the share of the way from `from` to `to` that it got.
+  float *velocity_x = nullptr, *velocity_y = nullptr, *velocity_z = nullptr;  ///< Update these, in metres a second.
+  double *to_x = nullptr, *to_y = nullptr, *to_z = nullptr;  ///< Fill in the end positions, ignoring obstacles.
+  /// Initially 1. If the static world stops a round, set this to the fraction of the way from `from` to `to` that the
+  /// round travelled.
   float* reach = nullptr;
 };
 
 struct Hit {
   Key round;
   RoundKindId kind = 0;
-  ClientId client = no_client;  ///< The shooter's.
+  ClientId client = no_client;  ///< The client that controlled the shooter.
   EntityId target;
   std::uint16_t part_id = 0;
-  Tick tick = 0;       ///< The step of the impact, on the shooter's timeline. It may be past.
-  float fraction = 0;  ///< Within that step.
-  Pose target_pose;    ///< As judged, at the impact.
-  Vec3d point;         ///< In the world, on the judged pose.
+  Tick tick = 0;       ///< The step of the impact, on the shooter's timeline. It may be in the past.
+  float fraction = 0;  ///< When in that step the impact happened.
+  Pose target_pose;    ///< The target's lag-compensated pose at the impact.
+  Vec3d point;         ///< The impact point in world space, on `target_pose`.
   Vec3f point_in_part;
-  Vec3f velocity_mps;        ///< The round's, in world axes. For an instant round, its direction.
+  Vec3f velocity_mps;        ///< The round's velocity in world space, or the direction of an instant round.
   std::uint8_t outcome = 0;  ///< What `Game::apply_hit` returned.
 };
 
-/// A part that a query met.
+/// A hitbox that a query hit.
 struct QueryHit {
   EntityId entity;
   std::uint16_t part_id = 0;
-  float fraction = 0;  ///< Of the ray's length.
+  float fraction = 0;  ///< How far along the ray the hit lies, from 0 to 1.
   Vec3f point_in_part;
 };
 
 /// Where a client looks from. The entities near it, and those in front of it, are updated most often.
 struct Viewpoint {
-  EntityId entity;           ///< It is followed for as long as it exists.
-  std::optional<Pose> pose;  ///< Used without such an entity. With neither, the client's first own entity is followed.
+  EntityId entity;  ///< The viewpoint follows this entity for as long as it exists.
+  /// A fixed pose, used when there is no such entity. With neither, the first entity that the client controls is
+  /// followed.
+  std::optional<Pose> pose;
 };
 
 /// The server's live world. Each change is written to a journal under its tick. When a late input makes the server
@@ -143,34 +149,38 @@ class FAIRSHOT_API World {
   virtual Moment moment() const = 0;
   virtual std::uint64_t seed() const = 0;
 
-  /// In slot order. `spawn` and `remove` end the span's life, but not that of the states it points to.
+  /// Returns the entities in slot order. `spawn` and `remove` invalidate the span, but not the states that it points
+  /// to.
   virtual std::span<const EntityView> entities() const = 0;
   virtual std::optional<EntityView> find(EntityId id) const = 0;
-  /// Gives the live state, which may be written to until the tick ends, or null if the entity is gone. Resimulation
+  /// Returns the live state, which may be written to until the tick ends, or null if the entity is gone. Resimulation
   /// knows only the difference that was made, and repeats it as each field's `Blend` says.
   virtual void* edit(EntityId id) = 0;
   /// Calls `function` on the live state, and again whenever this tick is resimulated, so that any change is repeated
   /// exactly. `argument` is copied, and the copy is aligned to 8 bytes. `change_as` is the typed form.
   using ChangeFunction = void (*)(void* state, const void* argument);
   virtual void change(EntityId id, ChangeFunction function, Bytes argument) = 0;
-  /// Copies `state`. Gives no entity when the world is full.
+  /// Copies `state`. Returns no entity when the world is full.
   virtual EntityId spawn(TypeId type, const void* state, ClientId owner = no_client) = 0;
   virtual void remove(EntityId id) = 0;
-  /// Makes a client the entity's controller: its input drives the entity from the next step on, and it predicts it.
+  /// Makes a client the entity's controller: from the next step on, that client's input drives the entity, and that
+  /// client predicts it.
   virtual void set_owner(EntityId id, ClientId owner) = 0;
-  /// Marks this tick's move as a jump, which is not blended, faded or swept. Resimulation sets the fields that the move
-  /// changed to their new values, and leaves the others, such as ammunition, to the late inputs.
+  /// Marks this tick's move as a teleport, which is not interpolated, smoothed or swept for hits. Resimulation sets the
+  /// fields that the move changed to their new values, and leaves the others, such as ammunition, to the late inputs.
   virtual void teleport(EntityId id) = 0;
-  /// For a spectator, or a camera that is far from the client's own entities.
+  /// Sets where a client looks from. Use it for a spectator, or for a camera that is far from the client's own
+  /// entities.
   virtual void set_viewpoint(ClientId client, const Viewpoint& viewpoint) = 0;
 
-  /// The client's input for this tick, real or guessed, with every action that arrived since the last tick.
+  /// Returns the client's input for this tick, real or guessed, with every action that arrived since the last tick.
   virtual const void* input(ClientId client) const = 0;
-  /// Reaches each client that has joined, and from which `source` is not hidden, once. `source` may be no entity.
+  /// Sends an effect once to each client that has joined and that can see `source`. `source` may be no entity.
   virtual void emit(EntityId source, const Effect& effect) = 0;
 
-  /// The parts that `ray` meets before the static world stops it, nearest first, as `viewer` saw them within step
-  /// `tick`, or as they truly were for `no_client`. For melee and lock-on. Valid until the next query.
+  /// Runs a lag-compensated query, as for melee or lock-on. Returns the parts that `ray` hits before the static world
+  /// stops it, nearest first, as `viewer` saw them within step `tick`. Pass `no_client` to use the authoritative poses.
+  /// The hits are valid until the next query.
   virtual std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                           EntityId ignored = {}) = 0;
 
@@ -200,7 +210,7 @@ class FAIRSHOT_API World {
 };
 
 /// The const functions run on both sides, at any tick and in any order, so they must depend on their arguments alone.
-/// The others run on the server only, once each.
+/// The others run only on the server, and are never replayed.
 class FAIRSHOT_API Game {
  public:
   virtual ~Game() = default;
@@ -208,33 +218,35 @@ class FAIRSHOT_API Game {
   /// Must not change while a server or client uses the game.
   virtual const Description& description() const = 0;
 
-  /// Moves entities of one type through one step, each on its own. The default coasts them at their velocity and
-  /// angular velocity.
+  /// Advances entities of one type by one step, independently of each other. The default moves them at their velocity
+  /// and angular velocity.
   virtual void step(TypeId type, Step& step, std::span<const StepItem> items) const;
 
-  /// For a type with `articulated_radius_m`: `parts` comes as the hull at rest, to be posed from `state`.
+  /// Poses the hitboxes of a type that has an `articulated_radius_m`, from `state`. `parts` starts as the hull at rest.
   virtual void pose_hull(TypeId /*type*/, const Moment& /*moment*/, const void* /*state*/,
                          std::span<Part> /*parts*/) const {}
 
-  /// The default flies them straight, and stops them with `cast_world`.
+  /// Advances a batch of projectiles. The default flies them straight, and stops them with `cast_world`.
   virtual void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const;
 
-  /// The share of the line that is free of the static world: 1 when nothing blocks it.
+  /// Casts a segment against the static world. Returns the fraction of it before the first hit, or 1 if nothing blocks
+  /// it.
   virtual float cast_world(Vec3d /*from*/, Vec3d /*to*/) const { return 1; }
 
-  /// Runs once a tick, after every entity's `step` and before rounds are judged. The place for rules, spawns,
-  /// collisions and guided projectiles, and for a physics engine that steps whole scenes: it overwrites what `step`
+  /// Runs once a tick, after every entity's `step` and before rounds are judged. Use it for rules, spawns, collisions
+  /// and guided projectiles. A physics engine that steps whole scenes also runs here, and overwrites what `step`
   /// estimated.
   virtual void step_world(World& /*world*/) {}
 
-  /// Applies a hit to the live world. `judged_state` is the target as it was judged, turret and all. The number that
-  /// it returns goes to the shooter and the victim.
+  /// Applies a hit to the live world. `judged_state` is the target's whole lag-compensated state. The return value is
+  /// sent to the shooter and the victim.
   virtual std::uint8_t apply_hit(World& /*world*/, const Hit& /*hit*/, const void* /*judged_state*/) { return 0; }
 
-  /// The static world stopped a round, such as a shell that bursts on the ground.
+  /// Called when the static world stops a round, as when a shell bursts on the ground.
   virtual void round_stopped(World& /*world*/, const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
 
-  /// False keeps an entity from a client altogether. Asked for each pair at each snapshot, when `hides_entities`.
+  /// Return false to hide an entity from a client completely. If `hides_entities` is true, this is called for each pair
+  /// at each snapshot, when an entity is removed, and when its events are queued.
   virtual bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& /*entity*/) { return true; }
   virtual bool hides_entities() const { return false; }
 };

@@ -1,4 +1,5 @@
-// The authority over one match. It reads no clock and opens no socket: the caller passes the time and carries bytes.
+// The authoritative server of one match. It reads no clock and opens no socket, so the caller passes the time and
+// carries the packets.
 //
 //   for (each packet that arrived) server.receive(client, bytes, now_s);
 //   server.update(now_s);
@@ -15,10 +16,11 @@ namespace fairshot {
 
 struct ServerConfig {
   Settings settings;
-  std::uint64_t seed = 1;  ///< Keys `Step::random`. Clients learn it.
-  Tick first_tick = 0;     ///< The tick of the empty world.
+  std::uint64_t seed = 1;  ///< Seeds `Step::random`, and is sent to clients.
+  Tick first_tick = 0;     ///< The tick at which the empty world starts.
   Hooks hooks;
-  /// Called within `update` for each hit awarded, with the state that `Game::apply_hit` was given. For recording.
+  /// Called within `update` for each hit awarded, with the state that `Game::apply_hit` was given. Use it for
+  /// recording.
   std::function<void(const Hit& hit, TypeId type, const void* judged_state)> on_hit;
 };
 
@@ -32,22 +34,24 @@ struct ClientMessage {
   Bytes bytes;
 };
 
-/// A client's input for a tick is settled for good.
+/// Reports that a client's input for a tick has become final.
 struct SettledInput {
   ClientId client = no_client;
   Tick tick = 0;
-  bool applied = false;  ///< False if the guess stands. The client's view of that tick is then a guess too.
+  bool applied = false;  ///< False if the input never arrived. The client's view of that tick is then guessed too.
 };
 
-/// A client's rounds were judged other than as that client drew them.
+/// Reports that a limit on lag compensation applied, so a client's rounds were not tested against what it drew.
 struct Clamp {
   enum class Cause : std::uint8_t {
     distance,  ///< The target was drawn further from the truth than its view bound.
-    age,       ///< The view was too old, so the truth was judged.
+    age,       ///< The view was too old, so the true pose was used.
     cover,     ///< The target had reached cover.
     dead,      ///< The target had died or teleported.
     unseen,    ///< The shooter's inputs were late, and it could not have hit the target from where it was shown.
-    late,      ///< The round came after its shooter's end, or its client stays late. `target` is the shooter.
+    /// The round arrived too long after its shooter's death or removal, or its client stays late. `target` is the
+    /// shooter.
+    late,
   };
 
   ClientId client = no_client;
@@ -64,26 +68,27 @@ class FAIRSHOT_API Server {
   Server& operator=(Server&&) noexcept;
   ~Server();
 
-  /// Opens a seat, and welcomes its client until that answers. Gives `no_client` when all seats are taken.
+  /// Adds a client, and sends it welcome packets until it answers. Returns `no_client` if the server is full.
   ClientId add_client();
-  /// Its entities stay, with no owner. Its rounds fly on, against the truth, and their hits name no client.
+  /// Removes a client. Its entities remain, with no owner. Its rounds in flight are tested without lag compensation,
+  /// and their hits name no client.
   void remove_client(ClientId client);
-  /// A new `Client` object takes over the seat and its entities. One that merely reconnects needs no call.
+  /// Lets a new `Client` object take over the seat and its entities. Do not call it for a plain reconnection.
   void restart_client(ClientId client);
 
-  /// `now_s` is any steady clock in seconds, the same one in every call.
+  /// `now_s` is any monotonic clock in seconds. Use the same clock in every call.
   void receive(ClientId client, Bytes packet, double now_s);
-  /// Runs the ticks that are due: the first call runs one, and starts the clock. A call runs a second of them at most,
-  /// so a longer stall is made up over several. A stall of over ten seconds is given up instead, and the clients set
-  /// their clocks back. Returns how many ticks it ran.
+  /// Runs the ticks that are due, and returns how many. The first call runs one tick and starts the clock. A call runs
+  /// at most one second of ticks, so the server catches up on a longer stall over several calls. It skips a stall of
+  /// over ten seconds instead, and the clients set their clocks back.
   int update(double now_s);
-  /// When the next tick is due. Minus infinity before the first `update`.
+  /// Returns when the next tick is due, or minus infinity before the first `update`.
   double next_tick_s() const;
 
-  /// Queues a message that arrives once and in order. False if it is over `max_message_bytes` or the queue is full.
+  /// Queues a reliable, ordered message. Returns false if it is over `max_message_bytes` or the queue is full.
   bool send_message(ClientId client, Bytes message);
 
-  // What the last `update` produced. Valid until the next.
+  // These return the results of the last `update`, which are valid until the next update.
   std::span<const OutgoingPacket> outgoing() const;
   std::span<const ClientMessage> messages() const;
   std::span<const FiredRound> fired() const;
@@ -91,12 +96,14 @@ class FAIRSHOT_API Server {
   std::span<const SettledInput> settled_inputs() const;
   std::span<const Clamp> clamps() const;
 
-  /// It lives as long as the server. Between updates, a change counts as part of the newest tick.
+  /// Returns the live world, which lasts as long as the server. A change made between updates counts as part of the
+  /// newest tick.
   World& world();
   Tick tick() const;
-  /// No late input can change this tick, and every round has flown through it.
+  /// Returns the newest final tick. No late input can change it, and every round has been simulated through it.
   Tick final_tick() const;
-  /// The true entities of a tick from the last two seconds. Valid until the next call or update.
+  /// Returns the authoritative entities of a tick in the last two seconds. They are valid until the next call or
+  /// update.
   std::span<const EntityView> entities_at(Tick tick);
 
   const Settings& settings() const;
