@@ -1,4 +1,4 @@
-# The game protocol: one packed message a packet. docs/protocol.md gives the bit streams inside the Data fields.
+# The game protocol: one packed message a packet. docs/reference/protocol.md gives the bit streams in the Data fields.
 @0xd3a1c65be07f4291;
 
 using Cxx = import "/capnp/c++.capnp";
