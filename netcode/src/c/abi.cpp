@@ -103,7 +103,7 @@ static_assert(member_count<RoundKind>() == 5 && member_count<Description>() == 5
 static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 5 && member_count<ClientConfig>() == 2);
 static_assert(member_count<HostConfig>() == 3 && member_count<JoinConfig>() == 5 && member_count<TokenClaims>() == 3);
 static_assert(member_count<HostStatistics>() == 8 && member_count<ListenConfig>() == 3);
-static_assert(member_count<Body>() == 5 && member_count<HistoryConfig>() == 2);
+static_assert(member_count<Body>() == 5 && member_count<HistoryConfig>() == 2 && member_count<Viewpoint>() == 2);
 
 struct StructSize {
   std::string_view name;

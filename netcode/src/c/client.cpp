@@ -143,3 +143,7 @@ fairshot_result fairshot_client_get_setting(const fairshot_client* client, const
   return inspect(client, {error, __func__},
                  [&] { given(value, "value") = given_setting(name).get(client->client.settings()); });
 }
+
+fairshot_result fairshot_client_validate(fairshot_client* client, fairshot_error* error) {
+  return call(client, {error, __func__}, [&] { accepted(client->client.validate(), FAIRSHOT_INVARIANT_BROKEN); });
+}

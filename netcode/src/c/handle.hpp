@@ -50,8 +50,8 @@ T accepted(Result<T> result, fairshot_result code = FAIRSHOT_INVALID_ARGUMENT) {
   return std::move(*result);
 }
 
-inline void accepted(const std::optional<Error>& error) {
-  if (error) refuse(error->message);
+inline void accepted(const std::optional<Error>& error, fairshot_result code = FAIRSHOT_INVALID_ARGUMENT) {
+  if (error) refuse(error->message, code);
 }
 
 /// Sets a result that the caller may not want.

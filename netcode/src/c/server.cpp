@@ -5,11 +5,6 @@ using namespace fairshot::detail::c;
 
 namespace {
 
-ClientId given_seat(const fairshot_server& server, fairshot_client_id client) {
-  require(client < max_clients && server.open_seats[client], "the client has no seat", FAIRSHOT_NOT_FOUND);
-  return client;
-}
-
 template <typename Addressed>
 void copy_addressed(std::span<const Addressed> from, std::pmr::vector<fairshot_client_bytes>& to) {
   for (const auto& [client, bytes] : from) to.push_back({client, {bytes.data(), bytes.size()}});
@@ -144,4 +139,8 @@ fairshot_result fairshot_server_get_setting(const fairshot_server* server, const
 
 fairshot_seat_statistics fairshot_server_get_statistics(const fairshot_server* server, fairshot_client_id client) {
   return value_of(server, [&] { return twin(server->server.statistics(client)); });
+}
+
+fairshot_result fairshot_server_validate(fairshot_server* server, fairshot_error* error) {
+  return call(server, {error, __func__}, [&] { accepted(server->server.validate(), FAIRSHOT_INVARIANT_BROKEN); });
 }

@@ -15,3 +15,12 @@ struct fairshot_server final : fairshot::detail::c::Handle {
   // The layout of a `std::span` cannot be proven, so these are copied.
   std::pmr::vector<fairshot_client_bytes> outgoing, messages;
 };
+
+namespace fairshot::detail::c {
+
+inline ClientId given_seat(const fairshot_server& server, fairshot_client_id client) {
+  require(client < max_clients && server.open_seats[client], "the client has no seat", FAIRSHOT_NOT_FOUND);
+  return client;
+}
+
+}  // namespace fairshot::detail::c

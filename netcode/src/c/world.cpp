@@ -1,4 +1,6 @@
-#include "c/game.hpp"
+#include "c/server.hpp"
+#include "description/scalars.hpp"
+#include "sweep/check_parts.hpp"
 
 using namespace fairshot;
 using namespace fairshot::detail::c;
@@ -15,6 +17,30 @@ ClientId given_client(fairshot_client_id client) {
           "a client must be below FAIRSHOT_MAX_CLIENTS, or FAIRSHOT_NO_CLIENT");
   return client;
 }
+
+const void* given_state(const void* state, std::size_t size, const EntityType& type) {
+  require_size(state, size, type);
+  return state != nullptr ? state : type.initial_state.data();
+}
+
+std::optional<Pose> given_viewpoint_pose(const fairshot_pose* pose) {
+  if (pose == nullptr) return std::nullopt;
+  const Pose checked = twin(*pose);
+  require(std::isfinite(length(checked.position)) && detail::is_rotation(checked.orientation),
+          "a pose must have a finite position and a unit quaternion");
+  return checked;
+}
+
+/// The argument of a change that replaces a whole state. Only the bytes that are used go into the journal.
+struct Replacement {
+  std::uint64_t size;
+  std::array<std::byte, detail::max_state_bytes> state;
+
+  static void apply(void* state, const void* argument) {
+    std::memcpy(state, static_cast<const std::byte*>(argument) + sizeof size, detail::load<std::uint64_t>(argument, 0));
+  }
+  Bytes used() const { return std::as_bytes(std::span(this, 1)).first(sizeof size + size); }
+};
 
 }  // namespace
 
@@ -50,15 +76,21 @@ fairshot_result fairshot_world_edit(fairshot_world* world, fairshot_entity entit
   });
 }
 
+fairshot_result fairshot_world_change(fairshot_world* world, fairshot_entity entity, fairshot_change_function function,
+                                      const void* argument, size_t size, fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    if (function == nullptr) refuse_null("function");
+    world->live->change(given_entity(*world, entity), function, given_bytes(argument, size, "argument"));
+  });
+}
+
 fairshot_result fairshot_world_spawn(fairshot_world* world, fairshot_type_id type, const void* state, size_t size,
                                      fairshot_client_id owner, fairshot_entity* entity, fairshot_error* error) {
   give(entity, {});
   return call<Phase::lent>(world, {error, __func__}, [&] {
     require(type < world->description.types.size(), "the game has no such type");
-    const EntityType& described = world->description.types[type];
-    require_size(state, size, described);
     const EntityId spawned =
-        world->live->spawn(type, state != nullptr ? state : described.initial_state.data(), given_client(owner));
+        world->live->spawn(type, given_state(state, size, world->description.types[type]), given_client(owner));
     require(static_cast<bool>(spawned), "the world is full", FAIRSHOT_FULL);
     give(entity, twin(spawned));
   });
@@ -76,6 +108,27 @@ fairshot_result fairshot_world_set_owner(fairshot_world* world, fairshot_entity 
 
 fairshot_result fairshot_world_teleport(fairshot_world* world, fairshot_entity entity, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] { world->live->teleport(given_entity(*world, entity)); });
+}
+
+fairshot_result fairshot_world_respawn(fairshot_world* world, fairshot_entity entity, const void* state, size_t size,
+                                       fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    const EntityId id = given_entity(*world, entity);
+    const EntityType& type = world->description.types[world->live->find(id)->type];
+    Replacement replacement;
+    replacement.size = type.initial_state.size();
+    std::memcpy(replacement.state.data(), given_state(state, size, type), replacement.size);
+    world->live->change(id, Replacement::apply, replacement.used());
+    world->live->teleport(id);
+  });
+}
+
+fairshot_result fairshot_world_set_viewpoint(fairshot_world* world, fairshot_client_id client, fairshot_entity followed,
+                                             const fairshot_pose* pose, fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    const ClientId viewer = given_seat(static_cast<const fairshot_server&>(world->server), client);
+    world->live->set_viewpoint(viewer, {twin(followed), given_viewpoint_pose(pose)});
+  });
 }
 
 fairshot_result fairshot_world_emit(fairshot_world* world, fairshot_entity source, const fairshot_effect* effect,

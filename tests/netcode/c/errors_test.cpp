@@ -25,24 +25,26 @@ bool all_give_nothing(Functions... functions) {
 }
 
 TEST(CApiErrors, RefusesNullEverywhere) {
-  EXPECT_EQ(results_with_nothing(
-                fairshot_game_create, fairshot_step_fire, fairshot_step_emit, fairshot_step_coast, fairshot_world_edit,
-                fairshot_world_spawn, fairshot_world_remove, fairshot_world_set_owner, fairshot_world_teleport,
-                fairshot_world_emit, fairshot_world_query, fairshot_server_create, fairshot_server_add_client,
-                fairshot_server_remove_client, fairshot_server_restart_client, fairshot_server_receive,
-                fairshot_server_update, fairshot_server_send_message, fairshot_server_get_setting,
-                fairshot_client_create, fairshot_client_receive, fairshot_client_update, fairshot_client_send_message,
-                fairshot_client_query, fairshot_client_get_setting, fairshot_through_part, fairshot_sweeper_create,
-                fairshot_sweeper_sweep, fairshot_sweeper_cast, fairshot_history_create, fairshot_history_add_hull,
-                fairshot_history_record, fairshot_history_clear, fairshot_history_cast, fairshot_history_sweep,
-                fairshot_transport_create, fairshot_transport_dial, fairshot_transport_poll, fairshot_transport_send,
-                fairshot_transport_flush, fairshot_transport_close, fairshot_transport_trust, fairshot_parse_endpoint,
-                fairshot_enet_listen, fairshot_enet_to_host, fairshot_generate_key, fairshot_format_key,
-                fairshot_parse_key, fairshot_mint_token, fairshot_host_create, fairshot_host_open_room,
-                fairshot_host_close_room, fairshot_host_kick, fairshot_host_shut_down, fairshot_host_receive,
-                fairshot_host_send, fairshot_host_flush, fairshot_session_create, fairshot_session_receive,
-                fairshot_session_send, fairshot_session_flush, fairshot_session_join, fairshot_session_leave),
-            std::set<fairshot_result>{FAIRSHOT_INVALID_ARGUMENT});
+  EXPECT_EQ(
+      results_with_nothing(
+          fairshot_game_create, fairshot_step_fire, fairshot_step_emit, fairshot_step_coast, fairshot_world_edit,
+          fairshot_world_spawn, fairshot_world_remove, fairshot_world_set_owner, fairshot_world_teleport,
+          fairshot_world_change, fairshot_world_respawn, fairshot_world_set_viewpoint, fairshot_server_validate,
+          fairshot_client_validate, fairshot_world_emit, fairshot_world_query, fairshot_server_create,
+          fairshot_server_add_client, fairshot_server_remove_client, fairshot_server_restart_client,
+          fairshot_server_receive, fairshot_server_update, fairshot_server_send_message, fairshot_server_get_setting,
+          fairshot_client_create, fairshot_client_receive, fairshot_client_update, fairshot_client_send_message,
+          fairshot_client_query, fairshot_client_get_setting, fairshot_through_part, fairshot_sweeper_create,
+          fairshot_sweeper_sweep, fairshot_sweeper_cast, fairshot_history_create, fairshot_history_add_hull,
+          fairshot_history_record, fairshot_history_clear, fairshot_history_cast, fairshot_history_sweep,
+          fairshot_transport_create, fairshot_transport_dial, fairshot_transport_poll, fairshot_transport_send,
+          fairshot_transport_flush, fairshot_transport_close, fairshot_transport_trust, fairshot_parse_endpoint,
+          fairshot_enet_listen, fairshot_enet_to_host, fairshot_generate_key, fairshot_format_key, fairshot_parse_key,
+          fairshot_mint_token, fairshot_host_create, fairshot_host_open_room, fairshot_host_close_room,
+          fairshot_host_kick, fairshot_host_shut_down, fairshot_host_receive, fairshot_host_send, fairshot_host_flush,
+          fairshot_session_create, fairshot_session_receive, fairshot_session_send, fairshot_session_flush,
+          fairshot_session_join, fairshot_session_leave),
+      std::set<fairshot_result>{FAIRSHOT_INVALID_ARGUMENT});
   EXPECT_TRUE(all_give_nothing(
       fairshot_size_of, fairshot_random_key, fairshot_random_next, fairshot_random_uniform, fairshot_random_below,
       fairshot_random_normal, fairshot_describe_setting, fairshot_game_get_fingerprint, fairshot_step_get_seed,

@@ -24,8 +24,9 @@ enum {
   FAIRSHOT_BUSY = 4,              ///< The call is not allowed from within this callback.
   FAIRSHOT_NETWORK_FAILED = 5,    ///< A socket could not be opened as asked.
   FAIRSHOT_WRONG_ABI = 6,
-  FAIRSHOT_OUT_OF_MEMORY = 7,   ///< Breaks the handle.
-  FAIRSHOT_CALLBACK_FAILED = 8  ///< A callback threw, or returned malformed data. Breaks the handle.
+  FAIRSHOT_OUT_OF_MEMORY = 7,    ///< Breaks the handle.
+  FAIRSHOT_CALLBACK_FAILED = 8,  ///< A callback threw, or returned malformed data. Breaks the handle.
+  FAIRSHOT_INVARIANT_BROKEN = 9  ///< Validation found a fault in the library, or damaged memory.
 };
 
 /// It is written only on failure, so one instance can be shared by a series of calls.

@@ -119,6 +119,8 @@ FAIRSHOT_C_API fairshot_client_status fairshot_client_get_status(const fairshot_
 /// Says why the client was refused, and is otherwise empty. It is never NULL, and lives as long as the client.
 FAIRSHOT_C_API const char* fairshot_client_get_refusal(const fairshot_client* client);
 FAIRSHOT_C_API fairshot_client_statistics fairshot_client_get_statistics(const fairshot_client* client);
+/// Checks the invariants of the whole client, for tests. Call it between updates.
+FAIRSHOT_C_API fairshot_result fairshot_client_validate(fairshot_client* client, fairshot_error* error);
 
 // These three values come from the server, and are valid once its welcome has arrived.
 FAIRSHOT_C_API fairshot_client_id fairshot_client_get_id(const fairshot_client* client);

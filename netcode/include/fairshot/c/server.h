@@ -109,3 +109,5 @@ FAIRSHOT_C_API fairshot_result fairshot_server_get_setting(const fairshot_server
 /// Returns zeros if there is no such client.
 FAIRSHOT_C_API fairshot_seat_statistics fairshot_server_get_statistics(const fairshot_server* server,
                                                                        fairshot_client_id client);
+/// Checks the invariants of the whole server, for tests. Call it between updates.
+FAIRSHOT_C_API fairshot_result fairshot_server_validate(fairshot_server* server, fairshot_error* error);

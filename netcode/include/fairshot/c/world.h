@@ -53,9 +53,17 @@ FAIRSHOT_C_API fairshot_bool fairshot_world_find(const fairshot_world* world, fa
 /// Returns the initial input if there is no such client.
 FAIRSHOT_C_API const void* fairshot_world_get_input(const fairshot_world* world, fairshot_client_id client);
 
-/// Returns the live state, which may be changed until the tick ends.
+/// Returns the live state, which may be changed until the tick ends. Resimulation knows only the difference that was
+/// made, and repeats it as each field's blend says.
 FAIRSHOT_C_API fairshot_result fairshot_world_edit(fairshot_world* world, fairshot_entity entity, void** state,
                                                    fairshot_error* error);
+/// It must depend on its arguments alone, and cannot change the world in any other way.
+typedef void (*fairshot_change_function)(void* state, const void* argument);
+/// Calls `function` on the live state, and again whenever this tick is resimulated, so that any change is repeated
+/// exactly. The `size` bytes of `argument` are copied, and the copy is aligned to 8 bytes. They may be NULL and 0.
+FAIRSHOT_C_API fairshot_result fairshot_world_change(fairshot_world* world, fairshot_entity entity,
+                                                     fairshot_change_function function, const void* argument,
+                                                     size_t size, fairshot_error* error);
 /// Copies `state`, whose size must be the type's. NULL and 0 give the initial state. `entity` may be NULL.
 FAIRSHOT_C_API fairshot_result fairshot_world_spawn(fairshot_world* world, fairshot_type_id type, const void* state,
                                                     size_t size, fairshot_client_id owner, fairshot_entity* entity,
@@ -64,10 +72,20 @@ FAIRSHOT_C_API fairshot_result fairshot_world_remove(fairshot_world* world, fair
                                                      fairshot_error* error);
 FAIRSHOT_C_API fairshot_result fairshot_world_set_owner(fairshot_world* world, fairshot_entity entity,
                                                         fairshot_client_id owner, fairshot_error* error);
-/// Marks this tick's edits as a teleport, such as a respawn. The move is not interpolated, smoothed or swept for hits.
+/// Marks this tick's move as a teleport, which is not interpolated, smoothed or swept for hits. Resimulation sets the
+/// fields that the move changed to their new values, and leaves the others, such as ammunition, to the late inputs.
 FAIRSHOT_C_API fairshot_result fairshot_world_teleport(fairshot_world* world, fairshot_entity entity,
                                                        fairshot_error* error);
-/// Sends an effect to every client, exactly once. `source` may be no entity.
+/// Replaces the whole state, and teleports the entity. No late input from before then leaves a trace in it. `state` and
+/// `size` are as for `fairshot_world_spawn`.
+FAIRSHOT_C_API fairshot_result fairshot_world_respawn(fairshot_world* world, fairshot_entity entity, const void* state,
+                                                      size_t size, fairshot_error* error);
+/// Sets where a client looks from. The entities near it, and those in front of it, are updated most often. `followed`
+/// is used for as long as it exists, and otherwise `pose`. With no entity and NULL, the client's first own entity is.
+FAIRSHOT_C_API fairshot_result fairshot_world_set_viewpoint(fairshot_world* world, fairshot_client_id client,
+                                                            fairshot_entity followed, const fairshot_pose* pose,
+                                                            fairshot_error* error);
+/// Sends an effect once to each client that has joined, unless `source` is hidden from it. `source` may be no entity.
 FAIRSHOT_C_API fairshot_result fairshot_world_emit(fairshot_world* world, fairshot_entity source,
                                                    const fairshot_effect* effect, fairshot_error* error);
 /// Runs a lag-compensated query. Returns the parts that `ray` hits before the static world stops it, nearest first, as
