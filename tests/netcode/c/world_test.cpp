@@ -64,7 +64,7 @@ TEST(CApiWorld, AChangeCannotChangeTheWorldInAnyOtherWay) {
 
 TEST(CApiWorld, ARespawnLeavesNoTraceOfLateInputs) {
   LateMatch match;
-  const Pawn fresh{.position = {500, 0, 0}, .ammunition = 5000, .steps = 0};
+  const Pawn fresh{.position = {500, 0, 0}, .ammunition = 5000};
   EXPECT_TRUE(refused("has 3 bytes", fairshot_world_respawn, match.world, plain(match.pawn), &fresh, 3));
   must(fairshot_world_respawn, match.world, plain(match.pawn), &fresh, sizeof fresh);
   match.cpp.world().respawn(match.pawn, fresh);
@@ -82,34 +82,30 @@ TEST(CApiWorld, ARespawnLeavesNoTraceOfLateInputs) {
   EXPECT_EQ(pawn_in(match.world, match.pawn).ammunition, Pawn{}.ammunition);
 }
 
-/// Of a row of new entities that no one snapshot can hold, where along x the first to be drawn lie, on average.
-double first_drawn_x(const Viewpoint& viewpoint, bool follow_last = false) {
+/// Whether the two servers send the same packets about more entities than a snapshot holds. Slot 1 is the westernmost.
+bool sends_alike(const Viewpoint& through_cpp, fairshot_entity followed, const fairshot_pose* pose) {
   TwinMatch match(1);
-  play_twins(match, 60);
   fairshot_world* world = fairshot_server_get_world(match.c.get());
-  EntityId last;
   for (int i = -200; i <= 200; ++i) {
-    const Pawn pawn{.position = {i * 10.0, 50, 0}};
+    const Pawn pawn{.position = {i * 10.0, 50, 0}, .push = 9, .turret_radps = 1};
     must(fairshot_world_spawn, world, 0, &pawn, sizeof pawn, FAIRSHOT_NO_CLIENT, nullptr);
-    last = match.cpp.world().spawn(0, &pawn);
+    match.cpp.world().spawn(0, &pawn);
   }
-  const EntityId followed = follow_last ? last : EntityId{};
-  const fairshot_pose pose{plain(viewpoint.pose.value_or(Pose{}).position), {0, 0, 0, 1}};
-  must(fairshot_world_set_viewpoint, world, 0, plain(followed), viewpoint.pose ? &pose : nullptr);
-  match.cpp.world().set_viewpoint(0, {followed, viewpoint.pose});
-  const auto frame = [&] { return listed(fairshot_client_get_frame, match.players[0].c.get()); };
-  for (int tick = 0; tick < 60 && frame().size() < 2; ++tick) match.play_tick();
-  EXPECT_TRUE(match.same_packets);
-  double sum_m = 0;
-  for (const auto& drawn : frame()) sum_m += drawn.pose.position.x;
-  return sum_m / static_cast<double>(frame().size());
+  must(fairshot_world_set_viewpoint, world, 0, followed, pose);
+  match.cpp.world().set_viewpoint(0, through_cpp);
+  play_twins(match, 120);
+  return match.same_packets;
 }
 
-TEST(CApiWorld, AViewpointDecidesWhatIsSentFirst) {
-  const Viewpoint west{.pose = Pose{{-2000, 0, 0}}};
-  EXPECT_LT(first_drawn_x(west), -1000);
-  EXPECT_GT(first_drawn_x(west, true), 1000);
-  EXPECT_NEAR(first_drawn_x({}), 0, 700);
+TEST(CApiWorld, AViewpointDecidesWhatIsSent) {
+  const fairshot_pose east{{2000, 0, 0}, {0, 0, 1, 0}};
+  const Pose same_east{{2000, 0, 0}, {0, 0, 1, 0}};
+  const EntityId west{1, 1};
+  EXPECT_TRUE(sends_alike({.pose = same_east}, {}, &east));
+  EXPECT_TRUE(sends_alike({west}, plain(west), &east));
+  EXPECT_TRUE(sends_alike({}, {}, nullptr));
+  EXPECT_FALSE(sends_alike({}, {}, &east));
+  EXPECT_FALSE(sends_alike({}, plain(west), nullptr));
 
   TwinMatch match(1);
   fairshot_world* world = fairshot_server_get_world(match.c.get());
