@@ -55,7 +55,7 @@ class PoseHistory {
     Tick tick = std::numeric_limits<Tick>::min();
     std::uint8_t teleports = 0;
   };
-  std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (stamps_.size() - 1); }
+  std::size_t place(Tick tick) const { return ring_place(tick, stamps_.size()); }
 
   StateArray states_;
   Vector<Stamp> stamps_;

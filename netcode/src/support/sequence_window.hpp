@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 
 namespace fairshot::detail {
@@ -48,6 +49,7 @@ class SequenceWindow {
   std::int64_t last() const { return last_up_to(newest_); }
   /// `number` must be a member.
   std::int64_t first_after(std::int64_t number) const {
+    assert(contains(number));
     const Bits later = bits_.up(size - (newest_ - number));
     if (later.high != 0) return number + 1 + std::countl_zero(later.high);
     return later.low != 0 ? number + 65 + std::countl_zero(later.low) : -1;
@@ -56,6 +58,7 @@ class SequenceWindow {
   /// The share of the multiples of `stride`, 1 or 2, that is missing since the oldest member. The newest few are left
   /// out, as they may be on their way.
   float missing_share(int stride = 1) const {
+    assert(stride == 1 || stride == 2);
     constexpr int unsettled = 4;
     const Bits settled = bits_.down(unsettled + (newest_ & (stride - 1)));
     const std::uint64_t counted = stride == 2 ? 0x5555555555555555 : ~std::uint64_t{0};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cassert>
 #include <cstring>
 #include <vector>
 
@@ -17,6 +19,12 @@ Vector<T> with_room(std::size_t count, Memory memory) {
   Vector<T> values(memory);
   values.reserve(count);
   return values;
+}
+
+/// Where a tick, or another rising number, lies in a ring.
+inline std::size_t ring_place(std::int64_t number, std::size_t ring_size) {
+  assert(std::has_single_bit(ring_size));
+  return static_cast<std::size_t>(number) & (ring_size - 1);
 }
 
 /// Equal-sized states of a game's struct, each aligned to 8 bytes. Moving the array does not move them.
@@ -39,8 +47,8 @@ class StateArray {
   void* operator[](std::size_t index) { return words_.data() + index * stride_; }
   const void* operator[](std::size_t index) const { return words_.data() + index * stride_; }
   /// As a ring, whose size must be a power of two.
-  void* at_tick(Tick tick) { return (*this)[static_cast<std::size_t>(tick) & (count_ - 1)]; }
-  const void* at_tick(Tick tick) const { return (*this)[static_cast<std::size_t>(tick) & (count_ - 1)]; }
+  void* at_tick(Tick tick) { return (*this)[ring_place(tick, count_)]; }
+  const void* at_tick(Tick tick) const { return (*this)[ring_place(tick, count_)]; }
 
   void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes_); }
 
@@ -54,10 +62,8 @@ template <typename T>
 class Ring {
  public:
   Ring(Memory memory, std::size_t size) : values_(size, memory) {}
-  T& operator[](std::int64_t index) { return values_[static_cast<std::size_t>(index) & (values_.size() - 1)]; }
-  const T& operator[](std::int64_t index) const {
-    return values_[static_cast<std::size_t>(index) & (values_.size() - 1)];
-  }
+  T& operator[](std::int64_t index) { return values_[ring_place(index, values_.size())]; }
+  const T& operator[](std::int64_t index) const { return values_[ring_place(index, values_.size())]; }
   void clear() { values_.assign(values_.size(), T{}); }
 
  private:
