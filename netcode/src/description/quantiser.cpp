@@ -35,7 +35,8 @@ void Quantiser::add(const Field& field) {
   assert(range.min <= range.max);
   for_each_scalar(field, [&](std::uint32_t offset) {
     formats_.push_back({offset, field.scalar, field.blend == Blend::angle, field.role == Role::action, range,
-                        field.step, 1 / field.step, middle_of_turn(field)});
+                        static_cast<double>(range.min), static_cast<double>(range.max), field.step, 1 / field.step,
+                        middle_of_turn(field)});
   });
   const int lanes = field.count * (takes_two_lanes(field.scalar) ? 2 : 1);
   for (int first = 0; first < lanes; first += 4) {
@@ -54,8 +55,8 @@ void Quantiser::quantise(const void* state, Lane* lanes) const {
     if (is_real(format.scalar)) {
       double value = read_real(state, format.offset, format.scalar);
       if (format.angle) value = format.middle_rad + wrapped_angle(value - format.middle_rad);
-      const double steps = std::clamp(std::isnan(value) ? 0 : value * format.steps_per_unit,
-                                      static_cast<double>(format.range.min), static_cast<double>(format.range.max));
+      const double steps =
+          std::clamp(std::isnan(value) ? 0 : value * format.steps_per_unit, format.min_steps, format.max_steps);
       *lanes++ = static_cast<Lane>(steps + std::copysign(0.5, steps));
     } else {
       const std::int64_t bits =
@@ -69,7 +70,8 @@ void Quantiser::quantise(const void* state, Lane* lanes) const {
 void Quantiser::dequantise(const Lane* lanes, void* state) const {
   for (const Format& format : formats_) {
     if (is_real(format.scalar)) {
-      write_real(state, format.offset, format.scalar, static_cast<double>(format.range.clamp(*lanes++)) * format.step);
+      const double steps = std::min(std::max<double>(*lanes++, format.min_steps), format.max_steps);
+      write_real(state, format.offset, format.scalar, steps * format.step);
     } else {
       write_integer(state, format.offset, format.scalar, format.range.clamp(take_lanes(lanes, format.scalar)));
     }

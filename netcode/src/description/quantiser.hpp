@@ -41,6 +41,7 @@ class Quantiser {
     Scalar scalar;
     bool angle, action;
     WireRange range;
+    double min_steps, max_steps;  ///< The same range, which a real number need not convert.
     double step, steps_per_unit;
     double middle_rad;  ///< An angle is sent within half a turn of this.
   };
