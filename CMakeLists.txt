@@ -29,6 +29,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(netcode)
 if(FAIRSHOT_HARNESS AND NOT FAIRSHOT_REWIND_ONLY AND NOT FAIRSHOT_CORE_ONLY)
+  add_subdirectory(config)
   add_subdirectory(sim)
   add_subdirectory(harness)
   add_subdirectory(reports)

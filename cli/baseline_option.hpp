@@ -9,7 +9,7 @@ namespace fairshot::cli {
 class BaselineOption {
  public:
   void declare(CommandLine& line);
-  /// After `parse`, and before any time is spent. Throws `harness::InputError`.
+  /// After `parse`, and before any time is spent. Throws `InputError`.
   void read(const CommandLine& line);
   /// The gate's verdicts, if there is a baseline.
   std::optional<harness::GateResult> compare(const harness::Summary& results) const;

@@ -1,7 +1,6 @@
 #include "built_in_games.hpp"
 
 #include "arcade/arcade.hpp"
-#include "common/input_error.hpp"
 #include "dogfight/dogfight.hpp"
 #include "infantry/infantry.hpp"
 #include "tanks/tanks.hpp"
@@ -12,11 +11,7 @@ namespace {
 template <typename BuiltIn, typename... Rest>
 GameMaker maker(std::string name, Rest... rest) {
   return {std::move(name), [rest...](const MatchSetup& setup, Options& world) -> std::unique_ptr<Playable> {
-            try {
-              return std::make_unique<BuiltIn>(setup, world, rest...);
-            } catch (const sim::DataError& error) {
-              throw harness::InputError(error.what());
-            }
+            return std::make_unique<BuiltIn>(setup, world, rest...);
           }};
 }
 

@@ -8,8 +8,8 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <iostream>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::cli {
 
@@ -52,11 +52,11 @@ CommandLine& CommandLine::required() {
 }
 
 void CommandLine::fail(const std::string& complaint) const {
-  throw harness::InputError(fmt::format("{}\nusage: fairshot {}", complaint, usage_));
+  throw InputError(fmt::format("{}\nusage: fairshot {}", complaint, usage_));
 }
 
 void CommandLine::refuse_number(const std::string& name, const std::string& word, bool whole, double min, double max) {
-  throw harness::InputError(
+  throw InputError(
       fmt::format("--{} must be a {}number from {} to {}, not '{}'", name, whole ? "whole " : "", min, max, word));
 }
 
@@ -87,7 +87,7 @@ bool CommandLine::parse(const Arguments& arguments) {
     given = po::command_line_parser(arguments).options(described).style(style).run().options;
   } catch (const po::unknown_option& error) {
     const std::string typed = error.get_option_name();
-    fail(fmt::format("unknown option '{}'{}", typed, harness::suggestion(typed.substr(0, typed.find('=')), names)));
+    fail(fmt::format("unknown option '{}'{}", typed, suggestion(typed.substr(0, typed.find('=')), names)));
   } catch (const po::error& error) {
     fail(error.what());
   }

@@ -53,10 +53,10 @@ class CommandLine {
   /// The option declared last must be given.
   CommandLine& required();
 
-  /// False if it printed the help, and the command should end. Throws `harness::InputError`.
+  /// False if it printed the help, and the command should end. Throws `InputError`.
   [[nodiscard]] bool parse(const Arguments& arguments);
 
-  /// For what only the command can check. Throws `harness::InputError` with the usage.
+  /// For what only the command can check. Throws `InputError` with the usage.
   [[noreturn]] void fail(const std::string& complaint) const;
 
  private:

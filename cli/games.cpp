@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "built_in_games.hpp"
-#include "common/input_error.hpp"
 #include "describe/plugins/plugins.hpp"
 #include "describe/scenario/scenario.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::cli {
 
@@ -26,7 +26,7 @@ void GameList::load(harness::ScenarioOptions& options) {
 
 void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options) {
   if (options.plugin_games == 0 || any_plays_a_plugin(cases, options)) return;
-  throw harness::InputError(
+  throw InputError(
       fmt::format("--plugin {}: no case plays a plug-in's game; name scenarios of your own, or give --set game={}",
                   options.plugin_files.front(), options.games.front().name));
 }

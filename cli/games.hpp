@@ -18,7 +18,7 @@ class GameList {
  public:
   void declare(CommandLine& line);
   /// After `parse`. Gives `options` the plug-ins' games and then the built-in ones, which live as long as this list.
-  /// Throws `harness::InputError`.
+  /// Throws `InputError`.
   void load(harness::ScenarioOptions& options);
 
   std::span<const GameMaker> from_plugins() const { return std::span(games_).first(plugin_games_); }
@@ -30,7 +30,7 @@ class GameList {
 };
 
 /// A scenario that names a built-in game goes on playing it, and would pass in the plug-in's name. Throws
-/// `harness::InputError` if plug-ins were given and no case plays one.
+/// `InputError` if plug-ins were given and no case plays one.
 void refuse_unplayed_plugins(std::span<const harness::Case> cases, const harness::ScenarioOptions& options);
 
 }  // namespace fairshot::cli

@@ -5,12 +5,12 @@
 
 #include "command_line.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "compare/gate/baseline.hpp"
 #include "compare/gate/gate.hpp"
 #include "compare/output/output_folder.hpp"
 #include "html/report.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "text/wording.hpp"
 #include "writers/gate_report.hpp"
 
@@ -21,7 +21,7 @@ using harness::Summary;
 
 Summary read_gated(const std::string& path) {
   Summary summary = harness::read_summary(path);
-  if (summary.cases.empty()) throw harness::InputError(path + ": has no cases to compare");
+  if (summary.cases.empty()) throw InputError(path + ": has no cases to compare");
   return summary;
 }
 
@@ -30,7 +30,7 @@ void update_baseline(const std::string& path, const std::string& current_path, c
   const std::filesystem::path file = harness::link_target(path);
   if (is_directory(file) ||
       harness::read_manifest(harness::results_folder_of(file)).digests.contains(file.filename().string())) {
-    throw harness::InputError(path + ": --update would replace a run's results; name the baseline's file first");
+    throw InputError(path + ": --update would replace a run's results; name the baseline's file first");
   }
   Summary renewed = as_baseline(read_gated(current_path), current_path, thresholds);
   std::string report;
@@ -47,7 +47,7 @@ void update_baseline(const std::string& path, const std::string& current_path, c
   std::error_code reported_below;
   create_directories(file.parent_path(), reported_below);
   harness::write_named_file(path, summary_json(renewed));
-  std::cout << report << harness::printable(fmt::format("{} now holds the results of {}.\n", path, current_path));
+  std::cout << report << printable(fmt::format("{} now holds the results of {}.\n", path, current_path));
 }
 
 void write_verdicts(harness::OutputFolder& folder, const harness::GateResult& result, const std::string& update_command,
@@ -87,18 +87,17 @@ int gate_command(const Arguments& arguments) {
     return exit_fine;
   }
 
-  std::string update_command = fmt::format("{} gate {} {} --update", harness::shell_word(program_invocation_name),
-                                           harness::shell_word(baseline_path), harness::shell_word(current_path));
-  if (!thresholds_path.empty()) update_command += " --thresholds " + harness::shell_word(thresholds_path);
+  std::string update_command = fmt::format("{} gate {} {} --update", shell_word(program_invocation_name),
+                                           shell_word(baseline_path), shell_word(current_path));
+  if (!thresholds_path.empty()) update_command += " --thresholds " + shell_word(thresholds_path);
   if (!std::filesystem::exists(baseline_path)) {
-    throw harness::InputError(
-        fmt::format("{}: there is no such baseline; to make it: {}", baseline_path, update_command));
+    throw InputError(fmt::format("{}: there is no such baseline; to make it: {}", baseline_path, update_command));
   }
   std::optional<harness::OutputFolder> folder;
   if (!out.empty()) folder.emplace(out, harness::OutputFolder::Purpose::verdicts);
   const Summary baseline = read_gated(baseline_path), current = read_gated(current_path);
   if (baseline.toolchain != current.toolchain) {
-    std::cerr << harness::printable(
+    std::cerr << printable(
         fmt::format("The baseline was made with {} and these results with {}, so the same "
                     "seeds may play different matches.\n",
                     baseline.toolchain, current.toolchain));
@@ -110,7 +109,7 @@ int gate_command(const Arguments& arguments) {
     const std::string page = (std::filesystem::path(out) / "gate.html").string();
     std::cout << std::flush;
     std::cerr << (out.empty() ? "With --out DIR, DIR/gate.html shows why, with replays of the worst rounds.\n"
-                              : harness::printable("To see why, open " + page + '\n'));
+                              : printable("To see why, open " + page + '\n'));
   }
   return result.passed() ? exit_fine : exit_check_failed;
 }

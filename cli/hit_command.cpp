@@ -51,7 +51,7 @@ int hit_command(const Arguments& arguments) {
   sim::Trace trace;
   const sim::StrikeResult result = sim::strike({layout, parts, condition.health}, round, impact, seed, &trace);
   std::istringstream text(sim::describe(trace, layout, condition.health, result.harm));
-  for (std::string row; std::getline(text, row);) fmt::print("{}\n", harness::printable(row));
+  for (std::string row; std::getline(text, row);) fmt::print("{}\n", printable(row));
   fmt::print("outcome: {}\n", sim::strike_outcome_names[static_cast<std::size_t>(result.outcome)]);
   return exit_fine;
 }

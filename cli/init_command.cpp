@@ -4,11 +4,11 @@
 
 #include "command_line.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "describe/scenario/scenario.hpp"
 #include "fairshot/settings.hpp"
 #include "games.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -84,14 +84,13 @@ int init_command(const Arguments& arguments) {
 
   std::filesystem::path file = files.empty() ? "scenario.toml" : files.front();
   if (is_directory(file)) file /= "scenario.toml";
-  if (exists(symlink_status(file)))
-    throw harness::InputError(file.string() + ": it exists already, and was left alone");
+  if (exists(symlink_status(file))) throw InputError(file.string() + ": it exists already, and was left alone");
   std::error_code reported_below;
   create_directories(file.parent_path(), reported_below);
   harness::write_named_file(file, starter_scenario(options.games.front().name));
-  std::string words = harness::shell_word(file.string());
-  for (const std::string& plugin : options.plugin_files) words += " --plugin " + harness::shell_word(plugin);
-  std::cout << harness::printable(fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), words));
+  std::string words = shell_word(file.string());
+  for (const std::string& plugin : options.plugin_files) words += " --plugin " + shell_word(plugin);
+  std::cout << printable(fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), words));
   return exit_fine;
 }
 

@@ -9,10 +9,10 @@
 #include "command_line.hpp"
 #include "common/decode_text.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "common/wall_clock.hpp"
 #include "games.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "network/proxy/proxy.hpp"
 #include "play/live/join.hpp"
 #include "play/live/key_file.hpp"
@@ -34,19 +34,13 @@ struct LiveOutput {
   harness::UnblockedOutput out{std::cout, STDOUT_FILENO}, log{std::cerr, STDERR_FILENO};
 };
 
-template <typename T>
-T accepted(Result<T> result) {
-  if (!result) throw harness::InputError(result.error());
-  return std::move(*result);
-}
-
 std::filesystem::path key_path(const std::string& given) {
   return given.empty() ? harness::default_key_file() : std::filesystem::path(given);
 }
 
 std::string token_from_key(const std::string& key_file, const std::string& room, std::uint64_t user,
                            std::int64_t valid_s) {
-  return accepted(
+  return value_or_throw<InputError>(
       mint_token(harness::read_key_file(key_path(key_file)), {room, user, harness::unix_time_s() + valid_s}));
 }
 
@@ -80,11 +74,11 @@ int serve_command(const Arguments& arguments) {
   if (!line.parse(arguments)) return exit_fine;
   games.load(options);
 
-  spec.listen = accepted(parse_endpoint(listen));
+  spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
   spec.rooms = harness::read_room_specs(rooms, options, seats);
   const std::filesystem::path path = key_path(key_file);
   const LiveOutput output;
-  if (harness::ensure_key_file(path)) std::cerr << harness::printable(fmt::format("made a key in {}\n", path.string()));
+  if (harness::ensure_key_file(path)) std::cerr << printable(fmt::format("made a key in {}\n", path.string()));
   spec.key = harness::read_key_file(path);
   harness::serve(spec, stop_on_signal(), std::cout, std::cerr);
   return exit_fine;
@@ -122,10 +116,9 @@ int join_command(const Arguments& arguments) {
 
   const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
   const auto chosen = std::ranges::find(cheats, cheat);
-  if (chosen == cheats.end())
-    line.fail(fmt::format("there is no cheat '{}'{}", cheat, harness::suggestion(cheat, cheats)));
+  if (chosen == cheats.end()) line.fail(fmt::format("there is no cheat '{}'{}", cheat, suggestion(cheat, cheats)));
   spec.cheat = static_cast<Cheat>(chosen - cheats.begin());
-  if (!hosts.empty()) spec.host = accepted(parse_endpoint(hosts.front()));
+  if (!hosts.empty()) spec.host = value_or_throw<InputError>(parse_endpoint(hosts.front()));
   if (room.empty()) room = spec.games.front().name;
   spec.token = token_file.empty() ? token_from_key(key_file, room, anonymous_user, default_token_s)
                                   : harness::decode_text(harness::read_file(
@@ -135,7 +128,7 @@ int join_command(const Arguments& arguments) {
 
   const int status = exit_status_of(outcome);
   const bool guessed_room = outcome.reason == DisconnectReason::no_such_room && token_file.empty();
-  (status == exit_fine ? std::cout : std::cerr) << harness::printable(
+  (status == exit_fine ? std::cout : std::cerr) << printable(
       fmt::format("{}:{}: {}: {}{}\n", spec.host.host, spec.host.port, reason_name(outcome.reason), outcome.explanation,
                   guessed_room ? fmt::format(", '{}'; name another with --room", room) : ""));
   return status;
@@ -174,8 +167,8 @@ int proxy_command(const Arguments& arguments) {
     if (address.find(':') == std::string::npos) line.fail(fmt::format("the address '{}' needs a port", address));
   }
 
-  spec.listen = accepted(parse_endpoint(listen));
-  spec.to = accepted(parse_endpoint(to));
+  spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
+  spec.to = value_or_throw<InputError>(parse_endpoint(to));
   for (const std::string& set : sets) {
     if (!set.starts_with("link.") && !set.starts_with("link=")) {
       line.fail(fmt::format("--set {}: a proxy has only a link, so write link.KEY=VALUE", set));

@@ -7,9 +7,8 @@
 #include <string_view>
 
 #include "commands.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
-#include "common/thrown.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -69,12 +68,12 @@ int dispatch(const Arguments& arguments) {
     if (command.name == name) return command.run({arguments.begin() + 1, arguments.end()});
     names.emplace_back(command.name);
   }
-  throw harness::InputError(fmt::format("unknown command '{}'{}", name, harness::suggestion(name, names)));
+  throw InputError(fmt::format("unknown command '{}'{}", name, suggestion(name, names)));
 }
 
 /// Allocates nothing.
 int report_no_memory() {
-  std::fprintf(stderr, "fairshot: %s\n", harness::out_of_memory_text);
+  std::fprintf(stderr, "fairshot: %s\n", out_of_memory_text);
   return exit_other_failure;
 }
 
@@ -93,7 +92,7 @@ void end_plainly_without_memory() {
 }
 
 int report_failure(int status) {
-  std::cerr << "fairshot: " << harness::printable(harness::thrown_text()) << '\n';
+  std::cerr << "fairshot: " << printable(thrown_text()) << '\n';
   return status;
 }
 
@@ -107,7 +106,7 @@ int main(int argc, char** argv) {
     const int status = dispatch({argv + 1, argv + argc});
     if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written");
     return status;
-  } catch (const fairshot::harness::InputError&) {
+  } catch (const fairshot::InputError&) {
     return report_failure(exit_bad_input);
   } catch (const std::bad_alloc&) {
     return report_no_memory();

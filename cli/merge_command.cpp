@@ -2,7 +2,7 @@
 
 #include "baseline_option.hpp"
 #include "command_line.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "outcome.hpp"
 #include "play/suite/finished_cases.hpp"
 #include "writers/results.hpp"
@@ -32,7 +32,7 @@ int merge_command(const Arguments& arguments) {
   const bool with_shots = std::ranges::any_of(parts, has_shots);
   for (const harness::PartialResults& part : parts) {
     if (!with_shots || has_shots(part)) continue;
-    throw harness::InputError((part.folder / "shots.csv").string() + ": cannot be read; was that run given --shots?");
+    throw InputError((part.folder / "shots.csv").string() + ": cannot be read; was that run given --shots?");
   }
 
   using Purpose = harness::OutputFolder::Purpose;

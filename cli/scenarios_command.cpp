@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "command_line.hpp"
-#include "common/text.hpp"
 #include "describe/scenario/shipped.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -36,7 +36,7 @@ int scenarios_command(const Arguments& arguments) {
   }
   text +=
       fmt::format("\nPlay one, or a folder of them, with `fairshot run NAME`. The files are in {}\n", folder.string());
-  std::cout << harness::printable(text);
+  std::cout << printable(text);
   return exit_fine;
 }
 

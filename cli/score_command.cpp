@@ -4,9 +4,9 @@
 
 #include "baseline_option.hpp"
 #include "command_line.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "compare/output/output_folder.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "outcome.hpp"
 #include "score/logs/log_results.hpp"
 #include "writers/results.hpp"
@@ -33,7 +33,7 @@ int score_command(const Arguments& arguments) {
   harness::ShotLog log(options.miss);
   for (const std::string& file : files) {
     std::ifstream bytes(file, std::ios::binary);
-    if (!bytes) throw harness::InputError(file + ": cannot be read: " + std::strerror(errno));
+    if (!bytes) throw InputError(file + ": cannot be read: " + std::strerror(errno));
     log.read(bytes, file);
   }
   log.finish();
@@ -43,7 +43,7 @@ int score_command(const Arguments& arguments) {
   reports::write_results(summary, folder.draft(), {}, {}, baseline.compare(summary));
   folder.publish();
   folder.discard_progress();
-  for (const std::string& note : notes) std::cerr << harness::printable(note) << '\n';
+  for (const std::string& note : notes) std::cerr << printable(note) << '\n';
   return present(summary, out);
 }
 

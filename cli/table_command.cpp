@@ -40,7 +40,7 @@ int table_command(const Arguments& arguments) {
   } else {
     const auto& models = sim::drag_model_names;
     const auto* model =
-        std::find_if(models.begin(), models.end(), [&](auto m) { return sim::same_name(m, drag_name); });
+        std::find_if(models.begin(), models.end(), [&](auto m) { return same_name(m, drag_name); });
     if (model == models.end()) line.fail(fmt::format("--drag must be G1 or G7, not '{}'", drag_name));
     round.drag = {static_cast<sim::DragModel>(model - models.begin()), static_cast<float>(*bc)};
     round.muzzle_speed_mps = static_cast<float>(*muzzle_speed_mps);
@@ -61,8 +61,8 @@ int table_command(const Arguments& arguments) {
   for (const double range_m : ranges_m) {
     const std::optional<sim::TableRow> row = sim::level_fire(round.drag, round.muzzle_speed_mps, range_m, air_density);
     if (!row) {
-      throw harness::InputError(fmt::format("--range {}: fired level, the round does not get that far within {} s",
-                                            range_m, sim::max_flight_s));
+      throw InputError(fmt::format("--range {}: fired level, the round does not get that far within {} s", range_m,
+                                   sim::max_flight_s));
     }
     rows.push_back(
         {{"range_m", range_m}, {"speed_mps", row->speed_mps}, {"time_s", row->time_s}, {"drop_m", row->drop_m}});

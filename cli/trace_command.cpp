@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command_line.hpp"
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "network/traces/trace.hpp"
 
 namespace fairshot::cli {
@@ -41,7 +41,7 @@ nlohmann::ordered_json trace_json(const Trace& trace) {
     json["evenly_spaced"] = trace.spans_ms.empty();
   }
   json["notes"] = nlohmann::ordered_json::array();
-  for (const std::string& note : trace.notes) json["notes"].push_back(harness::valid_utf8(note));
+  for (const std::string& note : trace.notes) json["notes"].push_back(valid_utf8(note));
   return json;
 }
 
@@ -76,7 +76,7 @@ std::string trace_text(const Trace& trace) {
     }
   }
   for (const std::string& note : trace.notes) row("note", note);
-  return harness::printable(text);
+  return printable(text);
 }
 
 }  // namespace

@@ -6,10 +6,10 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "describe/scenario/shipped.hpp"
 #include "games.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "play/verify/verify.hpp"
 
 namespace fairshot::cli {
@@ -51,8 +51,7 @@ std::vector<harness::Case> cases_to_verify(const std::string& word, const harnes
   }
   const std::filesystem::path file = harness::find_scenario(word);
   if (std::error_code ignored; !exists(file, ignored)) {
-    throw harness::InputError(
-        fmt::format("'{}' is neither a game nor a scenario's file{}", word, harness::suggestion(word, names)));
+    throw InputError(fmt::format("'{}' is neither a game nor a scenario's file{}", word, suggestion(word, names)));
   }
   return harness::load_cases({&file, 1}, options);
 }

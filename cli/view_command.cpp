@@ -5,9 +5,9 @@
 
 #include "command_line.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "compare/output/manifest.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "replay/replay.hpp"
 
 namespace fairshot::cli {
@@ -30,19 +30,19 @@ int view_command(const Arguments& arguments) {
   if (out.empty()) out = std::filesystem::path(recording).replace_extension(".html").string();
 
   std::ifstream file(recording, std::ios::binary);
-  if (!file) throw harness::InputError(fmt::format("{}: cannot be read: {}", recording, std::strerror(errno)));
+  if (!file) throw InputError(fmt::format("{}: cannot be read: {}", recording, std::strerror(errno)));
   if (std::error_code absent; std::filesystem::equivalent(recording, out, absent)) {
     line.fail("the page would replace the recording; give another --out");
   }
   const std::filesystem::path target = harness::link_target(out);
   // An empty file, as `mktemp` makes, has nothing to lose.
   if (exists(target) && !harness::is_own_page(target, "replay") && !(is_regular_file(target) && is_empty(target))) {
-    throw harness::InputError(out + ": it would be replaced, but is not a replay page; move it, or give another --out");
+    throw InputError(out + ": it would be replaced, but is not a replay page; move it, or give another --out");
   }
   const reports::Replay replay = reports::read_replay(file, recording, choice);
   harness::write_named_file(out, reports::replay_page(replay));
   for (const std::string& notice : replay.notices) std::cerr << notice << '\n';
-  std::cout << harness::printable(out) << '\n';
+  std::cout << printable(out) << '\n';
   return exit_fine;
 }
 

@@ -2,7 +2,6 @@ find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
@@ -10,8 +9,8 @@ find_library(csv_library csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/plugin.cmake)
 fairshot_module(harness)
-target_link_libraries(fairshot_harness PUBLIC fairshot::netcode fairshot::testing
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tomlplusplus::tomlplusplus
+target_link_libraries(fairshot_harness PUBLIC fairshot::config fairshot::netcode fairshot::testing
+  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
           PkgConfig::xxhash PkgConfig::re2 ZLIB::ZLIB ${csv_library})
 target_link_libraries(fairshot_harness PUBLIC fairshot::plugin PRIVATE ${CMAKE_DL_LIBS})
 set_property(SOURCE compare/results/build_identity.cpp PROPERTY COMPILE_DEFINITIONS

@@ -1,10 +1,9 @@
 find_package(fmt REQUIRED)
-find_package(tomlplusplus REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 fairshot_module(sim)
-target_link_libraries(fairshot_sim PUBLIC fairshot::core fairshot::testing
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus PkgConfig::highway)
+target_link_libraries(fairshot_sim PUBLIC fairshot::config fairshot::core fairshot::testing
+  PRIVATE fmt::fmt PkgConfig::highway)
 
 # The data files become string literals, so that the program needs nothing beside it.
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*.toml)

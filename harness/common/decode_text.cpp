@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "play/recording/clips.hpp"
 #include "replay/replay.hpp"
 
@@ -62,7 +62,7 @@ void Exhibits::add_worst_rounds(nlohmann::json& page, const harness::CaseSummary
     if (place >= most) {
       const std::string file = (clips[place].parent_path().filename() / clips[place].filename()).string();
       page["clips_left_out"].push_back(
-          {{"label", fmt::format("Round {}", place + 1)}, {"text", "fairshot view " + harness::shell_word(file)}});
+          {{"label", fmt::format("Round {}", place + 1)}, {"text", "fairshot view " + shell_word(file)}});
     } else if (std::optional<Replay> replay = read_clip(clips[place])) {
       replay_bytes_ += replay->payload.size();
       page["worst"].push_back(worst_round_json(*replay));

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <utility>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "play/recording/container.hpp"
 #include "replay/replay.hpp"
 #include "replay/stored_json.hpp"
@@ -95,15 +95,15 @@ class PayloadBuilder {
   Replay finish(const std::string& source, bool is_cut_short) {
     for (const int client : choice_.clients) {
       if (client >= static_cast<int>(header_.getClients().size())) {
-        throw harness::InputError(fmt::format("{}: it has {} clients, counted from 0, so no client {}", source,
-                                              header_.getClients().size(), client));
+        throw InputError(fmt::format("{}: it has {} clients, counted from 0, so no client {}", source,
+                                     header_.getClients().size(), client));
       }
     }
     if (is_full_ && first_shown_ >= last_shown_) {
-      throw harness::InputError(source + ": one page cannot hold all these clients' views; choose some with --client");
+      throw InputError(source + ": one page cannot hold all these clients' views; choose some with --client");
     }
     if (first_shown_ > last_shown_ && latest_ > 0) {
-      throw harness::InputError(
+      throw InputError(
           fmt::format("{}: it holds nothing in the time asked for; it reaches {:.1f} s", source, latest_ / tick_hz_));
     }
     if (first_shown_ > last_shown_) first_shown_ = last_shown_ = 0;

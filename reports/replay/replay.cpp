@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "page/page.hpp"
 
 namespace fairshot::reports {
@@ -11,7 +11,7 @@ std::optional<Replay> read_clip(const std::filesystem::path& clip) {
   try {
     std::ifstream file(clip, std::ios::binary);
     if (Replay replay = read_replay(file, clip.string()); replay.first_unfair) return replay;
-  } catch (const harness::InputError&) {
+  } catch (const InputError&) {
     // The results are worth more than one clip. `fairshot view` says what is wrong with it.
   }
   return std::nullopt;

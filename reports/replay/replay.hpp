@@ -37,7 +37,7 @@ struct Replay {
   std::optional<UnfairRound> first_unfair;  ///< In a clip, the round that it was cut for.
 };
 
-/// `source` names the recording in errors. Throws `harness::InputError`.
+/// `source` names the recording in errors. Throws `InputError`.
 Replay read_replay(std::istream& recording, const std::string& source, const ReplayChoice& choice = {});
 
 /// Nothing, unless the clip can be read and has its `first_unfair`.

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::reports {
 namespace {
 
 std::string on_one_line(std::string_view text) {
-  std::string line = harness::printable(text);
+  std::string line = printable(text);
   std::replace(line.begin(), line.end(), '\n', ' ');
   return line;
 }
@@ -86,7 +86,7 @@ std::string markdown_escaped(std::string_view text) {
 std::string markdown_commands(std::string_view text) {
   std::string fence = "```";
   while (text.find(fence) != std::string_view::npos) fence += fence;
-  return fmt::format("{0}sh\n{1}\n{0}\n", fence, harness::printable(text));
+  return fmt::format("{0}sh\n{1}\n{0}\n", fence, printable(text));
 }
 
 }  // namespace fairshot::reports

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "score/scoring/tally.hpp"
 #include "text/wording.hpp"
 #include "writers/junit.hpp"
@@ -136,7 +136,7 @@ std::string gate_terminal(const GateResult& result, const std::string& update_co
   }
   text += gate_headline(result) + '\n';
   if (!result.passed() && !update_command.empty()) text += fmt::format("{}\n  {}\n", update_advice, update_command);
-  return terminal_text(gate_table(result, all_checks)) + '\n' + harness::printable(text);
+  return terminal_text(gate_table(result, all_checks)) + '\n' + printable(text);
 }
 
 std::string gate_markdown(const GateResult& result, const std::string& update_command) {

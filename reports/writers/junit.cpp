@@ -7,7 +7,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "text/wording.hpp"
 
 namespace fairshot::reports {
@@ -18,7 +18,7 @@ using Outcome = JunitTest::Outcome;
 /// XML cannot hold control characters, bytes that are not UTF-8, U+FFFE or U+FFFF, even escaped.
 std::string xml_text(const std::string& text) {
   using Json = nlohmann::json;
-  std::string valid = Json::parse(Json(harness::printable(text)).dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::string valid = Json::parse(Json(printable(text)).dump(-1, ' ', false, Json::error_handler_t::replace));
   for (const char* forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
     for (std::size_t at = valid.find(forbidden); at != std::string::npos; at = valid.find(forbidden, at)) {
       valid.replace(at, 3, "\xef\xbf\xbd");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 #include "score/scoring/tally.hpp"
 #include "text/wording.hpp"
 #include "writers/results.hpp"
@@ -27,7 +27,7 @@ std::string scenario_title(TableCases cases) {
   add_if_shared([](auto& result) { return result.clients.empty() ? "" : counted(result.clients.size(), "client"); });
   add_if_shared([](auto& result) { return counted(result.per_seed.size(), "seed"); });
   add_if_shared([](auto& result) { return result.duration_s > 0 ? fmt::format("{} s each", result.duration_s) : ""; });
-  return harness::printable(title);
+  return printable(title);
 }
 
 /// The swept key that changes most often from one case to the next. It labels the rows, and the others head them.
@@ -86,9 +86,9 @@ std::string failure_lines(const harness::CaseSummary& result, std::string_view p
     text += fmt::format("FAILED {}: {}\n", result.id, what);
     const std::size_t arguments = reproduce.find(' ');
     if (arguments == std::string::npos) continue;
-    text += fmt::format("  {}{}\n", harness::shell_word(program), reproduce.substr(arguments));
+    text += fmt::format("  {}{}\n", shell_word(program), reproduce.substr(arguments));
   }
-  return harness::printable(text);
+  return printable(text);
 }
 
 }  // namespace

@@ -5,13 +5,14 @@
 
 #include "arcade/craft_bots.hpp"
 #include "fairshot/exhibits.hpp"
+#include "playable/data_option.hpp"
 
 namespace fairshot::sim {
 namespace {
 
 const ArcadeFigures& arcade_named(const Catalogue& catalogue, std::string_view name) {
   const auto* figures = catalogue.find<ArcadeFigures>(name);
-  if (figures == nullptr) throw DataError("there is no arcade game named " + std::string(name));
+  if (figures == nullptr) throw InputError("there is no arcade game named " + std::string(name));
   return *figures;
 }
 
@@ -23,7 +24,7 @@ int asteroid_count(const AsteroidFigures& figures, Options& world) {
 
 Arcade::Arcade(const MatchSetup& setup, Options& world, std::string_view name)
     : lethal_(setup.lethal),
-      catalogue_(Catalogue::with(world.files("data"))),
+      catalogue_(read_catalogue(world)),
       figures_(arcade_named(*catalogue_, name)),
       next_settings_{
           static_cast<std::uint8_t>(world.whole("room_bots", RoomSettings{}.bots, 0, max_room_bots)),

@@ -1,5 +1,6 @@
 #include "battle/battle.hpp"
 
+#include "playable/data_option.hpp"
 #include "weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
@@ -7,7 +8,7 @@ namespace fairshot::sim {
 Battle::Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
                Options& world)
     : lethal_(setup.lethal),
-      catalogue_(Catalogue::with(world.files("data"))),
+      catalogue_(read_catalogue(world)),
       terrain_(std::move(terrain)),
       surroundings_{Vec3f(world.vector("wind", {}, 60)), 0},
       respawn_s_(world.number("respawn_s", usual_respawn_s, 0, 1e6)),

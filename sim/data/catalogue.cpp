@@ -6,20 +6,20 @@ namespace fairshot::sim {
 namespace {
 
 /// The same whatever the file's line ends are.
-std::uint32_t stamp_of(OptionFile file) {
+std::uint32_t stamp_of(DataSource file) {
   std::erase(file.text, '\r');
   return static_cast<std::uint32_t>(Random::key(file.text));
 }
 
 }  // namespace
 
-std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> user_files) {
+std::shared_ptr<const Catalogue> Catalogue::with(std::span<const DataSource> user_files) {
   static const std::shared_ptr<const Catalogue> built_in = [] {
-    const OptionFile embedded[] = {
+    const DataSource embedded[] = {
 #include "built_in_data.inc"
     };
     auto catalogue = std::make_shared<Catalogue>();
-    for (const OptionFile& file : embedded) {
+    for (const DataSource& file : embedded) {
       catalogue->files_.emplace_back(file);
       catalogue->version_ += stamp_of(file);
     }
@@ -36,14 +36,14 @@ std::shared_ptr<const Catalogue> Catalogue::with(std::span<const OptionFile> use
   files = built_in->files_;
   catalogue->version_ = built_in->version_;
   std::vector<bool> is_users(files.size() + user_files.size());
-  for (const OptionFile& given : user_files) {
+  for (const DataSource& given : user_files) {
     const DataFile file(given, kinds);
     catalogue->version_ += stamp_of(given);
     const auto twin = std::find_if(files.begin(), files.end(), [&](const DataFile& other) {
       return other.kind() == file.kind() && same_name(other.name(), file.name());
     });
     const auto place = twin - files.begin();
-    if (is_users[place]) throw DataError(file.path() + ": has the same kind and name as " + twin->path());
+    if (is_users[place]) throw InputError(file.path() + ": has the same kind and name as " + twin->path());
     is_users[place] = true;
     if (twin == files.end()) {
       files.push_back(file);

@@ -9,15 +9,16 @@
 #include <mutex>
 
 #include "data/table.hpp"
+#include "fairshot/game.hpp"
 
 namespace fairshot::sim {
 
-/// Any thread may use one. Its functions throw `DataError`, and what they return lives as long as it does.
+/// Any thread may use one. Its functions throw `InputError`, and what they return lives as long as it does.
 class Catalogue {
  public:
   /// The built-in files and these, each of which replaces a built-in one of its kind and name. With none, it is one
   /// catalogue for the whole process.
-  static std::shared_ptr<const Catalogue> with(std::span<const OptionFile> user_files = {});
+  static std::shared_ptr<const Catalogue> with(std::span<const DataSource> user_files = {});
 
   /// For `Description::version`, so that peers whose data files differ refuse each other.
   std::uint32_t version() const { return version_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/table.hpp"
+#include "fairshot/shapes.hpp"
 
 namespace fairshot::sim {
 

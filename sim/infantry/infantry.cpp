@@ -4,6 +4,7 @@
 
 #include "ballistics/flight.hpp"
 #include "infantry/soldier_bots.hpp"
+#include "playable/data_option.hpp"
 #include "weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
@@ -17,7 +18,7 @@ const InfantryMap& chosen_infantry_map(const Catalogue& catalogue, Options& worl
 
 const SoldierFigures& the_soldier(const Catalogue& catalogue) {
   const std::vector<SoldierFigures>& all = catalogue.all<SoldierFigures>();
-  if (all.size() > 1) throw DataError(all[1].name + ": a file of kind 'soldier' must be named soldier.toml");
+  if (all.size() > 1) throw InputError(all[1].name + ": a file of kind 'soldier' must be named soldier.toml");
   return all.front();
 }
 
@@ -25,7 +26,7 @@ const SoldierFigures& the_soldier(const Catalogue& catalogue) {
 
 Infantry::Infantry(const MatchSetup& setup, Options& world)
     : lethal_(setup.lethal),
-      catalogue_(Catalogue::with(world.files("data"))),
+      catalogue_(read_catalogue(world)),
       figures_(the_soldier(*catalogue_)),
       weapons_(catalogue_->all<InfantryWeapon>()),
       map_(chosen_infantry_map(*catalogue_, world)),

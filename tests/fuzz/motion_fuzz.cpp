@@ -1,8 +1,8 @@
 // Any bytes as a file of recorded motion give an `InputError`, or clips that a bot can play.
 #include <sstream>
 
-#include "common/input_error.hpp"
 #include "describe/scenario/motion_file.hpp"
+#include "messages/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;
@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (!(clip[i].t_s > clip[i - 1].t_s) || !std::isfinite(length(clip[i].position))) std::abort();
       }
     }
-  } catch (const harness::InputError&) {
+  } catch (const InputError&) {
     return 0;
   }
   return 0;

@@ -2,7 +2,7 @@
 // would otherwise keep the fuzzer from changing.
 #include <sstream>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "play/recording/container.hpp"
 #include "replay/replay.hpp"
 
@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
       std::istringstream recording{std::string(file)};
       reports::read_replay(recording, "input");
-    } catch (const harness::InputError&) {
+    } catch (const InputError&) {
       continue;
     }
   }

@@ -1,9 +1,9 @@
 // A scenario is read or refused, and nothing else. The input's last line is also given as a --set.
 #include <cstdlib>
 
-#include "common/input_error.hpp"
 #include "describe/scenario/fingerprints.hpp"
 #include "dogfight/dogfight.hpp"
+#include "messages/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;
@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const std::vector<harness::Case> cases = parse_cases(input.substr(0, last_line), "absent/s.toml", options);
     if (cases.empty() || suite_hash(cases).empty()) std::abort();
-  } catch (const harness::InputError&) {
+  } catch (const InputError&) {
     return 0;
   }
   return 0;

@@ -1,7 +1,7 @@
 // Any bytes as one shot log, or as two if they hold a form feed, give results or an `InputError`.
 #include <sstream>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/logs/log_results.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,7 +1,7 @@
 // A summary that is read can be shown, and writes a text that reads back to itself.
 #include <cstdlib>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "writers/junit.hpp"
 #include "writers/results.hpp"
 
@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   harness::Summary summary;
   try {
     summary = harness::parse_summary({reinterpret_cast<const char*>(data), size}, "input");
-  } catch (const harness::InputError&) {
+  } catch (const InputError&) {
     return 0;
   }
   const std::string written = summary_json(summary);

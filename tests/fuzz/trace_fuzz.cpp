@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/links/link.hpp"
 #include "network/links/replay.hpp"
 

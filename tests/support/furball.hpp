@@ -6,6 +6,7 @@
 
 #include "dogfight/dogfight.hpp"
 #include "fairshot/session.hpp"
+#include "messages/errors.hpp"
 #include "network/links/link.hpp"
 #include "play/match/bot_client.hpp"
 #include "support/heap_count.hpp"
@@ -49,15 +50,15 @@ class FurballHost {
     const SecretKey key = random_key();
     costs.measure([&] {
       room_ = std::make_unique<DogfightRoom>(players);
-      host_.emplace(harness::value_or_throw(SessionHost::create(transport_, {.key = key})));
+      host_.emplace(value_or_throw(SessionHost::create(transport_, {.key = key})));
       host_->open_room("furball", *room_);
     });
     for (int index = 0; index < players; ++index) {
       MemoryTransport::join(transport_, player_transports_.emplace_back());
-      const JoinConfig join{.token = harness::value_or_throw(mint_token(key, {"furball", 0, 1})),
+      const JoinConfig join{.token = value_or_throw(mint_token(key, {"furball", 0, 1})),
                             .game_fingerprint = room_->game_fingerprint()};
       SessionClient& session =
-          sessions.emplace_back(harness::value_or_throw(SessionClient::create(player_transports_.back(), join)));
+          sessions.emplace_back(value_or_throw(SessionClient::create(player_transports_.back(), join)));
       // One at a time, so that each gets the same seat in every match.
       for (now_s += 0.002; session.status() == SessionClient::Status::connecting; session.receive(now_s)) {
         session.flush(now_s);
@@ -83,7 +84,7 @@ class FurballHost {
   struct DogfightServer {
     DefaultOptions options;
     sim::Dogfight game{{.lethal = false}, options};
-    Server server = harness::value_or_throw(Server::create(game));
+    Server server = value_or_throw(Server::create(game));
   };
   struct DogfightRoom : DogfightServer, ServerRoom {
     explicit DogfightRoom(int players) : ServerRoom(server, game), expected(players) {}
@@ -156,7 +157,7 @@ class FurballPlayers {
     Ace(Options& options, std::uint64_t index, const harness::LinkSpec& spec)
         : game({.lethal = false}, options),
           bot(game.make_bot(0, options, Random({index}))),
-          client(harness::value_or_throw(Client::create(game))),
+          client(value_or_throw(Client::create(game))),
           link(spec, 1, index) {}
 
     sim::Dogfight game;

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "common/input_error.hpp"
 #include "compare/gate/seed_shift.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -4,7 +4,8 @@
 
 #include "common/files.hpp"
 #include "compare/results/worst_client.hpp"
-#include "describe/scenario/table_reader.hpp"
+#include "describe/scenario/scenario.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
 namespace {

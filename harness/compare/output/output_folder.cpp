@@ -11,7 +11,7 @@
 #include <iterator>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

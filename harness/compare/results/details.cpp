@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot {
 

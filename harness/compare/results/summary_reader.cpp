@@ -5,8 +5,8 @@
 #include <set>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
 #include "compare/results/summary.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -10,9 +10,8 @@
 #include <set>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/thrown.hpp"
 #include "fairshot/plugin.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -1,7 +1,7 @@
 // Changes to a scenario's tree: a file over its base, and the dotted keys of `[sweep]` and `--set`.
 #pragma once
 
-#include "describe/scenario/document.hpp"
+#include "toml/toml_value.hpp"
 
 namespace fairshot::harness {
 

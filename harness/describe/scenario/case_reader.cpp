@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "describe/scenario/assignment.hpp"
 #include "describe/scenario/fingerprints.hpp"
 #include "describe/scenario/motion_file.hpp"
-#include "describe/scenario/table_reader.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "play/match/float_noise.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -69,7 +69,7 @@ void read_world_files(const TomlValue* world, const std::filesystem::path& scena
   const TomlValue* path = world == nullptr ? nullptr : world->find(files_key);
   if (path == nullptr || path->text() == nullptr) return;
   try {
-    options[path->key].files = read_option_files(folder_of(*path, scenario_folder) / *path->text());
+    options.files = read_option_files(folder_of(*path, scenario_folder) / *path->text());
   } catch (const InputError& error) {
     path->refuse(error.what());
   }
@@ -79,22 +79,13 @@ void read_world_files(const TomlValue* world, const std::filesystem::path& scena
 void read_options(const TomlValue* table, const std::string& prefix, OptionTable& options) {
   if (table == nullptr) return;
   for (const TomlValue& item : table->items) {
-    std::visit(
-        [&]<class Content>(const Content& content) {
-          if constexpr (std::is_same_v<Content, TomlValue::Table>) {
-            read_options(&item, prefix + item.key + ".", options);
-          } else if constexpr (std::is_same_v<Content, TomlValue::List>) {
-            std::vector<double> numbers;
-            for (const TomlValue& part : item.items) {
-              if (!number_in(part)) refuse_value(item, "one value, or a list of numbers");
-              numbers.push_back(*number_in(part));
-            }
-            options[prefix + item.key] = {std::move(numbers), item.place};
-          } else {
-            options[prefix + item.key] = {content, item.place};
-          }
-        },
-        item.content);
+    if (item.is_table()) {
+      read_options(&item, prefix + item.key + ".", options);
+    } else if (std::ranges::all_of(item.items, [](const TomlValue& part) { return number_in(part).has_value(); })) {
+      options.set(prefix + item.key, item);
+    } else {
+      refuse_value(item, "one value, or a list of numbers");
+    }
   }
 }
 
@@ -190,17 +181,16 @@ void CaseReader::read_motion(const TomlValue* bot_options, OptionTable& options)
   const TomlValue* path = bot_options == nullptr ? nullptr : bot_options->find(motion_key);
   if (path == nullptr || path->text() == nullptr) return;
   const std::filesystem::path file = folder_of(*path, folder_) / *path->text();
-  OptionValue& known = motions_[file];
+  RecordedMotion& known = motions_[file];
   try {
-    if (!known.motion) {
-      known.motion = std::make_shared<const std::vector<MotionClip>>(read_motion_file(file));
-      known.motion_hash = motion_hash(*known.motion);
+    if (!known.clips) {
+      known.clips = std::make_shared<const std::vector<MotionClip>>(read_motion_file(file));
+      known.hash = motion_hash(*known.clips);
     }
   } catch (const InputError& error) {
     path->refuse(error.what());
   }
-  options[path->key].motion = known.motion;
-  options[path->key].motion_hash = known.motion_hash;
+  options.motion = known;
 }
 
 ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const ClientGroup> earlier) {
@@ -210,13 +200,14 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const Clien
   group.count = static_cast<int>(reader.whole("count", 1, max_clients).value_or(group.count));
   group.bot = read_name_choice(reader, table, "bot");
   group.vehicle = read_name_choice(reader, table, "vehicle");
+  group.bot_options.values.place = table.place;
   read_options(reader.table("bot_options"), "", group.bot_options);
   read_motion(reader.table("bot_options"), group.bot_options);
   const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
   group.cheat = static_cast<Cheat>(reader.choice("cheat", cheats).value_or(0));
   group.cheat_ms = reader.number("cheat_ms", 0, max_cheat_ms).value_or(group.cheat_ms);
   group.team = static_cast<int>(reader.whole("team", 0, 255).value_or(group.team));
-  group.spawn = reader.vector("spawn", max_spawn_m);
+  group.spawn = reader.vector("spawn", -max_spawn_m, max_spawn_m);
   if (const TomlValue* link = reader.table("link")) group.link = read_link(*link);
   group.frame_hz = reader.number("frame_hz", min_frame_hz, max_frame_hz).value_or(group.frame_hz);
   group.clock_drift_ppm = reader.number("clock_drift_ppm", -max_clock_drift_ppm, max_clock_drift_ppm).value_or(0);
@@ -254,6 +245,7 @@ Case CaseReader::read(const TomlValue& scenario, const std::filesystem::path& fi
   match.fair_distance_m = reader.number("fair_distance_m", 0, 1e4);
   match.mirror = reader.flag("mirror").value_or(match.mirror);
   match.hit_parity = reader.flag("hit_parity").value_or(match.hit_parity);
+  match.world.values.place = scenario.place;
   read_options(reader.table("world"), "", match.world);
   read_world_files(reader.table("world"), folder_, match.world);
   match.settings = read_netcode(reader.table("netcode"));

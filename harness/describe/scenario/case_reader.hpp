@@ -1,8 +1,8 @@
 // The meaning of a scenario's keys.
 #pragma once
 
-#include "describe/scenario/document.hpp"
 #include "describe/scenario/scenario.hpp"
+#include "toml/toml_value.hpp"
 
 namespace fairshot::harness {
 
@@ -22,7 +22,7 @@ class CaseReader {
   std::filesystem::path folder_;  ///< Of the scenario being read.
   /// By their settings, so that a sweep reads and holds each trace once for each different link.
   std::map<std::string, LinkSpec> links_;
-  std::map<std::filesystem::path, OptionValue> motions_;  ///< Likewise.
+  std::map<std::filesystem::path, RecordedMotion> motions_;  ///< Likewise.
 };
 
 /// A `[limits]` table, or null for none. Throws `InputError`.

@@ -23,15 +23,20 @@ class Fingerprint {
   }
   void add(std::string_view name, const Vec3d& vector) { add(name, std::vector{vector.x, vector.y, vector.z}); }
   void add(std::string_view name, const OptionTable& options) {
-    for (const auto& option : options) {
-      add(name, option.first);
-      if (option.second.motion) {
-        add("motion", option.second.motion_hash);
+    for (const TomlValue& option : options.values.items) {
+      add(name, option.key);
+      if (option.key == motion_key && options.motion.clips) {
+        add("motion", options.motion.hash);
         continue;
       }
-      std::visit([&](const auto& value) { add("value", value); }, option.second.value);
-      for (const OptionFile& file : option.second.files)
-        add(std::filesystem::path(file.path).stem().string(), file.text);
+      std::visit(
+          [&]<class Content>(const Content& content) {
+            if constexpr (!std::is_empty_v<Content>) add("value", content);
+          },
+          option.content);
+      for (const TomlValue& item : option.items) add("value", number_in(item));
+      if (option.key != files_key) continue;
+      for (const OptionFile& file : options.files) add(std::filesystem::path(file.path).stem().string(), file.text);
     }
   }
 

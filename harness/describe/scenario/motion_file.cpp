@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/logs/csv_cells.hpp"
 #include "score/logs/csv_rows.hpp"
 

@@ -6,13 +6,13 @@
 #include <set>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "describe/scenario/assignment.hpp"
 #include "describe/scenario/case_reader.hpp"
 #include "describe/scenario/shipped.hpp"
 #include "describe/scenario/sweep.hpp"
-#include "describe/scenario/table_reader.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -9,6 +9,7 @@
 
 namespace fairshot::harness {
 
+inline constexpr std::size_t max_scenario_bytes = 256 << 10;
 inline constexpr std::size_t max_suite_cases = 10'000;
 inline constexpr std::int64_t max_case_seeds = 100'000;
 inline constexpr std::int64_t max_first_seed = 1'000'000'000'000'000;

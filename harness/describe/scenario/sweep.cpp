@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "describe/scenario/assignment.hpp"
-#include "describe/scenario/table_reader.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "compare/results/summary.hpp"
-#include "describe/scenario/document.hpp"
+#include "toml/toml_value.hpp"
 
 namespace fairshot::harness {
 

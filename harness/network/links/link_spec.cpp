@@ -8,8 +8,8 @@
 #include <map>
 #include <optional>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "network/links/link_keys.hpp"
 #include "network/links/loss_model.hpp"
 #include "network/links/replay.hpp"

@@ -11,8 +11,8 @@
 #include <optional>
 #include <sstream>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "network/links/delay_model.hpp"
 #include "network/links/shorthands.hpp"
 

@@ -3,8 +3,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <map>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "network/links/shorthands.hpp"
 
 namespace fairshot::harness {

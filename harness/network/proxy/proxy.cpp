@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/proxy/relay.hpp"
 
 namespace fairshot::harness {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/logs/csv_cells.hpp"
 
 namespace fairshot::harness {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 
 namespace fairshot::harness {

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 
 namespace fairshot::harness {

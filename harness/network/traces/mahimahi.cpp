@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 
 namespace fairshot::harness {

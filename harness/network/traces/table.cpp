@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 #include "network/traces/hosts.hpp"
 #include "network/traces/series.hpp"

@@ -9,7 +9,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <span>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 
 namespace fairshot::harness {

@@ -10,7 +10,7 @@
 
 #include "common/decode_text.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/traces/formats.hpp"
 
 namespace fairshot::harness {

@@ -7,18 +7,19 @@ namespace {
 
 constexpr int briefing_format = 1;
 
-OptionValue briefed_option(const nlohmann::json& value) {
-  OptionValue option{.place = "the host's briefing"};
+TomlValue briefed_option(const nlohmann::json& value) {
+  TomlValue option{.place = "the host's briefing"};
   if (value.is_boolean()) {
-    option.value = value.get<bool>();
+    option.content = value.get<bool>();
   } else if (value.is_number_integer()) {
-    option.value = value.get<std::int64_t>();
+    option.content = value.get<std::int64_t>();
   } else if (value.is_number()) {
-    option.value = value.get<double>();
+    option.content = value.get<double>();
   } else if (value.is_string()) {
-    option.value = value.get<std::string>();
+    option.content = value.get<std::string>();
   } else {
-    option.value = value.get<std::vector<double>>();
+    option.content = TomlValue::List{};
+    for (const double number : value.get<std::vector<double>>()) option.items.push_back({.content = number});
   }
   return option;
 }
@@ -26,10 +27,7 @@ OptionValue briefed_option(const nlohmann::json& value) {
 }  // namespace
 
 std::string write_briefing(const RoomBriefing& briefing) {
-  auto world = nlohmann::json::object();
-  for (const auto& entry : briefing.world) {
-    std::visit([&](const auto& value) { world[entry.first] = value; }, entry.second.value);
-  }
+  const auto world = nlohmann::json::parse(briefing.world.values.json());
   return nlohmann::json{{"format", briefing_format},       {"game", briefing.game}, {"seed", briefing.setup.seed},
                         {"lethal", briefing.setup.lethal}, {"world", world},        {"playing", briefing.playing}}
       .dump();
@@ -43,7 +41,7 @@ RoomBriefing read_briefing(std::string_view text) try {
     throw std::runtime_error("the host's briefing has a seed or a count out of range");
   }
   RoomBriefing briefing{json.at("game"), {json.at("seed"), json.at("lethal")}, {}, json.at("playing")};
-  for (const auto& item : json.at("world").items()) briefing.world[item.key()] = briefed_option(item.value());
+  for (const auto& item : json.at("world").items()) briefing.world.set(item.key(), briefed_option(item.value()));
   return briefing;
 } catch (const nlohmann::json::exception& error) {
   throw std::runtime_error(std::string("the host's briefing is not that of `fairshot serve`: ") + error.what());

@@ -4,10 +4,10 @@
 
 #include <ostream>
 
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "play/live/briefing.hpp"
 #include "play/live/link_figures.hpp"
-#include "play/match/bot_client.hpp"
 
 namespace fairshot::harness {
 

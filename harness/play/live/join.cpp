@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <ostream>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "common/wall_clock.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "play/live/briefing.hpp"
 #include "play/live/link_figures.hpp"
 #include "play/match/bot_client.hpp"
@@ -71,51 +71,49 @@ class JoinedGame {
 
 JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std::ostream& out) {
   using Status = SessionClient::Status;
-  auto transport = EnetTransport::to_host(spec.host);
-  if (!transport) throw InputError(transport.error());
-  auto session = SessionClient::create(**transport, {spec.token});
-  if (!session) throw InputError(session.error());
+  const auto transport = value_or_throw<InputError>(EnetTransport::to_host(spec.host));
+  SessionClient session = value_or_throw<InputError>(SessionClient::create(*transport, {spec.token}));
 
   const WallClock clock;
   std::optional<JoinedGame> game;
   std::string welcome;
   std::optional<double> seated_s;
   double frame_s = 0, reported_s = 0;
-  while (session->status() != Status::closed) {
-    clock.sleep_until(frame_s, {(*transport)->socket()});
+  while (session.status() != Status::closed) {
+    clock.sleep_until(frame_s, {transport->socket()});
     const double now_s = clock.now_s();
-    while (const auto packet = session->receive(now_s)) {
+    while (const auto packet = session.receive(now_s)) {
       if (game) game->receive(*packet, now_s);
     }
 
-    if (session->status() == Status::briefed) {
-      const RoomBriefing briefing = read_briefing(session->briefing());
-      session->join(game.emplace(spec, briefing).game_fingerprint());
+    if (session.status() == Status::briefed) {
+      const RoomBriefing briefing = read_briefing(session.briefing());
+      session.join(game.emplace(spec, briefing).game_fingerprint());
       welcome =
           printable(fmt::format("joined a game of {}, with {} already playing\n", briefing.game, briefing.playing));
     }
-    if (session->status() == Status::seated && !seated_s) {
+    if (session.status() == Status::seated && !seated_s) {
       if (!game) throw std::runtime_error("the host gave a seat without a briefing");
       seated_s = reported_s = now_s;
       out << welcome << std::flush;
     }
-    if (stop || now_s - seated_s.value_or(now_s) >= spec.duration_s) session->leave();
+    if (stop || now_s - seated_s.value_or(now_s) >= spec.duration_s) session.leave();
 
     if (now_s >= frame_s) {
       frame_s = std::max(frame_s + joiner_frame_s, now_s);
       if (seated_s) {
-        for (const Bytes packet : game->play_frame(now_s)) session->send(packet);
+        for (const Bytes packet : game->play_frame(now_s)) session.send(packet);
       }
     }
-    session->flush(now_s);
+    session.flush(now_s);
     if (seated_s && now_s >= reported_s + spec.report_every_s) {
       const std::string figures = game->figures(now_s - std::exchange(reported_s, now_s));
       out << fmt::format("{:.0f} s  {}\n", now_s - *seated_s,
-                         session->status() == Status::reconnecting ? "the host is silent: reconnecting" : figures)
+                         session.status() == Status::reconnecting ? "the host is silent: reconnecting" : figures)
           << std::flush;
     }
   }
-  return {session->reason(), session->explanation(), seated_s.has_value()};
+  return {session.reason(), session.explanation(), seated_s.has_value()};
 }
 
 }  // namespace fairshot::harness

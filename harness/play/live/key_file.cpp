@@ -7,8 +7,8 @@
 #include "common/decode_text.hpp"
 #include "common/descriptor.hpp"
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 
@@ -47,13 +47,13 @@ SecretKey read_key_file(const std::filesystem::path& path) {
     throw InputError(
         fmt::format("{}: there is no key; `fairshot serve` makes one when it first starts", path.string()));
   }
-  auto key = parse_key(decode_text(read_file(path, max_key_file_bytes)));
-  if (!key) throw InputError(fmt::format("{}: {}", path.string(), key.error()));
+  const auto key =
+      value_or_throw<InputError>(parse_key(decode_text(read_file(path, max_key_file_bytes))), path.string());
   if ((file.permissions() & (perms::others_read | perms::others_write)) != perms::none) {
     throw InputError(fmt::format("{}: the key is open to every user of this machine; run chmod 600 {}", path.string(),
                                  shell_word(path.string())));
   }
-  return *key;
+  return key;
 }
 
 }  // namespace fairshot::harness

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -5,10 +5,9 @@
 #include <list>
 #include <ostream>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
 #include "common/wall_clock.hpp"
-#include "play/match/bot_client.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 
@@ -25,20 +24,16 @@ void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& o
   if (connections > most_connections) {
     throw InputError(fmt::format("a host has at most {} seats over all rooms", most_connections - spare_connections));
   }
-  auto listening = EnetTransport::listen({spec.listen, connections});
-  if (!listening) throw InputError(listening.error());
-  EnetTransport& transport = **listening;
+  const auto transport = value_or_throw<InputError>(EnetTransport::listen({spec.listen, connections}));
   const Hooks hooks{.log = [&log](std::string_view line) { log << line << '\n'; }};
-  SessionHost host = value_or_throw(SessionHost::create(transport, {.key = spec.key, .hooks = hooks}));
+  SessionHost host = value_or_throw(SessionHost::create(*transport, {.key = spec.key, .hooks = hooks}));
 
   std::string names;
   for (HostedRoom& room : rooms) {
-    if (const auto error = host.open_room(room.name(), room)) {
-      throw InputError(fmt::format("room '{}': {}", room.name(), error->message));
-    }
+    throw_if_error<InputError>(host.open_room(room.name(), room), fmt::format("room '{}'", room.name()));
     names += (names.empty() ? "" : ", ") + room.name();
   }
-  out << printable(fmt::format("listening on {}:{} with rooms {}\n", spec.listen.host, transport.port(), names))
+  out << printable(fmt::format("listening on {}:{} with rooms {}\n", spec.listen.host, transport->port(), names))
       << std::flush;
 
   const WallClock clock;
@@ -57,7 +52,7 @@ void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& o
     }
     // Packets wait a millisecond at most, so that each wake of a busy host takes in many.
     clock.sleep_until(std::min(wake_s, now_s + 0.001));
-    clock.sleep_until(wake_s, {transport.socket()});
+    clock.sleep_until(wake_s, {transport->socket()});
   }
 
   host.shut_down();

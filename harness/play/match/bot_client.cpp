@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/errors.hpp"
 #include "play/match/float_noise.hpp"
 
 namespace fairshot::harness {

@@ -1,8 +1,6 @@
 // One player's machine: its own game, client and bot, with a clock and a frame rate of its own.
 #pragma once
 
-#include <stdexcept>
-
 #include "play/match/roster.hpp"
 #include "score/scoring/client_scorer.hpp"
 
@@ -41,12 +39,5 @@ class BotClient {
   double clock_origin_s_ = 0, clock_rate_ = 1, frame_phase_ = 0;
   bool has_ticked_ = false;
 };
-
-/// The library's result, or an exception: a valid spec leaves it no reason to fail.
-template <typename T>
-T value_or_throw(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error());
-  return std::move(*result);
-}
 
 }  // namespace fairshot::harness

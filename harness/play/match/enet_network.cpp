@@ -1,8 +1,8 @@
 // Real time and real sockets on loopback: client, session, ENet, the relay with the client's link, ENet, session,
 // server.
 #include "fairshot/session.hpp"
+#include "messages/errors.hpp"
 #include "network/proxy/relay.hpp"
-#include "play/match/bot_client.hpp"
 #include "play/match/network.hpp"
 
 namespace fairshot::harness {
@@ -22,7 +22,7 @@ class EnetNetwork final : public Network, Room {
         host_(value_or_throw(SessionHost::create(*transport_, {key_}))),
         relay_({}, {.port = transport_->port()}, clock_),
         machines_(roster.size()) {
-    host_.open_room(match_room, *this);
+    throw_if_error(host_.open_room(match_room, *this));
     for (std::size_t client = 0; client < roster.size(); ++client) {
       Machine& machine = machines_[client];
       machine.transport = value_or_throw(EnetTransport::to_host({.port = relay_.address().port}));

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <queue>
 
+#include "messages/errors.hpp"
 #include "play/match/bot_client.hpp"
 #include "play/match/network.hpp"
 #include "play/match/observer.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "play/match/roster.hpp"
 
 namespace fairshot::harness {
@@ -36,7 +36,7 @@ void validate_group(const ClientGroup& group, double match_s) {
 }  // namespace
 
 void validate(const MatchSpec& spec) {
-  if (const auto error = check(spec.settings)) throw InputError(error->message);
+  throw_if_error<InputError>(check(spec.settings));
   require_within("", "warmup_s", spec.warmup_s, 0, max_match_s);
   require_within("", "duration_s", spec.duration_s, 0, max_match_s);
   if (spec.fair_distance_m) require_within("", "fair_distance_m", *spec.fair_distance_m, 0, 1e6);
@@ -48,9 +48,8 @@ void validate(const MatchSpec& spec) {
   require_within(spec.groups.empty() ? "" : spec.groups.back().place, "the number of clients", clients, 1, max_clients);
 
   const auto game = make_match_game(spec, 1);
-  if (const auto error = check(game->description())) {
-    throw InputError(fmt::format("the game '{}' is badly described: {}", spec.game.name, error->message));
-  }
+  throw_if_error<InputError>(check(game->description()),
+                             fmt::format("the game '{}' is badly described", spec.game.name));
   make_roster(spec, *game, 1);
   for (const ClientGroup& group : spec.groups) make_group_bot(group, *game, Random({1}));
 }

@@ -13,7 +13,7 @@ namespace fairshot::harness {
 /// One of the names that a game offers. Empty is the game's default.
 struct NameChoice {
   std::string name;
-  std::string place;  ///< As `OptionValue::place`.
+  std::string place;  ///< As `TomlValue::place`.
 };
 
 /// The client's process stalls: it draws no frame, and reads and sends nothing.

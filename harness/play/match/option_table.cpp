@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 
@@ -34,99 +33,71 @@ std::vector<OptionFile> read_option_files(const std::filesystem::path& path) {
   return files;
 }
 
-TableOptions::TableOptions(const OptionTable& table, std::string table_name, std::string place)
-    : table_(table), table_name_(std::move(table_name)), place_(std::move(place)) {}
+void OptionTable::set(std::string key, TomlValue value) {
+  values.erase(key);
+  value.key = std::move(key);
+  const auto place = std::ranges::lower_bound(values.items, value.key, {}, &TomlValue::key);
+  values.items.insert(place, std::move(value));
+}
+
+TableOptions::TableOptions(const OptionTable& table, const std::string& table_name)
+    : table_(table), reader_(&table.values, table_name, table_name + ".") {}
+
+template <typename Value, typename Read>
+Value TableOptions::answer(Value fallback, Read read) {
+  try {
+    return read().value_or(fallback);
+  } catch (const InputError&) {
+    if (!fault_) fault_ = std::current_exception();
+    return fallback;
+  }
+}
 
 double TableOptions::number(std::string_view key, double fallback, double min, double max) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return fallback;
-  std::optional<double> value;
-  if (const auto* real = std::get_if<double>(&given->value)) value = *real;
-  if (const auto* integer = std::get_if<std::int64_t>(&given->value)) value = static_cast<double>(*integer);
-  if (value && *value >= min && *value <= max) return *value;
-  refuse(key, *given, fmt::format("a number from {} to {}", min, max));
-  return fallback;
+  return answer(fallback, [&] { return reader_.number(key, min, max); });
 }
 
 std::int64_t TableOptions::whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return fallback;
-  std::optional<std::int64_t> value;
-  if (const auto* integer = std::get_if<std::int64_t>(&given->value)) value = *integer;
-  const auto* real = std::get_if<double>(&given->value);
-  if (real != nullptr && std::abs(*real) < 0x1p53 && *real == std::floor(*real)) {
-    value = static_cast<std::int64_t>(*real);
-  }
-  if (value && *value >= min && *value <= max) return *value;
-  refuse(key, *given, fmt::format("a whole number from {} to {}", min, max));
-  return fallback;
+  return answer(fallback, [&] { return reader_.whole(key, min, max); });
 }
 
 bool TableOptions::flag(std::string_view key, bool fallback) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return fallback;
-  if (const auto* value = std::get_if<bool>(&given->value)) return *value;
-  refuse(key, *given, "true or false");
-  return fallback;
+  return answer(fallback, [&] { return reader_.flag(key); });
 }
 
 Vec3d TableOptions::vector(std::string_view key, Vec3d fallback, double max_length) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return fallback;
-  if (const auto* list = std::get_if<std::vector<double>>(&given->value); list != nullptr && list->size() == 3) {
-    const Vec3d value{(*list)[0], (*list)[1], (*list)[2]};
-    if (length(value) <= max_length) return value;
-  }
-  refuse(key, *given, fmt::format("a vector [x, y, z] no longer than {}", max_length));
-  return fallback;
+  return answer(fallback, [&] {
+    const std::optional<Vec3d> value = reader_.vector(key, -max_length, max_length);
+    if (value && length(*value) > max_length) {
+      reader_.refuse(key, fmt::format("a vector [x, y, z] no longer than {}", max_length));
+    }
+    return value;
+  });
 }
 
 std::size_t TableOptions::choice(std::string_view key, std::span<const std::string> choices) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return 0;
-  const auto* name = std::get_if<std::string>(&given->value);
-  if (name == nullptr) {
-    refuse(key, *given, "a name in quotes" + suggestion("", choices));
-    return 0;
-  }
-  const auto found = std::ranges::find(choices, *name);
-  if (found != choices.end()) return found - choices.begin();
-  refuse(key, *given, fmt::format("a known name, not '{}'{}", *name, suggestion(*name, choices)));
-  return 0;
+  return answer(std::size_t{0}, [&] { return reader_.choice(key, choices); });
 }
 
 std::vector<OptionFile> TableOptions::files(std::string_view key) {
-  const OptionValue* given = ask(key);
-  if (given == nullptr) return {};
-  if (given->files.empty()) refuse(key, *given, "the path of a file or folder, in quotes");
-  return given->files;
+  return answer(std::vector<OptionFile>{}, [&]() -> std::optional<std::vector<OptionFile>> {
+    if (reader_.any(key) == nullptr) return std::nullopt;
+    if (key != files_key || table_.files.empty()) reader_.refuse(key, "the path of a file or folder, in quotes");
+    return table_.files;
+  });
 }
 
 std::shared_ptr<const std::vector<MotionClip>> TableOptions::motion() {
-  const OptionValue missing{.place = place_};
-  const OptionValue* given = ask(motion_key);
-  if (given == nullptr) given = &missing;
-  if (!given->motion) refuse(motion_key, *given, "the path of a CSV file of clips, in quotes");
-  return given->motion;
+  return answer(table_.motion.clips, [&] {
+    reader_.any(motion_key);
+    if (!table_.motion.clips) reader_.refuse(motion_key, "the path of a CSV file of clips, in quotes");
+    return std::optional(table_.motion.clips);
+  });
 }
 
 void TableOptions::finish() const {
-  if (!fault_.empty()) throw InputError(fault_);
-  for (const auto& [key, given] : table_) {
-    if (std::ranges::find(asked_, key) != asked_.end()) continue;
-    throw InputError(fmt::format("{}: unknown key '{}' in {}{}", given.place, key, table_name_,
-                                 asked_.empty() ? ", which takes none here" : suggestion(key, asked_)));
-  }
-}
-
-const OptionValue* TableOptions::ask(std::string_view key) {
-  if (std::ranges::find(asked_, key) == asked_.end()) asked_.emplace_back(key);
-  const auto found = table_.find(key);
-  return found == table_.end() ? nullptr : &found->second;
-}
-
-void TableOptions::refuse(std::string_view key, const OptionValue& given, std::string_view wanted) {
-  if (fault_.empty()) fault_ = fmt::format("{}: {}.{} must be {}", given.place, table_name_, key, wanted);
+  if (fault_) std::rethrow_exception(fault_);
+  reader_.finish();
 }
 
 }  // namespace fairshot::harness

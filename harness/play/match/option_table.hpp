@@ -2,20 +2,12 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <variant>
 
+#include <exception>
 #include "fairshot/playable.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
-
-struct OptionValue {
-  std::variant<bool, std::int64_t, double, std::string, std::vector<double>> value;
-  std::string place;              ///< Where it was written, to start a message: "far.toml:12" or "--set world.map".
-  std::vector<OptionFile> files;  ///< What the value names, for a key that is `files_key`.
-  std::shared_ptr<const std::vector<MotionClip>> motion;  ///< Likewise, for `motion_key`.
-  std::uint64_t motion_hash = 0;                          ///< Of its figures, however the file spells them.
-};
 
 /// The option whose value is a path. Its files are read with the scenario, so that all of a run sees the same ones.
 inline constexpr std::string_view files_key = "data";
@@ -25,16 +17,26 @@ inline constexpr std::string_view motion_key = "motion";
 /// One file, or the `.toml` files in and below a folder, in the order of their paths. Throws `InputError`.
 std::vector<OptionFile> read_option_files(const std::filesystem::path& path);
 
-/// The keys of a nested table are joined with dots.
-using OptionTable = std::map<std::string, OptionValue, std::less<>>;
+struct RecordedMotion {
+  std::shared_ptr<const std::vector<MotionClip>> clips;
+  std::uint64_t hash = 0;  ///< Of its figures, however the file spells them.
+};
+
+struct OptionTable {
+  /// Adds or replaces an option. The keys of a nested table are joined with dots.
+  void set(std::string key, TomlValue value);
+
+  TomlValue values;               ///< One flat table, in the order of its keys.
+  std::vector<OptionFile> files;  ///< What `files_key` names.
+  RecordedMotion motion;          ///< What `motion_key` names.
+};
 
 /// Answers a game's questions from a table. It keeps the first fault for `finish`, so that nothing is thrown through a
 /// game's code.
 class TableOptions final : public Options {
  public:
-  /// `table` must outlive this. `table_name` is for messages: "world". So is `place`, for a key
-  /// that is missing.
-  TableOptions(const OptionTable& table, std::string table_name, std::string place = {});
+  /// `table` must outlive this. `table_name` is for messages: "world".
+  TableOptions(const OptionTable& table, const std::string& table_name);
 
   double number(std::string_view key, double fallback, double min, double max) override;
   std::int64_t whole(std::string_view key, std::int64_t fallback, std::int64_t min, std::int64_t max) override;
@@ -48,13 +50,13 @@ class TableOptions final : public Options {
   void finish() const;
 
  private:
-  const OptionValue* ask(std::string_view key);
-  void refuse(std::string_view key, const OptionValue& given, std::string_view wanted);
+  /// What `read` gives, or `fallback` if it gives nothing or throws `InputError`.
+  template <typename Value, typename Read>
+  Value answer(Value fallback, Read read);
 
   const OptionTable& table_;
-  std::string table_name_, place_;
-  std::vector<std::string> asked_;
-  std::string fault_;
+  TableReader reader_;
+  std::exception_ptr fault_;
 };
 
 }  // namespace fairshot::harness

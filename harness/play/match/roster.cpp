@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -64,7 +64,7 @@ std::unique_ptr<Playable> make_match_game(const MatchSpec& spec, std::uint64_t s
 }
 
 std::unique_ptr<Bot> make_group_bot(const ClientGroup& group, const Playable& game, Random random) {
-  TableOptions options(group.bot_options, "bot_options", group.place);
+  TableOptions options(group.bot_options, "bot_options");
   auto bot = game.make_bot(place_among(group.bot, "bot", game.bots()), options, random);
   options.finish();
   if (!bot) throw InputError(fmt::format("{}: the game could not make this group's bot", group.place));

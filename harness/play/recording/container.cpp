@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 

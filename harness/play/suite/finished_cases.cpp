@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "play/recording/clips.hpp"
 
 namespace fairshot::harness {

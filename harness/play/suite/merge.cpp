@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <ostream>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 #include "play/suite/runner.hpp"
 #include "play/verify/verify.hpp"
 

@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "common/files.hpp"
-#include "common/thrown.hpp"
 #include "compare/output/output_folder.hpp"
 #include "compare/results/absent_clients.hpp"
 #include "compare/results/case_totals.hpp"
 #include "describe/scenario/fingerprints.hpp"
+#include "messages/errors.hpp"
 #include "play/match/timeline_recorder.hpp"
 #include "play/recording/recorder.hpp"
 #include "play/suite/selection.hpp"

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <set>
 
-#include "common/input_error.hpp"
-#include "common/text.hpp"
+#include "messages/errors.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 

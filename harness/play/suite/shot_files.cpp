@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/files.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/scoring/shots_csv.hpp"
 
 namespace fairshot::harness {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "common/thrown.hpp"
-#include "describe/scenario/document.hpp"
+#include "messages/errors.hpp"
 #include "play/match/roster.hpp"
 #include "play/verify/repeat_checks.hpp"
+#include "toml/toml_value.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "common/decode_text.hpp"
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "common/input_error.hpp"
 #include "compare/results/case_totals.hpp"
 #include "describe/scenario/assignment.hpp"
 #include "describe/scenario/case_reader.hpp"
-#include "describe/scenario/table_reader.hpp"
+#include "messages/errors.hpp"
+#include "toml/table_reader.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compare/results/summary.hpp"
-#include "describe/scenario/document.hpp"
 #include "score/logs/shot_log.hpp"
+#include "toml/toml_value.hpp"
 
 namespace fairshot::harness {
 

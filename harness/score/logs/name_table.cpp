@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
 namespace fairshot::harness {
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/logs/csv_cells.hpp"
 #include "score/logs/csv_rows.hpp"
 #include "score/logs/shot_log.hpp"

@@ -1,7 +1,7 @@
 // A count of 0 is left out, and a missing one is 0, so that later releases can add counts and still read these.
 #include <nlohmann/json.hpp>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/scoring/tally_fields.hpp"
 
 namespace fairshot::harness {

@@ -45,7 +45,7 @@ TEST(DataOption, AddsAVehicleFromBesideTheScenario) {
   folder.write("suite/mine/spitfire.toml", "wings = 2\n" + hurricane);
   const CommandResult refused = run_shell(folder.path(), "fairshot run suite/a.toml --out out");
   EXPECT_EQ(refused.status, 2);
-  EXPECT_THAT(refused.err, HasSubstr("spitfire.toml:1: 'wings' is not a key here"));
+  EXPECT_THAT(refused.err, HasSubstr("spitfire.toml:1: unknown key 'wings'"));
 }
 
 }  // namespace

@@ -4,10 +4,10 @@
 
 #include <complex>
 
-#include "common/input_error.hpp"
 #include "describe/scenario/fingerprints.hpp"
 #include "describe/scenario/motion_file.hpp"
 #include "infantry/infantry.hpp"
+#include "messages/errors.hpp"
 #include "play/match/observer.hpp"
 #include "support/files.hpp"
 

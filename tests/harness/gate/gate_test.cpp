@@ -5,8 +5,8 @@
 
 #include <functional>
 
-#include "common/input_error.hpp"
 #include "compare/gate/baseline.hpp"
+#include "messages/errors.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "common/input_error.hpp"
 #include "link_probe.hpp"
+#include "messages/errors.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
 #include "link_probe.hpp"
+#include "messages/errors.hpp"
 #include "support/files.hpp"
 
 namespace fairshot::harness {

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "network/proxy/relay.hpp"
 #include "play/live/briefing.hpp"
 #include "play/live/key_file.hpp"
@@ -166,17 +166,14 @@ TEST(KeyFile, IsMadeOnceAndPrivateAndRefusedWhenEveryoneCanReadIt) {
 }
 
 TEST(Briefing, KeepsEveryKindOfOptionAndRefusesWhatIsNotOne) {
-  const OptionTable world = {{"a", {true}},
-                             {"b", {std::int64_t{-3}}},
-                             {"c.d", {0.1 + 0.2}},
-                             {"e", {std::string("hills")}},
-                             {"f", {std::vector{1.0, 2.5, 3.0}}}};
+  const OptionTable world{
+      parse_toml("a = true\nb = -3\n'c.d' = 0.30000000000000004\ne = 'hills'\nf = [1.0, 2.5]", "w")};
   const RoomBriefing read = read_briefing(write_briefing({"tanks", {~std::uint64_t{0}, false}, world, 7}));
   EXPECT_EQ(read.game, "tanks");
   EXPECT_EQ(read.setup.seed, ~std::uint64_t{0});
   EXPECT_FALSE(read.setup.lethal);
   EXPECT_EQ(read.playing, 7);
-  for (const auto& [key, option] : world) EXPECT_TRUE(read.world.at(key).value == option.value) << key;
+  EXPECT_EQ(read.world.values.json(), R"({"a":true,"b":-3,"c.d":0.30000000000000004,"e":"hills","f":[1.0,2.5]})");
   for (const char* bad : {"", "[]", R"({"format":2})", R"({"format":1,"seed":1e300,"playing":0})"}) {
     EXPECT_THROW(read_briefing(bad), std::runtime_error) << bad;
   }

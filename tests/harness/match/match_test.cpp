@@ -3,8 +3,8 @@
 
 #include <sstream>
 
-#include "common/input_error.hpp"
 #include "compare/results/case_totals.hpp"
+#include "messages/errors.hpp"
 #include "play/match/sides.hpp"
 #include "score/logs/log_results.hpp"
 #include "score/scoring/shots_csv.hpp"
@@ -278,7 +278,7 @@ TEST(Match, APredictedRoundAnswersItsPressAtOnceOnAnyLink) {
 TEST(Match, AShooterThatTheGameHidesIsUnseen) {
   MatchSpec spec = slider_duel(100);
   EXPECT_EQ(figure(far_tally(spec), "unseen_hits"), 0);
-  spec.world["cloak"] = {true};
+  spec.world.set("cloak", {true});
   const Tally far = far_tally(spec);
   EXPECT_EQ(figure(far, "agreement"), 1);
   EXPECT_EQ(figure(far, "unseen_hits"), 1);
@@ -301,14 +301,11 @@ TEST(MatchSpec, NamesThePlaceOfWhatTheGameRefuses) {
     }
     return "valid";
   };
-  EXPECT_EQ(complaint([](MatchSpec& spec) { spec.world["gap_m"] = {std::int64_t{50}, "a:1"}; }), "valid");
-  EXPECT_EQ(complaint([](MatchSpec& spec) {
-              spec.world["gap_m"] = {5.0, "a:1"};
-            }),
-            "a:1: world.gap_m must be a number from 10 to 100");
-  EXPECT_EQ(complaint([](MatchSpec& spec) {
-              spec.world["gapm"] = {50.0, "a:2"};
-            }),
+  EXPECT_EQ(complaint([](MatchSpec& spec) { spec.world.set("gap_m", {.content = std::int64_t{50}, .place = "a:1"}); }),
+            "valid");
+  EXPECT_EQ(complaint([](MatchSpec& spec) { spec.world.set("gap_m", {.content = 5.0, .place = "a:1"}); }),
+            "a:1: world.gap_m must be a number from 10 to 100, not 5");
+  EXPECT_EQ(complaint([](MatchSpec& spec) { spec.world.set("gapm", {.content = 50.0, .place = "a:2"}); }),
             "a:2: unknown key 'gapm' in world; did you mean 'gap_m'?");
   EXPECT_EQ(complaint([](MatchSpec& spec) {
               spec.groups[0].bot = {"aces", "a:3"};

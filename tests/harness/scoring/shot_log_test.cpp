@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 #include "score/logs/log_results.hpp"
 
 namespace fairshot::harness {

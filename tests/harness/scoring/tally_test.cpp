@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
+#include "messages/errors.hpp"
 #include "score/scoring/shots_csv.hpp"
 #include "score/scoring/tally_fields.hpp"
 

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "common/input_error.hpp"
 #include "compare/results/case_totals.hpp"
 #include "compare/results/limits.hpp"
 #include "fairshot/random.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::harness {
 namespace {

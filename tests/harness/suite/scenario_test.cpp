@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "common/input_error.hpp"
 #include "describe/scenario/fingerprints.hpp"
 #include "dogfight/dogfight.hpp"
+#include "messages/errors.hpp"
 #include "play/suite/selection.hpp"
 #include "support/files.hpp"
 
@@ -83,13 +83,14 @@ TEST(Scenario, ReadsEveryKey) {
   EXPECT_EQ(std::tuple(one.id, one.first_seed, one.seeds), std::tuple("all", 11, 6));
   EXPECT_EQ(std::tuple(match.duration_s, match.warmup_s, match.fair_distance_m), std::tuple(7.5, 1, 0.5));
   EXPECT_EQ(std::tuple(match.lethal, match.mirror, match.hit_parity), std::tuple(false, true, true));
-  EXPECT_THAT(std::get<std::vector<double>>(match.world.at("wind").value), ElementsAre(1, 2.5, 0));
+  EXPECT_EQ(match.world.values.find("wind")->json(), "[1,2.5,0]");
   EXPECT_EQ(match.settings.policy, Policy::rewind);
   EXPECT_EQ(std::tuple(match.settings.tick_hz, match.settings.fade_ms, match.settings.kill_trades),
             std::tuple(128, 12.5, false));
   EXPECT_EQ(match.groups.at(0).name, "group1");
   const ClientGroup& far = match.groups.at(1);
-  EXPECT_EQ(std::tuple(far.count, far.bot.name, far.team, far.bot_options.size()), std::tuple(3, "ace", 2, 1));
+  EXPECT_EQ(std::tuple(far.count, far.bot.name, far.team, far.bot_options.values.items.size()),
+            std::tuple(3, "ace", 2, 1));
   EXPECT_EQ(far.spawn, (Vec3d{1, -2, 900.5}));
   EXPECT_EQ(std::tuple(far.link.up.delay_ms, far.link.down.delay_ms, far.link.down.loss), std::tuple(30, 170, 0.25));
   EXPECT_EQ(far.link.phases.at(0).at_s, 4);

@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "common/input_error.hpp"
 #include "fairshot/random.hpp"
+#include "messages/errors.hpp"
 #include "play/recording/clips.hpp"
 #include "play/recording/container.hpp"
 #include "play/recording/ring.hpp"
@@ -27,7 +27,7 @@ Replay opened(const std::string& bytes, const ReplayChoice& choice = {}) {
 std::string refusal(const std::string& bytes, const ReplayChoice& choice = {}) {
   try {
     opened(bytes, choice);
-  } catch (const harness::InputError& error) {
+  } catch (const InputError& error) {
     return error.what();
   }
   return "it opened";
@@ -95,7 +95,7 @@ TEST(Recording, WithAChangedByteIsNeverShownAsWhole) {
     try {
       const Replay replay = opened(damaged);
       EXPECT_TRUE(!replay.notices.empty() || replay.payload == whole) << trial;
-    } catch (const harness::InputError& error) {
+    } catch (const InputError& error) {
       EXPECT_THAT(error.what(), HasSubstr("a.fsrec: near byte "));
     }
   }

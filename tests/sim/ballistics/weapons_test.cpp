@@ -60,23 +60,23 @@ TEST(FiringSchedule, SpacesRoundsEvenlyAtAnyTickRateAndTime) {
   }
 }
 
-OptionFile edited(const std::string& built_in, const std::string& path, const std::string& from,
+DataSource edited(const std::string& built_in, const std::string& path, const std::string& from,
                   const std::string& to) {
   std::string text = testing::read_text("sim/data/" + built_in);
   return {path, text.replace(text.find(from), from.size(), to)};
 }
 
-std::string complaint_about(const std::vector<OptionFile>& files) {
+std::string complaint_about(const std::vector<DataSource>& files) {
   try {
     Catalogue::with(files)->all<Airframe>();
-  } catch (const DataError& error) {
+  } catch (const InputError& error) {
     return error.what();
   }
   return "none";
 }
 
 TEST(Catalogue, TakesAUsersFilesBesideOrInPlaceOfItsOwn) {
-  const std::vector<OptionFile> files = {edited("rounds/303.toml", "my/303.toml", "= 844", "= 700"),
+  const std::vector<DataSource> files = {edited("rounds/303.toml", "my/303.toml", "= 844", "= 700"),
                                          edited("guns/browning303.toml", "my/Fast.toml", "1000", "1500"),
                                          edited("vehicles/hurricane.toml", "my/a.toml", "browning303", "fast")};
   const auto catalogue = Catalogue::with(files);
@@ -95,12 +95,13 @@ TEST(Catalogue, NamesTheFileLineAndCauseOfAFault) {
     return complaint_about({{"g.toml", std::string(gun).replace(gun.find(from), from.size(), to)}});
   };
   EXPECT_EQ(with("5", "6"), "none");
-  EXPECT_EQ(with("5", "nan"), "g.toml:3: 'rounds_per_minute' must be a number from 0.1 to 10000");
-  EXPECT_EQ(with("up = 1", "up = 1, side = 2"), "g.toml:4: 'side' is not a key here; the keys are across, up");
-  EXPECT_EQ(with(", up = 1", ""), "g.toml:4: 'up' is missing");
-  EXPECT_THAT(with("303", "304"), StartsWith("g.toml:2: 'round' is '304', which is none of 303"));
-  EXPECT_THAT(with("'gun'", "'gnu'"), StartsWith("g.toml:1: 'kind' is 'gnu'"));
-  EXPECT_THAT(with("kind", "format = 2\nkind"), StartsWith("g.toml:1: 'format' is newer"));
+  EXPECT_EQ(with("5", "nan"), "g.toml:3: rounds_per_minute must be a number from 0.1 to 10000, not nan");
+  EXPECT_EQ(with("up = 1", "up = 1, side = 2"),
+            "g.toml:4: unknown key 'side' in mean_deviation_mrad; the choices are across, up");
+  EXPECT_EQ(with(", up = 1", ""), "g.toml:4: up is missing");
+  EXPECT_THAT(with("303", "304"), StartsWith("g.toml:2: unknown round '304'; did you mean '303'?"));
+  EXPECT_THAT(with("'gun'", "'gnu'"), StartsWith("g.toml:1: unknown kind 'gnu'; did you mean 'gun'?"));
+  EXPECT_THAT(with("kind", "format = 2\nkind"), StartsWith("g.toml:1: format is newer"));
   EXPECT_THAT(with("= 5", "5"), StartsWith("g.toml:3: "));
   EXPECT_EQ(complaint_about({{"a/g.toml", gun}, {"b/G.toml", gun}}),
             "b/G.toml: has the same kind and name as a/g.toml");

@@ -191,12 +191,12 @@ TEST(Layout, NamesTheFileLineAndCauseOfAFault) {
   const auto refuses = [](std::string_view material, double thickness_mm, const std::string& more,
                           const char* message) {
     EXPECT_THAT([&] { cube_range(material, thickness_mm, more); },
-                ::testing::ThrowsMessage<DataError>(::testing::HasSubstr(message)));
+                ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(message)));
   };
-  refuses("cheese", 10, "", "cube.toml:7: 'material' is 'cheese'");
-  refuses("rolled", -1, "", "cube.toml:8: 'thickness_mm' must be a number");
-  refuses("rolled", 10, "health = 5", "cube.toml:9: 'health' is not a key here");
-  refuses("rolled", 10, "mount = \"turret\"", "'turret_pivot_m' is missing");
+  refuses("cheese", 10, "", "cube.toml:7: unknown material 'cheese'");
+  refuses("rolled", -1, "", "cube.toml:8: thickness_mm must be a number");
+  refuses("rolled", 10, "health = 5", "cube.toml:9: unknown key 'health' in [[parts]]");
+  refuses("rolled", 10, "mount = \"turret\"", "turret_pivot_m is missing");
   std::string many = "role = \"structure\"\nhealth = 1\n";
   for (int i = 0; i < 32; ++i) many += slab("slab", 1, 1);
   refuses("rolled", 10, many, "more than 32 modules");

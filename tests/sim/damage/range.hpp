@@ -10,7 +10,7 @@ namespace fairshot::sim {
 
 /// A round and a target, built in or from a test's own text.
 struct FiringRange {
-  FiringRange(std::string_view round_name, std::string_view layout_name, const std::vector<OptionFile>& files = {})
+  FiringRange(std::string_view round_name, std::string_view layout_name, const std::vector<DataSource>& files = {})
       : catalogue(Catalogue::with(files)),
         round(*catalogue->find<Round>(round_name)),
         layout(*catalogue->find<Layout>(layout_name)),

@@ -5,6 +5,7 @@
 
 #include "fairshot/playable.hpp"
 #include "fairshot/server.hpp"
+#include "messages/errors.hpp"
 
 namespace fairshot::testing {
 
@@ -31,9 +32,7 @@ class Hosted {
  public:
   template <typename... Rest>
   Hosted(bool lethal, NumberOptions options, Rest... rest) : game({1, lethal}, options, rest...) {
-    Result<Server> made = Server::create(game);
-    if (!made) throw std::runtime_error(made.error());
-    server.emplace(std::move(*made));
+    server.emplace(value_or_throw(Server::create(game)));
     server->update(0);
   }
 

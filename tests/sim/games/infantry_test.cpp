@@ -160,10 +160,10 @@ TEST(InfantryRules, AHitMarkerWaitsForTheServerAndIsForOwnHitsOnly) {
 
 TEST(InfantryRules, ABadWeaponIsRefusedWithItsFileAndLine) {
   const auto error_in = [](const std::string& keys) -> std::string {
-    const OptionFile file{"my/gun.toml", "format = 1\nkind = \"infantry-weapon\"\n" + keys};
+    const DataSource file{"my/gun.toml", "format = 1\nkind = \"infantry-weapon\"\n" + keys};
     try {
       Catalogue::with({&file, 1})->all<InfantryWeapon>();
-    } catch (const DataError& error) {
+    } catch (const InputError& error) {
       return error.what();
     }
     return "";

@@ -1,4 +1,4 @@
-#include "common/text.hpp"
+#include "messages/text.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,13 @@
 #include <numeric>
 #include <vector>
 
-namespace fairshot::harness {
+namespace fairshot {
 namespace {
+
+bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
 /// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
 std::size_t typing_distance(std::string_view a, std::string_view b) {
-  const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
   std::vector<std::size_t> older(b.size() + 1), above(b.size() + 1), row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -21,8 +22,8 @@ std::size_t typing_distance(std::string_view a, std::string_view b) {
     above.swap(row);
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1])) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same_letter(a[i - 1], b[j - 1]) ? 0 : 1)});
+      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
         row[j] = std::min(row[j], older[j - 2] + 1);
       }
     }
@@ -31,6 +32,8 @@ std::size_t typing_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+bool same_name(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, same_letter); }
 
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {
   constexpr std::size_t longest_compared = 64, most_listed = 40;
@@ -100,4 +103,4 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
-}  // namespace fairshot::harness
+}  // namespace fairshot

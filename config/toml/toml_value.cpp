@@ -1,4 +1,4 @@
-#include "describe/scenario/document.hpp"
+#include "toml/toml_value.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "common/input_error.hpp"
+#include "messages/errors.hpp"
 
-namespace fairshot::harness {
+namespace fairshot {
 namespace {
 
 constexpr int max_toml_depth = 12;
@@ -125,4 +125,4 @@ TomlValue parse_typed_value(std::string_view text, const std::string& place) {
   return value;
 }
 
-}  // namespace fairshot::harness
+}  // namespace fairshot

@@ -5,7 +5,10 @@
 #include <string>
 #include <string_view>
 
-namespace fairshot::harness {
+namespace fairshot {
+
+/// Whether two names differ in letter case at most.
+bool same_name(std::string_view a, std::string_view b);
 
 /// Advice to append to a complaint about `typed`: the nearest of `known` ("; did you mean 'x'?"), or else all of them.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);
@@ -19,4 +22,4 @@ std::string printable(std::string_view any_text);
 /// As one word of a POSIX shell's command line.
 std::string shell_word(std::string_view text);
 
-}  // namespace fairshot::harness
+}  // namespace fairshot

@@ -1,4 +1,4 @@
-// TOML as a tree that remembers where each value was written, through base files, sweeps and `--set`.
+// TOML as a tree that remembers where each value was written, even after base files, sweeps and `--set` are merged.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,7 @@
 #include <variant>
 #include <vector>
 
-namespace fairshot::harness {
-
-inline constexpr std::size_t max_scenario_bytes = 256 << 10;
+namespace fairshot {
 
 struct TomlValue {
   struct Table {};
@@ -45,4 +43,4 @@ TomlValue parse_toml(std::string_view text, const std::filesystem::path& file);
 /// A value from a command line: TOML, or else bare text. Throws `InputError`.
 TomlValue parse_typed_value(std::string_view text, const std::string& place);
 
-}  // namespace fairshot::harness
+}  // namespace fairshot
