@@ -27,7 +27,6 @@ struct AircraftUpdate {
 class SnapshotTap final : public harness::MatchObserver {
  public:
   explicit SnapshotTap(double from_s) : from_s_(from_s) {}
-  virtual ~SnapshotTap() = default;
 
   void server_updated(const Playable& /*game*/, Server& server, double now_s) override {
     for (const OutgoingPacket& packet : server.outgoing()) {
@@ -39,7 +38,6 @@ class SnapshotTap final : public harness::MatchObserver {
         read(*snapshot, replicas_[packet.client], now_s >= from_s_);
     }
   }
-  void client_updated(std::size_t /*client*/, Client& /*machine*/, double /*now_s*/) override {}
 
   DefaultOptions options;
   const sim::Dogfight game{{}, options};
@@ -138,7 +136,7 @@ void bandwidth(benchmark::State& state) {
       .groups = {{.name = "aces", .count = aircraft, .link = {path, path}}}};
   for ([[maybe_unused]] auto pass : state) {
     SnapshotTap tap(spec.warmup_s);
-    const harness::Tally tally = harness::play_match(spec, 1, {.observer = &tap})->total();
+    const harness::Tally tally = harness::play_match(spec, 1, {.observers = {&tap}})->total();
     if (!tap.all_decoded || tap.updates.empty()) return state.SkipWithError("a snapshot could not be decoded");
     state.counters["update_bytes"] = static_cast<double>(tap.entity_bytes) / static_cast<double>(tap.updates.size());
     state.counters["changed_field_bytes"] = changed_field_bytes(tap, aircraft);

@@ -186,7 +186,7 @@ void require_flat_memory(const Coverage& coverage) {
 Coverage watch(const RandomScenario& scenario) {
   const harness::Case played = harness::parse_cases(scenario.toml, "soak.toml", {.games = cli::built_in_games()}).at(0);
   Watcher watcher(played.match, scenario.cycle);
-  const auto result = harness::play_match(played.match, played.first_seed, {.observer = &watcher});
+  const auto result = harness::play_match(played.match, played.first_seed, {.observers = {&watcher}});
   const harness::Tally total = result.value().total();
   for (const harness::Metric& metric : harness::metrics()) require_finite(metric.value(total).value_or(0), metric.name);
   return watcher.finish();

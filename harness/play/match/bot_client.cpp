@@ -49,12 +49,8 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
       game_(make_match_game(spec, seed)),
       noisy_game_(make_noisy_game(*game_, group_, entrant_stream(spec, entrant, seed, "floats"))),
       bot_(make_group_bot(group_, *game_, entrant_stream(spec, entrant, seed, "bot"))),
-      client_(value_or_throw(Client::create(noisy_game_ ? *noisy_game_ : *game_,
-                                            {.on_tick =
-                                                 [this](const Client& client) {
-                                                   has_ticked_ = true;
-                                                   scorer_.drew_tick(client.tick(), client.tick_entities());
-                                                 }}))),
+      client_(value_or_throw(
+          Client::create(noisy_game_ ? *noisy_game_ : *game_, {.on_tick = [this](const Client&) { ticked(); }}))),
       input_(game_->description().input.initial_state),
       clock_rate_(1 + group_.clock_drift_ppm * 1e-6) {
   Random random = entrant_stream(spec, entrant, seed, "clock");
@@ -62,7 +58,14 @@ BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_
   frame_phase_ = random.uniform();
 }
 
+void BotClient::ticked() {
+  const Tick tick = client_.tick();
+  if (std::exchange(tick_, tick) >= tick) resynced_at_ = tick;
+  scorer_.drew_tick(tick, client_.tick_entities());
+}
+
 std::span<const Bytes> BotClient::play_frame(double now_s) {
+  resynced_at_.reset();
   const double own_s = local_s(now_s);
   const bool pressed = play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
   scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s,

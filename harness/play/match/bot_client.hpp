@@ -23,9 +23,12 @@ class BotClient {
 
   Client& client() { return client_; }
   /// The newest tick, once it has run one.
-  std::optional<Tick> tick() const { return has_ticked_ ? std::optional(client_.tick()) : std::nullopt; }
+  std::optional<Tick> tick() const { return tick_; }
+  /// If its clock went back in the last frame, the first tick that it played again.
+  std::optional<Tick> resynced_at() const { return resynced_at_; }
 
  private:
+  void ticked();
   double local_s(double match_s) const { return clock_origin_s_ + match_s * clock_rate_; }
 
   const ClientGroup& group_;
@@ -37,7 +40,7 @@ class BotClient {
   Cheater cheater_{*game_, group_.cheat, group_.cheat_ms};
   std::vector<std::byte> input_;
   double clock_origin_s_ = 0, clock_rate_ = 1, frame_phase_ = 0;
-  bool has_ticked_ = false;
+  std::optional<Tick> tick_, resynced_at_;
 };
 
 }  // namespace fairshot::harness

@@ -9,7 +9,6 @@
 #include "play/match/network.hpp"
 #include "play/match/observer.hpp"
 #include "play/match/sides.hpp"
-#include "play/match/timeline_recorder.hpp"
 #include "score/scoring/scorer.hpp"
 
 namespace fairshot::harness {
@@ -22,7 +21,7 @@ constexpr double connected_rest_s = 0.5;
 /// How long play goes on past the last scored round's flight, at most, for the sake of its confirmation.
 constexpr double overtime_limit_s = 15;
 
-class Match final : MatchEndpoints {
+class Match final : MatchEndpoints, public MatchCounters {
  public:
   Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks);
   std::optional<SeedTally> play();
@@ -58,13 +57,18 @@ class Match final : MatchEndpoints {
   void client_receives(std::size_t client, Bytes packet, double arrived_s) override {
     if (const auto& machine = participants_[client].machine) machine->receive(packet, arrived_s);
   }
+  std::optional<ClientCounters> counters(std::size_t client) const override;
 
+  template <typename Event, typename... Arguments>
+  void notify(Event event, Arguments&&... arguments) const {
+    for (MatchObserver* observer : hooks_.observers) (observer->*event)(arguments...);
+  }
+  ServerConfig server_config() const;
   void server_turn(double now_s);
   std::optional<double> client_turn(std::size_t client, double now_s);
   void choose_scored_ticks(double now_s);
   void count_while_scored(std::size_t client, double now_s);
   void count_seat(std::size_t client);
-  void sample_timeline(std::size_t client);
   bool is_awaited(std::size_t client, double now_s) const;
   bool is_over(double now_s) const;
   SeedTally collect(double now_s);
@@ -92,9 +96,11 @@ std::uint64_t total_of(const Counts& kinds) {
   return std::reduce(counts.begin(), counts.end());
 }
 
-ServerConfig server_config(const MatchSpec& spec, std::uint64_t seed, MatchObserver* observer) {
-  ServerConfig config{.settings = spec.settings, .seed = game_seed(spec, seed)};
-  if (observer != nullptr) config.on_hit = std::bind_front(&MatchObserver::hit_registered, observer);
+ServerConfig Match::server_config() const {
+  ServerConfig config{.settings = spec_.settings, .seed = game_seed(spec_, seed_)};
+  config.on_hit = [this](const Hit& hit, TypeId type, const void* judged_state) {
+    notify(&MatchObserver::hit_registered, hit, type, judged_state);
+  };
   return config;
 }
 
@@ -105,16 +111,15 @@ Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
       server_game_(make_match_game(spec, seed)),
       scorer_game_(make_match_game(spec, seed)),
       roster_(make_roster(spec, *server_game_, seed)),
-      server_(value_or_throw(Server::create(*server_game_, server_config(spec, seed, hooks.observer)))),
-      scorer_(*scorer_game_, spec.settings),
+      server_(value_or_throw(Server::create(*server_game_, server_config()))),
+      scorer_(*scorer_game_, spec.settings, {hooks.observers.begin(), hooks.observers.end()}),
       participants_(roster_.size()) {
   for (std::size_t client = 0; client < roster_.size(); ++client) {
     const ShotRow blank_row{.seed = seed,
                             .client = static_cast<int>(client),
                             .group = roster_[client].group->name,
                             .fair_distance_m = spec.fair_distance_m.value_or(scorer_game_->fair_distance_m())};
-    participants_[client].scorer = &scorer_.add_client(blank_row, hooks.on_shot);
-    participants_[client].scorer->report_to(hooks.observer);
+    participants_[client].scorer = &scorer_.add_client(blank_row);
   }
   network_ = (spec.transport == Transport::enet ? make_enet_network : make_virtual_network)(roster_, seed, *this);
 }
@@ -148,7 +153,7 @@ ClientId Match::seat(std::size_t client) {
   Player player = roster_[client].player;
   player.client = participants_[client].seat = server_.add_client();
   scorer_.assign_seat(player.client, *participants_[client].scorer);
-  if (hooks_.observer != nullptr) hooks_.observer->client_seated(client, player.client);
+  notify(&MatchObserver::client_seated, client, player.client);
   server_game_->seat(server_.world(), player);
   return player.client;
 }
@@ -169,24 +174,22 @@ void Match::unseat(std::size_t client) {
   server_.remove_client(seat);
 }
 
-void Match::sample_timeline(std::size_t client) {
+std::optional<ClientCounters> Match::counters(std::size_t client) const {
   const Participant& participant = participants_[client];
-  if (!participant.machine || participant.seat == no_client) return;
-  hooks_.timeline->sample(client, network_->counts(client), participant.machine->client().statistics().corrections,
-                          server_.statistics(participant.seat).guessed_inputs);
+  if (!participant.machine || participant.seat == no_client) return std::nullopt;
+  return ClientCounters{network_->counts(client), participant.machine->client().statistics().corrections,
+                        server_.statistics(participant.seat).guessed_inputs};
 }
 
 void Match::server_turn(double now_s) {
-  for (; hooks_.timeline != nullptr && hooks_.timeline->is_bin_over(now_s); hooks_.timeline->next_bin()) {
-    for (std::size_t client = 0; client < roster_.size(); ++client) sample_timeline(client);
-  }
+  notify(&MatchObserver::server_turn_starts, *this, now_s);
   network_->deliver_to_server(now_s);
   server_.update(now_s);
   network_->send_from_server(server_.outgoing(), now_s);
 
   scorer_.server_updated(
       {server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s, server_.tick()});
-  if (hooks_.observer != nullptr) hooks_.observer->server_updated(*server_game_, server_, now_s);
+  notify(&MatchObserver::server_updated, *server_game_, server_, now_s);
   for (; next_final_tick_ <= server_.final_tick(); ++next_final_tick_) {
     scorer_.finalise(next_final_tick_, server_.entities_at(next_final_tick_));
   }
@@ -211,7 +214,8 @@ std::optional<double> Match::client_turn(std::size_t client, double now_s) {
   } else {
     network_->deliver_to_client(client, now_s);
     network_->send_from_client(client, participant.machine->play_frame(now_s), now_s);
-    if (hooks_.observer != nullptr) hooks_.observer->client_updated(client, participant.machine->client(), now_s);
+    if (const auto tick = participant.machine->resynced_at()) notify(&MatchObserver::client_resynced, client, *tick);
+    notify(&MatchObserver::client_updated, client, participant.machine->client(), now_s);
     participant.has_played = participant.machine->tick().has_value();
   }
   return std::min(participant.machine->next_frame_s(now_s), leave_s);
@@ -255,10 +259,7 @@ void Match::count_while_scored(std::size_t client, double now_s) {
   if (is_scored) {
     participant.counting_since_s = now_s;
     participant.record_at_start = record;
-    if (hooks_.timeline != nullptr) {
-      sample_timeline(client);
-      hooks_.timeline->link_restarted(client);
-    }
+    notify(&MatchObserver::scoring_starts, client, *this);
     network_->reset_counts(client);
     return;
   }
@@ -312,8 +313,7 @@ std::optional<SeedTally> play_match(const MatchSpec& spec, std::uint64_t seed, c
     if (!hooks.on_progress) return {};
     return [&hooks, done](double share) { hooks.on_progress(done + share / 2); };
   };
-  auto result =
-      Match(spec, seed, {hooks.on_shot, half_of_progress(0), hooks.stop, hooks.observer, hooks.timeline}).play();
+  auto result = Match(spec, seed, {hooks.observers, half_of_progress(0), hooks.stop}).play();
   if (!result) return std::nullopt;
   MatchSpec perfect_spec = spec;
   for (ClientGroup& group : perfect_spec.groups) group.link = {};

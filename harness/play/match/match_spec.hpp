@@ -70,16 +70,12 @@ inline constexpr double max_clock_drift_ppm = 100'000;
 void validate(const MatchSpec& spec);
 
 class MatchObserver;
-class TimelineRecorder;
 
 struct MatchHooks {
-  /// Given every scored round, in an order that depends only on the spec and the seed.
-  std::function<void(const ShotRow&)> on_shot;
+  std::vector<MatchObserver*> observers;  ///< They are not shown the second run of `hit_parity`.
   /// Given the share of the seed that is done, about once a simulated second.
   std::function<void(double share)> on_progress;
   const std::atomic<bool>* stop = nullptr;
-  MatchObserver* observer = nullptr;     ///< Not shown the second run of `hit_parity`.
-  TimelineRecorder* timeline = nullptr;  ///< Likewise.
 };
 
 /// Plays and scores one seed of a valid spec. Absent if it was stopped. Any number of threads may call it at once.

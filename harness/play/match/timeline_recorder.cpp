@@ -40,17 +40,12 @@ TimelineRecorder::Bin& TimelineRecorder::Bin::operator+=(const Bin& other) {
   return *this;
 }
 
-TimelineRecorder::TimelineRecorder(const MatchSpec& spec, MatchHooks& hooks)
+TimelineRecorder::TimelineRecorder(const MatchSpec& spec)
     : spec_(spec),
       bin_s_(bin_width_s(spec.warmup_s + spec.duration_s)),
       shown_bins_(static_cast<std::size_t>(std::ceil((spec.warmup_s + spec.duration_s) / bin_s_))) {
   for (const ClientGroup& group : spec.groups) tracks_.resize(tracks_.size() + group.count);
   for (Track& track : tracks_) track.bins.resize(shown_bins_);
-  hooks.timeline = this;
-  hooks.on_shot = [this, next = std::move(hooks.on_shot)](const ShotRow& row) {
-    if (row.contested()) add(row);
-    if (next) next(row);
-  };
 }
 
 /// Play runs a bounded time over, for slow connections and the last rounds.
@@ -59,26 +54,38 @@ TimelineRecorder::Bin& TimelineRecorder::bin_at(Track& track, std::size_t index)
   return track.bins[index];
 }
 
-void TimelineRecorder::sample(std::size_t client, const LinkCounts& link, std::uint64_t corrections,
-                              std::uint64_t guessed_inputs) {
-  Track& track = tracks_[client];
-  Bin& bin = bin_at(track, open_bin_);
-  bin.up.add(link.up, track.link.up);
-  bin.down.add(link.down, track.link.down);
-  track.link = link;
-  const auto growth = [](std::uint64_t& before, std::uint64_t now) {
-    return static_cast<double>(now - std::min(now, std::exchange(before, now)));
-  };
-  bin.corrections += growth(track.corrections, corrections);
-  bin.guessed_inputs += growth(track.guessed_inputs, guessed_inputs);
+void TimelineRecorder::scoring_starts(std::size_t client, const MatchCounters& match) {
+  sample(client, match);
+  tracks_[client].sampled.link = {};
 }
 
-void TimelineRecorder::add(const ShotRow& row) {
-  const double fired_s = static_cast<double>(row.fire_tick) / spec_.settings.tick_hz;
+void TimelineRecorder::server_turn_starts(const MatchCounters& match, double now_s) {
+  for (; now_s >= static_cast<double>(open_bin_ + 1) * bin_s_; ++open_bin_) {
+    for (std::size_t client = 0; client < tracks_.size(); ++client) sample(client, match);
+  }
+}
+
+void TimelineRecorder::sample(std::size_t client, const MatchCounters& match) {
+  const std::optional<ClientCounters> now = match.counters(client);
+  if (!now) return;
+  Track& track = tracks_[client];
+  const ClientCounters before = std::exchange(track.sampled, *now);
+  Bin& bin = bin_at(track, open_bin_);
+  bin.up.add(now->link.up, before.link.up);
+  bin.down.add(now->link.down, before.link.down);
+  // A client that takes a new seat counts from nothing again.
+  const auto growth = [](std::uint64_t from, std::uint64_t to) { return static_cast<double>(to - std::min(from, to)); };
+  bin.corrections += growth(before.corrections, now->corrections);
+  bin.guessed_inputs += growth(before.guessed_inputs, now->guessed_inputs);
+}
+
+void TimelineRecorder::round_scored(const RoundRecord& /*round*/, const ShotRow& verdict) {
+  if (!verdict.contested()) return;
+  const double fired_s = static_cast<double>(verdict.fire_tick) / spec_.settings.tick_hz;
   const auto index = static_cast<std::size_t>(std::max(0.0, fired_s / bin_s_));
   shown_bins_ = std::max(shown_bins_, index + 1);
-  Track& track = tracks_[row.client];
-  const double unfair = row.cause ? 1 : 0;
+  Track& track = tracks_[verdict.client];
+  const double unfair = verdict.cause ? 1 : 0;
   bin_at(track, index) += {.contested = 1, .unfair = unfair};
   track.contested += 1;
   track.unfair += unfair;

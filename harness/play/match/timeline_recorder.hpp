@@ -3,23 +3,17 @@
 
 #include "compare/results/timeline.hpp"
 #include "play/match/match_spec.hpp"
+#include "play/match/observer.hpp"
 
 namespace fairshot::harness {
 
-class TimelineRecorder {
+class TimelineRecorder final : public MatchObserver {
  public:
-  /// Adds itself to `hooks`, so it must outlive the match that they are given to.
-  TimelineRecorder(const MatchSpec& spec, MatchHooks& hooks);
-  TimelineRecorder(const TimelineRecorder&) = delete;
-  TimelineRecorder& operator=(const TimelineRecorder&) = delete;
-  ~TimelineRecorder() = default;
+  explicit TimelineRecorder(const MatchSpec& spec);
 
-  // The match samples every client once a bin is over, and then moves on to the next. Counts are totals.
-  bool is_bin_over(double now_s) const { return now_s >= static_cast<double>(open_bin_ + 1) * bin_s_; }
-  void sample(std::size_t client, const LinkCounts& link, std::uint64_t corrections, std::uint64_t guessed_inputs);
-  void next_bin() { ++open_bin_; }
-  /// The link's counts start again from nothing, just after a sample.
-  void link_restarted(std::size_t client) { tracks_[client].link = {}; }
+  void scoring_starts(std::size_t client, const MatchCounters& match) override;
+  void server_turn_starts(const MatchCounters& match, double now_s) override;
+  void round_scored(const RoundRecord& round, const ShotRow& verdict) override;
 
   /// Of the contested rounds, or -1 with none.
   double unfair_share() const;
@@ -39,12 +33,11 @@ class TimelineRecorder {
   };
   struct Track {
     std::vector<Bin> bins;
-    LinkCounts link;
-    std::uint64_t corrections = 0, guessed_inputs = 0;
+    ClientCounters sampled;
     double contested = 0, unfair = 0;
   };
 
-  void add(const ShotRow& row);
+  void sample(std::size_t client, const MatchCounters& match);
   static Bin& bin_at(Track& track, std::size_t index);
   Timeline::Lane lane(std::string label, std::span<const Track> tracks) const;
 

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <system_error>
 
-#include "play/match/observer.hpp"
 #include "play/recording/container.hpp"
 #include "play/recording/recent_past.hpp"
 
@@ -83,14 +82,12 @@ class WholeRecording {
   std::map<std::pair<Tick, Key>, std::pair<FiredRound, int>> unscored_;
 };
 
-class MatchRecorder final : public Recorder, MatchObserver {
+class MatchRecorder final : public Recorder {
  public:
   MatchRecorder(const MatchSpec& spec, std::string case_id, std::uint64_t seed, const std::filesystem::path& file)
       : match_(spec, std::move(case_id), seed) {
     if (!file.empty()) whole_ = std::make_unique<WholeRecording>(match_, past_, file);
   }
-
-  MatchObserver* observer() override { return this; }
 
   std::vector<Clip> finish() override {
     if (whole_) whole_->finish();

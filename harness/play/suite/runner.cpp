@@ -8,7 +8,6 @@
 #include <thread>
 #include <utility>
 
-#include "common/files.hpp"
 #include "compare/output/output_folder.hpp"
 #include "compare/results/absent_clients.hpp"
 #include "compare/results/case_totals.hpp"
@@ -18,7 +17,6 @@
 #include "play/recording/recorder.hpp"
 #include "play/suite/selection.hpp"
 #include "play/suite/shot_files.hpp"
-#include "score/scoring/shots_csv.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -74,17 +72,21 @@ class OpenCase {
     const auto start = std::chrono::steady_clock::now();
     std::optional<SeedTally> tally;
     std::optional<std::string> error;
-    TimelineRecorder recorder(case_.match, hooks);
+    TimelineRecorder recorder(case_.match);
+    hooks.observers.push_back(&recorder);
     std::vector<Clip> clips;
     const std::string recording = recording_name(index_, case_.id, seed);
     const std::filesystem::path file = run.record_in != nullptr ? run.record_in->start_recording(recording) : "";
     try {
       const std::unique_ptr<Recorder> replay =
           run.clips || !file.empty() ? Recorder::create(case_.match, case_.id, seed, file) : nullptr;
-      if (replay) hooks.observer = replay->observer();
-      tally = run.shots == nullptr ? play_match(case_.match, seed, hooks)
-                                   : play_with_shots(seed, *run.shots, std::move(hooks));
-      if (!tally) return std::nullopt;
+      if (replay) hooks.observers.push_back(replay.get());
+      std::optional<ShotWriter> shots;
+      if (run.shots != nullptr) hooks.observers.push_back(&shots.emplace(run.shots->piece(index_, seed), case_.id));
+      std::optional<SeedTally> played = play_match(case_.match, seed, hooks);
+      if (!played) return std::nullopt;
+      if (shots) shots->commit();
+      tally = std::move(played);
       if (replay) clips = replay->finish();
     } catch (...) {
       error = thrown_text();
@@ -114,23 +116,6 @@ class OpenCase {
     names.reserve(match.groups.size());
     for (const ClientGroup& group : match.groups) names.push_back(group.name);
     return names;
-  }
-
-  std::optional<SeedTally> play_with_shots(std::uint64_t seed, const ShotSpool& shots, MatchHooks hooks) const {
-    constexpr std::size_t block_bytes = 1 << 16;
-    AtomicFile file(shots.piece(index_, seed));
-    std::string rows;
-    hooks.on_shot = [&, next = std::move(hooks.on_shot)](const ShotRow& row) {
-      if (next) next(row);
-      append_shot_row(rows, case_.id, row);
-      if (rows.size() < block_bytes) return;
-      file.stream() << rows;
-      rows.clear();
-    };
-    std::optional<SeedTally> tally = play_match(case_.match, seed, hooks);
-    file.stream() << rows;
-    if (tally) file.commit();
-    return tally;
   }
 
   /// Ties go to the first seed, so that the order of arrival does not show.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "common/files.hpp"
 #include "messages/errors.hpp"
 #include "score/scoring/shots_csv.hpp"
 
@@ -54,6 +53,12 @@ void ShotSpool::write_shots(const std::filesystem::path& folder, const Summary& 
     }
   }
   file.commit();
+}
+
+void ShotWriter::round_scored(const RoundRecord& /*round*/, const ShotRow& verdict) {
+  row_.clear();
+  append_shot_row(row_, case_id_, verdict);
+  file_.stream() << row_;
 }
 
 }  // namespace fairshot::harness

@@ -1,7 +1,9 @@
 // Puts shots.csv together from pieces on disk, so that memory does not grow with it.
 #pragma once
 
+#include "common/files.hpp"
 #include "compare/results/summary.hpp"
+#include "play/match/observer.hpp"
 
 namespace fairshot::harness {
 
@@ -22,6 +24,20 @@ class ShotSpool {
  private:
   std::filesystem::path folder_;
   std::string header_;  ///< That of the rows taken in, which an earlier release may have written.
+};
+
+/// Writes one seed's rows to its piece.
+class ShotWriter final : public MatchObserver {
+ public:
+  ShotWriter(const std::filesystem::path& piece, std::string case_id) : file_(piece), case_id_(std::move(case_id)) {}
+
+  void round_scored(const RoundRecord& round, const ShotRow& verdict) override;
+  /// Call it when the match has ended. Without it, no piece is left.
+  void commit() { file_.commit(); }
+
+ private:
+  AtomicFile file_;
+  std::string case_id_, row_;
 };
 
 }  // namespace fairshot::harness

@@ -38,13 +38,13 @@ bool has_ended(const Scene& scene, EntityId id) {
 }  // namespace
 
 ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
-                           OnShot on_shot)
+                           std::span<RoundObserver* const> observers)
     : rules_(rules),
       truth_(truth.scenes),
       kills_(truth.kills),
       peeks_(peeks),
       blank_row_(blank_row),
-      on_shot_(std::move(on_shot)),
+      observers_(observers),
       drawn_(rules),
       view_(rules, truth),
       as_victim_(rules),
@@ -152,7 +152,7 @@ void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
                     .point_in_part = Vec3f(seen.point_in_part),
                     .velocity_mps = seen.velocity_mps};
   seen.outcome = rules_.game.outcome(as_seen, target.type, target.state_to);
-  if (observer_ != nullptr) observer_->hit_seen(as_seen, target.type, target.state_to);
+  for (RoundObserver* observer : observers_) observer->hit_seen(as_seen, target.type, target.state_to);
   unmeasured_.push_back(&round);
 }
 
@@ -319,8 +319,7 @@ void ClientScorer::close(const RoundRecord& round) {
   if (row.unseen_shooter == true) row.cause = Cause::unseen_shooter;
   if (round.repeated && row.contested()) row.cause = Cause::repeated;
   tally_.add(row);
-  if (on_shot_) on_shot_(row);
-  if (observer_ != nullptr) observer_->round_scored(round, row);
+  for (RoundObserver* observer : observers_) observer->round_scored(round, row);
 }
 
 bool ClientScorer::settled() const {

@@ -16,13 +16,10 @@ namespace fairshot::harness {
 
 class ClientScorer {
  public:
-  using OnShot = std::function<void(const ShotRow&)>;
-
   /// `blank_row` holds what all this client's rows share: seed, client, group and fair distance.
   ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
-               OnShot on_shot);
+               std::span<RoundObserver* const> observers);
 
-  void report_to(RoundObserver* observer) { observer_ = observer; }
   /// Nothing counts until this names the ticks that do. None of them may have been drawn yet.
   void score_ticks(Tick first, Tick last);
   /// Whether `tick` counts. Those before the client's first do not.
@@ -69,8 +66,7 @@ class ClientScorer {
   const KillLedger& kills_;
   PeekMeter& peeks_;
   ShotRow blank_row_;
-  OnShot on_shot_;
-  RoundObserver* observer_ = nullptr;
+  std::span<RoundObserver* const> observers_;
   Tally tally_;
 
   Tick first_ = std::numeric_limits<Tick>::max(), last_ = std::numeric_limits<Tick>::max();

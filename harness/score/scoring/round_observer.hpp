@@ -11,12 +11,12 @@ struct ShotRow;
 /// Only scored rounds are told of. Arguments last for the call.
 class RoundObserver {
  public:
+  virtual ~RoundObserver() = default;
+
   /// A round struck a target in `state` on its shooter's screen.
   virtual void hit_seen(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/) {}
+  /// In an order that depends only on the match and its seed.
   virtual void round_scored(const RoundRecord& /*round*/, const ShotRow& /*verdict*/) {}
-
- protected:
-  ~RoundObserver() = default;
 };
 
 }  // namespace fairshot::harness

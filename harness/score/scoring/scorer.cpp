@@ -4,8 +4,8 @@
 
 namespace fairshot::harness {
 
-ClientScorer& Scorer::add_client(const ShotRow& blank_row, ClientScorer::OnShot on_shot) {
-  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, peeks_, blank_row, std::move(on_shot)));
+ClientScorer& Scorer::add_client(const ShotRow& blank_row) {
+  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, peeks_, blank_row, observers_));
 }
 
 void Scorer::assign_seat(ClientId seat, ClientScorer& client) {

@@ -19,13 +19,14 @@ struct ServerReport {
 
 class Scorer {
  public:
-  /// `game` is an instance of the scorer's own, and must outlive it.
-  Scorer(const Playable& game, const Settings& settings) : rules_(game, settings), truth_(rules_) {}
+  /// `game` is an instance of the scorer's own. It and the observers must outlive the scorer.
+  Scorer(const Playable& game, const Settings& settings, std::vector<RoundObserver*> observers = {})
+      : rules_(game, settings), observers_(std::move(observers)), truth_(rules_) {}
   Scorer(const Scorer&) = delete;
   Scorer& operator=(const Scorer&) = delete;
 
-  /// The result lives as long as the scorer. See `ClientScorer` for the arguments.
-  ClientScorer& add_client(const ShotRow& blank_row, ClientScorer::OnShot on_shot = {});
+  /// The result lives as long as the scorer. See `ClientScorer` for `blank_row`.
+  ClientScorer& add_client(const ShotRow& blank_row);
   /// From now on, what the server says about `seat` is about `client`.
   void assign_seat(ClientId seat, ClientScorer& client);
 
@@ -43,6 +44,7 @@ class Scorer {
   ClientScorer* controller_of(EntityId id) const;
 
   ScoringRules rules_;
+  std::vector<RoundObserver*> observers_;
   Truth truth_;
   PeekMeter peeks_{rules_};
   std::vector<std::unique_ptr<ClientScorer>> clients_;

@@ -28,9 +28,8 @@ class Connection final : public MatchObserver {
         "[[clients]]\nname = 'watched'\nlink = {{ {} }}\nclock_drift_ppm = {}\n[[clients]]\nname = 'others'\ncount = "
         "5\n",
         duration_s, netcode, link, drift_ppm);
-    tally = *play_match(parse_cases(text, "back-off.toml", {.games = games}).at(0).match, 1, {.observer = this});
+    tally = *play_match(parse_cases(text, "back-off.toml", {.games = games}).at(0).match, 1, {.observers = {this}});
   }
-  virtual ~Connection() = default;
 
   void server_updated(const Playable& /*game*/, Server& server, double /*now_s*/) override {
     down_ = server.statistics(seat_);

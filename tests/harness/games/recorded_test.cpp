@@ -24,7 +24,6 @@ class PathRecorder final : public MatchObserver {
     const Vec3d position = server.world().entities().front().as<sim::Soldier>().position;
     path.emplace_back(position.x, position.y);
   }
-  void client_updated(std::size_t, Client&, double) override {}
 
   std::vector<GroundPlace> path;
 };
@@ -51,7 +50,7 @@ class RecordedBot : public ::testing::Test {
 
   static std::vector<GroundPlace> path_in(const MatchSpec& spec) {
     PathRecorder recorder;
-    play_match(spec, 1, {.observer = &recorder});
+    play_match(spec, 1, {.observers = {&recorder}});
     return recorder.path;
   }
 

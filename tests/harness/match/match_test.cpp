@@ -8,6 +8,7 @@
 #include "play/match/sides.hpp"
 #include "score/logs/log_results.hpp"
 #include "score/scoring/shots_csv.hpp"
+#include "support/row_observer.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -152,8 +153,8 @@ TEST(Match, IsTheSameEveryTimeAndItsShotsScoreAlike) {
   MatchSpec spec = slider_duel(100, 0.3);
   spec.settings.input_copies = 2;
   std::string shots(shots_csv_header());
-  const SeedTally played =
-      *play_match(spec, 3, {.on_shot = [&](const ShotRow& row) { append_shot_row(shots, "x", row); }});
+  testing::RowObserver rows([&](const ShotRow& row) { append_shot_row(shots, "x", row); });
+  const SeedTally played = *play_match(spec, 3, {.observers = {&rows}});
   EXPECT_EQ(played.total(), play_match(spec, 3)->total());
   EXPECT_NE(played.total(), play_match(spec, 4)->total());
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "crates.hpp"
+#include "support/row_observer.hpp"
 
 namespace fairshot::harness::paper {
 namespace {
@@ -13,11 +14,12 @@ class ScorerOnPaper : public ::testing::Test {
  protected:
   /// Plays ticks 1 to 20, of which 3 to 12 are scored. The truth is final two ticks later.
   void play() {
-    Scorer scorer(game, settings);
-    ClientScorer& client = scorer.add_client({}, [&](const ShotRow& scored) {
+    testing::RowObserver rows([&](const ShotRow& scored) {
       row = scored;
       true_target = scored.truth.target;
     });
+    Scorer scorer(game, settings, {&rows});
+    ClientScorer& client = scorer.add_client({});
     scorer.assign_seat(0, client);
     client.score_ticks(3, 12);
     for (Tick tick = 1; tick <= 20; ++tick) {
