@@ -1,9 +1,9 @@
 #include "built_in_games.hpp"
 
-#include "arcade/arcade.hpp"
-#include "dogfight/dogfight.hpp"
-#include "infantry/infantry.hpp"
-#include "tanks/tanks.hpp"
+#include "arcade/playable/playable_arcade.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
+#include "infantry/playable/playable_infantry.hpp"
+#include "tanks/playable/playable_tanks.hpp"
 
 namespace fairshot::cli {
 namespace {
@@ -19,8 +19,9 @@ GameMaker maker(std::string name, Rest... rest) {
 
 std::span<const GameMaker> built_in_games() {
   static const GameMaker games[] = {
-      maker<sim::Dogfight>("dogfight"),     maker<sim::Infantry>("infantry"),     maker<sim::Tanks>("tanks"),
-      maker<sim::Arcade>("arena", "arena"), maker<sim::Arcade>("space", "space"),
+      maker<sim::PlayableDogfight>("dogfight"),     maker<sim::PlayableInfantry>("infantry"),
+      maker<sim::PlayableTanks>("tanks"),           maker<sim::PlayableArcade>("arena", "arena"),
+      maker<sim::PlayableArcade>("space", "space"),
   };
   return games;
 }

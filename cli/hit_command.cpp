@@ -31,9 +31,9 @@ int hit_command(const Arguments& arguments) {
       .number("seed", "N", seed, 0, 4294967295.0, "keys the ricochet, spall, fragments and fire");
   if (!line.parse(arguments)) return exit_fine;
 
-  const DataFiles data(data_path);
-  const auto& round = data.named<sim::Round>(round_name);
-  const auto& layout = data.named<sim::Layout>(layout_name);
+  const auto data = read_data_files(data_path);
+  const auto& round = data->named<sim::Round>(round_name);
+  const auto& layout = data->named<sim::Layout>(layout_name);
   const std::optional<sim::TableRow> arrival = sim::level_fire(round.drag, round.muzzle_speed_mps, range_m);
   if (!arrival) line.fail("--range is beyond the round's reach");
 

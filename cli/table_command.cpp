@@ -36,7 +36,7 @@ int table_command(const Arguments& arguments) {
   if (!named && !data_path.empty()) line.fail("--data is for use with --round");
   sim::Round round;
   if (named) {
-    round = DataFiles(data_path).named<sim::Round>(round_name);
+    round = read_data_files(data_path)->named<sim::Round>(round_name);
   } else {
     const auto& models = sim::drag_model_names;
     const auto* model =

@@ -43,8 +43,12 @@ endfunction()
 
 # A module above netcode. Its folder is its include root, which only the targets that link it see, so a dependency that
 # is not declared fails to compile. For that, no two modules may have a top-level folder of the same name.
+# INCLUDE or EXCLUDE, with a regular expression, takes only some of the folder's sources.
 function(fairshot_module name)
   fairshot_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+  if(ARGC EQUAL 3)
+    list(FILTER sources ${ARGV1} REGEX "${ARGV2}")
+  endif()
   add_library(fairshot_${name} STATIC ${sources})
   add_library(fairshot::${name} ALIAS fairshot_${name})
   target_include_directories(fairshot_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

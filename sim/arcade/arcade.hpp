@@ -2,12 +2,22 @@
 #pragma once
 
 #include "arcade/asteroids.hpp"
-#include "bots/sighted_bot.hpp"
+#include "bots/sight.hpp"
 #include "rules/sides.hpp"
 
 namespace fairshot::sim {
 
-class Arcade final : public Playable {
+struct ArcadeConfig {
+  std::string name;  ///< That of an "arcade" data file.
+  std::shared_ptr<const Catalogue> catalogue = Catalogue::with();
+  RoomSettings room;
+  std::uint8_t lives = 5;
+  double match_s = 300;
+  std::optional<int> asteroids;  ///< In place of the data file's count.
+  bool lethal = true;            ///< When false, hits register and harm no craft.
+};
+
+class Arcade final : public Game {
  public:
   /// What `apply_hit` returns.
   enum Outcome : std::uint8_t { harmless, chipped, destroyed };
@@ -18,11 +28,18 @@ class Arcade final : public Playable {
     match_ended,    ///< `other` won, or is no entity after a draw.
   };
 
-  /// `name` is that of an "arcade" data file.
-  Arcade(const MatchSetup& setup, Options& world, std::string_view name);
+  /// Throws `InputError` for a bad data file or an unknown name.
+  explicit Arcade(ArcadeConfig config);
 
   const ArcadeFigures& figures() const { return figures_; }
-  /// On the server. A running match keeps its settings: these hold from the next.
+  /// What a hit would do to a target in `state`, with nothing changed.
+  Outcome outcome_for(TypeId type, const void* state) const;
+
+  // On the server.
+  /// Spawns a craft, whose loadout is a place among the figures' models. Gives no entity when the world is full.
+  EntityId add_player(World& world, const PlayerStart& player);
+  const Scoreboard& scoreboard() const { return scoreboard_; }
+  /// A running match keeps its settings: these hold from the next.
   void request_settings(RoomSettings settings);
 
   const Description& description() const override { return description_; }
@@ -31,26 +48,16 @@ class Arcade final : public Playable {
   void step_world(World& world) override;
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
 
-  std::vector<std::string> vehicles() const override { return figures_.models; }
-  std::vector<std::string> bots() const override { return {"ace", "idle"}; }
-  std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
-  void seat(World& world, const Player& player) override;
-  PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
-  double fair_distance_m() const override { return figures_.radius_m; }
-  std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
-  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
-  void describe_scenery(Scenery& scenery) const override;
-
  private:
   /// What the server keeps about each craft.
   struct Contender {
     EntityId id;
-    Player player;
-    Tick changed_at = 0;                   ///< When it last died or came back.
-    std::unique_ptr<SightedBot> room_bot;  ///< Null for a player.
+    PlayerStart player;
+    Tick changed_at = 0;               ///< When it last died or came back.
+    std::unique_ptr<Driver> room_bot;  ///< Null for a player.
   };
 
-  void enter(World& world, const Player& player, std::unique_ptr<SightedBot> room_bot);
+  EntityId enter(World& world, const PlayerStart& player, std::unique_ptr<Driver> room_bot);
   void place(World& world, Contender& contender, std::uint64_t ring_seed);
   void take_life(World& world, Contender& victim, EntityId killer);
   void start_match(World& world);
@@ -59,12 +66,9 @@ class Arcade final : public Playable {
   void offer_extra_lives(World& world);
   void drive_room_bots(World& world);
 
-  bool lethal_;
-  std::shared_ptr<const Catalogue> catalogue_;
+  ArcadeConfig config_;
   const ArcadeFigures& figures_;
   RoomSettings next_settings_;
-  std::uint8_t lives_;
-  double match_s_;
   AsteroidField asteroids_;
   Description description_;
 

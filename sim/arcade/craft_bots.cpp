@@ -6,15 +6,8 @@
 namespace fairshot::sim {
 namespace {
 
-class IdleCraft final : public SightedBot {
- public:
-  void act(const Sight& /*sight*/, void* input) override {
-    *static_cast<CraftInput*>(input) = {.name = player_name("idle")};
-  }
-};
-
 /// Every 0.3 to 1.5 s it takes a new thrust, and either attacks or breaks away. It fires whenever its gun bears.
-class CraftAce final : public SightedBot {
+class CraftAce final : public Driver {
  public:
   CraftAce(const ArcadeFigures& figures, const Skill& skill, Random random)
       : figures_(figures),
@@ -137,10 +130,8 @@ class CraftAce final : public SightedBot {
 
 }  // namespace
 
-std::unique_ptr<SightedBot> make_craft_ace(const ArcadeFigures& figures, Options& options, Random random) {
-  return std::make_unique<CraftAce>(figures, Skill::read(options, 15), random);
+std::unique_ptr<Driver> make_craft_ace(const ArcadeFigures& figures, const Skill& skill, Random random) {
+  return std::make_unique<CraftAce>(figures, skill, random);
 }
-
-std::unique_ptr<SightedBot> make_idle_craft() { return std::make_unique<IdleCraft>(); }
 
 }  // namespace fairshot::sim

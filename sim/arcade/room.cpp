@@ -25,20 +25,21 @@ void Arcade::request_settings(RoomSettings settings) {
                     std::clamp<std::uint8_t>(settings.bot_speed_percent, 1, 100)};
 }
 
-void Arcade::seat(World& world, const Player& player) {
+EntityId Arcade::add_player(World& world, const PlayerStart& player) {
   if (player.client != no_client) scoreboard_.reset(player.client);
-  enter(world, player, nullptr);
+  return enter(world, player, nullptr);
 }
 
-void Arcade::enter(World& world, const Player& player, std::unique_ptr<SightedBot> room_bot) {
+EntityId Arcade::enter(World& world, const PlayerStart& player, std::unique_ptr<Driver> room_bot) {
   const Craft craft{.team = static_cast<std::uint16_t>(player.team),
                     .speed_percent = room_bot ? next_settings_.bot_speed_percent : std::uint8_t{100},
-                    .model = static_cast<std::uint8_t>(player.vehicle),
-                    .lives = lives_};
+                    .model = static_cast<std::uint8_t>(player.loadout),
+                    .lives = config_.lives};
   const EntityId id = world.spawn(craft_type, &craft, player.client);
-  if (!id) return;
+  if (!id) return id;
   contenders_.push_back({id, player, 0, std::move(room_bot)});
   place(world, contenders_.back(), world.seed() + (contenders_.back().room_bot ? 1 : 0));
+  return id;
 }
 
 void Arcade::place(World& world, Contender& contender, std::uint64_t ring_seed) {
@@ -79,10 +80,10 @@ void Arcade::step_world(World& world) {
   if (room.phase == Room::Phase::playing) {
     play_lives(world);
     offer_extra_lives(world);
-    if (lethal_) judge_match(world);
+    if (config_.lethal) judge_match(world);
   } else if (moment.tick - phase_began_ >= ticks_in(result_shown_s, moment)) {
     for (Contender& contender : contenders_) {
-      world.edit_as<Craft>(contender.id)->lives = lives_;
+      world.edit_as<Craft>(contender.id)->lives = config_.lives;
       place(world, contender, world.seed() + moment.tick);
     }
     start_match(world);
@@ -107,10 +108,9 @@ void Arcade::start_match(World& world) {
   }
   std::erase_if(contenders_, [](const Contender& contender) { return contender.room_bot != nullptr; });
   for (int index = 0; index < next_settings_.bots; ++index) {
-    DefaultOptions usual;
     const Random random({world.seed(), Random::key("room bot"), static_cast<std::uint64_t>(phase_began_ + index)});
-    enter(world, {.index = index, .expected = next_settings_.bots, .vehicle = index % figures_.models.size()},
-          make_craft_ace(figures_, usual, random));
+    enter(world, {.index = index, .expected = next_settings_.bots, .loadout = index % figures_.models.size()},
+          make_craft_ace(figures_, Skill::of(Skill::usual_reaction_ms, usual_craft_aim_error_mrad), random));
   }
 }
 
@@ -119,7 +119,7 @@ void Arcade::play_lives(World& world) {
   for (Contender& contender : contenders_) {
     const Craft craft = world.find(contender.id)->as<Craft>();
     if (craft.alive) {
-      if (lethal_ && asteroids_.touches(world, craft.position)) take_life(world, contender, {});
+      if (config_.lethal && asteroids_.touches(world, craft.position)) take_life(world, contender, {});
     } else if (craft.lives > 0 && moment.tick - contender.changed_at >= ticks_in(craft_respawn_s, moment)) {
       place(world, contender, world.seed() + moment.tick);
     }
@@ -176,7 +176,7 @@ void Arcade::judge_match(World& world) {
   const int leader_lives = craft_of(*leader).lives;
   const bool decided = rival_lives == 0 && (contested_ || leader_lives == 0) &&
                        moment.tick - last_death >= ticks_in(last_shots_s, moment);
-  const bool out_of_time = contested_ && moment.tick - phase_began_ >= ticks_in(match_s_, moment);
+  const bool out_of_time = contested_ && moment.tick - phase_began_ >= ticks_in(config_.match_s, moment);
   if (!decided && !out_of_time) return;
 
   auto& room = *world.edit_as<Room>(room_);

@@ -1,19 +1,12 @@
 #include "battle/battle.hpp"
 
-#include "playable/data_option.hpp"
-#include "weapons/round_sheet.hpp"
-
 namespace fairshot::sim {
 
-Battle::Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
-               Options& world)
-    : lethal_(setup.lethal),
-      catalogue_(read_catalogue(world)),
+Battle::Battle(std::string name, Record input, Terrain terrain, BattleConfig config)
+    : config_(std::move(config)),
       terrain_(std::move(terrain)),
-      surroundings_{Vec3f(world.vector("wind", {}, 60)), 0},
-      respawn_s_(world.number("respawn_s", usual_respawn_s, 0, 1e6)),
-      friendly_fire_(world.flag("friendly_fire", true)),
-      description_{.name = std::move(name), .version = catalogue_->version(), .input = std::move(input)} {}
+      surroundings_{config_.wind_mps, 0},
+      description_{.name = std::move(name), .version = config_.catalogue->version(), .input = std::move(input)} {}
 
 RoundKindId Battle::add_round(std::string name, const Round& round, bool announced) {
   description_.rounds.push_back({.name = std::move(name), .lifetime_s = round.lifetime_s, .announced = announced});
@@ -21,18 +14,9 @@ RoundKindId Battle::add_round(std::string name, const Round& round, bool announc
   return static_cast<RoundKindId>(rounds_.size() - 1);
 }
 
-void Battle::describe_round(RoundKindId kind, RoundSheet& sheet) const { describe(round(kind), sheet); }
-
 void Battle::add_model(std::unique_ptr<VehicleModel> model) {
   description_.types.push_back(model->entity_type());
   models_.push_back(std::move(model));
-}
-
-std::vector<std::string> Battle::vehicles() const {
-  std::vector<std::string> names;
-  names.reserve(description_.types.size());
-  for (const EntityType& type : description_.types) names.push_back(type.name);
-  return names;
 }
 
 void Battle::step(TypeId type, Step& step, std::span<const StepItem> items) const { model(type).step(step, items); }
@@ -64,19 +48,12 @@ StrikeResult Battle::strike_vehicle(const Hit& hit, TypeId type, const Vehicle& 
                 damage_key(hit.round), trace);
 }
 
-// A state tells only which modules are destroyed, so the others count as whole.
 ModulePoints Battle::shown_health(TypeId type, const Vehicle& vehicle) const {
   ModulePoints health = intact(model(type).layout()).health;
   for (std::size_t i = 0; i < max_modules; ++i) {
     if (vehicle.damage.is_destroyed(i)) health[i] = 0;
   }
   return health;
-}
-
-std::uint8_t Battle::outcome(const Hit& hit, TypeId type, const void* state) const {
-  const auto& vehicle = *static_cast<const Vehicle*>(state);
-  if (!vehicle.alive) return static_cast<std::uint8_t>(StrikeOutcome::none);
-  return static_cast<std::uint8_t>(strike_vehicle(hit, type, vehicle, shown_health(type, vehicle)).outcome);
 }
 
 std::uint8_t Battle::apply_hit(World& world, const Hit& hit, const void* judged_state) {
@@ -87,12 +64,12 @@ std::uint8_t Battle::apply_hit(World& world, const Hit& hit, const void* judged_
   }
   const StrikeResult result =
       strike_vehicle(hit, target->type, *static_cast<const Vehicle*>(judged_state), condition(hit.target).health);
-  if (lethal_) inflict(world, *target, hit.round.entity, result.harm);
+  if (config_.lethal) inflict(world, *target, hit.round.entity, result.harm);
   return static_cast<std::uint8_t>(result.outcome);
 }
 
 void Battle::round_stopped(World& world, const Key& key, RoundKindId kind, Vec3d point) {
-  if (!lethal_ || !round(kind).warhead.charge) return;
+  if (!config_.lethal || !round(kind).warhead.charge) return;
   constexpr double largest_vehicle_m = 50;
   const Vec3d burst = terrain_.beside(point);
   const CastWorld cast = [this](Vec3d from, Vec3d to) { return terrain_.cast(from, to); };
@@ -110,7 +87,7 @@ void Battle::inflict(World& world, const EntityView& entity, EntityId shooter, c
   if (harm.damage == ModulePoints{} && harm.ignites == no_module) return;
   const std::optional<EntityView> attacker = world.find(shooter);
   const bool friendly = attacker && !are_enemies(attacker->as<Vehicle>().team, entity.as<Vehicle>().team);
-  if (friendly && !friendly_fire_) return;
+  if (friendly && !config_.friendly_fire) return;
   Life& life = lives_[entity.id.slot];
   life.last_attacker = friendly || shooter == entity.id ? EntityId{} : shooter;
   suffer(life.condition, harm);
@@ -136,7 +113,7 @@ void Battle::step_world(World& world) {
     if (entity.as<Vehicle>().alive) continue;
     Life& life = lives_[entity.id.slot];
     life.wants_respawn |= requests.respawn;
-    const double wait_s = life.wants_respawn ? std::min(soonest_respawn_s, respawn_s_) : respawn_s_;
+    const double wait_s = life.wants_respawn ? std::min(soonest_respawn_s, config_.respawn_s) : config_.respawn_s;
     if (moment.tick - life.ended >= std::max<Tick>(ticks_in(wait_s, moment), 1)) relaunch(world, entity.id);
   }
 }
@@ -146,7 +123,7 @@ void Battle::tend(World& world, const EntityView& entity, Requests requests) {
   const auto& vehicle = entity.as<Vehicle>();
   Condition& now = lives_[entity.id.slot].condition;
   const bool has_crashed = type.has_crashed(vehicle);
-  if (has_crashed && lethal_) {
+  if (has_crashed && config_.lethal) {
     end_life(world, entity, crashed);
   } else if (has_crashed || type.has_strayed(vehicle)) {
     relaunch(world, entity.id);
@@ -168,8 +145,8 @@ void Battle::end_life(World& world, const EntityView& entity, EffectCode how) {
   world.emit(entity.id, {how, life.last_attacker});
 }
 
-Battle::Life Battle::launch(Vehicle& vehicle, const Player& player, std::uint64_t seed, Tick tick) const {
-  const VehicleModel& type = *models_[player.vehicle];
+Battle::Life Battle::launch(Vehicle& vehicle, const PlayerStart& player, std::uint64_t seed, Tick tick) const {
+  const VehicleModel& type = *models_[player.loadout];
   const Life life{player, intact(type.layout()), tick};
   type.launch(vehicle, player, start_bearing(player, seed));
   vehicle.team = static_cast<std::uint16_t>(player.team);
@@ -177,14 +154,15 @@ Battle::Life Battle::launch(Vehicle& vehicle, const Player& player, std::uint64_
   return life;
 }
 
-void Battle::seat(World& world, const Player& player) {
-  std::vector<std::byte> state = description_.types[player.vehicle].initial_state;
+EntityId Battle::add_player(World& world, const PlayerStart& player) {
+  std::vector<std::byte> state = description_.types[player.loadout].initial_state;
   const Life life = launch(*reinterpret_cast<Vehicle*>(state.data()), player, world.seed(), world.moment().tick);
-  const EntityId id = world.spawn(static_cast<TypeId>(player.vehicle), state.data(), player.client);
-  if (!id) return;
+  const EntityId id = world.spawn(static_cast<TypeId>(player.loadout), state.data(), player.client);
+  if (!id) return id;
   if (id.slot >= lives_.size()) lives_.resize(id.slot + 1);
   lives_[id.slot] = life;
   if (player.client != no_client) scoreboard_.reset(player.client);
+  return id;
 }
 
 void Battle::relaunch(World& world, EntityId id) {

@@ -9,8 +9,16 @@
 
 namespace fairshot::sim {
 
-/// Every entity is a `Vehicle`, whose type is its place in `vehicles()`. A hit's outcome is a `StrikeOutcome`.
-class Battle : public Playable {
+struct BattleConfig {
+  std::shared_ptr<const Catalogue> catalogue = Catalogue::with();
+  Vec3f wind_mps;
+  double respawn_s = 3;
+  bool friendly_fire = true;
+  bool lethal = true;  ///< When false, hits register and harm nobody.
+};
+
+/// Every entity is a `Vehicle`. A hit's outcome is a `StrikeOutcome`.
+class Battle : public Game {
  public:
   /// `Effect::code`. The source is the vehicle, and `other` whoever last harmed it.
   enum EffectCode : std::uint16_t { destroyed = 1, crashed, abandoned };
@@ -19,13 +27,23 @@ class Battle : public Playable {
   Battle(const Battle&) = delete;
   Battle& operator=(const Battle&) = delete;
 
-  const Catalogue& catalogue() const { return *catalogue_; }
+  const Catalogue& catalogue() const { return *config_.catalogue; }
   const Terrain& terrain() const { return terrain_; }
   const Surroundings& surroundings() const { return surroundings_; }
   const VehicleModel& model(TypeId type) const { return *models_[type]; }
   const Round& round(RoundKindId kind) const { return *rounds_[kind]; }
-  /// On the server, of a vehicle that exists.
+  /// A state tells only which modules are destroyed, so the others count as whole.
+  ModulePoints shown_health(TypeId type, const Vehicle& vehicle) const;
+  /// What a hit would do, with nothing changed.
+  StrikeResult strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health,
+                              Trace* trace = nullptr) const;
+
+  // On the server.
+  /// Spawns a vehicle, whose loadout is its type. Gives no entity when the world is full.
+  EntityId add_player(World& world, const PlayerStart& player);
+  /// Of a vehicle that exists.
   const Condition& condition(EntityId id) const { return lives_[id.slot].condition; }
+  const Scoreboard& scoreboard() const { return scoreboard_; }
 
   /// These two are for setting the game up.
   RoundKindId add_round(std::string name, const Round& round, bool announced);
@@ -40,22 +58,13 @@ class Battle : public Playable {
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
   void round_stopped(World& world, const Key& key, RoundKindId kind, Vec3d point) override;
 
-  std::vector<std::string> vehicles() const override;
-  void seat(World& world, const Player& player) override;
-  PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
-  std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
-  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
-  void describe_scenery(Scenery& scenery) const override;
-  void trace_hit(const Hit& hit, TypeId type, const void* state, HitPath& path) const override;
-
  protected:
-  Battle(std::string name, Record input, Terrain terrain, double usual_respawn_s, const MatchSetup& setup,
-         Options& world);
+  Battle(std::string name, Record input, Terrain terrain, BattleConfig config);
 
  private:
   /// What the server keeps about each vehicle, by slot.
   struct Life {
-    Player player;
+    PlayerStart player;
     Condition condition;
     Tick started = 0, ended = 0;
     EntityId last_attacker;
@@ -64,23 +73,17 @@ class Battle : public Playable {
   using HullBuffer = std::array<Part, max_hull_parts>;
 
   Victim victim(TypeId type, const Vehicle& posed, const ModulePoints& health, HullBuffer& buffer) const;
-  StrikeResult strike_vehicle(const Hit& hit, TypeId type, const Vehicle& posed, const ModulePoints& health,
-                              Trace* trace = nullptr) const;
-  ModulePoints shown_health(TypeId type, const Vehicle& vehicle) const;
   void inflict(World& world, const EntityView& entity, EntityId shooter, const Harm& harm);
   void tend(World& world, const EntityView& entity, Requests requests);
   /// Shows a change of condition, which may be the vehicle's end.
   void take_stock(World& world, const EntityView& entity);
   void end_life(World& world, const EntityView& entity, EffectCode how);
-  Life launch(Vehicle& vehicle, const Player& player, std::uint64_t seed, Tick tick) const;
+  Life launch(Vehicle& vehicle, const PlayerStart& player, std::uint64_t seed, Tick tick) const;
   void relaunch(World& world, EntityId id);
 
-  bool lethal_;
-  std::shared_ptr<const Catalogue> catalogue_;
+  BattleConfig config_;
   Terrain terrain_;
   Surroundings surroundings_;
-  double respawn_s_;
-  bool friendly_fire_;
   Description description_;
   std::vector<std::unique_ptr<VehicleModel>> models_;
   std::vector<const Round*> rounds_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "damage/condition.hpp"
-#include "fairshot/playable.hpp"
+#include "rules/sides.hpp"
 
 namespace fairshot::sim {
 
@@ -61,7 +61,7 @@ class VehicleModel {
   virtual Fitness fitness(const ModulePoints& health) const = 0;
 
   /// Sets the whole state for a start, in the direction `bearing` from the middle of the battle.
-  virtual void launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const = 0;
+  virtual void launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const = 0;
   virtual bool has_crashed(const Vehicle& /*vehicle*/) const { return false; }
   /// Whether it nears the end of the range in which its position can be sent.
   virtual bool has_strayed(const Vehicle& vehicle) const = 0;

@@ -2,11 +2,6 @@
 
 namespace fairshot::sim {
 
-Skill Skill::read(Options& options, double usual_aim_error_mrad) {
-  return {options.number("reaction_ms", 200, 0, 1000) / 1000,
-          static_cast<float>(options.number("aim_error_mrad", usual_aim_error_mrad, 0, 500) / 1000)};
-}
-
 std::optional<Motion> Tracker::watch(const Drawn& target, Vec3f velocity_mps, double now_s) {
   // At any frame rate, the ring then holds the longest reaction time and the glimpses that show acceleration.
   constexpr double least_gap_s = 0.012;

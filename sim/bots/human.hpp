@@ -3,13 +3,15 @@
 
 #include <array>
 
-#include "fairshot/playable.hpp"
+#include "fairshot/client.hpp"
 
 namespace fairshot::sim {
 
 struct Skill {
-  /// The bot options `reaction_ms` and `aim_error_mrad`.
-  static Skill read(Options& options, double usual_aim_error_mrad);
+  static constexpr double usual_reaction_ms = 200;
+  static Skill of(double reaction_ms, double aim_error_mrad) {
+    return {reaction_ms / 1000, static_cast<float>(aim_error_mrad / 1000)};
+  }
 
   double reaction_s = 0;
   float aim_error_rad = 0;  ///< The standard deviation on each axis.

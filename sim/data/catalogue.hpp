@@ -13,6 +13,14 @@
 
 namespace fairshot::sim {
 
+/// The `name` of each item.
+std::vector<std::string> names_of(const auto& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.name);
+  return names;
+}
+
 /// Any thread may use one. Its functions throw `InputError`, and what they return lives as long as it does.
 class Catalogue {
  public:
@@ -47,6 +55,14 @@ class Catalogue {
       if (same_name(item.name, name)) return &item;
     }
     return nullptr;
+  }
+
+  /// The same, where it is an error that there is none.
+  template <typename T>
+  const T& named(std::string_view name) const {
+    if (const T* item = find<T>(name)) return *item;
+    throw InputError("unknown " + std::string(T::kind) + " '" + std::string(name) + "'" +
+                     suggestion(name, names_of(all<T>())));
   }
 
   /// The one that `key` of another file names.

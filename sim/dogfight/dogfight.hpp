@@ -5,15 +5,20 @@
 
 namespace fairshot::sim {
 
+struct DogfightConfig {
+  BattleConfig battle;
+  Vec3d centre{0, 0, 1200};  ///< Where the fight starts.
+  double start_radius_m = 400;
+  double start_speed_mps = 130;
+};
+
 /// Entity type `i` is `sky().airframes[i]`, and fires round kind `i`.
 class Dogfight final : public Battle {
  public:
-  Dogfight(const MatchSetup& setup, Options& world);
+  /// Throws `InputError` for a bad data file.
+  explicit Dogfight(const DogfightConfig& config = {});
 
   const Sky& sky() const { return sky_; }
-
-  std::vector<std::string> bots() const override;
-  std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
 
  private:
   Sky sky_;

@@ -26,7 +26,7 @@ class Fighter final : public VehicleModel {
     return {of(engine) * (1 + of(radiator)) / 2, of(left_wing), of(right_wing), std::min(of(tail), of(controls)), 1, 1};
   }
 
-  void launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const override {
+  void launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const override {
     // The ring grows to keep wing tips apart, and everyone passes to one side of its middle.
     constexpr double spacing_m = 40;
     const double radius_m = std::max(sky_.start_radius_m, player.expected * spacing_m / (2 * pi));

@@ -1,19 +1,12 @@
 #include "infantry/infantry.hpp"
 
-#include <fmt/format.h>
-
 #include "ballistics/flight.hpp"
-#include "infantry/soldier_bots.hpp"
-#include "playable/data_option.hpp"
-#include "weapons/round_sheet.hpp"
 
 namespace fairshot::sim {
 namespace {
 
-const InfantryMap& chosen_infantry_map(const Catalogue& catalogue, Options& world) {
-  std::vector<std::string> names;
-  for (const InfantryMap& map : catalogue.all<InfantryMap>()) names.push_back(map.name);
-  return catalogue.all<InfantryMap>()[world.choice("map", names)];
+const InfantryMap& infantry_map_named(const Catalogue& catalogue, const std::string& name) {
+  return name.empty() ? catalogue.all<InfantryMap>().front() : catalogue.named<InfantryMap>(name);
 }
 
 const SoldierFigures& the_soldier(const Catalogue& catalogue) {
@@ -24,35 +17,16 @@ const SoldierFigures& the_soldier(const Catalogue& catalogue) {
 
 }  // namespace
 
-Infantry::Infantry(const MatchSetup& setup, Options& world)
-    : lethal_(setup.lethal),
-      catalogue_(read_catalogue(world)),
-      figures_(the_soldier(*catalogue_)),
-      weapons_(catalogue_->all<InfantryWeapon>()),
-      map_(chosen_infantry_map(*catalogue_, world)),
-      respawn_s_(world.number("respawn_s", 2, 0, 1e6)),
+Infantry::Infantry(InfantryConfig config)
+    : config_(std::move(config)),
+      figures_(the_soldier(*config_.catalogue)),
+      weapons_(config_.catalogue->all<InfantryWeapon>()),
+      map_(infantry_map_named(*config_.catalogue, config_.map)),
       description_{.name = "infantry/" + map_.name,
-                   .version = catalogue_->version(),
+                   .version = config_.catalogue->version(),
                    .input = soldier_input_record(),
                    .types = {soldier_type(figures_, map_)}} {
   for (const InfantryWeapon& weapon : weapons_) description_.rounds.emplace_back(weapon.round).name = weapon.name;
-}
-
-void Infantry::describe_round(RoundKindId kind, RoundSheet& sheet) const {
-  const InfantryWeapon& weapon = weapons_[kind];
-  sheet.facts = {
-      {"fire", fmt::format("{}, {:.0f} a minute", weapon.automatic ? "automatic" : "single", 60 / weapon.interval_s)},
-      {"magazine", std::to_string(weapon.magazine)}};
-  if (weapon.hitscan()) {
-    sheet.facts.push_back({"flight", fmt::format("strikes at once, to {:g} m", weapon.round.instant_range_m)});
-  } else {
-    describe_flight(weapon.drag, weapon.muzzle_speed_mps, weapon.round.lifetime_s, sheet);
-  }
-  const auto [head, torso, legs] = weapon.damage;
-  const int grade = 1 + int{4 * torso >= figures_.hit_points} + int{2 * torso >= figures_.hit_points};
-  sheet.icons = {{"kinetic", grade,
-                  fmt::format("{} hit points to the head, {} to the torso and {} to the legs, of {}", head, torso, legs,
-                              figures_.hit_points)}};
 }
 
 void Infantry::step(TypeId /*type*/, Step& step, std::span<const StepItem> items) const {
@@ -84,31 +58,31 @@ void Infantry::step_world(World& world) {
   const Moment moment = world.moment();
   for (const EntityView& entity : world.entities()) {
     Life& life = lives_[entity.id.slot];
-    if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(respawn_s_, moment)) continue;
+    if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(config_.respawn_s, moment)) continue;
     life.changed_at = moment.tick;
     *world.edit_as<Soldier>(entity.id) = deployed(life.player, world.seed() + moment.tick);
     world.teleport(entity.id);
   }
 }
 
-std::uint8_t Infantry::outcome(const Hit& hit, TypeId /*type*/, const void* state) const {
-  if (!lethal_ || !static_cast<const Soldier*>(state)->alive) return static_cast<std::uint8_t>(Wound::none);
-  return static_cast<std::uint8_t>(hit.part_id == soldier_head ? Wound::head : Wound::body);
+Wound Infantry::wound_from(const Hit& hit, const Soldier& victim) const {
+  if (!config_.lethal || !victim.alive) return Wound::none;
+  return hit.part_id == soldier_head ? Wound::head : Wound::body;
 }
 
 std::uint8_t Infantry::apply_hit(World& world, const Hit& hit, const void* /*judged_state*/) {
   constexpr auto harmless = static_cast<std::uint8_t>(Wound::none);
   const std::optional<EntityView> victim = world.find(hit.target), shooter = world.find(hit.round.entity);
   if (!victim) return harmless;
-  const std::uint8_t wound = outcome(hit, victim->type, victim->state);
+  const Wound wound = wound_from(hit, victim->as<Soldier>());
   const bool friendly = shooter && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
   Life& life = lives_[hit.target.slot];
   // A late round may have struck the soldier in its last life.
-  if (wound == harmless || friendly || hit.tick <= life.changed_at) return harmless;
+  if (wound == Wound::none || friendly || hit.tick <= life.changed_at) return harmless;
 
   auto& soldier = *world.edit_as<Soldier>(hit.target);
   soldier.hit_points = std::max(0, soldier.hit_points - weapons_[hit.kind].damage[hit.part_id]);
-  if (soldier.hit_points > 0) return wound;
+  if (soldier.hit_points > 0) return static_cast<std::uint8_t>(wound);
   soldier.alive = false;
   soldier.velocity_mps = {};
   life.changed_at = world.moment().tick;
@@ -117,35 +91,24 @@ std::uint8_t Infantry::apply_hit(World& world, const Hit& hit, const void* /*jud
   return static_cast<std::uint8_t>(Wound::fatal);
 }
 
-Soldier Infantry::deployed(const Player& player, std::uint64_t ring_seed) const {
+Soldier Infantry::deployed(const PlayerStart& player, std::uint64_t ring_seed) const {
   const Vec3d on_ring = Vec3d(start_bearing(player, ring_seed)) * map_.start_radius_m;
   const Vec3d position = map_.standing_room(player.spawn.value_or(on_ring), figures_.torso_radius_m);
   return {.position = position,
           .yaw_rad = aim_along(Vec3f(-position)).yaw_rad,
-          .weapon = static_cast<std::uint8_t>(player.vehicle > 0 ? player.vehicle - 1 : player.index % weapons_.size()),
+          .weapon = static_cast<std::uint8_t>(player.loadout),
           .team = static_cast<std::uint16_t>(player.team),
           .hit_points = figures_.hit_points};
 }
 
-void Infantry::seat(World& world, const Player& player) {
+EntityId Infantry::add_player(World& world, const PlayerStart& player) {
   const Soldier soldier = deployed(player, world.seed());
   const EntityId id = world.spawn(0, &soldier, player.client);
-  if (!id) return;
+  if (!id) return id;
   if (id.slot >= lives_.size()) lives_.resize(id.slot + 1);
   lives_[id.slot] = {player, world.moment().tick};
   if (player.client != no_client) scoreboard_.reset(player.client);
-}
-
-std::vector<std::string> Infantry::vehicles() const {
-  std::vector<std::string> names = {"mixed"};
-  for (const InfantryWeapon& weapon : weapons_) names.push_back(weapon.name);
-  return names;
-}
-
-std::vector<std::string> Infantry::bots() const { return {soldier_bot_names.begin(), soldier_bot_names.end()}; }
-
-std::unique_ptr<Bot> Infantry::make_bot(std::size_t bot, Options& options, Random random) const {
-  return make_soldier_bot(*this, static_cast<SoldierBotKind>(bot), options, random);
+  return id;
 }
 
 }  // namespace fairshot::sim

@@ -1,4 +1,7 @@
 // Soldiers among walls: next to no inertia, small targets, and rounds that arrive at once.
+//
+// This is the model of an integration. The folder holds all that a game would ship: a plain `Game`, made from plain
+// values. What only testing needs (bots, a scenario's options and exhibits for reports) is in playable/.
 #pragma once
 
 #include "infantry/hit_marker.hpp"
@@ -7,16 +10,31 @@
 
 namespace fairshot::sim {
 
-class Infantry final : public Playable {
+struct InfantryConfig {
+  std::shared_ptr<const Catalogue> catalogue = Catalogue::with();
+  std::string map;  ///< Empty is the catalogue's first.
+  double respawn_s = 2;
+  bool lethal = true;  ///< When false, hits register and harm nobody.
+};
+
+class Infantry final : public Game {
  public:
   /// `Effect::code`: the source died, and `other` shot it.
   static constexpr std::uint16_t soldier_killed = 1;
 
-  Infantry(const MatchSetup& setup, Options& world);
+  /// Throws `InputError` for a bad data file or an unknown map.
+  explicit Infantry(InfantryConfig config = {});
 
   const SoldierFigures& figures() const { return figures_; }
   const InfantryMap& map() const { return map_; }
   std::span<const InfantryWeapon> weapons() const { return weapons_; }
+  /// Never `Wound::fatal`, because only the server knows how much the victim has left.
+  Wound wound_from(const Hit& hit, const Soldier& victim) const;
+
+  // On the server.
+  /// Spawns a soldier, whose loadout is a place in `weapons()`. Gives no entity when the world is full.
+  EntityId add_player(World& world, const PlayerStart& player);
+  const Scoreboard& scoreboard() const { return scoreboard_; }
 
   const Description& description() const override { return description_; }
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override;
@@ -26,31 +44,18 @@ class Infantry final : public Playable {
   void step_world(World& world) override;
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
 
-  /// A "vehicle" is a weapon. The first, "mixed", hands them out in turn.
-  std::vector<std::string> vehicles() const override;
-  std::vector<std::string> bots() const override;
-  std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
-  void seat(World& world, const Player& player) override;
-  PlayerRecord player_record(ClientId client) const override { return scoreboard_.record(client); }
-  /// Never `Wound::fatal`: a shooter is not told how much its target has left.
-  std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;
-  void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
-  void describe_scenery(Scenery& scenery) const override;
-
  private:
   struct Life {
-    Player player;
+    PlayerStart player;
     Tick changed_at = 0;  ///< When it last died or came back.
   };
 
-  Soldier deployed(const Player& player, std::uint64_t ring_seed) const;
+  Soldier deployed(const PlayerStart& player, std::uint64_t ring_seed) const;
 
-  bool lethal_;
-  std::shared_ptr<const Catalogue> catalogue_;
+  InfantryConfig config_;
   const SoldierFigures& figures_;
   const std::vector<InfantryWeapon>& weapons_;
   const InfantryMap& map_;
-  double respawn_s_;
   Description description_;
   std::vector<Life> lives_;  ///< By slot.
   Scoreboard scoreboard_;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fairshot/playable.hpp"
+#include "fairshot/game.hpp"
 #include "rules/angles.hpp"
 
 namespace fairshot::sim {
@@ -20,29 +20,43 @@ inline Vec3f ring_bearing(int index, int places, std::uint64_t seed) {
   return Vec3f(Vec3d{std::cos(angle), std::sin(angle), 0});
 }
 
+/// How a player enters a game, each time that it does.
+struct PlayerStart {
+  ClientId client = no_client;
+  int index = 0;               ///< Its place on the ring of starts.
+  int expected = 1;            ///< How many places the ring has.
+  int team = 0;                ///< 0 is everyone's enemy.
+  std::size_t loadout = 0;     ///< Its vehicle or weapon, as a place among the game's.
+  std::optional<Vec3d> spawn;  ///< In place of the ring.
+};
+
 /// From the middle of the world to a player's start. No start is better than another.
-inline Vec3f start_bearing(const Player& player, std::uint64_t seed) {
+inline Vec3f start_bearing(const PlayerStart& player, std::uint64_t seed) {
   return ring_bearing(player.index, std::max(player.expected, 1), seed);
 }
 
 /// Kills and deaths by client.
 class Scoreboard {
  public:
+  struct Score {
+    int kills = 0, deaths = 0;
+  };
+
   void reset(ClientId client) { of(client) = {}; }
   /// `killer` is `no_client` for an accident or friendly fire.
   void count_death(ClientId victim, ClientId killer) {
     if (victim != no_client) ++of(victim).deaths;
     if (killer != no_client) ++of(killer).kills;
   }
-  PlayerRecord record(ClientId client) const { return client < records_.size() ? records_[client] : PlayerRecord{}; }
+  Score score(ClientId client) const { return client < scores_.size() ? scores_[client] : Score{}; }
 
  private:
-  PlayerRecord& of(ClientId client) {
-    if (client >= records_.size()) records_.resize(client + 1);
-    return records_[client];
+  Score& of(ClientId client) {
+    if (client >= scores_.size()) scores_.resize(client + 1);
+    return scores_[client];
   }
 
-  std::vector<PlayerRecord> records_;
+  std::vector<Score> scores_;
 };
 
 /// The whole ticks nearest to a time.

@@ -79,7 +79,7 @@ Fitness TankModel::fitness(const ModulePoints& health) const {
           crewed(loader)};
 }
 
-void TankModel::launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const {
+void TankModel::launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const {
   constexpr double spacing_m = 15;
   constexpr float first_load_s = 2;
   auto& tank = static_cast<Tank&>(vehicle) = {};

@@ -24,7 +24,7 @@ class TankModel final : public VehicleModel {
   void pose_hull(const Vehicle& vehicle, std::span<Part> parts) const override;
   Requests requests(const void* input) const override;
   Fitness fitness(const ModulePoints& health) const override;
-  void launch(Vehicle& vehicle, const Player& player, Vec3f bearing) const override;
+  void launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const override;
   bool has_strayed(const Vehicle& vehicle) const override { return length(vehicle.position) > 0.99 * tank_range_m; }
 
  private:

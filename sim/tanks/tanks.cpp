@@ -1,8 +1,5 @@
 #include "tanks/tanks.hpp"
 
-#include "dogfight/pilots.hpp"
-#include "tanks/commander.hpp"
-
 namespace fairshot::sim {
 namespace {
 
@@ -15,46 +12,20 @@ Record tanks_input_record() {
   return record<TanksInput>(std::move(fields));
 }
 
-Terrain read_terrain(std::uint64_t seed, Options& world, double radius_m) {
-  const auto hills_m = static_cast<float>(world.number("hills_m", 4, 0, 15));
-  return {seed, hills_m, static_cast<int>(world.whole("walls", 24, 0, 500)), radius_m};
-}
-
-/// Plays whichever vehicle its client is given.
-class TankOrFighterBot final : public SightedBot {
- public:
-  TankOrFighterBot(const Tanks& game, std::unique_ptr<SightedBot> commander, std::unique_ptr<SightedBot> pilot)
-      : game_(game), commander_(std::move(commander)), pilot_(std::move(pilot)) {}
-
-  void act(const Sight& sight, void* input) override {
-    auto& both = *static_cast<TanksInput*>(input);
-    if (game_.is_tank(sight.self.type)) {
-      commander_->act(sight, &both.tank);
-    } else {
-      pilot_->act(sight, &both.pilot);
-    }
-  }
-
- private:
-  const Tanks& game_;
-  std::unique_ptr<SightedBot> commander_, pilot_;
-};
-
 }  // namespace
 
-Tanks::Tanks(const MatchSetup& setup, Options& world)
-    : Tanks(setup, world, world.number("start_radius_m", 200, 20, 5000)) {}
-
-Tanks::Tanks(const MatchSetup& setup, Options& world, double radius_m)
-    : Battle("tanks", tanks_input_record(), read_terrain(setup.seed, world, radius_m), 10, setup, world),
+Tanks::Tanks(const TanksConfig& config)
+    : Battle("tanks", tanks_input_record(),
+             Terrain(config.terrain_seed, static_cast<float>(config.hills_m), config.walls, config.start_radius_m),
+             config.battle),
       tank_types_(catalogue().all<TankType>()),
-      radius_m_(radius_m),
+      radius_m_(config.start_radius_m),
       sky_{.battle = *this,
            .airframes = catalogue().all<Airframe>(),
            .first_type = tank_types_.size(),
-           .centre = {0, 0, world.number("altitude_m", 500, 100, 8000)},
-           .start_radius_m = radius_m + 1000} {
-  for (const TankType& type : tank_types_) add_model(std::make_unique<TankModel>(*this, type, radius_m));
+           .centre = {0, 0, config.altitude_m},
+           .start_radius_m = radius_m_ + 1000} {
+  for (const TankType& type : tank_types_) add_model(std::make_unique<TankModel>(*this, type, radius_m_));
   add_fighters(*this, sky_);
 }
 
@@ -74,14 +45,6 @@ void Tanks::step_world(World& world) {
       *world.edit_as<Tank>(b->id) = second;
     }
   }
-}
-
-std::vector<std::string> Tanks::bots() const { return {commander_names.begin(), commander_names.end()}; }
-
-std::unique_ptr<Bot> Tanks::make_bot(std::size_t bot, Options& options, Random random) const {
-  auto commander = make_commander(*this, static_cast<CommanderKind>(bot), options, Random({random.next()}));
-  return std::make_unique<TankOrFighterBot>(*this, std::move(commander),
-                                            make_pilot(sky_, static_cast<PilotKind>(bot), options, random));
 }
 
 }  // namespace fairshot::sim

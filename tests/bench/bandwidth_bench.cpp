@@ -8,7 +8,7 @@
 
 #include "bench/table/rows.hpp"
 #include "client/replicas.hpp"
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "fairshot/server.hpp"
 #include "play/match/match_spec.hpp"
 #include "play/match/observer.hpp"
@@ -40,7 +40,7 @@ class SnapshotTap final : public harness::MatchObserver {
   }
 
   DefaultOptions options;
-  const sim::Dogfight game{{}, options};
+  const sim::PlayableDogfight game{{}, options};
   const detail::MatchContext context{game, {}, 1, std::pmr::new_delete_resource()};
   std::vector<AircraftUpdate> updates;
   std::size_t entity_bytes = 0;  ///< With every record's head, and any corrections of the client's own aircraft.
@@ -129,8 +129,8 @@ void bandwidth(benchmark::State& state) {
   const auto aircraft = static_cast<int>(state.range(0));
   const harness::PathSpec path{.delay_ms = 50, .jitter_ms = 10};
   const harness::MatchSpec spec{
-      .game = {"dogfight",
-               [](const MatchSetup& setup, Options& world) { return std::make_unique<sim::Dogfight>(setup, world); }},
+      .game = {"dogfight", [](const MatchSetup& setup,
+                              Options& world) { return std::make_unique<sim::PlayableDogfight>(setup, world); }},
       .lethal = false,
       .duration_s = aircraft > 8 ? 30.0 : 120.0,
       .groups = {{.name = "aces", .count = aircraft, .link = {path, path}}}};

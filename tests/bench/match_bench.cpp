@@ -86,7 +86,7 @@ harness::Case aces_case(std::int64_t aircraft, double duration_s, std::uint64_t 
   harness::Case one;
   one.seeds = seeds;
   one.match.game = {"dogfight", [](const MatchSetup& setup, Options& world) {
-                      return std::make_unique<sim::Dogfight>(setup, world);
+                      return std::make_unique<sim::PlayableDogfight>(setup, world);
                     }};
   one.match.duration_s = duration_s;
   harness::ClientGroup& group = one.match.groups.emplace_back();

@@ -9,7 +9,7 @@
 #include "bench/program.hpp"
 #include "bench/table/rows.hpp"
 #include "common/files.hpp"
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "play/suite/runner.hpp"
 
 namespace fairshot::bench {
@@ -25,7 +25,7 @@ double timing_figure(const std::filesystem::path& results, const std::string& na
 /// The demo's cases alone: no clips are recorded, and nothing is written.
 double unreported_demo_cpu_s() {
   const GameMaker games[] = {{"dogfight", [](const MatchSetup& setup, Options& world) {
-                                return std::make_unique<sim::Dogfight>(setup, world);
+                                return std::make_unique<sim::PlayableDogfight>(setup, world);
                               }}};
   const std::filesystem::path paths[] = {demo_scenario};
   const std::clock_t start = std::clock();

@@ -2,13 +2,13 @@
 #include <cstdlib>
 
 #include "describe/scenario/fingerprints.hpp"
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "messages/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;
   static const GameMaker dogfight{"dogfight", [](const MatchSetup& setup, Options& world) -> std::unique_ptr<Playable> {
-                                    return std::make_unique<sim::Dogfight>(setup, world);
+                                    return std::make_unique<sim::PlayableDogfight>(setup, world);
                                   }};
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   // With no slash or escape, a base or a trace can only name a file in a folder that does not exist.

@@ -4,7 +4,7 @@
 #include <ctime>
 #include <deque>
 
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "fairshot/session.hpp"
 #include "messages/errors.hpp"
 #include "network/links/link.hpp"
@@ -83,7 +83,7 @@ class FurballHost {
  private:
   struct DogfightServer {
     DefaultOptions options;
-    sim::Dogfight game{{.lethal = false}, options};
+    sim::PlayableDogfight game{{.lethal = false}, options};
     Server server = value_or_throw(Server::create(game));
   };
   struct DogfightRoom : DogfightServer, ServerRoom {
@@ -160,7 +160,7 @@ class FurballPlayers {
           client(value_or_throw(Client::create(game))),
           link(spec, 1, index) {}
 
-    sim::Dogfight game;
+    sim::PlayableDogfight game;
     std::unique_ptr<Bot> bot;
     Client client;
     harness::Link link;

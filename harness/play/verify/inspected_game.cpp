@@ -27,79 +27,79 @@ class InspectedBot final : public Bot {
 
 class InspectedGame final : public WrappedGame {
  public:
-  InspectedGame(std::unique_ptr<Playable> game, Inspector& inspector)
-      : WrappedGame(std::move(game)), inspector_(inspector) {
-    inspector_.check_description(*game_);
+  InspectedGame(std::unique_ptr<Playable> wrapped, Inspector& inspector)
+      : WrappedGame(std::move(wrapped)), inspector_(inspector) {
+    inspector_.check_description(game());
   }
-  ~InspectedGame() override { inspector_.check_description(*game_); }
+  ~InspectedGame() override { inspector_.check_description(game()); }
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
     const bool lacks_input = std::ranges::any_of(items, [](const StepItem& item) { return item.input == nullptr; });
     noting_call(lacks_input ? step_without_input : "step", type_name(type), step.tick, [&] {
       const bool is_true = makes_truth(step), is_sample = is_sampled(steps_);
-      if (!is_true && !is_sample) return game_->step(type, step, items);
+      if (!is_true && !is_sample) return game().step(type, step, items);
       StepCall call(description(), type, step, items);
-      std::vector<Stepped> results = watch_step(*game_, type, step, items);
-      if (!is_true) return inspector_.check_step(*game_, call, results);
-      inspector_.check_true_step(*game_, std::move(call), std::move(results), is_sample);
+      std::vector<Stepped> results = watch_step(game(), type, step, items);
+      if (!is_true) return inspector_.check_step(game(), call, results);
+      inspector_.check_true_step(game(), std::move(call), std::move(results), is_sample);
     });
   }
 
   void pose_hull(TypeId type, const Moment& moment, const void* state, std::span<Part> parts) const override {
     noting_call("pose_hull", type_name(type), moment.tick, [&] {
-      game_->pose_hull(type, moment, state, parts);
+      game().pose_hull(type, moment, state, parts);
       // A view is blended and extrapolated, and so may take a pose that the truth never does.
-      if (is_sampled(poses_)) inspector_.check_hull(*game_, moment, {.type = type, .state = state});
+      if (is_sampled(poses_)) inspector_.check_hull(game(), moment, {.type = type, .state = state});
     });
   }
 
   void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const override {
     noting_call("fly_rounds", description().rounds[kind].name, moment.tick, [&] {
-      if (!is_sampled(flights_)) return game_->fly_rounds(kind, moment, rounds);
-      inspector_.check_flight(*game_, kind, moment, rounds);
+      if (!is_sampled(flights_)) return game().fly_rounds(kind, moment, rounds);
+      inspector_.check_flight(game(), kind, moment, rounds);
     });
   }
 
   float cast_world(Vec3d from, Vec3d to) const override {
     float share = 1;
     noting_call("cast_world", "", inspector_.tick(), [&] {
-      share = game_->cast_world(from, to);
+      share = game().cast_world(from, to);
       inspector_.check_cast(from, to, share);
     });
     return share;
   }
 
   void step_world(World& world) override {
-    editing("step_world", world, [&] { game_->step_world(world); });
-    noting_call("pose_hull", "", world.moment().tick, [&] { inspector_.check_world(*game_, world); });
+    editing("step_world", world, [&] { game().step_world(world); });
+    noting_call("pose_hull", "", world.moment().tick, [&] { inspector_.check_world(game(), world); });
   }
 
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override {
     std::uint8_t result = 0;
-    editing("apply_hit", world, [&] { result = game_->apply_hit(world, hit, judged_state); });
+    editing("apply_hit", world, [&] { result = game().apply_hit(world, hit, judged_state); });
     inspector_.count_hit();
     return result;
   }
 
   void round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) override {
-    editing("round_stopped", world, [&] { game_->round_stopped(world, round, kind, point); });
+    editing("round_stopped", world, [&] { game().round_stopped(world, round, kind, point); });
   }
 
   bool visible(const World& world, ClientId viewer, const EntityView& entity) override {
     bool is_visible = true;
     noting_call("visible", type_name(entity.type), world.moment().tick,
-                [&] { is_visible = game_->visible(world, viewer, entity); });
+                [&] { is_visible = game().visible(world, viewer, entity); });
     return is_visible;
   }
 
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override {
     std::uint8_t result = 0;
-    noting_call("outcome", type_name(type), hit.tick, [&] { result = game_->outcome(hit, type, state); });
+    noting_call("outcome", type_name(type), hit.tick, [&] { result = game().outcome(hit, type, state); });
     return result;
   }
 
   void unseat(World& world, ClientId client) override {
-    noting_call("unseat", "", world.moment().tick, [&] { game_->unseat(world, client); });
+    noting_call("unseat", "", world.moment().tick, [&] { game().unseat(world, client); });
   }
 
   void seat(World& world, const Player& player) override {
@@ -107,7 +107,7 @@ class InspectedGame final : public WrappedGame {
   }
 
   std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override {
-    std::unique_ptr<Bot> made = game_->make_bot(bot, options, random);
+    std::unique_ptr<Bot> made = game().make_bot(bot, options, random);
     return made ? std::make_unique<InspectedBot>(std::move(made), inspector_) : nullptr;
   }
 

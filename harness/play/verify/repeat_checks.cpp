@@ -17,17 +17,17 @@ constexpr int max_members_sought = 16;
 /// Gives `on_step` what each of the server's steps made.
 class FollowedGame final : public WrappedGame {
  public:
-  FollowedGame(std::unique_ptr<Playable> game, std::span<const ChangedGap> wiped,
+  FollowedGame(std::unique_ptr<Playable> wrapped, std::span<const ChangedGap> wiped,
                const std::function<void(Stepped)>& on_step)
-      : WrappedGame(std::move(game)), wiped_(wiped), on_step_(on_step) {}
+      : WrappedGame(std::move(wrapped)), wiped_(wiped), on_step_(on_step) {}
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
-    if (!makes_truth(step)) return game_->step(type, step, items);
+    if (!makes_truth(step)) return game().step(type, step, items);
     for (const ChangedGap& place : wiped_) {
       if (place.type != type) continue;
       for (const StepItem& item : items) place.gap.copy(description().types[type].initial_state.data(), item.state);
     }
-    for (Stepped& result : watch_step(*game_, type, step, items)) on_step_(std::move(result));
+    for (Stepped& result : watch_step(game(), type, step, items)) on_step_(std::move(result));
   }
 
  private:

@@ -1,11 +1,11 @@
 // The built-in games' aces, through the real netcode.
 #include <gtest/gtest.h>
 
-#include "arcade/arcade.hpp"
-#include "dogfight/dogfight.hpp"
-#include "infantry/infantry.hpp"
+#include "arcade/playable/playable_arcade.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
+#include "infantry/playable/playable_infantry.hpp"
 #include "play/match/match_spec.hpp"
-#include "tanks/tanks.hpp"
+#include "tanks/playable/playable_tanks.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -20,7 +20,7 @@ MatchSpec aces_playing(int count, bool lethal, double duration_s, Rest... rest) 
 }
 
 TEST(Aces, KeepUpAHeavyFireInADogfight) {
-  const Tally tally = play_match(aces_playing<sim::Dogfight>(8, false, 60), 1)->total();
+  const Tally tally = play_match(aces_playing<sim::PlayableDogfight>(8, false, 60), 1)->total();
   EXPECT_GT(tally.shots.rounds, 300U * 60);
   EXPECT_GT(tally.shots.registered_hits, 1500U);
   EXPECT_EQ(tally.deaths, 0U);
@@ -29,20 +29,20 @@ TEST(Aces, KeepUpAHeavyFireInADogfight) {
 TEST(Aces, UsuallyEndADuelWithinFortySeconds) {
   int ended = 0;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    ended += play_match(aces_playing<sim::Dogfight>(2, true, 38), seed)->total().kills > 0 ? 1 : 0;
+    ended += play_match(aces_playing<sim::PlayableDogfight>(2, true, 38), seed)->total().kills > 0 ? 1 : 0;
   }
   EXPECT_GE(ended, 7);
 }
 
 TEST(Aces, KillEachOtherOnFootWithEveryWeapon) {
-  const Tally tally = play_match(aces_playing<sim::Infantry>(8, true, 30), 1)->total();
+  const Tally tally = play_match(aces_playing<sim::PlayableInfantry>(8, true, 30), 1)->total();
   EXPECT_GT(tally.kills, 15U);
   ASSERT_EQ(tally.weapons.size(), 4U);
   for (const auto& [name, weapon] : tally.weapons) EXPECT_GT(weapon.registered_hits, 0U) << name;
 }
 
 TEST(Aces, KillEachOtherInTanksAndSeeWhatTheServerJudges) {
-  const Tally tally = play_match(aces_playing<sim::Tanks>(8, true, 40), 1)->total();
+  const Tally tally = play_match(aces_playing<sim::PlayableTanks>(8, true, 40), 1)->total();
   EXPECT_GE(tally.kills, 3U);
   EXPECT_GT(tally.weapons.at("is2/d25t/br471").registered_hits, 4U);
   EXPECT_GT(tally.shots.parts_compared, 300U);
@@ -52,7 +52,7 @@ TEST(Aces, KillEachOtherInTanksAndSeeWhatTheServerJudges) {
 
 TEST(Aces, OnFootScoreHighestUnderTheDefaultPolicy) {
   for (const auto& [delay_ms, loss] : {std::pair(50.0, 0.0), {75.0, 0.0}, {100.0, 0.5}}) {
-    MatchSpec spec = aces_playing<sim::Infantry>(8, false, 8);
+    MatchSpec spec = aces_playing<sim::PlayableInfantry>(8, false, 8);
     const PathSpec path{.delay_ms = delay_ms, .loss = loss};
     spec.groups[0].link = {path, path};
     const auto score = [&] { return find_metric("score")->value(play_match(spec, 1)->total()).value(); };
@@ -66,7 +66,7 @@ TEST(Aces, OnFootScoreHighestUnderTheDefaultPolicy) {
 
 TEST(Aces, KillEachOtherInBothArcadeGames) {
   for (const char* game : {"arena", "space"}) {
-    EXPECT_GT(play_match(aces_playing<sim::Arcade>(8, true, 30, game), 1)->total().kills, 5U) << game;
+    EXPECT_GT(play_match(aces_playing<sim::PlayableArcade>(8, true, 30, game), 1)->total().kills, 5U) << game;
   }
 }
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "describe/scenario/scenario.hpp"
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "play/match/observer.hpp"
 #include "support/files.hpp"
 
@@ -21,7 +21,7 @@ class Connection final : public MatchObserver {
   /// Five more aces, on perfect links, make its snapshots about 45 kbit/s. It sends about 55.
   Connection(const std::string& link, double duration_s, const std::string& netcode = "", int drift_ppm = 0) {
     const std::array games = {GameMaker{"dogfight", [](const MatchSetup& setup, Options& world) {
-                                          return std::make_unique<sim::Dogfight>(setup, world);
+                                          return std::make_unique<sim::PlayableDogfight>(setup, world);
                                         }}};
     const std::string text = fmt::format(
         "lethal = false\nduration_s = {}\nnetcode = {{ {} }}\n"

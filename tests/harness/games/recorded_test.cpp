@@ -6,7 +6,7 @@
 
 #include "describe/scenario/fingerprints.hpp"
 #include "describe/scenario/motion_file.hpp"
-#include "infantry/infantry.hpp"
+#include "infantry/playable/playable_infantry.hpp"
 #include "messages/errors.hpp"
 #include "play/match/observer.hpp"
 #include "support/files.hpp"
@@ -38,7 +38,7 @@ class RecordedBot : public ::testing::Test {
 
   MatchSpec spec_with(const std::string& bot_options, const std::string& data = "data = 'data'\nmap = 'field'") const {
     static const GameMaker infantry{"infantry", [](const MatchSetup& setup, Options& world) {
-                                      return std::make_unique<sim::Infantry>(setup, world);
+                                      return std::make_unique<sim::PlayableInfantry>(setup, world);
                                     }};
     const std::string text = fmt::format(
         "format = 1\nlethal = false\nduration_s = 8\n[world]\n{}\n[[clients]]\nbot = 'recorded'\nbot_options = {{ {} "

@@ -4,7 +4,7 @@
 #include "compare/results/case_totals.hpp"
 #include "describe/scenario/scenario.hpp"
 #include "fairshot/random.hpp"
-#include "infantry/infantry.hpp"
+#include "infantry/playable/playable_infantry.hpp"
 
 namespace fairshot::harness {
 namespace {
@@ -64,7 +64,7 @@ TEST(Coverage, HoldsForPercentilesThatAreSteppedSkewedOrDifferBySeed) {
 
 TEST(Coverage, HoldsForPlayedMatches) {
   const GameMaker game = {"infantry", [](const MatchSetup& setup, Options& world) {
-                            return std::make_unique<sim::Infantry>(setup, world);
+                            return std::make_unique<sim::PlayableInfantry>(setup, world);
                           }};
   const std::string scenario =
       "duration_s = 10\nlethal = false\n[[clients]]\ncount = 4\nlink = { rtt_ms = 100, jitter_ms = 5, loss = 0.2 }";

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "describe/scenario/fingerprints.hpp"
-#include "dogfight/dogfight.hpp"
+#include "dogfight/playable/playable_dogfight.hpp"
 #include "messages/errors.hpp"
 #include "play/suite/selection.hpp"
 #include "support/files.hpp"
@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 
 ScenarioOptions scenario_options(std::vector<std::string> sets = {}) {
   static const GameMaker dogfight{"dogfight", [](const MatchSetup& setup, Options& world) -> std::unique_ptr<Playable> {
-                                    return std::make_unique<sim::Dogfight>(setup, world);
+                                    return std::make_unique<sim::PlayableDogfight>(setup, world);
                                   }};
   return {.games = {&dogfight, 1}, .sets = std::move(sets)};
 }

@@ -3,7 +3,7 @@
 #include "ballistics/atmosphere.hpp"
 #include "ballistics/firing_table.hpp"
 #include "dogfight/dogfight.hpp"
-#include "dogfight/pilots.hpp"
+#include "dogfight/playable/pilots.hpp"
 #include "stepping.hpp"
 
 namespace fairshot::sim {
@@ -53,7 +53,7 @@ class Flying : public ::testing::Test {
   }
 
   DefaultOptions options;
-  Dogfight game{{}, options};
+  Dogfight game;
   const Airframe& hurricane = game.sky().airframes.front();
 };
 

@@ -1,6 +1,7 @@
 // Damage in play: what hits do to aircraft and tanks on a server.
 #include <gtest/gtest.h>
 
+#include "battle/playable/playable_battle.hpp"
 #include "dogfight/dogfight.hpp"
 #include "hosted.hpp"
 #include "stepping.hpp"
@@ -25,13 +26,11 @@ constexpr Aimed at_glacis{"is2/d25t/br471", {2.43F, 0, 1.35F}, {-1, 0, 0}};
 constexpr Aimed at_engine{"is2/d25t/br471", {-3.1F, 0, 1.15F}, {1, 0, 0}};
 constexpr Aimed at_turret{"is2/d25t/br471", {0.6F, 1, 1.9F}, {0, -1, 0}};
 
-template <typename GameType>
-class Duel : public testing::Hosted<GameType> {
+template <typename GameType, typename Config>
+class Duel : public testing::Hosted<GameType, Config> {
  public:
-  explicit Duel(bool lethal, testing::NumberOptions options = {}, int team = 0)
-      : testing::Hosted<GameType>(lethal, std::move(options)),
-        first(this->seat(0, 2, team)),
-        second(this->seat(1, 2, team)) {
+  explicit Duel(const Config& config = {}, int team = 0)
+      : testing::Hosted<GameType, Config>(config), first(this->seat(0, 2, team)), second(this->seat(1, 2, team)) {
     this->run(0.1);
   }
 
@@ -90,9 +89,11 @@ class Duel : public testing::Hosted<GameType> {
  private:
   Tick rounds_ = 0;
 };
+using AirDuel = Duel<Dogfight, DogfightConfig>;
+using TankDuel = Duel<Tanks, TanksConfig>;
 
 TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
-  Duel<Dogfight> sky(true);
+  AirDuel sky;
   const Condition whole = sky.condition();
   sky.shoot(at_fuselage, 10, penetrated);
   EXPECT_NE(sky.condition().health, whole.health);
@@ -100,8 +101,8 @@ TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
   while (sky.shoot(at_pilot) != kill && hits < 99) ++hits;
   EXPECT_EQ(hits, 2);  // 10 of the pilot's 20 points each.
   EXPECT_EQ(sky.shoot(at_pilot), none);
-  EXPECT_EQ(sky.game.player_record(0).kills, 1);
-  EXPECT_EQ(sky.game.player_record(1).deaths, 1);
+  EXPECT_EQ(sky.game.scoreboard().score(0).kills, 1);
+  EXPECT_EQ(sky.game.scoreboard().score(1).deaths, 1);
   const int teleports = sky.world().find(sky.second)->teleports;
   sky.run(2.9);
   EXPECT_FALSE(sky.victim().alive);
@@ -114,28 +115,28 @@ TEST(DogfightRules, HitsKillAndTheVictimComesBackWhole) {
 
 TEST(DogfightRules, TheGroundKillsOnlyInALethalMatch) {
   for (const bool lethal : {true, false}) {
-    Duel<Dogfight> sky(lethal);
+    AirDuel sky({.battle = {.lethal = lethal}});
     EXPECT_EQ(sky.shoot(at_left_wing), penetrated);
     EXPECT_EQ(sky.victim().damage.any(), lethal);
     sky.world().edit_as<Aircraft>(sky.second)->position.z = -1;
     sky.run(0.1);
     EXPECT_EQ(sky.victim().alive, !lethal);
-    EXPECT_EQ(sky.game.player_record(0).kills, lethal ? 1 : 0);
+    EXPECT_EQ(sky.game.scoreboard().score(0).kills, lethal ? 1 : 0);
     EXPECT_FLOAT_EQ(sky.game.cast_world({0, 0, 30}, {5, 0, -10}), 0.75F);
   }
 }
 
 TEST(DogfightRules, ATeamKillEarnsNothingAndCanBeTurnedOff) {
   for (const bool friendly_fire : {true, false}) {
-    Duel<Dogfight> sky(true, {{"friendly_fire", friendly_fire}}, 1);
+    AirDuel sky({.battle = {.friendly_fire = friendly_fire}}, 1);
     for (int hit = 0; hit < 10; ++hit) sky.shoot(at_pilot);
     EXPECT_EQ(sky.victim().alive, !friendly_fire);
-    EXPECT_EQ(sky.game.player_record(0).kills, 0);
+    EXPECT_EQ(sky.game.scoreboard().score(0).kills, 0);
   }
 }
 
 TEST(DogfightRules, AHoledWingDropsAsOthersExtrapolateIt) {
-  Duel<Dogfight> sky(true);
+  AirDuel sky;
   sky.shoot(at_left_wing, 25, penetrated);
   auto holed = sky.state<Aircraft>(sky.second), whole = sky.state<Aircraft>(sky.first);
   testing::Stepper(sky.game).run(holed, nullptr, 60);
@@ -147,7 +148,7 @@ TEST(DogfightRules, AHoledWingDropsAsOthersExtrapolateIt) {
 
 TEST(DogfightRules, AFireKillsUnlessItIsPutOut) {
   for (const bool put_out : {true, false}) {
-    Duel<Dogfight> sky(true, {{"respawn_s", 1000}});
+    AirDuel sky({.battle = {.respawn_s = 1000}});
     for (int hit = 0; hit < 60 && !sky.victim().damage.on_fire(); ++hit) sky.shoot(at_wing_tank);
     ASSERT_TRUE(sky.victim().damage.on_fire());
     const PilotInput input{.extinguish = put_out};
@@ -166,10 +167,10 @@ TEST(DogfightRules, AFireKillsUnlessItIsPutOut) {
 
 TEST(TankRules, AHitHasOneOutcomeWhetherOrNotItHarms) {
   for (const bool lethal : {true, false}) {
-    Duel<Tanks> field(lethal);
+    TankDuel field({.battle = {.lethal = lethal}});
     EXPECT_LE(field.shoot(at_glacis), stopped);
     const Hit hit = field.aim(at_turret);
-    EXPECT_EQ(StrikeOutcome{field.game.outcome(hit, 0, field.world().find(field.second)->state)}, kill);
+    EXPECT_EQ(shown_outcome(field.game, hit, 0, field.state<Tank>(field.second)), kill);
     EXPECT_EQ(field.apply(hit), kill);
     EXPECT_EQ(field.victim().alive, !lethal);
     EXPECT_EQ(field.victim().damage.any(), lethal);
@@ -177,7 +178,7 @@ TEST(TankRules, AHitHasOneOutcomeWhetherOrNotItHarms) {
 }
 
 TEST(TankRules, TheTurretIsStruckAsJudgedAndNotAsItNowStands) {
-  Duel<Tanks> field(false);
+  TankDuel field({.battle = {.lethal = false}});
   const Hit hit = field.aim({"is2/d25t/br471", {0.2F, 1, 2.2F}, {0, -1, 0}});
   auto judged = field.state<Tank>(field.second);
   EXPECT_GE(StrikeOutcome{field.game.apply_hit(field.world(), hit, &judged)}, penetrated);
@@ -188,7 +189,7 @@ TEST(TankRules, TheTurretIsStruckAsJudgedAndNotAsItNowStands) {
 }
 
 TEST(TankRules, ATankWithNoEngineStandsUntilItsCrewAsksForAnother) {
-  Duel<Tanks> field(true);
+  TankDuel field;
   const TanksInput ahead{.tank = {.drive = 1}}, request{.tank = {.respawn = 1}};
   EXPECT_EQ(field.shoot(at_engine), penetrated);
   auto tank = field.state<Tank>(field.second);
@@ -198,7 +199,7 @@ TEST(TankRules, ATankWithNoEngineStandsUntilItsCrewAsksForAnother) {
   field.press(&request);
   EXPECT_TRUE(field.state<Tank>(field.first).alive);
   EXPECT_FALSE(field.victim().alive);
-  EXPECT_EQ(field.game.player_record(0).kills, 1);
+  EXPECT_EQ(field.game.scoreboard().score(0).kills, 1);
   field.run(1.1);
   EXPECT_TRUE(field.victim().alive);
   EXPECT_EQ(field.victim().damage.fitness(Tank::power), 1);
@@ -206,7 +207,7 @@ TEST(TankRules, ATankWithNoEngineStandsUntilItsCrewAsksForAnother) {
 
 TEST(TankRules, AShellBurstsOnTheGroundAndAWallShieldsFromIt) {
   for (const bool behind_wall : {false, true}) {
-    Duel<Tanks> field(true, {{"hills_m", 0}, {"walls", 1}});
+    TankDuel field({.hills_m = 0, .walls = 1});
     const Wall wall = field.game.terrain().walls().all()[0];
     const bool along_x = wall.high.x - wall.low.x > 2;
     const Vec3d across = along_x ? Vec3d{0, 1, 0} : Vec3d{1, 0, 0};
@@ -222,7 +223,7 @@ TEST(TankRules, AShellBurstsOnTheGroundAndAWallShieldsFromIt) {
 }
 
 TEST(TankRules, TanksDoNotDriveThroughEachOther) {
-  Duel<Tanks> field(false, {{"hills_m", 0}, {"walls", 0}, {"start_radius_m", 20}});
+  TankDuel field({.battle = {.lethal = false}, .start_radius_m = 20, .hills_m = 0, .walls = 0});
   for (int tick = 0; tick < 300; ++tick) {
     for (const EntityId id : {field.first, field.second}) {
       auto& tank = *field.world().edit_as<Tank>(id);
@@ -236,7 +237,7 @@ TEST(TankRules, TanksDoNotDriveThroughEachOther) {
 }
 
 TEST(TankRules, AFighterCrashesIntoAHill) {
-  testing::Hosted<Tanks> field(true, {{"hills_m", 15}});
+  testing::Hosted<Tanks, TanksConfig> field({.hills_m = 15});
   const EntityId fighter = field.seat(0, 1, 0, 1, Vec3d{500, 0, 18});
   field.world().edit_as<Aircraft>(fighter)->velocity_mps.z = -30;
   field.world().edit_as<Aircraft>(fighter)->orientation = facing({-130, 0, -30});
@@ -248,8 +249,8 @@ TEST(TankRules, AFighterCrashesIntoAHill) {
 
 /// Plays the second seat from a real client at a round trip of 200 ms, and shoots it after 3 s. The client must be
 /// wrong until the news arrives, and then right again in every tick.
-template <typename GameType, typename Input>
-void expect_prediction_to_follow_damage(Duel<GameType>& duel, const Input& input, const Aimed& aimed, int rounds) {
+template <typename DuelType, typename Input>
+void expect_prediction_to_follow_damage(DuelType& duel, const Input& input, const Aimed& aimed, int rounds) {
   struct Motion {
     Vec3d position;
     Vec3f velocity_mps;
@@ -303,12 +304,12 @@ void expect_prediction_to_follow_damage(Duel<GameType>& duel, const Input& input
 }
 
 TEST(BattleOnline, AClientPredictsItsAircraftWithAHoledWing) {
-  Duel<Dogfight> sky(true);
+  AirDuel sky;
   expect_prediction_to_follow_damage(sky, PilotInput{.stick = {0.1F, 0.2F, 0}}, at_left_wing, 25);
 }
 
 TEST(BattleOnline, AClientPredictsItsTankWithNoEngine) {
-  Duel<Tanks> field(true, {{"walls", 0}});
+  TankDuel field({.walls = 0});
   expect_prediction_to_follow_damage(field, TanksInput{.tank = {.drive = 1, .steer = 0.3F}}, at_engine, 1);
 }
 

@@ -27,8 +27,7 @@ TEST(Walls, StopALineAtItsFirstFaceAndKeepACircleOut) {
 
 class InfantryDrill : public ::testing::Test {
  protected:
-  DefaultOptions options;
-  Infantry game{{}, options};
+  Infantry game;
   testing::Stepper stepper{game};
   /// In the clear lane along the compound's edge.
   Soldier soldier{.position = {-13.5, -13.5, 0}};
@@ -128,7 +127,7 @@ TEST_F(InfantryDrill, PullingAgainstTheKickThatIsShownHoldsTheLine) {
 }
 
 TEST(InfantryRules, WoundsGoByPartAndTheDeadComeBack) {
-  testing::Hosted<Infantry> yard(true, {});
+  testing::Hosted<Infantry, InfantryConfig> yard;
   const EntityId first = yard.seat(0, 3, 1), second = yard.seat(1, 3, 2), friend_of_first = yard.seat(2, 3, 1);
   yard.run(0.1);
   const auto shoot = [&](EntityId target, SoldierPart part, Tick ago = 0) {
@@ -140,7 +139,7 @@ TEST(InfantryRules, WoundsGoByPartAndTheDeadComeBack) {
   EXPECT_EQ(shoot(second, soldier_legs), Wound::body);
   EXPECT_EQ(yard.state<Soldier>(second).hit_points, 100 - 50 - 25 - 18);
   EXPECT_EQ(shoot(second, soldier_legs), Wound::fatal);
-  EXPECT_EQ(yard.game.player_record(0).kills, 1);
+  EXPECT_EQ(yard.game.scoreboard().score(0).kills, 1);
   yard.run(1.9);
   EXPECT_FALSE(yard.state<Soldier>(second).alive);
   yard.run(0.2);
@@ -174,14 +173,14 @@ TEST(InfantryRules, ABadWeaponIsRefusedWithItsFileAndLine) {
 }
 
 TEST(InfantryOnline, BothSidesFireEveryRoundAlongTheSameLineUnderLoss) {
-  for (std::size_t weapon = 1; weapon <= 4; ++weapon) {
-    testing::Hosted<Infantry> yard(false, {});
+  for (std::size_t weapon = 0; weapon < 4; ++weapon) {
+    testing::Hosted<Infantry, InfantryConfig> yard({.lethal = false});
     Server& server = *yard.server;
     const ClientId seat = server.add_client();
-    yard.game.seat(yard.world(), {.client = seat, .vehicle = weapon});
+    yard.game.add_player(yard.world(), {.client = seat, .loadout = weapon});
     Result<Client> client = Client::create(yard.game);
     testing::Path up{.delay_s = 0.1, .jitter_s = 0.01, .loss = 0.3}, down = up;
-    Random random({weapon});
+    Random random({weapon + 1});
     SoldierInput input;
     std::map<Key, Shot> predicted, fired;
     for (double now_s = 0; now_s < 14; now_s += 1.0 / 144) {

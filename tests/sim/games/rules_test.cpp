@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "arcade/arcade.hpp"
+#include "arcade/playable/playable_arcade.hpp"
 #include "dogfight/dogfight.hpp"
 #include "hosted.hpp"
 #include "stepping.hpp"
@@ -9,14 +9,15 @@ namespace fairshot::sim {
 namespace {
 
 using testing::Hosted;
+using HostedArcade = Hosted<Arcade, ArcadeConfig>;
 
 TEST(DogfightRules, DuellistsStartAlikeAndACrowdStartsApart) {
-  Hosted<Dogfight> duel(true, {});
+  Hosted<Dogfight, DogfightConfig> duel;
   const Pose first = duel.state<Aircraft>(duel.seat(0, 2)).pose(),
              second = duel.state<Aircraft>(duel.seat(1, 2)).pose();
   EXPECT_LT(length(first.to_local(second.position) - second.to_local(first.position)), 1e-3);
 
-  Hosted<Dogfight> crowd(true, {});
+  Hosted<Dogfight, DogfightConfig> crowd;
   std::vector<Vec3d> places;
   for (int index = 0; index < 256; ++index) {
     const Vec3d place = crowd.state<Aircraft>(crowd.seat(index, 256)).position;
@@ -37,7 +38,8 @@ int shots_in(const Arcade& game, int ticks, float expected_speed_per_tick) {
 
 TEST(Arena, HasItsFigures) {
   DefaultOptions options;
-  const Arcade game({}, options, "arena");
+  const PlayableArcade playable({}, options, "arena");
+  const Arcade& game = playable.game();
   testing::Stepper stepper(game);
   Craft tank;
   const CraftInput drive{.thrust = 1, .name = player_name("Zoë")}, turn{.course = {-1, 0.1F, 0}};
@@ -54,14 +56,15 @@ TEST(Arena, HasItsFigures) {
   EXPECT_EQ(shots_in(game, 48, 12), 1);
   EXPECT_EQ(shots_in(game, 49, 12), 2);
   EXPECT_FLOAT_EQ(game.cast_world({0, 590, 0}, {0, 630, 0}), 0.25F);
-  EXPECT_EQ(game.vehicles().size(), 7U);
-  EXPECT_EQ(game.fair_distance_m(), 20);
+  EXPECT_EQ(playable.vehicles().size(), 7U);
+  EXPECT_EQ(playable.fair_distance_m(), 20);
   EXPECT_EQ(player_name("123456789012345ë")[15], 0);
 }
 
 TEST(Space, HasItsFigures) {
   DefaultOptions options;
-  const Arcade game({}, options, "space");
+  const PlayableArcade playable({}, options, "space");
+  const Arcade& game = playable.game();
   testing::Stepper stepper(game);
   Craft ship;
   float speed = 0;
@@ -79,12 +82,12 @@ TEST(Space, HasItsFigures) {
   EXPECT_EQ(ship.position.z, 9000 - 40);
   EXPECT_EQ(shots_in(game, 36, 22), 1);
   EXPECT_EQ(shots_in(game, 37, 22), 2);
-  EXPECT_EQ(game.vehicles().size(), 4U);
-  EXPECT_EQ(game.fair_distance_m(), 40);
+  EXPECT_EQ(playable.vehicles().size(), 4U);
+  EXPECT_EQ(playable.fair_distance_m(), 40);
 }
 
 TEST(Space, AnAsteroidTakes38HitsIn12PiecesAndReturnsAfter15Seconds) {
-  Hosted<Arcade> space(false, {{"asteroids", 1}, {"room_bots", 0}}, "space");
+  HostedArcade space({.name = "space", .room = {.bots = 0}, .asteroids = 1, .lethal = false});
   int hits = 0;
   TypeId type = first_asteroid_type;
   for (const auto& [count, radius_m] : {std::pair{1U, 400}, {3U, 180}, {9U, 80}}) {
@@ -104,7 +107,7 @@ TEST(Space, AnAsteroidTakes38HitsIn12PiecesAndReturnsAfter15Seconds) {
 }
 
 TEST(ArcadeRoom, AnExtraLifeAppearsEvery15To60Seconds) {
-  Hosted<Arcade> arena(true, {{"room_bots", 0}}, "arena");
+  HostedArcade arena({.name = "arena", .room = {.bots = 0}});
   const EntityId tank = arena.seat(0, 1);
   for (int taken = 1; taken <= 6; ++taken) {
     int waited_s = 0;
@@ -118,7 +121,7 @@ TEST(ArcadeRoom, AnExtraLifeAppearsEvery15To60Seconds) {
 }
 
 TEST(ArcadeRoom, ThreeSlowBotsWithFiveLivesFightToAResult) {
-  Hosted<Arcade> arena(true, {}, "arena");
+  HostedArcade arena({.name = "arena"});
   const std::vector<EntityId> bots = arena.of_type(craft_type);
   ASSERT_EQ(bots.size(), 3U);
   EXPECT_EQ(arena.state<Craft>(bots[0]).lives, 5);
@@ -131,7 +134,7 @@ TEST(ArcadeRoom, ThreeSlowBotsWithFiveLivesFightToAResult) {
 
 TEST(ArcadeRoom, AMatchEndsWithAWinnerOrADrawAndOnlyThenTakesNewSettings) {
   for (const bool trade : {false, true}) {
-    Hosted<Arcade> arena(true, {{"room_bots", 0}, {"lives", 2}}, "arena");
+    HostedArcade arena({.name = "arena", .room = {.bots = 0}, .lives = 2});
     const EntityId room = arena.of_type(room_type).at(0), first = arena.seat(0, 2);
     arena.run(1);
     const EntityId newcomer = arena.seat(1, 2);
@@ -149,7 +152,7 @@ TEST(ArcadeRoom, AMatchEndsWithAWinnerOrADrawAndOnlyThenTakesNewSettings) {
     EXPECT_EQ(result.phase, trade ? Room::Phase::drawn : Room::Phase::won);
     EXPECT_EQ(result.winner, trade ? EntityId{} : first);
     EXPECT_EQ(result.players, 2);
-    EXPECT_EQ(arena.game.player_record(0).kills, 2);
+    EXPECT_EQ(arena.game.scoreboard().score(0).kills, 2);
     EXPECT_EQ(arena.of_type(craft_type).size(), 2U);
     arena.run(4.7);
     EXPECT_EQ(arena.of_type(craft_type).size(), 7U);

@@ -1,8 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "hosted.hpp"
 #include "stepping.hpp"
-#include "tanks/commander.hpp"
+#include "tanks/playable/commander.hpp"
 #include "weapons/icons.hpp"
 
 namespace fairshot::sim {
@@ -24,8 +23,7 @@ class Driving : public ::testing::Test {
     return {{.damage = ShownDamage::of(*is2.layout, condition, game.model(0).fitness(condition.health))}};
   }
 
-  testing::NumberOptions plain{{"hills_m", 0}, {"walls", 0}};
-  Tanks game{{}, plain};
+  Tanks game{{.hills_m = 0, .walls = 0}};
   const TankType& is2 = game.tank_types().front();
 };
 
@@ -94,8 +92,7 @@ TEST_F(Driving, EachLossHasItsEffect) {
 }
 
 TEST_F(Driving, AWallStopsTheTankAndItsShell) {
-  testing::NumberOptions options{{"hills_m", 0}, {"walls", 1}};
-  const Tanks walled({}, options);
+  const Tanks walled({.hills_m = 0, .walls = 1});
   const Wall wall = walled.terrain().walls().all()[0];
   const Vec3f across = wall.high.x - wall.low.x > 2 ? left_axis : forward_axis;
   Tank tank{{.position = wall.centre() - Vec3d(across) * 40.0, .orientation = facing(across)}};
@@ -131,7 +128,7 @@ TEST(Terrain, ALineStopsWhereSmallStepsFindTheGround) {
 
 TEST(TankAce, DrivesHardOverHillsAndStaysOutOfWalls) {
   DefaultOptions options;
-  const Tanks game({}, options);
+  const Tanks game;
   const auto ace = make_commander(game, CommanderKind::ace, options, Random({1}));
   testing::Stepper stepper(game);
   Tank tank;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bots/human.hpp"
-#include "bots/sighted_bot.hpp"
 #include "infantry/infantry.hpp"
+#include "playable/sighted_bot.hpp"
 
 namespace fairshot::sim {
 

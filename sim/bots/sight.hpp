@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fairshot/playable.hpp"
+#include "fairshot/client.hpp"
 
 namespace fairshot::sim {
 
@@ -23,16 +23,12 @@ struct Sight {
   Vec3f offset_to(const Drawn& other) const { return Vec3f(other.pose.position - self.pose.position); }
 };
 
-/// A bot that drives one entity from what is drawn.
-class SightedBot : public Bot {
+/// Drives one entity from what is drawn, whether it runs on a client or on the server.
+class Driver {
  public:
+  virtual ~Driver() = default;
   /// `input` holds the last frame's, with no actions.
   virtual void act(const Sight& sight, void* input) = 0;
-
-  void play(const Client& client, double now_s, void* input) final;
-
- private:
-  std::optional<double> last_frame_s_;
 };
 
 }  // namespace fairshot::sim

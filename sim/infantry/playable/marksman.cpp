@@ -1,4 +1,4 @@
-#include "infantry/marksman.hpp"
+#include "infantry/playable/marksman.hpp"
 
 #include "bots/lead.hpp"
 

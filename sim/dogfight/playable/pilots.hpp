@@ -1,8 +1,8 @@
 // The fighters' bots. Their input is a `PilotInput`.
 #pragma once
 
-#include "bots/sighted_bot.hpp"
 #include "dogfight/fighter.hpp"
+#include "playable/sighted_bot.hpp"
 
 namespace fairshot::sim {
 

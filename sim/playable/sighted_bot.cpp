@@ -1,4 +1,4 @@
-#include "bots/sighted_bot.hpp"
+#include "playable/sighted_bot.hpp"
 
 namespace fairshot::sim {
 
@@ -12,6 +12,11 @@ void SightedBot::play(const Client& client, double now_s, void* input) {
       std::any_of(hits.begin(), hits.end(), [&](const HitEvent& hit) { return hit.target == self->id; });
   act({frame, *self, now_s, static_cast<float>(now_s - last_frame_s_.value_or(now_s)), was_hit, hits}, input);
   last_frame_s_ = now_s;
+}
+
+Skill read_skill(Options& options, double usual_aim_error_mrad) {
+  const double reaction_ms = options.number("reaction_ms", Skill::usual_reaction_ms, 0, 1000);
+  return Skill::of(reaction_ms, options.number("aim_error_mrad", usual_aim_error_mrad, 0, 500));
 }
 
 }  // namespace fairshot::sim

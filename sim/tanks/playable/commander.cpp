@@ -1,4 +1,4 @@
-#include "tanks/commander.hpp"
+#include "tanks/playable/commander.hpp"
 
 #include "bots/lead.hpp"
 
@@ -190,7 +190,7 @@ std::unique_ptr<SightedBot> make_commander(const Tanks& game, CommanderKind kind
   if (kind == CommanderKind::evader)
     return std::make_unique<TankCommander>(game, TankCommander::Uses{}, Skill{}, random);
   const TankCommander::Uses uses{options.flag("main_gun", true), options.flag("coaxial", true)};
-  return std::make_unique<TankCommander>(game, uses, Skill::read(options, 2), random);
+  return std::make_unique<TankCommander>(game, uses, read_skill(options, 2), random);
 }
 
 }  // namespace fairshot::sim

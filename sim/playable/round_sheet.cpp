@@ -1,4 +1,4 @@
-#include "weapons/round_sheet.hpp"
+#include "playable/round_sheet.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fairshot/playable.hpp"
 #include "infantry/infantry.hpp"
 
 namespace fairshot::sim {

@@ -1,7 +1,7 @@
-#include "infantry/soldier_bots.hpp"
+#include "infantry/playable/soldier_bots.hpp"
 
-#include "bots/clip_player.hpp"
-#include "infantry/marksman.hpp"
+#include "infantry/playable/marksman.hpp"
+#include "playable/clip_player.hpp"
 
 namespace fairshot::sim {
 namespace {
@@ -171,7 +171,7 @@ class RecordedSoldier final : public SoldierBot {
 }  // namespace
 
 std::unique_ptr<Bot> make_soldier_bot(const Infantry& game, SoldierBotKind kind, Options& options, Random random) {
-  const Skill skill = Skill::read(options, 8);
+  const Skill skill = read_skill(options, 8);
   if (kind == SoldierBotKind::ace) return std::make_unique<SoldierAce>(game, skill, random);
   if (kind == SoldierBotKind::holder) return std::make_unique<SoldierBot>(game, skill, random);
   if (kind == SoldierBotKind::recorded) {

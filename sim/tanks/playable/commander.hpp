@@ -1,7 +1,7 @@
 // The tanks' bots. Their input is a `TankInput`.
 #pragma once
 
-#include "bots/sighted_bot.hpp"
+#include "playable/sighted_bot.hpp"
 #include "tanks/tanks.hpp"
 
 namespace fairshot::sim {

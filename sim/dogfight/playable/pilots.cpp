@@ -1,4 +1,4 @@
-#include "dogfight/pilots.hpp"
+#include "dogfight/playable/pilots.hpp"
 
 #include "ballistics/atmosphere.hpp"
 #include "bots/lead.hpp"
@@ -253,7 +253,7 @@ class FighterPilot final : public SightedBot {
 std::unique_ptr<SightedBot> make_pilot(const Sky& sky, PilotKind kind, Options& options, Random random) {
   if (kind == PilotKind::level) return std::make_unique<LevelPilot>(sky);
   const bool attacks = kind == PilotKind::ace;
-  return std::make_unique<FighterPilot>(sky, attacks, attacks ? Skill::read(options, 3) : Skill{}, random);
+  return std::make_unique<FighterPilot>(sky, attacks, attacks ? read_skill(options, 3) : Skill{}, random);
 }
 
 }  // namespace fairshot::sim

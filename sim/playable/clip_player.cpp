@@ -1,4 +1,4 @@
-#include "bots/clip_player.hpp"
+#include "playable/clip_player.hpp"
 
 #include <algorithm>
 

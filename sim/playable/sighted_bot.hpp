@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bots/human.hpp"
+#include "bots/sight.hpp"
+#include "fairshot/playable.hpp"
+
+namespace fairshot::sim {
+
+/// A driver that plays from a client's frames.
+class SightedBot : public Bot, public Driver {
+ public:
+  void play(const Client& client, double now_s, void* input) final;
+
+ private:
+  std::optional<double> last_frame_s_;
+};
+
+/// The bot options `reaction_ms` and `aim_error_mrad`.
+Skill read_skill(Options& options, double usual_aim_error_mrad);
+
+}  // namespace fairshot::sim
