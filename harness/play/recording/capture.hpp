@@ -50,6 +50,9 @@ struct CapturedFrame {
   void add(const RecordedMatch& match, const Drawn& entity);
   void add(const RecordedMatch& match, const EntityView& entity);
 
+  /// Whether it shows any of the step `tick`, or of a later one.
+  bool reaches(Tick tick) const { return ticks >= static_cast<double>(tick - 1); }
+
   int client = no_player;
   double ticks = 0;
   std::vector<CapturedBody> bodies;

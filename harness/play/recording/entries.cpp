@@ -225,7 +225,7 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     auto out = entry.initRound();
     out.setClient(static_cast<std::int16_t>(round.client));
     out.setShooter(record.key.entity.value());
-    out.setNumber(record.key.number());
+    out.setNumber(record.number());
     out.setWeapon(record.kind);
     out.setTime(firing_ticks(record.key, record.client_shot.value_or(record.server_shot.value_or(Shot{}))));
     out.setScored(round.scored);

@@ -11,6 +11,15 @@ namespace {
 constexpr std::size_t watched_in_all = 512, fewest_watched = 4, most_watched = 16;
 constexpr std::size_t most_clip_tracers = 24;
 
+/// Rounds share a key if a client played their tick twice, so a scored round's own record has the last word.
+bool is_hit_of(const CapturedRound& round, const CapturedHit& struck) {
+  if (!round.scored) return true;
+  const RoundRecord& record = round.record;
+  if (!struck.seen) return record.registered.has_value();
+  return record.seen && record.seen->tick == struck.hit.tick && record.seen->target == struck.hit.target &&
+         record.seen->fraction == struck.hit.fraction;
+}
+
 }  // namespace
 
 RecentPast::RecentPast(const RecordedMatch& match)
@@ -88,6 +97,14 @@ void RecentPast::add_frame(int client, const Client& machine) {
   for (const auto& [place, id] : screen.watched) frame.add(match_, drawn[place]);
 }
 
+void RecentPast::abandon_from(int client, Tick tick) {
+  Screen& screen = screens_[client + 1];
+  screen.frames.pop_newest_while([&](const CapturedFrame& frame) { return frame.reaches(tick); });
+  screen.fired.pop_newest_while([&](const FiredRound& round) { return round.key.tick >= tick; });
+  screen.chosen_at = 0;
+  screen.drawn_tick = -1;
+}
+
 void RecentPast::add_hit(const Hit& hit, TypeId type, const void* state, bool is_seen) {
   CapturedHit& struck = screens_[match_.client_in(hit.client) + 1].hits.push();
   struck.set(match_, hit, type, state, is_seen);
@@ -106,7 +123,8 @@ void RecentPast::encode_round(const CapturedRound& round, EntryEncoder& encoder)
   const CapturedHit *seen = nullptr, *registered = nullptr;
   const bool may_have_hit = !round.scored || round.record.seen || round.record.registered;
   for (std::size_t i = may_have_hit ? hits.size() : 0; i-- > 0;) {
-    if (hits[i].hit.round == round.record.key) (hits[i].seen ? seen : registered) = &hits[i];
+    if (hits[i].hit.round == round.record.key && is_hit_of(round, hits[i]))
+      (hits[i].seen ? seen : registered) = &hits[i];
   }
   encoder.round(round, seen, registered);
 }

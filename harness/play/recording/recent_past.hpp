@@ -13,6 +13,8 @@ class RecentPast {
   /// Each final tick in turn. What is older than `oldest_tick(tick)` is then forgotten.
   const CapturedFrame& add_truth(Tick tick, std::span<const EntityView> entities);
   void add_frame(int client, const Client& machine);
+  /// The client will draw and fire in the ticks from `tick` on again.
+  void abandon_from(int client, Tick tick);
   void add_hit(const Hit& hit, TypeId type, const void* state, bool is_seen);
 
   /// It reaches back past the longest flight, to before the firing of a round that has only now been scored.

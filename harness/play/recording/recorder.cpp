@@ -13,7 +13,7 @@ namespace {
 class WholeRecording {
  public:
   WholeRecording(const RecordedMatch& match, const RecentPast& past, const std::filesystem::path& path)
-      : match_(match), past_(past), path_(path), encoder_(match) {
+      : match_(match), past_(past), path_(path), encoder_(match), screens_(match.groups.size()) {
     create_directories(path.parent_path());
     file_.open(path, std::ios::binary);
     encoder_.header();
@@ -29,10 +29,25 @@ class WholeRecording {
 
   void add_frame(int client, const Client& machine) {
     if (machine.frame().empty()) return;
-    drawn_.start(client, static_cast<double>(machine.tick() - 1) + machine.fraction());
-    for (const Drawn& entity : machine.frame()) drawn_.add(match_, entity);
-    encoder_.frame(drawn_);
-    if (encoder_.bytes.size() > most_unwritten_bytes) flush();
+    CapturedFrame& frame = screens_[client].unwritten.push();
+    frame.start(client, static_cast<double>(machine.tick() - 1) + machine.fraction());
+    for (const Drawn& entity : machine.frame()) frame.add(match_, entity);
+  }
+
+  void write_frames_through(double ticks) {
+    for (Screen& screen : screens_) {
+      screen.unwritten.pop_while([&](const CapturedFrame& frame) {
+        if (frame.ticks > ticks) return false;
+        if (frame.ticks >= screen.written_ticks) encoder_.frame(frame);
+        screen.written_ticks = std::max(screen.written_ticks, frame.ticks);
+        return true;
+      });
+      if (encoder_.bytes.size() > most_unwritten_bytes) flush();
+    }
+  }
+
+  void abandon_from(std::size_t client, Tick tick) {
+    screens_[client].unwritten.pop_newest_while([&](const CapturedFrame& frame) { return frame.reaches(tick); });
   }
 
   void add_fired(const FiredRound& round) {
@@ -45,6 +60,7 @@ class WholeRecording {
   }
 
   void finish() {
+    write_frames_through(std::numeric_limits<double>::infinity());
     write_unscored(std::numeric_limits<Tick>::max());
     encoder_.end();
     flush();
@@ -52,6 +68,13 @@ class WholeRecording {
 
  private:
   static constexpr std::size_t most_unwritten_bytes = 4 << 20;
+
+  /// A reader needs a client's frames in order of time. They wait until the server has reached them, because the
+  /// client's clock may yet go back over them.
+  struct Screen {
+    Ring<CapturedFrame> unwritten;
+    double written_ticks = std::numeric_limits<double>::lowest();
+  };
 
   /// A round that has had no verdict by now is not going to get one.
   void write_unscored(Tick before) {
@@ -78,7 +101,7 @@ class WholeRecording {
   std::ofstream file_;
   EntryEncoder encoder_;
   EntryPacker packer_;
-  CapturedFrame drawn_;
+  std::vector<Screen> screens_;  ///< By client.
   std::map<std::pair<Tick, Key>, std::pair<FiredRound, int>> unscored_;
 };
 
@@ -120,6 +143,7 @@ class MatchRecorder final : public Recorder {
   void server_updated(const Playable& /*game*/, Server& server, double /*now_s*/) override {
     if (whole_) {
       for (const FiredRound& round : server.fired()) whole_->add_fired(round);
+      whole_->write_frames_through(static_cast<double>(server.tick()));
     }
     while (final_tick_ < server.final_tick()) {
       ++final_tick_;
@@ -127,6 +151,11 @@ class MatchRecorder final : public Recorder {
       const CapturedFrame& truth = past_.add_truth(final_tick_, server.entities_at(final_tick_));
       if (whole_) whole_->add_truth(truth);
     }
+  }
+
+  void client_resynced(std::size_t client, Tick first_tick) override {
+    past_.abandon_from(static_cast<int>(client), first_tick);
+    if (whole_) whole_->abandon_from(client, first_tick);
   }
 
   void client_updated(std::size_t client, Client& machine, double /*now_s*/) override {

@@ -25,6 +25,11 @@ class Ring {
     for (; size_ > 0 && is_old(items_[first_]); --size_) first_ = place(1);
   }
 
+  template <typename Predicate>
+  void pop_newest_while(Predicate is_unwanted) {
+    while (size_ > 0 && is_unwanted((*this)[size_ - 1])) --size_;
+  }
+
   std::size_t size() const { return size_; }
   /// From the oldest.
   const Item& operator[](std::size_t index) const { return items_[place(index)]; }

@@ -63,12 +63,25 @@ void ClientScorer::score_ticks(Tick first, Tick last) {
 std::uint64_t ClientScorer::scored_ticks() const { return scores(last_) ? last_ - first_tick() + 1 : 0; }
 
 void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
-  if (tick <= drawn_tick_) return;
+  if (tick <= drawn_tick_) abandon_from(tick);
   if (!first_drawn_) first_drawn_ = tick;
   drawn_tick_ = tick;
   const Scene& step = drawn_.add(tick, entities);
   DrawnTick& drawn = view_.remember(step, id_);
   if (id_ != no_client) as_victim_.look(step, id_, drawn);
+}
+
+/// The player saw what those ticks showed, so their rounds still count. Their pictures give way to the new ones.
+void ClientScorer::abandon_from(Tick tick) {
+  ++resyncs_;
+  abandoned_through_ = std::max(abandoned_through_, drawn_tick_);
+  seen_flights_.drop_all();
+  for (auto& [order, round] : rounds_) round.abandoned |= round.key.tick >= tick && round.client_shot;
+  drawn_.clear();
+  view_.abandon_from(tick);
+  as_victim_.abandon_from(tick);
+  responses_.abandon_from(tick);
+  shown_tick_ = tick;
 }
 
 bool ClientScorer::controls(EntityId id) const {
@@ -83,7 +96,7 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   frame_ticks_ = static_cast<double>(drawn_tick_ - 1) + report.fraction;
 
   for (const FiredRound& fired : report.fired) {
-    RoundRecord* round = record_of(fired.key, fired.kind);
+    RoundRecord* round = record_of_client_round(fired);
     if (round == nullptr) continue;
     if (round->client_shot) {
       round->repeated = true;
@@ -98,7 +111,7 @@ void ClientScorer::drew_frame(const FrameReport& report) {
 
   for (const HitEvent& event : report.hits) {
     if (event.verdict != Verdict::confirmed) continue;
-    const auto round = rounds_.find({event.round.tick, event.round.entity, event.round.index});
+    const auto round = rounds_.find(order_of(event.round));
     if (round != rounds_.end() && !round->second.confirmed_s) round->second.confirmed_s = report.now_s;
   }
   if (corrections_ && report.corrections > corrections_) {
@@ -115,12 +128,34 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   drawn_.forget_before(drawn_tick_);
 }
 
-RoundRecord* ClientScorer::record_of(const Key& key, RoundKindId kind) {
+RoundRecord* ClientScorer::record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate) {
   if (!scores(key.tick)) return nullptr;
-  RoundRecord& round = rounds_.try_emplace(rounds_.end(), {key.tick, key.entity, key.index})->second;
+  RoundRecord& round = rounds_.try_emplace(rounds_.end(), order_of(key, duplicate))->second;
   round.key = key;
   round.kind = kind;
+  round.duplicate = duplicate;
   return &round;
+}
+
+/// A tick that is played again may fire a second round with the same key. The server fires one round for a key, so only
+/// one of the two can be matched with it: the new one, unless the server has dealt with that tick already.
+RoundRecord* ClientScorer::record_of_client_round(const FiredRound& fired) {
+  if (fired.key.tick > abandoned_through_) return record_of(fired.key, fired.kind);
+  const auto earlier = rounds_.find(order_of(fired.key));
+  const bool is_open = earlier != rounds_.end();
+  if (is_open && !earlier->second.abandoned) return record_of(fired.key, fired.kind);
+  if (is_open ? earlier->second.server_shot.has_value() : fired.key.tick <= final_tick_) {
+    RoundRecord* unmatched = record_of(fired.key, fired.kind, resyncs_);
+    if (unmatched != nullptr) unmatched->abandoned = true;
+    return unmatched;
+  }
+  if (is_open) {
+    // Moving the node keeps the pointers to its record valid.
+    auto node = rounds_.extract(earlier);
+    node.key() = order_of(fired.key, node.mapped().duplicate = resyncs_);
+    rounds_.insert(std::move(node));
+  }
+  return record_of(fired.key, fired.kind);
 }
 
 void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
@@ -202,7 +237,8 @@ void ClientScorer::launch_truth(RoundRecord& round) {
 
 void ClientScorer::finalise(Tick tick) {
   final_tick_ = tick;
-  for (auto each = rounds_.lower_bound({tick, {}, 0}); each != rounds_.end() && each->second.key.tick == tick; ++each) {
+  for (auto each = rounds_.lower_bound({tick, {}, 0, 0}); each != rounds_.end() && each->second.key.tick == tick;
+       ++each) {
     launch_truth(each->second);
   }
   true_flights_.fly_through(tick);
@@ -285,7 +321,7 @@ void ClientScorer::close(const RoundRecord& round) {
   StrikeDigits seen, registered;
   ShotRow row = blank_row_;
   row.shooter = shooter.of(round.key.entity.value());
-  row.round = round.key.number();
+  row.round = round.number();
   row.fire_tick = round.key.tick;
   row.weapon = kind.name;
   row.client_fired = round.client_shot.has_value();

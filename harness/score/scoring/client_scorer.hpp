@@ -26,7 +26,8 @@ class ClientScorer {
   bool scores(Tick tick) const { return first_drawn_ && tick >= first_tick() && tick <= last_; }
   std::uint64_t scored_ticks() const;
 
-  /// From the client: each tick that an update ran, and then its frame.
+  /// From the client: each tick that an update ran, and then its frame. A tick that is no later than the last means
+  /// that its clock went back.
   void drew_tick(Tick tick, std::span<const EntityView> entities);
   void drew_frame(const FrameReport& report);
   /// It will draw no more.
@@ -49,10 +50,16 @@ class ClientScorer {
   Tally finish();
 
  private:
-  using Order = std::tuple<Tick, EntityId, std::uint8_t>;
+  /// A round's key, tick first, and its `duplicate`.
+  using Order = std::tuple<Tick, EntityId, std::uint8_t, std::uint32_t>;
+  static Order order_of(const Key& key, std::uint32_t duplicate = 0) {
+    return {key.tick, key.entity, key.index, duplicate};
+  }
 
   Tick first_tick() const { return std::max(first_, *first_drawn_); }
-  RoundRecord* record_of(const Key& key, RoundKindId kind);
+  void abandon_from(Tick tick);
+  RoundRecord* record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate = 0);
+  RoundRecord* record_of_client_round(const FiredRound& fired);
   void end_seen(RoundRecord& round, const Impact* impact);
   void launch_truth(RoundRecord& round);
   void measure(const RoundRecord& round, Strike& strike) const;
@@ -72,6 +79,8 @@ class ClientScorer {
   Tick first_ = std::numeric_limits<Tick>::max(), last_ = std::numeric_limits<Tick>::max();
   std::optional<Tick> first_drawn_;
   Tick drawn_tick_ = std::numeric_limits<Tick>::min(), final_tick_ = std::numeric_limits<Tick>::min();
+  Tick abandoned_through_ = std::numeric_limits<Tick>::min();  ///< The newest tick that a clock going back gave up.
+  std::uint32_t resyncs_ = 0;
   ClientId id_ = no_client;
   double frame_s_ = 0, frame_ticks_ = 0;
   Tick shown_tick_ = 0;  ///< The newest tick as of the last frame.

@@ -122,6 +122,14 @@ void Flights::fly_through(Tick tick) {
   }
 }
 
+void Flights::drop_all() {
+  for (const Launch& ray : std::exchange(rays_, {})) on_end_(*ray.record, nullptr);
+  for (const Volley& volley : std::exchange(volleys_, {})) {
+    for (const Volley::Tag& tag : volley.tags) on_end_(*tag.record, nullptr);
+    for (const Launch& launch : volley.waiting) on_end_(*launch.record, nullptr);
+  }
+}
+
 void Flights::cast(const Launch& launch) {
   const Shot& shot = launch.shot;
   const RoundKind& kind = rules_.description.rounds[shot.kind];

@@ -33,6 +33,8 @@ class Flights {
   void launch(const Key& key, const Shot& shot, RoundRecord& record);
   /// Flies every round to the end of step `tick`. A step without a scene has no targets.
   void fly_through(Tick tick);
+  /// Ends every round as a miss.
+  void drop_all();
 
  private:
   struct Launch {

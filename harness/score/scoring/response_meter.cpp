@@ -34,6 +34,12 @@ void ResponseMeter::add_frame(const FrameReport& report, const Scene& step, bool
   });
 }
 
+void ResponseMeter::abandon_from(Tick tick) {
+  std::erase_if(stimuli_, [&](const Stimulus& each) { return each.first >= tick; });
+  for (Stimulus& each : stimuli_) each.last = std::min(each.last, tick - 1);
+  last_tick_ = tick - 1;
+}
+
 /// Two entities touch while they are no further apart than their half-widths.
 void ResponseMeter::add_touches(const FrameReport& report, const Scene& step, bool scored) {
   const std::span<const Mover> movers = step.movers();

@@ -14,6 +14,8 @@ class ResponseMeter {
 
   /// `step` is the newest that the client has run. Outside the scored time nothing new is timed.
   void add_frame(const FrameReport& report, const Scene& step, bool scored, Histogram& responses_ms);
+  /// The client will play the ticks from `tick` on again, and what they give then answers nothing from before.
+  void abandon_from(Tick tick);
 
  private:
   struct Stimulus {

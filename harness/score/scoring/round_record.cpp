@@ -36,6 +36,7 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
                             bool is_instant) {
   if (!round.client_shot) return Cause::server_only;
   if (!round.server_shot) {
+    if (round.abandoned) return Cause::input_lost;
     if (notes.refused_as_late(round.key)) return Cause::late_round;
     if (notes.guessed(round.key.tick)) return Cause::input_lost;
     return round.shooter_ended ? Cause::shooter_dead : Cause::not_fired;

@@ -64,6 +64,10 @@ struct RoundRecord {
   bool seen_flying = false;
   bool truth_launched = false, truth_flying = false;
   bool repeated = false;
+  bool abandoned = false;  ///< The client fired it in ticks that it gave up when its clock went back.
+  /// Above 0 if another round has its key, as the client played that tick more than once. The server's round is the
+  /// other.
+  std::uint32_t duplicate = 0;
   bool shooter_ended = false;  ///< Truly dead or gone when it was fired.
   EntityId true_target;
   std::optional<Shot> client_shot, server_shot;
@@ -74,6 +78,8 @@ struct RoundRecord {
   std::optional<Tick> overkill_known_at;  ///< While that waits for a tick to be final.
   bool overkill = false;
 
+  /// `Key::number`, made unique among one shooter's rounds.
+  std::uint64_t number() const { return key.number() + (std::uint64_t{duplicate} << 40); }
   bool is_measured() const {
     return (!seen || seen->measured) && (!registered || registered->measured) && !overkill_known_at;
   }

@@ -172,4 +172,10 @@ void SceneHistory::forget_before(Tick tick) {
   scenes_.erase(scenes_.begin(), kept);
 }
 
+void SceneHistory::clear() {
+  oldest_ = std::numeric_limits<Tick>::min();
+  std::ranges::move(scenes_, std::back_inserter(spare_));
+  scenes_.clear();
+}
+
 }  // namespace fairshot::harness

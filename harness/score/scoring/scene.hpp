@@ -93,6 +93,8 @@ class SceneHistory {
   Tick newest_tick() const { return scenes_.back()->tick(); }
   const Scene* newest() const { return scenes_.empty() ? nullptr : scenes_.back().get(); }
   void forget_before(Tick tick);
+  /// Forgets every scene, so that ticks may start again from any.
+  void clear();
 
  private:
   const ScoringRules& rules_;

@@ -36,6 +36,10 @@ void VictimMeter::look(const Scene& step, ClientId client, DrawnTick& drawn) {
   look_for_shooters(step);
 }
 
+void VictimMeter::abandon_from(Tick tick) {
+  for (Sighted& sighted : sighted_by_slot_) sighted.tick = std::min(sighted.tick, tick - 1);
+}
+
 void VictimMeter::note_sighted(EntityId id, Tick tick) {
   if (id.slot >= sighted_by_slot_.size()) sighted_by_slot_.resize(id.slot + 1);
   sighted_by_slot_[id.slot] = {id, tick};

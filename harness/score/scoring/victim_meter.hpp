@@ -16,6 +16,9 @@ class VictimMeter {
   /// A frame at `fraction` of `step`, with the hits that it reports.
   void add_frame(const Scene& step, float fraction, double now_s, std::span<const HitEvent> hits);
 
+  /// The client's clock went back to `tick`. What it saw in later ticks, it saw before this one.
+  void abandon_from(Tick tick);
+
   /// Follows a registered hit on this client. It writes to
   /// `round.victim`, so the round must stay until that is no longer `watched`.
   void watch(RoundRecord& round);

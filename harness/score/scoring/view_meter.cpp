@@ -8,7 +8,10 @@ DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
   if (spare_.empty()) spare_.emplace_back();
   DrawnTick& kept = ticks_.emplace_back(std::move(spare_.back()));
   spare_.pop_back();
-  kept = {.tick = drawn.tick(), .poses = std::move(kept.poses)};
+  kept = {.tick = drawn.tick(),
+          .compared = drawn.tick() <= compared_through_,
+          .corrections = std::exchange(abandoned_corrections_, 0),
+          .poses = std::move(kept.poses)};
   kept.poses.clear();
   for (const Mover& mover : drawn.movers()) {
     if (!mover.alive) continue;
@@ -16,6 +19,14 @@ DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
         {mover.id, mover.type, mover.teleports, mover.continuous, mover.owner == viewer, false, mover.to});
   }
   return kept;
+}
+
+void ViewMeter::abandon_from(Tick tick) {
+  for (; !ticks_.empty() && ticks_.back().tick >= tick; ticks_.pop_back()) {
+    if (!ticks_.back().compared) abandoned_corrections_ += ticks_.back().corrections;
+  }
+  // The next frame follows no other, as after a jump forward.
+  ++frames_;
 }
 
 void ViewMeter::add_corrections(Tick tick, std::uint64_t count) {
@@ -40,6 +51,7 @@ std::optional<Pose> ViewMeter::drawn_pose(EntityId id, Tick tick, float fraction
 void ViewMeter::compare(Tick final_tick, Tick first, Tick last, ClientId viewer, Tally& tally) {
   for (DrawnTick& drawn : ticks_) {
     if (!can_compare(drawn.tick, final_tick)) break;
+    compared_through_ = std::max(compared_through_, drawn.tick);
     if (std::exchange(drawn.compared, true) || drawn.tick < first || drawn.tick > last) continue;
     const Scene* scene = truth_.at(drawn.tick);
     if (scene == nullptr) continue;

@@ -12,6 +12,8 @@ class ViewMeter {
 
   /// Keeps a drawn tick's poses until the truth about it is known. The result lasts until the next call.
   DrawnTick& remember(const Scene& drawn, ClientId viewer);
+  /// The client will draw the ticks from `tick` on again. Each tick is judged once, as it was last drawn.
+  void abandon_from(Tick tick);
   /// Where the entity was drawn within a remembered step.
   std::optional<Pose> drawn_pose(EntityId id, Tick tick, float fraction) const;
   /// The client was corrected `count` times since it showed `tick`.
@@ -40,6 +42,8 @@ class ViewMeter {
   PictureMeter picture_;
   std::vector<DrawnTick> ticks_, spare_;
   std::vector<LastFrame> last_by_slot_;
+  Tick compared_through_ = std::numeric_limits<Tick>::min();
+  std::uint64_t abandoned_corrections_ = 0;  ///< They go to the next tick that is drawn.
   std::uint64_t frames_ = 0;
   double last_shown_ticks_ = 0;
 };

@@ -102,6 +102,69 @@ TEST(PeekOnPaper, TheAdvantageIsTheTimeBetweenTheTwoScreens) {
   EXPECT_FALSE(sight.value(peek_on_paper(3, 1)));
 }
 
+/// The client runs to tick `ahead_to` while the server is at tick 2, firing the usual round in step 5. Its clock then
+/// goes back, and both sides play ticks 3 to 20.
+struct ResyncOnPaper {
+  Tick ahead_to = 9;
+  bool client_fires_again = true, server_fires = true;
+  std::vector<std::tuple<std::uint64_t, bool, std::optional<Cause>>> rows;  ///< Number, contested and cause.
+
+  Tally play() {
+    Range game;
+    testing::RowObserver observer(
+        [&](const ShotRow& row) { rows.emplace_back(row.round, row.contested(), row.cause); });
+    Scorer scorer(game, {.tick_hz = 10}, {&observer});
+    ClientScorer& client = scorer.add_client({});
+    scorer.assign_seat(0, client);
+    client.score_ticks(3, 12);
+    const Crate own, other{{26, 0, 0}};
+    const std::vector<EntityView> entities{{shooter, 0, 0, 0, &own}, {target, 0, 1, 0, &other}};
+    const FiredRound round{{.velocity_mps = {100, 0, 0}}, round_key, 0};
+    const Hit hit{round_key, 0, 0, target, 10, 7, 0.5F, {{26, 0, 0}}, {25, 0, 0}, {-1, 0, 0}, {100, 0, 0}, 1};
+    const HitEvent confirmation{.verdict = Verdict::confirmed, .round = round_key};
+    const auto only_if = [](bool is_due, const auto& event) { return std::span(&event, is_due ? 1 : 0); };
+    double now_s = 0;
+    const auto draw = [&](Tick tick, bool fires, bool is_confirmed) {
+      client.drew_tick(tick, entities);
+      client.drew_frame(
+          {0, now_s += 0.1, 1, {}, only_if(fires && tick == 5, round), only_if(is_confirmed, confirmation)});
+    };
+    for (Tick tick = 1; tick <= ahead_to; ++tick) draw(tick, true, false);
+    for (Tick tick = 3; tick <= 20; ++tick) {
+      draw(tick, client_fires_again, server_fires && tick == 9);
+      scorer.server_updated({only_if(server_fires && tick == 5, round), only_if(server_fires && tick == 7, hit)});
+      scorer.finalise(tick - 2, entities);
+    }
+    EXPECT_TRUE(client.settled());
+    return client.finish();
+  }
+};
+
+TEST(ResyncOnPaper, AnAbandonedHitIsLostAndTheRoundThatTakesItsKeyIsFair) {
+  ResyncOnPaper paper;
+  const Tally tally = paper.play();
+  const std::uint64_t number = round_key.number();
+  EXPECT_EQ(paper.rows,
+            (decltype(paper.rows){{number, true, std::nullopt}, {number + (1ULL << 40), true, Cause::input_lost}}));
+  EXPECT_EQ(find_metric("score")->value(tally), 50);
+  EXPECT_EQ(tally.viewed_us, 1'000'000U) << "each of the ten scored ticks is judged once";
+}
+
+TEST(ResyncOnPaper, AnAbandonedRoundHasOneRowWhetherOrNotTheServerFiresIt) {
+  for (const bool server_fires : {false, true}) {
+    ResyncOnPaper paper{.client_fires_again = false, .server_fires = server_fires};
+    paper.play();
+    const auto cause = server_fires ? std::nullopt : std::optional(Cause::input_lost);
+    EXPECT_EQ(paper.rows, (decltype(paper.rows){{round_key.number(), true, cause}}));
+  }
+}
+
+TEST(ResyncOnPaper, ARoundThatWasStillInFlightHitsNothing) {
+  ResyncOnPaper paper{.ahead_to = 6, .client_fires_again = false, .server_fires = false};
+  paper.play();
+  EXPECT_EQ(paper.rows, (decltype(paper.rows){{round_key.number(), false, std::nullopt}}));
+}
+
 TEST_F(ScorerOnPaper, AFairHitScoresFullMarks) {
   play();
   EXPECT_EQ(metric("rounds"), 1);
