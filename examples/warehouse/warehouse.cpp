@@ -118,11 +118,10 @@ class Warehouse final : public Playable {
 
  private:
   static void respawn(World& world, EntityId id) {
-    Robot* robot = world.edit_as<Robot>(id);
-    if (robot == nullptr) return;
+    const std::optional<EntityView> robot = world.find(id);
+    if (!robot) return;
     Random random({world.seed(), id.value(), static_cast<std::uint64_t>(world.moment().tick)});
-    *robot = {.position = on_ring(random.uniform(), 13), .team = robot->team};
-    world.teleport(id);
+    world.respawn(id, Robot{.position = on_ring(random.uniform(), 13), .team = robot->as<Robot>().team});
   }
 
   Description description_ = describe();

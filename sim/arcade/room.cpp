@@ -43,12 +43,15 @@ EntityId Arcade::enter(World& world, const PlayerStart& player, std::unique_ptr<
 }
 
 void Arcade::place(World& world, Contender& contender, std::uint64_t ring_seed) {
-  auto& craft = *world.edit_as<Craft>(contender.id);
   const Vec3d on_ring = Vec3d(start_bearing(contender.player, ring_seed) * figures_.start_radius_m);
-  craft.position = figures_.inside(contender.player.spawn.value_or(on_ring));
-  craft.orientation = facing(Vec3f(-craft.position));
-  craft.velocity_mps = {};
-  craft.alive = true;
+  // A craft keeps its name and its lives, so this is not a whole `World::respawn`.
+  const Vec3d start = figures_.inside(contender.player.spawn.value_or(on_ring));
+  world.change_as<Craft>(contender.id, start, [](Craft& craft, const Vec3d& position) {
+    craft.position = position;
+    craft.orientation = facing(Vec3f(-position));
+    craft.velocity_mps = {};
+    craft.alive = true;
+  });
   contender.changed_at = world.moment().tick;
   world.teleport(contender.id);
 }

@@ -168,8 +168,11 @@ EntityId Battle::add_player(World& world, const PlayerStart& player) {
 void Battle::relaunch(World& world, EntityId id) {
   const Tick tick = world.moment().tick;
   const std::uint64_t seed = Random({world.seed(), static_cast<std::uint64_t>(tick)}).next();
-  lives_[id.slot] = launch(*world.edit_as<Vehicle>(id), lives_[id.slot].player, seed, tick);
-  world.teleport(id);
+  const PlayerStart player = lives_[id.slot].player;
+  std::vector<std::byte> state = description_.types[player.loadout].initial_state;
+  auto& vehicle = *reinterpret_cast<Vehicle*>(state.data());
+  lives_[id.slot] = launch(vehicle, player, seed, tick);
+  models_[player.loadout]->respawn(world, id, vehicle);
 }
 
 }  // namespace fairshot::sim

@@ -62,6 +62,8 @@ class VehicleModel {
 
   /// Sets the whole state for a start, in the direction `bearing` from the middle of the battle.
   virtual void launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const = 0;
+  /// `World::respawn` with the whole of the type's own state.
+  virtual void respawn(World& world, EntityId id, const Vehicle& launched) const = 0;
   virtual bool has_crashed(const Vehicle& /*vehicle*/) const { return false; }
   /// Whether it nears the end of the range in which its position can be sent.
   virtual bool has_strayed(const Vehicle& vehicle) const = 0;

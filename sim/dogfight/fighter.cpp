@@ -40,6 +40,10 @@ class Fighter final : public VehicleModel {
         rotate(aircraft.orientation, forward_axis) * sky_.start_speed_mps + sky_.battle.surroundings().wind_mps;
   }
 
+  void respawn(World& world, EntityId id, const Vehicle& launched) const override {
+    world.respawn(id, static_cast<const Aircraft&>(launched));
+  }
+
   bool has_crashed(const Vehicle& vehicle) const override {
     constexpr double touching_m = 0.01;
     const Vec3d below = vehicle.position - Vec3d{0, 0, touching_m};

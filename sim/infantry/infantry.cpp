@@ -60,8 +60,7 @@ void Infantry::step_world(World& world) {
     Life& life = lives_[entity.id.slot];
     if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(config_.respawn_s, moment)) continue;
     life.changed_at = moment.tick;
-    *world.edit_as<Soldier>(entity.id) = deployed(life.player, world.seed() + moment.tick);
-    world.teleport(entity.id);
+    world.respawn(entity.id, deployed(life.player, world.seed() + moment.tick));
   }
 }
 

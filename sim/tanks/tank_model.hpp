@@ -25,6 +25,9 @@ class TankModel final : public VehicleModel {
   Requests requests(const void* input) const override;
   Fitness fitness(const ModulePoints& health) const override;
   void launch(Vehicle& vehicle, const PlayerStart& player, Vec3f bearing) const override;
+  void respawn(World& world, EntityId id, const Vehicle& launched) const override {
+    world.respawn(id, static_cast<const Tank&>(launched));
+  }
   bool has_strayed(const Vehicle& vehicle) const override { return length(vehicle.position) > 0.99 * tank_range_m; }
 
  private:

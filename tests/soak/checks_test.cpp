@@ -36,6 +36,29 @@ TEST(SoakChecks, AKeyMayComeOnlyOnce) {
   EXPECT_THAT([&] { once.add({mine, 5, 0}); }, faults_with("long after its time"));
 }
 
+TEST(SoakChecks, AKeyOfATickThatIsPlayedAgainMayComeOnceMore) {
+  Once once("it happened");
+  for (const Tick tick : {4, 5}) once.add({mine, tick, 0});
+  once.allow_again_from(5);
+  once.add({mine, 5, 0});
+  EXPECT_THAT([&] { once.add({mine, 4, 0}); }, faults_with("twice"));
+  EXPECT_THAT([&] { once.add({mine, 5, 0}); }, faults_with("twice"));
+}
+
+// The queue delays inputs by seconds, so the client's clock runs ahead by as much, and must go back once it drains.
+TEST(Soak, EverythingHoldsWhenAChokedLinkHealsAndTheClockGoesBack) {
+  const auto watch_choked = [](const std::string& key) {
+    const std::string toml =
+        "game = 'infantry'\nlethal = false\nseed = 2\nwarmup_s = 0\nduration_s = 32\n"
+        "[[clients]]\nlink.rtt_ms = 40\nlink.phases = [{ at_s = 2, for_s = 20, " +
+        key + " = 8 }]\n[[clients]]\ncount = 3\n";
+    return watch({toml, {.storm_s = 22}});
+  };
+  EXPECT_GT(watch_choked("rate_kbps").resyncs, 0U);
+  // While snapshots still arrive, the bot has targets, and fires in the ticks that it will abandon.
+  EXPECT_GT(watch_choked("up.rate_kbps").abandoned_rounds, 0U);
+}
+
 TEST(SoakChecks, AViewMayBeDelayedButNotWrong) {
   EXPECT_EQ(judge_drawn([](auto& drawn) { drawn[theirs].position.x -= 4.5; }), 2U);
   EXPECT_THAT([] { judge_drawn([](auto& drawn) { drawn[theirs].position.y += 0.6; }); }, faults_with("0.600 m"));

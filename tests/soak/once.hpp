@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <tuple>
 
@@ -18,13 +18,15 @@ class Once {
 
   /// Throws `Fault` if the key was added before, or is too old to tell.
   void add(const Key& key);
+  /// The ticks from `first` on are played again, so each of their keys may come once more.
+  void allow_again_from(Tick first);
   /// Throws `Fault` unless the key was added, as `later` requires.
   void require(const Key& key, std::string_view later) const;
   std::uint64_t count() const { return count_; }
 
  private:
   std::string what_;
-  std::set<std::tuple<Tick, EntityId, std::uint8_t>> keys_;
+  std::map<std::tuple<Tick, EntityId, std::uint8_t>, bool> keys_;  ///< With whether each may come again.
   Tick newest_ = 0;
   std::uint64_t count_ = 0;
 };

@@ -8,8 +8,10 @@
 #include "describe/scenario/scenario.hpp"
 #include "description/scalars.hpp"
 #include "fault.hpp"
+#include "messages/errors.hpp"
 #include "once.hpp"
 #include "play/match/observer.hpp"
+#include "score/scoring/round_record.hpp"
 
 // AddressSanitizer has a heap of its own. Without it, this is null.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT
@@ -43,6 +45,7 @@ class Watcher final : public harness::MatchObserver {
   void server_updated(const Playable& game, Server& server, double now_s) override {
     description_ = &game.description();
     coverage_.played_s = now_s;
+    throw_if_error<Fault>(server.validate(), "the server is not valid");
     for (const FiredRound& round : server.fired()) {
       fired_.add(round.key);
       ++rounds_by_shooter_[round.key.entity];
@@ -68,14 +71,26 @@ class Watcher final : public harness::MatchObserver {
     if (convergence_.is_complete()) end_cycle(game, now_s);
   }
 
+  void client_resynced(std::size_t index, Tick first_tick) override {
+    ++coverage_.resyncs;
+    ClientLog& log = log_of(index);
+    log.resynced_at = first_tick;
+    for (Once* once : {&log.fired, &log.hits.predicted, &log.effects.predicted}) once->allow_again_from(first_tick);
+  }
+
   void client_updated(std::size_t index, Client& client, double now_s) override {
-    ClientLog& log = clients_.try_emplace(index, fmt::format("client {}", index)).first->second;
+    throw_if_error<Fault>(client.validate(), "a client is not valid");
+    ClientLog& log = log_of(index);
     for (const FiredRound& round : client.fired()) log.fired.add(round.key);
     for (const HitEvent& event : client.hits()) {
       log.hits.add(event.round, event.verdict, event.was_predicted);
       if (event.verdict == Verdict::confirmed) struck_.require(event.round, "a hit was confirmed");
     }
     for (const EffectEvent& event : client.effects()) log.effects.add(event.key, event.verdict, event.was_predicted);
+    // The update that went back has cancelled the old predictions, and the new ones may be cancelled in their turn.
+    if (const auto first_tick = std::exchange(log.resynced_at, std::nullopt)) {
+      for (VerdictLog* verdicts : {&log.hits, &log.effects}) verdicts->cancelled.allow_again_from(*first_tick);
+    }
     for (const FiringEvent& event : client.firings()) {
       log.rounds_by_shooter[event.shooter] += event.rounds;
       if (log.rounds_by_shooter[event.shooter] > rounds_by_shooter_[event.shooter]) {
@@ -95,6 +110,12 @@ class Watcher final : public harness::MatchObserver {
     if (client.status() == Client::Status::playing && convergence_.covers(client.tick())) {
       convergence_.add_view(index, client.id(), client.tick(), places_of(client.tick_entities()));
     }
+  }
+
+  void round_scored(const harness::RoundRecord& round, const harness::ShotRow& verdict) override {
+    if (round.repeated) throw Fault(fmt::format("round {} was fired or registered twice", verdict.round));
+    if (verdict.server_fired) log_of(verdict.client).scored.add(round.key);
+    coverage_.abandoned_rounds += round.abandoned ? 1 : 0;
   }
 
   Coverage finish() {
@@ -117,14 +138,21 @@ class Watcher final : public harness::MatchObserver {
     }
   };
   struct ClientLog {
-    Once fired;
+    Once fired, scored;
     VerdictLog hits, effects;
     std::map<EntityId, std::uint64_t> rounds_by_shooter;
+    std::optional<Tick> resynced_at;
 
     explicit ClientLog(const std::string& name)
-        : fired(name + " fired a round"), hits(name + " had a hit"), effects(name + " had an effect") {}
+        : fired(name + " fired a round"),
+          scored(name + " had a round of the server's scored"),
+          hits(name + " had a hit"),
+          effects(name + " had an effect") {}
   };
 
+  ClientLog& log_of(std::size_t index) {
+    return clients_.try_emplace(index, fmt::format("client {}", index)).first->second;
+  }
   Tick ticks_in(double seconds) const { return std::llround(seconds * spec_.settings.tick_hz); }
   /// With a short window, or one copy of each input, mere jitter loses inputs.
   bool can_be_late() const { return spec_.settings.late_window_ms >= 100 && spec_.settings.input_copies != 1; }

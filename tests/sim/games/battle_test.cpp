@@ -75,6 +75,12 @@ class Duel : public testing::Hosted<GameType, Config> {
       void remove(EntityId id) override { real.remove(id); }
       void set_owner(EntityId id, ClientId owner) override { real.set_owner(id, owner); }
       void teleport(EntityId id) override { real.teleport(id); }
+      void change(EntityId id, ChangeFunction function, Bytes argument) override {
+        real.change(id, function, argument);
+      }
+      void set_viewpoint(ClientId client, const Viewpoint& viewpoint) override {
+        real.set_viewpoint(client, viewpoint);
+      }
       const void* input(ClientId /*client*/) const override { return pressed; }
       void emit(EntityId source, const Effect& effect) override { real.emit(source, effect); }
       std::span<const QueryHit> query(const Ray&, ClientId, Tick, float, EntityId) override { return {}; }
