@@ -128,7 +128,8 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
   if (upstream) {
     detail::InputPacket packet = reader.upstream(honest).value();
     return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
-                     packet.checksum, packet.heard_number, packet.heard_at_ms, packet.welcome_digest, packet.timeline);
+                     packet.checksums.controlled, packet.checksums.shared, packet.heard_number, packet.heard_at_ms,
+                     packet.welcome_digest, packet.timeline);
   }
   auto decoded = reader.downstream(honest);
   auto* packet = std::get_if<detail::SnapshotPacket>(&decoded);

@@ -3,20 +3,23 @@
 #include <algorithm>
 #include <bit>
 
+#include "play/match/forwarding_step.hpp"
+
 namespace fairshot::harness {
 
-class NoisyGame::NoisyStep final : public Step {
+class NoisyGame::NoisyStep final : public ForwardingStep {
  public:
-  NoisyStep(const NoisyGame& game, Step& exact) : Step(exact), game_(game), exact_(exact) {}
+  NoisyStep(const NoisyGame& game, Step& exact) : ForwardingStep(exact), game_(game) {}
 
   void fire(const StepItem& shooter, const Shot& shot) override {
-    exact_.fire(shooter, {shot.kind, shot.fraction, game_.noisy(shot.origin), game_.noisy(shot.velocity_mps)});
+    Shot noisy = shot;
+    noisy.origin = game_.noisy(shot.origin);
+    noisy.velocity_mps = game_.noisy(shot.velocity_mps);
+    ForwardingStep::fire(shooter, noisy);
   }
-  void emit(const StepItem& source, const Effect& effect) override { exact_.emit(source, effect); }
 
  private:
   const NoisyGame& game_;
-  Step& exact_;
 };
 
 template <typename Real>

@@ -63,6 +63,26 @@ struct FiringEvent {
   std::uint32_t rounds = 0;
 };
 
+/// One thing that the server's state showed to have been predicted wrongly.
+struct Correction {
+  static constexpr int teleport = -1;   ///< In place of a field: only one side had the entity jump.
+  static constexpr int existence = -2;  ///< In place of a field: only one side had the entity at that tick.
+
+  EntityId entity;
+  TypeId type = 0;
+  Tick tick = 0;
+  int field = 0;    ///< An index into the type's fields.
+  double size = 0;  ///< The length of the difference, in the field's units. A rotation's is in radians.
+};
+
+/// The corrections to one field of one type since the client joined.
+struct CorrectionTotal {
+  TypeId type = 0;
+  int field = 0;
+  std::uint64_t count = 0;
+  double mean_size = 0, largest_size = 0;
+};
+
 class FAIRSHOT_API Client {
  public:
   enum class Status : std::uint8_t {
@@ -94,6 +114,7 @@ class FAIRSHOT_API Client {
   std::span<const HitEvent> hits() const;
   std::span<const EffectEvent> effects() const;
   std::span<const FiringEvent> firings() const;
+  std::span<const Correction> corrections() const;  ///< One for each field that differed.
   std::span<const Bytes> messages() const;
   /// Returns the local player's rounds and the announced rounds in flight in this frame. They are computed on demand.
   std::span<const DrawnRound> rounds();
@@ -115,6 +136,8 @@ class FAIRSHOT_API Client {
   const Settings& settings() const;
   std::uint64_t seed() const;
   ClientStatistics statistics() const;
+  /// For each field that has been corrected, in order of type and field. It is valid until the next update.
+  std::span<const CorrectionTotal> correction_totals() const;
   /// Checks the invariants of the whole client, for tests. An error is a fault in the library, or damaged memory.
   std::optional<Error> validate() const;
 

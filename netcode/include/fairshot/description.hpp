@@ -81,7 +81,13 @@ enum class Role : std::uint8_t {
   /// A `std::uint8_t` that counts a button's presses in this frame or tick. No press is lost with a packet. Only an
   /// input has actions, and it may have several.
   action,
+  /// An `EntityId`. While it names an entity of a type that interacts, this one rides on it: the step moves the local
+  /// pose, and the library derives the position, the orientation and the velocity from the parent's.
+  parent,
+  local_position,     ///< A `Vec3d`, in metres along the parent's axes.
+  local_orientation,  ///< A `Quat`. Without it, an attached entity does not turn with its parent.
 };
+inline constexpr Role last_role = Role::local_orientation;
 
 namespace detail {
 /// The nearest double at or beyond `end`, going toward `outward`. A double holds every integer only up to 2^53.
@@ -219,6 +225,15 @@ Record record(std::vector<Field> fields) {
   return described;
 }
 
+/// How the steps of other entities meet a type's.
+enum class Interaction : std::uint8_t {
+  none,
+  neighbour,  ///< Steps can read it, and attach to it.
+  /// As `neighbour`. While nobody controls it, the clients near it predict it too, and the server resimulates it with
+  /// whatever touches it. This suits a ball, or a crate that players push.
+  shared,
+};
+
 struct EntityType : Record {
   std::string name;
   /// The hitboxes at rest. It is empty if nothing can hit this type.
@@ -241,6 +256,12 @@ struct EntityType : Record {
   float view_lead_ms = 0;
   /// Above 0, a correction to a remote entity is smoothed at this speed, and takes at most `Settings::fade_ms`.
   float correction_mps = 0;
+  Interaction interaction = Interaction::none;
+  /// The step of a shared body must react only to entities whose positions are within this distance of its own.
+  float reach_m = 0;
+  /// A client predicts a shared body that is within this distance of one of its own entities.
+  float predict_within_m = 15;
+  bool spawned_by_steps = false;  ///< `Step::spawn` may make it.
 };
 
 template <typename State>
@@ -285,7 +306,7 @@ class RoleReader {
   explicit RoleReader(const Record& type) {
     offsets_.fill(-1);
     for (const Field& each : type.fields) {
-      assert(each.role <= Role::action);
+      assert(each.role <= last_role);
       offsets_[static_cast<int>(each.role)] = static_cast<int>(each.offset);
     }
   }
@@ -300,6 +321,7 @@ class RoleReader {
     set(state, Role::position, pose.position);
     set(state, Role::orientation, pose.orientation);
   }
+  void set_velocity(void* state, Vec3f velocity_mps) const { set(state, Role::velocity, velocity_mps); }
 
  private:
   template <typename T>
@@ -314,7 +336,7 @@ class RoleReader {
     if (offset >= 0) std::memcpy(static_cast<std::byte*>(state) + offset, &value, sizeof value);
   }
 
-  std::array<int, static_cast<int>(Role::action) + 1> offsets_{};
+  std::array<int, static_cast<int>(last_role) + 1> offsets_{};
 };
 
 }  // namespace fairshot

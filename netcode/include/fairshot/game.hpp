@@ -87,6 +87,24 @@ class FAIRSHOT_API Step : public Moment {
   virtual void fire(const StepItem& shooter, const Shot& shot) = 0;
   virtual void emit(const StepItem& source, const Effect& effect) = 0;
 
+  /// The other entities of interacting types whose hulls may come within `radius_m` of the item, in slot order, as they
+  /// were at the start of this step. An entity that a client controls reads them as that client drew them, on the
+  /// server too, so the client predicts it exactly. There are none when extrapolating. The result is valid until the
+  /// next call of this or `find`.
+  virtual std::span<const EntityView> neighbours(const StepItem& /*item*/, float /*radius_m*/) { return {}; }
+  /// As `neighbours`, for one entity at any distance.
+  virtual std::optional<EntityView> find(const StepItem& /*item*/, EntityId /*id*/) { return std::nullopt; }
+
+  // A client predicts these four. They take effect after all the steps of this tick.
+  /// Copies `state`. The type must be `spawned_by_steps`. The entity has the spawner's controller, and the same id on
+  /// both sides.
+  virtual void spawn(const StepItem& /*spawner*/, TypeId /*type*/, const void* /*state*/) {}
+  virtual void remove(const StepItem& /*item*/) {}
+  /// Marks this step's move as a jump, which is not blended, faded or swept.
+  virtual void teleport(const StepItem& /*item*/) {}
+  /// Adds to the target's velocity. It is predicted if the source's controller predicts the target.
+  virtual void push(const StepItem& /*source*/, EntityId /*target*/, Vec3f /*change_mps*/) {}
+
   /// Returns a stream that is the same on the client, on the server and in every resimulation. For dispersion, pass the
   /// round's index in this step.
   Random random(const StepItem& item, std::uint64_t purpose) const {

@@ -60,6 +60,8 @@ struct SeatStatistics : ConnectionStatistics {
   std::uint64_t lost_inputs = 0;
   Violations violations;
   LinkTrouble link_trouble;
+  /// Times that a shared body was not predicted or resimulated for this client, because of `max_shared_bodies`.
+  std::uint64_t group_overflows = 0;
 };
 
 }  // namespace fairshot

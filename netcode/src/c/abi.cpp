@@ -97,8 +97,9 @@ static_assert(FAIRSHOT_MAX_ROOM_NAME_BYTES == max_room_name_bytes);
 static_assert(FAIRSHOT_MAX_BRIEFING_BYTES == max_briefing_bytes);
 
 // These are copied member by member. A new member needs its place in the C struct too.
-// The one exception is `ServerConfig::on_hit`: a C game sees the same in its `apply_hit`.
-static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 9);
+// An exception is `ServerConfig::on_hit`: a C game sees the same in its `apply_hit`. C has no
+// interacting entities yet.
+static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 13);
 static_assert(member_count<RoundKind>() == 5 && member_count<Description>() == 5 && member_count<MovingHull>() == 4);
 static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 5 && member_count<ClientConfig>() == 2);
 static_assert(member_count<HostConfig>() == 3 && member_count<JoinConfig>() == 5 && member_count<TokenClaims>() == 3);

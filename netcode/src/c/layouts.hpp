@@ -86,7 +86,7 @@ FAIRSHOT_TWINS(fairshot_link_trouble, LinkTrouble, FAIRSHOT_SAME(burst_packets),
                FAIRSHOT_SAME(expired_inputs), FAIRSHOT_SAME(stale_views));
 FAIRSHOT_TWINS(fairshot_seat_statistics, SeatStatistics, FAIRSHOT_BASE(connection), FAIRSHOT_SAME(applied_inputs),
                FAIRSHOT_SAME(late_inputs), FAIRSHOT_SAME(lost_inputs), FAIRSHOT_SAME(violations),
-               FAIRSHOT_SAME(link_trouble));
+               FAIRSHOT_SAME(link_trouble), FAIRSHOT_SAME(group_overflows));
 
 }  // namespace fairshot::detail::c
 

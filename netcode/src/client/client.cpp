@@ -109,6 +109,12 @@ std::span<const FiringEvent> Client::firings() const {
 std::span<const Bytes> Client::messages() const {
   return impl_->or_empty([](auto& match) { return match.messages(); });
 }
+std::span<const Correction> Client::corrections() const {
+  return impl_->or_empty([](auto& match) { return match.corrections().recent(); });
+}
+std::span<const CorrectionTotal> Client::correction_totals() const {
+  return impl_->or_empty([](auto& match) { return match.corrections().totals(); });
+}
 std::span<const DrawnRound> Client::rounds() {
   return impl_->or_empty([](auto& match) { return match.draw_rounds(); });
 }

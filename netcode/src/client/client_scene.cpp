@@ -1,5 +1,7 @@
 #include "client/client_scene.hpp"
 
+#include "match/interactions.hpp"
+
 namespace fairshot::detail {
 
 ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, ClientId client)
@@ -24,13 +26,15 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
   const bool is_predicted = replica.prediction != nullptr && replica.prediction->started();
   ViewSample sample;
   if (is_predicted) {
-    replica.prediction->draw(state);
-    sample = {.status = ViewSample::Status::drawn, .teleports = replica.prediction->teleports(), .controller = client_};
+    if (replica.prediction->is_removed()) return {};
+    sample = {.status = ViewSample::Status::drawn,
+              .teleports = replica.prediction->draw(state).teleports,
+              .controller = replica.prediction->is_shared() ? no_client : client_};
   } else {
     sample = sample_view(context_, replica.snapshots, replica.records, views, tick_, state, &replica.corrections);
   }
   if (sample.status != ViewSample::Status::drawn && replica.prediction != nullptr)
-    sample = {.status = ViewSample::Status::pending, .controller = client_};
+    sample = {.status = ViewSample::Status::pending, .controller = replica.controller};
 
   const Posed before = replica.poses.at(tick_ - 1);
   if (sample.status != ViewSample::Status::drawn) {
@@ -40,7 +44,7 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
     return {.status = ViewSample::Status::drawn, .teleports = before.teleports, .controller = sample.controller};
   }
   const bool changes_timeline = std::exchange(replica.was_predicted, is_predicted) != is_predicted;
-  if (before.state == nullptr || before.teleports != sample.teleports) {
+  if (before.state == nullptr || !type.is_continuous(before, {state, sample.teleports})) {
     replica.handover.stop();
   } else if (changes_timeline && context_.timing.fade > 1) {
     AnyState shown;
@@ -75,8 +79,10 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
     if (sample.status != ViewSample::Status::drawn) continue;
     well_fed &= sample.interpolated || sample.age <= (must_interpolate_ ? 0 : context_.timing.max_extrapolation);
     replica->poses.record(tick, sample.teleports);
+    replica->controller = sample.controller;
     tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
   }
+  if (context_.has_interactions) place_attached();
 
   // One mark waits at a time, so that a stream of spawns cannot keep putting it off.
   if (oldest_pending > awaited_.applied) {
@@ -87,21 +93,54 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
   return well_fed;
 }
 
+// A predicted entity whose parent is unknown stays where it last was. Any other has no place to be drawn.
+void ClientScene::place_attached() {
+  const auto read = [&](EntityId id, void* /*scratch*/) -> std::optional<EntityView> {
+    if (!is_drawn(id)) return std::nullopt;
+    const Replica& parent = replicas_.at(id.slot);
+    return EntityView{.id = id, .type = parent.type->id, .state = parent.poses.at(tick_).state};
+  };
+  std::erase_if(tick_entities_, [&](const EntityView& entity) {
+    Replica& replica = replicas_.at(entity.id.slot);
+    if (place_on_parent(context_, *replica.type, replica.poses.state(tick_), read) || replica.prediction != nullptr)
+      return false;
+    replica.poses.forget(tick_);
+    return true;
+  });
+}
+
 bool ClientScene::is_drawn(EntityId id) const {
   const Replica* replica = replicas_.find(id);
   return replica != nullptr && replica->poses.holds(tick_);
 }
 
+void* ClientScene::blend(const Replica& replica, float fraction, void* state) const {
+  const TypeInfo& type = *replica.type;
+  const Posed before = replica.poses.at(tick_ - 1), after = replica.poses.at(tick_);
+  type.copy(state, after.state);
+  if (before.state != nullptr && before.teleports == after.teleports)
+    type.interpolator.blend_from(before.state, fraction, state);
+  return state;
+}
+
 void ClientScene::draw_frame(float fraction) {
   ++frame_number_;
   frame_.clear();
+  const auto read_blended = [&](EntityId id, void* scratch) -> std::optional<EntityView> {
+    if (!is_drawn(id)) return std::nullopt;
+    const Replica& parent = replicas_.at(id.slot);
+    return EntityView{.id = id, .type = parent.type->id, .state = blend(parent, fraction, scratch)};
+  };
   for (const EntityView& entity : tick_entities_) {
     Replica& replica = replicas_.at(entity.id.slot);
     const TypeInfo& type = context_.types[entity.type];
-    void* state = type.copy(replica.frame_state[0], entity.state);
-    const Posed before = replica.poses.at(tick_ - 1);
-    if (before.state != nullptr && before.teleports == entity.teleports)
-      type.interpolator.blend_from(before.state, fraction, state);
+    void* state = blend(replica, fraction, replica.frame_state[0]);
+    if (type.attachment.parent(state)) {
+      // On a parent that turns, the way between two ticks is an arc.
+      const Posed before = replica.poses.at(tick_ - 1);
+      if (before.state != nullptr && type.is_continuous(before, replica.poses.at(tick_)))
+        place_on_parent(context_, type, state, read_blended);
+    }
 
     const Pose pose = type.roles.pose(state);
     const bool teleported = replica.frame_number != frame_number_ - 1 || replica.frame_teleports != entity.teleports;

@@ -35,6 +35,9 @@ class ClientScene final : public HitScene {
 
   /// Writes the state of the newest tick if the result is `drawn`.
   ViewSample pose(Replica& replica, const ViewLog& views, void* state);
+  void place_attached();
+  /// Between the two newest ticks. The replica must be drawn.
+  void* blend(const Replica& replica, float fraction, void* state) const;
   void carry_on(const Replica& replica, const void* before, void* state) const;
 
   const Replicas& replicas_;

@@ -52,7 +52,7 @@ void InputHistory::start_timeline() {
   newest_ = acknowledged_ = -1;
 }
 
-void InputHistory::write(InputPacket& packet, std::uint32_t checksum) {
+void InputHistory::write(InputPacket& packet, Checksums checksums) {
   packet.timeline = timeline_;
   const Settings& settings = context_.settings;
   const Tick oldest_useful =
@@ -73,7 +73,7 @@ void InputHistory::write(InputPacket& packet, std::uint32_t checksum) {
       break;
     }
     ++made_[tick].copies;
-    if (tick == newest_) packet.checksum = checksum;
+    if (tick == newest_) packet.checksums = checksums;
   }
   out.flag(false);
   packet.first_tick = first;

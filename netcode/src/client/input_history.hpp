@@ -23,9 +23,9 @@ class InputHistory {
   void acknowledge(const SnapshotPacket& packet) {
     if (packet.timeline == timeline_) acknowledged_ = std::max(acknowledged_, packet.newest_input);
   }
-  /// Fills in the inputs that are still worth sending. Valid until the next call. `checksum` is that of the
+  /// Fills in the inputs that are still worth sending. Valid until the next call. `checksums` are those of the
   /// predictions after the newest.
-  void write(InputPacket& packet, std::uint32_t checksum);
+  void write(InputPacket& packet, Checksums checksums);
 
  private:
   struct Made {

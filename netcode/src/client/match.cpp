@@ -23,12 +23,13 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       channel_(channel),
       clock_(context_.settings, context_.timing),
       connection_(context_, welcome, clock_),
-      snapshots_(hooks.memory, log_),
+      snapshots_(context_.timing, hooks.memory, log_),
       inbox_(context_.timing, channel, hooks.memory),
       inputs_(context_),
       delay_(context_),
       views_(hooks.memory, context_.timing.history),
       replicas_(context_),
+      predicted_(context_, replicas_, inputs_, welcome),
       scene_(context_, replicas_, welcome.client),
       events_(hooks.memory),
       own_rounds_(context_),
@@ -50,6 +51,7 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
   outgoing_ = {};
   fired_.clear(), firings_.clear(), messages_.clear();
   events_.start_update();
+  predicted_.corrections().start_update();
   inbox_.start_update();
   deliver_events();
 
@@ -93,7 +95,7 @@ void ClientMatch::set_clock_back() {
   inputs_.start_timeline();
   delay_.restart();
   views_.clear();
-  replicas_.predicted().set_clock_back(tick_);
+  predicted_.set_clock_back(tick_);
   replicas_.forget_poses();
   events_.cancel_through(max_tick);
   own_rounds_.clear();
@@ -152,8 +154,9 @@ void ClientMatch::choose_view() {
 
 void ClientMatch::predict() {
   const std::size_t first_new_round = fired_.size();
-  KeyedStep step(context_, tick_, Reason::live, fired_, new_effects_);
-  statistics_.corrections += replicas_.predicted().step(step, inputs_);
+  predicted_.cancel_spawns_through(
+      std::max(snapshots_.spawned_through(), tick_ - context_.timing.ticks(event_lifetime_ms)));
+  statistics_.corrections += predicted_.step(tick_, fired_, new_effects_);
   for (FiredRound& round : std::span(fired_).subspan(first_new_round)) {
     round.client = welcome_.client;
     own_rounds_.queue(round);
@@ -166,7 +169,7 @@ void ClientMatch::hit(const Hit& hit, const void* /*judged_state*/) { events_.pr
 
 void ClientMatch::send(double now_s) {
   InputPacket packet{.reliable = channel_.next_part()};
-  inputs_.write(packet, replicas_.predicted().checksum());
+  inputs_.write(packet, predicted_.checksums());
   outgoing_ = connection_.send(packet, now_s);
 }
 

@@ -2,6 +2,7 @@
 
 #include "client/event_inbox.hpp"
 #include "client/interpolation_delay.hpp"
+#include "client/predicted_entities.hpp"
 #include "client/predicted_events.hpp"
 #include "client/server_connection.hpp"
 #include "client/snapshot_buffer.hpp"
@@ -32,6 +33,7 @@ class ClientMatch final : private ImpactListener {
   std::span<const FiringEvent> firings() const { return firings_; }
   std::span<const Bytes> messages() const { return messages_; }
   const PredictedEvents& events() const { return events_; }
+  const CorrectionLog& corrections() const { return predicted_.corrections(); }
   std::span<const DrawnRound> draw_rounds();
 
   std::optional<Error> validate() const;
@@ -58,6 +60,7 @@ class ClientMatch final : private ImpactListener {
   InterpolationDelay delay_;
   ViewLog views_;
   Replicas replicas_;
+  PredictedEntities predicted_;
   ClientScene scene_;
   PredictedEvents events_;
   ProjectileSystem own_rounds_, announced_rounds_;

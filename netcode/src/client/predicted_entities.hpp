@@ -1,44 +1,52 @@
 #pragma once
 
-#include <map>
-
-#include "client/prediction.hpp"
+#include "client/input_history.hpp"
+#include "client/replicas.hpp"
+#include "match/interactions.hpp"
+#include "match/spawn_slots.hpp"
 
 namespace fairshot::detail {
 
-/// The client's predicted set: the entities for which the server sends it exact states.
-class PredictedEntities {
+/// Steps the client's predicted set. Where entities can interact, a correction to one replays them all together.
+class PredictedEntities final : private KnownWorld {
  public:
-  explicit PredictedEntities(const MatchContext& context) : context_(context), by_slot_(context.memory) {}
+  PredictedEntities(const MatchContext& context, Replicas& replicas, const InputHistory& inputs,
+                    const WelcomePacket& welcome);
+  virtual ~PredictedEntities() = default;
 
-  /// It stays where it is until it is dropped.
-  Prediction& find_or_add(EntityId id, const TypeInfo& type) {
-    return by_slot_.try_emplace(id.slot, context_, id, type).first->second;
-  }
-  void drop(std::uint16_t slot) { by_slot_.erase(slot); }
-  std::size_t size() const { return by_slot_.size(); }
+  /// Takes back the spawns up to `tick` that the server has not confirmed.
+  void cancel_spawns_through(Tick tick);
+  /// Reconciles the set and runs `tick`, whose rounds and effects it appends. Returns how many of the entities that the
+  /// client controls had to be corrected.
+  int step(Tick tick, Vector<FiredRound>& rounds, Vector<KeyedEffect>& effects);
+  void set_clock_back(Tick tick);
 
-  /// Reconciles each entity and runs `live.tick`. Returns how many had to be corrected.
-  int step(Step& live, const InputHistory& inputs) {
-    int corrections = 0;
-    checksum_ = 0;
-    for (auto& [slot, prediction] : by_slot_) {
-      corrections += prediction.step(live, inputs) ? 1 : 0;
-      if (prediction.started()) checksum_ += prediction.checksum();
-    }
-    return corrections;
-  }
   /// Of the states after the last step.
-  std::uint32_t checksum() const { return checksum_; }
-
-  void set_clock_back(Tick tick) {
-    for (auto& [slot, prediction] : by_slot_) prediction.move_to(tick);
-  }
+  Checksums checksums() const { return checksums_; }
+  CorrectionLog& corrections() { return corrections_; }
+  const CorrectionLog& corrections() const { return corrections_; }
 
  private:
+  /// Brings every started prediction up to `tick`.
+  void replay_through(Tick tick);
+  void run(InteractingStep& step);
+  Prediction* stepped(EntityId id, Tick tick) const;
+  void spawn(const StepActions::Spawn& spawn, Tick tick);
+  void list_near(EntityId reader, Tick tick, Vec3d centre, float radius_m, Vector<EntityId>& near) override;
+  std::optional<EntityView> read(EntityId reader, EntityId id, Tick tick, void* scratch) override;
+
   const MatchContext& context_;
-  std::pmr::map<std::uint16_t, Prediction> by_slot_;
-  std::uint32_t checksum_ = 0;
+  Replicas& replicas_;
+  const InputHistory& inputs_;
+  ClientId client_;
+  SpawnSlots spawn_slots_;
+  InputState controls_;
+  Interactions interactions_;
+  CorrectionLog corrections_;
+  Vector<StepItem> items_;
+  Vector<FiredRound> replayed_rounds_;
+  Vector<KeyedEffect> replayed_effects_;
+  Checksums checksums_;
 };
 
 }  // namespace fairshot::detail

@@ -17,13 +17,19 @@ SnapshotHistory::Capacity client_tracks(const TypeInfo& type) {
 }  // namespace
 
 Replica::Replica(const MatchContext& context, Memory memory)
-    : snapshots(context, memory), corrections(memory), poses(memory), handover(context.memory), frame_state(memory) {}
+    : snapshots(context, memory),
+      corrections(memory),
+      poses(context.has_interactions ? context.memory : memory),
+      handover(context.memory),
+      frame_state(memory) {}
 
 Replicas::Replicas(const MatchContext& context)
     : context_(context),
-      predicted_(context),
       frame_memory_(context.memory),
       storage_(&frame_memory_),
+      prediction_storage_(context.memory),
+      predicted_(context.memory),
+      spare_predictions_(context.memory),
       by_slot_(context.memory),
       known_(context.memory),
       records_(context.memory),
@@ -74,6 +80,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   }
   record.exact_tick = timing.tick_of(number) - in.small();
   record.teleports = static_cast<std::uint8_t>(in.bits(8));
+  record.is_shared = record.type->is_shared() && in.flag();
   for (auto bits = static_cast<int>(8 * record.type->exact.packed_bytes()); bits > 0; bits -= 32) {
     staged_.push_back(static_cast<Lane>(in.bits(std::min(bits, 32))));
   }
@@ -91,8 +98,68 @@ Replica& Replicas::find_or_add(std::uint16_t slot) {
   return *by_slot_[slot];
 }
 
+Prediction& Replicas::start_prediction(Replica& replica) {
+  if (replica.prediction != nullptr) return *replica.prediction;
+  if (spare_predictions_.empty()) spare_predictions_.push_back(&prediction_storage_.emplace_back(context_));
+  Prediction& prediction = *(replica.prediction = spare_predictions_.back());
+  spare_predictions_.pop_back();
+  prediction.reset(replica.id, *replica.type);
+  const auto order = [](const Prediction* each) { return std::pair(each->type().id, each->id().slot); };
+  predicted_.insert(std::ranges::lower_bound(predicted_, order(&prediction), {}, order), &prediction);
+  return prediction;
+}
+
 void Replicas::end_prediction(Replica& replica) {
-  if (std::exchange(replica.prediction, nullptr) != nullptr) predicted_.drop(replica.id.slot);
+  Prediction* prediction = std::exchange(replica.prediction, nullptr);
+  if (prediction == nullptr) return;
+  replica.gone_at = std::min(replica.gone_at, prediction->removed_at());
+  std::erase(predicted_, prediction);
+  spare_predictions_.push_back(prediction);
+}
+
+void Replicas::replace(Replica& replica, EntityId id) {
+  end_prediction(replica);
+  replica.id = id;
+  replica.type = nullptr;
+  replica.records = {};
+  replica.rounds_reported.reset();
+  replica.gone_at = max_tick;
+  replica.frame_number = -2;
+}
+
+void Replicas::set_type(Replica& replica, const TypeInfo& type) {
+  replica.type = &type;
+  replica.snapshots.reset(replica.id, type, client_tracks(type));
+  if (replica.id.slot < fully_reserved_slots) replica.snapshots.reserve();
+  replica.corrections.reset(context_.timing, type);
+  // A replay reads its neighbours as they were drawn. An instant round may be aimed at the step before the newest.
+  const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
+  const int kept_poses = type.interacts()                                               ? context_.timing.history
+                         : std::ranges::any_of(context_.description.rounds, is_instant) ? 4
+                                                                                        : 2;
+  replica.poses.reset(type.state_bytes, kept_poses);
+  replica.frame_state.reset(type.state_bytes, 1);
+}
+
+SpawnSlots::Occupant Replicas::occupant(std::uint16_t slot) const {
+  const Replica* replica = slot < by_slot_.size() ? by_slot_[slot] : nullptr;
+  if (replica == nullptr) return {};
+  return {replica->id.generation,
+          replica->prediction != nullptr ? replica->prediction->removed_at() : replica->gone_at};
+}
+
+Prediction& Replicas::add_spawn(EntityId id, const TypeInfo& type) {
+  Replica& replica = find_or_add(id.slot);
+  replace(replica, id);
+  set_type(replica, type);
+  return start_prediction(replica);
+}
+
+void Replicas::cancel_spawn(EntityId id) {
+  Replica& replica = at(id.slot);
+  end_prediction(replica);
+  // If it was still there, the server never had it, and the slot is free.
+  if (replica.gone_at == max_tick) replace(replica, {id.slot, 0});
 }
 
 void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
@@ -100,34 +167,23 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   const bool newest = number > replica.records.all.newest();
   if (replica.id != record.id || (replica.type != nullptr && record.type != nullptr && replica.type != record.type)) {
     if (!newest) return;
-    replica.id = record.id;
-    replica.type = nullptr;
-    replica.records = {};
-    end_prediction(replica);
-    replica.rounds_reported.reset();
-    replica.frame_number = -2;
+    replace(replica, record.id);
   }
-  if (replica.type == nullptr && record.type != nullptr) {
-    replica.type = record.type;
-    replica.snapshots.reset(record.id, *record.type, client_tracks(*record.type));
-    if (record.id.slot < fully_reserved_slots) replica.snapshots.reserve();
-    replica.corrections.reset(context_.timing, *record.type);
-    // An instant round may be aimed at the step before the newest, which needs three poses.
-    const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
-    replica.poses.reset(record.type->state_bytes, std::ranges::any_of(context_.description.rounds, is_instant) ? 4 : 2);
-    replica.frame_state.reset(record.type->state_bytes, 1);
-  }
+  if (replica.type == nullptr && record.type != nullptr) set_type(replica, *record.type);
   replica.records.add(number, record.kind);
   const Lane* lanes = staged_.data() + record.first_lane;
   const bool has_state = record.kind == RecordKind::delta || record.kind == RecordKind::full;
   if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.snapshots.add(number));
   if (!newest) return;
 
+  replica.gone_at =
+      record.kind == RecordKind::gone ? std::min(replica.gone_at, context_.timing.tick_of(number)) : max_tick;
   if (record.kind == RecordKind::predicted) {
-    replica.prediction = &predicted_.find_or_add(record.id, *record.type);
-    replica.prediction->confirm(record.exact_tick, record.teleports, reinterpret_cast<const std::byte*>(lanes));
+    start_prediction(replica).confirm(record.exact_tick, record.teleports, record.is_shared,
+                                      reinterpret_cast<const std::byte*>(lanes));
   } else {
     end_prediction(replica);
+    if (has_state) replica.gone_at = max_tick;
   }
   if (!has_state) return replica.rounds_reported.reset();
   const auto rounds = static_cast<std::uint32_t>(lanes[rounds_fired_lane]);

@@ -3,10 +3,13 @@
 #include <deque>
 
 #include "client/frame_memory.hpp"
-#include "client/predicted_entities.hpp"
+#include "client/prediction.hpp"
 #include "fairshot/client.hpp"
+#include "inputs/input_codec.hpp"
 #include "judging/hit_scene.hpp"
+#include "match/spawn_slots.hpp"
 #include "views/view_sampler.hpp"
+#include "wire/packets.hpp"
 
 namespace fairshot::detail {
 
@@ -23,7 +26,9 @@ struct Replica {
   std::optional<std::uint32_t> rounds_reported;
 
   PoseHistory poses;
-  bool was_predicted = false;  ///< At its last pose.
+  ClientId controller = no_client;  ///< At its last pose.
+  bool was_predicted = false;       ///< At its last pose.
+  Tick gone_at = max_tick;          ///< When it was removed or hidden, as nearly as is known.
   FadingOffset handover;
 
   StateArray frame_state;
@@ -41,12 +46,17 @@ class Replicas {
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
   /// Worth calling before a tick.
   void prefetch() const { frame_memory_.prefetch(); }
-  PredictedEntities& predicted() { return predicted_; }
+  /// In order of type and slot.
+  std::span<Prediction* const> predicted() const { return predicted_; }
   /// In slot order.
   std::span<Replica* const> all() const { return known_; }
   Replica& at(std::uint16_t slot) const { return *by_slot_[slot]; }
   /// Null unless a state of the entity has arrived.
   const Replica* find(EntityId id) const;
+  SpawnSlots::Occupant occupant(std::uint16_t slot) const;
+  /// For an entity that a predicted step has spawned.
+  Prediction& add_spawn(EntityId id, const TypeInfo& type);
+  void cancel_spawn(EntityId id);
   /// For when the clock goes back, and ticks are drawn again.
   void forget_poses();
 
@@ -59,17 +69,22 @@ class Replicas {
     const TypeInfo* type = nullptr;
     Tick exact_tick = 0;
     std::uint8_t teleports = 0;
+    bool is_shared = false;
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
   };
   bool read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record);
   Replica& find_or_add(std::uint16_t slot);
+  void replace(Replica& replica, EntityId id);
+  void set_type(Replica& replica, const TypeInfo& type);
+  Prediction& start_prediction(Replica& replica);
   void end_prediction(Replica& replica);
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
   const MatchContext& context_;
-  PredictedEntities predicted_;
   FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
+  std::pmr::deque<Prediction> prediction_storage_;
+  Vector<Prediction*> predicted_, spare_predictions_;
   Vector<Replica*> by_slot_, known_;
   SnapshotNumber newest_ = -1;
   Vector<Record> records_;

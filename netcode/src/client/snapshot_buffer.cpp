@@ -2,12 +2,16 @@
 
 namespace fairshot::detail {
 
-SnapshotBuffer::SnapshotBuffer(Memory memory, OnceLog& log)
-    : log_(log), waiting_(with_room<Waiting>(8, memory)), bytes_(with_room<std::byte>(4 * max_packet_bytes, memory)) {}
+SnapshotBuffer::SnapshotBuffer(const Timing& timing, Memory memory, OnceLog& log)
+    : timing_(timing),
+      log_(log),
+      waiting_(with_room<Waiting>(8, memory)),
+      bytes_(with_room<std::byte>(4 * max_packet_bytes, memory)) {}
 
 void SnapshotBuffer::add(const SnapshotPacket& packet) {
   if (waiting_.size() >= std::size_t{4} * view_mask_bits) drop_outdated();
-  waiting_.push_back({packet.number, packet.introduced_through, bytes_.size(), packet.entities.size()});
+  waiting_.push_back({packet.number, packet.introduced_through, timing_.tick_of(packet.number) - packet.settled_lag,
+                      bytes_.size(), packet.entities.size()});
   bytes_.insert(bytes_.end(), packet.entities.begin(), packet.entities.end());
 }
 
@@ -27,6 +31,8 @@ void SnapshotBuffer::apply(SnapshotNumber newest, Replicas& replicas, Vector<Fir
     if (replicas.add_snapshot(snapshot.number, Bytes(bytes_).subspan(snapshot.offset, snapshot.size), firings)) {
       applied_.add(snapshot.number);
       introduced_through_ = std::max(introduced_through_, snapshot.introduced_through);
+      if (snapshot.introduced_through == snapshot.number)
+        spawned_through_ = std::max(spawned_through_, snapshot.settled_tick);
     } else {
       log_.say("a snapshot could not be decoded");
     }

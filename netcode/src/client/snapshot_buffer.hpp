@@ -8,7 +8,7 @@ namespace fairshot::detail {
 /// Snapshots from their arrival until the next tick, at which they take effect.
 class SnapshotBuffer {
  public:
-  SnapshotBuffer(Memory memory, OnceLog& log);
+  SnapshotBuffer(const Timing& timing, Memory memory, OnceLog& log);
 
   void add(const SnapshotPacket& packet);
   /// `newest` is the newest snapshot that has arrived.
@@ -17,20 +17,25 @@ class SnapshotBuffer {
   const SequenceWindow& applied() const { return applied_; }
   /// The replicas include every entity that had become relevant by this snapshot.
   SnapshotNumber introduced_through() const { return introduced_through_; }
+  /// They include every entity that this client's inputs spawned by this tick.
+  Tick spawned_through() const { return spawned_through_; }
 
  private:
   struct Waiting {
     SnapshotNumber number, introduced_through;
+    Tick settled_tick;
     std::size_t offset, size;
   };
 
   void drop_outdated();
 
+  const Timing& timing_;
   OnceLog& log_;
   Vector<Waiting> waiting_;
   Vector<std::byte> bytes_;
   SequenceWindow applied_;
   SnapshotNumber introduced_through_ = -1;
+  Tick spawned_through_ = -1;
 };
 
 }  // namespace fairshot::detail

@@ -15,9 +15,13 @@ std::optional<Error> check_role(const Field& field, bool is_input) {
   if (field.audience != Audience::everyone) return Error{"a field with a role must be for everyone"};
   switch (field.role) {
     case Role::position:
+    case Role::local_position:
       return error_unless(is(Scalar::f64, 3), "a position must be a Vec3d");
     case Role::orientation:
+    case Role::local_orientation:
       return error_unless(is(Scalar::f32, 4) && field.blend == Blend::rotation, "an orientation must be a Quat");
+    case Role::parent:
+      return error_unless(is(Scalar::entity, 1), "a parent must be an EntityId");
     case Role::alive:
       return error_unless(is(Scalar::boolean, 1), "alive must be a bool");
     case Role::action:
@@ -60,7 +64,7 @@ std::optional<Error> check_real(const Field& field) {
 
 std::optional<Error> check_field(const Field& field, const Record& record, bool is_input) {
   if (field.scalar > Scalar::u64 || field.blend > Blend::rotation || field.audience > Audience::server ||
-      field.role > Role::action) {
+      field.role > last_role) {
     return Error{"its scalar, blend, audience or role is unknown"};
   }
   if (field.count == 0 || !lies_inside(field, record)) return Error{"it does not lie inside the struct"};
@@ -98,6 +102,17 @@ std::optional<Error> check_record(const Record& record, bool is_input) {
   return std::nullopt;
 }
 
+std::optional<Error> check_interaction(const EntityType& type) {
+  const auto has = [&](Role role) { return std::ranges::count(type.fields, role, &Field::role) > 0; };
+  if (has(Role::parent) != has(Role::local_position)) return Error{"the roles parent and local_position go together"};
+  if (has(Role::local_orientation) && !(has(Role::parent) && has(Role::orientation)))
+    return Error{"the role local_orientation needs the roles parent and orientation"};
+  if (type.interaction > Interaction::shared) return Error{"its interaction is unknown"};
+  if (type.interaction != Interaction::shared) return std::nullopt;
+  return error_unless(type.reach_m > 0 && type.reach_m <= type.predict_within_m && std::isfinite(type.predict_within_m),
+                      "a shared body's reach_m must be above 0, and at most its predict_within_m");
+}
+
 std::optional<Error> check_type(const EntityType& type) {
   if (auto error = check_record(type, false)) return error;
   if (std::ranges::count(type.fields, Role::position, &Field::role) == 0)
@@ -115,6 +130,7 @@ std::optional<Error> check_type(const EntityType& type) {
   if (!(type.correction_mps >= 0 && type.correction_mps <= 1e6))
     return Error{"correction_mps must be from 0 to 1000000"};
   if (!(type.priority > 0) || std::isinf(type.priority)) return Error{"priority must be finite and above 0"};
+  if (auto error = check_interaction(type)) return error;
   return check_parts(type.hull);
 }
 

@@ -75,6 +75,8 @@ std::uint64_t fingerprint(const Description& description) {
     print.fields(type);
     print.rounded(
         {type.view_delay_ms, type.view_bound_m, type.view_lead_ms, type.correction_mps, type.articulated_radius_m});
+    print.whole(static_cast<std::uint64_t>(type.interaction));
+    print.whole(type.spawned_by_steps ? 1 : 0);
     print.whole(type.hull.size());
     for (const Part& part : type.hull) {
       for (const std::uint32_t value : {std::uint32_t{part.id}, static_cast<std::uint32_t>(part.shape), part.layers})

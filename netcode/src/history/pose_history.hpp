@@ -38,6 +38,9 @@ class PoseHistory {
     stamps_[place(tick)] = {tick, teleports};
     return states_.at_tick(tick);
   }
+  void forget(Tick tick) {
+    if (holds(tick)) stamps_[place(tick)] = {};
+  }
   bool holds(Tick tick) const { return stamps_[place(tick)].tick == tick; }
   Posed at(Tick tick) const {
     return holds(tick) ? Posed{states_.at_tick(tick), stamps_[place(tick)].teleports} : Posed{};

@@ -27,6 +27,7 @@ TypeInfo::TypeInfo(TypeId type_id, const EntityType& described, const Settings& 
       interpolator(described),
       exact(described),
       edits(described),
+      attachment(described),
       codec(quantiser, timing.tick_hz),
       radius_m(described.articulated_radius_m),
       view_bound_m(settings.view_bound_m >= 0 ? static_cast<float>(settings.view_bound_m) : described.view_bound_m),
@@ -36,6 +37,30 @@ TypeInfo::TypeInfo(TypeId type_id, const EntityType& described, const Settings& 
     radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
     centre += part.centre / static_cast<float>(type.hull.size());
   }
+  for (const LaneGroup& group : quantiser.groups()) {
+    if (group.role == Role::parent) parent_lane = header_lanes + group.first;
+  }
+}
+
+const void* TypeInfo::underived(const void* state, void* scratch) const {
+  if (!attachment.parent(state)) return state;
+  attachment.clear_derived(copy(scratch, state));
+  return scratch;
+}
+
+void TypeInfo::quantise(const void* state, Lane* lanes) const {
+  AnyState scratch;
+  quantiser.quantise(underived(state, &scratch), lanes);
+}
+
+bool TypeInfo::is_same(Posed a, Posed b) const {
+  AnyState a_scratch, b_scratch;
+  return a.teleports == b.teleports && exact.equal(underived(a.state, &a_scratch), underived(b.state, &b_scratch));
+}
+
+std::uint32_t TypeInfo::checksum(EntityId entity, Posed posed) const {
+  AnyState scratch;
+  return exact.checksum(entity, posed.teleports, underived(posed.state, &scratch));
 }
 
 MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint64_t match_seed, Memory resource)
@@ -51,6 +76,10 @@ MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint
   for (const EntityType& type : description.types) {
     types.emplace_back(static_cast<TypeId>(types.size()), type, settings, timing);
     has_delayed_views |= types.back().max_delay > 0;
+    has_interactions |= types.back().interacts();
+    has_shared_bodies |= types.back().is_shared();
+    has_step_spawns |= type.spawned_by_steps;
+    largest_state_bytes = std::max(largest_state_bytes, type.initial_state.size());
   }
 }
 

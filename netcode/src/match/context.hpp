@@ -1,11 +1,13 @@
 // A game's description and the match's settings, worked out once into what the hot paths need.
 #pragma once
 
+#include "description/attachment.hpp"
 #include "description/edit_merger.hpp"
 #include "description/exact_fields.hpp"
 #include "description/interpolator.hpp"
 #include "description/timing.hpp"
 #include "fairshot/game.hpp"
+#include "history/pose_history.hpp"
 #include "snapshots/state_codec.hpp"
 #include "support/storage.hpp"
 
@@ -21,6 +23,20 @@ struct TypeInfo {
 
   void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes); }
   void* reset(void* state) const { return copy(state, type.initial_state.data()); }
+  bool interacts() const { return type.interaction != Interaction::none; }
+  bool is_shared() const { return type.interaction == Interaction::shared; }
+  /// Whether there is a way between two states, along which they can be blended.
+  bool is_continuous(Posed a, Posed b) const {
+    return a.teleports == b.teleports && attachment.parent(a.state) == attachment.parent(b.state);
+  }
+  void push(void* state, Vec3f change_mps) const { roles.set_velocity(state, roles.velocity(state) + change_mps); }
+
+  /// The state without what it derives from a parent, which the two sides do not share. It may use `scratch`.
+  const void* underived(const void* state, void* scratch) const;
+  void quantise(const void* state, Lane* lanes) const;
+  /// In all that a predicting client is sent and reconciles.
+  bool is_same(Posed a, Posed b) const;
+  std::uint32_t checksum(EntityId entity, Posed posed) const;
 
   TypeId id;
   const EntityType& type;
@@ -30,8 +46,10 @@ struct TypeInfo {
   Interpolator interpolator;
   ExactFields exact;
   EditMerger edits;
+  Attachment attachment;
   StateCodec codec;
-  float radius_m = 0;  ///< Of a sphere about the position that holds the hull.
+  int parent_lane = -1;  ///< Of a state as sent.
+  float radius_m = 0;    ///< Of a sphere about the position that holds the hull.
   float view_bound_m;
   int max_delay, lead;  ///< Of its view, in subticks.
   Vec3f centre;         ///< The mean of its parts' centres at rest.
@@ -55,7 +73,8 @@ struct MatchContext {
   Memory memory;
   Quantiser input;
   std::vector<TypeInfo> types;
-  bool has_delayed_views = false;
+  std::size_t largest_state_bytes = 0;
+  bool has_delayed_views = false, has_interactions = false, has_shared_bodies = false, has_step_spawns = false;
 };
 
 /// A step whose rounds and effects are dropped: an extrapolation, or a client's replay.

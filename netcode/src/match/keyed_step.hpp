@@ -17,7 +17,7 @@ inline bool is_sane(const Description& description, const Shot& shot) {
 }
 
 /// A step that keeps its rounds and effects, under the keys that the other side will give them too.
-class KeyedStep final : public QuietStep {
+class KeyedStep : public QuietStep {
  public:
   KeyedStep(const MatchContext& context, Tick at, Reason why, Vector<FiredRound>& rounds, Vector<KeyedEffect>& effects)
       : QuietStep(context, at, why), description_(context.description), rounds_(rounds), effects_(effects) {}

@@ -18,11 +18,11 @@ class Server::Impl {
         context(game, config.settings, config.seed, hooks.memory),
         clock(context.timing, hooks),
         store(context, config.first_tick),
-        connections(context, hooks),
+        connections(context, hooks, store),
         events(with_room<PendingEvent>(256, hooks.memory)),
         output(hooks.memory),
         world(context, game, store, connections, events),
-        stepper(context, store, connections),
+        stepper(context, store, connections, world),
         judge(context, game, world, store, connections, events, output, config.on_hit),
         replicator(context, world, store, connections),
         message_bytes(hooks.memory),
@@ -84,6 +84,7 @@ class Server::Impl {
     stepper.step();
     give_out_final_steps();
     game.step_world(world);
+    store.place_attached(store.tick());
   }
 
   void give_out_final_steps() {
@@ -122,7 +123,7 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 ClientId Server::add_client() {
-  const ClientId client = impl_->connections.open(tick());
+  const ClientId client = impl_->connections.open();
   if (client != no_client) impl_->judge.reset_client(client);
   return client;
 }
@@ -138,7 +139,7 @@ void Server::remove_client(ClientId client) {
 
 void Server::restart_client(ClientId client) {
   if (impl_->connections.find(client) == nullptr) return;
-  impl_->connections.restart(client, tick());
+  impl_->connections.restart(client);
   impl_->judge.reset_client(client);
 }
 

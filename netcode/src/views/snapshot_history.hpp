@@ -34,6 +34,10 @@ class SnapshotHistory {
   /// What a snapshot says beside the state.
   struct Header {
     Lane teleports = 0, controller = 0, controller_lag = 0;
+    Lane parent = 0;
+
+    /// Differs between two snapshots that cannot be blended.
+    std::int64_t continuity() const { return std::int64_t{parent} << 8 | (teleports & 255); }
   };
   /// Nothing where `find` gives null. A track answers if it can, because the lanes are rarely in the cache.
   std::optional<Header> header(SnapshotNumber number) const {
@@ -58,8 +62,9 @@ class SnapshotHistory {
     int age = 0;  ///< Of its newest state, in ticks.
   };
   bool is_recent(SnapshotNumber number) const { return number > numbers_.newest() - context_.timing.snapshot_history; }
-  static Header header_of(const Lane* lanes) {
-    return {lanes[teleports_lane], lanes[controller_lane], lanes[controller_lag_lane]};
+  Header header_of(const Lane* lanes) const {
+    return {lanes[teleports_lane], lanes[controller_lane], lanes[controller_lag_lane],
+            type_->parent_lane >= 0 ? lanes[type_->parent_lane] : 0};
   }
   static std::size_t place_of(SnapshotNumber number) { return static_cast<std::size_t>(number) % SequenceWindow::size; }
   std::size_t lane_offset(int row) const { return static_cast<std::size_t>(row) * type_->codec.lane_count(); }

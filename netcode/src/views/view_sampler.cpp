@@ -38,7 +38,7 @@ class Sampler {
     if (!found.header) return found;
     const SnapshotNumber after = known.first_after(found.before);
     const std::optional<SnapshotHistory::Header> later = state_header(after);
-    if (later && later->teleports == found.header->teleports) found.after = after;
+    if (later && later->continuity() == found.header->continuity()) found.after = after;
     return found;
   }
 
@@ -80,7 +80,8 @@ class Sampler {
 
   /// Adds what is left of each jump that a snapshot made in the last few ticks. Each fades in a time of its own,
   /// so no pose depends on an earlier one and any tick can be computed alone.
-  void add_fading_jumps(const ViewLog& views, Tick tick, Lane teleports, void* state, CorrectionCache* memo) {
+  void add_fading_jumps(const ViewLog& views, Tick tick, const SnapshotHistory::Header& header, void* state,
+                        CorrectionCache* memo) {
     const Pose sampled = type_.roles.pose(state);
     for (int age = 1; age < timing_.fade; ++age) {
       const Tick applied_at = tick + 1 - age;
@@ -90,11 +91,11 @@ class Sampler {
       float* offset = memo != nullptr ? memo->offset(applied_at) : unkept_offset.data();
       if (jump.tick != applied_at) jump = find_jump(views, applied_at, offset);
       if (jump.kind == ViewCorrection::Kind::none) continue;
-      if (jump.kind == ViewCorrection::Kind::cut || jump.teleports != teleports) break;
+      if (jump.kind == ViewCorrection::Kind::cut || jump.continuity != header.continuity()) break;
       const float left = 1 - static_cast<float>(age) / jump.fade_ticks;
       if (left > 0) type_.interpolator.nudge(Scope::correction, offset, jump.faded_share * left, state);
     }
-    if (context_.chooses_delay(type_)) stop_at_walls(sampled, state);
+    if (context_.chooses_delay(type_) && header.parent == 0) stop_at_walls(sampled, state);
   }
 
  private:
@@ -154,8 +155,8 @@ class Sampler {
     const float speed_mps = type_.type.correction_mps;
     auto fade_ticks = static_cast<float>(timing_.fade);
     if (speed_mps > 0) fade_ticks = std::min(fade_ticks, std::max(jump_m / speed_mps / timing_.dt_s, least_fade_ticks));
-    return {tick, ViewCorrection::Kind::fades, was.header->teleports, jump_m > max_faded_m ? max_faded_m / jump_m : 1,
-            fade_ticks};
+    return {tick, ViewCorrection::Kind::fades, was.header->continuity(),
+            jump_m > max_faded_m ? max_faded_m / jump_m : 1, fade_ticks};
   }
 
   std::optional<SnapshotHistory::Header> state_header(SnapshotNumber number) const {
@@ -197,7 +198,10 @@ ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, 
     return {.status = had_state ? ViewSample::Status::forgotten : ViewSample::Status::absent};
   }
   sampler.sample(bracket, time, state);
-  sampler.add_fading_jumps(views, tick, bracket.header->teleports, state, memo);
+  sampler.add_fading_jumps(views, tick, *bracket.header, state, memo);
+  // Extrapolation does not know where the parent is, and so cannot leave it.
+  if (bracket.header->parent != 0)
+    snapshots.type().attachment.set_parent(state, std::bit_cast<EntityId>(bracket.header->parent));
   return {.status = ViewSample::Status::drawn,
           .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
           .controller = static_cast<ClientId>(bracket.header->controller),

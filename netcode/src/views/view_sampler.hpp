@@ -37,8 +37,8 @@ struct ViewCorrection {
   enum class Kind : std::uint8_t { none, fades, cut };
 
   Tick tick = -1;
-  Kind kind = Kind::none;  ///< After a `cut`, nothing earlier fades.
-  Lane teleports = 0;      ///< Before it.
+  Kind kind = Kind::none;       ///< After a `cut`, nothing earlier fades.
+  std::int64_t continuity = 0;  ///< Of the snapshot before it.
   float faded_share = 1;
   float fade_ticks = 1;
 };

@@ -58,6 +58,7 @@ std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstr
   packet.fingerprint = in.getFingerprint();
   packet.seed = in.getSeed();
   packet.client = in.getClient();
+  packet.first_spawn_slot = in.getFirstSpawnSlot();
   const Bytes values = from_data(in.getSettings());
   if (values.size() != setting_keys().size() * sizeof(double)) return std::nullopt;
   std::size_t offset = 0;
@@ -97,7 +98,7 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
 }  // namespace
 
 std::uint32_t digest(const WelcomePacket& welcome) {
-  std::uint64_t sum = Random({welcome.epoch, welcome.seed, welcome.client}).next();
+  std::uint64_t sum = Random({welcome.epoch, welcome.seed, welcome.client, welcome.first_spawn_slot}).next();
   for (const SettingKey& key : setting_keys())
     sum = Random({sum, std::bit_cast<std::uint64_t>(key.get(welcome.settings))}).next();
   return static_cast<std::uint32_t>(sum) | 1;
@@ -110,7 +111,8 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
     out.setSequence(packet.sequence);
     out.setFirstTick(packet.first_tick);
     out.setEventAck(packet.reliable.ack);
-    out.setChecksum(packet.checksum);
+    out.setChecksum(packet.checksums.controlled);
+    out.setSharedChecksum(packet.checksums.shared);
     out.setHeardNumber(packet.heard_number);
     out.setHeardAtMs(packet.heard_at_ms);
     out.setWelcomeDigest(packet.welcome_digest);
@@ -130,6 +132,7 @@ Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer) {
     out.setFingerprint(packet.fingerprint);
     out.setSeed(packet.seed);
     out.setClient(packet.client);
+    out.setFirstSpawnSlot(packet.first_spawn_slot);
     auto values = out.initSettings(static_cast<unsigned>(setting_keys().size() * sizeof(double)));
     std::size_t offset = 0;
     for (const SettingKey& key : setting_keys()) {
@@ -178,11 +181,11 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .first_tick = static_cast<Tick>(in.getFirstTick()),
               .inputs = from_data(in.getInputs()),
               .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())},
-              .checksum = in.getChecksum(),
+              .checksums = {in.getChecksum(), in.getSharedChecksum()},
               .heard_number = in.getHeardNumber(),
               .heard_at_ms = in.getHeardAtMs(),
               .welcome_digest = in.getWelcomeDigest(),
-              .timeline = static_cast<std::uint16_t>(in.getTimeline())};
+              .timeline = in.getTimeline()};
     return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
            records_in_range(packet.reliable.records, max_message_bytes);
   });

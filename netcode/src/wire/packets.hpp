@@ -22,6 +22,12 @@ struct ReliablePart {
   Bytes records;
 };
 
+/// Of the states that a client has predicted after a tick. 0 stands for none.
+struct Checksums {
+  std::uint32_t controlled = 0;
+  std::uint16_t shared = 0;
+};
+
 struct InputPacket {
   std::uint32_t epoch = 0;
   std::uint32_t sent_at_us = 0;
@@ -29,7 +35,7 @@ struct InputPacket {
   Tick first_tick = 0;
   Bytes inputs;
   ReliablePart reliable;
-  std::uint32_t checksum = 0;
+  Checksums checksums;
   std::uint16_t heard_number = 0, heard_at_ms = 0;
   std::uint32_t welcome_digest = 0;
   std::uint16_t timeline = 0;
@@ -42,6 +48,7 @@ struct WelcomePacket {
   std::uint64_t seed = 0;
   ClientId client = no_client;
   Settings settings;  ///< Valid, if the protocol is ours.
+  std::uint16_t first_spawn_slot = 0xffff;
 };
 
 /// Lets a server see that a client answers its welcome, and not that of an earlier server. Never 0.

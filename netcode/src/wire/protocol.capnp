@@ -12,12 +12,13 @@ struct Upstream {
   eventAck @4 :UInt64;      # How many events have been delivered.
   firstMessage @5 :UInt64;  # The number of the first record in `messages`.
   welcomeDigest @6 :UInt32; # Of the welcome that this answers, until a snapshot has arrived; then 0.
-  timeline @7 :UInt32;      # Rises each time that the client's clock goes back. Only 16 bits count.
-  inputs @8 :Data;
-  messages @9 :Data;
-  checksum @10 :UInt32;     # Of the predicted entities after the last input; 0 for none.
-  heardNumber @11 :UInt16;  # The low bits of one more than the newest snapshot's number; 0 for none.
-  heardAtMs @12 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
+  timeline @7 :UInt16;      # Rises each time that the client's clock goes back.
+  sharedChecksum @8 :UInt16; # Of the shared bodies that it predicts, after the last input; 0 for none.
+  inputs @9 :Data;
+  messages @10 :Data;
+  checksum @11 :UInt32;     # The same, of the entities that it controls.
+  heardNumber @12 :UInt16;  # The low bits of one more than the newest snapshot's number; 0 for none.
+  heardAtMs @13 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
 }
 
 struct Downstream {
@@ -30,6 +31,7 @@ struct Downstream {
       seed @3 :UInt64;
       client @4 :UInt16;
       settings @5 :Data;  # A Float64 for each setting.
+      firstSpawnSlot @26 :UInt16 = 0xffff;  # Of the 32 that are kept for this client's predicted spawns.
     }
     snapshot :group {
       settledLag @6 :UInt16;     # Ticks from the last settled input to this snapshot.

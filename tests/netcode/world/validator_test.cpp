@@ -17,7 +17,7 @@ TEST(Validator, NamesTheInvariantThatDamageBreaks) {
     const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());
     EntityStore store(context, 0);
     const testing::Pawn pawn;
-    Entity& entity = *store.spawn(context.types[0], &pawn, 0);
+    Entity& entity = *store.spawn(context.types[0], &pawn, 0, 0);
     store.begin_tick();
     EXPECT_FALSE(store.validate());
     damage(entity);

@@ -59,6 +59,7 @@ typedef struct fairshot_seat_statistics {
   uint64_t lost_inputs;     ///< Ticks whose input never arrived in time, as in a long outage or with a lag switch.
   fairshot_violations violations;
   fairshot_link_trouble link_trouble;
+  uint64_t group_overflows;  ///< Times that a shared body was not predicted or resimulated for this client.
 } fairshot_seat_statistics;
 
 typedef struct fairshot_host_statistics {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "match/spawn_slots.hpp"
 #include "server/connection/handshake.hpp"
 #include "server/connection/packet_limiter.hpp"
 #include "server/connection/predicted_set.hpp"
@@ -39,6 +40,10 @@ class Connection {
   const Viewpoint& viewpoint() const { return viewpoint_; }
   void set_viewpoint(const Viewpoint& viewpoint) { viewpoint_ = viewpoint; }
   void count_clamp() { ++log_.counts.clamps; }
+  void count_group_overflow() {
+    log_.count(log_.counts.group_overflows, "is among more shared bodies than are predicted and resimulated with it");
+  }
+  SpawnSlots spawn_slots() const { return {handshake_.welcome().first_spawn_slot}; }
 
   /// `now` is the server's clock in ticks.
   void receive(Bytes bytes, double now, PacketReader& reader);

@@ -2,21 +2,24 @@
 
 namespace fairshot::detail {
 
-Connections::Connections(const MatchContext& context, const Hooks& hooks)
+Connections::Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store)
     : context_(context),
       hooks_(hooks),
+      store_(store),
       fingerprint_(fingerprint(context.description)),
       storage_(context.memory),
       by_id_(context.memory),
-      open_(context.memory) {}
+      open_(context.memory),
+      spawn_slots_(context.memory) {}
 
-void Connections::create(ClientId client, Tick tick, const Connection::Inheritance& inherited) {
+void Connections::create(ClientId client, const Connection::Inheritance& inherited) {
   const WelcomePacket welcome{.epoch = std::max(++epochs_, inherited.former_epoch + 1),
                               .fingerprint = fingerprint_,
                               .seed = context_.seed,
                               .client = client,
-                              .settings = context_.settings};
-  by_id_[client] = &storage_[client].emplace(context_, hooks_, welcome, tick, inherited);
+                              .settings = context_.settings,
+                              .first_spawn_slot = spawn_slots_[client].first};
+  by_id_[client] = &storage_[client].emplace(context_, hooks_, welcome, store_.tick(), inherited);
   list_open();
 }
 
@@ -25,14 +28,15 @@ void Connections::list_open() {
   std::erase(open_, nullptr);
 }
 
-ClientId Connections::open(Tick tick) {
+ClientId Connections::open() {
   const auto free = static_cast<ClientId>(std::ranges::find(by_id_, nullptr) - by_id_.begin());
   if (free == max_clients) return no_client;
   if (free == by_id_.size()) {
     by_id_.push_back(nullptr);
     storage_.emplace_back();
+    spawn_slots_.push_back(context_.has_step_spawns ? store_.reserve_spawn_slots() : SpawnSlots{});
   }
-  create(free, tick, {});
+  create(free, {});
   return free;
 }
 
@@ -43,9 +47,9 @@ void Connections::close(ClientId client) {
   list_open();
 }
 
-void Connections::restart(ClientId client, Tick tick) {
+void Connections::restart(ClientId client) {
   assert(find(client) != nullptr);
-  create(client, tick, by_id_[client]->inheritance());
+  create(client, by_id_[client]->inheritance());
 }
 
 }  // namespace fairshot::detail

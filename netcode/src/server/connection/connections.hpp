@@ -7,13 +7,13 @@ namespace fairshot::detail {
 /// The server's connections, by client id.
 class Connections {
  public:
-  Connections(const MatchContext& context, const Hooks& hooks);
+  Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store);
 
   /// Gives `no_client` when all seats are taken.
-  ClientId open(Tick tick);
+  ClientId open();
   /// These two need a seat that is taken.
   void close(ClientId client);
-  void restart(ClientId client, Tick tick);
+  void restart(ClientId client);
 
   Connection* find(ClientId client) const { return client < by_id_.size() ? by_id_[client] : nullptr; }
   /// One more than the greatest id that was ever given out.
@@ -22,15 +22,17 @@ class Connections {
   std::span<Connection* const> all() const { return open_; }
 
  private:
-  void create(ClientId client, Tick tick, const Connection::Inheritance& inherited);
+  void create(ClientId client, const Connection::Inheritance& inherited);
   void list_open();
 
   const MatchContext& context_;
   const Hooks& hooks_;
+  EntityStore& store_;
   std::uint64_t fingerprint_;
   std::uint32_t epochs_ = 0;
   std::pmr::deque<std::optional<Connection>> storage_;
   Vector<Connection*> by_id_, open_;
+  Vector<SpawnSlots> spawn_slots_;  ///< By id.
 };
 
 }  // namespace fairshot::detail

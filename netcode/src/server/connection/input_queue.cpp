@@ -69,7 +69,7 @@ bool InputQueue::receive(const InputPacket& packet, double now, SnapshotNumber s
   early_.reset();
   if (tick > first_tick) {
     margin_.add(static_cast<double>(tick - 1) - now);
-    if (has_arrived(tick - 1)) arrived_[tick - 1].checksum = packet.checksum;
+    if (has_arrived(tick - 1)) arrived_[tick - 1].checksums = packet.checksums;
   }
   // The later inputs stand for lost packets, or for one long frame, of which the snapshot waited half.
   const bool follows_loss = packet.sequence != std::exchange(last_sequence_, packet.sequence) + 1;

@@ -30,10 +30,8 @@ class InputQueue {
   /// The newest controls, with every press that the last `settle` took in.
   const void* world_input() const { return world_input_.data(); }
 
-  /// What the client says of its predictions after `tick`: 0 if it has not, and nothing without that tick's input.
-  std::optional<std::uint32_t> checksum(Tick tick) const {
-    return has_arrived(tick) ? std::optional(arrived_[tick].checksum) : std::nullopt;
-  }
+  /// What the client says of its predictions after `tick`: 0 if it has not, and null without that tick's input.
+  const Checksums* checksums(Tick tick) const { return has_arrived(tick) ? &arrived_[tick].checksums : nullptr; }
   const SequenceWindow& acknowledged() const { return acknowledged_; }
   const ViewClaims& views() const { return views_; }
   /// Whether the rounds of an input that is settled so late are lost to lasting lateness.
@@ -50,7 +48,7 @@ class InputQueue {
     std::uint16_t timeline = 0;
     bool view_is_false = false;
     WireInput input;
-    std::uint32_t checksum = 0;
+    Checksums checksums;
   };
   /// A settled input, apart from its controls.
   struct StepInput {

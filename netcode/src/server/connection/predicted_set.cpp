@@ -5,8 +5,33 @@ namespace {
 
 /// A client that runs several ticks in a frame sends a checksum of only the last.
 constexpr int max_checksum_age = 4;
+/// A body that is predicted counts as nearer by this factor, so that it does not keep changing timelines.
+constexpr double hysteresis = 1.25;
 
 }  // namespace
+
+bool PredictedSet::choose_shared(const EntityStore& store, const std::function<bool(EntityId)>& is_visible) {
+  const auto position_of = [&](const Entity& entity) {
+    return entity.type->roles.position(entity.states.at(store.tick()).state);
+  };
+  candidates_.clear();
+  for (const Entity* body : store.interacting()) {
+    if (!body->type->is_shared() || !body->is_live() || body->controller != no_client) continue;
+    double distance_m = std::numeric_limits<double>::infinity();
+    for (const Entity* own : controlled_)
+      distance_m = std::min(distance_m, length(position_of(*own) - position_of(*body)));
+    if (shares(body->id)) distance_m /= hysteresis;
+    if (distance_m <= body->type->type.predict_within_m && is_visible(body->id))
+      candidates_.emplace_back(distance_m, body);
+  }
+  std::ranges::sort(candidates_, {}, [](const auto& each) { return std::pair(each.first, each.second->id); });
+  shared_.clear(), shared_ids_.clear();
+  for (const auto& [distance_m, body] : std::span(candidates_).first(std::min(candidates_.size(), max_shared_bodies))) {
+    shared_.push_back(body);
+    shared_ids_.push_back(body->id);
+  }
+  return candidates_.size() <= max_shared_bodies;
+}
 
 // The newest state that the client's late inputs cannot change, so that a guess never corrects a sound prediction. News
 // of a death does not wait for that.
@@ -17,23 +42,33 @@ Tick PredictedSet::confirmed_tick(const EntityStore& store, const Entity& entity
 
 // The checksum comes with the input, so a difference is found for the very snapshot that would have carried the state
 // anyway. An earlier tick's will do if only the client's own inputs have acted since.
-bool PredictedSet::is_reconciled(const EntityStore& store) const {
+template <typename Sum>
+bool PredictedSet::is_reconciled(const EntityStore& store, std::span<const Entity* const> entities,
+                                 Sum Checksums::*claim) const {
   const Tick settled = inputs_.settled_tick();
-  if (std::ranges::any_of(entities_, [&](const Entity* entity) { return confirmed_tick(store, *entity) > settled; }))
+  if (std::ranges::any_of(entities, [&](const Entity* entity) { return confirmed_tick(store, *entity) > settled; }))
     return false;
   for (Tick tick = settled; tick >= settled - max_checksum_age && store.remembers(tick); --tick) {
-    const std::optional<std::uint32_t> claimed = inputs_.checksum(tick);
-    if (!claimed) return false;
+    const Checksums* checksums = inputs_.checksums(tick);
+    if (checksums == nullptr) return false;
+    const Sum claimed = checksums->*claim;
     std::uint32_t checksum = 0;
-    for (const Entity* entity : entities_) {
-      if (tick < entity->controlled_since || (*claimed == 0 && store.journal().has_change_at(*entity, tick)))
+    for (const Entity* entity : entities) {
+      if (tick < entity->controlled_since || (claimed == 0 && store.journal().has_change_at(*entity, tick)))
         return false;
-      const Posed then = entity->states.at(tick);
-      if (*claimed != 0) checksum += entity->type->exact.checksum(entity->id, then.teleports, then.state);
+      if (claimed != 0) checksum += entity->type->checksum(entity->id, entity->states.at(tick));
     }
-    if (*claimed != 0) return checksum == *claimed;
+    if (claimed != 0) return static_cast<Sum>(checksum) == claimed;
   }
   return false;
+}
+
+bool PredictedSet::is_controlled_reconciled(const EntityStore& store) const {
+  return is_reconciled(store, controlled_, &Checksums::controlled);
+}
+
+bool PredictedSet::is_shared_reconciled(const EntityStore& store) const {
+  return shared_.empty() || is_reconciled(store, shared_, &Checksums::shared);
 }
 
 }  // namespace fairshot::detail

@@ -5,24 +5,36 @@
 
 namespace fairshot::detail {
 
-/// The entities that one client simulates ahead, and is sent exactly when its predictions are wrong.
+/// The entities that one client simulates ahead, and is sent exactly when its predictions are wrong: those that it
+/// controls, and the shared bodies near them.
 class PredictedSet {
  public:
-  PredictedSet(const InputQueue& inputs, Memory memory) : inputs_(inputs), entities_(memory) {}
+  PredictedSet(const InputQueue& inputs, Memory memory)
+      : inputs_(inputs), controlled_(memory), shared_(memory), shared_ids_(memory), candidates_(memory) {}
 
-  void clear() { entities_.clear(); }
-  /// In slot order.
-  void add(const Entity& entity) { entities_.push_back(&entity); }
-  std::span<const Entity* const> entities() const { return entities_; }
+  void clear_controlled() { controlled_.clear(); }
+  void add_controlled(const Entity& entity) { controlled_.push_back(&entity); }
+  /// Chooses the nearest of the bodies that `is_visible` allows. False if there were more than a client predicts.
+  bool choose_shared(const EntityStore& store, const std::function<bool(EntityId)>& is_visible);
+
+  std::span<const Entity* const> controlled() const { return controlled_; }
+  bool shares(EntityId id) const { return std::ranges::find(shared_ids_, id) != shared_ids_.end(); }
 
   /// The tick of the state that reconciles the client's prediction of a member.
   Tick confirmed_tick(const EntityStore& store, const Entity& entity) const;
-  /// Whether the client's checksum shows that it has predicted every member rightly.
-  bool is_reconciled(const EntityStore& store) const;
+  /// Whether the client's checksums show that it has predicted each part of the set rightly. Others disturb a shared
+  /// body all the time, and that must not have the client's own entities sent too.
+  bool is_controlled_reconciled(const EntityStore& store) const;
+  bool is_shared_reconciled(const EntityStore& store) const;
 
  private:
+  template <typename Sum>
+  bool is_reconciled(const EntityStore& store, std::span<const Entity* const> entities, Sum Checksums::*claim) const;
+
   const InputQueue& inputs_;
-  Vector<const Entity*> entities_;
+  Vector<const Entity*> controlled_, shared_;
+  Vector<EntityId> shared_ids_;  ///< They outlast the snapshot.
+  Vector<std::pair<double, const Entity*>> candidates_;
 };
 
 }  // namespace fairshot::detail

@@ -7,13 +7,12 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
       store_(store),
       spare_list_(context.memory),
       computed_(context.memory),
-      guessed_views_(context.memory, context.timing.history),
+      views_(context, store),
       flown_step_(context.memory) {
   // Both ends of the step, for as many targets as one shooter's rounds come near in ordinary play.
   constexpr std::size_t usual_poses = 32;
-  std::size_t state_bytes = 0;
-  for (const TypeInfo& type : context.types) state_bytes = std::max(state_bytes, type.state_bytes);
-  while (computed_.size() < usual_poses) computed_.push_back({.state = StateArray(context.memory, state_bytes, 1)});
+  while (computed_.size() < usual_poses)
+    computed_.push_back({.state = StateArray(context.memory, context.largest_state_bytes, 1)});
 }
 
 CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps,
@@ -60,7 +59,8 @@ void CompensatedScene::list_targets() {
 int CompensatedScene::look_back(Tick tick) const {
   if (judging() != Judging::history) return 0;
   const ViewLog& views = viewer_->inputs().views().log();
-  const int delay = std::max(views[viewed_tick(tick - 1)].delay, views[viewed_tick(tick)].delay);
+  const int delay = std::max(ViewRebuilder::view_at(*viewer_, views, tick - 1).delay,
+                             ViewRebuilder::view_at(*viewer_, views, tick).delay);
   // Rounded up, so that few shooters need a longer list than the one before.
   return (delay / subticks + 2) | 7;
 }
@@ -101,64 +101,42 @@ Posed CompensatedScene::posed(std::uint32_t target, Tick tick) {
   result.target = target;
   result.tick = tick;
   result.state.reset(entity.type->state_bytes, 1);
-  return result.posed = judging() == Judging::history ? rewound(entity, tick, result.state[0])
-                                                      : reconstructed(entity, tick, result.state[0]);
-}
-
-Posed CompensatedScene::rewound(const Entity& entity, Tick tick, void* state) const {
-  const int delay = is_predicted(entity, tick) ? 0 : viewer_->inputs().views().log()[viewed_tick(tick)].delay;
-  const Posed later = store_.truth(entity, tick - delay / subticks);
-  const Posed earlier = store_.truth(entity, tick - delay / subticks - 1);
-  if (delay % subticks == 0 || later.state == nullptr) return later;
-  if (earlier.state == nullptr || earlier.teleports != later.teleports) return earlier;
-  entity.type->interpolator.blend_from(earlier.state, 1 - static_cast<float>(delay % subticks) / subticks,
-                                       entity.type->copy(state, later.state));
-  return {state, later.teleports};
-}
-
-ViewSample CompensatedScene::drawn_by_viewer(Entity& entity, Tick tick, void* state) {
-  const ViewClaims& claims = viewer_->inputs().views();
-  const ViewLog& settled_views = claims.log_for(*entity.type);
-  const ViewLog* views = &settled_views;
-  if (tick > viewer_->inputs().settled_tick()) {
-    for (Tick each = tick - context_.timing.fade; each <= tick; ++each) {
-      guessed_views_[each] = settled_views[viewed_tick(each)];
-      guessed_views_[each].tick = each;
-    }
-    views = &guessed_views_;
-  }
-  if (claims.is_stale((*views)[tick])) return {.status = ViewSample::Status::forgotten};
-  const RecordLog* records = viewer_->replication().records(entity.id);
-  if (records == nullptr) return {};
-  const auto newest_in = [&](const ViewLog& log) { return records->all.within(log[viewed_tick(tick)].applied).last(); };
-  if (entity.type->lead > 0 && newest_in(settled_views) != newest_in(claims.log()))
-    note_clamp(entity.id, Clamp::Cause::age);
-  return sample_view(context_, entity.snapshots, *records, *views, tick, state);
+  void* state = result.state[0];
+  return result.posed =
+             judging() == Judging::history
+                 ? views_.placed(viewer_, *entity.type, views_.rewound(*viewer_, entity, tick, state), tick, state)
+                 : reconstructed(entity, tick, state);
 }
 
 Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
   const TypeInfo& type = *entity.type;
   const Posed real = store_.truth(entity, tick);
-  if (real.state == nullptr || is_predicted(entity, tick)) return real;
+  if (real.state == nullptr || views_.is_predicted(*viewer_, entity, tick))
+    return views_.placed(viewer_, type, real, tick, state);
 
-  const ViewSample drawn = drawn_by_viewer(entity, tick, state);
+  const ViewClaims& claims = viewer_->inputs().views();
+  const ViewSample drawn = views_.sampled(*viewer_, claims.log_for(type), entity, tick, state);
   if (drawn.status != ViewSample::Status::drawn) {
-    // News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.
-    const bool is_new = static_cast<double>(tick - entity.spawn_tick) <= viewer_->inputs().views().age_limit();
-    if (is_new && drawn.status != ViewSample::Status::forgotten) return {};
+    if (ViewRebuilder::may_be_unknown(*viewer_, entity, tick, drawn)) return {};
     note_clamp(entity.id, Clamp::Cause::age);
     return real;
   }
+  const auto newest_in = [&](const ViewLog& log) {
+    return viewer_->replication()
+        .records(entity.id)
+        ->all.within(ViewRebuilder::view_at(*viewer_, log, tick).applied)
+        .last();
+  };
+  if (type.lead > 0 && newest_in(claims.log_for(type)) != newest_in(claims.log()))
+    note_clamp(entity.id, Clamp::Cause::age);
   if (drawn.teleports != real.teleports || !type.roles.alive(real.state)) {
     if (type.roles.alive(state)) note_clamp(entity.id, Clamp::Cause::dead);
     return {};
   }
-  const auto distance_m = static_cast<float>(length(type.roles.position(state) - type.roles.position(real.state)));
-  if (distance_m > type.view_bound_m) {
+  const Posed placed = views_.placed(viewer_, type, {state, drawn.teleports}, tick, state);
+  if (placed.state != nullptr && ViewRebuilder::bring_within_bound(type, real.state, state))
     note_clamp(entity.id, Clamp::Cause::distance);
-    type.interpolator.blend_from(real.state, type.view_bound_m / distance_m, state);
-  }
-  return {state, drawn.teleports};
+  return placed;
 }
 
 bool CompensatedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {

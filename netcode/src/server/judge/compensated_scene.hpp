@@ -4,6 +4,7 @@
 #include "server/judge/guess_log.hpp"
 #include "server/judge/jump_log.hpp"
 #include "server/tick/tick_output.hpp"
+#include "server/world/view_rebuilder.hpp"
 
 namespace fairshot::detail {
 
@@ -43,17 +44,9 @@ class CompensatedScene final : public HitScene {
   };
 
   Judging judging() const { return viewer_ != nullptr ? context_.policy.judging : Judging::present; }
-  /// The newest view up to `tick`: a query may ask about a tick whose input is still on its way.
-  Tick viewed_tick(Tick tick) const { return std::min(tick, viewer_->inputs().settled_tick()); }
-  /// A client draws what it predicts in the present.
-  bool is_predicted(const Entity& entity, Tick tick) const {
-    return store_.journal().controller_at(entity, tick) == viewer_->id();
-  }
   int look_back(Tick tick) const;
   void list_targets();
   void add_recent_path(const Entity& entity, Tick first, Tick last);
-  Posed rewound(const Entity& entity, Tick tick, void* state) const;
-  ViewSample drawn_by_viewer(Entity& entity, Tick tick, void* state);
   Posed reconstructed(Entity& entity, Tick tick, void* state);
 
   const EntityStore& store_;
@@ -66,7 +59,7 @@ class CompensatedScene final : public HitScene {
   TargetList spare_list_;
   Vector<Computed> computed_;  ///< Those past `computed_count_` are kept for their memory.
   std::size_t computed_count_ = 0;
-  ViewLog guessed_views_;
+  ViewRebuilder views_;
   FlownStep flown_step_;
 };
 

@@ -28,7 +28,7 @@ GuessLog::GuessLog(const MatchContext& context)
       longest_flight_(longest_flight_ticks(context)),
       misplacements_(with_room<Misplacement>(64, context.memory)) {}
 
-void GuessLog::note_late_step(const Entity& entity, Tick tick, Tick settled_then) {
+void GuessLog::note_late_step(const EntityStore& store, const Entity& entity, Tick tick, Tick settled_then) {
   const Timing& timing = context_.timing;
   const SnapshotNumber number = timing.snapshot_at(tick);
   const Lane* sent = timing.tick_of(number) == tick ? entity.snapshots.find(number) : nullptr;
@@ -36,6 +36,7 @@ void GuessLog::note_late_step(const Entity& entity, Tick tick, Tick settled_then
   const TypeInfo& type = *entity.type;
   AnyState shown;
   type.quantiser.dequantise(sent + header_lanes, type.reset(&shown));
+  store.place(type, &shown, tick);
   const Vec3d shown_eye = sight_.eye(type, tick, &shown),
               true_eye = sight_.eye(type, tick, entity.states.at(tick).state);
   if (length(shown_eye - true_eye) < least_misplacement_m) return;

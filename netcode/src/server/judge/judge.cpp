@@ -54,7 +54,7 @@ Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
 
 void Judge::admit(const Stepper& stepper) {
   for (const auto& [entity, tick, controller] : stepper.late_steps())
-    shooters_[controller->id()]->guesses.note_late_step(*entity, tick, controller->inputs().settled_before());
+    shooters_[controller->id()]->guesses.note_late_step(store_, *entity, tick, controller->inputs().settled_before());
 
   for (FiredRound round : stepper.rounds()) {
     Entity& shooter = *store_.slots()[round.key.entity.slot];

@@ -13,6 +13,8 @@ constexpr float bodiless_radius_m = 1;
 /// Inside a cone of 30 degrees about a nose.
 constexpr float cone_cosine = 0.866F;
 constexpr float aimed_at_factor = 4, threat_factor = 2;
+/// A shared body that a client has mispredicted is about to be touched.
+constexpr float shared_factor = 4;
 
 // These compare bits, because GCC will not vectorise a comparison of floats, which might trap.
 float one_if_negative(float value) {
@@ -85,14 +87,15 @@ Prioritiser::Floats Prioritiser::gains(const Block& block, Vec3f viewer, Vec3f f
 std::optional<Pose> Prioritiser::viewpoint_of(const Connection& client) const {
   const Entity* followed = store_.find_live(client.viewpoint().entity);
   if (followed == nullptr) {
-    const std::span<const Entity* const> predicted = client.predicted().entities();
-    if (client.viewpoint().pose || predicted.empty()) return client.viewpoint().pose;
-    followed = predicted.front();
+    const std::span<const Entity* const> own = client.predicted().controlled();
+    if (client.viewpoint().pose || own.empty()) return client.viewpoint().pose;
+    // Not a grenade that it has thrown.
+    followed = std::ranges::min(own, {}, &Entity::is_spawn_slot);
   }
   return followed->type->roles.pose(followed->states.at(store_.tick()).state);
 }
 
-Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, float gain, bool is_reconciled) {
+Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, float gain, Reconciled reconciled) {
   const Entity& entity = *store_.slots()[slot];
   const std::uint32_t key = blocks_[slot / block_slots].key[slot % block_slots];
   ReplicationState& replication = client.replication();
@@ -108,12 +111,17 @@ Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, fl
   if (entity.controller == client.id()) {
     // The checksum does not say which prediction is wrong. It is likeliest one that something else has changed.
     const bool was_changed = store_.journal().has_change_after(entity, replication.corrected_tick(entity.id.slot));
-    const auto suspects = static_cast<float>(was_changed ? 1 : client.predicted().entities().size());
-    priority = is_reconciled ? 0 : priority + urgent_gain / suspects;
+    const auto suspects = static_cast<float>(was_changed ? 1 : client.predicted().controlled().size());
+    // A spawn is confirmed even when it was predicted rightly.
+    priority = reconciled.controlled && was_sent ? 0 : priority + urgent_gain / suspects;
     return {RecordKind::predicted, Need::correction};
   }
+  if (entity.type->is_shared() && client.predicted().shares(entity.id)) {
+    priority = !was_sent ? priority + urgent_gain : reconciled.shared ? 0 : priority + shared_factor * gain;
+    return {RecordKind::predicted, was_sent ? Need::update : Need::change};
+  }
   priority += was_sent ? gain : urgent_gain;
-  if (was_sent) routine_key = key;
+  if (was_sent && !entity.type->is_shared()) routine_key = key;
   return {RecordKind::full, was_sent ? Need::update : Need::change};
 }
 
@@ -123,7 +131,9 @@ void Prioritiser::rank(Connection& client) {
     queue.top_rank = 0;
   }
   const std::size_t slot_count = ranked_.size();
-  const bool may_hide = world_.hides_entities(), is_reconciled = client.predicted().is_reconciled(store_);
+  const bool may_hide = world_.hides_entities();
+  const Reconciled reconciled{client.predicted().is_controlled_reconciled(store_),
+                              client.predicted().is_shared_reconciled(store_)};
   const std::optional<Pose> viewpoint = viewpoint_of(client);
   const Vec3f viewer(viewpoint.value_or(Pose{}).position);
   const Vec3f forward = rotate(viewpoint.value_or(Pose{}).orientation, Vec3f{1, 0, 0});
@@ -145,7 +155,7 @@ void Prioritiser::rank(Connection& client) {
         accumulators[slot].priority += gain[slot - first];
         enqueue(slot, RecordKind::full, updates, top_update);
       } else {
-        const auto [kind, need] = review(client, slot, gain[slot - first], is_reconciled);
+        const auto [kind, need] = review(client, slot, gain[slot - first], reconciled);
         Queue& queue = queues_[static_cast<std::size_t>(need)];
         enqueue(slot, kind, queue, queue.top_rank);
       }

@@ -53,11 +53,14 @@ class Prioritiser {
     RecordKind kind;
     Need need;
   };
+  struct Reconciled {
+    bool controlled, shared;
+  };
   static constexpr std::uint16_t no_slot = 0xffff;
 
   static Floats gains(const Block& block, Vec3f viewer, Vec3f forward);
   std::optional<Pose> viewpoint_of(const Connection& client) const;
-  Review review(Connection& client, std::size_t slot, float gain, bool is_reconciled);
+  Review review(Connection& client, std::size_t slot, float gain, Reconciled reconciled);
 
   const LiveWorld& world_;
   const EntityStore& store_;

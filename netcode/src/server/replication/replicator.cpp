@@ -6,6 +6,7 @@ Replicator::Replicator(const MatchContext& context, const LiveWorld& world, cons
                        const Connections& connections)
     : timing_(context.timing),
       most_extra_lead_ticks_(context.settings.equalise_ms * timing_.tick_hz / 1000),
+      has_shared_bodies_(context.has_shared_bodies),
       world_(world),
       store_(store),
       connections_(connections),
@@ -52,10 +53,15 @@ void Replicator::commit(EventLog& events) {
 }
 
 void Replicator::list_predicted_sets() {
-  for (Connection* each : connections_.all()) each->predicted().clear();
+  for (Connection* each : connections_.all()) each->predicted().clear_controlled();
   for (const Entity* entity : store_.slots()) {
     if (Connection* controller = entity->is_live() ? connections_.find(entity->controller) : nullptr)
-      controller->predicted().add(*entity);
+      controller->predicted().add_controlled(*entity);
+  }
+  if (!has_shared_bodies_) return;
+  for (Connection* each : connections_.all()) {
+    if (!each->predicted().choose_shared(store_, [this, each](EntityId id) { return world_.is_visible(*each, id); }))
+      each->count_group_overflow();
   }
 }
 

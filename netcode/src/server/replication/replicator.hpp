@@ -28,6 +28,7 @@ class Replicator {
 
   const Timing& timing_;
   double most_extra_lead_ticks_;
+  bool has_shared_bodies_;
   const LiveWorld& world_;
   const EntityStore& store_;
   const Connections& connections_;

@@ -43,7 +43,7 @@ void SnapshotWriter::capture(SnapshotNumber number, const Connections& connectio
     lanes[controller_lane] = static_cast<std::int16_t>(entity->controller);
     const Connection* controller = entity->type->lead > 0 ? connections.find(entity->controller) : nullptr;
     lanes[controller_lag_lane] = controller != nullptr ? controller->round_trips().lag_ticks() : 0;
-    entity->type->quantiser.quantise(now.state, lanes + header_lanes);
+    entity->type->quantise(now.state, lanes + header_lanes);
   }
 }
 
@@ -152,6 +152,7 @@ void SnapshotWriter::write_body(const Connection& client, const Choice& choice, 
   entity.type->exact.pack(settled.state, packed.data());
   out.small(static_cast<std::uint32_t>(store_.tick() - tick));
   out.bits(settled.teleports, 8);
+  if (entity.type->is_shared()) out.flag(entity.controller == no_client);
   out.append(packed.data(), 8 * entity.type->exact.packed_bytes());
 }
 

@@ -28,20 +28,23 @@ void LiveWorld::change(EntityId id, ChangeFunction function, Bytes argument) {
 }
 
 EntityId LiveWorld::spawn(TypeId type, const void* state, ClientId owner) {
-  const Entity* entity = type < context_.types.size() ? store_.spawn(context_.types[type], state, owner) : nullptr;
+  const Entity* entity =
+      type < context_.types.size() ? store_.spawn(context_.types[type], state, owner, store_.tick()) : nullptr;
   return entity != nullptr ? entity->id : EntityId{};
 }
 
-// Events can name an entity after it has gone, when the game could no longer say who sees it.
 void LiveWorld::remove(EntityId id) {
-  Entity* entity = store_.find_live(id);
-  if (entity == nullptr) return;
-  if (hides_entities()) {
+  if (Entity* entity = store_.find_live(id)) remove_at(*entity, store_.tick());
+}
+
+void LiveWorld::remove_at(Entity& entity, Tick tick) {
+  // Events can name an entity after it has gone, when the game could no longer say who sees it.
+  if (entity.is_live() && hides_entities()) {
     for (Connection* each : connections_.all()) {
-      if (is_visible(*each, id)) each->replication().mark_seen_at_removal(id);
+      if (is_visible(*each, entity.id)) each->replication().mark_seen_at_removal(entity.id);
     }
   }
-  store_.remove(*entity);
+  store_.remove(entity, tick);
 }
 
 void LiveWorld::set_owner(EntityId id, ClientId owner) {

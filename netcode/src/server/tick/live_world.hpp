@@ -29,6 +29,8 @@ class LiveWorld final : public World {
   std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                   EntityId ignored) override;
 
+  /// For a step, which may be resimulated.
+  void remove_at(Entity& entity, Tick tick);
   bool hides_entities() const { return game_.hides_entities(); }
   /// Whether the game lets a client know of an entity. For a removed one, whether it did at the removal.
   bool is_visible(const Connection& viewer, EntityId id) const;

@@ -4,11 +4,15 @@
 
 namespace fairshot::detail {
 
-Stepper::Stepper(const MatchContext& context, EntityStore& store, const Connections& connections)
+Stepper::Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world)
     : context_(context),
       store_(store),
       connections_(connections),
+      world_(world),
+      neighbourhood_(context, store, connections),
+      interactions_(context, neighbourhood_),
       provisional_(context.memory),
+      rerun_(context, store, connections),
       items_(context.memory),
       rounds_(with_room<FiredRound>(256, context.memory)),
       effects_(with_room<KeyedEffect>(32, context.memory)),
@@ -20,20 +24,10 @@ StepItem Stepper::item_for(const Connection* controller, const Entity& entity, T
 
 void Stepper::clear_output() { rounds_.clear(), effects_.clear(), late_steps_.clear(); }
 
-void Stepper::drop_provisional_output() {
-  const auto is_provisional = [&](const auto& keyed) {
-    const Entity* source = store_.find(keyed.key.entity);
-    return source == nullptr || keyed.key.tick > source->final_tick;
-  };
-  std::erase_if(rounds_, is_provisional);
-  std::erase_if(effects_, is_provisional);
-}
-
 // A guess that merely becomes final changes nothing, so it is not run again.
-void Stepper::plan(Provisional& provisional) {
+Tick Stepper::plan(Provisional& provisional) {
   Entity& entity = *provisional.entity;
-  provisional.first_to_run = max_tick;
-  Tick withheld_since = max_tick;
+  Tick first_to_run = max_tick, withheld_since = max_tick;
   for (Tick tick = entity.final_tick + 1; tick <= std::min(store_.tick(), entity.last_tick); ++tick) {
     Connection* controller = controller_of_step(entity, tick);
     const InputQueue* inputs = controller != nullptr ? &controller->inputs() : nullptr;
@@ -46,43 +40,89 @@ void Stepper::plan(Provisional& provisional) {
     const bool is_owed = tick >= provisional.withheld_since || (is_news && inputs->is_real(tick));
     const bool becomes_final = tick == entity.final_tick + 1;
     if (becomes_final) entity.final_tick = tick;
-    if (is_owed && (is_news || becomes_final)) provisional.first_to_run = std::min(provisional.first_to_run, tick);
+    if (is_owed && (is_news || becomes_final)) first_to_run = std::min(first_to_run, tick);
     if (is_owed && !becomes_final) withheld_since = std::min(withheld_since, tick);
-    if (is_news && tick >= provisional.first_to_run) late_steps_.push_back({&entity, tick, controller});
+    if (is_news && tick >= first_to_run) late_steps_.push_back({&entity, tick, controller});
   }
   provisional.withheld_since = withheld_since;
+  return first_to_run;
+}
+
+// What another client predicts is pushed in the present, as by a hit.
+void Stepper::push(const StepActions::Push& push, Tick tick) {
+  Entity* target = store_.find_live(push.target);
+  if (target == nullptr) return;
+  const ClientId pusher = store_.journal().controller_at(*store_.find(push.source), tick - 1);
+  const bool is_predicted =
+      target->exists_at(tick) && tick < store_.tick() &&
+      (target->controller == pusher ? rerun_.runs_after(*target, tick) : rerun_.add_body(*target, tick, pusher));
+  store_.push(*target, is_predicted ? tick : store_.tick(), push.change_mps);
+}
+
+void Stepper::spawn(const StepActions::Spawn& spawn, Tick tick) {
+  const Connection* controller = controller_of_step(*store_.find(spawn.source), tick);
+  const ClientId client = controller != nullptr ? controller->id() : no_client;
+  Entity* entity = store_.spawn(*spawn.type, interactions_.actions.state_of(spawn), client, tick,
+                                controller != nullptr ? controller->spawn_slots() : SpawnSlots{});
+  if (entity == nullptr || tick == store_.tick()) return;
+  plan(provisional_.emplace_back(Provisional{entity, controller != nullptr ? max_tick : tick + 1}));
+  rerun_.add(*entity, tick + 1, client);
+}
+
+void Stepper::give_out(Tick tick, std::size_t first_round, std::size_t first_effect) {
+  const auto is_dropped = [&](EntityId id) {
+    const Entity* source = store_.find(id);
+    return source == nullptr || tick > source->final_tick || tick <= source->given_out_tick;
+  };
+  const auto drop = [&](auto& all, std::size_t first) {
+    all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),
+                             [&](const auto& keyed) { return is_dropped(keyed.key.entity); }),
+              all.end());
+  };
+  drop(rounds_, first_round), drop(effects_, first_effect);
+  const StepActions& actions = interactions_.actions;
+  for (const StepActions::Push& each : actions.pushes) {
+    if (!is_dropped(each.source)) push(each, tick);
+  }
+  for (const StepActions::Spawn& each : actions.spawns) {
+    if (!is_dropped(each.source)) spawn(each, tick);
+  }
+  for (const EntityId id : actions.removals) {
+    if (!is_dropped(id)) world_.remove_at(*store_.find(id), tick);
+  }
+  store_.place_attached(tick);
 }
 
 void Stepper::run_again(Tick tick) {
-  KeyedStep step(context_, tick, Reason::replay, rounds_, effects_);
-  for (auto each = provisional_.begin(); each != provisional_.end();) {
+  const std::size_t first_round = rounds_.size(), first_effect = effects_.size();
+  InteractingStep step(context_, tick, Reason::replay, rounds_, effects_, interactions_);
+  const std::span<const ResimulatedSet::Member> members = rerun_.start_tick(tick);
+  for (auto each = members.begin(); each != members.end();) {
     const TypeInfo* type = each->entity->type;
     items_.clear();
-    for (; each != provisional_.end() && each->entity->type == type; ++each) {
+    for (; each != members.end() && each->entity->type == type; ++each) {
       Entity& entity = *each->entity;
-      if (tick < each->first_to_run || tick > entity.last_tick) continue;
       items_.push_back(item_for(controller_of_step(entity, tick), entity, tick, store_.roll_back(entity, tick)));
     }
-    if (items_.empty()) continue;
-    context_.game.step(type->id, step, items_);
-    for (const StepItem& item : items_) store_.repeat_changes(*store_.slots()[item.id.slot], tick);
+    step.run(*type, items_);
   }
+  for (const EntityId id : interactions_.actions.teleports) store_.mark_teleport(id, tick);
+  for (const ResimulatedSet::Member& member : members) store_.repeat_changes(*member.entity, tick);
+  give_out(tick, first_round, first_effect);
+  rerun_.finish_tick(tick);
 }
 
 void Stepper::resimulate() {
   clear_output();
   store_.close_tick();
-  Tick oldest = max_tick;
+  rerun_.clear();
   for (Provisional& each : provisional_) {
-    plan(each);
-    oldest = std::min(oldest, each.first_to_run);
+    each.entity->given_out_tick = each.entity->final_tick;
+    const Tick first = plan(each);
+    if (first != max_tick) rerun_.add(*each.entity, first, store_.journal().controller_at(*each.entity, first - 1));
   }
-  if (oldest <= store_.tick()) {
-    std::ranges::sort(provisional_, {},
-                      [](const Provisional& each) { return std::pair(each.entity->type->id, each.entity->id.slot); });
-    for (Tick tick = oldest; tick <= store_.tick(); ++tick) run_again(tick);
-    drop_provisional_output();
-  }
+  for (Tick tick = rerun_.first_tick(); tick <= store_.tick(); ++tick) run_again(tick);
+  std::erase_if(late_steps_, [](const LateStep& each) { return each.tick > each.entity->last_tick; });
   std::erase_if(provisional_, [&](const Provisional& each) {
     return each.entity->final_tick == std::min(store_.tick(), each.entity->last_tick);
   });
@@ -98,7 +138,7 @@ void Stepper::step() {
     if (each.entity->is_live() && (controller == nullptr || controller->inputs().is_real(tick)))
       each.withheld_since = std::min(each.withheld_since, tick);
   }
-  KeyedStep step(context_, tick, Reason::live, rounds_, effects_);
+  InteractingStep step(context_, tick, Reason::live, rounds_, effects_, interactions_);
   for (const TypeInfo& type : context_.types) {
     items_.clear();
     for (Entity* entity : store_.slots()) {
@@ -112,9 +152,10 @@ void Stepper::step() {
         provisional_.push_back({entity});
       }
     }
-    if (!items_.empty()) context_.game.step(type.id, step, items_);
+    step.run(type, items_);
   }
-  drop_provisional_output();
+  for (const EntityId id : interactions_.actions.teleports) store_.mark_teleport(id, tick);
+  give_out(tick, 0, 0);
 }
 
 std::optional<Error> Stepper::validate() const {

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "match/keyed_step.hpp"
-#include "server/connection/connections.hpp"
+#include "server/tick/live_world.hpp"
+#include "server/tick/neighbourhood.hpp"
+#include "server/tick/resimulated_set.hpp"
 
 namespace fairshot::detail {
 
 /// Runs the game's steps on the server, and decides when each is final.
 ///
 /// A step is final once its input is settled and the step before it is final. Until then it is provisional: it moves
-/// the entity, but its rounds and effects are dropped, because it will be run again.
+/// its entity, but all else that it does is dropped, because it will be run again.
 class Stepper {
  public:
   /// A step that was first run on a guess, and whose input has now been settled.
@@ -18,9 +19,10 @@ class Stepper {
     Connection* controller;
   };
 
-  Stepper(const MatchContext& context, EntityStore& store, const Connections& connections);
+  Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world);
 
-  /// Runs each entity again from its first step that the newly settled inputs bear on, up to the present.
+  /// Runs each entity again from its first step that the newly settled inputs bear on, up to the present, and with it
+  /// the shared bodies that it touches.
   void resimulate();
   /// Runs the live tick.
   void step();
@@ -37,22 +39,29 @@ class Stepper {
     Entity* entity;
     /// Its first step that had no need of a guess, but followed one that did. It must be run again to be given out.
     Tick withheld_since = max_tick;
-    Tick first_to_run = max_tick;  ///< In this resimulation.
   };
 
   Connection* controller_of_step(const Entity& entity, Tick tick) const {
     return connections_.find(store_.journal().controller_at(entity, tick - 1));
   }
   static StepItem item_for(const Connection* controller, const Entity& entity, Tick tick, void* state);
-  void plan(Provisional& provisional);
+  /// Moves its final tick on, and returns the first step that must be run again, or `max_tick`.
+  Tick plan(Provisional& provisional);
   void run_again(Tick tick);
   void clear_output();
-  void drop_provisional_output();
+  /// Keeps what the steps of a tick did for the first time in their final form, and carries it out.
+  void give_out(Tick tick, std::size_t first_round, std::size_t first_effect);
+  void push(const StepActions::Push& push, Tick tick);
+  void spawn(const StepActions::Spawn& spawn, Tick tick);
 
   const MatchContext& context_;
   EntityStore& store_;
   const Connections& connections_;
+  LiveWorld& world_;
+  Neighbourhood neighbourhood_;
+  Interactions interactions_;
   Vector<Provisional> provisional_;
+  ResimulatedSet rerun_;
   Vector<StepItem> items_;
   Vector<FiredRound> rounds_;
   Vector<KeyedEffect> effects_;

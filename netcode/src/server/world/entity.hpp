@@ -11,6 +11,8 @@ struct Entity {
 
   bool is_live() const { return last_tick == max_tick; }
   bool exists_at(Tick tick) const { return spawn_tick <= tick && tick <= last_tick; }
+  /// A shared body is resimulated when a late input turns out to have touched it.
+  bool may_step_again(Tick tick) const { return final_tick < tick || type->is_shared(); }
   /// The tick must be in its history.
   bool is_alive_at(Tick tick) const { return type->roles.alive(states.at(tick).state); }
 
@@ -21,6 +23,9 @@ struct Entity {
   /// No late input can change its states up to this tick, and their rounds and effects have been given out. Its later
   /// steps are provisional.
   Tick final_tick = 0;
+  /// While it is stepped: what its steps did up to this tick has been given out before.
+  Tick given_out_tick = 0;
+  bool is_spawn_slot = false;       ///< Its slot is kept for one client's predicted spawns.
   ClientId controller = no_client;  ///< Now. The journal has the earlier ones.
   Tick controlled_since = 0;
   std::int64_t last_change = -1;   ///< Its newest entry in the journal.

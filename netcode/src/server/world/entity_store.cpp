@@ -1,5 +1,6 @@
 #include "server/world/entity_store.hpp"
 
+#include "match/interactions.hpp"
 #include "support/invariant.hpp"
 
 namespace fairshot::detail {
@@ -7,8 +8,17 @@ namespace {
 
 /// Enough for a few shooters of different delays at once, each with the corrections that it is fading.
 SnapshotHistory::Capacity shared_tracks(const MatchContext& context, const TypeInfo& type) {
-  const bool rebuilds_views = context.policy.judging == Judging::view && !type.type.hull.empty();
+  const bool rebuilds_views = context.policy.judging == Judging::view && (!type.type.hull.empty() || type.interacts());
   return rebuilds_views ? SnapshotHistory::Capacity{16, 8} : SnapshotHistory::Capacity{};
+}
+
+/// Keeps a list in slot order.
+void list_if(bool belongs, Entity& entity, Vector<Entity*>& list) {
+  const auto place =
+      std::ranges::lower_bound(list, entity.id.slot, {}, [](const Entity* each) { return each->id.slot; });
+  const bool is_listed = place != list.end() && *place == &entity;
+  if (belongs && !is_listed) list.insert(place, &entity);
+  if (!belongs && is_listed) list.erase(place);
 }
 
 }  // namespace
@@ -18,12 +28,14 @@ EntityStore::EntityStore(const MatchContext& context, Tick first_tick)
       tick_(first_tick),
       storage_(context.memory),
       slots_(context.memory),
+      interacting_(context.memory),
+      attachable_(context.memory),
       removed_(context.memory),
       journal_(context),
       live_views_(context.memory) {}
 
 Entity* EntityStore::find(EntityId id) const {
-  return id.slot < slots_.size() && slots_[id.slot]->id == id ? slots_[id.slot] : nullptr;
+  return id && id.slot < slots_.size() && slots_[id.slot]->id == id ? slots_[id.slot] : nullptr;
 }
 
 Entity* EntityStore::find_live(EntityId id) const {
@@ -77,41 +89,120 @@ void EntityStore::count_controlled(const Entity& entity, ClientId before, Client
   if (after != no_client) journal_.expect_changes(++controlled_count_, *entity.type);
 }
 
-Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId controller) {
+Entity& EntityStore::add_slot() {
+  Entity& entity = storage_.emplace_back(context_);
+  entity.id.slot = static_cast<std::uint16_t>(slots_.size());
+  entity.type = &context_.types.front();
+  entity.states.reset(0, 1);
+  slots_.push_back(&entity);
+  return entity;
+}
+
+SpawnSlots EntityStore::reserve_spawn_slots() {
+  if (slots_.size() + SpawnSlots::size > max_entities) return {};
+  const SpawnSlots reserved{static_cast<std::uint16_t>(slots_.size())};
+  for (int i = 0; i < SpawnSlots::size; ++i) add_slot().is_spawn_slot = true;
+  return reserved;
+}
+
+Entity* EntityStore::claim_slot(Tick tick, SpawnSlots slots) {
+  if (slots.first != SpawnSlots::none) {
+    const EntityId id = slots.choose(context_.timing, tick, [&](std::uint16_t slot) {
+      return SpawnSlots::Occupant{slots_[slot]->id.generation, slots_[slot]->last_tick};
+    });
+    if (!id) return nullptr;
+    slots_[id.slot]->id = id;
+    return slots_[id.slot];
+  }
   Entity* entity = nullptr;
   if (removed_.holds(removed_.begin()) && !remembers(removed_[removed_.begin()]->last_tick)) {
     entity = removed_[removed_.begin()];
     removed_.drop_before(removed_.begin() + 1);
   } else if (slots_.size() < max_entities) {
-    entity = &storage_.emplace_back(context_);
-    entity->id.slot = static_cast<std::uint16_t>(slots_.size());
-    slots_.push_back(entity);
+    entity = &add_slot();
   } else {
     return nullptr;
   }
   entity->id.generation = static_cast<std::uint16_t>(entity->id.generation % 0xffff + 1);
+  return entity;
+}
+
+Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId controller, Tick tick, SpawnSlots slots) {
+  assert(remembers(tick));
+  Entity* entity = claim_slot(tick, slots);
+  if (entity == nullptr) return nullptr;
   entity->type = &type;
   entity->controller = controller;
-  entity->spawn_tick = entity->final_tick = entity->controlled_since = tick_;
+  entity->spawn_tick = entity->final_tick = entity->given_out_tick = entity->controlled_since = tick;
   entity->last_tick = max_tick;
   entity->rounds_fired = 0;
   entity->states.reset(type.state_bytes, context_.timing.history);
-  type.copy(entity->states.record(tick_, 0), state);
+  for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);
   entity->snapshots.reset(entity->id, type, shared_tracks(context_, type));
   entity->snapshots.reserve();
-  journal_.note_spawn(*entity, tick_);
+  journal_.note_spawn(*entity, tick);
   count_controlled(*entity, no_client, controller);
+  list_if(type.interacts(), *entity, interacting_);
+  list_if(type.attachment.is_possible(), *entity, attachable_);
   live_views_current_ = false;
   ++revision_;
   return entity;
 }
 
-void EntityStore::remove(Entity& entity) {
-  journal_.note_removal(entity, tick_);
-  count_controlled(entity, entity.controller, no_client);
-  entity.last_tick = tick_;
-  removed_[removed_.append(1)] = &entity;
+// The game may have removed it already, at a later tick.
+void EntityStore::remove(Entity& entity, Tick tick) {
+  assert(entity.exists_at(tick));
+  journal_.note_removal(entity, tick);
+  if (entity.is_live()) {
+    count_controlled(entity, entity.controller, no_client);
+    if (!entity.is_spawn_slot) removed_[removed_.append(1)] = &entity;
+  }
+  for (Tick later = tick + 1; later <= std::min(tick_, entity.last_tick); ++later) entity.states.forget(later);
+  entity.controller = journal_.controller_at(entity, tick);
+  entity.controlled_since = std::min(entity.controlled_since, tick);
+  entity.final_tick = std::min(entity.final_tick, tick);
+  entity.last_tick = tick;
   live_views_current_ = false;
+  if (entity.type->interacts()) detach_children(entity.id);
+}
+
+void EntityStore::detach_children(EntityId parent) {
+  struct Detachment {
+    const Attachment* attachment;
+    EntityId parent;
+  };
+  for (Entity* child : attachable_) {
+    const Detachment argument{&child->type->attachment, parent};
+    if (!child->is_live() || argument.attachment->parent(child->states.at(tick_).state) != parent) continue;
+    const World::ChangeFunction detach = [](void* state, const void* copy) {
+      const auto [attachment, gone] = load<Detachment>(copy, 0);
+      if (attachment->parent(state) == gone) attachment->set_parent(state, {});
+    };
+    change(*child, detach, std::as_bytes(std::span(&argument, 1)));
+  }
+}
+
+void EntityStore::push(Entity& entity, Tick tick, Vec3f change_mps) { journal_.push(entity, tick, change_mps); }
+
+void EntityStore::mark_teleport(EntityId id, Tick tick) {
+  Entity* entity = find(id);
+  if (entity == nullptr || !entity->states.holds(tick)) return;
+  entity->states.record(tick, static_cast<std::uint8_t>(entity->states.at(tick - 1).teleports + 1));
+  live_views_current_ = false;
+  ++revision_;
+}
+
+void EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
+  place_on_parent(context_, type, state, [&](EntityId id, void* /*scratch*/) {
+    const Entity* parent = find(id);
+    return parent != nullptr && parent->states.holds(tick) ? std::optional(view(*parent, tick)) : std::nullopt;
+  });
+}
+
+void EntityStore::place_attached(Tick tick) {
+  for (Entity* entity : attachable_) {
+    if (entity->states.holds(tick)) place(*entity->type, entity->states.state(tick), tick);
+  }
 }
 
 void EntityStore::set_controller(Entity& entity, ClientId controller) {
@@ -136,10 +227,7 @@ void EntityStore::change(Entity& entity, World::ChangeFunction function, Bytes a
 
 void EntityStore::teleport(Entity& entity) {
   journal_.note_teleport(entity, tick_);
-  const Posed before = entity.states.at(tick_ - 1);
-  entity.states.record(tick_, static_cast<std::uint8_t>(before.teleports + 1));
-  live_views_current_ = false;
-  ++revision_;
+  mark_teleport(entity.id, tick_);
 }
 
 void EntityStore::begin_tick() {
@@ -155,14 +243,17 @@ void EntityStore::begin_tick() {
 
 void* EntityStore::roll_back(Entity& entity, Tick tick) {
   ++revision_;
-  return entity.type->copy(entity.states.state(tick), entity.states.state(tick - 1));
+  const Posed before = entity.states.at(tick - 1);
+  assert(before.state != nullptr);
+  return entity.type->copy(entity.states.record(tick, before.teleports), before.state);
 }
 
 std::optional<Error> EntityStore::validate() const {
   std::size_t controlled = 0;
   std::int64_t removed = 0;
   for (const Entity* entity : slots_) {
-    FAIRSHOT_INVARIANT(entity->id && slots_[entity->id.slot] == entity);
+    FAIRSHOT_INVARIANT(slots_[entity->id.slot] == entity && (entity->id || entity->is_spawn_slot));
+    if (!entity->id) continue;
     const Tick newest = std::min(entity->last_tick, tick_);
     FAIRSHOT_INVARIANT(entity->spawn_tick <= entity->controlled_since && entity->controlled_since <= newest);
     FAIRSHOT_INVARIANT(entity->spawn_tick <= entity->final_tick && entity->final_tick <= newest);
@@ -171,7 +262,7 @@ std::optional<Error> EntityStore::validate() const {
     FAIRSHOT_INVARIANT(!entity->states.holds(newest + 1) && !entity->states.holds(entity->spawn_tick - 1));
     if (std::optional<Error> broken = journal_.validate(*entity)) return broken;
     controlled += entity->is_live() && entity->controller != no_client ? 1 : 0;
-    removed += entity->is_live() ? 0 : 1;
+    removed += entity->is_live() || entity->is_spawn_slot ? 0 : 1;
   }
   FAIRSHOT_INVARIANT(controlled == controlled_count_);
   FAIRSHOT_INVARIANT(removed == removed_.end() - removed_.begin());

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "match/spawn_slots.hpp"
 #include "server/world/journal.hpp"
 
 namespace fairshot::detail {
@@ -15,6 +16,8 @@ class EntityStore {
   bool remembers(Tick tick) const { return tick <= tick_ && tick > tick_ - context_.timing.history; }
   /// Every slot, used or not.
   std::span<Entity* const> slots() const { return slots_; }
+  /// Those whose types interact, in slot order, removed ones included.
+  std::span<Entity* const> interacting() const { return interacting_; }
   /// Finds a removed entity too, until its slot is used again.
   Entity* find(EntityId id) const;
   Entity* find_live(EntityId id) const;
@@ -35,9 +38,22 @@ class EntityStore {
   /// Whether the game may still hold a pointer from `edit` to a state of that tick.
   bool is_being_edited(Tick tick) const { return tick == tick_ && edited_tick_ == tick_; }
 
-  // The changes of `World`. Each is part of the live tick, and needs a live entity.
-  Entity* spawn(const TypeInfo& type, const void* state, ClientId controller);
-  void remove(Entity& entity);
+  /// Gives none if the world is too full.
+  SpawnSlots reserve_spawn_slots();
+
+  // A step that is resimulated does these at its own tick, and the steps after it must then be run again.
+  /// With spawn slots it takes one of those. Null if there is no room.
+  Entity* spawn(const TypeInfo& type, const void* state, ClientId controller, Tick tick, SpawnSlots slots = {});
+  void remove(Entity& entity, Tick tick);
+  void push(Entity& entity, Tick tick, Vec3f change_mps);
+  /// The entity's own step has jumped.
+  void mark_teleport(EntityId id, Tick tick);
+  /// Derives the true poses of attached entities from their parents'.
+  void place_attached(Tick tick);
+  /// The same for any state of an entity.
+  void place(const TypeInfo& type, void* state, Tick tick) const;
+
+  // These are part of the live tick, and need a live entity.
   void set_controller(Entity& entity, ClientId controller);
   void* edit(Entity& entity);
   void change(Entity& entity, World::ChangeFunction function, Bytes argument);
@@ -50,11 +66,16 @@ class EntityStore {
   /// Sets a past state back to the one before it, for its step to be run again.
   void* roll_back(Entity& entity, Tick tick);
   /// After that step.
-  void repeat_changes(Entity& entity, Tick tick) { journal_.repeat(entity, tick); }
+  void repeat_changes(Entity& entity, Tick tick) {
+    if (journal_.repeat(entity, tick)) mark_teleport(entity.id, tick);
+  }
 
   std::optional<Error> validate() const;
 
  private:
+  Entity& add_slot();
+  Entity* claim_slot(Tick tick, SpawnSlots slots);
+  void detach_children(EntityId parent);
   void count_controlled(const Entity& entity, ClientId before, ClientId after);
 
   const MatchContext& context_;
@@ -62,7 +83,7 @@ class EntityStore {
   std::uint64_t revision_ = 0;
   std::size_t controlled_count_ = 0;
   std::pmr::deque<Entity> storage_;
-  Vector<Entity*> slots_;
+  Vector<Entity*> slots_, interacting_, attachable_;
   SlidingArray<Entity*> removed_;  ///< Oldest first.
   Journal journal_;
   mutable Vector<EntityView> live_views_;

@@ -29,8 +29,10 @@ void Journal::for_each_since(const Entity& entity, Tick tick, Visit visit) const
 
 Journal::Entry& Journal::add(Entity& entity, Tick tick, Kind kind, std::size_t payload_bytes) {
   const Index index = entries_.append(1);
+  Index* link = &entity.last_change;
+  while (entries_.holds(*link) && entries_[*link].tick > tick) link = &entries_[*link].previous;
   return entries_[index] = {.tick = tick,
-                            .previous = std::exchange(entity.last_change, index),
+                            .previous = std::exchange(*link, index),
                             .payload = payload_bytes > 0 ? payloads_.append(words_for(payload_bytes)) : payloads_.end(),
                             .kind = kind,
                             .former_controller = entity.controller};
@@ -68,7 +70,7 @@ void Journal::close_edit(Entity& entity) {
 
 // Each call is an edit of its own, so that a teleport does not take in a hit of the same tick.
 void Journal::note_edit(Entity& entity, Tick tick) {
-  if (entity.final_tick == tick) {
+  if (!entity.may_step_again(tick)) {
     // It is never repeated, but the client that predicts the entity has to be corrected.
     if (entity.controller != no_client && !has_change_at(entity, tick)) add(entity, tick, Kind::edit);
     return;
@@ -82,10 +84,6 @@ void Journal::note_edit(Entity& entity, Tick tick) {
 }
 
 void Journal::apply(Entity& entity, Tick tick, World::ChangeFunction function, Bytes argument) {
-  if (entity.final_tick == tick) {
-    note_edit(entity, tick);
-    return function(entity.states.state(tick), argument.data());
-  }
   if (entity.open_edit >= 0) close_edit(entity);
   Entry& entry = add(entity, tick, Kind::function, std::max<std::size_t>(argument.size(), 1));
   entry.function = function;
@@ -95,11 +93,17 @@ void Journal::apply(Entity& entity, Tick tick, World::ChangeFunction function, B
   if (entity.open_edit >= 0) open_edit(entity, tick);
 }
 
+void Journal::push(Entity& entity, Tick tick, Vec3f change_mps) {
+  assert(entity.open_edit < 0);
+  store(&payloads_[add(entity, tick, Kind::push, sizeof change_mps).payload], 0, change_mps);
+  entity.type->push(entity.states.state(tick), change_mps);
+}
+
 void Journal::note_teleport(Entity& entity, Tick tick) {
   bool has_function = false;
   for_each_since(entity, tick, [&](const Entry& entry) { has_function |= entry.kind == Kind::function; });
   // An edit cannot show that it put the entity where its guess already stood.
-  if (entity.final_tick < tick && !has_function) {
+  if (entity.may_step_again(tick) && !has_function) {
     if (entity.open_edit < 0) open_edit(entity, tick);
     entries_[entity.open_edit].ends_in_teleport = true;
   }
@@ -119,7 +123,7 @@ void Journal::close_tick(Tick tick) {
   payloads_.drop_before(oldest < entries_.end() ? entries_[oldest].payload : payloads_.end());
 }
 
-void Journal::repeat(Entity& entity, Tick tick) {
+bool Journal::repeat(Entity& entity, Tick tick) {
   assert(entity.open_edit < 0);
   bool teleports = false;
   repeated_.clear();
@@ -133,11 +137,13 @@ void Journal::repeat(Entity& entity, Tick tick) {
   for (auto each = repeated_.rbegin(); each != repeated_.rend(); ++each) {
     const Entry& entry = **each;
     if (entry.kind == Kind::function) entry.function(state, &payloads_[entry.payload]);
+    if (entry.kind == Kind::push) type.push(state, load<Vec3f>(&payloads_[entry.payload], 0));
     if (entry.kind != Kind::edit) continue;
     const void *before = state_before(entry), *after = state_after(entry, type);
     const bool is_jump = entry.ends_in_teleport || (teleports && moves_or_revives(type.roles, before, after));
     type.edits.repeat(is_jump ? EditKind::teleport : EditKind::relative, before, after, state);
   }
+  return teleports;
 }
 
 ClientId Journal::controller_at(const Entity& entity, Tick tick) const {
@@ -162,17 +168,17 @@ bool Journal::has_change_after(const Entity& entity, Tick tick) const {
 std::optional<Error> Journal::validate(const Entity& entity) const {
   FAIRSHOT_INVARIANT(entity.last_change < entries_.end());
   FAIRSHOT_INVARIANT(entity.open_edit < 0 || entries_[entity.open_edit].kind == Kind::edit);
-  Tick newer = entity.last_tick;
+  Tick newer = max_tick;
   for (Index i = entity.last_change; entries_.holds(i); i = entries_[i].previous) {
     const Entry& entry = entries_[i];
-    FAIRSHOT_INVARIANT(entry.previous < i && entry.tick >= entity.spawn_tick);
+    FAIRSHOT_INVARIANT(entry.previous != i && entry.tick >= entity.spawn_tick);
     FAIRSHOT_INVARIANT(entry.tick <= newer);
     newer = entry.tick;
     FAIRSHOT_INVARIANT((entry.kind == Kind::spawn) == (entry.previous < 0));
-    FAIRSHOT_INVARIANT(entry.kind != Kind::removal || entry.tick == entity.last_tick);
-    FAIRSHOT_INVARIANT(entry.kind != Kind::controller || entry.tick <= entity.controlled_since);
+    FAIRSHOT_INVARIANT(entry.kind != Kind::removal || entry.tick >= entity.last_tick);
+    FAIRSHOT_INVARIANT(entry.kind != Kind::controller || entry.tick <= entity.controlled_since || !entity.is_live());
     const bool may_be_repeated =
-        entry.tick > entity.final_tick && (entry.kind == Kind::edit || entry.kind == Kind::function);
+        entity.may_step_again(entry.tick) && (entry.kind == Kind::edit || entry.kind == Kind::function);
     FAIRSHOT_INVARIANT(!may_be_repeated || payloads_.holds(entry.payload));
   }
   return std::nullopt;

@@ -11,7 +11,8 @@ class Journal {
  public:
   explicit Journal(const MatchContext& context);
 
-  // Each of these is called as the change is made, in the live tick, and before the entity's fields show it.
+  // Each of these is called as the change is made, and before the entity's fields show it. A step that is
+  // resimulated spawns, removes and pushes at its own tick. All else is done in the live tick.
   void note_spawn(Entity& entity, Tick tick);
   void note_removal(Entity& entity, Tick tick);
   void note_controller(Entity& entity, Tick tick);
@@ -20,14 +21,17 @@ class Journal {
   /// Runs `function` on the entity's state too.
   void apply(Entity& entity, Tick tick, World::ChangeFunction function, Bytes argument);
   void note_teleport(Entity& entity, Tick tick);
+  /// Adds to its velocity too.
+  void push(Entity& entity, Tick tick, Vec3f change_mps);
 
   /// The game can no longer write to the states of `tick`.
   void close_tick(Tick tick);
   /// Makes room for an entity whose steps can be provisional.
   void expect_changes(std::size_t controlled_count, const TypeInfo& type);
 
-  /// After the entity's step `tick` has been run again, does to its state what was done then.
-  void repeat(Entity& entity, Tick tick);
+  /// After the entity's step `tick` has been run again, does to its state what was done then. Returns whether that
+  /// was a teleport.
+  bool repeat(Entity& entity, Tick tick);
   /// At the end of `tick`. That client's input drives the next step.
   ClientId controller_at(const Entity& entity, Tick tick) const;
   bool has_change_at(const Entity& entity, Tick tick) const;
@@ -37,11 +41,12 @@ class Journal {
 
  private:
   using Index = std::int64_t;
-  enum class Kind : std::uint8_t { spawn, removal, controller, edit, function, teleport };
+  enum class Kind : std::uint8_t { spawn, removal, controller, edit, function, teleport, push };
   struct Entry {
     Tick tick = 0;
-    Index previous = -1;  ///< Of the same entity.
-    /// An edit has the states before and after it, and a function has its argument. They have none in a final tick.
+    Index previous = -1;  ///< Of the same entity, in order of tick.
+    /// An edit has the states before and after it, and a function or a push its argument. An edit that is never
+    /// repeated has none.
     Index payload = 0;
     World::ChangeFunction function = nullptr;
     Kind kind = Kind::spawn;

@@ -1,0 +1,83 @@
+#include "server/world/view_rebuilder.hpp"
+
+#include "match/interactions.hpp"
+
+namespace fairshot::detail {
+
+bool ViewRebuilder::is_predicted(const Connection& viewer, const Entity& entity, Tick tick) const {
+  const ClientId controller = store_.journal().controller_at(entity, tick);
+  return controller == viewer.id() ||
+         (controller == no_client && entity.type->is_shared() && viewer.predicted().shares(entity.id));
+}
+
+Posed ViewRebuilder::rewound(const Connection& viewer, const Entity& entity, Tick tick, void* state) const {
+  const int delay = is_predicted(viewer, entity, tick) ? 0 : view_at(viewer, viewer.inputs().views().log(), tick).delay;
+  const Posed later = store_.truth(entity, tick - delay / subticks);
+  const Posed earlier = store_.truth(entity, tick - delay / subticks - 1);
+  if (delay % subticks == 0 || later.state == nullptr) return later;
+  if (earlier.state == nullptr || !entity.type->is_continuous(earlier, later)) return earlier;
+  entity.type->interpolator.blend_from(earlier.state, 1 - static_cast<float>(delay % subticks) / subticks,
+                                       entity.type->copy(state, later.state));
+  return {state, later.teleports};
+}
+
+ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick,
+                                  void* state) {
+  const ViewLog* used = &views;
+  if (tick > viewer.inputs().settled_tick()) {
+    for (Tick each = tick - context_.timing.fade; each <= tick; ++each) {
+      guessed_views_[each] = view_at(viewer, views, each);
+      guessed_views_[each].tick = each;
+    }
+    used = &guessed_views_;
+  }
+  if (viewer.inputs().views().is_stale((*used)[tick])) return {.status = ViewSample::Status::forgotten};
+  const RecordLog* records = viewer.replication().records(entity.id);
+  return records != nullptr ? sample_view(context_, entity.snapshots, *records, *used, tick, state) : ViewSample{};
+}
+
+bool ViewRebuilder::may_be_unknown(const Connection& viewer, const Entity& entity, Tick tick,
+                                   const ViewSample& sample) {
+  return sample.status != ViewSample::Status::forgotten &&
+         static_cast<double>(tick - entity.spawn_tick) <= viewer.inputs().views().age_limit();
+}
+
+bool ViewRebuilder::bring_within_bound(const TypeInfo& type, const void* truth, void* state) {
+  const auto distance_m = static_cast<float>(length(type.roles.position(state) - type.roles.position(truth)));
+  if (!(distance_m > type.view_bound_m)) return false;
+  type.interpolator.blend_from(truth, type.view_bound_m / distance_m, state);
+  return true;
+}
+
+// Unlike a target, a neighbour that has died, jumped or gone is still where it was drawn.
+Posed ViewRebuilder::reconstructed(const Connection& viewer, Entity& entity, Tick tick, void* state) {
+  const Posed truth = store_.truth(entity, tick);
+  if (is_predicted(viewer, entity, tick)) return truth;
+  const ViewSample sample = sampled(viewer, viewer.inputs().views().log(), entity, tick, state);
+  if (sample.status != ViewSample::Status::drawn) return may_be_unknown(viewer, entity, tick, sample) ? Posed{} : truth;
+  const Posed posed{state, sample.teleports};
+  if (truth.state != nullptr && truth.teleports == posed.teleports && !entity.type->attachment.parent(state))
+    bring_within_bound(*entity.type, truth.state, state);
+  return posed;
+}
+
+std::optional<EntityView> ViewRebuilder::drawn(const Connection* viewer, EntityId id, Tick tick, void* state) {
+  Entity* entity = store_.find(id);
+  if (entity == nullptr || !entity->type->interacts() || !store_.remembers(std::min(tick, entity->last_tick)))
+    return std::nullopt;
+  const Judging judging = viewer != nullptr ? context_.policy.judging : Judging::present;
+  const Posed posed = judging == Judging::present   ? store_.truth(*entity, tick)
+                      : judging == Judging::history ? rewound(*viewer, *entity, tick, state)
+                                                    : reconstructed(*viewer, *entity, tick, state);
+  if (posed.state == nullptr) return std::nullopt;
+  return EntityView{id, entity->type->id, store_.journal().controller_at(*entity, tick), posed.teleports, posed.state};
+}
+
+Posed ViewRebuilder::placed(const Connection* viewer, const TypeInfo& type, Posed posed, Tick tick, void* state) {
+  if (posed.state == nullptr || !type.attachment.parent(posed.state)) return posed;
+  if (posed.state != state) posed.state = type.copy(state, posed.state);
+  const auto read = [&](EntityId parent, void* scratch) { return drawn(viewer, parent, tick, scratch); };
+  return place_on_parent(context_, type, state, read) ? posed : Posed{};
+}
+
+}  // namespace fairshot::detail

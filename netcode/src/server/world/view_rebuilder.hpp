@@ -1,0 +1,42 @@
+#pragma once
+
+#include "server/connection/connection.hpp"
+
+namespace fairshot::detail {
+
+/// Works out again what a client drew, from the snapshots that it was sent and the views that it claimed.
+class ViewRebuilder {
+ public:
+  ViewRebuilder(const MatchContext& context, const EntityStore& store)
+      : context_(context), store_(store), guessed_views_(context.memory, context.timing.history) {}
+
+  /// A client draws what it predicts in the present, and the server takes that to be the truth.
+  bool is_predicted(const Connection& viewer, const Entity& entity, Tick tick) const;
+  /// The view of the newest tick up to `tick`, whose own input may still be on its way.
+  static const View& view_at(const Connection& viewer, const ViewLog& views, Tick tick) {
+    return views[std::min(tick, viewer.inputs().settled_tick())];
+  }
+
+  // These three may use `state` for the result. They do not place it on its parent.
+  /// The truth, at the time that the client drew.
+  Posed rewound(const Connection& viewer, const Entity& entity, Tick tick, void* state) const;
+  ViewSample sampled(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick, void* state);
+  /// What the policy takes the viewer to have drawn, within the view bound. Without a viewer, the truth.
+  std::optional<EntityView> drawn(const Connection* viewer, EntityId id, Tick tick, void* state);
+
+  /// Copies an attached entity to `state`, and places it on its parent as the viewer drew that.
+  Posed placed(const Connection* viewer, const TypeInfo& type, Posed posed, Tick tick, void* state);
+  /// News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.
+  static bool may_be_unknown(const Connection& viewer, const Entity& entity, Tick tick, const ViewSample& sample);
+  /// Moves a state to within its view bound of the truth. Returns whether it had to.
+  static bool bring_within_bound(const TypeInfo& type, const void* truth, void* state);
+
+ private:
+  Posed reconstructed(const Connection& viewer, Entity& entity, Tick tick, void* state);
+
+  const MatchContext& context_;
+  const EntityStore& store_;
+  ViewLog guessed_views_;
+};
+
+}  // namespace fairshot::detail

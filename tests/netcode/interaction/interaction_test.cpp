@@ -1,0 +1,265 @@
+#include <set>
+
+#include "netcode/interaction/yard.hpp"
+
+namespace fairshot::testing {
+namespace {
+
+long count_of(const auto& events, Verdict verdict) {
+  return std::ranges::count_if(events, [&](const auto& event) { return event.verdict == verdict; });
+}
+
+class AtEachLoss : public ::testing::TestWithParam<double> {
+ protected:
+  YardPlayer& join(Vec3d position) { return match.join(position, 0.2, GetParam()); }
+  void settle() {
+    match.play(4);
+    for (YardPlayer& player : match.players) player.corrections.clear();
+  }
+  YardMatch match;
+};
+INSTANTIATE_TEST_SUITE_P(Interaction, AtEachLoss, ::testing::Values(0, 0.2, 0.5));
+
+TEST_P(AtEachLoss, WalkersBlockEachOtherAsTheyWereDrawnAndAreNeverCorrected) {
+  YardPlayer &left = join({-3, 0, 0}), &right = join({3, 0.3, 0});
+  settle();
+  int touching_frames = 0;
+  for (YardPlayer* player : {&left, &right}) {
+    player->after_frame = [&, player] {
+      const Vec3d gap = player->drawn((player == &left ? right : left).walker)->pose.position -
+                        player->drawn(player->walker)->pose.position;
+      player->input.run = Vec3f(normalised(gap)) * 0.3F;
+      touching_frames += length(gap) < 1.05 ? 1 : 0;
+    };
+  }
+  match.play(8);
+  EXPECT_GT(touching_frames, 300);
+  EXPECT_EQ(left.corrections.size() + right.corrections.size(), 0);
+}
+
+TEST_P(AtEachLoss, ABallReactsAtOnceAndEndsWhereItWasPredicted) {
+  YardPlayer &pusher = join({}), &onlooker = join({0, 10, 0}), &far_off = join({0, 100, 0});
+  const EntityId ball = match.place(ball_type, {.position = {3, 0, 0}});
+  settle();
+  double least_gap_m = 9;
+  pusher.after_frame = [&] {
+    least_gap_m =
+        std::min(least_gap_m, length(pusher.drawn(ball)->pose.position - pusher.drawn(pusher.walker)->pose.position));
+  };
+  pusher.input.run = {1, 0, 0};
+  match.play(1.2);
+  pusher.input = {.kick = 1};
+  match.play(5);
+  EXPECT_GT(match.truth(ball).position.x, 6);
+  EXPECT_GT(match.truth(ball).position.y, 1);
+  EXPECT_GT(least_gap_m, 0.9);
+  EXPECT_EQ(pusher.corrections.size(), 0);
+  EXPECT_EQ(pusher.drawn(ball)->owner, no_client);
+  EXPECT_EQ(onlooker.drawn(ball)->pose.position, match.truth(ball).position);
+  EXPECT_LT(length(far_off.drawn(ball)->pose.position - match.truth(ball).position), 0.002);
+  EXPECT_EQ(onlooker.client.statistics().corrections, 0) << "that counts only its own entities";
+}
+
+TEST_P(AtEachLoss, AGunnerSitsOnACartThatAnotherDrivesAndHitsWhatItSees) {
+  YardPlayer &driver = join({0, 500, 0}), &gunner = join({1, 0, 0}), &foe = join({0, 0, 40});
+  const EntityId cart = match.place(cart_type, {}, driver.id);
+  settle();
+  gunner.input.ride = true;
+  match.play(YardMatch::step_s * 3);
+  EXPECT_EQ(gunner.drawn(gunner.walker)->as<Thing>().parent, cart);
+  match.play(1);
+  int frames = 0;
+  for (YardPlayer& player : match.players) {
+    player.after_frame = [&] {
+      const Vec3d seat = player.drawn(cart)->pose.to_world({-1, 0, 2}),
+                  rider = player.drawn(gunner.walker)->pose.position;
+      EXPECT_LT(length(seat - rider), 0.01);
+      const Vec3d foe_at = player.drawn(foe.walker)->pose.position;
+      if (&player == &driver)
+        player.input.run = {0.5F * std::cos(static_cast<float>(++frames) / 50), frames / 60 % 2 == 0 ? 0.5F : -0.5F, 0};
+      player.input.aim = Vec3f(normalised(&player == &foe ? rider - foe_at : foe_at - rider));
+      player.input.fire = &player != &driver && frames % 6 == 0 && frames < 900 ? 1 : 0;
+    };
+  }
+  match.play(10);
+  for (const YardPlayer* shooter : {&gunner, &foe}) {
+    EXPECT_GT(count_of(shooter->hits, Verdict::predicted), 100);
+    EXPECT_LE(count_of(shooter->hits, Verdict::cancelled), GetParam() < 0.5 ? 0 : 5);
+  }
+  EXPECT_LT(length(match.server.world().find(gunner.walker)->as<Thing>().position -
+                   Pose{match.truth(cart).position, match.truth(cart).orientation}.to_world({-1, 0, 2})),
+            1e-5);
+  for (YardPlayer& player : match.players) player.after_frame = nullptr;
+  gunner.input = {};
+  match.play(2);
+  EXPECT_FALSE(match.truth(gunner.walker).parent);
+  EXPECT_EQ(gunner.corrections.size(), 0);
+}
+
+TEST_P(AtEachLoss, ASpawnIsDrawnAtOnceUnderItsFinalIdAndItsPushIsPredicted) {
+  YardPlayer &thrower = join({}), &onlooker = join({20, 0, 0});
+  settle();
+  std::set<EntityId> seen_by_thrower, seen_by_onlooker;
+  const auto note_bombs = [](const YardPlayer& player, std::set<EntityId>& seen) {
+    for (const Drawn& each : player.client.frame()) {
+      if (each.type == bomb_type) seen.insert(each.id);
+    }
+  };
+  onlooker.after_frame = [&] { note_bombs(onlooker, seen_by_onlooker); };
+  thrower.after_frame = [&] {
+    note_bombs(thrower, seen_by_thrower);
+    for (const Drawn& each : thrower.client.frame()) {
+      const double step_m = length(each.pose.position - each.previous_pose.position);
+      EXPECT_LT(each.type == bomb_type ? step_m : 0, 8 * YardMatch::step_s * 1.3);
+    }
+  };
+  constexpr std::size_t bombs = 50;
+  for (std::size_t i = 1; i <= bombs; ++i) {
+    thrower.input.lob = 1;
+    match.play(3 * YardMatch::step_s);
+    ASSERT_EQ(seen_by_thrower.size(), i);
+    match.play(0.2);
+  }
+  match.play(3);
+  EXPECT_EQ(seen_by_thrower.size(), bombs);
+  EXPECT_TRUE(std::ranges::includes(seen_by_thrower, seen_by_onlooker));
+  EXPECT_GT(seen_by_onlooker.size(), bombs * 9 / 10);
+  EXPECT_EQ(thrower.corrections.size(), 0);
+  EXPECT_EQ(count_of(thrower.effects, Verdict::confirmed), bombs);
+  EXPECT_EQ(count_of(thrower.effects, Verdict::cancelled), 0);
+  // Each push is a geometric series that starts in the next step.
+  EXPECT_NEAR(match.truth(thrower.walker).position.z, bombs * Yard::bomb_push_mps * 9 / 60, 1e-3);
+  EXPECT_EQ(thrower.client.frame().size(), 2);
+  EXPECT_EQ(match.server.world().entities().size(), 2);
+}
+
+TEST_P(AtEachLoss, ABlinkIsAJumpForEveryoneAndNeedsNoCorrection) {
+  YardPlayer &blinker = join({}), &onlooker = join({0, 20, 0});
+  settle();
+  for (YardPlayer* player : {&blinker, &onlooker})
+    player->after_frame = [&, player] {
+      EXPECT_NEAR(std::remainder(player->drawn(blinker.walker)->pose.position.x, 10), 0, 0.01);
+    };
+  for (int i = 0; i < 20; ++i) {
+    blinker.input.blink = 1;
+    match.play(0.15);
+  }
+  match.play(2);
+  EXPECT_EQ(match.truth(blinker.walker).position.x, 200);
+  EXPECT_EQ(match.server.world().find(blinker.walker)->teleports, 20);
+  EXPECT_EQ(blinker.corrections.size(), 0);
+}
+
+TEST(PredictedSpawn, IsCancelledIfTheServerNeverMakesIt) {
+  YardMatch match;
+  YardPlayer& thrower = match.join({});
+  match.play(3);
+  match.server.world().set_owner(thrower.walker, no_client);
+  thrower.input.lob = 1;
+  match.play(0.05);
+  EXPECT_EQ(thrower.client.frame().size(), 2);
+  match.play(0.3);
+  EXPECT_EQ(thrower.client.frame().size(), 1);
+  ASSERT_EQ(thrower.corrections.size(), 1);
+  EXPECT_EQ(std::pair(thrower.corrections[0].type, thrower.corrections[0].field),
+            std::pair(TypeId{bomb_type}, Correction::existence));
+}
+
+TEST(PredictedSpawn, ThatComesLateLivesAndEndsAtItsOwnTicks) {
+  YardMatch match;
+  YardPlayer& thrower = match.join({}, 0.05);
+  match.play(3);
+  thrower.up.loss = 1;
+  thrower.input.lob = 1;
+  match.play(0.65);
+  thrower.up.loss = 0;
+  match.play(3);
+  EXPECT_EQ(count_of(thrower.effects, Verdict::confirmed), 1);
+  EXPECT_EQ(count_of(thrower.effects, Verdict::cancelled), 0);
+  EXPECT_EQ(thrower.corrections.size(), 0);
+  EXPECT_NEAR(match.truth(thrower.walker).position.z, Yard::bomb_push_mps * 9 / 60, 1e-4);
+}
+
+TEST(SharedBodies, EndAsOnTimeWhenTheirPushersInputsAreLate) {
+  std::array<std::vector<Vec3d>, 2> ends;
+  for (const bool late : {false, true}) {
+    YardMatch match;
+    YardPlayer& pusher = match.join({}, 0.05);
+    std::vector<EntityId> balls;
+    for (int i = 0; i < 3; ++i) balls.push_back(match.place(ball_type, {.position = {1.5 + 1.2 * i, 0.1 * i, 0}}));
+    pusher.after_frame = [&] {
+      const Tick next = pusher.client.tick() + 1;
+      pusher.input.run = {next >= 200 && next < 215 ? 1.0F : 0.0F, 0, 0};
+      pusher.up.loss = late && next >= 198 && next < 235 ? 1 : 0;
+    };
+    match.play(8);
+    for (const EntityId ball : balls) ends[late].push_back(match.truth(ball).position);
+  }
+  EXPECT_GT(ends[0][2].x, 4.5) << "the last ball is reached only through the others";
+  EXPECT_EQ(ends[0], ends[1]);
+}
+
+TEST(SharedBodies, APileIsBoundedAndSaysSo) {
+  std::vector<std::string> lines;
+  YardMatch match({.hooks = {.log = [&](std::string_view line) { lines.emplace_back(line); }}});
+  YardPlayer& pusher = match.join({-2, 0, 0}, 0.2, 0.2);
+  for (int i = 0; i < 200; ++i) match.place(ball_type, {.position = {1.01 * (i / 15), 1.01 * (i % 15 - 7), 0}});
+  match.play(2);
+  pusher.input.run = {1, 0.1F, 0};
+  match.play(2);
+  pusher.input.run = {};
+  match.play(6);
+  EXPECT_GT(match.server.statistics(pusher.id).group_overflows, 0);
+  EXPECT_EQ(std::ranges::count_if(
+                lines, [](const std::string& line) { return line.find("shared bodies") != std::string::npos; }),
+            1);
+  for (const EntityView& each : match.server.world().entities())
+    EXPECT_LT(length(pusher.drawn(each.id)->pose.position - each.as<Thing>().position), 0.05);
+}
+
+TEST(Attachment, EndsWithItsParentAndSurvivesALoop) {
+  YardMatch match;
+  YardPlayer& rider = match.join({1, 0, 0});
+  const EntityId cart = match.place(cart_type, {.velocity = {0, 0.2F, 0}});
+  const EntityId a = match.place(cart_type, {.position = {50, 0, 0}}), b = match.place(cart_type, {.parent = a});
+  match.server.world().edit_as<Thing>(a)->parent = b;
+  rider.input.ride = true;
+  match.play(3);
+  ASSERT_EQ(match.truth(rider.walker).parent, cart);
+  const Vec3d seat = match.truth(rider.walker).position;
+  match.server.world().remove(cart);
+  match.play(2);
+  EXPECT_FALSE(match.truth(rider.walker).parent && match.server.world().find(match.truth(rider.walker).parent));
+  EXPECT_LT(length(match.truth(rider.walker).position - seat), 0.2);
+  EXPECT_EQ(rider.drawn(rider.walker)->pose.position, match.truth(rider.walker).position);
+}
+
+TEST(Corrections, NameTheirEntityFieldAndSize) {
+  YardMatch match;
+  YardPlayer& player = match.join({});
+  match.play(2);
+  for (const double scale : {1, 3}) {
+    match.server.world().edit_as<Thing>(player.walker)->position += Vec3d{0.3, 0.4, 0} * scale;
+    match.play(1);
+  }
+  ASSERT_EQ(player.corrections.size(), 2);
+  EXPECT_EQ(player.corrections[0].entity, player.walker);
+  EXPECT_EQ(match.game.described.types[walker_type].fields.at(player.corrections[0].field).name, "position");
+  EXPECT_NEAR(player.corrections[0].size, 0.5, 1e-9);
+  ASSERT_EQ(player.client.correction_totals().size(), 1);
+  const CorrectionTotal total = player.client.correction_totals()[0];
+  EXPECT_EQ(total.count, 2);
+  EXPECT_NEAR(total.mean_size, 1, 1e-9);
+  EXPECT_NEAR(total.largest_size, 1.5, 1e-9);
+}
+
+TEST(Interaction, BadDescriptionsAreRefused) {
+  Yard no_reach, half_attached;
+  no_reach.described.types[ball_type].reach_m = 0;
+  half_attached.described.types[cart_type].fields[1].role = Role::none;
+  EXPECT_NE(check(no_reach.described).value().message.find("type ball: a shared body's reach_m"), std::string::npos);
+  EXPECT_NE(check(half_attached.described).value().message.find("parent and local_position"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace fairshot::testing
