@@ -19,8 +19,8 @@ void ClientScene::carry_on(const Replica& replica, const void* before, void* sta
   context_.game.step(replica.type->id, step, {&item, 1});
 }
 
-// A handover moves an entity between two timelines: the predicted one, and that of the snapshots. It goes on as it was
-// drawn until the other has a pose for it, and then the difference fades.
+// A handover moves an entity between two sources of poses, at different times: prediction and snapshots. It goes on as
+// it was drawn until the other has a pose for it, and then the difference fades.
 ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state) {
   const TypeInfo& type = *replica.type;
   const bool is_predicted = replica.prediction != nullptr && replica.prediction->started();
@@ -38,18 +38,22 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
 
   const Posed before = replica.poses.at(tick_ - 1);
   if (sample.status != ViewSample::Status::drawn) {
-    const bool is_handed_over = replica.was_predicted || replica.prediction != nullptr;
+    const bool is_handed_over =
+        replica.prediction != nullptr || tick_ - replica.last_predicted < context_.timing.history;
     if (sample.status != ViewSample::Status::pending || !is_handed_over || before.state == nullptr) return sample;
     carry_on(replica, before.state, state);
+    replica.source = Replica::Source::carried_on;
     return {.status = ViewSample::Status::drawn, .teleports = before.teleports, .controller = sample.controller};
   }
-  const bool changes_timeline = std::exchange(replica.was_predicted, is_predicted) != is_predicted;
+  if (is_predicted) replica.last_predicted = tick_;
+  const auto source = is_predicted ? Replica::Source::prediction : Replica::Source::snapshots;
+  const bool changes_source = std::exchange(replica.source, source) != source;
   if (before.state == nullptr || !type.is_continuous(before, {state, sample.teleports})) {
     replica.handover.stop();
-  } else if (changes_timeline && context_.timing.fade > 1) {
+  } else if (changes_source && context_.timing.fade > 1) {
     AnyState shown;
     carry_on(replica, before.state, &shown);
-    // Twice the time between the timelines, so that the entity never seems to move at under half its speed.
+    // Twice the time between the sources, so that the entity never seems to move at under half its speed.
     const int delay_ticks = std::min(views[tick_].delay, type.max_delay) / subticks;
     replica.handover.start(type, state, &shown, context_.timing.fade + 2 * delay_ticks);
   }

@@ -124,6 +124,7 @@ void Replicas::replace(Replica& replica, EntityId id) {
   replica.records = {};
   replica.rounds_reported.reset();
   replica.gone_at = max_tick;
+  replica.last_predicted = -max_tick;
   replica.frame_number = -2;
 }
 

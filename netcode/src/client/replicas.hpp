@@ -27,8 +27,10 @@ struct Replica {
 
   PoseHistory poses;
   ClientId controller = no_client;  ///< At its last pose.
-  bool was_predicted = false;       ///< At its last pose.
-  Tick gone_at = max_tick;          ///< When it was removed or hidden, as nearly as is known.
+  enum class Source : std::uint8_t { snapshots, prediction, carried_on };
+  Source source = Source::snapshots;  ///< Of its last pose.
+  Tick last_predicted = -max_tick;
+  Tick gone_at = max_tick;  ///< When it was removed or hidden, as nearly as is known.
   FadingOffset handover;
 
   StateArray frame_state;

@@ -6,7 +6,8 @@ namespace fairshot::detail {
 
 enum class EditKind : std::uint8_t {
   relative,  ///< Each changed field moves as its `Blend` says: a flag is replaced, and a count or a real is added to.
-  teleport,  ///< The position and each changed field are replaced. If it revives the entity, the whole state is.
+  teleport,  ///< The position and each changed field are replaced, but a count only if it was set to its initial value.
+  ///< If it revives the entity, the whole state is replaced.
 };
 
 /// Repeats an edit that is known only by the states before and after it, on a state that resimulation has changed.

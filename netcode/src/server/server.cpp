@@ -35,12 +35,28 @@ class Server::Impl {
     output.clear();
     replicator.clear_packets();
     collect_messages();
+    connections.identify_server(now_s);
     clock.advance(now_s, next_tick());
     int ticks = 0;
     for (; clock.is_due(now_s, next_tick()) && ticks <= context.timing.tick_hz * ServerClock::max_update_s; ++ticks)
       run_tick(clock.is_current(now_s, next_tick()));
     replicator.finish_packets();
     return ticks;
+  }
+
+  enum class SeatEnd : std::uint8_t { removal, restart };
+  void end_seat(ClientId client, SeatEnd end) {
+    if (connections.find(client) == nullptr) return;
+    if (is_judging_) return seats_to_end_.push_back({client, end});
+    if (end == SeatEnd::restart) {
+      connections.restart(client);
+    } else {
+      for (Entity* entity : store.slots()) {
+        if (entity->is_live() && entity->controller == client) store.set_controller(*entity, no_client);
+      }
+      connections.close(client);
+    }
+    judge.reset_client(client);
   }
 
   Game& game;
@@ -66,7 +82,7 @@ class Server::Impl {
     settle_inputs();
     resimulate();
     step();
-    judge.judge();
+    judge_rounds();
     replicator.commit(events);
     if (is_news) replicator.replicate();
   }
@@ -85,6 +101,15 @@ class Server::Impl {
     give_out_final_steps();
     game.step_world(world);
     store.place_attached(store.tick());
+  }
+
+  // A hit's callback may end its shooter's seat, which the judge is still using.
+  void judge_rounds() {
+    is_judging_ = true;
+    judge.judge();
+    is_judging_ = false;
+    for (const auto& [client, end] : seats_to_end_) end_seat(client, end);
+    seats_to_end_.clear();
   }
 
   void give_out_final_steps() {
@@ -108,6 +133,9 @@ class Server::Impl {
       each->channel().clear_messages();
     }
   }
+
+  bool is_judging_ = false;
+  Vector<std::pair<ClientId, SeatEnd>> seats_to_end_{hooks.memory};
 };
 
 Result<Server> Server::create(Game& game, const ServerConfig& config) {
@@ -128,26 +156,16 @@ ClientId Server::add_client() {
   return client;
 }
 
-void Server::remove_client(ClientId client) {
-  if (impl_->connections.find(client) == nullptr) return;
-  for (Entity* entity : impl_->store.slots()) {
-    if (entity->is_live() && entity->controller == client) impl_->store.set_controller(*entity, no_client);
-  }
-  impl_->connections.close(client);
-  impl_->judge.reset_client(client);
-}
-
-void Server::restart_client(ClientId client) {
-  if (impl_->connections.find(client) == nullptr) return;
-  impl_->connections.restart(client);
-  impl_->judge.reset_client(client);
-}
+void Server::remove_client(ClientId client) { impl_->end_seat(client, Impl::SeatEnd::removal); }
+void Server::restart_client(ClientId client) { impl_->end_seat(client, Impl::SeatEnd::restart); }
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {
   Connection* connection = impl_->connections.find(client);
   // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
   if (connection == nullptr || !impl_->clock.is_current(now_s, impl_->next_tick())) return;
   connection->receive(packet, impl_->clock.ticks_at(now_s), impl_->reader);
+  // In the first moments of a server, a client can still be won back by a welcome of the one before.
+  if (connection->handshake().is_superseded() && impl_->connections.is_server_new()) restart_client(client);
 }
 
 int Server::update(double now_s) {

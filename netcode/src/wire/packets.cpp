@@ -58,6 +58,7 @@ std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstr
   packet.fingerprint = in.getFingerprint();
   packet.seed = in.getSeed();
   packet.client = in.getClient();
+  packet.nonce = in.getNonce();
   packet.first_spawn_slot = in.getFirstSpawnSlot();
   const Bytes values = from_data(in.getSettings());
   if (values.size() != setting_keys().size() * sizeof(double)) return std::nullopt;
@@ -98,7 +99,8 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
 }  // namespace
 
 std::uint32_t digest(const WelcomePacket& welcome) {
-  std::uint64_t sum = Random({welcome.epoch, welcome.seed, welcome.client, welcome.first_spawn_slot}).next();
+  std::uint64_t sum =
+      Random({welcome.epoch, welcome.seed, welcome.client, welcome.first_spawn_slot, welcome.nonce}).next();
   for (const SettingKey& key : setting_keys())
     sum = Random({sum, std::bit_cast<std::uint64_t>(key.get(welcome.settings))}).next();
   return static_cast<std::uint32_t>(sum) | 1;
@@ -132,6 +134,7 @@ Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer) {
     out.setFingerprint(packet.fingerprint);
     out.setSeed(packet.seed);
     out.setClient(packet.client);
+    out.setNonce(packet.nonce);
     out.setFirstSpawnSlot(packet.first_spawn_slot);
     auto values = out.initSettings(static_cast<unsigned>(setting_keys().size() * sizeof(double)));
     std::size_t offset = 0;

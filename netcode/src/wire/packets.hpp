@@ -49,6 +49,7 @@ struct WelcomePacket {
   ClientId client = no_client;
   Settings settings;  ///< Valid, if the protocol is ours.
   std::uint16_t first_spawn_slot = 0xffff;
+  std::uint32_t nonce = 0;
 };
 
 /// Lets a server see that a client answers its welcome, and not that of an earlier server. Never 0.

@@ -32,6 +32,7 @@ struct Downstream {
       client @4 :UInt16;
       settings @5 :Data;  # A Float64 for each setting.
       firstSpawnSlot @26 :UInt16 = 0xffff;  # Of the 32 that are kept for this client's predicted spawns.
+      nonce @27 :UInt32;  # Tells this server from an earlier one with the same seed and settings.
     }
     snapshot :group {
       settledLag @6 :UInt16;     # Ticks from the last settled input to this snapshot.

@@ -185,13 +185,78 @@ struct LateShot : RangeMatch {
   RangePlayer& shooter;
 };
 
-TEST(LateShot, CountsAfterItsShootersRemovalUnlessItCouldBeAnAnswerToIt) {
-  const auto remove = [](World& world, EntityId id) { world.remove(id); };
-  EXPECT_EQ(LateShot(0.12, remove).hits.size(), 1);
-  const LateShot held(0.5, remove);
-  EXPECT_EQ(held.hits.size(), 0);
-  ASSERT_EQ(held.clamps.size(), 1);
-  EXPECT_EQ(held.clamps[0].cause, Clamp::Cause::late);
+TEST(LateShot, CountsAfterItsShootersRemoval) {
+  for (const double outage_s : {0.12, 0.6})
+    EXPECT_EQ(LateShot(outage_s, [](World& world, EntityId id) { world.remove(id); }).hits.size(), 1);
+}
+
+TEST(LateShot, IsRefusedIfItCouldBeAnAnswerToAKillThatRemovedItsShooter) {
+  for (const double held_s : {0.06, 0.4}) {
+    RangeMatch match;
+    RangePlayer &victim = match.join({}, 0.1), &killer = match.join({.position = {20, 0, 0}});
+    match.game.on_world_step = [&](World& world) {
+      if (!match.hits.empty()) world.remove(victim.pawn);
+    };
+    match.play(2);
+    victim.up.loss = 1;
+    victim.input = {.weapon = beam, .fire = 1};
+    match.play(0.06);
+    killer.input = {.aim = {-1, 0, 0}, .weapon = beam, .fire = 1};
+    match.play(held_s);
+    victim.up.loss = 0;
+    match.play(1);
+    EXPECT_EQ(match.hits.size(), held_s < 0.1 ? 2 : 1);
+    EXPECT_EQ(std::ranges::count(match.clamps, Clamp::Cause::late, &Clamp::cause), held_s < 0.1 ? 0 : 1);
+  }
+}
+
+TEST(LateShot, IsPaidForWhateverTheOrderOfATeleportAndAnEdit) {
+  std::array order{0, 1, 2};
+  do {
+    LateShot match(0.3, [&](World& world, EntityId id) {
+      for (const int call : order) {
+        if (call == 0) world.edit_as<Pawn>(id)->position = {0, 50, 0};
+        if (call == 1) world.edit_as<Pawn>(id)->ammunition -= 5;
+        if (call == 2) world.teleport(id);
+      }
+    });
+    EXPECT_EQ(match.truth(match.shooter.pawn).ammunition, 994);
+    EXPECT_EQ(match.truth(match.shooter.pawn).position, (Vec3d{0, 50, 0}));
+  } while (std::ranges::next_permutation(order).found);
+}
+
+TEST(Seats, CanBeEndedByTheirOwnHit) {
+  for (const bool restarts : {false, true}) {
+    Server* server = nullptr;
+    RangeMatch match({.on_hit = [&](const Hit& hit, TypeId, const void*) {
+      restarts ? server->restart_client(hit.client) : server->remove_client(hit.client);
+    }});
+    server = &match.server;
+    RangePlayer& shooter = match.join({});
+    match.place({.position = {20, 0, 0}});
+    match.play(1);
+    shooter.input.fire = 3;
+    match.play(1);
+    EXPECT_EQ(match.hits.size(), 3);
+    EXPECT_EQ(match.server.world().find(shooter.pawn)->owner, restarts ? shooter.id : no_client);
+    EXPECT_FALSE(match.server.validate());
+  }
+}
+
+TEST(Handover, FromASilentClientCancelsNoHitOfTheNewOne) {
+  RangeMatch match;
+  RangePlayer &silent = match.join({}, 0.05), &heir = match.join({.position = {0, 0, 20}}, 0.05);
+  match.place({.position = {20, 0, 0}});
+  match.play(2);
+  silent.up.loss = 1;
+  match.play(1);
+  match.server.world().set_owner(silent.pawn, heir.id);
+  match.play(0.2);
+  heir.input = {.weapon = beam, .fire = 1};
+  match.play(1.5);
+  EXPECT_EQ(heir.count(Verdict::predicted), 1);
+  EXPECT_EQ(heir.count(Verdict::confirmed), 1);
+  EXPECT_EQ(heir.count(Verdict::cancelled), 0);
 }
 
 TEST(LateShot, IsPaidForAfterATeleportButNotAfterAReturnFromTheDead) {

@@ -33,6 +33,12 @@ TEST_P(EachPolicy, DrawsAnEntityThroughAHandoverWithoutAJump) {
     for (const RangePlayer& player : match.players) EXPECT_EQ(player.drawn(car)->owner, owner);
   }
   EXPECT_GT(frames, 1200);
+  // There and back before the delayed views have caught up.
+  for (RangePlayer& player : match.players) player.after_frame = [&] { ASSERT_NE(player.drawn(car), nullptr); };
+  for (int i = 0; i < 10; ++i) {
+    match.server.world().set_owner(car, static_cast<ClientId>((i + 1) % 2));
+    match.play(i % 2 == 0 ? 0.02 * (i + 2) : 1);
+  }
 }
 
 TEST_P(EachPolicy, DrawsAnEntityBeforeAnEventOrAMessageNamesIt) {
@@ -152,6 +158,22 @@ TEST(Priority, NeitherCorrectionsNorSpawnsStarveUpdates) {
     EXPECT_LE(ages.worst_ticks[0], 12) << spawns;
     EXPECT_GE(player.drawn(player.pawn)->as<Pawn>().health, match.truth(player.pawn).health - 2) << spawns;
   }
+}
+
+TEST(Priority, ACrowdDelaysNeitherAHandoverNorTheRepeatOfALostSpawn) {
+  RangeMatch match;
+  match.step_s = 0.004;
+  RangePlayer& player = match.join({}, 0.05);
+  const Pawn far_off{.position = {5000, 0, 0}};
+  const EntityId car = match.server.world().spawn(0, &far_off, player.id);
+  for (int i = 0; i < 600; ++i) match.place({.position = {0, 10.0 + i, 0}, .push = 9, .turret_radps = 1});
+  match.play(4);
+  match.server.world().set_owner(car, no_client);
+  const EntityId spawned = match.place(far_off);
+  player.down.drop_next = 1;
+  match.play(0.25);
+  EXPECT_EQ(player.drawn(car)->owner, no_client);
+  EXPECT_NE(player.drawn(spawned), nullptr);
 }
 
 TEST(Priority, FollowsTheViewpointForEntitiesWithoutAHullToo) {

@@ -1,7 +1,9 @@
 // A client finds its server again after either one's clock, or the server itself, has changed.
 #include <gtest/gtest.h>
 
+#include "inputs/input_codec.hpp"
 #include "support/range_match.hpp"
+#include "wire/packets.hpp"
 
 namespace fairshot::testing {
 namespace {
@@ -83,8 +85,37 @@ INSTANTIATE_TEST_SUITE_P(ForGapsOfAnyLength, Resync,
                          ::testing::Combine(::testing::Values(Policy::rewind, Policy::reconstruct),
                                             ::testing::Values(1.3, 3, 9, 20, 125)));
 
+TEST(Timelines, CannotBeUsedToTakeBackTimelyDecoys) {
+  RangeMatch match;
+  RangePlayer& cheat = match.join({}, 0.1);
+  match.play(2);
+  // Its real packets are 180 ms late. Each decoy is a packet on time, whose timeline the next real one ends.
+  std::uint16_t timeline = 0;
+  std::int64_t sequence = 1000;
+  const detail::MatchContext context(match.game, {}, 1, std::pmr::new_delete_resource());
+  const auto send = [&](Tick tick) {
+    const detail::InputCodec codec(context);
+    std::array<std::byte, 100> inputs{};
+    detail::BitWriter out(inputs.data());
+    codec.write(out, {.view = {context.timing.snapshot_at(match.server.tick() - 8)}}, codec.start(tick));
+    out.flag(false);
+    detail::PacketBuffer buffer;
+    const detail::InputPacket packet{
+        .epoch = 1, .sequence = ++sequence, .first_tick = tick, .inputs = out.finish(), .timeline = timeline};
+    match.server.receive(cheat.id, encode(packet, buffer), match.now_s);
+  };
+  cheat.up.loss = 1;
+  for (int i = 0; i < 600; ++i, match.play(1.0 / 60)) {
+    if (i % 2 == 0) send(match.server.tick() + 4);
+    ++timeline;
+    send(match.server.tick() - 11);
+  }
+  const SeatStatistics seat = match.server.statistics(cheat.id);
+  EXPECT_GT(seat.violations.expired_inputs + seat.link_trouble.expired_inputs, 200);
+}
+
 TEST(NewServer, StartsTheSameClientAfresh) {
-  for (const double played_s : {0.12, 5.0}) {
+  for (const double played_s : {0.06, 0.09, 0.12, 0.15, 0.18, 5.0}) {
     for (const std::uint64_t seed : {1, 2}) {
       for (const int earlier_seats : {0, 3}) {
         SCOPED_TRACE(std::to_string(played_s) + " " + std::to_string(seed) + " " + std::to_string(earlier_seats));

@@ -56,12 +56,12 @@ SnapshotPacket Connection::start_snapshot(SnapshotNumber number, std::size_t slo
   SnapshotPacket packet{
       .epoch = handshake_.epoch(),
       .number = number,
-      .settled_lag = static_cast<std::uint16_t>(tick - inputs_.settled_tick()),
+      .settled_lag = static_cast<std::uint16_t>(tick - predicted_.final_tick()),
       .echo_us = echo_us_,
       .echo_hold = static_cast<std::int32_t>(std::clamp(hold_ticks * echo_units, -2e9, 2e9)),
       .skipped = pacing_.take_skipped(),
       .extra_lead_ms = static_cast<std::uint16_t>(timing_.milliseconds(round_trips_.extra_lead_ticks()))};
-  inputs_.write(packet);
+  inputs_.acknowledge_in(packet);
   channel_.write(packet);
   if (number % snapshots_per_report <= packet.skipped * timing_.regular_stride) {
     const SeatStatistics now = statistics();

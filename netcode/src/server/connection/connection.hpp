@@ -26,7 +26,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
 
   ClientId id() const { return handshake_.welcome().client; }
-  const Handshake& handshake() const { return handshake_; }
+  Handshake& handshake() { return handshake_; }
   InputQueue& inputs() { return inputs_; }
   const InputQueue& inputs() const { return inputs_; }
   RoundTrips& round_trips() { return round_trips_; }
@@ -54,7 +54,7 @@ class Connection {
   void note_sent(SnapshotNumber number, std::size_t packet_bytes);
 
   SeatStatistics statistics() const;
-  Inheritance inheritance() const { return {handshake_.epoch(), statistics(), viewpoint_}; }
+  Inheritance inheritance() const { return {handshake_.greatest_epoch(), statistics(), viewpoint_}; }
   std::optional<Error> validate(Tick tick) const;
 
  private:

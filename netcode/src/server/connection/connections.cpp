@@ -7,10 +7,22 @@ Connections::Connections(const MatchContext& context, const Hooks& hooks, Entity
       hooks_(hooks),
       store_(store),
       fingerprint_(fingerprint(context.description)),
+      first_tick_(store.tick()),
       storage_(context.memory),
       by_id_(context.memory),
       open_(context.memory),
       spawn_slots_(context.memory) {}
+
+void Connections::identify_server(double now_s) {
+  if (nonce_ != 0) return;
+  nonce_ = static_cast<std::uint32_t>(Random({std::bit_cast<std::uint64_t>(now_s)}).next()) | 1;
+  for (Connection* each : open_) each->handshake().set_nonce(nonce_);
+}
+
+bool Connections::is_server_new() const {
+  constexpr double longest_stray_ms = 5000;
+  return store_.tick() - first_tick_ < context_.timing.ticks(longest_stray_ms);
+}
 
 void Connections::create(ClientId client, const Connection::Inheritance& inherited) {
   const WelcomePacket welcome{.epoch = std::max(++epochs_, inherited.former_epoch + 1),
@@ -18,7 +30,8 @@ void Connections::create(ClientId client, const Connection::Inheritance& inherit
                               .seed = context_.seed,
                               .client = client,
                               .settings = context_.settings,
-                              .first_spawn_slot = spawn_slots_[client].first};
+                              .first_spawn_slot = spawn_slots_[client].first,
+                              .nonce = nonce_};
   by_id_[client] = &storage_[client].emplace(context_, hooks_, welcome, store_.tick(), inherited);
   list_open();
 }

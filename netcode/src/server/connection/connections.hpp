@@ -9,6 +9,11 @@ class Connections {
  public:
   Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store);
 
+  /// A server has no source of chance, so the time of its first update tells it from an earlier one with equal
+  /// settings. Later calls do nothing.
+  void identify_server(double now_s);
+  bool is_server_new() const;
+
   /// Gives `no_client` when all seats are taken.
   ClientId open();
   /// These two need a seat that is taken.
@@ -29,7 +34,8 @@ class Connections {
   const Hooks& hooks_;
   EntityStore& store_;
   std::uint64_t fingerprint_;
-  std::uint32_t epochs_ = 0;
+  Tick first_tick_;
+  std::uint32_t epochs_ = 0, nonce_ = 0;
   std::pmr::deque<std::optional<Connection>> storage_;
   Vector<Connection*> by_id_, open_;
   Vector<SpawnSlots> spawn_slots_;  ///< By id.

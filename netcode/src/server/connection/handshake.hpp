@@ -16,10 +16,18 @@ class Handshake {
   std::uint32_t epoch() const { return welcome_.epoch; }
   bool is_answered() const { return is_answered_; }
 
+  void set_nonce(std::uint32_t nonce) { welcome_.nonce = nonce; }
+  /// Since it answered, the client has taken another server's welcome, with an epoch that this one must now outbid.
+  bool is_superseded() const { return rival_epoch_ > epoch(); }
+  std::uint32_t greatest_epoch() const { return std::max(epoch(), rival_epoch_); }
+
   bool admits(const InputPacket& packet) {
     if (!is_answered_) return is_answered_ = answers(packet);
-    if (packet.epoch != epoch() && packet.epoch != former_epoch_)
+    if (packet.epoch > epoch() && packet.welcome_digest != 0) {
+      rival_epoch_ = packet.epoch;
+    } else if (packet.epoch != epoch() && packet.epoch != former_epoch_ && packet.welcome_digest == 0) {
       log_.count(log_.counts.violations.foreign_packets, "sends packets in another seat's name");
+    }
     return packet.epoch == epoch();
   }
 
@@ -33,7 +41,7 @@ class Handshake {
   }
 
   WelcomePacket welcome_;
-  std::uint32_t former_epoch_;
+  std::uint32_t former_epoch_, rival_epoch_ = 0;
   ConnectionLog& log_;
   bool is_answered_ = false;
 };

@@ -55,7 +55,7 @@ bool InputQueue::receive(const InputPacket& packet, double now, SnapshotNumber s
     if (!view_is_false && input.view.newest > acknowledged_.newest()) news_tick = tick;
     if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
     if (tick > settled_ && !has_arrived(tick)) {
-      if (lateness_.afford(now - static_cast<double>(tick), now)) {
+      if (lateness_.try_to_accept(now - static_cast<double>(tick), now)) {
         keep(tick, input, view_is_false);
       } else if (tick > newest_) {
         log_.count(log_.counts.link_trouble.expired_inputs, "is often very late, so its late inputs are dropped");
@@ -80,9 +80,11 @@ bool InputQueue::receive(const InputPacket& packet, double now, SnapshotNumber s
   return !in.failed();
 }
 
-// The client takes back the inputs that are not settled, which is no more than it could have done by sending them
-// later.
+// The client takes back the inputs that are not settled. They may have been decoys, sent to seem on time.
 void InputQueue::start_timeline(std::uint16_t timeline) {
+  for (Tick tick = newest_; tick > settled_; --tick) {
+    if (has_arrived(tick) && arrived_[tick].standing_before) lateness_.restore(*arrived_[tick].standing_before);
+  }
   timeline_ = timeline;
   newest_ = std::min(newest_, settled_);
   last_real_input_ = {};
@@ -104,6 +106,7 @@ void InputQueue::refuse_early(double now, SnapshotNumber heard) {
 
 void InputQueue::measure_lateness(Tick new_inputs, double now) {
   const double late_ticks = now + round_trips_.extra_lead_ticks() - static_cast<double>(newest_);
+  if (has_arrived(newest_)) arrived_[newest_].standing_before = lateness_.standing();
   lateness_.note_packet(new_inputs, late_ticks, context_.timing.tick_of(acknowledged_.newest()), now);
   if (!lateness_.is_lasting()) return;
   if (round_trips_.explain(late_ticks)) {

@@ -37,8 +37,7 @@ class InputQueue {
   /// Whether the rounds of an input that is settled so late are lost to lasting lateness.
   bool forfeits(Tick late_ticks) const { return lateness_.forfeits(static_cast<double>(late_ticks)); }
   double margin_ticks() const { return margin_.mean(); }
-  /// Acknowledges the inputs in a snapshot.
-  void write(SnapshotPacket& packet) const { packet.newest_input = newest_, packet.timeline = timeline_; }
+  void acknowledge_in(SnapshotPacket& packet) const { packet.newest_input = newest_, packet.timeline = timeline_; }
 
   std::optional<Error> validate(Tick tick) const;
 
@@ -49,6 +48,7 @@ class InputQueue {
     bool view_is_false = false;
     WireInput input;
     Checksums checksums;
+    std::optional<Lateness::Standing> standing_before;  ///< If it was the newest of its packet.
   };
   /// A settled input, apart from its controls.
   struct StepInput {

@@ -11,17 +11,18 @@ constexpr double outages_in_credit = 3;
 }  // namespace
 
 void Lateness::note_packet(Tick new_inputs, double late_ticks, Tick heard, double now) {
-  is_late_ = timing_.milliseconds(late_ticks) > on_time_slack_ms;
-  if (late_balance_ == 0 && !is_late_) late_since_ = now;
-  if (is_late_ && static_cast<double>(heard) < late_since_ + late_ticks) return;
+  standing_.is_late = timing_.milliseconds(late_ticks) > on_time_slack_ms;
+  if (standing_.late_balance == 0 && !standing_.is_late) standing_.late_since = now;
+  if (standing_.is_late && static_cast<double>(heard) < standing_.late_since + late_ticks) return;
   const Tick limit = timing_.ticks(new_route_ms);
   // A packet says nothing about a silence before it, and a liar could pad one to make it timely.
   const Tick weight = std::min<Tick>(new_inputs, 1 + timing_.ticks(on_time_slack_ms));
-  late_balance_ = std::clamp<Tick>(late_balance_ + (is_late_ ? weight : -weight), 0, 2 * limit);
-  has_lasted_ = late_balance_ > (has_lasted_ ? 0 : limit);
+  standing_.late_balance =
+      std::clamp<Tick>(standing_.late_balance + (standing_.is_late ? weight : -weight), 0, 2 * limit);
+  standing_.has_lasted = standing_.late_balance > (standing_.has_lasted ? 0 : limit);
 }
 
-bool Lateness::afford(double late_ticks, double now) {
+bool Lateness::try_to_accept(double late_ticks, double now) {
   const double allowed_ticks = timing_.ticks(mean_lateness_ms);
   const double window = timing_.late_window;
   debt_ = std::max(0.0, debt_ - allowed_ticks * std::max(0.0, now - debt_counted_at_));

@@ -25,9 +25,9 @@ bool PacketLimiter::admits(double now) {
   // A host whose clock stood still while it was suspended finds a backlog that no time explains, but only for a moment.
   if (now - refused_at_ > timing_.tick_hz) refusing_since_ = now;
   refused_at_ = now;
-  const bool is_first_burst = timing_.milliseconds(now - refusing_since_) < longest_burst_ms;
+  const bool has_just_begun = timing_.milliseconds(now - refusing_since_) < longest_burst_ms;
   // The slack is for a link that duplicates.
-  if (backlog_packets_ > -burst_packets || is_first_burst) {
+  if (backlog_packets_ > -burst_packets || has_just_begun) {
     backlog_packets_ = std::max(backlog_packets_ - 1, -burst_packets);
     log_.count(log_.counts.link_trouble.burst_packets, "its link let go more packets at once than are read");
   } else {

@@ -33,6 +33,13 @@ bool PredictedSet::choose_shared(const EntityStore& store, const std::function<b
   return candidates_.size() <= max_shared_bodies;
 }
 
+Tick PredictedSet::final_tick() const {
+  Tick tick = inputs_.settled_tick();
+  for (const Entity* entity : controlled_)
+    tick = std::min(tick, std::max(entity->final_tick, entity->controlled_since));
+  return tick;
+}
+
 // The newest state that the client's late inputs cannot change, so that a guess never corrects a sound prediction. News
 // of a death does not wait for that.
 Tick PredictedSet::confirmed_tick(const EntityStore& store, const Entity& entity) const {

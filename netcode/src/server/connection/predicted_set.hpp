@@ -20,6 +20,9 @@ class PredictedSet {
   std::span<const Entity* const> controlled() const { return controlled_; }
   bool shares(EntityId id) const { return std::ranges::find(shared_ids_, id) != shared_ids_.end(); }
 
+  /// The newest tick through which all that the client's inputs did has been given out. After a handover, its steps
+  /// wait for the old controller's.
+  Tick final_tick() const;
   /// The tick of the state that reconciles the client's prediction of a member.
   Tick confirmed_tick(const EntityStore& store, const Entity& entity) const;
   /// Whether the client's checksums show that it has predicted each part of the set rightly. Others disturb a shared

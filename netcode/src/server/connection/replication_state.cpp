@@ -23,13 +23,18 @@ ReplicationState::ReplicatedEntity& ReplicationState::entry(EntityId id) {
   return entity;
 }
 
-bool ReplicationState::mark_relevant(EntityId id) {
+ReplicationState::Delivery ReplicationState::mark_relevant(EntityId id, bool is_predicted,
+                                                           const SequenceWindow& acknowledged) {
   ReplicatedEntity& entity = entry(id);
+  if (std::exchange(entity.is_predicted, is_predicted) != is_predicted) entity.form_since = sent_snapshots_.newest();
   if (entity.relevant_since < 0) {
-    entity.relevant_since = sent_snapshots_.newest();
+    entity.relevant_since = entity.form_since = sent_snapshots_.newest();
     introductions_.push_back({id.slot, entity.relevant_since});
   }
-  return entity.records.all.newest() >= entity.relevant_since;
+  const SequenceWindow& sent = entity.records.all;
+  if (sent.within(acknowledged).last() >= entity.form_since) return Delivery::acknowledged;
+  return sent.newest() >= entity.form_since && sent.newest() > acknowledged.newest() ? Delivery::on_its_way
+                                                                                     : Delivery::missing;
 }
 
 bool ReplicationState::mark_irrelevant(EntityId id, const SequenceWindow& acknowledged) {

@@ -22,8 +22,9 @@ class ReplicationState {
   const SequenceWindow& sent_snapshots() const { return sent_snapshots_; }
   std::span<PriorityAccumulator> accumulators() { return accumulators_; }
 
-  /// The client should have the entity. Returns whether it has been sent it before.
-  bool mark_relevant(EntityId id);
+  enum class Delivery : std::uint8_t { missing, on_its_way, acknowledged };
+  /// The client should have the entity, to predict or else to draw. Returns whether it has it in that form.
+  Delivery mark_relevant(EntityId id, bool is_predicted, const SequenceWindow& acknowledged);
   /// The entity is removed or hidden. Returns whether the client may still be drawing it.
   bool mark_irrelevant(EntityId id, const SequenceWindow& acknowledged);
   /// The entity is about to be removed, and the client is allowed to know of it.
@@ -51,9 +52,10 @@ class ReplicationState {
     RecordLog records;
     std::uint16_t generation = 0;
     bool client_may_draw = false;  ///< Something in this slot was sent, and no removal has been acknowledged since.
-    bool seen_at_removal = false;
+    bool seen_at_removal = false, is_predicted = false;
     SnapshotNumber gone_since = -1;      ///< The first of the removals sent since its last state.
     SnapshotNumber relevant_since = -1;  ///< -1 while it is not relevant.
+    SnapshotNumber form_since = -1;      ///< When it last became relevant, predicted or no longer predicted.
     Tick corrected_tick = -1;
   };
   /// An entity that became relevant, until the client acknowledges it.

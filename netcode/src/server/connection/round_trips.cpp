@@ -3,6 +3,7 @@
 namespace fairshot::detail {
 
 void RoundTrips::add(double round_trip, double held_ticks, double now) {
+  if (round_trip < -1) return;
   const Tick second = static_cast<Tick>(now) / timing_.tick_hz;
   recent_.add(second, round_trip);
   // It creeps up by a millisecond a second or so, to forget a route that is gone.

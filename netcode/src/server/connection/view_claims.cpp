@@ -27,11 +27,7 @@ void ViewClaims::settle(Tick tick, const ViewClaim* claim) {
 
 void ViewClaims::adopt(const ViewClaim& claim, View& view) {
   const Timing& timing = context_.timing;
-  // A shorter delay gains a liar nothing, so it is taken at once.
-  if (std::exchange(may_drop_delay_, false)) {
-    view.delay = std::clamp(claim.delay, 0, view.delay);
-    claimed_delay_ = claim.delay;
-  }
+  if (std::exchange(has_restarted_, false)) claimed_delay_ = claim.delay;
   const bool is_first = claimed_tick_ < 0;
   const Tick ticks = view.tick - std::exchange(claimed_tick_, view.tick);
   const Tick delay_change = Tick{claim.delay} - std::exchange(claimed_delay_, claim.delay);

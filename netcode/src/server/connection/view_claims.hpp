@@ -14,8 +14,8 @@ class ViewClaims {
 
   /// For each tick in turn. Without a claim, the view of the tick before stands.
   void settle(Tick tick, const ViewClaim* claim);
-  /// The client's clock went back, and its interpolation delay starts again from what the link now needs.
-  void restart() { may_drop_delay_ = true; }
+  /// The client's clock went back, so a jump in the delay that it claims is no lie. It is still followed only slowly.
+  void restart() { has_restarted_ = true; }
 
   const ViewLog& log() const { return views_; }
   /// What can turn at once is far easier to hit in an old view. So for a type with a view lead, snapshots that the
@@ -37,7 +37,7 @@ class ViewClaims {
   RunningAverage news_age_;  ///< Of each newest snapshot, in ticks, when it is first applied.
   Tick claimed_tick_ = -1;
   Lane claimed_delay_ = 0;
-  bool may_drop_delay_ = false;
+  bool has_restarted_ = false;
 };
 
 }  // namespace fairshot::detail

@@ -33,14 +33,14 @@ void Judge::reset_client(ClientId client) {
     shooter.emplace(Shooter{{ProjectileSystem(context_), client, store_.tick()}, GuessLog(context_)});
 }
 
-// A client that holds its inputs back can choose them after it has heard of its end. A removal need not be a death, so
-// it refuses only the rounds that could have been fired in answer to it.
+// A client that holds its inputs back can choose them after it has heard of its end. A removal is a death when it
+// follows a hit at once, and then refuses the rounds that could have been fired in answer to it.
 bool Judge::comes_too_late(const Connection& controller, const Entity& shooter, Tick fired) const {
   const Tick now = store_.tick();
   const Tick in_time = now - 1 - context_.timing.ticks(on_time_slack_ms);
   const auto round_trip = static_cast<Tick>(controller.round_trips().usual());
   return controller.inputs().forfeits(now - fired) || EntityStore::died_between(shooter, fired, in_time) ||
-         shooter.last_tick <= in_time - round_trip;
+         (shooter.last_tick <= in_time - round_trip && shooter.last_tick - shooter.hit_tick <= 1);
 }
 
 Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
@@ -121,7 +121,8 @@ void Judge::hit(const Hit& hit, const void* judged_state) {
       scene_.note_clamp(shooter->id, Clamp::Cause::late);
     return;
   }
-  const Entity& target = *store_.find_live(hit.target);
+  Entity& target = *store_.find_live(hit.target);
+  target.hit_tick = store_.tick();
   const ClientId victim = target.controller;
   // The judged state may be the live one, which the game is about to change.
   AnyState judged;

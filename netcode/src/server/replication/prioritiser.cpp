@@ -105,10 +105,15 @@ Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, fl
     const bool may_be_drawn = replication.mark_irrelevant(entity.id, client.inputs().acknowledged());
     priority = may_be_drawn ? priority + urgent_gain : 0;
     if (!entity.is_live() && !may_be_drawn) routine_key = key;
-    return {RecordKind::gone, Need::change};
+    return {RecordKind::gone, Need::introduction};
   }
-  const bool was_sent = replication.mark_relevant(entity.id);
-  if (entity.controller == client.id()) {
+  using Delivery = ReplicationState::Delivery;
+  const bool is_controlled = entity.controller == client.id();
+  const bool is_shared = entity.type->is_shared() && client.predicted().shares(entity.id);
+  const Delivery delivery =
+      replication.mark_relevant(entity.id, is_controlled || is_shared, client.inputs().acknowledged());
+  const bool was_sent = delivery != Delivery::missing;
+  if (is_controlled) {
     // The checksum does not say which prediction is wrong. It is likeliest one that something else has changed.
     const bool was_changed = store_.journal().has_change_after(entity, replication.corrected_tick(entity.id.slot));
     const auto suspects = static_cast<float>(was_changed ? 1 : client.predicted().controlled().size());
@@ -116,13 +121,13 @@ Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, fl
     priority = reconciled.controlled && was_sent ? 0 : priority + urgent_gain / suspects;
     return {RecordKind::predicted, Need::correction};
   }
-  if (entity.type->is_shared() && client.predicted().shares(entity.id)) {
+  if (is_shared) {
     priority = !was_sent ? priority + urgent_gain : reconciled.shared ? 0 : priority + shared_factor * gain;
-    return {RecordKind::predicted, was_sent ? Need::update : Need::change};
+    return {RecordKind::predicted, was_sent ? Need::update : Need::introduction};
   }
   priority += was_sent ? gain : urgent_gain;
-  if (was_sent && !entity.type->is_shared()) routine_key = key;
-  return {RecordKind::full, was_sent ? Need::update : Need::change};
+  if (delivery == Delivery::acknowledged && !entity.type->is_shared()) routine_key = key;
+  return {RecordKind::full, was_sent ? Need::update : Need::introduction};
 }
 
 void Prioritiser::rank(Connection& client) {

@@ -6,11 +6,11 @@ namespace fairshot::detail {
 
 /// Why a record is to be sent. Each kind has a queue of its own, so that no kind can starve another.
 enum class Need : std::uint8_t {
-  correction,  ///< The exact state of a predicted entity.
-  change,      ///< The client has not been sent the entity, or its removal.
+  correction,    ///< The exact state of a predicted entity.
+  introduction,  ///< The client lacks the entity, or its removal.
   update,
 };
-inline constexpr std::array<Need, 3> all_needs = {Need::correction, Need::change, Need::update};
+inline constexpr std::array<Need, 3> all_needs = {Need::correction, Need::introduction, Need::update};
 
 /// Ranks the entities that a client should hear of. Each gains priority at every snapshot until it is sent: by
 /// nearness to the client's viewpoint, by being aimed at and by aiming at it.

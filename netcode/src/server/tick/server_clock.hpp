@@ -16,8 +16,10 @@ class ServerClock {
   /// At the start of each update. It starts the clock, and decides what becomes of a stall.
   void advance(double now_s, Tick next);
   bool is_due(double now_s, Tick next) const;
-  /// Whether the clock has started, and the server is not in a stall.
-  bool is_current(double now_s, Tick next) const { return anchor_s_ && behind_s(now_s, next) <= max_update_s; }
+  /// Whether the clock has started, and the time is near the tick's: not in a stall, and not set back.
+  bool is_current(double now_s, Tick next) const {
+    return anchor_s_ && std::abs(behind_s(now_s, next)) <= max_update_s;
+  }
   /// Tick `t` is due when this reaches `t`. The clock must have started.
   double ticks_at(double now_s) const;
   /// Minus infinity until the clock starts.

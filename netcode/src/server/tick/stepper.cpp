@@ -24,7 +24,8 @@ StepItem Stepper::item_for(const Connection* controller, const Entity& entity, T
 
 void Stepper::clear_output() { rounds_.clear(), effects_.clear(), late_steps_.clear(); }
 
-// A guess that merely becomes final changes nothing, so it is not run again.
+// A step is run again if its real input has just come, or if it becomes final and was withheld. A guess that merely
+// becomes final changes nothing. Only after a handover can a step have its input and still not be final.
 Tick Stepper::plan(Provisional& provisional) {
   Entity& entity = *provisional.entity;
   Tick first_to_run = max_tick, withheld_since = max_tick;
@@ -36,13 +37,13 @@ Tick Stepper::plan(Provisional& provisional) {
       if (tick > entity.controlled_since) break;
       continue;
     }
-    const bool is_news = inputs != nullptr && tick > inputs->settled_before();
-    const bool is_owed = tick >= provisional.withheld_since || (is_news && inputs->is_real(tick));
+    const bool is_newly_settled = inputs != nullptr && tick > inputs->settled_before();
+    const bool has_output = tick >= provisional.withheld_since || (is_newly_settled && inputs->is_real(tick));
     const bool becomes_final = tick == entity.final_tick + 1;
     if (becomes_final) entity.final_tick = tick;
-    if (is_owed && (is_news || becomes_final)) first_to_run = std::min(first_to_run, tick);
-    if (is_owed && !becomes_final) withheld_since = std::min(withheld_since, tick);
-    if (is_news && tick >= first_to_run) late_steps_.push_back({&entity, tick, controller});
+    if (has_output && (is_newly_settled || becomes_final)) first_to_run = std::min(first_to_run, tick);
+    if (has_output && !becomes_final) withheld_since = std::min(withheld_since, tick);
+    if (is_newly_settled && tick >= first_to_run) late_steps_.push_back({&entity, tick, controller});
   }
   provisional.withheld_since = withheld_since;
   return first_to_run;

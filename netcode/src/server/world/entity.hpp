@@ -30,6 +30,7 @@ struct Entity {
   Tick controlled_since = 0;
   std::int64_t last_change = -1;   ///< Its newest entry in the journal.
   std::int64_t open_edit = -1;     ///< The entry to which the game may still be writing through `World::edit`.
+  Tick hit_tick = -1;              ///< When a hit was last applied to it.
   std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
   PoseHistory states;
   SnapshotHistory snapshots;

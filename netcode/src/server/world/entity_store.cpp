@@ -135,6 +135,7 @@ Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId con
   entity->controller = controller;
   entity->spawn_tick = entity->final_tick = entity->given_out_tick = entity->controlled_since = tick;
   entity->last_tick = max_tick;
+  entity->hit_tick = -1;
   entity->rounds_fired = 0;
   entity->states.reset(type.state_bytes, context_.timing.history);
   for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);

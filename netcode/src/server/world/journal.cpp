@@ -64,8 +64,9 @@ void Journal::open_edit(Entity& entity, Tick tick) {
 }
 
 void Journal::close_edit(Entity& entity) {
-  const Entry& edit = entries_[entity.open_edit];
-  entity.type->copy(state_after(edit, *entity.type), entity.states.state(edit.tick));
+  Entry& edit = entries_[entity.open_edit];
+  const void* after = entity.type->copy(state_after(edit, *entity.type), entity.states.state(edit.tick));
+  edit.moved = moves_or_revives(entity.type->roles, state_before(edit), after);
 }
 
 // Each call is an edit of its own, so that a teleport does not take in a hit of the same tick.
@@ -76,8 +77,11 @@ void Journal::note_edit(Entity& entity, Tick tick) {
     return;
   }
   if (entity.open_edit >= 0) {
-    const void* before = state_before(entries_[entity.open_edit]);
-    if (std::memcmp(before, entity.states.state(tick), entity.type->state_bytes) == 0) return;
+    Entry& open = entries_[entity.open_edit];
+    if (std::memcmp(state_before(open), entity.states.state(tick), entity.type->state_bytes) == 0) {
+      open.is_asked_for = true;
+      return;
+    }
     close_edit(entity);
   }
   open_edit(entity, tick);
@@ -88,26 +92,19 @@ void Journal::apply(Entity& entity, Tick tick, World::ChangeFunction function, B
   Entry& entry = add(entity, tick, Kind::function, std::max<std::size_t>(argument.size(), 1));
   entry.function = function;
   std::ranges::copy(argument, reinterpret_cast<std::byte*>(&payloads_[entry.payload]));
-  function(entity.states.state(tick), &payloads_[entry.payload]);
-  // The game may still hold the pointer.
-  if (entity.open_edit >= 0) open_edit(entity, tick);
+  void* state = entity.states.state(tick);
+  const Vec3d position = entity.type->roles.position(state);
+  function(state, &payloads_[entry.payload]);
+  entry.moved = entity.type->roles.position(state) != position;
+  if (entity.open_edit < 0) return;
+  open_edit(entity, tick);
+  entries_[entity.open_edit].is_asked_for = false;
 }
 
 void Journal::push(Entity& entity, Tick tick, Vec3f change_mps) {
   assert(entity.open_edit < 0);
   store(&payloads_[add(entity, tick, Kind::push, sizeof change_mps).payload], 0, change_mps);
   entity.type->push(entity.states.state(tick), change_mps);
-}
-
-void Journal::note_teleport(Entity& entity, Tick tick) {
-  bool has_function = false;
-  for_each_since(entity, tick, [&](const Entry& entry) { has_function |= entry.kind == Kind::function; });
-  // An edit cannot show that it put the entity where its guess already stood.
-  if (entity.may_step_again(tick) && !has_function) {
-    if (entity.open_edit < 0) open_edit(entity, tick);
-    entries_[entity.open_edit].ends_in_teleport = true;
-  }
-  add(entity, tick, Kind::teleport);
 }
 
 void Journal::close_tick(Tick tick) {
@@ -125,11 +122,14 @@ void Journal::close_tick(Tick tick) {
 
 bool Journal::repeat(Entity& entity, Tick tick) {
   assert(entity.open_edit < 0);
-  bool teleports = false;
+  bool teleports = false, any_moved = false;
+  const Entry* last_edit = nullptr;
   repeated_.clear();
   for_each_since(entity, tick, [&](const Entry& entry) {
     if (entry.tick > tick) return;
     teleports |= entry.kind == Kind::teleport;
+    any_moved |= entry.moved;
+    if (last_edit == nullptr && entry.kind == Kind::edit && entry.is_asked_for) last_edit = &entry;
     repeated_.push_back(&entry);
   });
   const TypeInfo& type = *entity.type;
@@ -139,9 +139,10 @@ bool Journal::repeat(Entity& entity, Tick tick) {
     if (entry.kind == Kind::function) entry.function(state, &payloads_[entry.payload]);
     if (entry.kind == Kind::push) type.push(state, load<Vec3f>(&payloads_[entry.payload], 0));
     if (entry.kind != Kind::edit) continue;
-    const void *before = state_before(entry), *after = state_after(entry, type);
-    const bool is_jump = entry.ends_in_teleport || (teleports && moves_or_revives(type.roles, before, after));
-    type.edits.repeat(is_jump ? EditKind::teleport : EditKind::relative, before, after, state);
+    // An edit cannot show that it put the entity where its guess already stood.
+    const bool is_jump = teleports && (any_moved ? entry.moved : &entry == last_edit);
+    type.edits.repeat(is_jump ? EditKind::teleport : EditKind::relative, state_before(entry), state_after(entry, type),
+                      state);
   }
   return teleports;
 }

@@ -20,7 +20,7 @@ class Journal {
   void note_edit(Entity& entity, Tick tick);
   /// Runs `function` on the entity's state too.
   void apply(Entity& entity, Tick tick, World::ChangeFunction function, Bytes argument);
-  void note_teleport(Entity& entity, Tick tick);
+  void note_teleport(Entity& entity, Tick tick) { add(entity, tick, Kind::teleport); }
   /// Adds to its velocity too.
   void push(Entity& entity, Tick tick, Vec3f change_mps);
 
@@ -50,7 +50,8 @@ class Journal {
     Index payload = 0;
     World::ChangeFunction function = nullptr;
     Kind kind = Kind::spawn;
-    bool ends_in_teleport = false;  ///< This edit was open when the teleport was made.
+    bool moved = false;        ///< An edit or a function changed the position, or revived the entity.
+    bool is_asked_for = true;  ///< False for an edit that was opened in case the game still holds a pointer.
     ClientId former_controller = no_client;
   };
 
