@@ -36,8 +36,9 @@ struct Path {
   }
 };
 
-struct RangePlayer {
-  explicit RangePlayer(ClientConfig config) : client(*Client::create(game, std::move(config))) {}
+template <typename Range>
+struct BasicRangePlayer {
+  explicit BasicRangePlayer(ClientConfig config) : client(*Client::create(game, std::move(config))) {}
 
   const Drawn* drawn(EntityId entity) const {
     const auto frame = client.frame();
@@ -49,7 +50,7 @@ struct RangePlayer {
     return static_cast<int>(std::count_if(hits.begin(), hits.end(), [&](auto& hit) { return hit.verdict == verdict; }));
   }
 
-  ShootingRange game;
+  Range game;
   Client client;
   Cheater cheater{game, Cheat::none};
   ClientId id = no_client;
@@ -67,9 +68,13 @@ struct RangePlayer {
   std::uint32_t rounds_seen = 0;
 };
 
-class RangeMatch {
+/// `Range` is `ShootingRange`, or a game derived from it.
+template <typename Range>
+class BasicRangeMatch {
  public:
-  explicit RangeMatch(const ServerConfig& config = {}) : server(*Server::create(game, config)) {}
+  using RangePlayer = BasicRangePlayer<Range>;
+
+  explicit BasicRangeMatch(const ServerConfig& config = {}) : server(*Server::create(game, config)) {}
 
   RangePlayer& join(const Pawn& pawn, double rtt_s = 0, ClientConfig config = {}) {
     RangePlayer& player = players.emplace_back(std::move(config));
@@ -93,7 +98,7 @@ class RangeMatch {
     }
   }
 
-  ShootingRange game;
+  Range game;
   Server server;
   std::deque<RangePlayer> players;
   double now_s = 0, step_s = 0.001, server_stalled_until_s = 0;
@@ -147,5 +152,8 @@ class RangeMatch {
     if (player.after_frame && player.drawn(player.pawn) != nullptr) player.after_frame();
   }
 };
+
+using RangePlayer = BasicRangePlayer<ShootingRange>;
+using RangeMatch = BasicRangeMatch<ShootingRange>;
 
 }  // namespace fairshot::testing

@@ -19,6 +19,7 @@ class NoisyGame final : public Game {
   void pose_hull(TypeId type, const Moment& moment, const void* state, std::span<Part> parts) const override;
   void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const override;
   float cast_world(Vec3d from, Vec3d to) const override { return noisy_share(exact_.cast_world(from, to)); }
+  Surface surface_at(Vec3d point, Vec3d direction) const override { return exact_.surface_at(point, direction); }
   bool hides_entities() const override { return exact_.hides_entities(); }
 
  private:

@@ -18,7 +18,7 @@ constexpr const char* hidden_state_advice =
 
 std::optional<std::string> shot_fault(const Description& description, const Shot& shot) {
   if (shot.kind >= description.rounds.size()) return fmt::format("of kind {}, which is not described", shot.kind);
-  const float earliest = description.rounds[shot.kind].instant_range_m > 0 ? -1 : 0;
+  const float earliest = description.rounds[shot.kind].is_instant() ? -1 : 0;
   if (!(shot.fraction >= earliest && shot.fraction <= 1)) {
     return fmt::format("at the fraction {}, outside {} to 1", shot.fraction, earliest);
   }

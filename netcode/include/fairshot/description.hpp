@@ -262,6 +262,12 @@ struct EntityType : Record {
   /// A client predicts a shared body that is within this distance of one of its own entities.
   float predict_within_m = 15;
   bool spawned_by_steps = false;  ///< `Step::spawn` may make it.
+  /// A door or a barricade. It ends every round that hits it and shelters from blasts and swings. With
+  /// `Settings::protect_cover`, it protects whoever is truly behind it, even if the shooter's view lacks it.
+  bool is_cover = false;
+  /// The hitboxes with one of these layers are shields, which `Game::pose_hull` raises by enabling them. Under
+  /// `reconstruct`, a shield that was truly up protects its bearer, even if the shooter's view lacks it.
+  std::uint32_t shield_layers = 0;
 };
 
 template <typename State>
@@ -269,7 +275,9 @@ EntityType entity_type(std::string name, std::vector<Field> fields, std::vector<
   return {record<State>(std::move(fields)), std::move(name), std::move(hull)};
 }
 
-/// A kind of projectile or hitscan shot.
+inline constexpr std::uint8_t max_round_victims = 8;
+
+/// A kind of projectile, hitscan shot, blast or swing. A round hits each entity at most once.
 struct RoundKind {
   std::string name;
   float lifetime_s = 2;  ///< How long it flies if nothing stops it.
@@ -279,6 +287,23 @@ struct RoundKind {
   /// If true, other clients receive each round's origin and velocity and simulate its flight, which suits shells and
   /// slow shots. Otherwise they learn only how many were fired, which costs a few bits at any rate of fire.
   bool announced = false;
+  /// Above 0, the round bursts where it ends, and hits all that is exposed within this radius, including its shooter.
+  /// With a `lifetime_s` of 0 it is only a blast, which strikes at once around `Shot::origin` and spares its shooter.
+  float blast_radius_m = 0;
+  /// Above 0, an instant round is a swing: a cone of this half angle about its direction, `instant_range_m` long.
+  float swing_half_angle_rad = 0;
+  std::uint8_t max_victims = 1;  ///< How many entities it passes through or swings at. A blast has no limit.
+  float penetration_m = 0;       ///< How much static wall it passes through in all. It needs `Game::surface_at`.
+  std::uint8_t bounces = 0;      ///< How often it rebounds from a static wall that it cannot pass.
+  float restitution = 1;         ///< The share of its speed that a bounce keeps.
+  float homing_radps = 0;        ///< How fast it turns toward `Shot::target`, as its shooter draws that.
+
+  bool is_instant() const { return instant_range_m > 0 || lifetime_s == 0; }
+  /// A plain round ends at the first thing that it meets, and does nothing else. Plain rounds are much the fastest.
+  bool is_plain() const {
+    return blast_radius_m == 0 && swing_half_angle_rad == 0 && max_victims == 1 && penetration_m == 0 && bounces == 0 &&
+           homing_radps == 0;
+  }
 };
 
 /// Everything about a game that is data. A server refuses a client whose description has another `fingerprint`.

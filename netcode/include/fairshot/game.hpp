@@ -40,9 +40,10 @@ struct Shot {
   /// When in the step, in [0, 1). An instant (hitscan) round may go back to -1, and `StepItem::press_fraction - 1` is
   /// the exact frame that the player saw on pressing.
   float fraction = 0;
-  Vec3d origin;  ///< In world space. A round never hits its own shooter.
+  Vec3d origin;  ///< In world space. A round never hits its own shooter, except with its burst.
   /// In world space, including the shooter's velocity. For an instant round, only the direction matters.
   Vec3f velocity_mps;
+  EntityId target{};  ///< What a homing round steers at.
 };
 
 struct FiredRound : Shot {
@@ -129,6 +130,8 @@ struct RoundBatch {
   float* reach = nullptr;
 };
 
+enum class StrikeKind : std::uint8_t { direct, blast, swing };
+
 struct Hit {
   Key round;
   RoundKindId kind = 0;
@@ -142,6 +145,20 @@ struct Hit {
   Vec3f point_in_part;
   Vec3f velocity_mps;        ///< The round's velocity in world space, or the direction of an instant round.
   std::uint8_t outcome = 0;  ///< What `Game::apply_hit` returned.
+  StrikeKind strike = StrikeKind::direct;
+  std::uint16_t order = 0;  ///< How many hits the round made before this one.
+  float wall_m = 0;         ///< How much static wall the round has passed through.
+  /// The muzzle, the last bounce, where a homing round last turned, or the centre of a blast or a swing.
+  Vec3d from{};
+
+  /// For a blast, this is the distance from its centre.
+  double distance_m() const { return length(point - from); }
+};
+
+/// The static world where a round meets it.
+struct Surface {
+  Vec3f normal;                   ///< A unit vector out of the wall.
+  float thickness_m = HUGE_VALF;  ///< How far the round would travel inside the wall.
 };
 
 /// A hitbox that a query hit.
@@ -260,13 +277,18 @@ class FAIRSHOT_API Game {
   /// sent to the shooter and the victim.
   virtual std::uint8_t apply_hit(World& /*world*/, const Hit& /*hit*/, const void* /*judged_state*/) { return 0; }
 
-  /// Called when the static world stops a round, as when a shell bursts on the ground.
+  /// Called when the static world stops a round, and with the centre of every blast. It is for effects. Do damage with
+  /// `RoundKind::blast_radius_m`, whose hits are lag-compensated, predicted and checked.
   virtual void round_stopped(World& /*world*/, const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
 
   /// Return false to hide an entity from a client completely. If `hides_entities` is true, this is called for each pair
   /// at each snapshot, when an entity is removed, and when its events are queued.
   virtual bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& /*entity*/) { return true; }
   virtual bool hides_entities() const { return false; }
+
+  /// Describes the wall at `point`, where the static world stopped a round that travels along the unit `direction`. The
+  /// default finds the normal with `cast_world`, and lets nothing pass.
+  virtual Surface surface_at(Vec3d point, Vec3d direction) const;
 };
 
 /// How far back along a round's path a line of cover starts. See `cover_line_start`.

@@ -52,6 +52,7 @@ struct Clamp {
     /// The round arrived too long after its shooter's death or removal, or its client stays late. `target` is the
     /// shooter.
     late,
+    defence,  ///< The target's shield was truly up.
   };
 
   ClientId client = no_client;

@@ -48,7 +48,11 @@ static_assert(same_values<Clamp::Cause>({{FAIRSHOT_CLAMP_DISTANCE, Clamp::Cause:
                                          {FAIRSHOT_CLAMP_COVER, Clamp::Cause::cover},
                                          {FAIRSHOT_CLAMP_DEAD, Clamp::Cause::dead},
                                          {FAIRSHOT_CLAMP_UNSEEN, Clamp::Cause::unseen},
-                                         {FAIRSHOT_CLAMP_LATE, Clamp::Cause::late}}));
+                                         {FAIRSHOT_CLAMP_LATE, Clamp::Cause::late},
+                                         {FAIRSHOT_CLAMP_DEFENCE, Clamp::Cause::defence}}));
+static_assert(same_values<StrikeKind>({{FAIRSHOT_STRIKE_DIRECT, StrikeKind::direct},
+                                       {FAIRSHOT_STRIKE_BLAST, StrikeKind::blast},
+                                       {FAIRSHOT_STRIKE_SWING, StrikeKind::swing}}));
 static_assert(same_values<Verdict>({{FAIRSHOT_VERDICT_PREDICTED, Verdict::predicted},
                                     {FAIRSHOT_VERDICT_CONFIRMED, Verdict::confirmed},
                                     {FAIRSHOT_VERDICT_CANCELLED, Verdict::cancelled}}));
@@ -98,9 +102,9 @@ static_assert(FAIRSHOT_MAX_BRIEFING_BYTES == max_briefing_bytes);
 
 // These are copied member by member. A new member needs its place in the C struct too.
 // An exception is `ServerConfig::on_hit`: a C game sees the same in its `apply_hit`. C has no
-// interacting entities yet.
-static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 13);
-static_assert(member_count<RoundKind>() == 5 && member_count<Description>() == 5 && member_count<MovingHull>() == 4);
+// interacting entities, cover, shields or rounds that are not plain yet.
+static_assert(member_count<Field>() == 10 && member_count<Record>() == 2 && member_count<EntityType>() == 15);
+static_assert(member_count<RoundKind>() == 12 && member_count<Description>() == 5 && member_count<MovingHull>() == 4);
 static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 5 && member_count<ClientConfig>() == 2);
 static_assert(member_count<HostConfig>() == 3 && member_count<JoinConfig>() == 5 && member_count<TokenClaims>() == 3);
 static_assert(member_count<HostStatistics>() == 8 && member_count<ListenConfig>() == 3);

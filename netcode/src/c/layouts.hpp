@@ -42,7 +42,7 @@ FAIRSHOT_TWINS(fairshot_moment, Moment, FAIRSHOT_SAME(tick), FAIRSHOT_SAME(dt_s)
 FAIRSHOT_TWINS(fairshot_step_item, StepItem, FAIRSHOT_SAME(id), FAIRSHOT_SAME(state), FAIRSHOT_SAME(input),
                FAIRSHOT_SAME(guessed), FAIRSHOT_SAME(press_fraction));
 FAIRSHOT_TWINS(fairshot_shot, Shot, FAIRSHOT_SAME(kind), FAIRSHOT_SAME(fraction), FAIRSHOT_SAME(origin),
-               FAIRSHOT_SAME(velocity_mps));
+               FAIRSHOT_SAME(velocity_mps), FAIRSHOT_SAME(target));
 FAIRSHOT_TWINS(fairshot_fired_round, FiredRound, FAIRSHOT_BASE(shot), FAIRSHOT_SAME(key), FAIRSHOT_SAME(client));
 FAIRSHOT_TWINS(fairshot_effect, Effect, FAIRSHOT_SAME(code), FAIRSHOT_SAME(other), FAIRSHOT_SAME(value));
 FAIRSHOT_TWINS(fairshot_round_batch, RoundBatch, FAIRSHOT_SAME(count), FAIRSHOT_SAME(from_x), FAIRSHOT_SAME(from_y),
@@ -54,7 +54,8 @@ FAIRSHOT_TWINS(fairshot_entity_view, EntityView, FAIRSHOT_SAME(id), FAIRSHOT_SAM
 FAIRSHOT_TWINS(fairshot_hit, Hit, FAIRSHOT_SAME(round), FAIRSHOT_SAME(kind), FAIRSHOT_SAME(client),
                FAIRSHOT_SAME(target), FAIRSHOT_SAME(part_id), FAIRSHOT_SAME(tick), FAIRSHOT_SAME(fraction),
                FAIRSHOT_SAME(target_pose), FAIRSHOT_SAME(point), FAIRSHOT_SAME(point_in_part),
-               FAIRSHOT_SAME(velocity_mps), FAIRSHOT_SAME(outcome));
+               FAIRSHOT_SAME(velocity_mps), FAIRSHOT_SAME(outcome), FAIRSHOT_SAME(strike), FAIRSHOT_SAME(order),
+               FAIRSHOT_SAME(wall_m), FAIRSHOT_SAME(from));
 FAIRSHOT_TWINS(fairshot_query_hit, QueryHit, FAIRSHOT_SAME(entity), FAIRSHOT_SAME(part_id), FAIRSHOT_SAME(fraction),
                FAIRSHOT_SAME(point_in_part));
 FAIRSHOT_TWINS(fairshot_settled_input, SettledInput, FAIRSHOT_SAME(client), FAIRSHOT_SAME(tick),

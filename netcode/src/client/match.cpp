@@ -11,7 +11,7 @@ constexpr double least_catch_up_ms = 250;
 
 /// Others' rounds end where they strike what this client draws. Only the server says who was hit.
 class Unreported final : public ImpactListener {
-  void hit(const Hit& /*hit*/, const void* /*judged_state*/) override {}
+  bool hit(const Hit& /*hit*/, std::uint32_t /*part_index*/, const void* /*judged_state*/) override { return true; }
 };
 
 }  // namespace
@@ -74,13 +74,13 @@ void ClientMatch::deliver_events() {
       messages_.push_back(*message);
     } else if (const auto* confirmed = std::get_if<HitEvent>(&event)) {
       events_.confirm(*confirmed);
-      own_rounds_.remove(confirmed->round);
-      announced_rounds_.remove(confirmed->round);
+      own_rounds_.note_hit(confirmed->round);
+      announced_rounds_.note_hit(confirmed->round);
     } else if (const auto* effect = std::get_if<KeyedEffect>(&event)) {
       events_.confirm(*effect);
     } else if (const auto& round = std::get<FiredRound>(event); is_sane(context_.description, round)) {
       firings_.push_back({round.key.entity, 1});
-      if (context_.description.rounds[round.kind].instant_range_m == 0) announced_rounds_.add_in_flight(round, tick_);
+      if (!context_.description.rounds[round.kind].is_instant()) announced_rounds_.add_in_flight(round, tick_);
     }
   }
   if (const std::optional<Tick> reported = inbox_.take_reported_tick()) events_.cancel_through(*reported);
@@ -165,7 +165,10 @@ void ClientMatch::predict() {
   new_effects_.clear();
 }
 
-void ClientMatch::hit(const Hit& hit, const void* /*judged_state*/) { events_.predict(hit); }
+bool ClientMatch::hit(const Hit& hit, std::uint32_t /*part_index*/, const void* /*judged_state*/) {
+  events_.predict(hit, context_, *replicas_.find(hit.target)->type);
+  return true;
+}
 
 void ClientMatch::send(double now_s) {
   InputPacket packet{.reliable = channel_.next_part()};

@@ -46,7 +46,7 @@ class ClientMatch final : private ImpactListener {
   void choose_view();
   void predict();
   void send(double now_s);
-  void hit(const Hit& hit, const void* judged_state) override;
+  bool hit(const Hit& hit, std::uint32_t part_index, const void* judged_state) override;
 
   const WelcomePacket welcome_;
   const MatchContext context_;

@@ -16,9 +16,12 @@ Shown cancelled(Shown event) {
 
 }  // namespace
 
-void PredictedEvents::predict(const Hit& hit) {
+void PredictedEvents::predict(const Hit& hit, const MatchContext& context, const TypeInfo& victim) {
+  const RoundKind& kind = context.description.rounds[hit.kind];
+  const Tick wait = victim.type.shield_layers != 0 ? context.timing.ticks(longest_defence_wait_ms) : 0;
   hits_.push_back({.round = hit.round, .target = hit.target, .part_id = hit.part_id});
-  open_hits_.push_back({hit.tick, hits_.back()});
+  open_hits_.push_back(
+      {hit.tick + hit_grace_ticks + wait, kind.max_victims == 1 && kind.blast_radius_m == 0, hits_.back()});
 }
 
 void PredictedEvents::predict(const KeyedEffect& effect) {
@@ -27,8 +30,9 @@ void PredictedEvents::predict(const KeyedEffect& effect) {
 }
 
 void PredictedEvents::confirm(HitEvent hit) {
-  const auto open = std::find_if(open_hits_.begin(), open_hits_.end(),
-                                 [&](const OpenHit& each) { return each.event.round == hit.round; });
+  const auto open = std::find_if(open_hits_.begin(), open_hits_.end(), [&](const OpenHit& each) {
+    return each.event.round == hit.round && (each.is_only || each.event.target == hit.target);
+  });
   if (open != open_hits_.end()) {
     hit.was_predicted = open->event.target == hit.target;
     if (!hit.was_predicted) hits_.push_back(cancelled(open->event));
@@ -46,9 +50,10 @@ void PredictedEvents::confirm(const KeyedEffect& effect) {
 }
 
 void PredictedEvents::cancel_through(Tick tick) {
-  auto hit = open_hits_.begin();
-  for (; hit != open_hits_.end() && hit->tick + hit_grace_ticks <= tick; ++hit) hits_.push_back(cancelled(hit->event));
-  open_hits_.erase(open_hits_.begin(), hit);
+  std::erase_if(open_hits_, [&](const OpenHit& hit) {
+    if (hit.due_tick <= tick) hits_.push_back(cancelled(hit.event));
+    return hit.due_tick <= tick;
+  });
   auto effect = open_effects_.begin();
   for (; effect != open_effects_.end() && effect->key.tick <= tick; ++effect) effects_.push_back(cancelled(*effect));
   open_effects_.erase(open_effects_.begin(), effect);
@@ -56,9 +61,7 @@ void PredictedEvents::cancel_through(Tick tick) {
 
 std::optional<Error> PredictedEvents::validate() const {
   FAIRSHOT_INVARIANT(std::ranges::is_sorted(open_effects_, {}, [](const EffectEvent& each) { return each.key.tick; }));
-  // An instant round can strike in the step before the one in which another round has just struck.
-  for (std::size_t i = 1; i < open_hits_.size(); ++i)
-    FAIRSHOT_INVARIANT(open_hits_[i].tick >= open_hits_[i - 1].tick - 1);
+  for (const OpenHit& each : open_hits_) FAIRSHOT_INVARIANT(each.due_tick >= each.event.round.tick);
   return std::nullopt;
 }
 

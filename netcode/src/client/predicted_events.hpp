@@ -15,7 +15,7 @@ class PredictedEvents {
         open_effects_(with_room<EffectEvent>(32, memory)) {}
 
   void start_update() { hits_.clear(), effects_.clear(); }
-  void predict(const Hit& hit);
+  void predict(const Hit& hit, const MatchContext& context, const TypeInfo& victim);
   void predict(const KeyedEffect& effect);
   void confirm(HitEvent hit);
   void confirm(const KeyedEffect& effect);
@@ -30,12 +30,13 @@ class PredictedEvents {
 
  private:
   struct OpenHit {
-    Tick tick;
+    Tick due_tick;  ///< The server has awarded it by then, if it ever does.
+    bool is_only;   ///< Its round can hit nobody else.
     HitEvent event;
   };
   Vector<HitEvent> hits_;
   Vector<EffectEvent> effects_;
-  Vector<OpenHit> open_hits_;  ///< Oldest first.
+  Vector<OpenHit> open_hits_;
   Vector<EffectEvent> open_effects_;
 };
 

@@ -134,10 +134,9 @@ void Replicas::set_type(Replica& replica, const TypeInfo& type) {
   if (replica.id.slot < fully_reserved_slots) replica.snapshots.reserve();
   replica.corrections.reset(context_.timing, type);
   // A replay reads its neighbours as they were drawn. An instant round may be aimed at the step before the newest.
-  const auto is_instant = [](const RoundKind& kind) { return kind.instant_range_m > 0; };
-  const int kept_poses = type.interacts()                                               ? context_.timing.history
-                         : std::ranges::any_of(context_.description.rounds, is_instant) ? 4
-                                                                                        : 2;
+  const int kept_poses = type.interacts() ? context_.timing.history
+                         : std::ranges::any_of(context_.description.rounds, &RoundKind::is_instant) ? 4
+                                                                                                    : 2;
   replica.poses.reset(type.state_bytes, kept_poses);
   replica.frame_state.reset(type.state_bytes, 1);
 }

@@ -1,4 +1,5 @@
 // Finds what is wrong with a game's description. Whatever passes must reach a peer as the description says.
+#include "description/check_rounds.hpp"
 #include "description/exact_fields.hpp"
 #include "description/interpolator.hpp"
 #include "support/errors.hpp"
@@ -131,13 +132,8 @@ std::optional<Error> check_type(const EntityType& type) {
     return Error{"correction_mps must be from 0 to 1000000"};
   if (!(type.priority > 0) || std::isinf(type.priority)) return Error{"priority must be finite and above 0"};
   if (auto error = check_interaction(type)) return error;
+  if (auto error = check_barriers(type)) return error;
   return check_parts(type.hull);
-}
-
-std::optional<Error> check_round(const RoundKind& kind) {
-  if (!(kind.lifetime_s > 0 && kind.lifetime_s <= 600)) return Error{"lifetime_s must be above 0 and at most 600"};
-  return error_unless(kind.instant_range_m >= 0 && std::isfinite(kind.instant_range_m),
-                      "instant_range_m must be finite and not negative");
 }
 
 std::optional<Error> check_game(const Description& game) {

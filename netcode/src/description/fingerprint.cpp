@@ -77,6 +77,8 @@ std::uint64_t fingerprint(const Description& description) {
         {type.view_delay_ms, type.view_bound_m, type.view_lead_ms, type.correction_mps, type.articulated_radius_m});
     print.whole(static_cast<std::uint64_t>(type.interaction));
     print.whole(type.spawned_by_steps ? 1 : 0);
+    if (type.is_cover || type.shield_layers != 0)
+      print.whole(std::uint64_t{type.shield_layers} << 1 | (type.is_cover ? 1 : 0));
     print.whole(type.hull.size());
     for (const Part& part : type.hull) {
       for (const std::uint32_t value : {std::uint32_t{part.id}, static_cast<std::uint32_t>(part.shape), part.layers})
@@ -92,6 +94,11 @@ std::uint64_t fingerprint(const Description& description) {
     print.rounded({kind.lifetime_s, kind.instant_range_m});
     print.whole(kind.layers);
     print.whole(kind.announced ? 1 : 0);
+    if (kind.is_plain()) continue;
+    print.rounded(
+        {kind.blast_radius_m, kind.swing_half_angle_rad, kind.penetration_m, kind.restitution, kind.homing_radps});
+    print.whole(kind.max_victims);
+    print.whole(kind.bounces);
   }
   return print.value();
 }

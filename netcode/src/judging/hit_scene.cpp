@@ -23,32 +23,43 @@ HitScene::HitScene(const MatchContext& context)
     : TargetScene(context.memory),
       context_(context),
       list_(context.memory),
-      parts_from_(context.memory),
-      parts_to_(context.memory),
+      poser_(context),
       query_hits_(context.memory) {
   for (const TypeInfo& type : context.types) {
     if (!type.type.hull.empty()) rehearse(sweeper(), type);
-    parts_from_.reserve(type.type.hull.size());
-    parts_to_.reserve(type.type.hull.size());
   }
 }
 
-std::optional<MovingHull> HitScene::moving_hull(const TypeInfo& type, Posed from, Posed to) {
-  if (to.state == nullptr || !type.roles.alive(to.state)) return std::nullopt;
-  const StepMotion motion(type.roles, from, to);
-  if (type.type.articulated_radius_m == 0) return motion.hull(type.type.hull, type.type.hull);
-  const auto pose_parts = [&](Vector<Part>& parts, Tick tick, const void* state) {
-    parts.assign(type.type.hull.begin(), type.type.hull.end());
-    context_.game.pose_hull(type.id, context_.moment(tick, Reason::judge), state, parts);
-  };
-  pose_parts(parts_from_, motion.from() == motion.to() ? step_ : step_ - 1, motion.from());
-  pose_parts(parts_to_, step_, motion.to());
-  return motion.hull(parts_from_, parts_to_);
+std::optional<MovingHull> HitScene::hull_of(std::uint32_t target) {
+  const Posed from = posed(target, step_ - 1);
+  return poser_.hull(*list_.targets[target].type, step_, from, posed(target, step_));
 }
 
 std::optional<MovingHull> HitScene::target_hull(std::uint32_t target) {
-  const Posed from = posed(target, step_ - 1);
-  return moving_hull(*list_.targets[target].type, from, posed(target, step_));
+  return std::ranges::find(passed_, target_id(target)) == passed_.end() ? hull_of(target) : std::nullopt;
+}
+
+std::optional<Contact> HitScene::first_contact(const Ray& line, float fraction, bool is_instant, EntityId shooter,
+                                               std::span<const EntityId> passed) {
+  const auto& [from, to, radius_m, layers] = line;
+  passed_ = passed;
+  const std::span<const Contact> contacts =
+      is_instant ? cast_at_targets(line, fraction, list_.bounds, shooter)
+                 : sweep({1, &from.x, &from.y, &from.z, &to.x, &to.y, &to.z, &fraction}, layers, shooter);
+  passed_ = {};
+  if (contacts.empty()) return std::nullopt;
+  Contact first = contacts.front();
+  if (!is_instant) first.fraction = (first.fraction - fraction) / (1 - fraction);
+  return first;
+}
+
+std::optional<Vec3d> HitScene::centre_of(EntityId entity) {
+  const auto found = std::ranges::find(list_.targets, entity, &Target::id);
+  if (found == list_.targets.end()) return std::nullopt;
+  const TypeInfo& type = *found->type;
+  const void* state = posed(static_cast<std::uint32_t>(found - list_.targets.begin()), step_).state;
+  if (state == nullptr || !type.roles.alive(state)) return std::nullopt;
+  return type.roles.pose(state).to_world(type.centre);
 }
 
 std::span<const Contact> HitScene::sweep(const Segments& segments, std::uint32_t layers, EntityId ignored) {

@@ -1,9 +1,15 @@
 #pragma once
 
-#include "history/target_scene.hpp"
+#include "judging/hull_poser.hpp"
 #include "judging/projectile_batch.hpp"
 
 namespace fairshot::detail {
+
+/// How a round came to a hit, for the checks on its shooter.
+struct Approach {
+  Vec3d muzzle;
+  std::optional<Vec3d> first_stop{};  ///< Where it first bounced or burst, which is what its shooter aimed at.
+};
 
 /// The targets of one step, as one side believes them to stand. A client's scene is what it draws, and the server's
 /// is what its policy judges.
@@ -22,7 +28,7 @@ class HitScene : private TargetScene<EntityId> {
   /// Valid until the next `select`.
   virtual Posed posed(std::uint32_t target, Tick tick) = 0;
   /// False lets a round pass through the target that it touched, and all its other parts.
-  virtual bool allows(const Hit& /*hit*/, const Contact& /*contact*/, Vec3d /*muzzle*/) { return true; }
+  virtual bool allows(const Hit& /*hit*/, const Contact& /*contact*/, const Approach& /*approach*/) { return true; }
   /// For `ProjectileBatch::fly`, where rounds are never drawn.
   virtual FlownStep* shared_step() { return nullptr; }
 
@@ -32,6 +38,17 @@ class HitScene : private TargetScene<EntityId> {
   std::span<const QueryHit> query(const Ray& ray, float fraction, EntityId ignored);
   /// Fills in what the scene knows of a hit: the target, its part, its pose and the step.
   void describe(const Contact& contact, float fraction, Hit& hit);
+  /// The first contact of `line`, with no regard to the static world. A round flies it from `fraction` to the end of
+  /// the step, unless it is instant. The contact's `fraction` is a share of the line.
+  std::optional<Contact> first_contact(const Ray& line, float fraction, bool is_instant, EntityId shooter,
+                                       std::span<const EntityId> passed);
+  /// The middle of an entity's hull at the end of the step, if it can be hit.
+  std::optional<Vec3d> centre_of(EntityId entity);
+
+  std::span<const Target> targets() const { return list_.targets; }
+  std::span<const TargetBound> bounds() const { return list_.bounds; }
+  /// Nothing if the target cannot be hit. The spans are valid until the next call.
+  std::optional<MovingHull> hull_of(std::uint32_t target);
 
  protected:
   struct TargetList {
@@ -49,8 +66,6 @@ class HitScene : private TargetScene<EntityId> {
     list_.targets.push_back(target);
     list_.bounds.push_back(StepMotion(type.roles, from, to).bound(type.radius_m + allowance_m));
   }
-  /// Nothing if the target cannot be hit. The spans are valid until the next call.
-  std::optional<MovingHull> moving_hull(const TypeInfo& type, Posed from, Posed to);
 
   const MatchContext& context_;
   Tick step_ = -1;
@@ -60,7 +75,8 @@ class HitScene : private TargetScene<EntityId> {
   EntityId target_id(std::uint32_t target) const final { return list_.targets[target].id; }
   std::optional<MovingHull> target_hull(std::uint32_t target) final;
 
-  Vector<Part> parts_from_, parts_to_;
+  HullPoser poser_;
+  std::span<const EntityId> passed_;  ///< Left out of `first_contact`.
   Vector<QueryHit> query_hits_;
 };
 

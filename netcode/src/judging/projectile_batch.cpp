@@ -13,8 +13,7 @@ void ProjectileBatch::add(const Origin& origin, Vec3d position, Vec3f velocity_m
 }
 
 void ProjectileBatch::fly(const MatchContext& context, Tick tick, FlownStep* shared_step) {
-  const auto life_ticks = static_cast<Tick>(
-      std::ceil(context.description.rounds[kind_].lifetime_s * static_cast<float>(context.timing.tick_hz)));
+  const Tick life_ticks = context.life_ticks(context.description.rounds[kind_]);
   std::size_t expired = 0;
   while (expired < size() && origin(expired).key.tick + life_ticks <= tick) ++expired;
   positions_.drop_front(expired), velocities_.drop_front(expired), origins_.drop_front(expired);

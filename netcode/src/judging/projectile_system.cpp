@@ -7,7 +7,8 @@ ProjectileSystem::ProjectileSystem(const MatchContext& context)
       queued_(with_room<FiredRound>(32, context.memory)),
       batches_(context.memory),
       catching_up_(context.memory),
-      spent_(with_room<std::uint32_t>(64, context.memory)) {}
+      spent_(with_room<std::uint32_t>(64, context.memory)),
+      traced_(context) {}
 
 ProjectileBatch& ProjectileSystem::batch_for(EntityId shooter, RoundKindId kind) {
   for (ProjectileBatch& batch : std::span(batches_).first(batch_count_)) {
@@ -19,6 +20,7 @@ ProjectileBatch& ProjectileSystem::batch_for(EntityId shooter, RoundKindId kind)
 }
 
 void ProjectileSystem::add_in_flight(const FiredRound& round, Tick tick) {
+  if (!context_.description.rounds[round.kind].is_plain()) return traced_.add(round);
   if (round.key.tick > tick) {
     const auto not_later = [&](const FiredRound& each) { return each.key.tick <= round.key.tick; };
     queued_.insert(std::partition_point(queued_.begin(), queued_.end(), not_later), round);
@@ -38,7 +40,8 @@ void ProjectileSystem::add_in_flight(const FiredRound& round, Tick tick) {
   catching_up_.clear();
 }
 
-void ProjectileSystem::remove(const Key& round) {
+void ProjectileSystem::note_hit(const Key& round) {
+  traced_.note_hit(round);
   std::erase_if(queued_, [&](const FiredRound& each) { return each.key == round; });
   for (ProjectileBatch& batch : std::span(batches_).first(batch_count_)) {
     if (const std::optional<std::uint32_t> place = batch.find(round)) batch.remove({&*place, 1});
@@ -47,6 +50,7 @@ void ProjectileSystem::remove(const Key& round) {
 
 void ProjectileSystem::clear() {
   queued_.clear();
+  traced_.clear();
   for (ProjectileBatch& batch : batches_) batch.clear();
   batch_count_ = 0;
 }
@@ -54,9 +58,10 @@ void ProjectileSystem::clear() {
 void ProjectileSystem::advance(Tick tick, HitScene& scene, ImpactListener& listener) {
   auto next = queued_.begin();
   for (; next != queued_.end() && next->key.tick <= tick; ++next) {
-    if (context_.description.rounds[next->kind].instant_range_m > 0) {
+    const RoundKind& kind = context_.description.rounds[next->kind];
+    if (kind.is_instant()) {
       strike_at_once(*next, scene, listener);
-    } else if (next->key.tick < tick) {
+    } else if (next->key.tick < tick || !kind.is_plain()) {
       add_in_flight(*next, tick - 1);
     } else {
       batch_for(next->key.entity, next->kind)
@@ -65,7 +70,8 @@ void ProjectileSystem::advance(Tick tick, HitScene& scene, ImpactListener& liste
   }
   queued_.erase(queued_.begin(), next);
 
-  if (batch_count_ > 0) scene.select(tick);
+  if (batch_count_ > 0 || !traced_.empty()) scene.select(tick);
+  if (!traced_.empty()) traced_.advance(tick, scene, listener);
   for (std::size_t i = 0; i < batch_count_;) {
     batches_[i].fly(context_, tick, scene.shared_step());
     if (batches_[i].size() > 0) {
@@ -81,6 +87,7 @@ void ProjectileSystem::strike_at_once(const FiredRound& round, HitScene& scene, 
   const bool earlier_step = round.fraction < 0;
   const float fraction = earlier_step ? 1 + round.fraction : round.fraction;
   scene.select(earlier_step ? round.key.tick - 1 : round.key.tick);
+  if (!kind.is_plain()) return traced_.strike_at_once(round, fraction, scene, listener);
   const Ray ray{round.origin, round.origin + normalised(Vec3d(round.velocity_mps)) * kind.instant_range_m, 0,
                 kind.layers};
   std::optional<std::uint32_t> spared;
@@ -89,9 +96,13 @@ void ProjectileSystem::strike_at_once(const FiredRound& round, HitScene& scene, 
     Hit hit{.round = round.key,
             .kind = round.kind,
             .point = lerp(ray.from, ray.to, contact.fraction),
-            .velocity_mps = round.velocity_mps};
+            .velocity_mps = round.velocity_mps,
+            .from = round.origin};
     scene.describe(contact, fraction, hit);
-    if (scene.allows(hit, contact, round.origin)) return listener.hit(hit, scene.posed(contact.target, hit.tick).state);
+    if (scene.allows(hit, contact, {round.origin})) {
+      listener.hit(hit, contact.part_index, scene.posed(contact.target, hit.tick).state);
+      return;
+    }
     spared = contact.target;
   }
   const float reach = context_.game.cast_world(ray.from, ray.to);
@@ -109,15 +120,16 @@ void ProjectileSystem::land(ProjectileBatch& batch, HitScene& scene, ImpactListe
     Hit hit{.round = batch.origin(round).key,
             .kind = batch.kind(),
             .point = batch.position(round, share),
-            .velocity_mps = batch.velocity_mps(round)};
+            .velocity_mps = batch.velocity_mps(round),
+            .from = batch.origin(round).muzzle};
     scene.describe(contact, contact.fraction, hit);
     if (hit.target == batch.origin(round).spared) continue;
-    if (!scene.allows(hit, contact, batch.origin(round).muzzle)) {
+    if (!scene.allows(hit, contact, {hit.from})) {
       batch.spare(round, hit.target);
       continue;
     }
     spent_.push_back(round);
-    listener.hit(hit, scene.posed(contact.target, hit.tick).state);
+    listener.hit(hit, contact.part_index, scene.posed(contact.target, hit.tick).state);
   }
 
   // Few steps stop any round, and comparing the array with itself one place on finds that out at the speed of memory.
@@ -136,6 +148,7 @@ void ProjectileSystem::land(ProjectileBatch& batch, HitScene& scene, ImpactListe
 }
 
 void ProjectileSystem::draw(float fraction, Vector<DrawnRound>& drawn) const {
+  traced_.draw(fraction, drawn);
   for (const ProjectileBatch& batch : std::span(batches_).first(batch_count_)) {
     for (std::size_t round = 0; round < batch.flown_count(); ++round) {
       if (fraction < batch.start_fraction(round)) continue;

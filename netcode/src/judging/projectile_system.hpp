@@ -3,18 +3,9 @@
 #include "fairshot/client.hpp"
 #include "judging/hit_scene.hpp"
 #include "judging/projectile_batch.hpp"
+#include "judging/traced_rounds.hpp"
 
 namespace fairshot::detail {
-
-/// Told how rounds end.
-class ImpactListener {
- public:
-  virtual void hit(const Hit& hit, const void* judged_state) = 0;
-  virtual void stopped(const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
-
- protected:
-  ~ImpactListener() = default;
-};
 
 /// The rounds that fly against one scene: one client's, on either side. The same code predicts hits and awards them.
 class ProjectileSystem {
@@ -25,9 +16,10 @@ class ProjectileSystem {
   void queue(const FiredRound& round) { queued_.push_back(round); }
   /// Flies a round through step `tick`, meeting only the static world. One from a later step waits for it.
   void add_in_flight(const FiredRound& round, Tick tick);
-  void remove(const Key& round);
+  /// The server has reported a hit by this round. It is removed unless it may have gone on.
+  void note_hit(const Key& round);
   void clear();
-  bool idle() const { return queued_.empty() && batch_count_ == 0; }
+  bool idle() const { return queued_.empty() && batch_count_ == 0 && traced_.empty(); }
 
   void advance(Tick tick, HitScene& scene, ImpactListener& listener);
   /// Appends the rounds at a fraction of the last step.
@@ -44,6 +36,7 @@ class ProjectileSystem {
   std::size_t batch_count_ = 0;
   ProjectileBatch catching_up_;
   Vector<std::uint32_t> spent_;
+  TracedRounds traced_;
 };
 
 }  // namespace fairshot::detail

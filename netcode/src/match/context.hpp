@@ -61,6 +61,10 @@ struct MatchContext {
   MatchContext& operator=(const MatchContext&) = delete;
 
   Moment moment(Tick tick, Reason reason) const { return {tick, timing.dt_s, reason}; }
+  /// How many steps a round flies if nothing stops it.
+  Tick life_ticks(const RoundKind& kind) const {
+    return static_cast<Tick>(std::ceil(kind.lifetime_s * static_cast<float>(timing.tick_hz)));
+  }
   /// Whether each entity of the type is drawn with a delay of its own.
   bool chooses_delay(const TypeInfo& type) const { return type.max_delay > 0 && policy.drawing == Drawing::per_entity; }
 

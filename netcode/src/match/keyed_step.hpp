@@ -11,7 +11,7 @@ namespace fairshot::detail {
 inline bool is_sane(const Description& description, const Shot& shot) {
   constexpr double limit = 1e9;
   if (shot.kind >= description.rounds.size()) return false;
-  const float earliest = description.rounds[shot.kind].instant_range_m > 0 ? -1 : 0;
+  const float earliest = description.rounds[shot.kind].is_instant() ? -1 : 0;
   return shot.fraction >= earliest && shot.fraction <= 1 && length(shot.origin) < limit &&
          length(shot.velocity_mps) < limit;
 }
@@ -26,6 +26,7 @@ class KeyedStep : public QuietStep {
     if (shooter.guessed || !is_sane(description_, shot)) return;
     if (const std::optional<Key> key = next_key(rounds_, shooter.id)) {
       rounds_.push_back({shot, *key});
+      if (description_.rounds[shot.kind].homing_radps == 0) rounds_.back().target = {};
       // A fraction worked out in doubles can round up to 1.
       rounds_.back().fraction = std::min(shot.fraction, 1 - 0x1p-20F);
     }

@@ -7,6 +7,8 @@ namespace {
 
 constexpr int event_tick_bits = 24;
 constexpr int slot_order = 4, part_order = 3;
+/// Added to the kind of a round that names a target.
+constexpr std::uint32_t has_target_flag = 1U << 8;
 
 void write_entity(BitWriter& out, EntityId id) {
   out.golomb(id.slot, slot_order);
@@ -53,7 +55,8 @@ struct EventWriter {
   }
   void operator()(const FiredRound& round) const {
     write_key(out, round.key);
-    out.small(round.kind);
+    out.small(round.kind | (round.target ? has_target_flag : 0));
+    if (round.target) write_entity(out, round.target);
     out.real(round.fraction);
     for (const double value : {round.origin.x, round.origin.y, round.origin.z}) out.real(value);
     for (const float value : {round.velocity_mps.x, round.velocity_mps.y, round.velocity_mps.z}) out.real(value);
@@ -63,7 +66,9 @@ struct EventWriter {
 FiredRound read_round(BitReader& in, Tick now) {
   FiredRound round;
   round.key = read_key(in, now);
-  round.kind = static_cast<RoundKindId>(in.small());
+  const std::uint32_t kind = in.small();
+  round.kind = static_cast<RoundKindId>(kind);
+  if ((kind & has_target_flag) != 0) round.target = read_entity(in);
   round.fraction = in.real32();
   round.origin = {in.real64(), in.real64(), in.real64()};
   round.velocity_mps = {in.real32(), in.real32(), in.real32()};

@@ -39,7 +39,8 @@ enum {
   FAIRSHOT_CLAMP_COVER,
   FAIRSHOT_CLAMP_DEAD,
   FAIRSHOT_CLAMP_UNSEEN,
-  FAIRSHOT_CLAMP_LATE
+  FAIRSHOT_CLAMP_LATE,
+  FAIRSHOT_CLAMP_DEFENCE
 };
 
 /// Reports that a limit on lag compensation applied, so a client's rounds were not tested against what it drew. For

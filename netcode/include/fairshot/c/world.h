@@ -14,6 +14,9 @@ typedef struct fairshot_entity_view {
   const void* state;
 } fairshot_entity_view;
 
+typedef uint8_t fairshot_strike;
+enum { FAIRSHOT_STRIKE_DIRECT, FAIRSHOT_STRIKE_BLAST, FAIRSHOT_STRIKE_SWING };
+
 typedef struct fairshot_hit {
   fairshot_key round;
   fairshot_round_kind_id kind;
@@ -27,6 +30,10 @@ typedef struct fairshot_hit {
   fairshot_vec3f point_in_part;
   fairshot_vec3f velocity_mps;  ///< The round's velocity in world space, or the direction of an instant round.
   uint8_t outcome;              ///< What `apply_hit` returned.
+  fairshot_strike strike;
+  uint16_t order;       ///< How many hits the round made before this one.
+  float wall_m;         ///< How much static wall the round has passed through.
+  fairshot_vec3d from;  ///< The muzzle, the last bounce or turn, or the centre of a blast or a swing.
 } fairshot_hit;
 
 /// A hitbox that a query hit.

@@ -8,7 +8,8 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
       spare_list_(context.memory),
       computed_(context.memory),
       views_(context, store),
-      flown_step_(context.memory) {
+      flown_step_(context.memory),
+      barriers_(context, store) {
   // Both ends of the step, for as many targets as one shooter's rounds come near in ordinary play.
   constexpr std::size_t usual_poses = 32;
   while (computed_.size() < usual_poses)
@@ -139,32 +140,31 @@ Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
   return placed;
 }
 
-bool CompensatedScene::allows(const Hit& hit, const Contact& contact, Vec3d muzzle) {
+bool CompensatedScene::allows(const Hit& hit, const Contact& contact, const Approach& approach) {
   const Entity& entity = *store_.slots()[hit.target.slot];
-  // Only a player can be taken by surprise.
-  if (guesses_ != nullptr && store_.journal().controller_at(entity, hit.tick) != no_client &&
-      !guesses_->could_have_fired(hit.round, muzzle, hit.point)) {
+  barriers_.consider(hit, contact.part_index);
+  const auto is_seen = [&](Vec3d point) {
+    const Launch* launch = store_.launch_of(hit.round.entity);
+    return guesses_->could_have_fired(hit.round, approach.muzzle, point, barriers_) &&
+           (launch == nullptr || guesses_->could_have_fired(launch->key, launch->position, point, barriers_));
+  };
+  const ClientId victim = store_.journal().controller_at(entity, hit.tick);
+  // Only another player can be taken by surprise.
+  if (guesses_ != nullptr && victim != no_client && victim != viewer_->id() &&
+      !(is_seen(hit.point) && (!approach.first_stop || is_seen(*approach.first_stop)))) {
     note_clamp(hit.target, Clamp::Cause::unseen);
     return false;
   }
   if (judging() != Judging::view) return true;
-  const std::optional<MovingHull> real =
-      moving_hull(*entity.type, store_.truth(entity, hit.tick - 1), store_.truth(entity, hit.tick));
-  if (!real) return true;
-  const Part& from = real->parts_from[contact.part_index];
-  const Part& to = real->parts_to[contact.part_index];
-  const Vec3f in_body = lerp(from.centre, to.centre, hit.fraction) +
-                        rotate(lerp(from.orientation, to.orientation, hit.fraction), contact.point_in_part);
-  const Vec3d true_point = lerp(real->from, real->to, hit.fraction).to_world(in_body);
+  const std::optional<Vec3d> true_point = barriers_.true_point();
+  if (!true_point) return true;
   // The centre is within the bound already, but a turn can carry a wing tip or a limb past it. The centimetre lets a
   // pose that was moved onto the bound be hit.
-  if (length(true_point - hit.point) > entity.type->view_bound_m + 0.01) {
+  if (length(*true_point - hit.point) > entity.type->view_bound_m + 0.01) {
     note_clamp(hit.target, Clamp::Cause::distance);
     return false;
   }
-  if (!context_.settings.protect_cover ||
-      context_.game.cast_world(cover_line_start(muzzle, hit.point, hit.velocity_mps), true_point) >= 1)
-    return true;
+  if (!context_.settings.protect_cover || !barriers_.covers(*true_point)) return true;
   note_clamp(hit.target, Clamp::Cause::cover);
   return false;
 }

@@ -3,6 +3,7 @@
 #include "judging/hit_scene.hpp"
 #include "server/judge/guess_log.hpp"
 #include "server/judge/jump_log.hpp"
+#include "server/judge/true_barriers.hpp"
 #include "server/tick/tick_output.hpp"
 #include "server/world/view_rebuilder.hpp"
 
@@ -20,9 +21,8 @@ class CompensatedScene final : public HitScene {
   void set_viewer(Connection* viewer, const GuessLog* guesses = nullptr) { viewer_ = viewer, guesses_ = guesses; }
   void select(Tick tick) override;
   Posed posed(std::uint32_t target, Tick tick) override;
-  bool allows(const Hit& hit, const Contact& contact, Vec3d muzzle) override;
+  bool allows(const Hit& hit, const Contact& contact, const Approach& approach) override;
   FlownStep* shared_step() override { return &flown_step_; }
-  void note_clamp(EntityId target, Clamp::Cause cause);
 
  private:
   /// What a list of targets depends on. All shooters share it.
@@ -44,6 +44,7 @@ class CompensatedScene final : public HitScene {
   };
 
   Judging judging() const { return viewer_ != nullptr ? context_.policy.judging : Judging::present; }
+  void note_clamp(EntityId target, Clamp::Cause cause);
   int look_back(Tick tick) const;
   void list_targets();
   void add_recent_path(const Entity& entity, Tick first, Tick last);
@@ -61,6 +62,7 @@ class CompensatedScene final : public HitScene {
   std::size_t computed_count_ = 0;
   ViewRebuilder views_;
   FlownStep flown_step_;
+  TrueBarriers barriers_;
 };
 
 }  // namespace fairshot::detail

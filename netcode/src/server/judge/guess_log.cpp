@@ -11,13 +11,15 @@ constexpr double longest_head_start_ms = 200;
 constexpr double tolerated_angle_rad = 0.1;
 /// Less than this is the wire's rounding.
 constexpr double least_misplacement_m = 0.01;
+/// How long after its throw an entity such as a grenade is still checked against where its thrower was shown.
+constexpr float longest_fuse_s = 10;
 
 Tick longest_flight_ticks(const MatchContext& context) {
   float longest_s = 0;
   for (const RoundKind& kind : context.description.rounds) {
-    if (kind.instant_range_m == 0) longest_s = std::max(longest_s, kind.lifetime_s);
+    if (!kind.is_instant()) longest_s = std::max(longest_s, kind.lifetime_s);
   }
-  return 1 + context.timing.ticks(1000.0 * longest_s);
+  return 1 + context.timing.ticks(1000.0 * (longest_s + (context.has_step_spawns ? longest_fuse_s : 0)));
 }
 
 }  // namespace
@@ -26,7 +28,7 @@ GuessLog::GuessLog(const MatchContext& context)
     : context_(context),
       sight_(context),
       longest_flight_(longest_flight_ticks(context)),
-      misplacements_(with_room<Misplacement>(64, context.memory)) {}
+      misplacements_(with_room<Misplacement>(context.has_step_spawns ? 512 : 64, context.memory)) {}
 
 void GuessLog::note_late_step(const EntityStore& store, const Entity& entity, Tick tick, Tick settled_then) {
   const Timing& timing = context_.timing;
@@ -48,16 +50,16 @@ void GuessLog::note_late_step(const EntityStore& store, const Entity& entity, Ti
   misplacements_.push_back({entity.id, tick, last, shown_eye, true_eye, type.view_bound_m});
 }
 
-bool GuessLog::could_have_fired(const Key& round, Vec3d muzzle, Vec3d point) const {
+bool GuessLog::could_have_fired(const Key& round, Vec3d muzzle, Vec3d point, Cover& cover) const {
+  const auto sees_point = [&](Vec3d from) { return sight_.is_clear(from, point, &cover); };
   return std::ranges::none_of(misplacements_, [&](const Misplacement& each) {
     if (each.entity != round.entity || round.tick < each.first || round.tick > each.last) return false;
     const bool at_firing = static_cast<double>(round.tick - each.first) <= context_.timing.ticks_per_snapshot();
     const Vec3d error = each.shown_eye - each.true_eye;
     if (at_firing && length(error) > each.bound_m + tolerated_angle_rad * length(point - muzzle)) return true;
-    if (sight_.is_clear(each.shown_eye, point)) return false;
+    if (sees_point(each.shown_eye)) return false;
     // A barrel can reach round a wall that hides the eye, and a shell can arc over one that hides both.
-    return sight_.is_clear(each.true_eye, point) ||
-           (at_firing && sight_.is_clear(muzzle, point) && !sight_.is_clear(muzzle + error, point));
+    return sees_point(each.true_eye) || (at_firing && sees_point(muzzle) && !sees_point(muzzle + error));
   });
 }
 

@@ -15,7 +15,7 @@ class GuessLog {
   /// `settled_then`.
   void note_late_step(const EntityStore& store, const Entity& entity, Tick tick, Tick settled_then);
   /// Whether a round could as well have reached `point` from where its shooter was shown.
-  bool could_have_fired(const Key& round, Vec3d muzzle, Vec3d point) const;
+  bool could_have_fired(const Key& round, Vec3d muzzle, Vec3d point, Cover& cover) const;
 
  private:
   struct Misplacement {

@@ -17,6 +17,7 @@ Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const En
       on_hit_(std::move(on_hit)),
       jumps_(context),
       scene_(context, store, jumps_, output),
+      defences_(context, store, connections),
       shooters_(context.memory),
       uncontrolled_{ProjectileSystem(context), no_client, store.tick()},
       stragglers_(context.memory) {}
@@ -28,6 +29,7 @@ void Judge::reset_client(ClientId client) {
   for (Timeline& each : stragglers_) {
     if (each.client == client) each.client = no_client;
   }
+  defences_.reset_client(client);
   shooter.reset();
   if (connections_.find(client) != nullptr)
     shooter.emplace(Shooter{{ProjectileSystem(context_), client, store_.tick()}, GuessLog(context_)});
@@ -39,8 +41,20 @@ bool Judge::comes_too_late(const Connection& controller, const Entity& shooter, 
   const Tick now = store_.tick();
   const Tick in_time = now - 1 - context_.timing.ticks(on_time_slack_ms);
   const auto round_trip = static_cast<Tick>(controller.round_trips().usual());
-  return controller.inputs().forfeits(now - fired) || EntityStore::died_between(shooter, fired, in_time) ||
-         (shooter.last_tick <= in_time - round_trip && shooter.last_tick - shooter.hit_tick <= 1);
+  // A grenade may die by the very step that fires its blast.
+  const Tick first_fatal = shooter.launch ? fired + 1 : fired;
+  return controller.inputs().forfeits(now - fired) || EntityStore::died_between(shooter, first_fatal, in_time) ||
+         (shooter.removal_known_at <= in_time - round_trip && shooter.removal_known_at - shooter.hit_tick <= 1) ||
+         (shooter.launch && shooter.launch->came_too_late);
+}
+
+Launch Judge::launch_of(const Entity& spawned, const Entity& source) const {
+  const Tick tick = spawned.spawn_tick;
+  Launch launch =
+      source.launch.value_or(Launch{{source.id, tick}, spawned.type->roles.position(spawned.states.at(tick).state)});
+  const Connection* controller = connections_.find(store_.journal().controller_at(source, tick - 1));
+  launch.came_too_late = controller != nullptr && comes_too_late(*controller, source, tick);
+  return launch;
 }
 
 Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
@@ -55,6 +69,8 @@ Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
 void Judge::admit(const Stepper& stepper) {
   for (const auto& [entity, tick, controller] : stepper.late_steps())
     shooters_[controller->id()]->guesses.note_late_step(store_, *entity, tick, controller->inputs().settled_before());
+
+  for (const auto& [entity, source] : stepper.spawned()) entity->launch = launch_of(*entity, *source);
 
   for (FiredRound round : stepper.rounds()) {
     Entity& shooter = *store_.slots()[round.key.entity.slot];
@@ -91,6 +107,7 @@ void Judge::advance(Timeline& timeline, Tick step) {
 // Oldest step first, so that hits are applied in the order in which they happened.
 void Judge::judge() {
   if (context_.policy.judging == Judging::view) jumps_.update(store_);
+  release_waiting_hits();
   Tick oldest = store_.tick();
   const auto find_oldest = [&](Timeline& timeline) {
     if (timeline.rounds.idle()) timeline.judged_tick = horizon(timeline);
@@ -112,15 +129,62 @@ void Judge::judge() {
   stragglers_.remove_if([](const Timeline& each) { return each.rounds.idle(); });
 }
 
-void Judge::hit(const Hit& hit, const void* judged_state) {
-  if (!store_.has_lived_since(hit.target, hit.tick)) return scene_.note_clamp(hit.target, Clamp::Cause::dead);
-  if (!context_.settings.kill_trades && !store_.has_lived_since(hit.round.entity, hit.tick)) {
-    // On time, the hit would have counted.
-    const Entity* shooter = store_.find(hit.round.entity);
-    if (shooter != nullptr && shooter->states.holds(hit.tick) && shooter->is_alive_at(hit.tick))
-      scene_.note_clamp(shooter->id, Clamp::Cause::late);
-    return;
+bool Judge::shooter_may_score(const Hit& hit) {
+  const Launch* launch = store_.launch_of(hit.round.entity);
+  const Key& shot = launch != nullptr ? launch->key : hit.round;
+  const EntityId id = shot.entity;
+  if (const Shooter* own = hit.client != no_client ? &*shooters_[hit.client] : nullptr;
+      own != nullptr && own->reprieved == id && shot.tick > own->reprieved_after &&
+      shot.tick <= own->reprieved_through) {
+    note_clamp(hit, id, Clamp::Cause::late);
+    return false;
   }
+  // A blast that kills its own shooter still hits those who are further away.
+  if (context_.settings.kill_trades || last_scoring_step_ == std::pair(hit.round, hit.tick) ||
+      store_.has_lived_since(id, hit.tick)) {
+    last_scoring_step_ = {hit.round, hit.tick};
+    return true;
+  }
+  // On time, the hit would have counted.
+  const Entity* shooter = store_.find(id);
+  if (shooter != nullptr && shooter->states.holds(hit.tick) && shooter->is_alive_at(hit.tick))
+    note_clamp(hit, id, Clamp::Cause::late);
+  return false;
+}
+
+bool Judge::hit(const Hit& found, std::uint32_t part_index, const void* judged_state) {
+  Hit hit = found;
+  hit.client = judged_client_;
+  if (!store_.has_lived_since(hit.target, hit.tick)) {
+    note_clamp(hit, hit.target, Clamp::Cause::dead);
+    return true;
+  }
+  if (!shooter_may_score(hit)) return true;
+  const Defences::Ruling ruling = defences_.rule(hit, part_index, judged_state);
+  if (ruling == Defences::Ruling::open) award(hit, judged_state);
+  if (ruling == Defences::Ruling::shielded) note_clamp(hit, hit.target, Clamp::Cause::defence);
+  return ruling != Defences::Ruling::shielded;
+}
+
+void Judge::release_waiting_hits() {
+  defences_.measure_lateness();
+  defences_.release([&](const Hit& hit, const void* judged_state, bool is_shielded, Tick waiting_since) {
+    if (!store_.has_lived_since(hit.target, hit.tick)) return note_clamp(hit, hit.target, Clamp::Cause::dead);
+    if (is_shielded) return note_clamp(hit, hit.target, Clamp::Cause::defence);
+    const ClientId victim = store_.find_live(hit.target)->controller;
+    award(hit, judged_state);
+    if (connections_.find(victim) == nullptr || store_.has_lived_since(hit.target, store_.tick())) return;
+    Shooter& fallen = *shooters_[victim];
+    fallen.reprieved = hit.target;
+    fallen.reprieved_after = waiting_since, fallen.reprieved_through = store_.tick();
+  });
+}
+
+void Judge::note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause) {
+  if (Connection* shooter = connections_.find(hit.client)) output_.add_clamp(*shooter, hit.tick, target, cause);
+}
+
+void Judge::award(const Hit& hit, const void* judged_state) {
   Entity& target = *store_.find_live(hit.target);
   target.hit_tick = store_.tick();
   const ClientId victim = target.controller;
@@ -128,13 +192,12 @@ void Judge::hit(const Hit& hit, const void* judged_state) {
   AnyState judged;
   target.type->copy(&judged, judged_state);
   Hit& awarded = output_.hits.emplace_back(hit);
-  awarded.client = judged_client_;
   awarded.outcome = game_.apply_hit(world_, awarded, &judged);
   if (on_hit_) on_hit_(awarded, target.type->id, &judged);
 
   const HitEvent event{.round = hit.round, .target = hit.target, .part_id = hit.part_id, .outcome = awarded.outcome};
-  events_.push_back({event, judged_client_, victim});
-  if (judged_client_ != no_client) shooters_[judged_client_]->last_target = hit.target;
+  events_.push_back({event, hit.client, victim});
+  if (hit.client != no_client) shooters_[hit.client]->last_target = hit.target;
   if (store_.has_lived_since(hit.target, store_.tick())) return;
   for (Connection* each : connections_.all()) {
     if (each->id() == victim || shooters_[each->id()]->last_target == hit.target) each->pacing().hurry(store_.tick());
@@ -157,7 +220,7 @@ std::optional<Error> Judge::validate() const {
     FAIRSHOT_INVARIANT(each.client == no_client || connections_.find(each.client) != nullptr);
     FAIRSHOT_INVARIANT(!each.rounds.idle() && each.judged_tick <= horizon(each));
   }
-  return std::nullopt;
+  return defences_.validate();
 }
 
 }  // namespace fairshot::detail

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "judging/projectile_system.hpp"
+#include "server/judge/defences.hpp"
 #include "server/tick/live_world.hpp"
 #include "server/tick/stepper.hpp"
 
@@ -36,14 +37,23 @@ class Judge final : private ImpactListener {
     Timeline timeline;
     GuessLog guesses;
     EntityId last_target;
+    /// A hit that waited for this client's input killed this entity, which so lived through these ticks on credit.
+    EntityId reprieved{};
+    Tick reprieved_after = 0, reprieved_through = 0;
   };
 
   bool comes_too_late(const Connection& controller, const Entity& shooter, Tick fired) const;
+  Launch launch_of(const Entity& spawned, const Entity& source) const;
   Timeline& timeline_for(const FiredRound& round);
   /// How far it can be judged now.
   Tick horizon(const Timeline& timeline) const;
   void advance(Timeline& timeline, Tick step);
-  void hit(const Hit& hit, const void* judged_state) override;
+  bool hit(const Hit& found, std::uint32_t part_index, const void* judged_state) override;
+  /// False if the hit does not count because of its shooter's death.
+  bool shooter_may_score(const Hit& hit);
+  void release_waiting_hits();
+  void award(const Hit& hit, const void* judged_state);
+  void note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause);
   void stopped(const Key& round, RoundKindId kind, Vec3d point) override;
 
   const MatchContext& context_;
@@ -56,11 +66,13 @@ class Judge final : private ImpactListener {
   decltype(ServerConfig::on_hit) on_hit_;
   JumpLog jumps_;
   CompensatedScene scene_;
+  Defences defences_;
   std::pmr::deque<std::optional<Shooter>> shooters_;  ///< By client id.
   Timeline uncontrolled_;
   /// Rounds that are behind their own timeline, as after a handover, or whose client has gone.
   std::pmr::list<Timeline> stragglers_;
   ClientId judged_client_ = no_client;
+  std::pair<Key, Tick> last_scoring_step_;  ///< The round and the step of the last hit whose shooter could score.
 };
 
 }  // namespace fairshot::detail

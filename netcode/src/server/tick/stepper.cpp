@@ -16,13 +16,14 @@ Stepper::Stepper(const MatchContext& context, EntityStore& store, const Connecti
       items_(context.memory),
       rounds_(with_room<FiredRound>(256, context.memory)),
       effects_(with_room<KeyedEffect>(32, context.memory)),
-      late_steps_(with_room<LateStep>(256, context.memory)) {}
+      late_steps_(with_room<LateStep>(256, context.memory)),
+      spawned_(with_room<Spawned>(context.has_step_spawns ? 64 : 0, context.memory)) {}
 
 StepItem Stepper::item_for(const Connection* controller, const Entity& entity, Tick tick, void* state) {
   return controller != nullptr ? controller->inputs().item(tick, entity.id, state) : StepItem{entity.id, state};
 }
 
-void Stepper::clear_output() { rounds_.clear(), effects_.clear(), late_steps_.clear(); }
+void Stepper::clear_output() { rounds_.clear(), effects_.clear(), late_steps_.clear(), spawned_.clear(); }
 
 // A step is run again if its real input has just come, or if it becomes final and was withheld. A guess that merely
 // becomes final changes nothing. Only after a handover can a step have its input and still not be final.
@@ -65,6 +66,7 @@ void Stepper::spawn(const StepActions::Spawn& spawn, Tick tick) {
   const ClientId client = controller != nullptr ? controller->id() : no_client;
   Entity* entity = store_.spawn(*spawn.type, interactions_.actions.state_of(spawn), client, tick,
                                 controller != nullptr ? controller->spawn_slots() : SpawnSlots{});
+  if (entity != nullptr) spawned_.push_back({entity, store_.find(spawn.source)});
   if (entity == nullptr || tick == store_.tick()) return;
   plan(provisional_.emplace_back(Provisional{entity, controller != nullptr ? max_tick : tick + 1}));
   rerun_.add(*entity, tick + 1, client);

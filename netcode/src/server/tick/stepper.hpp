@@ -19,6 +19,11 @@ class Stepper {
     Connection* controller;
   };
 
+  struct Spawned {
+    Entity* entity;
+    const Entity* source;
+  };
+
   Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world);
 
   /// Runs each entity again from its first step that the newly settled inputs bear on, up to the present, and with it
@@ -31,6 +36,7 @@ class Stepper {
   std::span<const FiredRound> rounds() const { return rounds_; }
   std::span<const KeyedEffect> effects() const { return effects_; }
   std::span<const LateStep> late_steps() const { return late_steps_; }
+  std::span<const Spawned> spawned() const { return spawned_; }
 
   std::optional<Error> validate() const;
 
@@ -66,6 +72,7 @@ class Stepper {
   Vector<FiredRound> rounds_;
   Vector<KeyedEffect> effects_;
   Vector<LateStep> late_steps_;
+  Vector<Spawned> spawned_;
 };
 
 }  // namespace fairshot::detail

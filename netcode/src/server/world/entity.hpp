@@ -5,6 +5,13 @@
 
 namespace fairshot::detail {
 
+/// Who made an entity that a step spawned, such as a grenade. Its rounds are checked as if they had been fired then.
+struct Launch {
+  Key key;  ///< The thrower, and the step of the throw.
+  Vec3d position;
+  bool came_too_late = false;
+};
+
 /// An entity with its recent true states. After its removal it stays for as long as a late input may concern it.
 struct Entity {
   explicit Entity(const MatchContext& context) : states(context.memory), snapshots(context, context.memory) {}
@@ -19,7 +26,9 @@ struct Entity {
   EntityId id;
   const TypeInfo* type = nullptr;
   Tick spawn_tick = 0;
-  Tick last_tick = -1;  ///< The tick in which it was removed, or `max_tick`.
+  Tick last_tick = -1;               ///< The tick in which it was removed, or `max_tick`.
+  Tick removal_known_at = max_tick;  ///< The live tick when it was first removed. A late step removes it in the past.
+  std::optional<Launch> launch;
   /// No late input can change its states up to this tick, and their rounds and effects have been given out. Its later
   /// steps are provisional.
   Tick final_tick = 0;

@@ -134,8 +134,9 @@ Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId con
   entity->type = &type;
   entity->controller = controller;
   entity->spawn_tick = entity->final_tick = entity->given_out_tick = entity->controlled_since = tick;
-  entity->last_tick = max_tick;
+  entity->last_tick = entity->removal_known_at = max_tick;
   entity->hit_tick = -1;
+  entity->launch.reset();
   entity->rounds_fired = 0;
   entity->states.reset(type.state_bytes, context_.timing.history);
   for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);
@@ -155,6 +156,7 @@ void EntityStore::remove(Entity& entity, Tick tick) {
   assert(entity.exists_at(tick));
   journal_.note_removal(entity, tick);
   if (entity.is_live()) {
+    entity.removal_known_at = tick_;
     count_controlled(entity, entity.controller, no_client);
     if (!entity.is_spawn_slot) removed_[removed_.append(1)] = &entity;
   }

@@ -21,6 +21,11 @@ class EntityStore {
   /// Finds a removed entity too, until its slot is used again.
   Entity* find(EntityId id) const;
   Entity* find_live(EntityId id) const;
+  /// Null unless a step spawned the entity.
+  const Launch* launch_of(EntityId id) const {
+    const Entity* entity = find(id);
+    return entity != nullptr && entity->launch ? &*entity->launch : nullptr;
+  }
   /// The true state, if the entity existed then and the tick is remembered.
   Posed truth(const Entity& entity, Tick tick) const { return remembers(tick) ? entity.states.at(tick) : Posed{}; }
   EntityView view(const Entity& entity, Tick tick) const;

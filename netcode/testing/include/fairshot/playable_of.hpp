@@ -30,6 +30,7 @@ class PlayableOf : public Playable {
     game_->fly_rounds(kind, moment, rounds);
   }
   float cast_world(Vec3d from, Vec3d to) const override { return game_->cast_world(from, to); }
+  Surface surface_at(Vec3d point, Vec3d direction) const override { return game_->surface_at(point, direction); }
   void step_world(World& world) override { game_->step_world(world); }
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override {
     return game_->apply_hit(world, hit, judged_state);

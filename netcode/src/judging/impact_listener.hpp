@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fairshot/game.hpp"
+
+namespace fairshot::detail {
+
+/// A hit on a type with shields waits at most this long for its victim's input.
+inline constexpr double longest_defence_wait_ms = 150;
+
+/// Told what rounds hit, and how they end.
+class ImpactListener {
+ public:
+  /// False if a shield that the scene did not show has stopped the round.
+  virtual bool hit(const Hit& hit, std::uint32_t part_index, const void* judged_state) = 0;
+  virtual void stopped(const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
+
+ protected:
+  ~ImpactListener() = default;
+};
+
+}  // namespace fairshot::detail
