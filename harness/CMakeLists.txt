@@ -13,6 +13,8 @@ target_link_libraries(fairshot_harness PUBLIC fairshot::config fairshot::netcode
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
           PkgConfig::xxhash PkgConfig::re2 ZLIB::ZLIB ${csv_library})
 target_link_libraries(fairshot_harness PUBLIC fairshot::plugin PRIVATE ${CMAKE_DL_LIBS})
+# Boost.Math otherwise works out long doubles as the program starts, which aborts a plug-in's run under Valgrind.
+target_compile_definitions(fairshot_harness PRIVATE BOOST_MATH_NO_LONG_DOUBLE_MATH_FUNCTIONS)
 set_property(SOURCE compare/results/build_identity.cpp PROPERTY COMPILE_DEFINITIONS
   FAIRSHOT_VERSION="${PROJECT_VERSION}"
   FAIRSHOT_TOOLCHAIN="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
