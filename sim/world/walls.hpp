@@ -13,6 +13,10 @@ struct Wall {
   static Wall around(Vec3d centre, Vec3d size_m) { return {centre - size_m / 2.0, centre + size_m / 2.0}; }
 
   Vec3d centre() const { return lerp(low, high, 0.5); }
+  /// As `Walls::cast`, for this wall alone.
+  double cast(Vec3d from, Vec3d to) const;
+  /// As `Walls::pushed_out`, for this wall alone.
+  Vec3d pushed_out(Vec3d place, double radius_m) const;
 
   Vec3d low, high;
 };
