@@ -17,15 +17,18 @@ const SoldierFigures& the_soldier(const Catalogue& catalogue) {
 
 }  // namespace
 
-Infantry::Infantry(InfantryConfig config)
+Infantry::Infantry(const InfantryConfig& config)
+    : Infantry(config, infantry_map_named(*config.catalogue, config.map)) {}
+
+Infantry::Infantry(InfantryConfig config, const InfantryMap& map)
     : config_(std::move(config)),
       figures_(the_soldier(*config_.catalogue)),
       weapons_(config_.catalogue->all<InfantryWeapon>()),
-      map_(infantry_map_named(*config_.catalogue, config_.map)),
-      description_{.name = "infantry/" + map_.name,
-                   .version = config_.catalogue->version(),
-                   .input = soldier_input_record(),
-                   .types = {soldier_type(figures_, map_)}} {
+      map_(map) {
+  description_ = {.name = "infantry/" + map_.name,
+                  .version = config_.catalogue->version(),
+                  .input = soldier_input_record(),
+                  .types = {soldier_type(figures_, map_)}};
   for (const InfantryWeapon& weapon : weapons_) description_.rounds.emplace_back(weapon.round).name = weapon.name;
 }
 
@@ -57,10 +60,11 @@ void Infantry::fly_rounds(RoundKindId kind, const Moment& moment, const RoundBat
 void Infantry::step_world(World& world) {
   const Moment moment = world.moment();
   for (const EntityView& entity : world.entities()) {
+    if (entity.type != soldier_type_id) continue;
     Life& life = lives_[entity.id.slot];
     if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(config_.respawn_s, moment)) continue;
     life.changed_at = moment.tick;
-    world.respawn(entity.id, deployed(life.player, world.seed() + moment.tick));
+    respawn_soldier(world, entity.id, deployed(life.player, world.seed() + moment.tick));
   }
 }
 
@@ -70,24 +74,27 @@ Wound Infantry::wound_from(const Hit& hit, const Soldier& victim) const {
 }
 
 std::uint8_t Infantry::apply_hit(World& world, const Hit& hit, const void* /*judged_state*/) {
-  constexpr auto harmless = static_cast<std::uint8_t>(Wound::none);
-  const std::optional<EntityView> victim = world.find(hit.target), shooter = world.find(hit.round.entity);
-  if (!victim) return harmless;
+  return static_cast<std::uint8_t>(harm(world, hit, hit.round.entity, weapons_[hit.kind].damage[hit.part_id]));
+}
+
+Wound Infantry::harm(World& world, const Hit& hit, EntityId attacker, int damage) {
+  const std::optional<EntityView> victim = world.find(hit.target), shooter = world.find(attacker);
+  if (!victim) return Wound::none;
   const Wound wound = wound_from(hit, victim->as<Soldier>());
   const bool friendly = shooter && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
   Life& life = lives_[hit.target.slot];
   // A late round may have struck the soldier in its last life.
-  if (wound == Wound::none || friendly || hit.tick <= life.changed_at) return harmless;
+  if (wound == Wound::none || friendly || hit.tick <= life.changed_at) return Wound::none;
 
   auto& soldier = *world.edit_as<Soldier>(hit.target);
-  soldier.hit_points = std::max(0, soldier.hit_points - weapons_[hit.kind].damage[hit.part_id]);
-  if (soldier.hit_points > 0) return static_cast<std::uint8_t>(wound);
+  soldier.hit_points = std::max(0, soldier.hit_points - damage);
+  if (soldier.hit_points > 0) return wound;
   soldier.alive = false;
   soldier.velocity_mps = {};
   life.changed_at = world.moment().tick;
   scoreboard_.count_death(victim->owner, shooter ? shooter->owner : no_client);
-  world.emit(hit.target, {soldier_killed, hit.round.entity});
-  return static_cast<std::uint8_t>(Wound::fatal);
+  world.emit(hit.target, {soldier_killed, attacker});
+  return Wound::fatal;
 }
 
 Soldier Infantry::deployed(const PlayerStart& player, std::uint64_t ring_seed) const {
@@ -101,8 +108,7 @@ Soldier Infantry::deployed(const PlayerStart& player, std::uint64_t ring_seed) c
 }
 
 EntityId Infantry::add_player(World& world, const PlayerStart& player) {
-  const Soldier soldier = deployed(player, world.seed());
-  const EntityId id = world.spawn(0, &soldier, player.client);
+  const EntityId id = spawn_soldier(world, deployed(player, world.seed()), player.client);
   if (!id) return id;
   if (id.slot >= lives_.size()) lives_.resize(id.slot + 1);
   lives_[id.slot] = {player, world.moment().tick};

@@ -17,23 +17,26 @@ struct InfantryConfig {
   bool lethal = true;  ///< When false, hits register and harm nobody.
 };
 
-class Infantry final : public Game {
+class Infantry : public Game {
  public:
+  static constexpr TypeId soldier_type_id = 0;
   /// `Effect::code`: the source died, and `other` shot it.
   static constexpr std::uint16_t soldier_killed = 1;
 
   /// Throws `InputError` for a bad data file or an unknown map.
-  explicit Infantry(InfantryConfig config = {});
+  explicit Infantry(const InfantryConfig& config = {});
 
   const SoldierFigures& figures() const { return figures_; }
   const InfantryMap& map() const { return map_; }
   std::span<const InfantryWeapon> weapons() const { return weapons_; }
   /// Never `Wound::fatal`, because only the server knows how much the victim has left.
   Wound wound_from(const Hit& hit, const Soldier& victim) const;
+  /// Whether the level lets a bullet from `eye` reach `point`.
+  virtual bool has_line_of_fire(Vec3d eye, Vec3d point) const { return cast_world(eye, point) >= 1; }
 
   // On the server.
   /// Spawns a soldier, whose loadout is a place in `weapons()`. Gives no entity when the world is full.
-  EntityId add_player(World& world, const PlayerStart& player);
+  virtual EntityId add_player(World& world, const PlayerStart& player);
   const Scoreboard& scoreboard() const { return scoreboard_; }
 
   const Description& description() const override { return description_; }
@@ -43,6 +46,19 @@ class Infantry final : public Game {
   float cast_world(Vec3d from, Vec3d to) const override { return map_.cast(from, to); }
   void step_world(World& world) override;
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
+
+ protected:
+  /// For a game that adds to this one, on a map of its own. Its soldiers' state may extend `Soldier`.
+  Infantry(InfantryConfig config, const InfantryMap& map);
+
+  virtual EntityId spawn_soldier(World& world, const Soldier& soldier, ClientId client) const {
+    return world.spawn(soldier_type_id, &soldier, client);
+  }
+  virtual void respawn_soldier(World& world, EntityId id, const Soldier& soldier) const { world.respawn(id, soldier); }
+  /// Takes hit points from the soldier that `hit` struck, on behalf of the soldier `attacker`.
+  Wound harm(World& world, const Hit& hit, EntityId attacker, int damage);
+
+  Description description_;
 
  private:
   struct Life {
@@ -56,7 +72,6 @@ class Infantry final : public Game {
   const SoldierFigures& figures_;
   const std::vector<InfantryWeapon>& weapons_;
   const InfantryMap& map_;
-  Description description_;
   std::vector<Life> lives_;  ///< By slot.
   Scoreboard scoreboard_;
 };

@@ -18,11 +18,15 @@ std::vector<Field> with_run_and_aim(double aim_precision_rad, std::vector<Field>
   return fields;
 }
 
+}  // namespace
+
 Vec3d eye_of(const Soldier& soldier, const SoldierFigures& figures) {
   return soldier.position + Vec3d{0, 0, figures.eye_height_m(soldier.crouch)};
 }
 
-}  // namespace
+Vec3d last_eye_move(const Soldier& soldier, float dt_s) {
+  return Vec3d(soldier.velocity_mps * dt_s + Vec3f{0, 0, soldier.eye_rise_m});
+}
 
 Record soldier_input_record() {
   return record<SoldierInput>(with_run_and_aim<SoldierInput>(
@@ -112,8 +116,7 @@ void work_weapon(const StepItem& item, const Soldier& before, const SoldierFigur
   // which a hitscan weapon fires: from that frame's eye, with its recoil, at its targets.
   const float opens = weapon.hitscan() ? -1 : 0;
   const Vec3d eye = eye_of(before, figures);
-  const Vec3d eye_step = weapon.hitscan() ? Vec3d(before.velocity_mps * step.dt_s + Vec3f{0, 0, before.eye_rise_m})
-                                          : eye_of(soldier, figures) - eye;
+  const Vec3d eye_step = weapon.hitscan() ? last_eye_move(before, step.dt_s) : eye_of(soldier, figures) - eye;
   const bool held = input.trigger && weapon.automatic;
   const float pulled = opens + (input.fire > 0 ? item.press_fraction : 0);
   float last_shot = -soldier.since_shot_s / step.dt_s;

@@ -45,6 +45,10 @@ struct Soldier {
 Record soldier_input_record();
 EntityType soldier_type(const SoldierFigures& figures, const InfantryMap& map);
 
+Vec3d eye_of(const Soldier& soldier, const SoldierFigures& figures);
+/// How far the eye moved in the step that led to this state.
+Vec3d last_eye_move(const Soldier& soldier, float dt_s);
+
 void hold_controls(Soldier& soldier, const SoldierInput& input);
 /// One step with the controls held in the state. The velocity that it leaves is the one that it truly moved at.
 void move_soldier(Soldier& soldier, const SoldierFigures& figures, const InfantryMap& map, float dt_s);

@@ -5,8 +5,10 @@ namespace fairshot::sim {
 void SightedBot::play(const Client& client, double now_s, void* input) {
   const std::span<const Drawn> frame = client.frame();
   const ClientId id = client.id();
-  const auto self = std::find_if(frame.begin(), frame.end(), [&](const Drawn& drawn) { return drawn.owner == id; });
-  if (self == frame.end()) return;
+  // A player's own body is of an earlier type than anything else that it controls.
+  const auto self =
+      std::ranges::min_element(frame, {}, [&](const Drawn& drawn) { return std::pair(drawn.owner != id, drawn.type); });
+  if (self == frame.end() || self->owner != id) return;
   const std::span<const HitEvent> hits = client.hits();
   const bool was_hit =
       std::any_of(hits.begin(), hits.end(), [&](const HitEvent& hit) { return hit.target == self->id; });

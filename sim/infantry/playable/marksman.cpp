@@ -11,20 +11,18 @@ Marksman::Marksman(const Infantry& game, const Skill& skill, Random random)
       aim_error_(skill.aim_error_rad, Random({random.next()})),
       random_(random) {}
 
-Vec3d Marksman::eye_of(const Soldier& soldier) const {
-  return soldier.position + Vec3d{0, 0, game_.figures().eye_height_m(soldier.crouch)};
-}
+Vec3d Marksman::eye_of(const Soldier& soldier) const { return sim::eye_of(soldier, game_.figures()); }
 
 std::optional<float> Marksman::exposed_height_m(Vec3d eye, const Soldier& other) const {
   const float head_m = game_.figures().eye_height_m(other.crouch);
   for (const float height_m : {0.78F * head_m, head_m}) {
-    if (game_.cast_world(eye, other.position + Vec3d{0, 0, height_m}) >= 1) return height_m;
+    if (game_.has_line_of_fire(eye, other.position + Vec3d{0, 0, height_m})) return height_m;
   }
   return std::nullopt;
 }
 
 void Marksman::act(const Sight& sight, const Drawn* target, SoldierInput& input) {
-  constexpr float fastest_turn_radps = radians(540), pulled_share = 0.8F, pull_lag_s = 0.1F;
+  constexpr float pulled_share = 0.8F, pull_lag_s = 0.1F;
   const auto& self = sight.self.as<Soldier>();
   const InfantryWeapon& weapon = game_.weapons()[self.weapon];
   const ShownRecoil shown = shown_recoil(self, weapon, 0);
@@ -41,7 +39,7 @@ void Marksman::act(const Sight& sight, const Drawn* target, SoldierInput& input)
     aim_height_m_ += (*exposed_m - aim_height_m_) * sight.dt_s / static_cast<float>(reaction_s_ + 1e-3 + sight.dt_s);
 
   Motion motion = tracker_.watch(*target, enemy.velocity_mps, sight.now_s).value_or(Motion{enemy.position});
-  motion.position.z = aim_height_m_;
+  motion.position.z = std::max(motion.position.z, 0.0) + aim_height_m_;
   const Vec3f line = weapon.hitscan()
                          ? normalised(Vec3f(motion.position - eye))
                          : ballistic_lead({eye}, weapon.muzzle_speed_mps, weapon.drag, {}, motion).direction;

@@ -10,6 +10,8 @@ namespace fairshot::sim {
 /// but fires only a reaction time after it comes into view, and stops a reaction time after it has gone.
 class Marksman {
  public:
+  static constexpr float fastest_turn_radps = radians(540);
+
   Marksman(const Infantry& game, const Skill& skill, Random random);
 
   /// Sets the aim, the trigger and the reload. `target` may be null.

@@ -7,13 +7,19 @@
 #include "playable/round_sheet.hpp"
 
 namespace fairshot::sim {
+
+InfantryConfig read_soldiers_config(const MatchSetup& setup, Options& world) {
+  InfantryConfig config{.catalogue = read_catalogue(world), .lethal = setup.lethal};
+  config.respawn_s = world.number("respawn_s", config.respawn_s, 0, 1e6);
+  return config;
+}
+
 namespace {
 
 InfantryConfig read_infantry_config(const MatchSetup& setup, Options& world) {
-  InfantryConfig config{.catalogue = read_catalogue(world), .lethal = setup.lethal};
+  InfantryConfig config = read_soldiers_config(setup, world);
   const std::vector<std::string> maps = names_of(config.catalogue->all<InfantryMap>());
   config.map = maps[world.choice("map", maps)];
-  config.respawn_s = world.number("respawn_s", config.respawn_s, 0, 1e6);
   return config;
 }
 

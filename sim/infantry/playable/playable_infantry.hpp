@@ -6,7 +6,10 @@
 
 namespace fairshot::sim {
 
-class PlayableInfantry final : public PlayableSim<Infantry> {
+/// The world options that every game of soldiers has. The map is left to the caller.
+InfantryConfig read_soldiers_config(const MatchSetup& setup, Options& world);
+
+class PlayableInfantry : public PlayableSim<Infantry> {
  public:
   PlayableInfantry(const MatchSetup& setup, Options& world);
 
@@ -18,6 +21,9 @@ class PlayableInfantry final : public PlayableSim<Infantry> {
 
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
   void describe_scenery(Scenery& scenery) const override;
+
+ protected:
+  explicit PlayableInfantry(std::unique_ptr<Infantry> game) : PlayableSim(std::move(game)) {}
 
  private:
   std::size_t loadout_of(const Player& player) const override;

@@ -1,54 +1,35 @@
 #include "infantry/playable/soldier_bots.hpp"
 
-#include "infantry/playable/marksman.hpp"
 #include "playable/clip_player.hpp"
 
 namespace fairshot::sim {
+
+void SoldierBot::act(const Sight& sight, void* controls) {
+  auto& input = *static_cast<SoldierInput*>(controls);
+  const Drawn* target = sight.find(target_);
+  if (target == nullptr || !target->as<Soldier>().alive || look_round_.due(sight.now_s, random_)) {
+    target = best_target(sight);
+    target_ = target != nullptr ? target->id : EntityId{};
+  }
+  if (sight.self.as<Soldier>().alive) move(sight, target, input);
+  marksman_.act(sight, target, input);
+}
+
+const Drawn* SoldierBot::best_target(const Sight& sight) const {
+  const auto& self = sight.self.as<Soldier>();
+  const Drawn* best = nullptr;
+  float least = std::numeric_limits<float>::max();
+  for (const Drawn& other : sight.frame) {
+    const auto& soldier = other.as<Soldier>();
+    if (other.id == sight.self.id || !soldier.alive || !are_enemies(self.team, soldier.team)) continue;
+    float cost = length(sight.offset_to(other)) * (other.id == target_ ? 0.5F : 1);
+    if (cost < least && !marksman_.exposed_height_m(marksman_.eye_of(self), soldier)) cost *= 3;
+    if (cost < least) least = cost, best = &other;
+  }
+  return best;
+}
+
 namespace {
-
-/// Picks a target and shoots at it. How it moves is left open, and by itself it stands still.
-class SoldierBot : public SightedBot {
- public:
-  SoldierBot(const Infantry& game, const Skill& skill, Random random)
-      : game_(game), marksman_(game, skill, Random({random.next()})), random_(random) {}
-
-  void act(const Sight& sight, void* controls) final {
-    auto& input = *static_cast<SoldierInput*>(controls);
-    const Drawn* target = sight.find(target_);
-    if (target == nullptr || !target->as<Soldier>().alive || look_round_.due(sight.now_s, random_)) {
-      target = best_target(sight);
-      target_ = target != nullptr ? target->id : EntityId{};
-    }
-    if (sight.self.as<Soldier>().alive) move(sight, target, input);
-    marksman_.act(sight, target, input);
-  }
-
- protected:
-  virtual void move(const Sight& /*sight*/, const Drawn* /*target*/, SoldierInput& input) { input.sights = true; }
-
-  const Infantry& game_;
-  Marksman marksman_;
-  Random random_;
-
- private:
-  /// The nearest enemy, with a liking for those in view and for the one that it has.
-  const Drawn* best_target(const Sight& sight) const {
-    const auto& self = sight.self.as<Soldier>();
-    const Drawn* best = nullptr;
-    float least = std::numeric_limits<float>::max();
-    for (const Drawn& other : sight.frame) {
-      const auto& soldier = other.as<Soldier>();
-      if (other.id == sight.self.id || !soldier.alive || !are_enemies(self.team, soldier.team)) continue;
-      float cost = length(sight.offset_to(other)) * (other.id == target_ ? 0.5F : 1);
-      if (cost < least && !marksman_.exposed_height_m(marksman_.eye_of(self), soldier)) cost *= 3;
-      if (cost < least) least = cost, best = &other;
-    }
-    return best;
-  }
-
-  EntityId target_;
-  JinkTimer look_round_;
-};
 
 /// Every 0.2 to 0.8 s it takes a new dash, at full speed and across the line of fire if it can. The dash ends in view
 /// of its target, or out of it when it reloads, has been hit or has been out for long enough.
@@ -170,7 +151,8 @@ class RecordedSoldier final : public SoldierBot {
 
 }  // namespace
 
-std::unique_ptr<Bot> make_soldier_bot(const Infantry& game, SoldierBotKind kind, Options& options, Random random) {
+std::unique_ptr<SoldierBot> make_soldier_bot(const Infantry& game, SoldierBotKind kind, Options& options,
+                                             Random random) {
   const Skill skill = read_skill(options, 8);
   if (kind == SoldierBotKind::ace) return std::make_unique<SoldierAce>(game, skill, random);
   if (kind == SoldierBotKind::holder) return std::make_unique<SoldierBot>(game, skill, random);
