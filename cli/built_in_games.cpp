@@ -3,6 +3,7 @@
 #include "arcade/playable/playable_arcade.hpp"
 #include "dogfight/playable/playable_dogfight.hpp"
 #include "infantry/playable/playable_infantry.hpp"
+#include "skirmish/playable/playable_skirmish.hpp"
 #include "tanks/playable/playable_tanks.hpp"
 
 namespace fairshot::cli {
@@ -21,7 +22,7 @@ std::span<const GameMaker> built_in_games() {
   static const GameMaker games[] = {
       maker<sim::PlayableDogfight>("dogfight"),     maker<sim::PlayableInfantry>("infantry"),
       maker<sim::PlayableTanks>("tanks"),           maker<sim::PlayableArcade>("arena", "arena"),
-      maker<sim::PlayableArcade>("space", "space"),
+      maker<sim::PlayableArcade>("space", "space"), maker<sim::PlayableSkirmish>("skirmish"),
   };
   return games;
 }

@@ -48,6 +48,15 @@ class Catalogue {
     return std::any_cast<const std::vector<T>&>(cached);
   }
 
+  /// For a kind that has one file, which is named after the kind.
+  template <typename T>
+  const T& only() const {
+    const std::vector<T>& items = all<T>();
+    if (items.size() == 1) return items.front();
+    const std::string kind(T::kind);
+    throw InputError(items.back().name + ": a file of kind '" + kind + "' must be named " + kind + ".toml");
+  }
+
   /// Null if there is none.
   template <typename T>
   const T* find(std::string_view name) const {

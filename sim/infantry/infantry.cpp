@@ -9,12 +9,6 @@ const InfantryMap& infantry_map_named(const Catalogue& catalogue, const std::str
   return name.empty() ? catalogue.all<InfantryMap>().front() : catalogue.named<InfantryMap>(name);
 }
 
-const SoldierFigures& the_soldier(const Catalogue& catalogue) {
-  const std::vector<SoldierFigures>& all = catalogue.all<SoldierFigures>();
-  if (all.size() > 1) throw InputError(all[1].name + ": a file of kind 'soldier' must be named soldier.toml");
-  return all.front();
-}
-
 }  // namespace
 
 Infantry::Infantry(const InfantryConfig& config)
@@ -22,7 +16,7 @@ Infantry::Infantry(const InfantryConfig& config)
 
 Infantry::Infantry(InfantryConfig config, const InfantryMap& map)
     : config_(std::move(config)),
-      figures_(the_soldier(*config_.catalogue)),
+      figures_(config_.catalogue->only<SoldierFigures>()),
       weapons_(config_.catalogue->all<InfantryWeapon>()),
       map_(map) {
   description_ = {.name = "infantry/" + map_.name,

@@ -36,7 +36,7 @@ class Infantry : public Game {
 
   // On the server.
   /// Spawns a soldier, whose loadout is a place in `weapons()`. Gives no entity when the world is full.
-  virtual EntityId add_player(World& world, const PlayerStart& player);
+  EntityId add_player(World& world, const PlayerStart& player);
   const Scoreboard& scoreboard() const { return scoreboard_; }
 
   const Description& description() const override { return description_; }

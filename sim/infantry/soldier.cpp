@@ -78,11 +78,14 @@ void hold_controls(Soldier& soldier, const SoldierInput& input) {
   soldier.sights = input.sights;
 }
 
-void move_soldier(Soldier& soldier, const SoldierFigures& figures, const InfantryMap& map, float dt_s) {
+void move_crouch(Soldier& soldier, const SoldierFigures& figures, float dt_s) {
   const float eye_was_m = figures.eye_height_m(soldier.crouch);
   soldier.crouch = std::clamp(soldier.crouch + (soldier.crouching ? dt_s : -dt_s) / figures.crouch_s, 0.0F, 1.0F);
   soldier.eye_rise_m = figures.eye_height_m(soldier.crouch) - eye_was_m;
+}
 
+void move_soldier(Soldier& soldier, const SoldierFigures& figures, const InfantryMap& map, float dt_s) {
+  move_crouch(soldier, figures, dt_s);
   const auto at_most = [](Vec3f vector, float size) {
     return length(vector) > size ? normalised(vector) * size : vector;
   };

@@ -50,6 +50,8 @@ Vec3d eye_of(const Soldier& soldier, const SoldierFigures& figures);
 Vec3d last_eye_move(const Soldier& soldier, float dt_s);
 
 void hold_controls(Soldier& soldier, const SoldierInput& input);
+/// The crouch's part of `move_soldier`.
+void move_crouch(Soldier& soldier, const SoldierFigures& figures, float dt_s);
 /// One step with the controls held in the state. The velocity that it leaves is the one that it truly moved at.
 void move_soldier(Soldier& soldier, const SoldierFigures& figures, const InfantryMap& map, float dt_s);
 /// The weapon's part of a step that has already moved the soldier on from `before`.

@@ -1,0 +1,14 @@
+// Keeps a trooper out of other troopers, the ball, jeeps, doors and barricades, as its player drew them.
+#pragma once
+
+#include "skirmish/trooper.hpp"
+
+namespace fairshot::sim {
+
+/// Follows the trooper's run in each step that it takes on foot.
+void resolve_contacts(const TrooperStep& now);
+
+/// The level move that takes a point at `place` to at least `distance_m` from `centre`.
+Vec3d move_clear_of(Vec3d centre, double distance_m, Vec3d place);
+
+}  // namespace fairshot::sim

@@ -1,0 +1,42 @@
+#include "skirmish/playable/trooper_bot.hpp"
+
+namespace fairshot::sim {
+
+TrooperBot::TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, bool has_habits, Random random)
+    : rules_(rules), soldier_(std::move(soldier)), random_(random) {
+  if (!has_habits) return;
+  errands_ = make_errands(rules);
+  reflexes_ = make_reflexes(rules);
+}
+
+void TrooperBot::act(const Sight& sight, void* controls) {
+  if (sight.self.type != skirmish_type::trooper) return;
+  auto& input = *static_cast<TrooperInput*>(controls);
+  const auto& self = sight.self.as<Trooper>();
+  const Situation now{rules_, sight, self, sight.find(soldier_->target()), input, input, random_};
+  fight(sight, input);
+  if (!self.alive) return;
+  if (!errands_.empty()) {
+    if (!self.parent && change_errand_.strikes(now)) errand_ = random_.below(errands_.size());
+    errands_[errand_]->act(now);
+  }
+  for (const std::unique_ptr<Habit>& reflex : reflexes_) reflex->act(now);
+}
+
+/// The soldier knows only of soldiers, and is not shown the one who shares its jeep.
+void TrooperBot::fight(const Sight& sight, TrooperInput& input) {
+  const auto& self = sight.self.as<Trooper>();
+  others_.clear();
+  for (const Drawn& other : sight.frame) {
+    if (other.type != skirmish_type::trooper) continue;
+    if (self.seat == Seat::none || other.as<Trooper>().parent != self.parent) others_.push_back(other);
+  }
+  std::tie(input.run_x, input.run_y, input.crouch, input.sights) =
+      std::tie(dash_.run_x, dash_.run_y, dash_.crouch, dash_.sights);
+  Sight shown = sight;
+  shown.frame = others_;
+  soldier_->act(shown, static_cast<SoldierInput*>(&input));
+  dash_ = input;
+}
+
+}  // namespace fairshot::sim
