@@ -234,6 +234,45 @@ TEST(Attachment, EndsWithItsParentAndSurvivesALoop) {
   EXPECT_EQ(rider.drawn(rider.walker)->pose.position, match.truth(rider.walker).position);
 }
 
+TEST(Interaction, RandomPlayKeepsItsInvariantsAndConverges) {
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random({seed});
+    const auto somewhere = [&] { return Vec3d{8 * random.uniform(), 8 * random.uniform(), 0}; };
+    YardMatch match({.settings = {.policy = static_cast<Policy>(seed % policy_names.size())}});
+    World& world = match.server.world();
+    for (int i = 0; i < 3; ++i) match.join(somewhere(), 0.3 * random.uniform(), 0.3);
+    for (int i = 0; i < 600; ++i, match.play(YardMatch::step_s)) {
+      YardPlayer& player = match.players[random.below(3)];
+      const auto rarely = [&] { return static_cast<std::uint8_t>(random.chance(0.05)); };
+      player.input = {.run = Vec3f(somewhere() / 4.0) - Vec3f{1, 1, 0},
+                      .ride = i / 100 % 2 == 0,
+                      .fire = rarely(),
+                      .lob = rarely(),
+                      .kick = rarely()};
+      if (random.chance(0.02)) player.up.held_until_s = match.now_s + random.uniform();
+      const auto owner = random.chance(0.5) ? no_client : player.id;
+      if (random.chance(0.05)) match.place(static_cast<YardType>(random.below(3)), {.position = somewhere()}, owner);
+      const EntityId id = world.entities()[random.below(world.entities().size())].id;
+      if (random.chance(0.03)) world.set_owner(id, owner);
+      if (random.chance(0.02)) world.respawn(id, Thing{.position = somewhere()});
+      if (random.chance(0.02)) world.edit_as<Thing>(id)->velocity.x += 1;
+      if (random.chance(0.02) && world.entities().size() > 2) world.remove(id);
+      if (random.chance(0.002)) match.server.restart_client(player.id);
+    }
+    for (YardPlayer& player : match.players) player.input = {}, player.up.loss = player.down.loss = 0;
+    match.play(2);
+    for (const EntityView& each : std::vector(world.entities().begin(), world.entities().end()))
+      world.respawn(each.id, Thing{.position = {3.0 * each.id.slot, 0, 0}});
+    match.play(2);
+    for (const YardPlayer& player : match.players) {
+      ASSERT_EQ(player.client.frame().size(), world.entities().size());
+      for (const EntityView& each : world.entities())
+        EXPECT_LT(length(player.drawn(each.id)->pose.position - each.as<Thing>().position), 0.002);
+    }
+  }
+}
+
 TEST(Corrections, NameTheirEntityFieldAndSize) {
   YardMatch match;
   YardPlayer& player = match.join({});
