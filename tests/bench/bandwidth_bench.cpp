@@ -17,7 +17,8 @@ namespace fairshot {
 namespace {
 
 using detail::Lane;
-using detail::SentLanes;
+/// An aircraft has no text or list, and a match holds very many updates.
+using SentLanes = std::array<detail::Lane, detail::header_lanes + detail::max_state_lanes>;
 
 struct AircraftUpdate {
   SentLanes state{}, baseline{};

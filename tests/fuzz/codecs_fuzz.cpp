@@ -3,10 +3,61 @@
 
 #include "client/replicas.hpp"
 #include "fuzz/script.hpp"
+#include "support/lobby.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/congestion_control.hpp"
 #include "wire/events.hpp"
 #include "wire/reliable_channel.hpp"
+
+namespace fairshot::testing {
+namespace {
+
+/// Built again through its own interface, a sound container has the same bytes.
+void expect_sound(const Text<32>& text) {
+  const Text<32> rebuilt(text.view());
+  if (text.size() > 32 || std::memcmp(&text, &rebuilt, sizeof text) != 0) std::abort();
+}
+
+void expect_sound(const Board& board) {
+  if (board.rows.size() > 16) std::abort();
+  for (const BoardRow& row : board.rows) expect_sound(row.name);
+  const Bytes spare = std::as_bytes(std::span(board.rows.end(), 16 - board.rows.size()));
+  if (std::ranges::any_of(spare, [](std::byte each) { return each != std::byte{0}; })) std::abort();
+}
+
+void decode_containers(Script& script) {
+  using namespace detail;
+  static const Lobby game;
+  static const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());
+  const TypeInfo& type = context.types[board_type];
+  const InputCodec codec(context);
+  Replicas replicas(context);
+  Vector<FiringEvent> firings;
+  SentLanes baseline{}, lanes{};
+  WireInput input = codec.start(1000);
+  for (SnapshotNumber number = 0; !script.done(); ++number, baseline = lanes) {
+    const Bytes chunk = script.chunk();
+    replicas.add_snapshot(number, chunk, firings);
+
+    Board board;
+    BitReader state_bits(chunk), input_bits(chunk);
+    type.codec.read(state_bits, lanes.data(), baseline.data(), 1);
+    type.quantiser.dequantise(&lanes[header_lanes], &board);
+    expect_sound(board);
+    std::vector<std::byte> packed(chunk.begin(), chunk.end());
+    packed.resize(type.exact.max_packed_bytes());
+    type.exact.unpack(packed.data(), &board);
+    expect_sound(board);
+
+    for (LobbyInput controls; codec.read(input_bits, input);) {
+      codec.release(input, {}, &controls);
+      expect_sound(controls.name);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace fairshot::testing
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fairshot;
@@ -15,7 +66,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const MatchContext context(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
   testing::Script script(std::as_bytes(std::span(data, size)));
 
-  switch (script.byte() % 6) {
+  switch (script.byte() % 7) {
     case 0: {
       const Bytes packet = script.rest();
       PacketReader reader;
@@ -65,6 +116,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
       break;
     }
+    case 5:
+      decode_containers(script);
+      break;
     default:
       decode_event(script.rest(), 1000);
   }

@@ -43,6 +43,7 @@ void CapturedFrame::start(int whose, double at_ticks) {
 
 void CapturedFrame::add(const RecordedMatch& match, const Drawn& entity) {
   const RecordedMatch::Type& type = match.types[entity.type];
+  if (!type.roles.has_position()) return;
   bodies.push_back({entity.id, entity.type, entity.teleports, type.roles.alive(entity.state), entity.teleported,
                     static_cast<std::int16_t>(match.client_in(entity.owner)), static_cast<std::uint32_t>(states.size()),
                     entity.pose, entity.previous_pose});

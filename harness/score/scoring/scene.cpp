@@ -53,8 +53,9 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
 
   std::uint64_t* state = states_.data();
   for (const EntityView& entity : entities) {
-    std::memcpy(state, entity.state, state_bytes(entity.type));
     const ScoringRules::Type& type = rules_.types[entity.type];
+    if (!type.roles.has_position()) continue;
+    std::memcpy(state, entity.state, state_bytes(entity.type));
     const Mover* earlier = before != nullptr ? before->find_at_end(entity.id) : nullptr;
     const bool continuous = earlier != nullptr && earlier->teleports == entity.teleports;
     const bool alive = type.roles.alive(entity.state);

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "fairshot/basics.hpp"
+#include "fairshot/containers.hpp"
 #include "fairshot/hull.hpp"
 
 namespace fairshot {
@@ -70,7 +71,8 @@ enum class Audience : std::uint8_t {
   server,    ///< It is never replicated. Clients keep the initial value.
 };
 
-/// What a field means to the library. An entity type must have a position, and has each role at most once.
+/// What a field means to the library. An entity type has each role at most once. One with no position,
+/// such as a scoreboard, is nowhere: it has no hull, and no role but `alive`.
 enum class Role : std::uint8_t {
   none,
   position,          ///< A `Vec3d`, in metres.
@@ -105,6 +107,14 @@ double range_end(T end, double outward) {
 }
 }  // namespace detail
 
+/// Where the items of a `Text` or a `List` lie. The member starts with their number, as a `std::uint16_t`.
+struct ItemLayout {
+  std::uint16_t capacity = 0;  ///< 0 for any other member.
+  std::uint16_t offset = 0;    ///< Of the first item, in bytes from the start of the member.
+  std::uint16_t bytes = 0;     ///< Of one item.
+  bool is_text = false;
+};
+
 /// One member of a state or an input, in the game's own units. Make it with `field`.
 struct Field {
   std::string name;
@@ -118,18 +128,36 @@ struct Field {
   Audience audience = Audience::everyone;
   Role role = Role::none;
 
-  Field range(double low, double high) && { return min = low, max = high, std::move(*this); }
+  /// For a `Text` or a `List`, the members above describe its bytes, and these two what is in them.
+  ItemLayout items;
+  std::vector<Field> item_fields;  ///< A list's, with offsets from the start of an item.
+
+  bool has_items() const { return items.capacity > 0; }
+  /// How many items are in use in `state`, which is never more than the capacity.
+  std::size_t item_count(const void* state) const {
+    std::uint16_t stated = 0;
+    std::memcpy(&stated, static_cast<const std::byte*>(state) + offset, sizeof stated);
+    return stated < items.capacity ? stated : items.capacity;
+  }
+  /// In bytes from the start of the struct.
+  std::size_t item_offset(std::size_t index) const { return offset + items.offset + index * items.bytes; }
+
+  // On a list of numbers, `range`, `precision` and `angle` apply to each item.
+  Field range(double low, double high) && { return numbers().min = low, numbers().max = high, std::move(*this); }
   /// An end beyond 2^53 is rounded outward to a double, so the range still holds every value that was asked for.
   Field range(std::integral auto low, std::integral auto high) && {
     return std::move(*this).range(detail::range_end(low, -HUGE_VAL), detail::range_end(high, HUGE_VAL));
   }
-  Field precision(double size) && { return step = size, std::move(*this); }
+  Field precision(double size) && { return numbers().step = size, std::move(*this); }
   Field as(Role meaning) && { return role = meaning, std::move(*this); }
   Field only_for(Audience who) && { return audience = who, std::move(*this); }
   Field snapped() && { return blend = Blend::snap, std::move(*this); }
   Field counted() && { return blend = Blend::count, std::move(*this); }
   /// Other clients receive the angle between -pi and pi. For another interval, call `range` afterwards.
-  Field angle() && { return blend = Blend::angle, std::move(*this).range(-3.2, 3.2); }
+  Field angle() && { return numbers().blend = Blend::angle, std::move(*this).range(-3.2, 3.2); }
+
+ private:
+  Field& numbers() { return item_fields.size() == 1 && item_fields[0].name.empty() ? item_fields[0].numbers() : *this; }
 };
 
 namespace detail {
@@ -185,10 +213,50 @@ inline Field default_field(MemberFormat format) {
     return std::move(described).range(std::numeric_limits<T>::lowest(), (std::numeric_limits<T>::max)());
   });
 }
+
+template <typename T, std::size_t N>
+Field list_field(std::vector<Field> item_fields) {
+  Field described = default_field({Scalar::u8, sizeof(List<T, N>)});
+  described.items = {N, alignof(List<T, N>), sizeof(T)};
+  described.item_fields = std::move(item_fields);
+  return described;
+}
+
+template <typename Member>
+Field member_field(std::type_identity<Member> /*type*/) {
+  constexpr MemberFormat format = member_format<Member>;
+  static_assert(
+      format.count > 0,
+      "fairshot::field cannot carry this member. Use a bool, an integer of up to 64 bits, an enum, a float, a "
+      "double, Vec3f, Vec3d, Quat, EntityId, an array of them that is not empty, a Text or a List. A List of structs "
+      "needs their fields too.");
+  static_assert(format.count <= UINT16_MAX, "fairshot::field cannot carry an array of more than 65,535 numbers.");
+  return default_field(format);
+}
+template <std::size_t N>
+Field member_field(std::type_identity<Text<N>> /*type*/) {
+  Field described = default_field({Scalar::u8, sizeof(Text<N>)});
+  described.items = {N, alignof(Text<N>), 1, true};
+  return described;
+}
+template <typename T, std::size_t N>
+Field member_field(std::type_identity<List<T, N>> /*type*/) {
+  return list_field<T, N>({member_field(std::type_identity<T>{})});
+}
+
+template <typename Struct, typename Member, typename Declarer>
+Field named_field(Field described, std::string name, Member Declarer::*member) {
+  const std::conditional_t<std::is_void_v<Struct>, Declarer, Struct> sample{};
+  described.name = std::move(name);
+  described.offset = static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&(sample.*member)) -
+                                                reinterpret_cast<const std::byte*>(&sample));
+  return described;
+}
 }  // namespace detail
 
 /// Describes a member. It may be a `bool`, an integer or character of up to 64 bits, an enum, a `float`, `double`,
-/// `Vec3f`, `Vec3d`, `Quat` or `EntityId`, or an array of any of them. Any other type does not compile.
+/// `Vec3f`, `Vec3d`, `Quat` or `EntityId`, an array of any of them, a `Text`, or a `List` of any of these. Any other
+/// type does not compile.
 ///
 /// By default, an integer has its type's whole range and is not interpolated. A real number has a range of a million
 /// either way and a precision of 1/1024, and is interpolated. A plain `char` counts as signed on every platform.
@@ -196,18 +264,16 @@ inline Field default_field(MemberFormat format) {
 /// A member that is inherited from any base class but the first needs the struct's name: `field<Ship>("fuel", ...)`.
 template <typename Struct = void, typename Member, typename Declarer>
 Field field(std::string name, Member Declarer::*member) {
-  constexpr detail::MemberFormat format = detail::member_format<std::remove_const_t<Member>>;
-  static_assert(
-      format.count > 0,
-      "fairshot::field cannot carry this member. Use a bool, an integer of up to 64 bits, an enum, a float, a "
-      "double, Vec3f, Vec3d, Quat, EntityId, or an array of them that is not empty.");
-  static_assert(format.count <= UINT16_MAX, "fairshot::field cannot carry an array of more than 65,535 numbers.");
-  const std::conditional_t<std::is_void_v<Struct>, Declarer, Struct> sample{};
-  Field described = detail::default_field(format);
-  described.name = std::move(name);
-  described.offset = static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&(sample.*member)) -
-                                                reinterpret_cast<const std::byte*>(&sample));
-  return described;
+  return detail::named_field<Struct>(detail::member_field(std::type_identity<std::remove_const_t<Member>>{}),
+                                     std::move(name), member);
+}
+
+/// Describes a list of structs by the fields of one item, which take no role and no audience. A member of an item that
+/// no field describes arrives as zero.
+template <typename Struct = void, typename Item, std::size_t Capacity, typename Declarer>
+Field field(std::string name, List<Item, Capacity> Declarer::*member, std::vector<Field> item_fields) {
+  return detail::named_field<Struct>(detail::list_field<Item, Capacity>(std::move(item_fields)), std::move(name),
+                                     member);
 }
 
 /// The description of one struct: the bytes of its default value, and its fields.
@@ -325,7 +391,7 @@ FAIRSHOT_API std::optional<Error> check(const Description& description);
 FAIRSHOT_API std::uint64_t fingerprint(const Description& description);
 
 /// Reads the fields that have roles from one type's states, without knowing their struct. A role that the type lacks
-/// reads as at rest, unrotated and alive.
+/// reads as at the origin, at rest, unrotated and alive.
 class RoleReader {
  public:
   explicit RoleReader(const Record& type) {
@@ -336,6 +402,7 @@ class RoleReader {
     }
   }
 
+  bool has_position() const { return offsets_[static_cast<int>(Role::position)] >= 0; }
   Pose pose(const void* state) const { return {position(state), get(state, Role::orientation, Quat{})}; }
   Vec3d position(const void* state) const { return get(state, Role::position, Vec3d{}); }
   Vec3f velocity(const void* state) const { return get(state, Role::velocity, Vec3f{}); }

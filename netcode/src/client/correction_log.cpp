@@ -20,6 +20,7 @@ double gap_of(const Field& field, std::uint32_t at, const void* a, const void* b
 }
 
 double size_of_difference(const Field& field, const void* a, const void* b) {
+  if (field.has_items()) return 1;
   double square = 0;
   for_each_value(field, [&](std::uint32_t at) { square += std::pow(gap_of(field, at, a, b), 2); });
   return std::sqrt(square);

@@ -81,9 +81,14 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   record.exact_tick = timing.tick_of(number) - in.small();
   record.teleports = static_cast<std::uint8_t>(in.bits(8));
   record.is_shared = record.type->is_shared() && in.flag();
-  for (auto bits = static_cast<int>(8 * record.type->exact.packed_bytes()); bits > 0; bits -= 32) {
+  const ExactFields& exact = record.type->exact;
+  const std::size_t size = exact.has_fixed_size() ? exact.max_packed_bytes() : in.small();
+  if (size > exact.max_packed_bytes()) return false;
+  for (auto bits = static_cast<int>(8 * size); bits > 0; bits -= 32) {
     staged_.push_back(static_cast<Lane>(in.bits(std::min(bits, 32))));
   }
+  // The lengths in it may claim more than was sent.
+  staged_.resize(record.first_lane + (exact.max_packed_bytes() + sizeof(Lane) - 1) / sizeof(Lane));
   return record.exact_tick >= 0;
 }
 

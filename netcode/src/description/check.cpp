@@ -2,6 +2,7 @@
 #include "description/check_rounds.hpp"
 #include "description/exact_fields.hpp"
 #include "description/interpolator.hpp"
+#include "snapshots/state_codec.hpp"
 #include "support/errors.hpp"
 #include "sweep/check_parts.hpp"
 
@@ -63,20 +64,53 @@ std::optional<Error> check_real(const Field& field) {
                       "its precision is too coarse for its range");
 }
 
-std::optional<Error> check_field(const Field& field, const Record& record, bool is_input) {
+std::optional<Error> check_fields(std::span<const Field> fields, std::size_t struct_bytes, bool is_input);
+
+std::optional<Error> check_items(const Field& field) {
+  if (field.role != Role::none) return Error{"a text or a list takes no role"};
+  if (field.scalar != Scalar::u8 || field.blend != Blend::snap || field.min != 0 || field.max != 255 || field.step != 1)
+    return Error{"a text or a list cannot be counted, and takes a range or a precision only if its items are numbers"};
+  if (field.items.is_text)
+    return error_unless(field.items.bytes == 1 && field.item_fields.empty(), "a text holds bytes");
+  if (field.item_fields.empty()) return Error{"its items have no fields"};
+  for (const Field& member : field.item_fields) {
+    if (member.role != Role::none || member.audience != Audience::everyone)
+      return error_in("field " + member.name, {"an item's field takes no role and no audience"});
+  }
+  return check_fields(field.item_fields, field.items.bytes, false);
+}
+
+std::optional<Error> check_field(const Field& field, std::size_t struct_bytes, bool is_input) {
   if (field.scalar > Scalar::u64 || field.blend > Blend::rotation || field.audience > Audience::server ||
       field.role > last_role) {
     return Error{"its scalar, blend, audience or role is unknown"};
   }
-  if (field.count == 0 || !lies_inside(field, record)) return Error{"it does not lie inside the struct"};
+  if (field.count == 0 || !lies_inside(field, struct_bytes)) return Error{"it does not lie inside the struct"};
   if (field.blend == Blend::angle && field.scalar != Scalar::f32) return Error{"an angle must be a float"};
   if (field.blend == Blend::rotation && (field.scalar != Scalar::f32 || field.count % 4 != 0)) {
     return Error{"a rotation must be a Quat"};
   }
   if (is_input && field.audience != Audience::everyone) return Error{"an input has no audience"};
+  if (field.has_items()) return check_items(field);
   if (!(field.min <= field.max)) return Error{"its range is empty"};
   if (auto error = is_real(field.scalar) ? check_real(field) : check_integer(field)) return error;
   return check_role(field, is_input);
+}
+
+std::optional<Error> check_fields(std::span<const Field> fields, std::size_t struct_bytes, bool is_input) {
+  std::vector<bool> described(struct_bytes);
+  for (const Field& field : fields) {
+    const std::string place = field.name.empty() ? "each item" : "field " + field.name;
+    if (const auto error = check_field(field, struct_bytes, is_input)) return error_in(place, *error);
+    const auto first = described.begin() + field.offset;
+    const auto last = first + static_cast<std::ptrdiff_t>(field_bytes(field));
+    if (std::find(first, last, true) != last) return error_in(place, {"it overlaps another field"});
+    std::fill(first, last, true);
+    if (!is_input && field.role != Role::none && std::ranges::count(fields, field.role, &Field::role) > 1) {
+      return error_in(place, {"another field has the same role"});
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Error> check_record(const Record& record, bool is_input) {
@@ -84,23 +118,30 @@ std::optional<Error> check_record(const Record& record, bool is_input) {
   if (state_bytes == 0 || state_bytes > max_state_bytes) {
     return Error{"its struct must have 1 to " + std::to_string(max_state_bytes) + " bytes"};
   }
-  std::vector<bool> described(state_bytes);
-  for (const Field& field : record.fields) {
-    const std::string place = "field " + field.name;
-    if (const auto error = check_field(field, record, is_input)) return error_in(place, *error);
-    const auto first = described.begin() + field.offset;
-    const auto last = first + static_cast<std::ptrdiff_t>(field_bytes(field));
-    if (std::find(first, last, true) != last) return error_in(place, {"it overlaps another field"});
-    std::fill(first, last, true);
-    if (!is_input && field.role != Role::none && std::ranges::count(record.fields, field.role, &Field::role) > 1) {
-      return error_in(place, {"another field has the same role"});
-    }
-  }
+  if (auto error = check_fields(record.fields, state_bytes, is_input)) return error;
+  const Quantiser quantiser(record);
   const std::size_t max_lanes = is_input ? max_input_lanes : max_state_lanes;
-  if (Quantiser(record).lane_count() > max_lanes) {
+  if ((is_input ? quantiser.lane_count() : quantiser.number_count()) > max_lanes) {
     return Error{"it shares more than " + std::to_string(max_lanes) + " numbers, where a 64-bit integer counts as two"};
   }
+  if (quantiser.lane_count() - quantiser.number_count() > max_item_lanes) {
+    return Error{"its texts and lists hold more than " + std::to_string(max_item_lanes) + " numbers"};
+  }
+  if (const std::size_t bytes = StateCodec::max_bytes(quantiser); bytes > max_record_bytes) {
+    return Error{"with its texts and lists full it could take " + std::to_string(bytes) +
+                 " bytes, and a snapshot has " + std::to_string(max_record_bytes) +
+                 ": lower a capacity, or narrow the items' ranges"};
+  }
   return std::nullopt;
+}
+
+std::optional<Error> check_positionless(const EntityType& type) {
+  if (!type.hull.empty()) return Error{"no field has the role position, which its hull needs"};
+  for (const Field& field : type.fields) {
+    if (field.role != Role::none && field.role != Role::alive)
+      return error_in("field " + field.name, {"its role needs a field with the role position"});
+  }
+  return error_unless(type.interaction != Interaction::shared, "a shared body needs a field with the role position");
 }
 
 std::optional<Error> check_interaction(const EntityType& type) {
@@ -116,10 +157,11 @@ std::optional<Error> check_interaction(const EntityType& type) {
 
 std::optional<Error> check_type(const EntityType& type) {
   if (auto error = check_record(type, false)) return error;
-  if (std::ranges::count(type.fields, Role::position, &Field::role) == 0)
-    return Error{"no field has the role position"};
-  if (ExactFields(type).packed_bytes() > max_exact_bytes) {
-    return Error{"its owner would be sent more than " + std::to_string(max_exact_bytes) + " bytes"};
+  if (!RoleReader(type).has_position()) {
+    if (auto error = check_positionless(type)) return error;
+  }
+  if (ExactFields(type).max_packed_bytes() > max_record_bytes) {
+    return Error{"its owner would be sent more than " + std::to_string(max_record_bytes) + " bytes"};
   }
   if (Interpolator(type).offset_count(Interpolator::Scope::everything) > max_blended_scalars) {
     return Error{"it blends more than " + std::to_string(max_blended_scalars) + " numbers"};

@@ -79,7 +79,7 @@ void EditMerger::repeat(EditKind kind, const void* before, const void* after, vo
     if (same_field(field, before, after) && !(is_teleport && field.role == Role::position)) continue;
     const bool is_replaced =
         is_teleport && (field.blend != Blend::count || same_field(field, after, record_.initial_state.data()));
-    if (is_replaced || same_field(field, before, state)) {
+    if (is_replaced || field.has_items() || same_field(field, before, state)) {
       copy_field(field, field_in(after, field), state);
     } else {
       for_each_value(field, [&](std::uint32_t at) { carry_value(field, at, before, after, state); });

@@ -5,7 +5,9 @@
 namespace fairshot::detail {
 
 enum class EditKind : std::uint8_t {
-  relative,  ///< Each changed field moves as its `Blend` says: a flag is replaced, and a count or a real is added to.
+  /// Each changed field moves as its `Blend` says: a flag is replaced, and a count or a real is added to. A text or a
+  /// list is replaced as a whole.
+  relative,
   teleport,  ///< The position and each changed field are replaced, but a count only if it was set to its initial value.
   ///< If it revives the entity, the whole state is replaced.
 };

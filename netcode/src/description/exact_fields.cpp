@@ -2,31 +2,76 @@
 
 #include <algorithm>
 
-#include "description/scalars.hpp"
-
 namespace fairshot::detail {
+namespace {
+
+using PackedLength = std::uint16_t;
+
+std::size_t most_packed_bytes(const Field& field) {
+  if (!field.has_items()) return field_bytes(field);
+  std::size_t item_bytes = field.items.is_text ? 1 : 0;
+  for (const Field& member : field.item_fields) item_bytes += most_packed_bytes(member);
+  return sizeof(PackedLength) + field.items.capacity * item_bytes;
+}
+
+std::byte* pack_field(const Field& field, const void* state, std::byte* packed) {
+  if (!field.has_items()) return std::copy_n(field_in(state, field), field_bytes(field), packed);
+  const std::size_t count = field.item_count(state);
+  store(packed, 0, static_cast<PackedLength>(count));
+  packed += sizeof(PackedLength);
+  if (field.items.is_text) return std::copy_n(item_in(state, field, 0), count, packed);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (const Field& member : field.item_fields) packed = pack_field(member, item_in(state, field, i), packed);
+  }
+  return packed;
+}
+
+const std::byte* unpack_field(const Field& field, const std::byte* packed, void* state) {
+  if (!field.has_items()) {
+    copy_field(field, packed, state);
+    for_each_scalar(field, [&, scalar = field.scalar](std::uint32_t at) {
+      if (is_real(scalar) && !std::isfinite(read_real(state, at, scalar))) write_real(state, at, scalar, 0);
+      if (scalar == Scalar::boolean) store(state, at, load<std::uint8_t>(state, at) != 0);
+    });
+    return packed + field_bytes(field);
+  }
+  const std::size_t count = reset_items(field, load<PackedLength>(packed, 0), state);
+  packed += sizeof(PackedLength);
+  if (field.items.is_text) {
+    fill_text(field, packed, state);
+    return packed + count;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    for (const Field& member : field.item_fields) packed = unpack_field(member, packed, item_in(state, field, i));
+  }
+  return packed;
+}
+
+}  // namespace
 
 ExactFields::ExactFields(const Record& record) {
   for (const Field& field : record.fields) {
     if (field.audience == Audience::server) continue;
     fields_.push_back(&field);
-    packed_bytes_ += field_bytes(field);
+    max_packed_bytes_ += most_packed_bytes(field);
+    has_fixed_size_ &= !field.has_items();
   }
 }
 
-void ExactFields::pack(const void* state, std::byte* packed) const {
-  for (const Field* field : fields_) packed = std::copy_n(field_in(state, *field), field_bytes(*field), packed);
+std::size_t ExactFields::packed_bytes(const void* state) const {
+  std::array<std::byte, max_record_bytes> packed;
+  return has_fixed_size_ ? max_packed_bytes_ : pack(state, packed.data());
+}
+
+std::size_t ExactFields::pack(const void* state, std::byte* packed) const {
+  assert(max_packed_bytes_ <= max_record_bytes);
+  std::byte* end = packed;
+  for (const Field* field : fields_) end = pack_field(*field, state, end);
+  return static_cast<std::size_t>(end - packed);
 }
 
 void ExactFields::unpack(const std::byte* packed, void* state) const {
-  for (const Field* field : fields_) {
-    copy_field(*field, packed, state);
-    packed += field_bytes(*field);
-    for_each_scalar(*field, [&, scalar = field->scalar](std::uint32_t at) {
-      if (is_real(scalar) && !std::isfinite(read_real(state, at, scalar))) write_real(state, at, scalar, 0);
-      if (scalar == Scalar::boolean) store(state, at, load<std::uint8_t>(state, at) != 0);
-    });
-  }
+  for (const Field* field : fields_) packed = unpack_field(*field, packed, state);
 }
 
 bool ExactFields::equal(const void* a, const void* b) const {
@@ -34,16 +79,15 @@ bool ExactFields::equal(const void* a, const void* b) const {
 }
 
 std::uint32_t ExactFields::checksum(EntityId id, std::uint8_t teleports, const void* state) const {
-  assert(packed_bytes_ <= max_exact_bytes);
-  std::array<std::byte, max_exact_bytes + 8> packed;
-  pack(state, packed.data());
-  store(packed.data(), packed_bytes_, std::uint64_t{0});
+  std::array<std::byte, max_record_bytes + 8> packed;
+  const std::size_t size = pack(state, packed.data());
+  store(packed.data(), size, std::uint64_t{0});
   const auto mixed = [](std::uint64_t value) {
     value *= 0x9e3779b97f4a7c15;
     return value ^ value >> 32;
   };
   std::uint64_t sum = mixed(std::uint64_t{teleports} << 32 | id.value());
-  for (std::size_t at = 0; at < packed_bytes_; at += 8) sum = mixed(sum ^ load<std::uint64_t>(packed.data(), at));
+  for (std::size_t at = 0; at < size; at += 8) sum = mixed(sum ^ load<std::uint64_t>(packed.data(), at));
   return static_cast<std::uint32_t>(sum);
 }
 

@@ -1,20 +1,23 @@
 #pragma once
 
-#include "fairshot/description.hpp"
+#include "description/scalars.hpp"
 
 namespace fairshot::detail {
 
-/// The most that an owner may be sent of one entity, so that it always fits a packet.
-inline constexpr std::size_t max_exact_bytes = 512;
-
-/// The fields that an owner receives, bit for bit, in the description's order.
+/// The fields that an owner receives, bit for bit, in the description's order. A text or a list is its length and
+/// the items in use.
 class ExactFields {
  public:
   explicit ExactFields(const Record& record);
 
-  std::size_t packed_bytes() const { return packed_bytes_; }
-  void pack(const void* state, std::byte* packed) const;
-  /// A number that is not finite becomes zero, and a flag 0 or 1.
+  /// With every text and list full.
+  std::size_t max_packed_bytes() const { return max_packed_bytes_; }
+  bool has_fixed_size() const { return has_fixed_size_; }
+  std::size_t packed_bytes(const void* state) const;
+  /// Returns how many bytes it wrote.
+  std::size_t pack(const void* state, std::byte* packed) const;
+  /// Reads at most `max_packed_bytes`. A number that is not finite becomes zero, a flag 0 or 1, a length at most the
+  /// capacity, and text UTF-8.
   void unpack(const std::byte* packed, void* state) const;
   bool equal(const void* a, const void* b) const;
   /// Lets the server see that an owner's prediction is right, so that it need not send the state.
@@ -22,7 +25,8 @@ class ExactFields {
 
  private:
   std::vector<const Field*> fields_;
-  std::size_t packed_bytes_ = 0;
+  std::size_t max_packed_bytes_ = 0;
+  bool has_fixed_size_ = true;
 };
 
 }  // namespace fairshot::detail

@@ -33,15 +33,9 @@ class Fingerprint {
   void fields(const Record& record) {
     whole(record.fields.size());
     for (const Field& field : record.fields) {
-      text(field.name);
-      for (const int value :
-           {static_cast<int>(field.scalar), static_cast<int>(field.count), static_cast<int>(field.blend),
-            static_cast<int>(field.audience), static_cast<int>(field.role)}) {
-        whole(value);
-      }
-      for (const double value : {field.min, field.max, field.step}) real(value);
+      format(field);
       // The description may not have been checked yet.
-      if (detail::lies_inside(field, record)) values(field, record.initial_state.data());
+      if (detail::lies_inside(field, record.initial_state.size())) values(field, record.initial_state.data());
     }
   }
   std::uint64_t value() const { return hash_; }
@@ -50,7 +44,29 @@ class Fingerprint {
   /// About a millimetre, in metres.
   static constexpr double coarsest_grain = 1.0 / 1024;
 
+  void format(const Field& field) {
+    text(field.name);
+    const int count = field.has_items() ? -field.items.capacity : field.count;
+    for (const int value : {static_cast<int>(field.scalar), count, static_cast<int>(field.blend),
+                            static_cast<int>(field.audience), static_cast<int>(field.role)}) {
+      whole(value);
+    }
+    for (const double value : {field.min, field.max, field.step}) real(value);
+    if (field.has_items()) whole(field.item_fields.size());
+    for (const Field& member : field.item_fields) format(member);
+  }
+
+  void items(const Field& field, const void* state) {
+    const std::size_t count = field.item_count(state);
+    if (field.items.is_text) return text({reinterpret_cast<const char*>(detail::item_in(state, field, 0)), count});
+    whole(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const Field& member : field.item_fields) values(member, detail::item_in(state, field, i));
+    }
+  }
+
   void values(const Field& field, const void* state) {
+    if (field.has_items()) return items(field, state);
     const double grain = std::min(field.step, coarsest_grain);
     detail::for_each_scalar(field, [&](std::uint32_t at) {
       if (field.scalar == Scalar::f32) return rounded({detail::load<float>(state, at)}, grain);

@@ -10,6 +10,8 @@
 namespace fairshot::detail {
 
 inline constexpr std::size_t max_state_bytes = 4096;
+/// The most that one entity's state may take in a snapshot, exact or quantised, so that it fits a packet.
+inline constexpr std::size_t max_record_bytes = 960;
 
 constexpr std::uint32_t scalar_bytes(Scalar scalar) {
   return with_scalar_type(scalar, [](auto zero) { return std::uint32_t{sizeof zero}; });
@@ -75,16 +77,52 @@ inline WireRange wire_range(const Field& field) {
 
 inline std::size_t field_bytes(const Field& field) { return std::size_t{field.count} * scalar_bytes(field.scalar); }
 
-inline bool lies_inside(const Field& field, const Record& record) {
-  return std::uint64_t{field.offset} + field_bytes(field) <= record.initial_state.size();
+/// So do its items, if it has any, and their fields.
+inline bool lies_inside(const Field& field, std::size_t struct_bytes) {
+  if (std::uint64_t{field.offset} + field_bytes(field) > struct_bytes) return false;
+  const ItemLayout& items = field.items;
+  const auto is_in_item = [&](const Field& member) { return lies_inside(member, items.bytes); };
+  return !field.has_items() || (items.offset >= sizeof items.capacity && items.bytes > 0 &&
+                                items.offset + std::size_t{items.capacity} * items.bytes <= field_bytes(field) &&
+                                std::ranges::all_of(field.item_fields, is_in_item));
 }
 
 inline const std::byte* field_in(const void* state, const Field& field) {
   return static_cast<const std::byte*>(state) + field.offset;
 }
 
+inline const std::byte* item_in(const void* state, const Field& field, std::size_t index) {
+  return static_cast<const std::byte*>(state) + field.item_offset(index);
+}
+inline std::byte* item_in(void* state, const Field& field, std::size_t index) {
+  return static_cast<std::byte*>(state) + field.item_offset(index);
+}
+
+/// Zeroes a text or a list, and gives it room for `count` items or as many as fit. Returns how many.
+inline std::size_t reset_items(const Field& field, std::size_t count, void* state) {
+  std::memset(static_cast<std::byte*>(state) + field.offset, 0, field_bytes(field));
+  count = std::min<std::size_t>(count, field.items.capacity);
+  store(state, field.offset, static_cast<std::uint16_t>(count));
+  return count;
+}
+
+/// Fills a text that `reset_items` has sized.
+inline void fill_text(const Field& field, const void* bytes, void* state) {
+  const std::size_t size = field.item_count(state);
+  copy_utf8({static_cast<const char*>(bytes), size}, {reinterpret_cast<char*>(item_in(state, field, 0)), size});
+}
+
+/// A list's spare room, and the padding of its items, do not count.
 inline bool same_field(const Field& field, const void* a, const void* b) {
-  return std::memcmp(field_in(a, field), field_in(b, field), field_bytes(field)) == 0;
+  if (std::memcmp(field_in(a, field), field_in(b, field), field_bytes(field)) == 0) return true;
+  if (!field.has_items() || field.item_count(a) != field.item_count(b)) return false;
+  if (field.items.is_text) return std::memcmp(item_in(a, field, 0), item_in(b, field, 0), field.item_count(a)) == 0;
+  for (std::size_t i = 0; i < field.item_count(a); ++i) {
+    for (const Field& member : field.item_fields) {
+      if (!same_field(member, item_in(a, field, i), item_in(b, field, i))) return false;
+    }
+  }
+  return true;
 }
 
 inline void copy_field(const Field& field, const std::byte* from, void* state) {

@@ -28,6 +28,7 @@ void InputCodec::write(BitWriter& out, const WireInput& input, const WireInput& 
   for (const LaneGroup& group : context_.input.groups()) {
     out.differences(&input.lanes[group.first], &previous.lanes[group.first], group.count);
   }
+  write_containers(out, context_.input, input.lanes.data(), previous.lanes.data());
 }
 
 bool InputCodec::read(BitReader& in, WireInput& input) const {
@@ -41,6 +42,7 @@ bool InputCodec::read(BitReader& in, WireInput& input) const {
   if (context_.has_delayed_views) in.differences(&input.view.delay, 1);
   in.differences(&input.press_fraction, 1);
   for (const LaneGroup& group : context_.input.groups()) in.differences(&input.lanes[group.first], group.count);
+  read_containers(in, context_.input, input.lanes.data());
   return !in.failed();
 }
 

@@ -23,7 +23,8 @@ struct TypeInfo {
 
   void* copy(void* to, const void* from) const { return std::memcpy(to, from, state_bytes); }
   void* reset(void* state) const { return copy(state, type.initial_state.data()); }
-  bool interacts() const { return type.interaction != Interaction::none; }
+  /// Whether steps can read it. State with no position is there to be read.
+  bool interacts() const { return type.interaction != Interaction::none || !roles.has_position(); }
   bool is_shared() const { return type.interaction == Interaction::shared; }
   /// Whether there is a way between two states, along which they can be blended.
   bool is_continuous(Posed a, Posed b) const {

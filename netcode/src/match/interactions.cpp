@@ -47,7 +47,7 @@ std::optional<EntityView> InteractingStep::read_placed(EntityId reader, EntityId
 std::span<const EntityView> InteractingStep::neighbours(const StepItem& item, float radius_m) {
   auto& [world, actions, near, found, found_states] = interactions_;
   near.clear(), found.clear();
-  if (!context_.has_interactions) return {};
+  if (!context_.has_interactions || !stepped_type_->roles.has_position()) return {};
   const Vec3d centre = stepped_type_->roles.position(item.state);
   world.list_near(item.id, tick - 1, centre, radius_m, near);
   found_states.reserve(near.size());
@@ -55,7 +55,8 @@ std::span<const EntityView> InteractingStep::neighbours(const StepItem& item, fl
     const std::optional<EntityView> view = read_placed(item.id, id, found_states[found.size()]);
     if (!view) continue;
     const TypeInfo& type = context_.types[view->type];
-    if (length(type.roles.position(view->state) - centre) <= radius_m + type.radius_m) found.push_back(*view);
+    if (type.roles.has_position() && length(type.roles.position(view->state) - centre) <= radius_m + type.radius_m)
+      found.push_back(*view);
   }
   return found;
 }

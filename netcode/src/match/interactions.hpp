@@ -26,6 +26,7 @@ bool place_on_parent(const MatchContext& context, const TypeInfo& type, void* st
   const std::optional<EntityView> parent = depth < max_attachment_depth ? read(parent_id, &scratch) : std::nullopt;
   if (!parent) return false;
   const TypeInfo& parent_type = context.types[parent->type];
+  if (!parent_type.roles.has_position()) return false;
   if (parent->state != &scratch) parent_type.copy(&scratch, parent->state);
   if (!place_on_parent(context, parent_type, &scratch, read, depth + 1)) return false;
   type.attachment.place(state, parent_type.roles, &scratch);

@@ -113,8 +113,8 @@ bool lanes_differ(const Lane* a, const Lane* b, int first, int count) {
 }  // namespace
 
 StateCodec::StateCodec(const Quantiser& quantiser, int tick_hz)
-    : quiet_{{teleports_lane, 3}}, lane_count_(header_lanes + quantiser.lane_count()) {
-  assert(quantiser.lane_count() <= max_state_lanes && tick_hz > 0);
+    : quantiser_(quantiser), quiet_{{teleports_lane, 3}}, lane_count_(header_lanes + quantiser.lane_count()) {
+  assert(lane_count_ <= std::tuple_size_v<SentLanes> && tick_hz > 0);
   double velocity_step = 0;
   for (LaneGroup group : quantiser.groups()) {
     group.first += header_lanes;
@@ -205,7 +205,7 @@ void StateCodec::code(Coder& coder, State* state, const Lane* baseline, Tick ela
     };
     return changed(position_, 3) || changed(orientation_, 4) || changed(velocity_, 3) || changed(angular_velocity_, 3);
   };
-  if (!coder.flag(moved)) return;
+  if (position_ < 0 || !coder.flag(moved)) return;
   if (angular_velocity_ >= 0 && coder.flag([&] { return lanes_differ(state, baseline, angular_velocity_, 3); })) {
     scale.widen(2);
     for (int lane = angular_velocity_; lane < angular_velocity_ + 3; ++lane) code_lane(lane, baseline[lane]);
@@ -250,6 +250,8 @@ void StateCodec::write(BitWriter& out, const Lane* state, const Lane* baseline, 
   LaneWriter writer{out};
   code(writer, state, baseline, elapsed);
   out = writer.out;
+  if (!quantiser_.containers().empty())
+    write_containers(out, quantiser_, state + header_lanes, baseline + header_lanes);
 }
 
 void StateCodec::read(BitReader& in, Lane* state, const Lane* baseline, Tick elapsed) const {
@@ -257,6 +259,7 @@ void StateCodec::read(BitReader& in, Lane* state, const Lane* baseline, Tick ela
   std::copy_n(baseline, lane_count_, state);
   code(reader, state, baseline, elapsed);
   in = reader.in;
+  if (!quantiser_.containers().empty()) read_containers(in, quantiser_, state + header_lanes);
 }
 
 }  // namespace fairshot::detail

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "description/quantiser.hpp"
-#include "wire/bits.hpp"
+#include "snapshots/item_codec.hpp"
 
 namespace fairshot::detail {
 
@@ -14,15 +13,17 @@ enum HeaderLane : std::uint8_t {
   header_lanes
 };
 
-using SentLanes = std::array<Lane, header_lanes + max_state_lanes>;
+using SentLanes = std::array<Lane, header_lanes + max_state_lanes + max_item_lanes>;
 
 /// Codes a state as its differences from a prediction. The prediction uses whole numbers only, so that it is the same
 /// on every platform, whatever the game's floats do. The code depends on nothing but the two states, so clients with
 /// the same baseline can share it.
 class StateCodec {
  public:
-  /// The longest code: an escape and a flag for each lane.
-  static constexpr std::size_t max_bytes = 6 * std::tuple_size_v<SentLanes>;
+  /// The longest code: an escape and a flag for each number, and every text and list full.
+  static std::size_t max_bytes(const Quantiser& quantiser) {
+    return 6 * (header_lanes + quantiser.number_count()) + (max_container_bits(quantiser) + 7) / 8;
+  }
 
   StateCodec(const Quantiser& quantiser, int tick_hz);
 
@@ -42,6 +43,7 @@ class StateCodec {
   /// The old velocity, turned as the body has.
   std::array<Lane, 3> steer_velocity(const Lane* state, const Lane* baseline) const;
 
+  Quantiser quantiser_;
   /// Real vectors, such as held controls, and the other fields without a role in motion, which mostly stay the same.
   std::vector<LaneGroup> lively_, quiet_;
   std::size_t lane_count_;

@@ -90,6 +90,8 @@ class BitWriter {
     for (int i = 0; i < count; ++i) bits(coded[i], width);
   }
 
+  static std::size_t max_differences_bits(int width, int count) { return (width >= 16 ? 10 : 5) + count * width; }
+
   std::size_t bit_count() const { return static_cast<std::size_t>(next_ - start_) * 8 + pending_count_; }
   Bytes finish() {
     bits(0, 0);

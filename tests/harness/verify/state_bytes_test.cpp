@@ -38,5 +38,34 @@ TEST(StateBytes, GivesEveryDigitOfADifference) {
             "account is 1152921504606846975 instead of 1152921504606846976");
 }
 
+struct Entry {
+  std::int32_t points = 0, secret = 0;
+  Text<6> name;
+};
+struct Table {
+  List<Entry, 3> rows;
+};
+
+TEST(StateBytes, LooksIntoTheUsedItemsOfLists) {
+  const Record table = record<Table>(
+      {field("rows", &Table::rows, {field("points", &Entry::points).range(0, 9), field("name", &Entry::name)})});
+  const auto complaint = [&](const Table& state) {
+    const auto faults = bad_values(table, &state);
+    return faults.empty() ? "" : faults[0].first.text.substr(0, 40);
+  };
+  const Table sound{{{1, 0, "ann"}, {2, 0, "bob"}}};
+  EXPECT_EQ(complaint(sound), "");
+  EXPECT_EQ(complaint({{{1, 0, "ann"}, {10, 0, "bob"}}}), "rows[1].points is 10, outside its range ");
+  EXPECT_EQ(complaint({{{1, 7, "ann"}}}), "no field describes the member in bytes 4");
+  Table other = sound;
+  const_cast<char&>(other.rows[1].name.view()[2]) = '\xff';
+  EXPECT_EQ(complaint(other), "byte 2 of rows[1].name is not UTF-8, and");
+  EXPECT_EQ(state_difference(table, &sound, &other, Audience::server)->text, "rows[1].name is another text");
+  other.rows.erase(1);
+  EXPECT_EQ(state_difference(table, &sound, &other, Audience::server)->text, "rows has the length 1 instead of 2");
+  *reinterpret_cast<std::uint8_t*>(&other) = 4;
+  EXPECT_EQ(complaint(other), "rows has the length 4, beyond its capaci");
+}
+
 }  // namespace
 }  // namespace fairshot::harness

@@ -44,7 +44,7 @@ TEST(Check, RefusesWhatCouldNotArriveAsDescribed) {
   EXPECT_THAT(refusal(field("f", &Mixed::turn).range(0, 1)), HasSubstr("must include -1 to 1"));
   EXPECT_THAT(refusal(field("f", &Mixed::turn).range(-9, 9).precision(3)), HasSubstr("at most 1"));
   EXPECT_THAT(refusal(field("f", &Mixed::velocity).as(Role::velocity).angle()), HasSubstr("not an angle"));
-  EXPECT_THAT(refusal(field("f", &Mixed::real).as(static_cast<Role>(9))), HasSubstr("is unknown"));
+  EXPECT_THAT(refusal(field("f", &Mixed::real).as(static_cast<Role>(99))), HasSubstr("is unknown"));
   EXPECT_THAT(refusal(field("f", &Mixed::many)), HasSubstr("more than 120 numbers"));
 }
 

@@ -201,23 +201,73 @@ RandomField random_rotation(Random& random) {
       [=](Quat sent, Quat arrived) { EXPECT_NEAR(std::abs(dot(sent, arrived)), 1, 4 * step * step + 1e-5); });
 }
 
+RandomField random_text(Random& random) {
+  return typed_field<Text<7>>(
+      field("text", &Single<Text<7>>::value),
+      [&random] {
+        std::string text;
+        while (random.chance(0.75)) text += std::array{"a", "<", "\u00e9", "\u20ac", "\U0001f600"}[random.below(5)];
+        return Text<7>(text);
+      },
+      [](const Text<7>& sent, const Text<7>& arrived) { EXPECT_EQ(std::memcmp(&sent, &arrived, sizeof sent), 0); });
+}
+
+RandomField random_field(Random& random, bool may_be_list);
+
+/// Its items are of any other kind, or are lists themselves. What is sent has rubbish in its spare room.
+RandomField random_list(Random& random) {
+  const RandomField item = random_field(random, random.chance(0.3));
+  const std::size_t capacity = 1 + random.below(4), stride = (item.value_bytes + 7) / 8 * 8;
+  const std::size_t size = 8 + capacity * stride;
+  Field described = field("list", &Single<List<char, 1>>::value);
+  described.count = size;
+  described.items = {static_cast<std::uint16_t>(capacity), 8, static_cast<std::uint16_t>(stride)};
+  described.item_fields = {item.field};
+  return {described,
+          [=, &random](std::byte* value) {
+            const std::uint16_t length = random.below(capacity + 1);
+            std::fill_n(value, size, std::byte{0xab});
+            new (value) std::uint16_t(length);
+            for (std::size_t i = 0; i < length; ++i) item.draw(value + 8 + i * stride);
+          },
+          [=](const std::byte* sent, const std::byte* arrived) {
+            const std::size_t length = *reinterpret_cast<const std::uint16_t*>(sent);
+            ASSERT_EQ(*reinterpret_cast<const std::uint16_t*>(arrived), length);
+            for (std::size_t i = 0; i < length; ++i) item.expect(sent + 8 + i * stride, arrived + 8 + i * stride);
+            EXPECT_EQ(std::count(arrived + 8 + length * stride, arrived + size, std::byte{0}),
+                      (capacity - length) * stride);
+          },
+          size};
+}
+
+RandomField random_field(Random& random, bool may_be_list) {
+  constexpr std::array makers = {random_integer<std::int8_t>,
+                                 random_integer<std::uint8_t>,
+                                 random_integer<std::int16_t>,
+                                 random_integer<std::uint16_t>,
+                                 random_integer<std::int32_t>,
+                                 random_integer<std::uint32_t>,
+                                 random_integer<std::int64_t>,
+                                 random_integer<std::uint64_t>,
+                                 random_real<float>,
+                                 random_real<float>,
+                                 random_real<double>,
+                                 random_rotation,
+                                 random_text};
+  return may_be_list && random.chance(0.25) ? random_list(random) : makers[random.below(makers.size())](random);
+}
+
 /// Adds random fields to `echoed`, and keeps those that `check` accepts.
 std::vector<RandomField> add_random_fields(Random& random, Record& echoed) {
-  constexpr std::array makers = {random_integer<std::int8_t>,  random_integer<std::uint8_t>,
-                                 random_integer<std::int16_t>, random_integer<std::uint16_t>,
-                                 random_integer<std::int32_t>, random_integer<std::uint32_t>,
-                                 random_integer<std::int64_t>, random_integer<std::uint64_t>,
-                                 random_real<float>,           random_real<float>,
-                                 random_real<double>,          random_rotation};
   std::vector<RandomField> fields;
   while (fields.size() < 5) {
-    RandomField added = makers[random.below(makers.size())](random);
-    const std::size_t length = 1 + random.below(3);
+    RandomField added = random_field(random, true);
+    const std::size_t length = added.field.has_items() ? 1 : 1 + random.below(3);
     added.field.count *= length;
     added.field.offset = echoed.initial_state.size();
     Record grown = echoed;
     grown.fields.push_back(added.field);
-    grown.initial_state.resize(added.field.offset + 3 * sizeof(Quat));
+    grown.initial_state.resize(added.field.offset + (length * added.value_bytes + 7) / 8 * 8);
     for (std::size_t i = 0; i < length; ++i)
       added.draw(&grown.initial_state[added.field.offset + i * added.value_bytes]);
     if (check(EchoGame(grown).description())) continue;
@@ -236,7 +286,8 @@ TEST(RoundTrip, AnyAcceptedDescriptionArrivesRight) {
       for (const RandomField& each : fields) {
         SCOPED_TRACE("seed " + std::to_string(seed) + ", the " + each.field.name + " at " +
                      std::to_string(each.field.offset));
-        const std::size_t length = each.field.count / (each.field.blend == Blend::rotation ? 4 : 1);
+        const std::size_t length =
+            each.field.has_items() ? 1 : each.field.count / (each.field.blend == Blend::rotation ? 4 : 1);
         for (std::size_t i = 0; i < length; ++i) visit(each, each.field.offset + i * each.value_bytes);
       }
     };

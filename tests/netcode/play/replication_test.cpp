@@ -260,7 +260,7 @@ TEST(Descriptions, MistakesAreNamed) {
   EXPECT_NE(complaint([](Description& game) { game.types[0].priority = INFINITY; }).find("priority must be finite"),
             std::string::npos);
   EXPECT_EQ(complaint([](Description& game) { game.types[0].fields[0].role = Role::none; }),
-            "game range: type pawn: no field has the role position");
+            "game range: type pawn: no field has the role position, which its hull needs");
   EXPECT_EQ(complaint([](Description& game) { game.types[0].fields.push_back(field("again", &Pawn::push)); }),
             "game range: type pawn: field again: it overlaps another field");
   EXPECT_NE(complaint([](Description& game) {

@@ -167,7 +167,7 @@ TEST(StateCodec, AnyStateComesBackAgainstAnyBaselineWithAnySetOfRoles) {
       state[lane] = wrapping_add(baseline[lane], random.chance(changing * changing) ? any() : 0);
     }
     const auto elapsed = static_cast<Tick>(random.below(300));
-    std::array<std::byte, StateCodec::max_bytes> buffer{};
+    std::array<std::byte, max_record_bytes> buffer{};
     BitWriter out(buffer.data());
     codec.write(out, state.data(), baseline.data(), elapsed);
     ASSERT_LE(out.bit_count(), 48 * codec.lane_count());

@@ -44,7 +44,7 @@ enum {
   FAIRSHOT_AUDIENCE_SERVER     ///< It is never replicated. Clients keep the initial value.
 };
 
-/// What a field means to the library. A type has each role at most once, and must have a position.
+/// What a field means to the library. A type has each role at most once. A hull needs a position.
 typedef uint8_t fairshot_role;
 enum {
   FAIRSHOT_ROLE_NONE,

@@ -18,8 +18,9 @@ bool PredictedSet::choose_shared(const EntityStore& store, const std::function<b
   for (const Entity* body : store.interacting()) {
     if (!body->type->is_shared() || !body->is_live() || body->controller != no_client) continue;
     double distance_m = std::numeric_limits<double>::infinity();
-    for (const Entity* own : controlled_)
-      distance_m = std::min(distance_m, length(position_of(*own) - position_of(*body)));
+    for (const Entity* own : controlled_) {
+      if (own->has_position()) distance_m = std::min(distance_m, length(position_of(*own) - position_of(*body)));
+    }
     if (shares(body->id)) distance_m /= hysteresis;
     if (distance_m <= body->type->type.predict_within_m && is_visible(body->id))
       candidates_.emplace_back(distance_m, body);

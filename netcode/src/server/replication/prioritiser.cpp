@@ -6,6 +6,8 @@ namespace {
 // What each snapshot adds to an entity's priority.
 constexpr float urgent_gain = 256;  ///< Corrections, removals, and entities that the client has never had.
 constexpr float far_gain = 0.5F;
+/// State with no position counts as an entity that is near, and neither aims nor is aimed at.
+constexpr float positionless_gain = far_gain + 1;
 /// An entity within this many of its own radii is as near as can be.
 constexpr float near_radii = 60;
 /// What counts as the radius of an entity with no hull.
@@ -86,11 +88,13 @@ Prioritiser::Floats Prioritiser::gains(const Block& block, Vec3f viewer, Vec3f f
 
 std::optional<Pose> Prioritiser::viewpoint_of(const Connection& client) const {
   const Entity* followed = store_.find_live(client.viewpoint().entity);
-  if (followed == nullptr) {
+  if (followed == nullptr || !followed->has_position()) {
     const std::span<const Entity* const> own = client.predicted().controlled();
     if (client.viewpoint().pose || own.empty()) return client.viewpoint().pose;
     // Not a grenade that it has thrown.
-    followed = std::ranges::min(own, {}, &Entity::is_spawn_slot);
+    followed = std::ranges::min(
+        own, {}, [](const Entity* each) { return std::pair(!each->has_position(), each->is_spawn_slot); });
+    if (!followed->has_position()) return std::nullopt;
   }
   return followed->type->roles.pose(followed->states.at(store_.tick()).state);
 }
@@ -125,8 +129,9 @@ Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, fl
     priority = !was_sent ? priority + urgent_gain : reconciled.shared ? 0 : priority + shared_factor * gain;
     return {RecordKind::predicted, was_sent ? Need::update : Need::introduction};
   }
+  if (!entity.has_position()) gain = positionless_gain * blocks_[slot / block_slots].claim[slot % block_slots];
   priority += was_sent ? gain : urgent_gain;
-  if (delivery == Delivery::acknowledged && !entity.type->is_shared()) routine_key = key;
+  if (delivery == Delivery::acknowledged && !entity.type->is_shared() && entity.has_position()) routine_key = key;
   return {RecordKind::full, was_sent ? Need::update : Need::introduction};
 }
 

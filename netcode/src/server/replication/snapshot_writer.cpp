@@ -7,10 +7,13 @@ namespace {
 
 /// Leaves the client's ring of baselines room for a few snapshots that overtake this one.
 constexpr int baseline_reserve = 4;
-constexpr std::size_t max_coded_bytes = StateCodec::max_bytes + bit_writer_slack_bytes;
+constexpr std::size_t max_coded_bytes = max_record_bytes + bit_writer_slack_bytes;
 /// Room for an entity's state against some thirty baselines, so that the store seldom has to grow.
 constexpr std::size_t usual_coded_bytes = 512;
 constexpr std::size_t typical_delta_head_bits = 5, typical_other_head_bits = 16;
+/// What a snapshot of one record takes beside the state, at most.
+constexpr std::size_t lone_record_extra_bytes = 24;
+static_assert(max_record_bytes + lone_record_extra_bytes <= max_payload_bytes);
 
 }  // namespace
 
@@ -104,8 +107,13 @@ void SnapshotWriter::fill(const Connection& client, Need need, bool shares, Pack
     const RecordHead& head = waiting.front();
     Choice& choice = choices_[head.slot];
     if (head.kind == RecordKind::full) code_state(choice);
-    if (head.kind == RecordKind::predicted)
-      choice.bit_count = static_cast<std::uint32_t>(8 * (store_.slots()[head.slot]->type->exact.packed_bytes() + 1));
+    if (head.kind == RecordKind::predicted) {
+      const Entity& entity = *store_.slots()[head.slot];
+      const void* state = entity.states.at(client.predicted().confirmed_tick(store_, entity)).state;
+      choice.bit_count = static_cast<std::uint32_t>(8 * (entity.type->exact.packed_bytes(state) + 1));
+    }
+    // A large state waits for a snapshot with fewer events, and holds up no other.
+    if (choice.bit_count + 8 * lone_record_extra_bytes > packing.max_bits) continue;
     const bool is_delta = choice.head.kind == RecordKind::delta;
     const std::size_t bits =
         packing.bits + (is_delta ? typical_delta_head_bits : typical_other_head_bits) + choice.bit_count;
@@ -148,12 +156,13 @@ void SnapshotWriter::write_body(const Connection& client, const Choice& choice, 
 
   const Tick tick = client.predicted().confirmed_tick(store_, entity);
   const Posed settled = entity.states.at(tick);
-  std::array<std::byte, max_exact_bytes + bit_writer_slack_bytes> packed;
-  entity.type->exact.pack(settled.state, packed.data());
+  std::array<std::byte, max_record_bytes + bit_writer_slack_bytes> packed;
+  const std::size_t size = entity.type->exact.pack(settled.state, packed.data());
   out.small(static_cast<std::uint32_t>(store_.tick() - tick));
   out.bits(settled.teleports, 8);
   if (entity.type->is_shared()) out.flag(entity.controller == no_client);
-  out.append(packed.data(), 8 * entity.type->exact.packed_bytes());
+  if (!entity.type->exact.has_fixed_size()) out.small(static_cast<std::uint32_t>(size));
+  out.append(packed.data(), 8 * size);
 }
 
 void SnapshotWriter::note_sent(Connection& client, const RecordHead& head) const {

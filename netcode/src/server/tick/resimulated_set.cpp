@@ -69,7 +69,7 @@ void ResimulatedSet::finish_tick(Tick tick) {
   for (std::size_t i = 0; i < stepped_.size(); ++i) {
     const TypeInfo& type = *stepped_[i].entity->type;
     const void *former = former_states_[i], *state = stepped_[i].entity->states.at(tick).state;
-    if (!type.interacts() || std::memcmp(former, state, type.state_bytes) == 0) continue;
+    if (!type.interacts() || !type.roles.has_position() || std::memcmp(former, state, type.state_bytes) == 0) continue;
     for (Entity* body : store_.interacting()) {
       if (!body->type->is_shared() || contains(*body) || !body->exists_at(tick)) continue;
       const Vec3d position = body->type->roles.position(body->states.at(tick).state);

@@ -17,6 +17,7 @@ struct Entity {
   explicit Entity(const MatchContext& context) : states(context.memory), snapshots(context, context.memory) {}
 
   bool is_live() const { return last_tick == max_tick; }
+  bool has_position() const { return type->roles.has_position(); }
   bool exists_at(Tick tick) const { return spawn_tick <= tick && tick <= last_tick; }
   /// A shared body is resimulated when a late input turns out to have touched it.
   bool may_step_again(Tick tick) const { return final_tick < tick || type->is_shared(); }
