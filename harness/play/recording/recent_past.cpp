@@ -44,7 +44,7 @@ const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView
   for (const EntityView& entity : entities) {
     frame.add(match_, entity);
     if (entity.id.slot >= owner_by_slot_.size()) owner_by_slot_.resize(entity.id.slot + 1, no_player);
-    owner_by_slot_[entity.id.slot] = frame.bodies.back().owner;
+    owner_by_slot_[entity.id.slot] = static_cast<std::int16_t>(match_.client_in(entity.owner));
   }
   return frame;
 }
