@@ -16,6 +16,11 @@ constexpr auto page_terms = std::to_array<std::pair<std::string_view, std::strin
     {"fair distance", "How far from the victim's true pose a hit may land and still be fair."},
     {"lethal", "Whether hits harm and kill. Where they do not, no round is lost to a death, so scores are higher."},
     {"gap", "The most that the shooter's view, the server's judgement and the truth lay apart."},
+    {"corrected field",
+     "A field whose predicted value the server's state showed to be wrong. (teleport) means that only one side had "
+     "the entity jump, and (existence) that only one side had the entity."},
+    {"per minute", "For each client."},
+    {"correction size", "The length of the difference between the predicted value and the server's."},
     {"link",
      "Each group's link as its packets met it, with what was requested in brackets. A request leaves out "
      "phases and queueing."},
@@ -89,7 +94,8 @@ std::vector<Topic> topics() {
   return {
       {"The shooter's side",
        {"agreement", "part_agreement", "outcome_agreement", "hit_rate", "hit_parity", "confirm_p95_ms", "overkill"}},
-      {"The victim's side", {"true_agreement", "ghost_p95_m", "behind_cover", "felt_behind_cover", "unseen_hits"}},
+      {"The victim's side",
+       {"true_agreement", "ghost_p95_m", "behind_cover", "through_defence", "felt_behind_cover", "unseen_hits"}},
       {"The picture",
        {"off_path", "false_peeks_per_min", "view_error_p95_m", "pop_p99_m", "corrections_per_min", "correction_p95_m",
         "response_p95_ms"}},

@@ -204,7 +204,8 @@ class ReportWriter {
   /// The rest, which the page parses only when the case is opened.
   PageJson case_page(const CaseSummary& result) {
     PageJson json = {{"facts", case_facts(result)}, {"links", table_json(link_table({&result, 1}))}};
-    for (const char* list : {"clients", "seeds", "weapons", "limits", "checks", "settings", "commands", "rounds"}) {
+    for (const char* list :
+         {"clients", "seeds", "weapons", "corrections", "limits", "checks", "settings", "commands", "rounds"}) {
       json[list] = PageJson::array();
     }
     for (const harness::ClientSummary& client : result.clients) {
@@ -216,6 +217,9 @@ class ReportWriter {
     }
     json["seed_count"] = result.per_seed.size();
     for (const auto& [name, figures] : result.weapons) json["weapons"].push_back(row(name, figures, {}));
+    for (const harness::FieldCorrections& corrected : result.corrections) {
+      json["corrections"].push_back(corrections_json(corrected));
+    }
     for (const harness::LimitVerdict& limit : result.limits) json["limits"].push_back(limit_json(limit));
     for (const auto& [name, value] : result.netcode) json["settings"].push_back(fact(name, fmt::format("{:g}", value)));
 
@@ -261,7 +265,21 @@ class ReportWriter {
     return facts;
   }
 
-  static PageJson limit_json(const harness::LimitVerdict& limit) {
+  static PageJson corrections_json(const harness::FieldCorrections& corrected) {
+    const auto size_text = [&](double size) {
+      if (corrected.field.starts_with('(')) return std::string();
+      return size >= 100 ? fmt::format("{:.0f}", size) : fmt::format("{:.3g}", size);
+    };
+    return {{"type", corrected.type},
+            {"field", corrected.field},
+            {"unit", corrected.unit},
+            {"count", corrected.count},
+            {"per_min", fmt::format("{:.1f}", corrected.per_min)},
+            {"mean_size", size_text(corrected.mean_size)},
+            {"largest_size", size_text(corrected.largest_size)}};
+  }
+
+  PageJson limit_json(const harness::LimitVerdict& limit) {
     const std::string bounds = limit.min && limit.max ? fmt::format("{} to {}", *limit.min, *limit.max)
                                : limit.min            ? fmt::format("at least {}", *limit.min)
                                                       : fmt::format("at most {}", limit.max.value_or(0));

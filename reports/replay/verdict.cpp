@@ -84,10 +84,12 @@ VerdictText verdict_text(harness::stored::Round::Reader round, StoredHeader head
   add_distance("Between muzzles", round.getMuzzleGap());
   add_distance("Between rounds", round.getDrift());
   if (seen.getCovered() || registered.getCovered()) add("Victim", "truly behind cover");
+  if (seen.getDefended() || registered.getDefended()) add("Victim's shield", "truly in the way");
   if (round.getFeltCovered()) add("Victim's screen", "in cover when it learned of the hit");
   add("Flight", fmt::format("{:.0f} ms", std::max(0.0, first.getTime() - round.getTime()) * 1000 / header.getTickHz()));
   if (round.getConfirmMs() >= 0) add("Confirmed after", fmt::format("{:.0f} ms", round.getConfirmMs()));
-  add("Round", fmt::format("{} of entity {}", round.getNumber(), round.getShooter()));
+  add("Round", fmt::format("{} of entity {}", round.getNumber(),
+                           round.getFiredBy() != 0 ? round.getFiredBy() : round.getShooter()));
   return text;
 }
 

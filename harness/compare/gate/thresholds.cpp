@@ -97,6 +97,7 @@ MetricThresholds default_metric_thresholds() {
           {"score_double", {0.5, 0.2}},
           {"overkill", {5, 0.5}},
           {"unseen_hits", {0.005, 0.2}},
+          {"through_defence", {0.005, 0.2}},
           {"felt_behind_cover", {0.01, 0.2}},
           {"off_path", {0.005, 0.2}},
           {"false_peeks_per_min", {0.2, 0.2}},

@@ -29,6 +29,20 @@ CauseCounts causes_of(const Tally& tally) {
   return causes;
 }
 
+std::vector<FieldCorrections> corrections_of(const Tally& tally) {
+  std::vector<FieldCorrections> fields;
+  for (const auto& [key, corrected] : tally.corrections) {
+    if (corrected.count == 0) continue;
+    const auto count = static_cast<double>(corrected.count);
+    fields.push_back({key.type, key.field, key.unit, corrected.count,
+                      tally.predicted_us > 0 ? count * 60e6 / static_cast<double>(tally.predicted_us) : 0,
+                      static_cast<double>(corrected.total_size) / count / 1e6,
+                      static_cast<double>(corrected.largest_size) / 1e6});
+  }
+  std::ranges::stable_sort(fields, std::greater(), &FieldCorrections::count);
+  return fields;
+}
+
 bool comes_from_rounds(const Metric& metric, const Tally& tally) {
   return metric.value(Tally{.shots = tally.shots}).has_value();
 }
@@ -132,6 +146,7 @@ void CaseTotals::describe(CaseSummary& result) const {
   const Tally total = all_.describe(result);
   result.mirrored = mirrored_;
   for (const auto& [name, shots] : total.weapons) result.weapons[name] = figures_of(total.of_weapon(name));
+  result.corrections = corrections_of(total);
 
   result.groups.resize(groups_.size());
   for (std::size_t index = 0; index < groups_.size(); ++index) {

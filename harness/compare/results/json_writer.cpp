@@ -64,6 +64,16 @@ Written written(const ClientSummary& client) {
   return json;
 }
 
+Written written(const FieldCorrections& corrected) {
+  return {{"type", corrected.type},
+          {"field", corrected.field},
+          {"unit", corrected.unit},
+          {"count", corrected.count},
+          {"per_min", written(corrected.per_min)},
+          {"mean_size", written(corrected.mean_size)},
+          {"largest_size", written(corrected.largest_size)}};
+}
+
 template <class Item>
 Written written_list(const std::vector<Item>& items) {
   Written json = Written::array();
@@ -96,6 +106,7 @@ Written written_case(const CaseSummary& result) {
   json["clients"] = written_list(result.clients);
   Written& weapons = json["weapons"] = Written::object();
   for (const auto& [name, figures] : result.weapons) weapons[name] = written(figures);
+  if (!result.corrections.empty()) json["corrections"] = written_list(result.corrections);
   return json;
 }
 

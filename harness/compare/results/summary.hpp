@@ -78,6 +78,16 @@ struct LimitVerdict {
   std::string reproduce;  ///< On failure, the shell command that plays `worst_seed` alone.
 };
 
+/// How often, and by how much, the server corrected the clients' predictions of one field.
+struct FieldCorrections {
+  std::string type;
+  std::string field;  ///< Or "(teleport)" or "(existence)", when only one side had a jump or the entity.
+  std::string unit;   ///< Of the sizes. Empty if only the game knows it.
+  std::uint64_t count = 0;
+  double per_min = 0;  ///< For each client.
+  double mean_size = 0, largest_size = 0;
+};
+
 struct CaseSummary : Measured {
   std::string id;         ///< Stable: "name" or "name/key=value,key=value".
   std::string name;       ///< The scenario's.
@@ -100,6 +110,7 @@ struct CaseSummary : Measured {
   std::vector<GroupSummary> groups;
   std::vector<ClientSummary> clients;
   std::map<std::string, Figures, std::less<>> weapons;  ///< The metrics of each kind of round.
+  std::vector<FieldCorrections> corrections;            ///< The most frequent first.
 };
 
 struct UnplayedCase {

@@ -137,6 +137,16 @@ void read(const Stored& stored, LimitVerdict& limit) {
   stored.read_if_there("reproduce", limit.reproduce);
 }
 
+void read(const Stored& stored, FieldCorrections& corrected) {
+  read(stored["type"], corrected.type);
+  read(stored["field"], corrected.field);
+  read(stored["unit"], corrected.unit);
+  read(stored["count"], corrected.count);
+  read(stored["per_min"], corrected.per_min);
+  read(stored["mean_size"], corrected.mean_size);
+  read(stored["largest_size"], corrected.largest_size);
+}
+
 bool nests_within(const nlohmann::json& json, int depth) {
   if (!json.is_structured()) return true;
   return depth > 0 && std::all_of(json.begin(), json.end(), [&](auto& item) { return nests_within(item, depth - 1); });
@@ -170,6 +180,7 @@ void read(const Stored& stored, CaseSummary& result) {
   stored.read_if_there("groups", result.groups);
   stored.read_if_there("clients", result.clients);
   stored.read_if_there("weapons", result.weapons);
+  stored.read_if_there("corrections", result.corrections);
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ std::span<const Bytes> BotClient::play_frame(double now_s) {
   const double own_s = local_s(now_s);
   const bool pressed = play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
   scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s,
-                      client_.effects(), client_.statistics().corrections, pressed});
+                      client_.effects(), client_.statistics().corrections, pressed, client_.corrections()});
   return cheater_.forge(client_, own_s);
 }
 

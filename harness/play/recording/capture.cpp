@@ -30,7 +30,7 @@ RecordedMatch::RecordedMatch(const MatchSpec& match, std::string id, std::uint64
   }
   for (const ClientGroup& group : match.groups) groups.insert(groups.end(), group.count, group.name);
   for (const RoundKind& kind : description.rounds) {
-    if (kind.instant_range_m <= 0) longest_flight = std::max(longest_flight, ticks_in(kind.lifetime_s) + 1);
+    if (!kind.is_instant()) longest_flight = std::max(longest_flight, ticks_in(kind.lifetime_s) + 1);
   }
 }
 
@@ -71,7 +71,7 @@ std::optional<double> CapturedRound::muzzle_gap_m() const {
 std::optional<double> CapturedRound::drift_m(const RecordedMatch& match) const {
   if (!record.client_shot || !record.server_shot || !(record.seen || record.registered)) return std::nullopt;
   const Strike& strike = record.seen ? static_cast<const Strike&>(*record.seen) : *record.registered;
-  const bool is_instant = match.description.rounds[record.kind].instant_range_m > 0;
+  const bool is_instant = match.description.rounds[record.kind].is_instant();
   return harness::drift_m(record, strike, match.spec.settings.tick_hz, is_instant);
 }
 

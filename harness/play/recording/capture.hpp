@@ -84,6 +84,7 @@ struct CapturedRound {
   std::optional<Cause> cause;
   std::optional<double> confirm_ms;
   bool overkill = false, felt_covered = false;
+  std::vector<Waypoint> seen_path;  ///< Of a scored round that is not plain.
 };
 
 }  // namespace fairshot::harness

@@ -137,6 +137,8 @@ void store_strike(stored::Strike::Builder out, const RecordedMatch& match, const
   out.setOutcome(measured != nullptr ? measured->outcome : hit.outcome);
   if (measured != nullptr) {
     out.setCovered(measured->covered);
+    out.setDefended(measured->defended == true);
+    if (measured->from) out.setFrom(as_list(numbers_of(*measured->from)));
     out.setGhost(measured->ghost_m.value_or(-1));
   }
   if (!with_path) return;
@@ -153,7 +155,9 @@ void store_flight(stored::Flight::Builder out, const RecordedMatch& match, const
   const Tick stride = std::max<Tick>(1, match.ticks_in(round.cause ? 0.1 : 0.5));
   out.setTime(firing_ticks(key, shot));
   out.setOrigin(as_list(numbers_of(shot.origin)));
-  out.setKnots(as_list(tracer_knots(match, key, shot, end != nullptr ? &end->hit : nullptr, stride)));
+  const Hit* hit = end != nullptr ? &end->hit : nullptr;
+  out.setKnots(as_list(round.seen_path.empty() ? tracer_knots(match, key, shot, hit, stride)
+                                               : tracer_knots(round.seen_path, hit)));
 }
 
 class StringOutput final : public kj::OutputStream {
@@ -224,7 +228,9 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     const RoundRecord& record = round.record;
     auto out = entry.initRound();
     out.setClient(static_cast<std::int16_t>(round.client));
-    out.setShooter(record.key.entity.value());
+    const EntityId shooter = record.author.entity ? record.author.entity : record.key.entity;
+    out.setShooter(shooter.value());
+    if (shooter != record.key.entity) out.setFiredBy(record.key.entity.value());
     out.setNumber(record.number());
     out.setWeapon(record.kind);
     out.setTime(firing_ticks(record.key, record.client_shot.value_or(record.server_shot.value_or(Shot{}))));
@@ -233,7 +239,7 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     out.setClientFired(record.client_shot.has_value());
     out.setServerFired(record.server_shot.has_value());
     if (record.client_shot) store_flight(out.initFlight(), match_, round, *record.client_shot, seen);
-    if (record.server_shot && (round.cause || !record.client_shot)) {
+    if (record.server_shot && (round.cause || !record.client_shot) && round.seen_path.empty()) {
       store_flight(out.initServerFlight(), match_, round, *record.server_shot, registered);
     }
     if (seen != nullptr) {

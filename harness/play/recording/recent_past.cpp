@@ -15,7 +15,7 @@ constexpr std::size_t most_clip_tracers = 24;
 bool is_hit_of(const CapturedRound& round, const CapturedHit& struck) {
   if (!round.scored) return true;
   const RoundRecord& record = round.record;
-  if (!struck.seen) return record.registered.has_value();
+  if (!struck.seen) return record.registered && record.registered->target == struck.hit.target;
   return record.seen && record.seen->tick == struck.hit.tick && record.seen->target == struck.hit.target &&
          record.seen->fraction == struck.hit.fraction;
 }
@@ -114,7 +114,7 @@ void RecentPast::add_hit(const Hit& hit, TypeId type, const void* state, bool is
 RecentPast::Stretch RecentPast::stretch_of(const RoundRecord& round) const {
   const double second = match_.spec.settings.tick_hz;
   const double impact = round.seen ? round.seen->ticks() : round.registered->ticks();
-  const double before_firing = static_cast<double>(round.key.tick) - 0.25 * second;
+  const double before_firing = static_cast<double>(round.author.tick) - 0.25 * second;
   return {std::clamp(before_firing, impact - 3 * second, impact - second), impact, impact + 0.5 * second};
 }
 
@@ -133,8 +133,8 @@ std::string RecentPast::cut_clip(const CapturedRound& round) const {
   const RoundRecord& record = round.record;
   const Stretch stretch = stretch_of(record);
   const EntityId victim = record.seen ? record.seen->target : record.registered->target;
-  const std::array cast{record.key.entity, victim, record.registered ? record.registered->target : victim,
-                        record.true_target};
+  const std::array cast{record.key.entity, record.author.entity, victim,
+                        record.registered ? record.registered->target : victim, record.true_target};
   EntryEncoder encoder(match_);
   encoder.header();
   const auto encode_frames = [&](const Ring<CapturedFrame>& frames) {

@@ -163,15 +163,20 @@ class MatchRecorder final : public Recorder {
     if (whole_) whole_->add_frame(static_cast<int>(client), machine);
   }
 
+  void round_flown(std::span<const Waypoint> path) override { seen_path_ = path; }
+
   void round_scored(const RoundRecord& record, const ShotRow& verdict) override {
     if (!verdict.cause && !whole_) return;
-    const CapturedRound round{record,
-                              verdict.client,
-                              true,
-                              verdict.cause,
-                              verdict.confirm_ms,
-                              verdict.overkill == true,
-                              verdict.felt_behind_cover == true};
+    CapturedRound round{record,
+                        verdict.client,
+                        true,
+                        verdict.cause,
+                        verdict.confirm_ms,
+                        verdict.overkill == true,
+                        verdict.felt_behind_cover == true};
+    if (record.client_shot && !match_.description.rounds[record.kind].is_plain()) {
+      round.seen_path.assign(seen_path_.begin(), seen_path_.end());
+    }
     if (whole_) whole_->add_scored(round);
     if (verdict.cause) offer(round);
   }
@@ -201,6 +206,7 @@ class MatchRecorder final : public Recorder {
   RecentPast past_{match_};
   std::unique_ptr<WholeRecording> whole_;
   std::map<Cause, Worst> worst_;
+  std::span<const Waypoint> seen_path_;  ///< Of the round whose verdicts are being given.
   Tick final_tick_ = 0;
 };
 

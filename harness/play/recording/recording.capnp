@@ -89,7 +89,8 @@ struct Body {
   moved @9 :List(Float32);     # For each part that is not at rest: its place in the hull, then its placing.
 }
 
-# It is stored when its verdict is known, which is up to `latest_verdict_s` after its flight could have ended.
+# It is stored when its verdict is known, which is up to `latest_verdict_s` after its flight could have ended. A round
+# with several victims is stored once for each.
 struct Round {
   client @0 :Int16 = -1;
   shooter @1 :UInt32;
@@ -101,7 +102,7 @@ struct Round {
   clientFired @7 :Bool;
   serverFired @8 :Bool;
   flight @9 :Flight;         # The client's, if it fired.
-  serverFlight @10 :Flight;  # Stored if there is no other, or the round was unfair.
+  serverFlight @10 :Flight;  # Stored if there is no other, or the round was plain and unfair.
   seen @11 :Strike;
   registered @12 :Strike;
   trueTarget @13 :UInt32;       # What it would have hit among true poses, or 0.
@@ -111,13 +112,14 @@ struct Round {
   drift @17 :Float64 = -1;      # Between the two sides' rounds, at the hit.
   overkill @18 :Bool;           # Seen to hit a target that its shooter had already killed, so neither fair nor unfair.
   feltCovered @19 :Bool;        # On its own screen, the victim was in cover when it learned of the hit.
+  firedBy @20 :UInt32;          # What `shooter` spawned, such as a grenade, if that fired the round. Otherwise 0.
 }
 
 struct Flight {
   time @0 :Float64;
   origin @1 :List(Float64);
   # 7 numbers for each knot of a cubic Hermite curve: ticks since `time`, the way from `origin`, and metres a second.
-  # An instant round has two knots, at the same time.
+  # An instant round has two knots, and more if it bounced or burst, all at the same time.
   knots @2 :List(Float32);
 }
 
@@ -132,6 +134,8 @@ struct Strike {
   offView @7 :Float64 = -1;  # From `point` to the same point of the drawn pose.
   path @8 :Path;
   pointInPart @9 :List(Float32);  # In the frame of `part`. Without it, that follows from `point` and `target`.
+  from @10 :List(Float64);        # As `fairshot::Hit::from`. Without it, that is the muzzle.
+  defended @11 :Bool;             # The victim's true shield was in the way.
 }
 
 # As `fairshot::HitPath`. Lines are pairs of points.

@@ -9,4 +9,7 @@ namespace fairshot::harness {
 std::vector<float> tracer_knots(const RecordedMatch& match, const Key& key, const Shot& shot, const Hit* hit,
                                 Tick stride);
 
+/// The same for a round whose path the scorer followed. A blast or a swing adds the line from its centre to `hit`.
+std::vector<float> tracer_knots(std::span<const Waypoint> path, const Hit* hit);
+
 }  // namespace fairshot::harness

@@ -30,18 +30,23 @@ void ShotSpool::take_in(const std::filesystem::path& file, const Summary& summar
   std::string row;
   if (!std::getline(rows, row) || !row.starts_with("case,seed,")) refuse();
   header_ = row + '\n';
-  // A seed has one line for each of its rounds: names hold no line ends.
+  const auto read_row = [&] { return std::getline(rows, row) && !rows.eof(); };
+  bool has_row = read_row();
+  // A seed has one line for each of its rounds, and one for each further victim: names hold no line ends.
   for (const CaseSummary& result : summary.cases) {
     for (const SeedFigures& played : result.per_seed) {
       AtomicFile copy(piece(result.index, played.seed));
       for (double left = find_figure(played.metrics, "rounds").value_or(0); left > 0; --left) {
-        if (!std::getline(rows, row) || rows.eof()) refuse();
-        copy.stream() << row << '\n';
+        if (!has_row) refuse();
+        do {
+          copy.stream() << row << '\n';
+          has_row = read_row();
+        } while (has_row && is_further_victim(header_, row));
       }
       copy.commit();
     }
   }
-  if (rows.peek() != std::ifstream::traits_type::eof()) refuse();
+  if (has_row || !row.empty()) refuse();
 }
 
 void ShotSpool::write_shots(const std::filesystem::path& folder, const Summary& summary) const {

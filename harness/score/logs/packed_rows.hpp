@@ -31,6 +31,9 @@ struct LoggedFacts {
     overkill,
     unseen_shooter,
     felt_behind_cover,
+    through_defence,
+    several_victims,
+    on_scenery,
     flag_count
   };
 
@@ -40,8 +43,8 @@ struct LoggedFacts {
   static constexpr std::array<std::string_view, number_count> number_columns = {"ghost_m", "confirm_ms",
                                                                                 "fair_distance_m"};
   static constexpr std::array<std::string_view, flag_count> flag_columns = {
-      "behind_cover", "client_fired",   "server_fired",     "victim_covered",
-      "overkill",     "unseen_shooter", "felt_behind_cover"};
+      "behind_cover",   "client_fired",      "server_fired",    "victim_covered",  "overkill",
+      "unseen_shooter", "felt_behind_cover", "through_defence", "several_victims", "on_scenery"};
 
   // What is not given is the least value, so that of two rows about a round the greater is what is known.
   std::array<double, number_count> numbers{};     ///< -1 if not given.

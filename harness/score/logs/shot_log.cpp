@@ -18,7 +18,8 @@ std::optional<Cause> logged_cause(const ShotRow& row, std::string_view given_nam
   const auto given = text == cause_texts.end() ? Cause::unexplained : static_cast<Cause>(text - cause_texts.begin());
   if (row.agrees()) {
     // Ghosts and cover are judged again, since the fair distance may have changed.
-    const bool stands = given == Cause::repeated || (given == Cause::target_dead && !row.ghost_m);
+    const bool stands =
+        given == Cause::repeated || given == Cause::shield_mismatch || (given == Cause::target_dead && !row.ghost_m);
     return stands ? given : row.victim_cause();
   }
   if (given != Cause::unexplained) return given;
@@ -123,7 +124,7 @@ LoggedFacts ShotLog::joined(std::span<const SourcedRow> rows, const LoggedShoote
       const auto earlier = std::ranges::find_if(rows, [&](auto& each) { return each.facts.names[i] != 0; });
       throw InputError(fmt::format(
           "{}: this round of shooter '{}' has the {} '{}' here, and '{}' at {}. Log only the first target that a "
-          "round strikes, and tell matches apart with a seed column",
+          "round strikes, or give its rows a 1 in a several_victims column, and tell matches apart with a seed column",
           row.place(), text(shooter.shooter), LoggedFacts::name_columns[i], text(more.names[i]), text(all.names[i]),
           earlier->place()));
     }
@@ -132,12 +133,12 @@ LoggedFacts ShotLog::joined(std::span<const SourcedRow> rows, const LoggedShoote
   return all;
 }
 
-ShotRow ShotLog::shot_row(std::span<const SourcedRow> rows, const LoggedShooter& shooter,
-                          std::optional<double> fair_distance_m) const {
+ShotRow ShotLog::shot_row(std::span<const SourcedRow> rows, std::span<const SourcedRow> round,
+                          const LoggedShooter& shooter, std::optional<double> fair_distance_m) const {
   using Facts = LoggedFacts;
   const Facts facts = joined(rows, shooter);
   const auto logged_by = [&](bool File::*side) {
-    return std::ranges::any_of(rows, [&](const SourcedRow& row) { return row.file->*side; });
+    return std::ranges::any_of(round, [&](const SourcedRow& row) { return row.file->*side; });
   };
   const auto name = [&](Facts::Name which) { return facts.names[which] == 0 ? "" : text(facts.names[which]); };
   const auto number = [&](Facts::Number which) {
@@ -165,11 +166,49 @@ ShotRow ShotLog::shot_row(std::span<const SourcedRow> rows, const LoggedShooter&
       .overkill = flag(Facts::overkill),
       .unseen_shooter = flag(Facts::unseen_shooter),
       .felt_behind_cover = flag(Facts::felt_behind_cover),
+      .through_defence = flag(Facts::through_defence),
+      .on_scenery = flag(Facts::on_scenery) == true,
       .truth_known = logged_by(&File::has_truth),
       .ghosts_known = has_ghosts_,
       .unmatched = !by_client || !by_server};
   row.cause = logged_cause(row, name(Facts::cause));
   return row;
+}
+
+NameTable::Id ShotLog::victim_of(const SourcedRow& row) const {
+  NameTable::Id victim = 0;
+  for (const auto column : {LoggedFacts::seen_target, LoggedFacts::registered_target, LoggedFacts::true_target}) {
+    const NameTable::Id target = row.facts.names[column];
+    if (victim != 0 && target != 0 && target != victim) {
+      throw InputError(fmt::format("{}: this round has several victims, so '{}' and '{}' each need a row of their own",
+                                   row.place(), text(victim), text(target)));
+    }
+    if (target != 0) victim = target;
+  }
+  return victim;
+}
+
+void ShotLog::score_round(std::span<SourcedRow> rows, const LoggedShooter& shooter,
+                          std::optional<double> fair_distance_m,
+                          const std::function<void(const ShotRow&)>& on_row) const {
+  const auto has_several = [](const SourcedRow& row) { return row.facts.flags[LoggedFacts::several_victims] == 1; };
+  if (std::ranges::none_of(rows, has_several)) return on_row(shot_row(rows, rows, shooter, fair_distance_m));
+
+  const auto victim = [this](const SourcedRow& row) { return victim_of(row); };
+  std::ranges::stable_sort(rows, {}, victim);
+  // A row with no target only shows that its side fired the round. It is a row of its own if there is no other.
+  const auto start = victim(rows.back()) == 0 ? rows.begin() : std::ranges::upper_bound(rows, 0U, {}, victim);
+  for (auto first = start, end = start; first != rows.end(); first = end) {
+    end = std::ranges::upper_bound(rows, victim(*first), {}, victim);
+    ShotRow row = shot_row({first, end}, rows, shooter, fair_distance_m);
+    row.several_victims = true;
+    row.is_further_victim = first != start;
+    if (row.weapon.empty()) {
+      const auto weapon = [](const SourcedRow& each) { return each.facts.names[LoggedFacts::weapon]; };
+      if (const NameTable::Id named = weapon(std::ranges::max(rows, {}, weapon)); named != 0) row.weapon = text(named);
+    }
+    on_row(row);
+  }
 }
 
 void ShotLog::for_each_round(const LoggedShooter& shooter, std::optional<double> fair_distance_m,
@@ -178,7 +217,7 @@ void ShotLog::for_each_round(const LoggedShooter& shooter, std::optional<double>
   for (const PackedRows::Place place : rows_.by_round(shooter.last_row, shooter.rows)) {
     const SourcedRow row = row_at(place);
     if (!rows.empty() && rows.front().round != row.round) {
-      on_round(shot_row(rows, shooter, fair_distance_m));
+      score_round(rows, shooter, fair_distance_m, on_round);
       rows.clear();
     }
     if (rows.size() == max_round_rows) {
@@ -187,7 +226,7 @@ void ShotLog::for_each_round(const LoggedShooter& shooter, std::optional<double>
     }
     rows.push_back(row);
   }
-  on_round(shot_row(rows, shooter, fair_distance_m));
+  score_round(rows, shooter, fair_distance_m, on_round);
 }
 
 }  // namespace fairshot::harness

@@ -38,8 +38,8 @@ class ShotLog {
   /// Call it after the last file. Throws `InputError` if one side has no log, or misses seem to be logged as 0.
   void finish();
 
-  /// Joins the shooter's rows, and gives each round with its cause. `fair_distance_m` overrides the log's. Throws
-  /// `InputError` if two rows contradict each other, or seem to be of two matches.
+  /// Joins the shooter's rows, and gives each round, or each of its several victims, with its cause. `fair_distance_m`
+  /// overrides the log's. Throws `InputError` if two rows contradict each other, or seem to be of two matches.
   void for_each_round(const LoggedShooter& shooter, std::optional<double> fair_distance_m,
                       const std::function<void(const ShotRow&)>& on_round) const;
 
@@ -74,8 +74,12 @@ class ShotLog {
   SourcedRow row_at(PackedRows::Place place) const;
   void refuse_two_matches(std::span<const SourcedRow> rows, const LoggedShooter& shooter) const;
   LoggedFacts joined(std::span<const SourcedRow> rows, const LoggedShooter& shooter) const;
-  ShotRow shot_row(std::span<const SourcedRow> rows, const LoggedShooter& shooter,
+  /// `rows` are those of `round` that are about one victim, or all of them.
+  ShotRow shot_row(std::span<const SourcedRow> rows, std::span<const SourcedRow> round, const LoggedShooter& shooter,
                    std::optional<double> fair_distance_m) const;
+  void score_round(std::span<SourcedRow> rows, const LoggedShooter& shooter, std::optional<double> fair_distance_m,
+                   const std::function<void(const ShotRow&)>& on_row) const;
+  NameTable::Id victim_of(const SourcedRow& row) const;
 
   std::optional<std::string> miss_;
   NameTable names_;

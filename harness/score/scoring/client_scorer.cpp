@@ -35,6 +35,11 @@ bool has_ended(const Scene& scene, EntityId id) {
   return mover == nullptr || !mover->alive;
 }
 
+template <typename AnyStrike>
+bool was_protected(const std::optional<AnyStrike>& strike) {
+  return strike && (strike->covered || strike->defended == true);
+}
+
 }  // namespace
 
 ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
@@ -49,11 +54,18 @@ ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMe
       view_(rules, truth),
       as_victim_(rules),
       responses_(rules),
-      seen_flights_(rules, drawn_, [this](RoundRecord& round, const Impact* impact) { end_seen(round, impact); }),
-      true_flights_(rules, truth.scenes, [](RoundRecord& round, const Impact* impact) {
-        round.truth_flying = false;
-        if (impact != nullptr) round.true_target = impact->target->id;
-      }) {}
+      seen_flights_(rules, drawn_, seen_events()),
+      true_flights_(rules, truth.scenes,
+                    {[](OpenRound& round, const Impact& impact) {
+                       round.record_for(impact.target->id).true_target = impact.target->id;
+                     },
+                     [](OpenRound&, const Waypoint&) {}, [](OpenRound& round) { round.truth_flying = false; }}) {}
+
+FlightEvents ClientScorer::seen_events() {
+  return {[this](OpenRound& round, const Impact& impact) { add_seen(round.record_for(impact.target->id), impact); },
+          [](OpenRound& round, const Waypoint& waypoint) { round.seen_path.push_back(waypoint); },
+          [](OpenRound& round) { round.seen_flying = false; }};
+}
 
 void ClientScorer::score_ticks(Tick first, Tick last) {
   first_ = first;
@@ -68,7 +80,10 @@ void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
   drawn_tick_ = tick;
   const Scene& step = drawn_.add(tick, entities);
   DrawnTick& drawn = view_.remember(step, id_);
-  if (id_ != no_client) as_victim_.look(step, id_, drawn);
+  if (id_ == no_client) return;
+  as_victim_.look(step, id_, drawn);
+  spawns_.add(rules_, step, id_);
+  responses_.add_drawn(step, id_);
 }
 
 /// The player saw what those ticks showed, so their rounds still count. Their pictures give way to the new ones.
@@ -89,6 +104,17 @@ bool ClientScorer::controls(EntityId id) const {
   return mover != nullptr && id_ != no_client && mover->owner == id_;
 }
 
+bool ClientScorer::predicted_jump(const Mover& mover, Tick tick) const {
+  const DrawnPose *before = view_.find(mover.id, tick - 1), *after = view_.find(mover.id, tick);
+  return before != nullptr && after != nullptr && before->teleports != after->teleports &&
+         after->teleports == mover.teleports;
+}
+
+EntityId ClientScorer::author_of(const Key& round) const {
+  const auto open = rounds_.find(order_of(round));
+  return open != rounds_.end() ? open->second.author.entity : spawns_.author_of(round).entity;
+}
+
 void ClientScorer::drew_frame(const FrameReport& report) {
   id_ = report.client;
   if (!first_drawn_) return;
@@ -96,13 +122,14 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   frame_ticks_ = static_cast<double>(drawn_tick_ - 1) + report.fraction;
 
   for (const FiredRound& fired : report.fired) {
-    RoundRecord* round = record_of_client_round(fired);
+    OpenRound* round = record_of_client_round(fired);
     if (round == nullptr) continue;
     if (round->client_shot) {
       round->repeated = true;
       continue;
     }
     round->client_shot = fired;
+    round->tell_victims();
     round->seen_flying = true;
     seen_flights_.launch(fired.key, fired, *round);
     if (fired.key.tick <= final_tick_) launch_truth(*round);
@@ -112,12 +139,17 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   for (const HitEvent& event : report.hits) {
     if (event.verdict != Verdict::confirmed) continue;
     const auto round = rounds_.find(order_of(event.round));
-    if (round != rounds_.end() && !round->second.confirmed_s) round->second.confirmed_s = report.now_s;
+    if (round == rounds_.end()) continue;
+    std::optional<double>& confirmed_s = round->second.record_for(event.target).confirmed_s;
+    if (!confirmed_s) confirmed_s = report.now_s;
   }
   if (corrections_ && report.corrections > corrections_) {
     view_.add_corrections(shown_tick_, *report.corrections - *corrections_);
   }
   corrections_ = report.corrections;
+  for (const Correction& correction : report.corrected) {
+    if (scores(correction.tick)) corrected_fields_.add(correction);
+  }
   shown_tick_ = drawn_tick_;
 
   const Scene& step = *drawn_.newest();
@@ -128,9 +160,14 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   drawn_.forget_before(drawn_tick_);
 }
 
-RoundRecord* ClientScorer::record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate) {
+OpenRound* ClientScorer::record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate) {
   if (!scores(key.tick)) return nullptr;
-  RoundRecord& round = rounds_.try_emplace(rounds_.end(), order_of(key, duplicate))->second;
+  OpenRound& round = rounds_.try_emplace(rounds_.end(), order_of(key, duplicate), &memory_)->second;
+  if (!round.author.entity) {
+    const RoundKind& described = rules_.description.rounds[kind];
+    round.has_several_victims = described.max_victims > 1 || described.blast_radius_m > 0;
+    round.author = spawns_.author_of(key);
+  }
   round.key = key;
   round.kind = kind;
   round.duplicate = duplicate;
@@ -139,13 +176,13 @@ RoundRecord* ClientScorer::record_of(const Key& key, RoundKindId kind, std::uint
 
 /// A tick that is played again may fire a second round with the same key. The server fires one round for a key, so only
 /// one of the two can be matched with it: the new one, unless the server has dealt with that tick already.
-RoundRecord* ClientScorer::record_of_client_round(const FiredRound& fired) {
+OpenRound* ClientScorer::record_of_client_round(const FiredRound& fired) {
   if (fired.key.tick > abandoned_through_) return record_of(fired.key, fired.kind);
   const auto earlier = rounds_.find(order_of(fired.key));
   const bool is_open = earlier != rounds_.end();
   if (is_open && !earlier->second.abandoned) return record_of(fired.key, fired.kind);
   if (is_open ? earlier->second.server_shot.has_value() : fired.key.tick <= final_tick_) {
-    RoundRecord* unmatched = record_of(fired.key, fired.kind, resyncs_);
+    OpenRound* unmatched = record_of(fired.key, fired.kind, resyncs_);
     if (unmatched != nullptr) unmatched->abandoned = true;
     return unmatched;
   }
@@ -158,22 +195,23 @@ RoundRecord* ClientScorer::record_of_client_round(const FiredRound& fired) {
   return record_of(fired.key, fired.kind);
 }
 
-void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
-  round.seen_flying = false;
-  if (impact == nullptr) return;
-  const Mover& target = *impact->target;
+void ClientScorer::add_seen(RoundRecord& round, const Impact& impact) {
+  const Mover& target = *impact.target;
   SeenStrike& seen = round.seen.emplace(SeenStrike{});
-  seen.part = impact->scene->hull(target).parts_to[impact->touch.part_index];
-  seen.touch = impact->touch;
+  seen.part = impact.scene->hull(target).parts_to[impact.touch.part_index];
+  seen.touch = impact.touch;
   seen.target = target.id;
   seen.teleports = target.teleports;
   seen.part_id = seen.part.id;
-  seen.tick = impact->scene->tick();
-  seen.fraction = static_cast<float>(impact->fraction);
-  seen.velocity_mps = impact->velocity_mps;
-  seen.point = impact->point;
-  seen.point_in_part = impact->touch.point_in_part;
+  seen.tick = impact.scene->tick();
+  seen.fraction = static_cast<float>(impact.fraction);
+  seen.velocity_mps = impact.velocity_mps;
+  seen.point = impact.point;
+  seen.point_in_part = impact.touch.point_in_part;
   seen.target_pose = lerp(target.from, target.to, seen.fraction);
+  seen.from = impact.from;
+  seen.is_direct = impact.how == StrikeKind::direct;
+  seen.margin_m = impact.margin_m;
   seen.shown_s = frame_s_ + (seen.ticks() - frame_ticks_) / rules_.settings.tick_hz;
   const Hit as_seen{.round = round.key,
                     .kind = round.client_shot->kind,
@@ -185,25 +223,31 @@ void ClientScorer::end_seen(RoundRecord& round, const Impact* impact) {
                     .target_pose = seen.target_pose,
                     .point = seen.point,
                     .point_in_part = Vec3f(seen.point_in_part),
-                    .velocity_mps = seen.velocity_mps};
+                    .velocity_mps = seen.velocity_mps,
+                    .strike = impact.how,
+                    .order = impact.order,
+                    .wall_m = impact.wall_m,
+                    .from = impact.from.value_or(round.client_shot->origin)};
   seen.outcome = rules_.game.outcome(as_seen, target.type, target.state_to);
   for (RoundObserver* observer : observers_) observer->hit_seen(as_seen, target.type, target.state_to);
   unmeasured_.push_back(&round);
 }
 
 void ClientScorer::add(const FiredRound& fired) {
-  RoundRecord* round = record_of(fired.key, fired.kind);
+  OpenRound* round = record_of(fired.key, fired.kind);
   if (round == nullptr) return;
   if (round->server_shot) round->repeated = true;
   round->server_shot = fired;
+  round->tell_victims();
   if (fired.key.tick <= final_tick_) launch_truth(*round);
 }
 
 void ClientScorer::add(const Hit& hit, ClientScorer* victim) {
-  RoundRecord* round = record_of(hit.round, hit.kind);
-  if (round == nullptr) return;
+  OpenRound* whole = record_of(hit.round, hit.kind);
+  if (whole == nullptr) return;
+  RoundRecord* round = &whole->record_for(hit.target);
   if (round->registered) {
-    round->repeated = true;
+    whole->repeated = true;
     return;
   }
   round->registered = {{.target = hit.target,
@@ -214,7 +258,9 @@ void ClientScorer::add(const Hit& hit, ClientScorer* victim) {
                         .velocity_mps = hit.velocity_mps,
                         .point = hit.point,
                         .point_in_part = Vec3d(hit.point_in_part),
-                        .target_pose = hit.target_pose}};
+                        .target_pose = hit.target_pose,
+                        .is_direct = hit.strike == StrikeKind::direct}};
+  if (!rules_.description.rounds[hit.kind].is_plain()) round->registered->from = hit.from;
   unmeasured_.push_back(round);
   if (victim != nullptr && victim != this) victim->as_victim_.watch(*round);
 }
@@ -227,16 +273,20 @@ void ClientScorer::add(const SettledInput& input) {
 void ClientScorer::add(const Clamp& clamp) { notes_.add(clamp); }
 
 /// The true round is the server's, or the client's if the server fired none.
-void ClientScorer::launch_truth(RoundRecord& round) {
+void ClientScorer::launch_truth(OpenRound& round) {
   const std::optional<Shot>& shot = round.server_shot ? round.server_shot : round.client_shot;
   if (!shot || std::exchange(round.truth_launched, true)) return;
-  if (const Scene* scene = truth_.at(round.key.tick)) round.shooter_ended = has_ended(*scene, round.key.entity);
+  if (const Scene* scene = truth_.at(round.author.tick)) round.shooter_ended = has_ended(*scene, round.author.entity);
   round.truth_flying = true;
   true_flights_.launch(round.key, *shot, round);
 }
 
 void ClientScorer::finalise(Tick tick) {
   final_tick_ = tick;
+  if (const Scene* step = truth_.at(tick); step != nullptr && id_ != no_client) {
+    spawns_.add(rules_, *step, id_);
+    responses_.add_true(*step, id_);
+  }
   for (auto each = rounds_.lower_bound({tick, {}, 0, 0}); each != rounds_.end() && each->second.key.tick == tick;
        ++each) {
     launch_truth(each->second);
@@ -250,7 +300,8 @@ void ClientScorer::finalise(Tick tick) {
     close(rounds_.begin()->second);
     rounds_.erase(rounds_.begin());
   }
-  notes_.forget_before(std::min(tick, rounds_.empty() ? tick : rounds_.begin()->second.key.tick) - 2);
+  notes_.forget_before(std::min(tick, rounds_.empty() ? tick : rounds_.begin()->second.key.tick) - 2 -
+                       rules_.spawn_memory_ticks);
 }
 
 /// True when none is left.
@@ -280,13 +331,14 @@ void ClientScorer::measure_firing(const RoundRecord& round, RegisteredStrike& hi
   if (const Mover* met = at_impact != nullptr ? at_impact->find(hit.target) : nullptr)
     hit.true_teleports = met->teleports;
   if (!round.server_shot) return;
-  const float fraction = round.server_shot->fraction;
-  const Scene* scene = truth_.at(round.key.tick - (fraction < 0 ? 1 : 0));
+  const bool is_spawned = round.author.entity != round.key.entity;
+  const auto [tick, fraction] = FiringTime(round.author.tick, is_spawned ? 1 : round.server_shot->fraction);
+  const Scene* scene = truth_.at(tick);
   if (scene == nullptr) return;
-  const Mover *shooter = scene->find(round.key.entity), *victim = scene->find(hit.target);
+  const Mover *shooter = scene->find(round.author.entity), *victim = scene->find(hit.target);
   if (shooter == nullptr || victim == nullptr) return;
-  const double in_step = fraction < 0 ? 1 + fraction : fraction;
-  hit.fired_in_sight = is_clear(rules_, eye_of(*scene, *victim, in_step), eye_of(*scene, *shooter, in_step));
+  hit.fired_in_sight =
+      Outlook{rules_, *scene, fraction, eye_of(*scene, *victim, fraction), victim->id}.reaches_eye(*shooter);
 }
 
 void ClientScorer::measure(const RoundRecord& round, Strike& strike) const {
@@ -294,28 +346,68 @@ void ClientScorer::measure(const RoundRecord& round, Strike& strike) const {
   const Scene* scene = truth_.at(strike.tick);
   if (scene == nullptr) return;
   const Mover* victim = scene->find(strike.target);
-  strike.shooter_ended = has_ended(*scene, round.key.entity);
+  strike.shooter_ended = has_ended(*scene, round.author.entity);
   strike.target_ended = victim == nullptr || has_ended(*scene, strike.target) || !victim->continuous;
   if (victim == nullptr) return;
 
-  const HullMotion hull = scene->hull(*victim);
+  const ScoringRules::Type& type = rules_.types[victim->type];
+  strike.on_scenery = type.is_cover && victim->owner == no_client;
+  HullMotion hull = scene->hull(*victim);
   const auto part = std::ranges::find(hull.parts_to, strike.part_id, &Part::id);
   if (part == hull.parts_to.end()) return;
   const Vec3d true_point = point_on_hull(hull, part - hull.parts_to.begin(), strike.point_in_part, strike.fraction);
   strike.ghost_m = length(true_point - strike.point);
-  const std::optional<Shot>& shot = round.server_shot ? round.server_shot : round.client_shot;
-  const Vec3d muzzle = shot ? shot->origin : strike.point;
-  strike.covered = rules_.game.cast_world(cover_line_start(muzzle, strike.point, strike.velocity_mps), true_point) < 1;
+  const Outlook lines = strike.lines_of_fire(rules_, round, *scene, strike.fraction);
+  if (type.shield_layers != 0) {
+    strike.on_shield = (part->layers & type.shield_layers) != 0;
+    // A victim that this step killed may have dropped its shield for that very reason.
+    if (!victim->alive) hull.parts_to = hull.parts_from;
+    const Chord line{lines.from, true_point, strike.fraction, strike.fraction};
+    strike.defended = !strike.on_shield && first_touch(line, hull, lines.layers, type.shield_layers);
+  }
+  strike.covered = !lines.reaches(true_point, victim->id);
 }
 
-bool ClientScorer::is_decided(const RoundRecord& round) const {
+bool ClientScorer::is_decided(const OpenRound& round) const {
   if (round.seen_flying || round.truth_flying) return false;
   if (final_tick_ < round.key.tick + rules_.lifetime_steps(round.kind) - 1) return false;
-  if (!round.is_measured() || round.victim.watched) return false;
-  return !round.agreed_hit() || round.confirmed_s || frame_s_ - round.seen->shown_s > longest_confirmation_s;
+  const auto is_known = [this](const RoundRecord& each) {
+    if (!each.is_measured() || each.victim.watched) return false;
+    return !each.agreed_hit() || each.confirmed_s || frame_s_ - each.seen->shown_s > longest_confirmation_s;
+  };
+  return is_known(round) && std::ranges::all_of(round.victims, is_known);
 }
 
-void ClientScorer::close(const RoundRecord& round) {
+/// Once the two sides differ about one victim, the round goes on or bursts differently. A later victim that has no
+/// reason of its own takes that one's.
+Cause ClientScorer::cause_of(const OpenRound& whole, const RoundRecord& round) const {
+  const auto own_cause = [&](const RoundRecord& each) {
+    return cause_of_disagreement(each, notes_, rules_.settings, rules_.description.rounds[each.kind].is_instant());
+  };
+  const Cause cause = own_cause(round);
+  if (cause != Cause::graze && cause != Cause::view_error && cause != Cause::muzzle_mismatch) return cause;
+  const auto place_on_path = [](const RoundRecord& each) {
+    const Strike& strike = each.first_strike();
+    return std::tuple(strike.ticks(), !strike.is_direct, length(strike.point - each.client_shot->origin));
+  };
+  const RoundRecord* parting = &round;
+  for (const RoundRecord& other : whole.victims) {
+    if (other.seen.has_value() == other.registered.has_value() || !other.first_strike().is_direct) continue;
+    if (place_on_path(other) < place_on_path(*parting)) parting = &other;
+  }
+  return parting == &round ? cause : own_cause(*parting);
+}
+
+void ClientScorer::close(OpenRound& round) {
+  if (!round.seen_path.empty()) {
+    for (RoundObserver* observer : observers_) observer->round_flown(round.seen_path);
+  }
+  if (round.victims.empty()) return add_row(round, round);
+  round.tell_victims();
+  for (const RoundRecord& each : round.victims) add_row(round, each);
+}
+
+void ClientScorer::add_row(const OpenRound& whole, const RoundRecord& round) {
   const RoundKind& kind = rules_.description.rounds[round.kind];
   Digits shooter, true_target;
   StrikeDigits seen, registered;
@@ -324,6 +416,8 @@ void ClientScorer::close(const RoundRecord& round) {
   row.round = round.number();
   row.fire_tick = round.key.tick;
   row.weapon = kind.name;
+  row.several_victims = whole.has_several_victims;
+  row.is_further_victim = !whole.victims.empty() && &round != &whole.victims.front();
   row.client_fired = round.client_shot.has_value();
   row.server_fired = round.server_shot.has_value();
   if (round.true_target) row.truth.target = true_target.of(round.true_target.value());
@@ -337,20 +431,25 @@ void ClientScorer::close(const RoundRecord& round) {
     const Strike& strike = round.agreed_hit() ? static_cast<const Strike&>(*round.seen) : *round.registered;
     row.ghost_m = strike.ghost_m;
     row.behind_cover = strike.covered;
+    row.on_scenery = strike.on_scenery;
+    if (round.registered->defended) {
+      row.through_defence = !round.registered->on_shield && (*round.registered->defended || strike.defended == true);
+    }
     const VictimView& victim = round.victim;
     if (round.registered->fired_in_sight && victim.saw_shooter) row.unseen_shooter = !*victim.saw_shooter;
     // After a respawn, the victim's screen no longer shows the place where it was hit.
     if (round.registered->true_teleports == victim.teleports_on_learning) row.felt_behind_cover = victim.felt_covered;
   }
 
-  if (round.agreed_hit()) {
+  if (round.agreed_hit() && row.contested()) {
     const double waited_s = round.confirmed_s.value_or(frame_s_) - round.seen->shown_s;
     row.confirm_ms = 1000 * std::clamp(waited_s, 0.0, longest_confirmation_s);
-    row.victim_covered = row.behind_cover;
+    row.victim_covered = row.behind_cover == true || row.through_defence == true;
     row.cause = row.ghost_m ? row.victim_cause() : Cause::target_dead;
+    if (round.seen->on_shield != round.registered->on_shield) row.cause = Cause::shield_mismatch;
   } else if (row.contested()) {
-    row.victim_covered = (round.seen && round.seen->covered) || (round.registered && round.registered->covered);
-    row.cause = cause_of_disagreement(round, notes_, rules_.settings, kind.instant_range_m > 0);
+    row.victim_covered = was_protected(round.seen) || was_protected(round.registered);
+    row.cause = cause_of(whole, round);
   }
   if (row.unseen_shooter == true) row.cause = Cause::unseen_shooter;
   if (round.repeated && row.contested()) row.cause = Cause::repeated;
@@ -363,9 +462,10 @@ bool ClientScorer::settled() const {
 }
 
 Tally ClientScorer::finish() {
-  for (const auto& [order, round] : rounds_) close(round);
+  for (auto& [order, round] : rounds_) close(round);
   tally_.inputs = scored_ticks();
   if (corrections_) tally_.predicted_us = tally_.viewed_us;
+  corrected_fields_.add_to(tally_);
   return std::move(tally_);
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "score/scoring/correction_meter.hpp"
 #include "score/scoring/flights.hpp"
 #include "score/scoring/peek_meter.hpp"
 #include "score/scoring/response_meter.hpp"
@@ -35,6 +36,10 @@ class ClientScorer {
   /// Whether its screen shows `id` as its own.
   bool controls(EntityId id) const;
 
+  /// Whether it drew the true entity's jump in step `tick` at that very tick.
+  bool predicted_jump(const Mover& mover, Tick tick) const;
+  EntityId author_of(const Key& round) const;
+
   // From the server.
   void add(const FiredRound& round);
   /// `victim` controls the target, and is null if nobody does.
@@ -58,15 +63,18 @@ class ClientScorer {
 
   Tick first_tick() const { return std::max(first_, *first_drawn_); }
   void abandon_from(Tick tick);
-  RoundRecord* record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate = 0);
-  RoundRecord* record_of_client_round(const FiredRound& fired);
-  void end_seen(RoundRecord& round, const Impact* impact);
-  void launch_truth(RoundRecord& round);
+  OpenRound* record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate = 0);
+  OpenRound* record_of_client_round(const FiredRound& fired);
+  FlightEvents seen_events();
+  void add_seen(RoundRecord& round, const Impact& impact);
+  void launch_truth(OpenRound& round);
   void measure(const RoundRecord& round, Strike& strike) const;
   void measure_firing(const RoundRecord& round, RegisteredStrike& hit) const;
   bool measure_due_strikes(RoundRecord& round) const;
-  bool is_decided(const RoundRecord& round) const;
-  void close(const RoundRecord& round);
+  bool is_decided(const OpenRound& round) const;
+  Cause cause_of(const OpenRound& whole, const RoundRecord& round) const;
+  void close(OpenRound& round);
+  void add_row(const OpenRound& whole, const RoundRecord& round);
 
   const ScoringRules& rules_;
   const SceneHistory& truth_;
@@ -87,13 +95,15 @@ class ClientScorer {
   std::optional<std::uint64_t> corrections_;
 
   std::pmr::unsynchronized_pool_resource memory_;
-  std::pmr::map<Order, RoundRecord> rounds_{&memory_};
+  std::pmr::map<Order, OpenRound> rounds_{&memory_};
   std::vector<RoundRecord*> unmeasured_;  ///< Rounds with a strike whose tick is not yet final.
   ServerNotes notes_{&memory_};
+  Spawns spawns_;
   SceneHistory drawn_;
   ViewMeter view_;
   VictimMeter as_victim_;
   ResponseMeter responses_;
+  CorrectionMeter corrected_fields_{rules_.description};
   Flights seen_flights_, true_flights_;
 };
 

@@ -17,6 +17,12 @@ struct DrawnPose {
   Pose pose;
 };
 
+/// Where one of the client's own entities was on its parent.
+struct DrawnRide {
+  EntityId id, parent;
+  Vec3d local_position;
+};
+
 struct DrawnTick {
   Tick tick = 0;
   bool compared = false;
@@ -24,6 +30,7 @@ struct DrawnTick {
   Vec3d eye;
   std::uint64_t corrections = 0;  ///< That came straight after this tick was shown.
   std::vector<DrawnPose> poses;   ///< Of living entities.
+  std::vector<DrawnRide> rides;
 };
 
 }  // namespace fairshot::harness

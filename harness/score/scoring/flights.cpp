@@ -13,9 +13,8 @@ Vec3d highest_of(Vec3d a, Vec3d b) { return {std::max(a.x, b.x), std::max(a.y, b
 
 /// Keeps the earlier of `nearest` and the chord's impact on `target`.
 void try_target(std::optional<Impact>& nearest, const Chord& chord, const Scene& scene, const Mover& target,
-                double radius_m, std::uint32_t layers) {
-  if (!within_bound(chord, target.from.position, target.to.position, radius_m)) return;
-  const auto touch = first_touch(chord, scene.hull(target), layers);
+                std::uint32_t layers) {
+  const auto touch = scene.touch(target, chord, layers);
   if (!touch || (nearest && nearest->touch.share <= touch->share)) return;
   nearest = {&scene, &target, *touch, chord.fraction_at(touch->share), chord.point_at(touch->share)};
 }
@@ -36,7 +35,7 @@ inline bool Flights::Box::misses(const Box& other) const {
 /// Rounds of one kind that have reached the same tick, in the arrays that `Game::fly_rounds` takes.
 struct Flights::Volley {
   struct Tag {
-    RoundRecord* record;  ///< Null once the round has ended.
+    OpenRound* record;  ///< Null once the round has ended.
     Tick last_tick;
     EntityId shooter;
   };
@@ -94,13 +93,15 @@ struct Flights::Volley {
   }
 };
 
-Flights::Flights(const ScoringRules& rules, const SceneHistory& scenes, OnEnd on_end)
-    : rules_(rules), scenes_(scenes), on_end_(std::move(on_end)) {}
+Flights::Flights(const ScoringRules& rules, const SceneHistory& scenes, FlightEvents events)
+    : rules_(rules), scenes_(scenes), events_(std::move(events)) {}
 
 Flights::~Flights() = default;
 
-void Flights::launch(const Key& key, const Shot& shot, RoundRecord& record) {
-  if (rules_.description.rounds[shot.kind].instant_range_m > 0) {
+void Flights::launch(const Key& key, const Shot& shot, OpenRound& record) {
+  const RoundKind& kind = rules_.description.rounds[shot.kind];
+  if (!kind.is_plain()) return paths_.launch(key, shot, record);
+  if (kind.is_instant()) {
     rays_.push_back({key, shot, &record});
     return;
   }
@@ -113,6 +114,7 @@ void Flights::launch(const Key& key, const Shot& shot, RoundRecord& record) {
 }
 
 void Flights::fly_through(Tick tick) {
+  paths_.fly_through(tick);
   std::erase_if(rays_, [&](const Launch& ray) {
     if (ray.key.tick <= tick) cast(ray);
     return ray.key.tick <= tick;
@@ -123,29 +125,33 @@ void Flights::fly_through(Tick tick) {
 }
 
 void Flights::drop_all() {
-  for (const Launch& ray : std::exchange(rays_, {})) on_end_(*ray.record, nullptr);
+  paths_.drop_all();
+  for (const Launch& ray : std::exchange(rays_, {})) events_.ended(*ray.record);
   for (const Volley& volley : std::exchange(volleys_, {})) {
-    for (const Volley::Tag& tag : volley.tags) on_end_(*tag.record, nullptr);
-    for (const Launch& launch : volley.waiting) on_end_(*launch.record, nullptr);
+    for (const Volley::Tag& tag : volley.tags) events_.ended(*tag.record);
+    for (const Launch& launch : volley.waiting) events_.ended(*launch.record);
   }
 }
 
 void Flights::cast(const Launch& launch) {
   const Shot& shot = launch.shot;
   const RoundKind& kind = rules_.description.rounds[shot.kind];
-  const double fraction = shot.fraction < 0 ? 1.0 + shot.fraction : shot.fraction;
+  const auto [tick, fraction] = FiringTime(launch.key.tick, shot.fraction);
   const Vec3d end = shot.origin + normalised(Vec3d(shot.velocity_mps)) * double{kind.instant_range_m};
   const Chord ray{shot.origin, lerp(shot.origin, end, double{rules_.game.cast_world(shot.origin, end)}), fraction,
                   fraction};
   std::optional<Impact> impact;
-  if (const Scene* scene = scenes_.at(launch.key.tick - (shot.fraction < 0 ? 1 : 0))) {
+  if (const Scene* scene = scenes_.at(tick)) {
     for (const Mover& target : scene->movers()) {
       if (!target.hittable || target.id == launch.key.entity) continue;
-      try_target(impact, ray, *scene, target, rules_.types[target.type].radius_m, kind.layers);
+      try_target(impact, ray, *scene, target, kind.layers);
     }
   }
-  if (impact) impact->velocity_mps = shot.velocity_mps;
-  on_end_(*launch.record, impact ? &*impact : nullptr);
+  if (impact) {
+    impact->velocity_mps = shot.velocity_mps;
+    events_.hit(*launch.record, *impact);
+  }
+  events_.ended(*launch.record);
 }
 
 void Flights::step(Volley& volley) {
@@ -172,7 +178,7 @@ void Flights::step(Volley& volley) {
   for (std::size_t i = 0; i < count; ++i) {
     Volley::Tag& tag = volley.tags[i];
     if (tag.record != nullptr && (volley.reach[i] < 1 || tag.last_tick <= tick)) {
-      on_end_(*std::exchange(tag.record, nullptr), nullptr);
+      events_.ended(*std::exchange(tag.record, nullptr));
     }
   }
   volley.advance();
@@ -201,11 +207,12 @@ void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, 
       if (mover.id == tag.shooter || target->box.misses(box)) continue;
       const Chord chord{whole.from, whole.point_at(volley.reach[i]), whole.from_fraction,
                         whole.fraction_at(volley.reach[i])};
-      try_target(impact, chord, scene, mover, rules_.types[mover.type].radius_m, layers);
+      try_target(impact, chord, scene, mover, layers);
     }
     if (!impact) continue;
     impact->velocity_mps = {volley.velocity[0][i], volley.velocity[1][i], volley.velocity[2][i]};
-    on_end_(*std::exchange(tag.record, nullptr), &*impact);
+    events_.hit(*tag.record, *impact);
+    events_.ended(*std::exchange(tag.record, nullptr));
   }
 }
 

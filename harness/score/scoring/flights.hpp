@@ -1,36 +1,20 @@
 // Flies one client's rounds through one world.
 #pragma once
 
-#include <functional>
-
-#include "score/scoring/scene.hpp"
+#include "score/scoring/round_paths.hpp"
 
 namespace fairshot::harness {
 
-struct RoundRecord;
-
-/// The first thing that a round struck. It refers to a scene, so it lasts only for the call that passes it.
-struct Impact {
-  const Scene* scene = nullptr;
-  const Mover* target = nullptr;
-  Touch touch;
-  double fraction = 0;  ///< Of the scene's step.
-  Vec3d point;
-  Vec3f velocity_mps;
-};
-
+/// Plain rounds are many, and fly here in batches. The others are handed to `RoundPaths`.
 class Flights {
  public:
-  /// Told once about each round, when it ends. The impact is null for a miss.
-  using OnEnd = std::function<void(RoundRecord& record, const Impact* impact)>;
-
-  Flights(const ScoringRules& rules, const SceneHistory& scenes, OnEnd on_end);
+  Flights(const ScoringRules& rules, const SceneHistory& scenes, FlightEvents events);
   Flights(const Flights&) = delete;
   Flights& operator=(const Flights&) = delete;
   ~Flights();
 
   /// The round's tick may be one that others have already flown through.
-  void launch(const Key& key, const Shot& shot, RoundRecord& record);
+  void launch(const Key& key, const Shot& shot, OpenRound& record);
   /// Flies every round to the end of step `tick`. A step without a scene has no targets.
   void fly_through(Tick tick);
   /// Ends every round as a miss.
@@ -40,7 +24,7 @@ class Flights {
   struct Launch {
     Key key;
     Shot shot;
-    RoundRecord* record;
+    OpenRound* record;
   };
   struct Volley;
 
@@ -61,7 +45,8 @@ class Flights {
 
   const ScoringRules& rules_;
   const SceneHistory& scenes_;
-  OnEnd on_end_;
+  FlightEvents events_;
+  RoundPaths paths_{rules_, scenes_, events_};
   std::vector<Launch> rays_;
   std::vector<Volley> volleys_;
   std::vector<Target> targets_;

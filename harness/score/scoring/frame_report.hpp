@@ -16,6 +16,7 @@ struct FrameReport {
   std::span<const EffectEvent> effects;
   std::optional<std::uint64_t> corrections;  ///< `ClientStatistics::corrections`.
   bool pressed = false;                      ///< The update's input held an action.
+  std::span<const Correction> corrected;
 };
 
 }  // namespace fairshot::harness

@@ -126,6 +126,16 @@ double depth_at(const Part& part, Vec3d point) {
   return size.y - length(point - Vec3d{std::clamp(point.x, -size.x, size.x), 0, 0});
 }
 
+Vec3d nearest_within(const Part& part, Vec3d point) {
+  const Vec3d size(part.size_m);
+  const auto limited = [](double value, double limit) { return std::clamp(value, -limit, limit); };
+  if (part.shape == Shape::box) return {limited(point.x, size.x), limited(point.y, size.y), limited(point.z, size.z)};
+  const bool is_sphere = part.shape == Shape::sphere;
+  const Vec3d core{is_sphere ? 0 : limited(point.x, size.x), 0, 0};
+  const double radius_m = is_sphere ? size.x : size.y, distance_m = length(point - core);
+  return distance_m <= radius_m ? point : lerp(core, point, radius_m / distance_m);
+}
+
 }  // namespace
 
 std::optional<Stretch> within_sphere(Vec3d from, Vec3d to, double radius_m) {
@@ -141,7 +151,8 @@ std::optional<Stretch> within_sphere(Vec3d from, Vec3d to, double radius_m) {
   return inside.first <= inside.last ? std::optional(inside) : std::nullopt;
 }
 
-std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std::uint32_t layers) {
+std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std::uint32_t layers,
+                                 std::uint32_t also_layers) {
   const auto near = within_bound(chord, hull.from.position, hull.to.position, hull.radius_m);
   if (!near) return std::nullopt;
 
@@ -163,7 +174,7 @@ std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std
   std::optional<Touch> best;
   for (std::size_t index = 0; index < hull.parts_to.size(); ++index) {
     const Part& part = hull.parts_to[index];
-    if (!part.enabled || (part.layers & layers) == 0) continue;
+    if (!part.enabled || (part.layers & layers) == 0 || (part.layers & also_layers) == 0) continue;
     const Vec3d centre_from(hull.parts_from[index].centre), centre_to(part.centre);
     if (!within_sphere(first - lerp(centre_from, centre_to, first_fraction),
                        last - lerp(centre_from, centre_to, last_fraction), part.radius_m() + stray_m)) {
@@ -185,6 +196,13 @@ std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std
 Vec3d point_on_hull(const HullMotion& hull, std::size_t part_index, Vec3d point_in_part, double fraction) {
   const MovingFrame part_frame(hull.parts_from[part_index], hull.parts_to[part_index]);
   return MovingFrame(hull.from, hull.to).to_outer(part_frame.to_outer(point_in_part, fraction), fraction);
+}
+
+PartPoint nearest_on_part(const HullMotion& hull, std::size_t part_index, Vec3d point, double fraction) {
+  const MovingFrame part_frame(hull.parts_from[part_index], hull.parts_to[part_index]);
+  const Vec3d local = part_frame.to_local(MovingFrame(hull.from, hull.to).to_local(point, fraction), fraction);
+  const Vec3d nearest = nearest_within(hull.parts_to[part_index], local);
+  return {nearest == local ? point : point_on_hull(hull, part_index, nearest, fraction), nearest};
 }
 
 double touch_depth_m(const Part& part, const Touch& touch) {

@@ -47,8 +47,18 @@ inline std::optional<Stretch> within_bound(const Chord& chord, Vec3d from, Vec3d
 }
 
 /// The first contact with an enabled part on one of `layers`, within 0.01 mm of the curved relative path. A point that
-/// starts inside a part touches it at once. Ties go to the lower part.
-std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std::uint32_t layers = all_layers);
+/// starts inside a part touches it at once. Ties go to the lower part. The part must be on one of `also_layers` too.
+std::optional<Touch> first_touch(const Chord& chord, const HullMotion& hull, std::uint32_t layers = all_layers,
+                                 std::uint32_t also_layers = all_layers);
+
+struct PartPoint {
+  Vec3d in_world, in_part;
+};
+
+/// The point of a solid part that is nearest to `point`, at a fraction of the step. Inside, it is `point` itself.
+PartPoint nearest_on_part(const HullMotion& hull, std::size_t part_index, Vec3d point, double fraction);
+
+inline double angle_between_rad(Vec3d a, Vec3d b) { return std::atan2(length(cross(a, b)), dot(a, b)); }
 
 /// Where a point of a part is in the world, at a fraction of the step.
 Vec3d point_on_hull(const HullMotion& hull, std::size_t part_index, Vec3d point_in_part, double fraction);

@@ -4,19 +4,20 @@
 
 namespace fairshot::harness {
 
-void KillLedger::add(const Hit& hit, Tick server_tick) {
+void KillLedger::add(const Hit& hit, EntityId author, Tick server_tick) {
   settled_at_ = std::max({settled_at_, hit.tick, server_tick});
-  unsettled_.push_back({hit.round, hit.target, hit.tick, settled_at_, hit.fraction});
+  unsettled_.push_back({hit.round, author, hit.target, hit.tick, settled_at_, hit.fraction});
 }
 
-void KillLedger::finalise(const Scene& step, const Scene* before) {
+void KillLedger::finalise(const Scene& step, const Scene* before,
+                          const std::function<bool(const Mover&)>& chose_to_jump) {
   // An update that runs several ticks does not say which of them applied a hit, so any since the impact may have.
   for (const Blow& blow : unsettled_) {
     const Mover* was =
         before != nullptr && blow.impact_tick <= step.tick() ? before->find_at_end(blow.target) : nullptr;
     if (was == nullptr || !was->alive) continue;
     const Mover* now = step.find_at_end(blow.target);
-    if (now != nullptr && now->alive && now->continuous) continue;
+    if (now != nullptr && now->alive && (now->continuous || chose_to_jump(*now))) continue;
     if (blow.target.slot >= last_kill_by_slot_.size()) last_kill_by_slot_.resize(blow.target.slot + 1);
     Blow& kill = last_kill_by_slot_[blow.target.slot] = blow;
     kill.teleports = was->teleports;
@@ -28,7 +29,7 @@ bool KillLedger::is_overkill(const RoundRecord& round, const SceneHistory& truth
   const SeenStrike& seen = *round.seen;
   if (seen.target.slot >= last_kill_by_slot_.size()) return false;
   const Blow& kill = last_kill_by_slot_[seen.target.slot];
-  if (kill.target != seen.target || kill.teleports != seen.teleports || kill.round.entity != round.key.entity) {
+  if (kill.target != seen.target || kill.teleports != seen.teleports || kill.author != round.author.entity) {
     return false;
   }
   // Within one step, a server may judge rounds in the order of their firing or of their impacts.

@@ -21,7 +21,8 @@ void PeekMeter::add_frame(ClientId client, const Scene& step, float fraction, do
   if (client >= viewers_.size()) viewers_.resize(client + 1);
   const std::span<const Mover> movers = step.movers();
   const auto own = std::ranges::find_if(movers, [&](const Mover& mover) {
-    return mover.owner == client && mover.hittable && mover.continuous && rules_.types[mover.type].has_velocity;
+    return mover.owner == client && mover.hittable && mover.continuous && rules_.types[mover.type].has_velocity &&
+           !rules_.types[mover.type].is_spawned;
   });
   const Viewer now =
       own == movers.end() ? Viewer{} : Viewer{own->id, length(own->velocity_to_mps) < still_below_mps, tally};
@@ -35,12 +36,12 @@ void PeekMeter::add_frame(ClientId client, const Scene& step, float fraction, do
   // With nobody standing still, as among aircraft, no line is cast.
   if (!now.entity || still_count_ == 0) return;
 
-  const Vec3d eye = eye_of(step, *own, fraction);
+  const Outlook outlook{rules_, step, fraction, eye_of(step, *own, fraction), own->id};
   for (std::size_t seat = 0; seat < viewers_.size(); ++seat) {
     const auto other = static_cast<ClientId>(seat);
     if (other == client || !(now.still || viewers_[other].still)) continue;
     const Mover* drawn = step.find_at_end(viewers_[other].entity);
-    const bool clear = drawn != nullptr && drawn->hittable && is_clear(rules_, eye, eye_of(step, *drawn, fraction));
+    const bool clear = drawn != nullptr && drawn->hittable && outlook.reaches_eye(*drawn);
     if (now.still) add_sight(client, other, true, clear, match_s);
     if (viewers_[other].still) add_sight(other, client, false, clear, match_s);
   }

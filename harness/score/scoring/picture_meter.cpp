@@ -59,7 +59,7 @@ std::optional<Tick> PictureMeter::newest_in_sight(const DrawnTick& drawn, Entity
     if (real == nullptr) continue;
     const Mover* viewer = vantage == Vantage::as_it_was ? scene->find_at_end(drawn.viewer) : nullptr;
     const Vec3d eye = viewer != nullptr ? eye_of(*scene, *viewer, 1) : drawn.eye;
-    if (any_part_in_sight(rules_, eye, *scene, *real, 1)) return tick;
+    if (Outlook{rules_, *scene, 1, eye, drawn.viewer}.reaches_any_part(*real)) return tick;
   }
   return std::nullopt;
 }
@@ -72,7 +72,13 @@ void PictureMeter::add_corrections(const DrawnTick& drawn, Tally& tally) const {
   for (const DrawnPose& seen : drawn.poses) {
     const Mover* real = seen.own ? scene->find_at_end(seen.id) : nullptr;
     if (real == nullptr || real->teleports != seen.teleports) continue;
-    size_m = std::max(size_m.value_or(0), length(seen.pose.position - real->to.position));
+    // A rider is drawn on its parent, wherever that is drawn, so only its place on the parent was predicted.
+    const ScoringRules::Type& type = rules_.types[seen.type];
+    const auto ride = std::ranges::find(drawn.rides, seen.id, &DrawnRide::id);
+    const bool rides_truly = ride != drawn.rides.end() && ride->parent == type.parent(real->state_to);
+    const Vec3d error = rides_truly ? ride->local_position - type.local_position(real->state_to)
+                                    : seen.pose.position - real->to.position;
+    size_m = std::max(size_m.value_or(0), length(error));
   }
   if (!size_m) return;
   for (std::uint64_t each = 0; each < drawn.corrections; ++each) tally.correction_m.add(*size_m);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "score/scoring/sight.hpp"
+
 namespace fairshot::harness {
 namespace {
 
@@ -9,6 +11,31 @@ namespace {
 constexpr double same_place_m = 2e-4;
 
 }  // namespace
+
+Outlook Strike::lines_of_fire(const ScoringRules& rules, const Firing& round, const Scene& scene,
+                              double at_fraction) const {
+  const RoundKind& kind = rules.description.rounds[round.kind];
+  const std::optional<Shot>& shot = round.server_shot ? round.server_shot : round.client_shot;
+  const Vec3d start = from.value_or(shot ? shot->origin : point);
+  if (!is_direct) return {rules, scene, at_fraction, start, round.key.entity, kind.layers};
+  return {rules,
+          scene,
+          at_fraction,
+          cover_line_start(start, point, velocity_mps),
+          round.key.entity,
+          kind.layers,
+          kind.penetration_m};
+}
+
+RoundRecord& OpenRound::record_for(EntityId target) {
+  if (!has_several_victims) return *this;
+  const auto found = std::ranges::find(victims, target, &RoundRecord::only_target);
+  return found != victims.end() ? *found : victims.emplace_back(RoundRecord{Firing(*this), target});
+}
+
+void OpenRound::tell_victims() {
+  for (Firing& each : victims) each = static_cast<const Firing&>(*this);
+}
 
 double drift_m(const RoundRecord& round, const Strike& strike, int tick_hz, bool is_instant) {
   const Shot &client = *round.client_shot, &server = *round.server_shot;
@@ -38,17 +65,19 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
   if (!round.server_shot) {
     if (round.abandoned) return Cause::input_lost;
     if (notes.refused_as_late(round.key)) return Cause::late_round;
-    if (notes.guessed(round.key.tick)) return Cause::input_lost;
+    if (notes.guessed(round.author.tick)) return Cause::input_lost;
     return round.shooter_ended ? Cause::shooter_dead : Cause::not_fired;
   }
 
-  // The two sides parted at the earlier strike.
-  const bool seen_first = round.seen && (!round.registered || round.seen->ticks() <= round.registered->ticks());
-  const Strike& strike = seen_first ? static_cast<const Strike&>(*round.seen) : *round.registered;
+  const bool seen_first = round.seen_first();
+  const Strike& strike = round.first_strike();
   if (seen_first && (strike.target_ended || notes.clamped(strike, Clamp::Cause::dead))) return Cause::target_dead;
   if (seen_first && strike.shooter_ended && !settings.kill_trades) return Cause::shooter_dead;
   if (seen_first && notes.clamped(strike, Clamp::Cause::unseen)) return Cause::late_round;
   if (seen_first && notes.clamped(strike, Clamp::Cause::cover)) return Cause::victim_covered;
+  if (seen_first && notes.clamped(strike, Clamp::Cause::defence) && strike.defended == true) {
+    return Cause::victim_defended;
+  }
   const bool judges_view = settings.policy == Policy::rewind || settings.policy == Policy::reconstruct;
   if (judges_view && (notes.guessed(strike.tick) || notes.guessed(strike.tick - 1))) return Cause::view_guessed;
 
@@ -64,7 +93,7 @@ Cause cause_of_disagreement(const RoundRecord& round, const ServerNotes& notes, 
     view_m = round.registered->off_view_m.value_or(std::numeric_limits<double>::infinity());
   } else {
     // A miss reports no pose. Unless that was the true one, all we know is that something moved by the hit's depth.
-    view_m = touch_depth_m(round.seen->part, round.seen->touch);
+    view_m = strike.is_direct ? touch_depth_m(round.seen->part, round.seen->touch) : round.seen->margin_m;
     if (!judges_view) view_m = std::max(view_m, strike.ghost_m.value_or(0));
   }
   if (std::max(muzzle_m, view_m) <= same_place_m) return Cause::graze;

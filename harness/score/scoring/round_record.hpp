@@ -1,14 +1,19 @@
 // All that the scorer gathers about one round, and how it finds the cause of a disagreement.
 #pragma once
 
+#include <list>
 #include <memory_resource>
 #include <set>
 
 #include "fairshot/server.hpp"
-#include "score/scoring/geometry.hpp"
+#include "score/scoring/impact.hpp"
 #include "score/scoring/shot.hpp"
+#include "score/scoring/spawns.hpp"
 
 namespace fairshot::harness {
+
+struct Firing;
+struct Outlook;
 
 /// A hit as the shooter saw it, or as the server registered it.
 struct Strike {
@@ -20,15 +25,22 @@ struct Strike {
   Vec3f velocity_mps;
   Vec3d point, point_in_part;
   Pose target_pose;
+  std::optional<Vec3d> from;  ///< As in `Impact`.
+  bool is_direct = true;      ///< Not by a blast or a swing.
 
   // Known once `tick` is final.
   bool measured = false;
   bool covered = false;
-  bool target_ended = false;   ///< It was truly dead or gone, or had just jumped.
-  bool shooter_ended = false;  ///< Truly dead or gone.
+  bool on_shield = false;
+  bool on_scenery = false;       ///< The target is cover that nobody controls.
+  std::optional<bool> defended;  ///< The victim's true shield was in the way. Absent if its type has none.
+  bool target_ended = false;     ///< It was truly dead or gone, or had just jumped.
+  bool shooter_ended = false;    ///< Truly dead or gone.
   std::optional<double> ghost_m;
 
   double ticks() const { return static_cast<double>(tick - 1) + fraction; }
+  /// The lines along which cover would have stopped it, in `scene` at `at_fraction`.
+  Outlook lines_of_fire(const ScoringRules& rules, const Firing& round, const Scene& scene, double at_fraction) const;
 };
 
 struct SeenStrike : Strike {
@@ -36,6 +48,7 @@ struct SeenStrike : Strike {
   std::uint8_t teleports = 0;  ///< Of the target as drawn.
   Part part;
   Touch touch;
+  double margin_m = 0;  ///< As in `Impact`.
 };
 
 struct RegisteredStrike : Strike {
@@ -58,19 +71,27 @@ struct VictimView {
   }
 };
 
-struct RoundRecord {
+/// What all the victims of a round have in common.
+struct Firing {
   Key key;
   RoundKindId kind = 0;
-  bool seen_flying = false;
-  bool truth_launched = false, truth_flying = false;
   bool repeated = false;
-  bool abandoned = false;  ///< The client fired it in ticks that it gave up when its clock went back.
+  bool abandoned = false;      ///< The client fired it in ticks that it gave up when its clock went back.
+  bool shooter_ended = false;  ///< The author was truly dead or gone at its tick.
   /// Above 0 if another round has its key, as the client played that tick more than once. The server's round is the
   /// other.
   std::uint32_t duplicate = 0;
-  bool shooter_ended = false;  ///< Truly dead or gone when it was fired.
-  EntityId true_target;
+  Author author;
   std::optional<Shot> client_shot, server_shot;
+
+  /// `Key::number`, made unique among one shooter's rounds.
+  std::uint64_t number() const { return key.number() + (std::uint64_t{duplicate} << 40); }
+};
+
+/// A round, or one victim of a round that can have several. It becomes one row.
+struct RoundRecord : Firing {
+  EntityId only_target;  ///< Set if the record is about that one victim.
+  EntityId true_target;
   std::optional<double> confirmed_s;
   std::optional<SeenStrike> seen;
   std::optional<RegisteredStrike> registered;
@@ -78,12 +99,29 @@ struct RoundRecord {
   std::optional<Tick> overkill_known_at;  ///< While that waits for a tick to be final.
   bool overkill = false;
 
-  /// `Key::number`, made unique among one shooter's rounds.
-  std::uint64_t number() const { return key.number() + (std::uint64_t{duplicate} << 40); }
   bool is_measured() const {
     return (!seen || seen->measured) && (!registered || registered->measured) && !overkill_known_at;
   }
   bool agreed_hit() const { return seen && registered && seen->target == registered->target; }
+  /// There must be a strike. If the two sides differ, this is where they parted.
+  bool seen_first() const { return seen && (!registered || seen->ticks() <= registered->ticks()); }
+  const Strike& first_strike() const { return seen_first() ? static_cast<const Strike&>(*seen) : *registered; }
+};
+
+/// A round that has no verdict yet.
+struct OpenRound : RoundRecord {
+  explicit OpenRound(std::pmr::memory_resource* memory) : victims(memory), seen_path(memory) {}
+
+  /// The record that takes what happens to `target`: this one, unless the round can have several victims.
+  RoundRecord& record_for(EntityId target);
+  /// Call it after changing the `Firing`.
+  void tell_victims();
+
+  bool has_several_victims = false;
+  bool seen_flying = false;
+  bool truth_launched = false, truth_flying = false;
+  std::pmr::list<RoundRecord> victims;
+  std::pmr::vector<Waypoint> seen_path;  ///< Empty for a plain round.
 };
 
 /// What the server owned up to about one client. It explains a disagreement, and never excuses one.

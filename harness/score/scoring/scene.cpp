@@ -19,23 +19,54 @@ double half_width_of(std::span<const Part> hull) {
   return (left_m + right_m) / 2;
 }
 
+std::optional<std::size_t> offset_of_role(const EntityType& type, Role role) {
+  const auto found = std::ranges::find(type.fields, role, &Field::role);
+  return found != type.fields.end() ? std::optional<std::size_t>(found->offset) : std::nullopt;
+}
+
+template <typename Value>
+Value value_in_state(const void* state, std::optional<std::size_t> offset) {
+  Value value{};
+  if (offset) std::memcpy(&value, static_cast<const std::byte*>(state) + *offset, sizeof value);
+  return value;
+}
+
+constexpr double spawn_memory_s = 10;
+
 }  // namespace
+
+EntityId ScoringRules::Type::parent(const void* state) const { return value_in_state<EntityId>(state, parent_at); }
+Vec3d ScoringRules::Type::local_position(const void* state) const {
+  return value_in_state<Vec3d>(state, local_position_at);
+}
 
 ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_settings)
     : game(played), description(played.description()), settings(netcode_settings) {
   for (const EntityType& type : description.types) {
     float radius_m = type.articulated_radius_m;
     for (const Part& part : type.hull) radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
-    const bool has_velocity = std::ranges::find(type.fields, Role::velocity, &Field::role) != type.fields.end();
+    Vec3f middle;
+    for (const Part& part : type.hull) middle += part.centre / static_cast<float>(type.hull.size());
     constexpr double rounding_room = 1.001;
-    types.push_back(
-        {RoleReader(type), type.hull.empty() ? 0 : radius_m * rounding_room, half_width_of(type.hull), has_velocity});
+    types.push_back({.roles = RoleReader(type),
+                     .radius_m = type.hull.empty() ? 0 : radius_m * rounding_room,
+                     .half_width_m = half_width_of(type.hull),
+                     .has_velocity = offset_of_role(type, Role::velocity).has_value(),
+                     .is_cover = type.is_cover,
+                     .is_spawned = type.spawned_by_steps,
+                     .is_shared = type.interaction == Interaction::shared,
+                     .shield_layers = type.shield_layers,
+                     .barrier_layers = type.is_cover ? all_layers : type.shield_layers,
+                     .middle = middle,
+                     .parent_at = offset_of_role(type, Role::parent),
+                     .local_position_at = offset_of_role(type, Role::local_position)});
+    if (type.spawned_by_steps) spawn_memory_ticks = ticks_in(spawn_memory_s);
   }
 }
 
 Tick ScoringRules::lifetime_steps(RoundKindId kind) const {
   const RoundKind& round = description.rounds[kind];
-  if (round.instant_range_m > 0) return 1;
+  if (round.is_instant()) return 1;
   return static_cast<Tick>(std::ceil(round.lifetime_s * static_cast<float>(settings.tick_hz)));
 }
 
@@ -48,6 +79,8 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
   states_.resize(words);
   tick_ = tick;
   movers_.clear();
+  covers_.clear();
+  changes_.clear();
   posed_parts_.clear();
   posed_at_.clear();
 
@@ -78,12 +111,26 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
     mover.velocity_from_mps = start.velocity_to_mps;
     mover.state_from = start.state_to;
     state += state_words(entity.type);
+    if (type.is_cover) covers_.push_back(place_of_slot_[entity.id.slot]);
+    if ((!continuous || type.parent_at) && before != nullptr && entity.owner != no_client) note_changes(mover, earlier);
   }
   present_ = movers_.size();
 
   for (const EntityId id : struck) {
     const Mover* earlier = before != nullptr ? before->find_at_end(id) : nullptr;
     if (earlier != nullptr && earlier->alive && find(id) == find_at_end(id)) keep_struck(*earlier);
+  }
+}
+
+void Scene::note_changes(const Mover& mover, const Mover* earlier) {
+  const ScoringRules::Type& type = rules_.types[mover.type];
+  if (earlier == nullptr) {
+    if (type.is_spawned) changes_.push_back({Change::Kind::spawn, mover.id, mover.owner});
+    return;
+  }
+  if (!mover.continuous) changes_.push_back({Change::Kind::jump, mover.id, mover.owner, mover.teleports});
+  if (const EntityId parent = type.parent(mover.state_to); parent != type.parent(earlier->state_to)) {
+    changes_.push_back({Change::Kind::new_parent, mover.id, mover.owner, parent.value()});
   }
 }
 
@@ -100,6 +147,7 @@ void Scene::keep_struck(const Mover& earlier) {
   }
   ended.hittable = rules_.types[ended.type].radius_m > 0;
   if (now != nullptr) movers_[place_of_slot_[earlier.id.slot]].hittable = false;
+  if (rules_.types[ended.type].is_cover) covers_.push_back(static_cast<std::uint32_t>(movers_.size()));
   movers_.push_back(ended);
 }
 

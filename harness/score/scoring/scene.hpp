@@ -23,11 +23,21 @@ struct ScoringRules {
     double radius_m = 0;      ///< 0 without a hull.
     double half_width_m = 0;  ///< Of the hull at rest, along its own y. 0 without one.
     bool has_velocity = false;
+    bool is_cover = false, is_spawned = false, is_shared = false;
+    std::uint32_t shield_layers = 0;
+    std::uint32_t barrier_layers = 0;  ///< Parts on these stop every round and shelter from blasts.
+    Vec3f middle;                      ///< The mean of its parts' centres at rest, on which rounds home.
+    std::optional<std::size_t> parent_at, local_position_at;  ///< Offsets in the state.
+
+    EntityId parent(const void* state) const;
+    Vec3d local_position(const void* state) const;
   };
   const Playable& game;
   const Description& description;
   Settings settings;
   std::vector<Type> types;
+  /// For how long after its spawn an entity's rounds are traced back to that moment. 0 if steps spawn nothing.
+  Tick spawn_memory_ticks = 0;
   mutable std::vector<Part> scratch_parts;
 };
 
@@ -45,6 +55,17 @@ struct Mover {
   const void *state_from = nullptr, *state_to = nullptr;
 };
 
+/// Something sudden that happened in a step to an entity that a client controls.
+struct Change {
+  enum class Kind : std::uint8_t { spawn, jump, new_parent };
+
+  Kind kind = Kind::spawn;
+  EntityId id;
+  ClientId owner = no_client;
+  std::uint32_t value = 0;  ///< The count of teleports after a jump, or the new parent.
+  friend bool operator==(const Change&, const Change&) = default;
+};
+
 /// Every entity over one step.
 class Scene {
  public:
@@ -57,23 +78,37 @@ class Scene {
   Tick tick() const { return tick_; }
   std::span<const Mover> movers() const { return movers_; }
   std::span<const Mover> movers_at_end() const { return movers().first(present_); }
+  /// The places in `movers` of the entities that are cover.
+  std::span<const std::uint32_t> covers() const { return covers_; }
+  std::span<const Change> changes() const { return changes_; }
   /// The entity as rounds met it in this step, or null.
   const Mover* find(EntityId id) const;
   /// The entity as it was at the step's end, or null.
   const Mover* find_at_end(EntityId id) const;
   /// Its spans last until the next call.
   HullMotion hull(const Mover& mover) const;
+  /// As `first_touch`. It poses the hull only if the chord comes near.
+  std::optional<Touch> touch(const Mover& mover, const Chord& chord, std::uint32_t layers,
+                             std::uint32_t also_layers = all_layers) const {
+    if (!within_bound(chord, mover.from.position, mover.to.position, rules_.types[mover.type].radius_m)) return {};
+    return first_touch(chord, hull(mover), layers, also_layers);
+  }
+  bool blocks(const Mover& mover, const Chord& line, std::uint32_t layers, std::uint32_t barrier_layers) const {
+    return mover.hittable && barrier_layers != 0 && touch(mover, line, layers, barrier_layers);
+  }
   /// `eye_of` at the step's end, for much less work.
   Vec3d eye_at_end(const Mover& mover) const;
 
  private:
+  void note_changes(const Mover& mover, const Mover* earlier);
   void keep_struck(const Mover& earlier);
 
   const ScoringRules& rules_;
   Tick tick_ = 0;
   std::vector<Mover> movers_;
   std::size_t present_ = 0;  ///< Movers from here on are those that a hit ended.
-  std::vector<std::uint32_t> place_of_slot_;
+  std::vector<std::uint32_t> place_of_slot_, covers_;
+  std::vector<Change> changes_;
   std::vector<std::uint64_t> states_;
 
   // Hulls are posed only when a round comes near, and then once.

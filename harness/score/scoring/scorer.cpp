@@ -35,8 +35,9 @@ void Scorer::server_updated(const ServerReport& report) {
   route(report.settled_inputs);
   route(report.clamps);
   for (const Hit& hit : report.hits) {
-    if (ClientScorer* shooter = in_seat(hit.client)) shooter->add(hit, controller_of(hit.target));
-    truth_.kills.add(hit, report.tick);
+    ClientScorer* shooter = in_seat(hit.client);
+    if (shooter != nullptr) shooter->add(hit, controller_of(hit.target));
+    truth_.kills.add(hit, shooter != nullptr ? shooter->author_of(hit.round) : hit.round.entity, report.tick);
     struck_.emplace_back(hit.tick, hit.target);
     peeks_.add_hit(hit, report.match_s);
   }
@@ -50,9 +51,13 @@ void Scorer::finalise(Tick tick, std::span<const EntityView> entities) {
   });
   const Scene& step = truth_.scenes.add(tick, entities, struck_now_);
   truth_.paths.add(step);
-  truth_.kills.finalise(step, truth_.scenes.at(tick - 1));
-  // A hit is compared with the moment of its firing.
-  truth_.scenes.forget_before(tick - std::max(rules_.ticks_in(Truth::kept_s), longest_flight_steps() + 1));
+  truth_.kills.finalise(step, truth_.scenes.at(tick - 1), [this, tick](const Mover& mover) {
+    const ClientScorer* controller = in_seat(mover.owner);
+    return controller != nullptr && controller->predicted_jump(mover, tick);
+  });
+  // A hit is compared with the moment of its firing, or of the spawn of what fired it.
+  truth_.scenes.forget_before(tick - std::max(rules_.ticks_in(Truth::kept_s), longest_flight_steps() + 1) -
+                              rules_.spawn_memory_ticks);
   for (const auto& client : clients_) client->finalise(tick);
 }
 

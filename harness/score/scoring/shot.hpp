@@ -26,6 +26,9 @@ enum class Cause : std::uint8_t {
   unseen_shooter,
   behind_cover,
   ghost_too_far,
+  victim_defended,
+  through_defence,
+  shield_mismatch,
   unmatched,
   unexplained,
 };
@@ -52,6 +55,9 @@ inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplain
     {"unseen_shooter", "the shooter had a clear line to its victim, whose screen never showed it"},
     {"behind_cover", "both sides agree on a hit, but the victim was truly behind cover"},
     {"ghost_too_far", "both sides agree on a hit, but it lay further from the victim than is fair"},
+    {"victim_defended", "the server spared a victim whose shield was truly up, though the shooter saw it down"},
+    {"through_defence", "both sides agree on a hit, but the victim's shield was truly in the way"},
+    {"shield_mismatch", "both sides agree on the victim, but only one has the round strike its shield"},
     {"unmatched", "only one side's log has the round"},
     {"unexplained", "the two sides disagree, and nothing that was recorded says why"},
 }};
@@ -62,7 +68,8 @@ struct ShotStrike {
   std::string_view outcome;  ///< Penetration, ricochet, kill: the game gives the meanings.
 };
 
-/// One row of shots.csv. Its text is borrowed, and lives only as long as the call that passes it.
+/// One row of shots.csv: a round, or one victim of a round that can have several. Its text is borrowed, and lives only
+/// as long as the call that passes it.
 struct ShotRow {
   std::uint64_t seed = 0;
   std::string_view shooter;  ///< The entity's id.
@@ -82,17 +89,27 @@ struct ShotRow {
   std::optional<bool> overkill;        ///< Absent if nobody checked.
   std::optional<bool> unseen_shooter;  ///< For a registered hit on a player, fired with a clear line between the two.
   std::optional<bool> felt_behind_cover;  ///< For a registered hit of which its victim learned.
+  std::optional<bool> through_defence;    ///< For a registered hit on a type that has a shield.
+  bool several_victims = false;           ///< The round has a row for each of its victims.
+  bool is_further_victim = false;         ///< An earlier row has counted the round.
+  bool on_scenery = false;                ///< The target is cover that nobody controls.
 
   // Only a row from another engine's logs has these otherwise.
   bool truth_known = true, ghosts_known = true;
   std::optional<bool> unmatched;  ///< Only one side logged it.
 
-  bool contested() const { return !registered.target.empty() || (!seen.target.empty() && overkill != true); }
+  bool is_overkill() const { return registered.target.empty() && !seen.target.empty() && overkill == true; }
+  /// A shot that both sides put into a door is a miss, as one into a wall is. Counting it would reward bad aim.
+  bool stopped_by_scenery() const { return on_scenery && agrees(); }
+  bool contested() const {
+    return (!registered.target.empty() || !seen.target.empty()) && !is_overkill() && !stopped_by_scenery();
+  }
   bool agrees() const { return seen.target == registered.target; }
   /// What makes an agreed hit unfair to its victim, if anything.
   std::optional<Cause> victim_cause() const {
     if (unseen_shooter == true) return Cause::unseen_shooter;
     if (behind_cover == true) return Cause::behind_cover;
+    if (through_defence == true) return Cause::through_defence;
     if (ghost_m > fair_distance_m) return Cause::ghost_too_far;
     return std::nullopt;
   }

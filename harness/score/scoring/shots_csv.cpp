@@ -55,7 +55,12 @@ bool needs_apostrophe(std::string_view name) {
 std::string_view shots_csv_header() {
   return "case,seed,shooter,round,fire_tick,seen_target,registered_target,true_target,ghost_m,behind_cover,cause,"
          "group,client,weapon,seen_part,registered_part,seen_outcome,registered_outcome,victim_covered,confirm_ms,"
-         "client_fired,server_fired,fair_distance_m,overkill,unseen_shooter,felt_behind_cover\n";
+         "client_fired,server_fired,fair_distance_m,overkill,unseen_shooter,felt_behind_cover,"
+         "through_defence,several_victims,on_scenery,further_victim\n";
+}
+
+bool is_further_victim(std::string_view header, std::string_view line) {
+  return header.ends_with(",further_victim\n") && line.ends_with(",1");
 }
 
 void append_shot_row(std::string& text, std::string_view case_id, const ShotRow& row) {
@@ -68,6 +73,7 @@ void append_shot_row(std::string& text, std::string_view case_id, const ShotRow&
   line.name(row.seen.part).name(row.registered.part).name(row.seen.outcome).name(row.registered.outcome);
   line.flag(row.victim_covered).real(row.confirm_ms).flag(row.client_fired).flag(row.server_fired);
   line.number(row.fair_distance_m).flag(row.overkill).flag(row.unseen_shooter).flag(row.felt_behind_cover);
+  line.flag(row.through_defence).flag(row.several_victims).flag(row.on_scenery).flag(row.is_further_victim);
   text.back() = '\n';
 }
 

@@ -13,6 +13,9 @@ std::string_view shots_csv_header();
 /// Whether a spreadsheet would run `name` as a formula. It is then written with a leading apostrophe.
 bool needs_apostrophe(std::string_view name);
 
+/// Whether `line`, without its line end, is about the same round as the line above. `header` may be an older release's.
+bool is_further_victim(std::string_view header, std::string_view line);
+
 /// Adds one line to `text`.
 void append_shot_row(std::string& text, std::string_view case_id, const ShotRow& row);
 

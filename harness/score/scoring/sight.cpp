@@ -1,5 +1,7 @@
 #include "score/scoring/sight.hpp"
 
+#include <algorithm>
+
 namespace fairshot::harness {
 
 Vec3d eye_of(const Scene& scene, const Mover& mover, double fraction) {
@@ -8,16 +10,37 @@ Vec3d eye_of(const Scene& scene, const Mover& mover, double fraction) {
   return point_on_hull(hull, 0, {}, fraction);
 }
 
-bool any_part_in_sight(const ScoringRules& rules, Vec3d from, const Scene& scene, const Mover& mover, double fraction) {
+bool Outlook::reaches(Vec3d point, EntityId target) const {
+  Vec3d start = from;
+  for (float wall_m = 0;;) {
+    const double share = rules.game.cast_world(start, point);
+    if (share >= 1) break;
+    if (penetration_m <= 0) return false;
+    const Vec3d direction = normalised(point - from), wall = lerp(start, point, share);
+    const float thickness_m = rules.game.surface_at(wall, direction).thickness_m;
+    if (!((wall_m += thickness_m) <= penetration_m)) return false;
+    start = wall + direction * (thickness_m + surface_gap_m);
+    if (dot(point - start, direction) <= 0) break;
+  }
+  return std::ranges::none_of(scene.covers(), [&](std::uint32_t place) {
+    const Mover& cover = scene.movers()[place];
+    return cover.id != source && cover.id != target &&
+           scene.blocks(cover, {from, point, fraction, fraction}, layers, all_layers);
+  });
+}
+
+bool Outlook::reaches_any_part(const Mover& mover) const {
   // The eye counts even if its part is disabled, as all may be on a wreck.
-  if (is_clear(rules, from, eye_of(scene, mover, fraction))) return true;
-  const HullMotion hull = scene.hull(mover);
+  if (reaches_eye(mover)) return true;
+  HullMotion hull = scene.hull(mover);
   for (std::size_t part = 0; part < hull.parts_to.size(); ++part) {
     if (!hull.parts_to[part].enabled) continue;
     const Vec3d half(hull.parts_to[part].half_box_m());
     const Vec3d x{half.x, 0, 0}, y{0, half.y, 0}, z{0, 0, half.z};
     for (const Vec3d point : {Vec3d{}, x, -x, y, -y, z, -z}) {
-      if (is_clear(rules, from, point_on_hull(hull, part, point, fraction))) return true;
+      if (reaches(point_on_hull(hull, part, point, fraction), mover.id)) return true;
+      // Posing a cover ends the life of the hull's spans.
+      if (!scene.covers().empty()) hull = scene.hull(mover);
     }
   }
   return false;

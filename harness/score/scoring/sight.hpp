@@ -1,16 +1,31 @@
-// Lines of sight through the static world.
+// Lines of sight and of fire, through the static world and the entities that are cover.
 #pragma once
 
 #include "score/scoring/scene.hpp"
 
 namespace fairshot::harness {
 
+/// How far from a surface a round goes on, or bursts.
+inline constexpr double surface_gap_m = 0.01;
+
 /// Where an entity looks from, and what others look at: the centre of its hull's first part, or its position.
 Vec3d eye_of(const Scene& scene, const Mover& mover, double fraction);
 
-inline bool is_clear(const ScoringRules& rules, Vec3d from, Vec3d to) { return rules.game.cast_world(from, to) >= 1; }
+/// The lines from one point, at one instant of a scene.
+struct Outlook {
+  const ScoringRules& rules;
+  const Scene& scene;
+  double fraction = 1;
+  Vec3d from;
+  EntityId source;  ///< Who looks or shoots, and so is not in the way.
+  std::uint32_t layers = all_layers;
+  float penetration_m = 0;  ///< How much static wall is no obstacle.
 
-/// Whether a line from `from` reaches the centre of any part, or its surface along one of its own axes.
-bool any_part_in_sight(const ScoringRules& rules, Vec3d from, const Scene& scene, const Mover& mover, double fraction);
+  /// `point` is on `target`, which is therefore not in the way.
+  bool reaches(Vec3d point, EntityId target) const;
+  bool reaches_eye(const Mover& mover) const { return reaches(eye_of(scene, mover, fraction), mover.id); }
+  /// Whether a line reaches the centre of any part, or its surface along one of its own axes.
+  bool reaches_any_part(const Mover& mover) const;
+};
 
 }  // namespace fairshot::harness

@@ -9,17 +9,20 @@ namespace fairshot::harness {
 void ShotTally::add(const ShotRow& row) {
   const bool is_seen = !row.seen.target.empty();
   const bool is_registered = !row.registered.target.empty();
-  ++rounds;
-  client_rounds += row.client_fired;
-  server_rounds += row.server_fired;
-  logged += row.unmatched.has_value();
-  unmatched += row.unmatched == true;
-  if (row.truth_known && (is_registered || !row.truth.target.empty())) {
+  if (!row.is_further_victim) {
+    ++rounds;
+    client_rounds += row.client_fired;
+    server_rounds += row.server_fired;
+    logged += row.unmatched.has_value();
+    unmatched += row.unmatched == true;
+  }
+  const bool all_agree_on_scenery = row.stopped_by_scenery() && row.registered.target == row.truth.target;
+  if (row.truth_known && (is_registered || !row.truth.target.empty()) && !all_agree_on_scenery) {
     ++true_contested;
     true_agreed += row.registered.target == row.truth.target;
   }
   overkill_checked += row.overkill.has_value();
-  overkill += is_seen && !row.contested();
+  overkill += row.is_overkill();
   if (!row.contested()) return;
 
   const bool agrees = row.agrees();
@@ -51,6 +54,8 @@ void ShotTally::add(const ShotRow& row) {
   unseen_hits += row.unseen_shooter == true;
   felt_hits += row.felt_behind_cover.has_value();
   felt_behind_cover += row.felt_behind_cover == true;
+  defence_checked += row.through_defence.has_value();
+  through_defence += row.through_defence == true;
   if (!agrees) return;
 
   if (row.confirm_ms) confirm_ms.add(*row.confirm_ms);
@@ -70,6 +75,12 @@ void ShotTally::merge(const ShotTally& other) {
   for (std::size_t i = 0; i < causes.size(); ++i) causes[i] += other.causes[i];
 }
 
+void CorrectionTally::merge(const CorrectionTally& other) {
+  count += other.count;
+  total_size += std::min(other.total_size, UINT64_MAX - total_size);
+  largest_size = std::max(largest_size, other.largest_size);
+}
+
 void Tally::add(const ShotRow& row) {
   shots.add(row);
   if (row.weapon.empty()) return;
@@ -84,6 +95,7 @@ void Tally::merge(const Tally& other) {
   for (const auto& [name, member] : seat_count_fields) this->*member += other.*member;
   for (const auto& [name, member] : seat_histogram_fields) (this->*member).merge(other.*member);
   link += other.link;
+  for (const auto& [field, corrected] : other.corrections) corrections[field].merge(corrected);
 }
 
 Tally Tally::of_weapon(std::string_view name) const {

@@ -23,9 +23,10 @@ struct ShotTally {
   std::uint64_t contested = 0, agreed = 0, fair = 0;
   /// The contested rounds that were also judged at other fair distances, and those that were fair there.
   std::uint64_t rescored = 0, fair_at_quarter = 0, fair_at_half = 0, fair_at_double = 0;
-  std::uint64_t overkill_checked = 0, overkill = 0;    ///< Of all rounds.
-  std::uint64_t sight_checked = 0, unseen_hits = 0;    ///< Of the registered hits.
-  std::uint64_t felt_hits = 0, felt_behind_cover = 0;  ///< Likewise.
+  std::uint64_t overkill_checked = 0, overkill = 0;        ///< Of all rounds.
+  std::uint64_t sight_checked = 0, unseen_hits = 0;        ///< Of the registered hits.
+  std::uint64_t felt_hits = 0, felt_behind_cover = 0;      ///< Likewise.
+  std::uint64_t defence_checked = 0, through_defence = 0;  ///< Likewise.
   std::uint64_t true_contested = 0, true_agreed = 0;
   std::uint64_t uncovered_contested = 0, uncovered_agreed = 0;
   std::uint64_t cover_checked = 0, behind_cover = 0;  ///< Of the registered hits.
@@ -36,10 +37,23 @@ struct ShotTally {
   std::array<std::uint64_t, cause_texts.size()> causes{};  ///< By `Cause`.
   Histogram ghost_m, confirm_ms;
 
-  /// Counts a round. One that is contested and has no cause is fair.
+  /// Counts a row. One that is contested and has no cause is fair.
   void add(const ShotRow& row);
   void merge(const ShotTally& other);
   friend bool operator==(const ShotTally&, const ShotTally&) = default;
+};
+
+struct CorrectedField {
+  std::string type, field, unit;
+  friend auto operator<=>(const CorrectedField&, const CorrectedField&) = default;
+};
+
+/// Sizes are in millionths of the field's unit.
+struct CorrectionTally {
+  std::uint64_t count = 0, total_size = 0, largest_size = 0;
+
+  void merge(const CorrectionTally& other);
+  friend bool operator==(const CorrectionTally&, const CorrectionTally&) = default;
 };
 
 /// Of one client in one seed, or of any number of them merged.
@@ -68,6 +82,7 @@ struct Tally {
   std::uint64_t peek_trades = 0, peek_hit_ahead_us = 0, peek_hit_behind_us = 0;
   Histogram view_error_m, pop_m, correction_m, response_ms;
   LinkCounts link;
+  std::map<CorrectedField, CorrectionTally> corrections;  ///< Of all that it predicted, shared bodies included.
 
   void add(const ShotRow& row);
   void merge(const Tally& other);

@@ -30,6 +30,8 @@ inline constexpr auto shot_count_fields = std::to_array<TallyField<ShotTally>>({
     {"unseen_hits", &ShotTally::unseen_hits},
     {"felt_hits", &ShotTally::felt_hits},
     {"felt_behind_cover", &ShotTally::felt_behind_cover},
+    {"defence_checked", &ShotTally::defence_checked},
+    {"through_defence", &ShotTally::through_defence},
     {"true_contested", &ShotTally::true_contested},
     {"true_agreed", &ShotTally::true_agreed},
     {"uncovered_contested", &ShotTally::uncovered_contested},
@@ -81,6 +83,12 @@ inline constexpr auto seat_count_fields = std::to_array<TallyField<Tally>>({
     {"peek_trades", &Tally::peek_trades},
     {"peek_hit_ahead_us", &Tally::peek_hit_ahead_us},
     {"peek_hit_behind_us", &Tally::peek_hit_behind_us},
+});
+
+inline constexpr auto correction_fields = std::to_array<TallyField<CorrectionTally>>({
+    {"count", &CorrectionTally::count},
+    {"total_size", &CorrectionTally::total_size},
+    {"largest_size", &CorrectionTally::largest_size},
 });
 
 inline constexpr auto seat_histogram_fields = std::to_array<TallyField<Tally, Histogram>>({

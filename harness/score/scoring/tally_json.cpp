@@ -58,6 +58,12 @@ void load(const TallyJson& json, std::string_view key, Histogram& histogram) {
   }
 }
 
+std::string stored_text(const TallyJson& json, const char* key) {
+  const auto found = json.find(key);
+  if (found == json.end() || !found->is_string()) refuse_stored(key, "a text");
+  return found->get<std::string>();
+}
+
 template <typename Owner, typename Fields>
 void load_fields(const TallyJson& json, Owner& owner, const Fields& fields) {
   for (const auto& [name, member] : fields) load(json, name, owner.*member);
@@ -90,6 +96,10 @@ void to_json(nlohmann::ordered_json& json, const Tally& tally) {
   store_fields(json, tally, seat_histogram_fields);
   store_fields(json["up_link"] = TallyJson::object(), tally.link.up, path_count_fields);
   store_fields(json["down_link"] = TallyJson::object(), tally.link.down, path_count_fields);
+  for (const auto& [key, corrected] : tally.corrections) {
+    TallyJson stored = {{"type", key.type}, {"field", key.field}, {"unit", key.unit}};
+    json["corrections"].push_back(store_fields(stored, corrected, correction_fields));
+  }
 }
 
 void from_json(const nlohmann::ordered_json& json, Tally& tally) {
@@ -103,6 +113,10 @@ void from_json(const nlohmann::ordered_json& json, Tally& tally) {
   load_fields(json, tally, seat_histogram_fields);
   load_fields(stored_part(json, "up_link"), tally.link.up, path_count_fields);
   load_fields(stored_part(json, "down_link"), tally.link.down, path_count_fields);
+  for (const TallyJson& stored : stored_part(json, "corrections", true)) {
+    const CorrectedField key{stored_text(stored, "type"), stored_text(stored, "field"), stored_text(stored, "unit")};
+    load_fields(stored, tally.corrections[key], correction_fields);
+  }
 }
 
 void to_json(nlohmann::ordered_json& json, const SeedTally& tally) {

@@ -10,15 +10,19 @@ namespace {
 /// The shooter must be drawn from this long before the shot, until this long after the victim learns of the hit.
 constexpr double before_shot_s = 1, after_learning_s = 0.25;
 
-/// Its first entity with a hull, and a living one if it can.
+/// Its first entity with a hull. A living one comes before a dead one, and what a step spawned comes last.
 const Mover* viewer_in(const Scene& step, ClientId client, const ScoringRules& rules) {
-  const Mover* dead = nullptr;
+  const Mover *dead = nullptr, *spawned = nullptr;
   for (const Mover& mover : step.movers()) {
     if (mover.owner != client || rules.types[mover.type].radius_m == 0) continue;
+    if (rules.types[mover.type].is_spawned) {
+      if (spawned == nullptr) spawned = &mover;
+      continue;
+    }
     if (mover.alive) return &mover;
     if (dead == nullptr) dead = &mover;
   }
-  return dead;
+  return dead != nullptr ? dead : spawned;
 }
 
 }  // namespace
@@ -27,9 +31,10 @@ void VictimMeter::look(const Scene& step, ClientId client, DrawnTick& drawn) {
   if (const Mover* viewer = viewer_in(step, client, rules_)) {
     drawn.viewer = viewer->id;
     eye_ = drawn.eye = step.eye_at_end(*viewer);
+    const Outlook outlook{rules_, step, 1, drawn.eye, viewer->id};
     for (DrawnPose& seen : drawn.poses) {
       if (seen.own || rules_.types[seen.type].radius_m == 0) continue;
-      seen.in_sight = is_clear(rules_, drawn.eye, step.eye_at_end(*step.find_at_end(seen.id)));
+      seen.in_sight = outlook.reaches(step.eye_at_end(*step.find_at_end(seen.id)), seen.id);
       if (seen.in_sight) note_sighted(seen.id, step.tick());
     }
   }
@@ -56,13 +61,14 @@ void VictimMeter::look_for_shooters(const Scene& step) {
   for (const Watch& watch : watches_) {
     RoundRecord& round = *watch.round;
     if (round.victim.saw_shooter) continue;
-    const EntityId id = round.key.entity;
+    const EntityId id = round.author.entity;
     const Mover* shooter = step.find_at_end(id);
     if (shooter != nullptr && !saw_since(id, step.tick()) && std::ranges::find(looked_for_, id) == looked_for_.end()) {
       looked_for_.push_back(id);
       const Mover* victim = step.find_at_end(round.registered->target);
       const std::optional<Vec3d> eye = victim != nullptr ? step.eye_at_end(*victim) : eye_;
-      if (eye && any_part_in_sight(rules_, *eye, step, *shooter, 1)) note_sighted(id, step.tick());
+      if (eye && Outlook{rules_, step, 1, *eye, round.registered->target}.reaches_any_part(*shooter))
+        note_sighted(id, step.tick());
     }
     if (saw_since(id, step.tick())) round.victim.saw_shooter = true;
   }
@@ -71,14 +77,17 @@ void VictimMeter::look_for_shooters(const Scene& step) {
 void VictimMeter::watch(RoundRecord& round) {
   if (closed_) return;
   round.victim.watched = true;
-  if (saw_since(round.key.entity, round.key.tick - rules_.ticks_in(before_shot_s))) round.victim.saw_shooter = true;
+  if (saw_since(round.author.entity, round.author.tick - rules_.ticks_in(before_shot_s)))
+    round.victim.saw_shooter = true;
   watches_.push_back({&round});
 }
 
 void VictimMeter::add_frame(const Scene& step, float fraction, double now_s, std::span<const HitEvent> hits) {
   for (const HitEvent& hit : hits) {
     if (hit.verdict != Verdict::confirmed) continue;
-    const auto watch = std::ranges::find(watches_, hit.round, [](const Watch& each) { return each.round->key; });
+    const auto watch = std::ranges::find_if(watches_, [&](const Watch& each) {
+      return each.round->key == hit.round && (!each.round->only_target || each.round->only_target == hit.target);
+    });
     if (watch == watches_.end() || watch->learned_s) continue;
     watch->learned_s = now_s;
     learn(*watch->round, step, fraction);
@@ -95,8 +104,7 @@ void VictimMeter::learn(RoundRecord& round, const Scene& step, float fraction) c
   const RegisteredStrike& hit = *round.registered;
   const Mover* victim = step.find_at_end(hit.target);
   if (victim == nullptr || !round.server_shot) return;
-  const Vec3d muzzle = cover_line_start(round.server_shot->origin, hit.point, hit.velocity_mps);
-  round.victim.felt_covered = !any_part_in_sight(rules_, muzzle, step, *victim, fraction);
+  round.victim.felt_covered = !hit.lines_of_fire(rules_, round, step, fraction).reaches_any_part(*victim);
   round.victim.teleports_on_learning = victim->teleports;
 }
 

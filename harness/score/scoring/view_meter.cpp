@@ -11,12 +11,19 @@ DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
   kept = {.tick = drawn.tick(),
           .compared = drawn.tick() <= compared_through_,
           .corrections = std::exchange(abandoned_corrections_, 0),
-          .poses = std::move(kept.poses)};
+          .poses = std::move(kept.poses),
+          .rides = std::move(kept.rides)};
   kept.poses.clear();
+  kept.rides.clear();
   for (const Mover& mover : drawn.movers()) {
     if (!mover.alive) continue;
     kept.poses.push_back(
         {mover.id, mover.type, mover.teleports, mover.continuous, mover.owner == viewer, false, mover.to});
+    if (mover.owner != viewer) continue;
+    const ScoringRules::Type& type = rules_.types[mover.type];
+    if (const EntityId parent = type.parent(mover.state_to)) {
+      kept.rides.push_back({mover.id, parent, type.local_position(mover.state_to)});
+    }
   }
   return kept;
 }

@@ -14,6 +14,8 @@ class ViewMeter {
   DrawnTick& remember(const Scene& drawn, ClientId viewer);
   /// The client will draw the ticks from `tick` on again. Each tick is judged once, as it was last drawn.
   void abandon_from(Tick tick);
+  /// Null unless the tick is remembered, and showed the entity alive.
+  const DrawnPose* find(EntityId id, Tick tick) const;
   /// Where the entity was drawn within a remembered step.
   std::optional<Pose> drawn_pose(EntityId id, Tick tick, float fraction) const;
   /// The client was corrected `count` times since it showed `tick`.
@@ -34,8 +36,6 @@ class ViewMeter {
     Vec3d position;
     Vec3f velocity_mps;
   };
-
-  const DrawnPose* find(EntityId id, Tick tick) const;
 
   const ScoringRules& rules_;
   const SceneHistory& truth_;

@@ -47,6 +47,19 @@ TEST(ShotLog, ScoresOneFile) {
   EXPECT_EQ(result.clients.at(1).name, "2");
 }
 
+TEST(ShotLog, JoinsTheSidesOfARoundVictimByVictim) {
+  // The first blast is agreed on 7, seen alone on 8 and registered alone on 9. The server has the second miss.
+  const std::string client = "shooter,round,seen_target,several_victims\n1,1,8,1\n1,1,7,1\n1,2,7,1\n1,3,,1\n";
+  const std::string server = "shooter,round,registered_target,ghost_m\n1,1,7,0\n1,1,9,0\n1,2,,\n1,3,,\n";
+  const CaseSummary result = scored_logs({client, server}).cases.at(0);
+  EXPECT_EQ(result.metrics.at("rounds"), 3);
+  EXPECT_EQ(result.metrics.at("contested"), 4);
+  EXPECT_EQ(result.metrics.at("score"), 25);
+  EXPECT_EQ(result.metrics.at("unmatched"), 0);
+  EXPECT_EQ(log_complaint({"shooter,round,seen_target,registered_target,several_victims\n1,1,7,8,1\n"}),
+            "a.csv:2: this round has several victims, so '7' and '8' each need a row of their own");
+}
+
 TEST(ShotLog, NoHeaderOrSubtotalIsARound) {
   const std::string first = "shooter,round,seen_target,registered_target\nann,1,bob,bob\n";
   for (const char* rest :

@@ -90,7 +90,7 @@ TEST(Metrics, ThatVersionOneDidNotMeasureAreAbsent) {
 TEST(ShotsCsv, KeepsNamesAsText) {
   std::string text;
   append_shot_row(text, "a,\"b\"", {.seed = 1, .shooter = "7", .round = 2, .group = "=1+1", .seen = {"8"}});
-  EXPECT_EQ(text, "\"a,\"\"b\"\"\",1,7,2,0,8,,,,0,,\"'=1+1\",0,,,,,,,,1,1,1,,,\n");
+  EXPECT_EQ(text, "\"a,\"\"b\"\"\",1,7,2,0,8,,,,0,,\"'=1+1\",0,,,,,,,,1,1,1,,,,,0,0,0\n");
 }
 
 }  // namespace

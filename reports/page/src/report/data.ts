@@ -96,6 +96,16 @@ export interface WorstRound {
   payload: string;
 }
 
+export interface FieldCorrections {
+  type: string;
+  field: string;
+  unit: string;
+  count: number;
+  per_min: string;
+  mean_size: string;
+  largest_size: string;
+}
+
 export interface CaseDetails {
   facts: Fact[];
   settings: Fact[];
@@ -104,6 +114,8 @@ export interface CaseDetails {
   seeds: Row[];
   seed_count: number;
   weapons: Row[];
+  /** The most frequent first. */
+  corrections: FieldCorrections[];
   links: { titles: string[]; rows: string[][] };
   limits: { metric: string; scope: string; bounds: string; value: string; verdict: string }[];
   checks: Check[];

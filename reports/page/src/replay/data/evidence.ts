@@ -32,7 +32,7 @@ function blockedLine({ truth, level }: Recording, round: Round): BlockedLine | u
   const flight = round.serverFlight ?? round.flight;
   const victim = strike && truth?.body(strike.target.id, strike.time);
   if (!victim || !flight) return undefined;
-  const [muzzle, impact] = [pointOf(flight.origin), pointOf(strike.point)];
+  const [muzzle, impact] = [pointOf(strike.from.length > 0 ? strike.from : flight.origin), pointOf(strike.point)];
   const from =
     muzzle.distanceTo(impact) <= coverLineM ? muzzle : impact.addScaledVector(finalHeading(flight), -coverLineM);
   const to = victim.kind.samePoint(strike, victim.now);

@@ -9,9 +9,13 @@ export function endOf(flight: Flight): number {
   return flight.time + (flight.knots.at(-knotNumbers) ?? 0);
 }
 
-/** A unit vector. A round that strikes at once has no velocity, and goes straight from its origin. */
+/** A unit vector. A round that strikes at once has no velocity, and goes straight from knot to knot. */
 export function finalHeading(flight: Flight): Vector3 {
-  return pointOf(flight.knots, flight.knots.length - (endOf(flight) === flight.time ? 6 : 3)).normalize();
+  const { knots } = flight;
+  const last = knots.length - knotNumbers;
+  if (endOf(flight) !== flight.time) return pointOf(knots, last + 4).normalize();
+  const lastLeg = pointOf(knots, last + 1).sub(pointOf(knots, last - knotNumbers + 1));
+  return lastLeg.normalize();
 }
 
 function positionAt(flight: Flight, time: number, tickHz: number): Vector3 {
@@ -36,7 +40,9 @@ export function stretchOf(flight: Flight, from: number, to: number, tickHz: numb
   if (to < flight.time - 1e-3 || from > end) return [];
   if (end === flight.time) {
     const origin = pointOf(flight.origin);
-    return [origin, pointOf(flight.knots, knotNumbers + 1).add(origin)];
+    return Array.from({ length: flight.knots.length / knotNumbers }, (_, i) =>
+      pointOf(flight.knots, i * knotNumbers + 1).add(origin),
+    );
   }
   const [first, last] = [Math.max(from, flight.time), Math.min(to, end)];
   return Array.from({ length: pieces + 1 }, (_, i) =>

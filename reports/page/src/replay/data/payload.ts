@@ -62,6 +62,8 @@ export interface Strike {
   target: { id: number; type: number; owner: number; pose: number[]; moved: number[] };
   part: number;
   pointInPart: number[];
+  /** Where the line of cover starts. It is empty if that is the muzzle. */
+  from: number[];
   covered: boolean;
   path?: Path;
 }

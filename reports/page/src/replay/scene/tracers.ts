@@ -22,9 +22,11 @@ export class Tracers {
     let count = 0;
     for (const flight of recording.flightsBetween(time - recording.ticksIn(flashS), time)) {
       const since = time - recording.ticksIn(endOf(flight) === flight.time ? flashS : tailS);
-      const [tail, head] = stretchOf(flight, since, time, recording.header.tickHz);
-      if (!tail || !head || count === mostTracers) continue;
-      this.ends.set([...tail.sub(origin), ...head.sub(origin)], 6 * count++);
+      const points = stretchOf(flight, since, time, recording.header.tickHz).map((point) => point.sub(origin));
+      for (const [place, head] of points.entries()) {
+        const tail = points[place - 1];
+        if (tail && count < mostTracers) this.ends.set([...tail, ...head], 6 * count++);
+      }
     }
     const { lines } = this;
     lines.frustumCulled = false;

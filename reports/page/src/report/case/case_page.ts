@@ -7,6 +7,7 @@ import { badge, badges, caseName, explanation, factList, term } from "../kit/wor
 import { checkColumns, markKey } from "../overview/changes";
 import { curves } from "../overview/curves";
 import { findingList, verdict } from "../overview/verdict";
+import { corrections } from "./corrections";
 import { allMetrics, breakdown, causes, tiles, topics } from "./figures";
 import { rounds } from "./rounds";
 import { timeline } from "./timeline";
@@ -75,6 +76,7 @@ export function casePage(one: Case): HTMLElement {
     causes(one),
     topics(one),
     timeline(details),
+    corrections(details),
     checks(details.checks),
     limits(details.limits),
     isAlone && curves([one]),
