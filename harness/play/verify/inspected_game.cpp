@@ -37,9 +37,9 @@ class InspectedGame final : public WrappedGame {
     const bool lacks_input = std::ranges::any_of(items, [](const StepItem& item) { return item.input == nullptr; });
     noting_call(lacks_input ? step_without_input : "step", type_name(type), step.tick, [&] {
       const bool is_true = makes_truth(step), is_sample = is_sampled(steps_);
-      if (!is_true && !is_sample) return game().step(type, step, items);
+      if (!is_true && !is_sample) return pass_on_step(type, step, items);
       StepCall call(description(), type, step, items);
-      std::vector<Stepped> results = watch_step(game(), type, step, items);
+      std::vector<Stepped> results = watch_step(game(), type, step, items, &call);
       if (!is_true) return inspector_.check_step(game(), call, results);
       inspector_.check_true_step(game(), std::move(call), std::move(results), is_sample);
     });

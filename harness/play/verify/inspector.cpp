@@ -54,6 +54,7 @@ void Inspector::check_values(const std::string& type, const Record& record, cons
 
 void Inspector::check_world(const Game& game, const World& world) {
   tick_ = world.moment().tick;
+  note_parents(world);
   for (const EntityView& entity : world.entities()) {
     const EntityType& type = description_.types[entity.type];
     std::erase(result_.unseen_types, type.name);
@@ -80,14 +81,15 @@ void Inspector::check_jump(const Moment& moment, const EntityView& before, const
   }
   // Without a velocity, a fast step cannot be told from a jump.
   if (mover == Mover::step && std::ranges::count(type.fields, Role::velocity, &Field::role) == 0) return;
-  report({"teleport",
-          type.name,
-          std::ranges::find(type.fields, Role::position, &Field::role)->name,
-          {},
-          moment.tick,
-          fmt::format("{} moved it {:.1f} m in one tick, so it is drawn, and can be hit, all along the way. Make the "
-                      "jump in the server's rules, and mark it with World::teleport",
-                      mover == Mover::step ? "its step" : "the server", jump_m)});
+  report(
+      {"teleport",
+       type.name,
+       std::ranges::find(type.fields, Role::position, &Field::role)->name,
+       {},
+       moment.tick,
+       fmt::format("{} moved it {:.1f} m in one tick, so it is drawn, and can be hit, all along the way. Mark the "
+                   "jump with {}::teleport",
+                   mover == Mover::step ? "its step" : "the server", jump_m, mover == Mover::step ? "Step" : "World")});
 }
 
 }  // namespace fairshot::harness

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 
 #include "fairshot/harness.hpp"
@@ -68,6 +69,12 @@ class Inspector {
   void check_input_gaps(const Game& game, const StepCall& call, const Stepped& expected);
   void check_state_gaps(const Game& game, const StepCall& call);
   void check_outputs(const Stepped& result);
+  // In interaction_checks.cpp.
+  void check_reads(const Game& game, const StepCall& call, const Stepped& expected);
+  void check_actions(const Stepped& result, Reason reason);
+  void note_parents(const World& world);
+  void check_parent(TypeId type, EntityId child, EntityId parent, Tick tick, bool may_loop);
+
   void check_values(const std::string& type, const Record& record, const void* state, Tick tick);
   void check_reach(const EntityType& type, Tick tick, std::span<const Part> parts);
 
@@ -85,6 +92,11 @@ class Inspector {
   std::deque<std::pair<StepCall, std::vector<Stepped>>> earlier_steps_;
   /// Their steps do not repeat, so every further experiment would only find that again.
   std::set<TypeId> types_with_hidden_state_;
+  struct Link {
+    TypeId type = 0;
+    EntityId parent;
+  };
+  std::map<EntityId, Link> links_;  ///< Of every entity in the live world, if any type can have a parent.
   std::set<std::pair<Tick, std::uint32_t>> fired_steps_;  ///< With their entities, so that a round counts once.
 };
 

@@ -22,7 +22,7 @@ class FollowedGame final : public WrappedGame {
       : WrappedGame(std::move(wrapped)), wiped_(wiped), on_step_(on_step) {}
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
-    if (!makes_truth(step)) return game().step(type, step, items);
+    if (!makes_truth(step)) return pass_on_step(type, step, items);
     for (const ChangedGap& place : wiped_) {
       if (place.type != type) continue;
       for (const StepItem& item : items) place.gap.copy(description().types[type].initial_state.data(), item.state);

@@ -54,8 +54,8 @@ bool Inspector::survives(const Game& game, const StepCall& call, const Stepped& 
 
 void Inspector::check_step(const Game& game, StepCall& call, std::span<const Stepped> results) {
   static const Experiment batch{"batch", "run for this entity alone",
-                                "One entity's step reads another's, and a client steps its own alone. Move that to "
-                                "step_world"},
+                                "One entity's step reads another's, and a client steps its own alone. Read it with "
+                                "Step::neighbours or Step::find"},
       reason{"reason", "a replay instead of live, or the reverse",
              "It must do the same for both, rounds and effects included"},
       instance{"instance", "run on another instance of the game",
@@ -69,12 +69,15 @@ void Inspector::check_step(const Game& game, StepCall& call, std::span<const Ste
     if (call.moment.reason != Reason::extrapolate) {
       other_reason.moment.reason = call.moment.reason == Reason::live ? Reason::replay : Reason::live;
     }
-    if (survives(game, call, expected, batch, game, alone) &&
-        survives(game, alone, expected, reason, game, other_reason) &&
-        survives(game, alone, expected, instance, *fresh_, alone) && !alone.items[0].input.empty()) {
-      check_server_fields(game, alone, expected);
-      check_input_gaps(game, alone, expected);
+    if (!survives(game, call, expected, batch, game, alone) ||
+        !survives(game, alone, expected, reason, game, other_reason) ||
+        !survives(game, alone, expected, instance, *fresh_, alone)) {
+      continue;
     }
+    check_reads(game, alone, expected);
+    if (alone.items[0].input.empty()) continue;
+    check_server_fields(game, alone, expected);
+    check_input_gaps(game, alone, expected);
   }
 }
 
@@ -172,8 +175,10 @@ void Inspector::check_true_step(const Game& game, StepCall call, std::vector<Ste
   for (std::size_t i = 0; i < results.size(); ++i) {
     const StepCall::Item& item = call.items[i];
     if (!item.given.guessed) check_outputs(results[i]);
-    has_outputs |= !results[i].shots.empty() || !results[i].effects.empty();
+    check_actions(results[i], call.moment.reason);
+    has_outputs |= results[i].has_outputs();
     saw_control_ |= !item.input.empty();
+    if (results[i].teleported || results[i].removed) continue;
     check_jump(call.moment, {.type = call.type, .state = item.state.data()},
                {.type = call.type, .state = results[i].state.data()}, Mover::step);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fairshot/playable_of.hpp"
+#include "play/verify/step_call.hpp"
 
 namespace fairshot::harness {
 
@@ -28,6 +29,11 @@ class WrappedGame : public PlayableOf<Playable> {
  protected:
   /// Whether the step is one that makes the truth, and not a client's or a reconstruction of one's view.
   bool makes_truth(const Step& step) const { return is_server_ && step.reason != Reason::extrapolate; }
+  /// Runs a step that is not checked. A mistake in it must still not reach the library.
+  void pass_on_step(TypeId type, Step& step, std::span<const StepItem> items) const {
+    if (step.reason == Reason::extrapolate) return game().step(type, step, items);
+    watch_step(game(), type, step, items);
+  }
 
  private:
   bool is_server_ = false;
