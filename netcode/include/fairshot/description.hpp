@@ -334,6 +334,8 @@ struct EntityType : Record {
   /// The hitboxes with one of these layers are shields, which `Game::pose_hull` raises by enabling them. Under
   /// `reconstruct`, a shield that was truly up protects its bearer, even if the shooter's view lacks it.
   std::uint32_t shield_layers = 0;
+  /// For a type that collides: a client moves two remote entities apart if it would draw them nearer than this.
+  float spacing_m = 0;
 };
 
 template <typename State>

@@ -1,6 +1,7 @@
 #include "client/client_scene.hpp"
 
 #include "match/interactions.hpp"
+#include "views/spacing.hpp"
 
 namespace fairshot::detail {
 
@@ -11,6 +12,7 @@ ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, 
       must_interpolate_(context.policy.drawing == Drawing::interpolated && !caps_delay(context.settings)),
       batch_(context),
       tick_entities_(context.memory),
+      spaced_(context.memory),
       frame_(context.memory) {}
 
 void ClientScene::carry_on(const Replica& replica, const void* before, void* state) const {
@@ -86,7 +88,10 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
     replica->controller = sample.controller;
     tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
   }
-  if (context_.has_interactions) place_attached();
+  if (context_.has_interactions) {
+    keep_spacing();
+    place_attached();
+  }
 
   // One mark waits at a time, so that a stream of spawns cannot keep putting it off.
   if (oldest_pending > awaited_.applied) {
@@ -95,6 +100,23 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
     if (oldest_pending > awaited_.applied) drawn_through_ = introduced_through;
   }
   return well_fed;
+}
+
+void ClientScene::keep_spacing() {
+  spaced_.clear();
+  spaced_.reserve(tick_entities_.capacity());
+  for (const EntityView& entity : tick_entities_) {
+    Replica& replica = replicas_.at(entity.id.slot);
+    if (keeps_spacing(context_, *replica.type) && replica.prediction == nullptr &&
+        takes_up_space(*replica.type, entity.state))
+      spaced_.push_back({&replica, replica.type->roles.position(entity.state)});
+  }
+  for (const auto& [replica, position] : spaced_) {
+    Vec3d offset;
+    for (const auto& [other, other_position] : spaced_)
+      offset += way_given(*replica->type, position, *other->type, other_position);
+    move_by(*replica->type, offset, replica->poses.state(tick_));
+  }
 }
 
 // A predicted entity whose parent is unknown stays where it last was. Any other has no place to be drawn.

@@ -3,12 +3,11 @@
 namespace fairshot::detail {
 
 PredictedEntities::PredictedEntities(const MatchContext& context, Replicas& replicas, const InputHistory& inputs,
-                                     const WelcomePacket& welcome)
+                                     ClientId client)
     : context_(context),
       replicas_(replicas),
       inputs_(inputs),
-      client_(welcome.client),
-      spawn_slots_{welcome.first_spawn_slot},
+      client_(client),
       controls_(context),
       interactions_(context, *this),
       corrections_(context),
@@ -63,10 +62,8 @@ void PredictedEntities::spawn(const StepActions::Spawn& spawn, Tick tick) {
   const Prediction* spawner = stepped(spawn.source, tick);
   // What a shared body spawns belongs to nobody, and only the server knows its id.
   if (spawner == nullptr || spawner->is_shared()) return;
-  const EntityId id =
-      spawn_slots_.choose(context_.timing, tick, [&](std::uint16_t slot) { return replicas_.occupant(slot); });
-  if (id && id.slot < max_entities)
-    replicas_.add_spawn(id, *spawn.type).start(tick, interactions_.actions.state_of(spawn));
+  if (Prediction* spawned = replicas_.add_spawn(*spawn.type, tick))
+    spawned->start(tick, interactions_.actions.state_of(spawn));
 }
 
 // In the order of the server's steps, by type and then by slot, on which the ids of spawns depend.

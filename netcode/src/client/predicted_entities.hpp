@@ -3,15 +3,13 @@
 #include "client/input_history.hpp"
 #include "client/replicas.hpp"
 #include "match/interactions.hpp"
-#include "match/spawn_slots.hpp"
 
 namespace fairshot::detail {
 
 /// Steps the client's predicted set. Where entities can interact, a correction to one replays them all together.
 class PredictedEntities final : private KnownWorld {
  public:
-  PredictedEntities(const MatchContext& context, Replicas& replicas, const InputHistory& inputs,
-                    const WelcomePacket& welcome);
+  PredictedEntities(const MatchContext& context, Replicas& replicas, const InputHistory& inputs, ClientId client);
   virtual ~PredictedEntities() = default;
 
   /// Takes back the spawns up to `tick` that the server has not confirmed.
@@ -39,7 +37,6 @@ class PredictedEntities final : private KnownWorld {
   Replicas& replicas_;
   const InputHistory& inputs_;
   ClientId client_;
-  SpawnSlots spawn_slots_;
   InputState controls_;
   Interactions interactions_;
   CorrectionLog corrections_;

@@ -23,8 +23,9 @@ Replica::Replica(const MatchContext& context, Memory memory)
       handover(context.memory),
       frame_state(memory) {}
 
-Replicas::Replicas(const MatchContext& context)
+Replicas::Replicas(const MatchContext& context, SpawnSlots spawn_slots)
     : context_(context),
+      spawn_slots_(spawn_slots),
       frame_memory_(context.memory),
       storage_(&frame_memory_),
       prediction_storage_(context.memory),
@@ -67,7 +68,10 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   } else {
     record.id.generation = static_cast<std::uint16_t>(in.small());
     if (!record.id) return false;
-    if (record.kind == RecordKind::gone) return true;
+    if (record.kind == RecordKind::gone) {
+      record.tick = timing.tick_of(number) - (spawn_slots_.holds(record.id.slot) ? in.small() : 0);
+      return true;
+    }
     const std::uint32_t type = in.small();
     if (type >= context_.types.size()) return false;
     record.type = &context_.types[type];
@@ -78,7 +82,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
     record.type->codec.read(in, &staged_[record.first_lane], baseline, elapsed);
     return true;
   }
-  record.exact_tick = timing.tick_of(number) - in.small();
+  record.tick = timing.tick_of(number) - in.small();
   record.teleports = static_cast<std::uint8_t>(in.bits(8));
   record.is_shared = record.type->is_shared() && in.flag();
   const ExactFields& exact = record.type->exact;
@@ -89,7 +93,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   }
   // The lengths in it may claim more than was sent.
   staged_.resize(record.first_lane + (exact.max_packed_bytes() + sizeof(Lane) - 1) / sizeof(Lane));
-  return record.exact_tick >= 0;
+  return record.tick >= 0;
 }
 
 Replica& Replicas::find_or_add(std::uint16_t slot) {
@@ -153,11 +157,13 @@ SpawnSlots::Occupant Replicas::occupant(std::uint16_t slot) const {
           replica->prediction != nullptr ? replica->prediction->removed_at() : replica->gone_at};
 }
 
-Prediction& Replicas::add_spawn(EntityId id, const TypeInfo& type) {
+Prediction* Replicas::add_spawn(const TypeInfo& type, Tick tick) {
+  const EntityId id = spawn_slots_.choose(context_.timing, tick, [&](std::uint16_t slot) { return occupant(slot); });
+  if (!id || id.slot >= max_entities) return nullptr;
   Replica& replica = find_or_add(id.slot);
   replace(replica, id);
   set_type(replica, type);
-  return start_prediction(replica);
+  return &start_prediction(replica);
 }
 
 void Replicas::cancel_spawn(EntityId id) {
@@ -181,15 +187,13 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.snapshots.add(number));
   if (!newest) return;
 
-  replica.gone_at =
-      record.kind == RecordKind::gone ? std::min(replica.gone_at, context_.timing.tick_of(number)) : max_tick;
   if (record.kind == RecordKind::predicted) {
-    start_prediction(replica).confirm(record.exact_tick, record.teleports, record.is_shared,
+    start_prediction(replica).confirm(record.tick, record.teleports, record.is_shared,
                                       reinterpret_cast<const std::byte*>(lanes));
   } else {
     end_prediction(replica);
-    if (has_state) replica.gone_at = max_tick;
   }
+  replica.gone_at = record.kind == RecordKind::gone ? record.tick : max_tick;
   if (!has_state) return replica.rounds_reported.reset();
   const auto rounds = static_cast<std::uint32_t>(lanes[rounds_fired_lane]);
   const std::uint32_t unreported = rounds - replica.rounds_reported.value_or(rounds);

@@ -42,7 +42,7 @@ struct Replica {
 /// A client's copy of the world, built from the entity records of snapshots.
 class Replicas {
  public:
-  explicit Replicas(const MatchContext& context);
+  explicit Replicas(const MatchContext& context, SpawnSlots spawn_slots = {});
 
   /// Takes all of a snapshot's records, or none if it is malformed, or it or a baseline is too old to keep.
   bool add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings);
@@ -55,9 +55,8 @@ class Replicas {
   Replica& at(std::uint16_t slot) const { return *by_slot_[slot]; }
   /// Null unless a state of the entity has arrived.
   const Replica* find(EntityId id) const;
-  SpawnSlots::Occupant occupant(std::uint16_t slot) const;
-  /// For an entity that a predicted step has spawned.
-  Prediction& add_spawn(EntityId id, const TypeInfo& type);
+  /// For an entity that a predicted step has spawned. Null if there is no room.
+  Prediction* add_spawn(const TypeInfo& type, Tick tick);
   void cancel_spawn(EntityId id);
   /// For when the clock goes back, and ticks are drawn again.
   void forget_poses();
@@ -69,13 +68,14 @@ class Replicas {
     EntityId id;
     RecordKind kind;
     const TypeInfo* type = nullptr;
-    Tick exact_tick = 0;
+    Tick tick = 0;  ///< Of an exact state, or of a removal.
     std::uint8_t teleports = 0;
     bool is_shared = false;
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
   };
   bool read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record);
   Replica& find_or_add(std::uint16_t slot);
+  SpawnSlots::Occupant occupant(std::uint16_t slot) const;
   void replace(Replica& replica, EntityId id);
   void set_type(Replica& replica, const TypeInfo& type);
   Prediction& start_prediction(Replica& replica);
@@ -83,6 +83,7 @@ class Replicas {
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
 
   const MatchContext& context_;
+  SpawnSlots spawn_slots_;
   FrameMemory frame_memory_;  ///< A slot takes more only for a larger type than it has had.
   std::pmr::deque<Replica> storage_;
   std::pmr::deque<Prediction> prediction_storage_;

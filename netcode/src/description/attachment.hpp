@@ -20,6 +20,11 @@ class Attachment {
   /// The type must be able to attach.
   void set_parent(void* state, EntityId parent) const;
 
+  /// The position that its step moves: the local one while it is attached.
+  Vec3d own_position(const void* state) const {
+    return parent(state) ? load<Vec3d>(state, local_position_at_) : roles_.position(state);
+  }
+
   void place(void* state, const RoleReader& parent_roles, const void* parent_state) const;
   /// Sets the derived fields to their initial values.
   void clear_derived(void* state) const;

@@ -150,6 +150,9 @@ std::optional<Error> check_interaction(const EntityType& type) {
   if (has(Role::local_orientation) && !(has(Role::parent) && has(Role::orientation)))
     return Error{"the role local_orientation needs the roles parent and orientation"};
   if (type.interaction > Interaction::shared) return Error{"its interaction is unknown"};
+  if (!(type.spacing_m >= 0 && type.spacing_m <= type.view_bound_m) ||
+      (type.spacing_m > 0 && type.interaction == Interaction::none))
+    return Error{"spacing_m must be from 0 to view_bound_m, and needs a type that interacts"};
   if (type.interaction != Interaction::shared) return std::nullopt;
   return error_unless(type.reach_m > 0 && type.reach_m <= type.predict_within_m && std::isfinite(type.predict_within_m),
                       "a shared body's reach_m must be above 0, and at most its predict_within_m");

@@ -75,9 +75,7 @@ void InteractingStep::spawn(const StepItem& spawner, TypeId type, const void* st
   spawned.copy(&actions.words[actions.spawns.back().first_word], state);
 }
 
-void InteractingStep::remove(const StepItem& item) {
-  if (!item.guessed) interactions_.actions.removals.push_back(item.id);
-}
+void InteractingStep::remove(const StepItem& item) { interactions_.actions.removals.push_back(item.id); }
 
 void InteractingStep::teleport(const StepItem& item) { interactions_.actions.teleports.push_back(item.id); }
 

@@ -29,6 +29,8 @@ struct SpawnSlots {
     return {};
   }
 
+  bool holds(std::uint16_t slot) const { return slot >= first && slot - first < size; }
+
   std::uint16_t first = none;
 };
 

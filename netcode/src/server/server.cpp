@@ -100,7 +100,7 @@ class Server::Impl {
     stepper.step();
     give_out_final_steps();
     game.step_world(world);
-    store.place_attached(store.tick());
+    store.settle_attachments();
   }
 
   // A hit's callback may end its shooter's seat, which the judge is still using.

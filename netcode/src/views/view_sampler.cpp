@@ -150,7 +150,8 @@ class Sampler {
     sample(is, time, &new_state);
     type_.interpolator.difference(Scope::correction, &new_state, &old_state, offset);
     // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
-    const auto jump_m = static_cast<float>(length(type_.roles.position(&old_state) - type_.roles.position(&new_state)));
+    const auto jump_m = static_cast<float>(
+        length(type_.attachment.own_position(&old_state) - type_.attachment.own_position(&new_state)));
     const float max_faded_m = type_.type.view_bound_m / 2;
     const float speed_mps = type_.type.correction_mps;
     auto fade_ticks = static_cast<float>(timing_.fade);

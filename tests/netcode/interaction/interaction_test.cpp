@@ -229,9 +229,112 @@ TEST(Attachment, EndsWithItsParentAndSurvivesALoop) {
   const Vec3d seat = match.truth(rider.walker).position;
   match.server.world().remove(cart);
   match.play(2);
-  EXPECT_FALSE(match.truth(rider.walker).parent && match.server.world().find(match.truth(rider.walker).parent));
+  EXPECT_FALSE(match.truth(rider.walker).parent || match.truth(a).parent);
   EXPECT_LT(length(match.truth(rider.walker).position - seat), 0.2);
   EXPECT_EQ(rider.drawn(rider.walker)->pose.position, match.truth(rider.walker).position);
+}
+
+TEST(Attachment, ToAParentThatHasJustGoneIsUndone) {
+  YardMatch match;
+  YardPlayer &rider = match.join({1, 0, 0}), &onlooker = match.join({30, 0, 0});
+  const EntityId cart = match.place(cart_type, {});
+  match.play(2);
+  match.server.world().remove(cart);
+  rider.input.ride = true;
+  onlooker.after_frame = [&] { EXPECT_NE(onlooker.drawn(rider.walker), nullptr); };
+  match.play(1);
+  EXPECT_FALSE(match.truth(rider.walker).parent);
+}
+
+TEST(Attachment, JumpsWithItsParent) {
+  YardMatch match;
+  YardPlayer &rider = match.join({1, 0, 0}), &onlooker = match.join({30, 0, 0});
+  const EntityId cart = match.place(cart_type, {});
+  rider.input.ride = true;
+  match.play(2);
+  match.server.world().respawn(cart, Thing{.position = {0, 100, 0}});
+  for (YardPlayer* player : {&rider, &onlooker})
+    player->after_frame = [&, player] {
+      EXPECT_NEAR(std::remainder(player->drawn(rider.walker)->pose.position.y, 100), 0, 0.01);
+    };
+  match.play(1);
+  EXPECT_EQ(onlooker.drawn(rider.walker)->pose.position.y, 100);
+}
+
+TEST(Neighbours, LeaveOutWhatIsHiddenFromTheController) {
+  for (const Policy policy : {Policy::rewind, Policy::reconstruct}) {
+    YardMatch match({.settings = {.policy = policy}});
+    YardPlayer& player = match.join({});
+    match.game.hidden = match.place(walker_type, {.position = {3, 0.2, 0}});
+    match.play(3);
+    player.input.run = {1, 0, 0};
+    match.play(2);
+    EXPECT_EQ(match.truth(player.walker).position.y, 0);
+  }
+}
+
+TEST(Neighbours, ThatAreRemoteKeepTheirSpacingOnScreenAndAreHitThere) {
+  YardMatch match;
+  YardPlayer &left = match.join({-3, 0, 0}), &right = match.join({3, 0.1, 0}), &onlooker = match.join({0, 30, 0});
+  match.play(3);
+  left.input.run = {1, 0, 0}, right.input.run = {-1, 0, 0};
+  double least_gap_m = 9;
+  onlooker.after_frame = [&] {
+    const auto tick_position = [&](EntityId id) {
+      return std::ranges::find(onlooker.client.tick_entities(), id, &EntityView::id)->as<Thing>().position;
+    };
+    least_gap_m = std::min(least_gap_m, length(tick_position(left.walker) - tick_position(right.walker)));
+    // At its very edge.
+    onlooker.input.aim = Vec3f(normalised(onlooker.drawn(left.walker)->pose.position + Vec3d{-0.45, -30, 0}));
+    onlooker.input.fire = 1;
+  };
+  match.play(1.5);
+  onlooker.after_frame = nullptr;
+  match.play(1);
+  EXPECT_NEAR(least_gap_m, 1, 1e-6);
+  EXPECT_EQ(count_of(onlooker.hits, Verdict::confirmed), 90) << "one a tick";
+  EXPECT_EQ(count_of(onlooker.hits, Verdict::cancelled), 0);
+}
+
+TEST(SharedBodies, ActOnATouchThatComesLate) {
+  YardMatch match;
+  match.game.balls_pop = true;
+  YardPlayer& player = match.join({}, 0.05);
+  const EntityId ball = match.place(ball_type, {.position = {1.5, 0, 0}});
+  match.play(3);
+  player.up.loss = 1;
+  player.input.run = {1, 0, 0};
+  match.play(0.5);
+  player.up.loss = 0;
+  match.play(1);
+  EXPECT_FALSE(match.server.world().find(ball));
+  EXPECT_EQ(count_of(player.effects, Verdict::confirmed), 1);
+}
+
+TEST(PredictedSpawn, EndsOnTimeWhenItsClientFallsSilent) {
+  YardMatch match;
+  YardPlayer& thrower = match.join({}, 0.05);
+  match.play(3);
+  thrower.input.lob = 1;
+  match.play(0.2);
+  thrower.up.loss = 1;
+  match.play(1.5);
+  EXPECT_EQ(match.server.world().entities().size(), 1);
+}
+
+TEST(PredictedSpawn, KeepsItsIdWhenTheServerRemovesTheOnesBefore) {
+  YardMatch match;
+  YardPlayer& thrower = match.join({});
+  match.play(3);
+  for (int i = 0; i < 6000; ++i, match.play(YardMatch::step_s)) {
+    thrower.input.lob = match.random.chance(0.05) ? 1 : 0;
+    for (const EntityView& each : match.server.world().entities()) {
+      if (each.as<Thing>().age < 15) continue;
+      match.server.world().remove(each.id);
+      break;
+    }
+  }
+  EXPECT_EQ(std::ranges::count(thrower.corrections, Correction::existence, &Correction::field), 0);
 }
 
 TEST(Interaction, RandomPlayKeepsItsInvariantsAndConverges) {

@@ -47,6 +47,7 @@ class Yard : public Game {
           {Part::sphere(0, {}, 0.5F)}));
       type.interaction = Interaction::neighbour;
     }
+    described.types[walker_type].spacing_m = 1;
     described.types[ball_type].interaction = Interaction::shared;
     described.types[ball_type].reach_m = 1.5;
     described.types[bomb_type].spawned_by_steps = true;
@@ -63,6 +64,7 @@ class Yard : public Game {
       if (type == cart_type && input != nullptr)
         thing.velocity = input->run * 10, thing.spin = {0, 0, 2 * input->run.y};
       if (type == ball_type) roll(step, item);
+      if (type == ball_type && balls_pop && thing.velocity != Vec3f{}) step.emit(item, {}), step.remove(item);
       if (type == bomb_type && ++thing.age >= fuse_ticks) {
         step.emit(item, {});
         step.push(item, thing.thrower, {0, 0, bomb_push_mps});
@@ -73,7 +75,14 @@ class Yard : public Game {
     }
   }
 
+  bool hides_entities() const override { return bool(hidden); }
+  bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& entity) override {
+    return entity.id != hidden;
+  }
+
   Description described;
+  EntityId hidden;
+  bool balls_pop = false;  ///< At the first touch.
 
  private:
   static void act(Step& step, const StepItem& item, const YardInput& input) {

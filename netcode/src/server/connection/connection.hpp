@@ -43,6 +43,7 @@ class Connection {
   void count_group_overflow() {
     log_.count(log_.counts.group_overflows, "is among more shared bodies than are predicted and resimulated with it");
   }
+  void note_refused_spawn() { log_.say("has no free slot for an entity that its step spawned"); }
   SpawnSlots spawn_slots() const { return {handshake_.welcome().first_spawn_slot}; }
 
   /// `now` is the server's clock in ticks.

@@ -17,6 +17,8 @@ class ConnectionLog {
     lines_.say(line);
   }
 
+  void say(std::string_view line) { lines_.say(line); }
+
   SeatStatistics counts;
 
  private:

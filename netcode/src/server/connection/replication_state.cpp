@@ -28,6 +28,7 @@ ReplicationState::Delivery ReplicationState::mark_relevant(EntityId id, bool is_
   ReplicatedEntity& entity = entry(id);
   if (std::exchange(entity.is_predicted, is_predicted) != is_predicted) entity.form_since = sent_snapshots_.newest();
   if (entity.relevant_since < 0) {
+    entity.is_hidden = false;
     entity.relevant_since = entity.form_since = sent_snapshots_.newest();
     introductions_.push_back({id.slot, entity.relevant_since});
   }
@@ -37,9 +38,10 @@ ReplicationState::Delivery ReplicationState::mark_relevant(EntityId id, bool is_
                                                                                      : Delivery::missing;
 }
 
-bool ReplicationState::mark_irrelevant(EntityId id, const SequenceWindow& acknowledged) {
+bool ReplicationState::mark_irrelevant(EntityId id, bool is_hidden, const SequenceWindow& acknowledged) {
   ReplicatedEntity& entity = entry(id);
   entity.relevant_since = -1;
+  entity.is_hidden |= is_hidden;
   if (entity.gone_since >= 0 && entity.records.all.within(acknowledged).last() >= entity.gone_since)
     entity.client_may_draw = false;
   return entity.client_may_draw;

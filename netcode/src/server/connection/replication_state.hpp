@@ -26,7 +26,9 @@ class ReplicationState {
   /// The client should have the entity, to predict or else to draw. Returns whether it has it in that form.
   Delivery mark_relevant(EntityId id, bool is_predicted, const SequenceWindow& acknowledged);
   /// The entity is removed or hidden. Returns whether the client may still be drawing it.
-  bool mark_irrelevant(EntityId id, const SequenceWindow& acknowledged);
+  bool mark_irrelevant(EntityId id, bool is_hidden, const SequenceWindow& acknowledged);
+  /// As of the last snapshot.
+  bool is_hidden(EntityId id) const { return find(id) != nullptr && find(id)->is_hidden; }
   /// The entity is about to be removed, and the client is allowed to know of it.
   void mark_seen_at_removal(EntityId id) { entry(id).seen_at_removal = true; }
   bool was_seen_at_removal(EntityId id) const { return find(id) != nullptr && find(id)->seen_at_removal; }
@@ -52,7 +54,7 @@ class ReplicationState {
     RecordLog records;
     std::uint16_t generation = 0;
     bool client_may_draw = false;  ///< Something in this slot was sent, and no removal has been acknowledged since.
-    bool seen_at_removal = false, is_predicted = false;
+    bool seen_at_removal = false, is_predicted = false, is_hidden = false;
     SnapshotNumber gone_since = -1;      ///< The first of the removals sent since its last state.
     SnapshotNumber relevant_since = -1;  ///< -1 while it is not relevant.
     SnapshotNumber form_since = -1;      ///< When it last became relevant, predicted or no longer predicted.

@@ -106,7 +106,7 @@ Prioritiser::Review Prioritiser::review(Connection& client, std::size_t slot, fl
   auto& [priority, routine_key] = replication.accumulators()[slot];
   routine_key = 0;
   if (!entity.is_live() || !world_.is_visible(client, entity.id)) {
-    const bool may_be_drawn = replication.mark_irrelevant(entity.id, client.inputs().acknowledged());
+    const bool may_be_drawn = replication.mark_irrelevant(entity.id, entity.is_live(), client.inputs().acknowledged());
     priority = may_be_drawn ? priority + urgent_gain : 0;
     if (!entity.is_live() && !may_be_drawn) routine_key = key;
     return {RecordKind::gone, Need::introduction};

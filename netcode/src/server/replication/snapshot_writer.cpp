@@ -148,7 +148,12 @@ void SnapshotWriter::write_body(const Connection& client, const Choice& choice, 
   const Entity& entity = *store_.slots()[choice.head.slot];
   if (choice.head.kind != RecordKind::delta) {
     out.small(entity.id.generation);
-    if (choice.head.kind == RecordKind::gone) return;
+    if (choice.head.kind == RecordKind::gone) {
+      // The client works out when the slot is free again.
+      if (client.spawn_slots().holds(entity.id.slot))
+        out.small(static_cast<std::uint32_t>(std::clamp<Tick>(store_.tick() - entity.last_tick, 0, UINT16_MAX)));
+      return;
+    }
     out.small(entity.type->id);
   }
   if (choice.head.kind != RecordKind::predicted)

@@ -42,7 +42,8 @@ bool ResimulatedSet::add_body(Entity& body, Tick tick, ClientId cause) {
     return false;
   }
   body_causes_.push_back(cause);
-  body.given_out_tick = body.final_tick;
+  // What it gave out cannot be taken back, and must not come again a tick or two sooner.
+  body.given_out_tick = std::max(tick, body.output_tick);
   add(body, tick + 1, cause);
   return true;
 }
@@ -64,19 +65,26 @@ std::span<const ResimulatedSet::Member> ResimulatedSet::start_tick(Tick tick) {
   return stepped_;
 }
 
+void ResimulatedSet::add_bodies_near(const Entity& entity, const void* state, Tick at, Tick tick, ClientId cause) {
+  if (!context_.has_shared_bodies || !entity.type->interacts()) return;
+  const Vec3d position = entity.type->roles.position(state);
+  for (Entity* body : store_.interacting()) {
+    if (!body->type->is_shared() || contains(*body) || !body->exists_at(at)) continue;
+    const Vec3d gap = body->type->roles.position(body->states.at(at).state) - position;
+    const double reach_m = body->type->type.reach_m;
+    if (dot(gap, gap) <= reach_m * reach_m) add_body(*body, tick, cause);
+  }
+}
+
 void ResimulatedSet::finish_tick(Tick tick) {
   if (!context_.has_shared_bodies || tick == store_.tick()) return;
   for (std::size_t i = 0; i < stepped_.size(); ++i) {
-    const TypeInfo& type = *stepped_[i].entity->type;
-    const void *former = former_states_[i], *state = stepped_[i].entity->states.at(tick).state;
-    if (!type.interacts() || !type.roles.has_position() || std::memcmp(former, state, type.state_bytes) == 0) continue;
-    for (Entity* body : store_.interacting()) {
-      if (!body->type->is_shared() || contains(*body) || !body->exists_at(tick)) continue;
-      const Vec3d position = body->type->roles.position(body->states.at(tick).state);
-      const double gap_m =
-          std::min(length(type.roles.position(former) - position), length(type.roles.position(state) - position));
-      if (gap_m <= body->type->type.reach_m) add_body(*body, tick, stepped_[i].cause);
-    }
+    const auto& [entity, first_tick, cause] = stepped_[i];
+    const void *former = former_states_[i], *state = entity->states.at(tick).state;
+    const bool may_be_new = first_tick == entity->spawn_tick + 1;
+    if (!may_be_new && std::memcmp(former, state, entity->type->state_bytes) == 0) continue;
+    add_bodies_near(*entity, former, tick, tick, cause);
+    add_bodies_near(*entity, state, tick, tick, cause);
   }
 }
 

@@ -22,6 +22,8 @@ class ResimulatedSet {
   /// Adds a shared body from the step after `tick`, unless its group is full. Returns whether its later steps
   /// are run again.
   bool add_body(Entity& body, Tick tick, ClientId cause);
+  /// Adds the shared bodies that `entity` reaches at tick `at`, from the step after `tick`.
+  void add_bodies_near(const Entity& entity, const void* state, Tick at, Tick tick, ClientId cause);
   /// Whether all its steps after `tick` are run again.
   bool runs_after(const Entity& entity, Tick tick) const { return first_tick_of(entity) <= tick + 1; }
   /// `max_tick` when it is empty.

@@ -39,7 +39,8 @@ Tick Stepper::plan(Provisional& provisional) {
       continue;
     }
     const bool is_newly_settled = inputs != nullptr && tick > inputs->settled_before();
-    const bool has_output = tick >= provisional.withheld_since || (is_newly_settled && inputs->is_real(tick));
+    const bool has_output = tick >= std::min(provisional.withheld_since, entity.withheld_removal) ||
+                            (is_newly_settled && inputs->is_real(tick));
     const bool becomes_final = tick == entity.final_tick + 1;
     if (becomes_final) entity.final_tick = tick;
     if (has_output && (is_newly_settled || becomes_final)) first_to_run = std::min(first_to_run, tick);
@@ -62,20 +63,36 @@ void Stepper::push(const StepActions::Push& push, Tick tick) {
 }
 
 void Stepper::spawn(const StepActions::Spawn& spawn, Tick tick) {
-  const Connection* controller = controller_of_step(*store_.find(spawn.source), tick);
+  Connection* controller = controller_of_step(*store_.find(spawn.source), tick);
   const ClientId client = controller != nullptr ? controller->id() : no_client;
   Entity* entity = store_.spawn(*spawn.type, interactions_.actions.state_of(spawn), client, tick,
                                 controller != nullptr ? controller->spawn_slots() : SpawnSlots{});
   if (entity != nullptr) spawned_.push_back({entity, store_.find(spawn.source)});
+  if (entity == nullptr && controller != nullptr) controller->note_refused_spawn();
   if (entity == nullptr || tick == store_.tick()) return;
   plan(provisional_.emplace_back(Provisional{entity, controller != nullptr ? max_tick : tick + 1}));
   rerun_.add(*entity, tick + 1, client);
+  rerun_.add_bodies_near(*entity, entity->states.at(tick).state, tick, tick, client);
+}
+
+// Even a guess removes, once it is final. Otherwise a client could stretch a grenade's fuse by falling silent.
+void Stepper::remove(Entity& entity, Tick tick) {
+  if (tick > entity.final_tick) {
+    entity.withheld_removal = std::min(entity.withheld_removal, tick);
+    return;
+  }
+  const ClientId cause = store_.journal().controller_at(entity, tick);
+  for (Tick later = tick + 1; entity.states.holds(later); ++later)
+    rerun_.add_bodies_near(entity, entity.states.at(later).state, later, tick, cause);
+  world_.remove_at(entity, tick);
 }
 
 void Stepper::give_out(Tick tick, std::size_t first_round, std::size_t first_effect) {
   const auto is_dropped = [&](EntityId id) {
-    const Entity* source = store_.find(id);
-    return source == nullptr || tick > source->final_tick || tick <= source->given_out_tick;
+    Entity* source = store_.find(id);
+    if (source == nullptr || tick > source->final_tick || tick <= source->given_out_tick) return true;
+    source->output_tick = tick;
+    return false;
   };
   const auto drop = [&](auto& all, std::size_t first) {
     all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),
@@ -91,7 +108,8 @@ void Stepper::give_out(Tick tick, std::size_t first_round, std::size_t first_eff
     if (!is_dropped(each.source)) spawn(each, tick);
   }
   for (const EntityId id : actions.removals) {
-    if (!is_dropped(id)) world_.remove_at(*store_.find(id), tick);
+    Entity* entity = store_.find(id);
+    if (entity != nullptr && entity->exists_at(tick)) remove(*entity, tick);
   }
   store_.place_attached(tick);
 }
@@ -105,6 +123,7 @@ void Stepper::run_again(Tick tick) {
     items_.clear();
     for (; each != members.end() && each->entity->type == type; ++each) {
       Entity& entity = *each->entity;
+      if (tick <= entity.withheld_removal) entity.withheld_removal = max_tick;
       items_.push_back(item_for(controller_of_step(entity, tick), entity, tick, store_.roll_back(entity, tick)));
     }
     step.run(*type, items_);

@@ -58,6 +58,7 @@ class Stepper {
   /// Keeps what the steps of a tick did for the first time in their final form, and carries it out.
   void give_out(Tick tick, std::size_t first_round, std::size_t first_effect);
   void push(const StepActions::Push& push, Tick tick);
+  void remove(Entity& entity, Tick tick);
   void spawn(const StepActions::Spawn& spawn, Tick tick);
 
   const MatchContext& context_;

@@ -35,8 +35,11 @@ struct Entity {
   Tick final_tick = 0;
   /// While it is stepped: what its steps did up to this tick has been given out before.
   Tick given_out_tick = 0;
-  bool is_spawn_slot = false;       ///< Its slot is kept for one client's predicted spawns.
-  ClientId controller = no_client;  ///< Now. The journal has the earlier ones.
+  Tick output_tick = -1;             ///< Its last step that fired, emitted, spawned or pushed.
+  Tick withheld_removal = max_tick;  ///< Its first provisional step that removed it.
+  Tick teleport_tick = -max_tick;    ///< Of its last jump.
+  bool is_spawn_slot = false;        ///< Its slot is kept for one client's predicted spawns.
+  ClientId controller = no_client;   ///< Now. The journal has the earlier ones.
   Tick controlled_since = 0;
   std::int64_t last_change = -1;   ///< Its newest entry in the journal.
   std::int64_t open_edit = -1;     ///< The entry to which the game may still be writing through `World::edit`.

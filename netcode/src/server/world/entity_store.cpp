@@ -135,7 +135,8 @@ Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId con
   entity->controller = controller;
   entity->spawn_tick = entity->final_tick = entity->given_out_tick = entity->controlled_since = tick;
   entity->last_tick = entity->removal_known_at = max_tick;
-  entity->hit_tick = -1;
+  entity->hit_tick = entity->output_tick = -1;
+  entity->withheld_removal = max_tick;
   entity->launch.reset();
   entity->rounds_fired = 0;
   entity->states.reset(type.state_bytes, context_.timing.history);
@@ -166,22 +167,23 @@ void EntityStore::remove(Entity& entity, Tick tick) {
   entity.final_tick = std::min(entity.final_tick, tick);
   entity.last_tick = tick;
   live_views_current_ = false;
-  if (entity.type->interacts()) detach_children(entity.id);
 }
 
-void EntityStore::detach_children(EntityId parent) {
+void EntityStore::settle_attachments() {
   struct Detachment {
     const Attachment* attachment;
     EntityId parent;
   };
+  const World::ChangeFunction detach = [](void* state, const void* copy) {
+    const auto [attachment, gone] = load<Detachment>(copy, 0);
+    if (attachment->parent(state) == gone) attachment->set_parent(state, {});
+  };
   for (Entity* child : attachable_) {
-    const Detachment argument{&child->type->attachment, parent};
-    if (!child->is_live() || argument.attachment->parent(child->states.at(tick_).state) != parent) continue;
-    const World::ChangeFunction detach = [](void* state, const void* copy) {
-      const auto [attachment, gone] = load<Detachment>(copy, 0);
-      if (attachment->parent(state) == gone) attachment->set_parent(state, {});
-    };
-    change(*child, detach, std::as_bytes(std::span(&argument, 1)));
+    if (!child->is_live()) continue;
+    void* state = child->states.state(tick_);
+    const Detachment argument{&child->type->attachment, child->type->attachment.parent(state)};
+    if (argument.parent && (!place(*child->type, state, tick_) || find_live(argument.parent) == nullptr))
+      change(*child, detach, std::as_bytes(std::span(&argument, 1)));
   }
 }
 
@@ -190,15 +192,29 @@ void EntityStore::push(Entity& entity, Tick tick, Vec3f change_mps) { journal_.p
 void EntityStore::mark_teleport(EntityId id, Tick tick) {
   Entity* entity = find(id);
   if (entity == nullptr || !entity->states.holds(tick)) return;
-  entity->states.record(tick, static_cast<std::uint8_t>(entity->states.at(tick - 1).teleports + 1));
+  const auto teleports = static_cast<std::uint8_t>(entity->states.at(tick - 1).teleports + 1);
+  if (entity->states.at(tick).teleports == teleports) return;
+  entity->states.record(tick, teleports);
+  entity->teleport_tick = std::max(entity->teleport_tick, tick);
   live_views_current_ = false;
   ++revision_;
+  for (Entity* rider : attachable_) {
+    if (!rider->states.holds(tick) || rider->type->attachment.parent(rider->states.at(tick).state) != id) continue;
+    journal_.note_teleport(*rider, tick);
+    mark_teleport(rider->id, tick);
+    // Its later steps need not be run again, so they take the new count here.
+    const std::uint8_t former = rider->states.at(tick - 1).teleports;
+    for (Tick later = tick + 1; rider->states.holds(later) && rider->states.at(later).teleports == former; ++later)
+      rider->states.record(later, rider->states.at(tick).teleports);
+  }
 }
 
-void EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
-  place_on_parent(context_, type, state, [&](EntityId id, void* /*scratch*/) {
+bool EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
+  return place_on_parent(context_, type, state, [&](EntityId id, void* /*scratch*/) {
     const Entity* parent = find(id);
-    return parent != nullptr && parent->states.holds(tick) ? std::optional(view(*parent, tick)) : std::nullopt;
+    return parent != nullptr && parent->type->interacts() && parent->states.holds(tick)
+               ? std::optional(view(*parent, tick))
+               : std::nullopt;
   });
 }
 

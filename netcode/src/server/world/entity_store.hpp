@@ -55,8 +55,11 @@ class EntityStore {
   void mark_teleport(EntityId id, Tick tick);
   /// Derives the true poses of attached entities from their parents'.
   void place_attached(Tick tick);
-  /// The same for any state of an entity.
-  void place(const TypeInfo& type, void* state, Tick tick) const;
+  /// The same for any state of an entity. False if its parents do not end in one that exists and is free.
+  bool place(const TypeInfo& type, void* state, Tick tick) const;
+
+  /// At the end of the live tick. It also detaches each entity that cannot be placed, which nobody could draw or hit.
+  void settle_attachments();
 
   // These are part of the live tick, and need a live entity.
   void set_controller(Entity& entity, ClientId controller);
@@ -80,7 +83,6 @@ class EntityStore {
  private:
   Entity& add_slot();
   Entity* claim_slot(Tick tick, SpawnSlots slots);
-  void detach_children(EntityId parent);
   void count_controlled(const Entity& entity, ClientId before, ClientId after);
 
   const MatchContext& context_;

@@ -1,6 +1,7 @@
 #include "server/world/view_rebuilder.hpp"
 
 #include "match/interactions.hpp"
+#include "views/spacing.hpp"
 
 namespace fairshot::detail {
 
@@ -21,8 +22,8 @@ Posed ViewRebuilder::rewound(const Connection& viewer, const Entity& entity, Tic
   return {state, later.teleports};
 }
 
-ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick,
-                                  void* state) {
+ViewSample ViewRebuilder::sampled_alone(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick,
+                                        void* state) {
   const ViewLog* used = &views;
   if (tick > viewer.inputs().settled_tick()) {
     for (Tick each = tick - context_.timing.fade; each <= tick; ++each) {
@@ -34,6 +35,45 @@ ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views
   if (viewer.inputs().views().is_stale((*used)[tick])) return {.status = ViewSample::Status::forgotten};
   const RecordLog* records = viewer.replication().records(entity.id);
   return records != nullptr ? sample_view(context_, entity.snapshots, *records, *used, tick, state) : ViewSample{};
+}
+
+ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick,
+                                  void* state) {
+  const TypeInfo& type = *entity.type;
+  const ViewSample sample = sampled_alone(viewer, views, entity, tick, state);
+  if (sample.status != ViewSample::Status::drawn || !keeps_spacing(context_, type) || !takes_up_space(type, state))
+    return sample;
+  const Vec3d position = type.roles.position(state);
+  const Tick viewed_tick = context_.timing.tick_of(view_at(viewer, views, tick).applied.newest());
+  Vec3d offset;
+  for (Entity* other : store_.interacting()) {
+    const TypeInfo& other_type = *other->type;
+    if (other == &entity || !keeps_spacing(context_, other_type) || is_predicted(viewer, *other, tick)) continue;
+    if (!may_be_drawn_near(*other, position, (type.type.spacing_m + other_type.type.spacing_m) / 2, tick, viewed_tick))
+      continue;
+    AnyState drawn;
+    if (sampled_alone(viewer, views, *other, tick, &drawn).status == ViewSample::Status::drawn &&
+        takes_up_space(other_type, &drawn))
+      offset += way_given(type, position, other_type, other_type.roles.position(&drawn));
+  }
+  move_by(type, offset, state);
+  return sample;
+}
+
+// A view can still show an entity where it was before a jump or its removal.
+bool ViewRebuilder::may_be_drawn_near(const Entity& entity, Vec3d point, double radius_m, Tick tick,
+                                      Tick viewed_tick) const {
+  // A view is delayed by at most three times its type's delay.
+  const Tick oldest_drawn = viewed_tick - 3 * entity.type->max_delay / subticks;
+  if (viewed_tick < tick && entity.teleport_tick >= oldest_drawn) return true;
+  const double reach_m = radius_m + entity.type->view_bound_m;
+  const auto is_near_at = [&](Tick then) {
+    const Posed posed = store_.truth(entity, then);
+    if (posed.state == nullptr) return false;
+    const Vec3d gap = entity.type->roles.position(posed.state) - point;
+    return dot(gap, gap) <= reach_m * reach_m;
+  };
+  return is_near_at(tick) || (viewed_tick < tick && is_near_at(viewed_tick));
 }
 
 bool ViewRebuilder::may_be_unknown(const Connection& viewer, const Entity& entity, Tick tick,
@@ -54,7 +94,8 @@ Posed ViewRebuilder::reconstructed(const Connection& viewer, Entity& entity, Tic
   const Posed truth = store_.truth(entity, tick);
   if (is_predicted(viewer, entity, tick)) return truth;
   const ViewSample sample = sampled(viewer, viewer.inputs().views().log(), entity, tick, state);
-  if (sample.status != ViewSample::Status::drawn) return may_be_unknown(viewer, entity, tick, sample) ? Posed{} : truth;
+  if (sample.status != ViewSample::Status::drawn)
+    return may_be_unknown(viewer, entity, tick, sample) || viewer.replication().is_hidden(entity.id) ? Posed{} : truth;
   const Posed posed{state, sample.teleports};
   if (truth.state != nullptr && truth.teleports == posed.teleports && !entity.type->attachment.parent(state))
     bring_within_bound(*entity.type, truth.state, state);
@@ -66,6 +107,8 @@ std::optional<EntityView> ViewRebuilder::drawn(const Connection* viewer, EntityI
   if (entity == nullptr || !entity->type->interacts() || !store_.remembers(std::min(tick, entity->last_tick)))
     return std::nullopt;
   const Judging judging = viewer != nullptr ? context_.policy.judging : Judging::present;
+  // What a step reads comes back to its client in corrections.
+  if (viewer != nullptr && judging != Judging::view && viewer->replication().is_hidden(id)) return std::nullopt;
   const Posed posed = judging == Judging::present   ? store_.truth(*entity, tick)
                       : judging == Judging::history ? rewound(*viewer, *entity, tick, state)
                                                     : reconstructed(*viewer, *entity, tick, state);

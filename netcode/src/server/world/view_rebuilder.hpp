@@ -26,12 +26,15 @@ class ViewRebuilder {
 
   /// Copies an attached entity to `state`, and places it on its parent as the viewer drew that.
   Posed placed(const Connection* viewer, const TypeInfo& type, Posed posed, Tick tick, void* state);
+  /// For culling. The view at `tick` is made from snapshots of `viewed_tick`.
+  bool may_be_drawn_near(const Entity& entity, Vec3d point, double radius_m, Tick tick, Tick viewed_tick) const;
   /// News of a spawn takes a while. After that, not knowing of an entity does not make it thin air.
   static bool may_be_unknown(const Connection& viewer, const Entity& entity, Tick tick, const ViewSample& sample);
   /// Moves a state to within its view bound of the truth. Returns whether it had to.
   static bool bring_within_bound(const TypeInfo& type, const void* truth, void* state);
 
  private:
+  ViewSample sampled_alone(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick, void* state);
   Posed reconstructed(const Connection& viewer, Entity& entity, Tick tick, void* state);
 
   const MatchContext& context_;
