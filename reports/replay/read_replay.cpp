@@ -92,6 +92,18 @@ class PayloadBuilder {
     bytes_ += rounds_.size() + tracers_.size() - before;
   }
 
+  void add(stored::Reading::Reader reading) {
+    if (is_full_ || !(reading.getTime() <= to_)) return;
+    // Of those before the start, only an entity's last still holds.
+    const bool is_earlier = reading.getTime() <= from_;
+    std::string& json = is_earlier ? first_readings_[reading.getId()] : readings_;
+    bytes_ -= json.size();
+    if (is_earlier) json.clear();
+    append_stored_json(json, reading, fine_steps, 2 * max_replay_bytes);
+    json += ',';
+    bytes_ += json.size();
+  }
+
   Replay finish(const std::string& source, bool is_cut_short) {
     for (const int client : choice_.clients) {
       if (client >= static_cast<int>(header_.getClients().size())) {
@@ -121,6 +133,10 @@ class PayloadBuilder {
     json_ += fmt::format(R"(,"title":{},"from":{},"to":{},"rounds":[{}],"tracers":[{}],"notices":[)",
                          json_string(replay_.title), first_shown_, last_shown_, rounds_, tracers_);
     for (const std::string& notice : replay_.notices) json_ += (json_.back() == '[' ? "" : ",") + json_string(notice);
+    json_ += R"(],"readings":[)";
+    for (const auto& [id, reading] : first_readings_) json_ += reading;
+    json_ += readings_;
+    if (json_.back() == ',') json_.pop_back();
     json_ += R"(],"views":[)";
     for (const auto& [client, view] : views_) {
       if (json_.back() != '[') json_ += ',';
@@ -171,6 +187,8 @@ class PayloadBuilder {
   std::size_t bytes_ = 0;
   bool is_full_ = false;
   std::string json_ = R"({"header":)", rounds_, tracers_;
+  std::map<std::uint32_t, std::string> first_readings_;  ///< Here and in the next, each reading ends with a comma.
+  std::string readings_;
   std::map<int, ViewTracks> views_;
   std::map<std::uint32_t, double> last_tracer_slot_;
   Replay replay_;
@@ -193,6 +211,7 @@ Replay read_replay(std::istream& recording, const std::string& source, const Rep
       if (builder) {
         if (entry.isFrame()) builder->add(entry.getFrame());
         if (entry.isRound()) builder->add(entry.getRound());
+        if (entry.isReading()) builder->add(entry.getReading());
         has_ended = entry.isEnd();
         continue;
       }

@@ -91,6 +91,24 @@ test("the controls work, and names stay text", async () => {
   });
 });
 
+test("state with no position follows the time, and what players wrote stays text", () =>
+  withReplay(join(root, "tests/reports/replay/format-1.fsrec"), async (page) => {
+    const line = 'name: "<img src=x onerror=alert(1)>"';
+    const readings = [
+      { time: 0, id: 7, title: "board", lines: ["kills: 0"] },
+      { time: 0, id: 8, title: "bag", lines: [] },
+      { time: 1, id: 7, title: "board", lines: [line] },
+      { time: 1, id: 8, title: "", lines: [] },
+    ];
+    const frames = Array(3).fill({ pose: pose(0, 0, 0) });
+    await stage(page, payloadOf([{ part: box(1, 1, 1), frames }], { readings }));
+    const shows = (text) =>
+      page.waitForFunction((words) => document.querySelector(".replay-readings").textContent === words, text);
+    await shows("boardkills: 0bag");
+    await page.locator(".replay").press("ArrowRight");
+    await shows(`board${line}`);
+  }));
+
 test("pixels", (context) =>
   withReplay(join(root, "tests/reports/replay/format-1.fsrec"), async (page) => {
     const sharpAndBlurred = async (choices) => [

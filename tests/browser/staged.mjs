@@ -16,9 +16,9 @@ export const capsule = (halfLength, radius) => ({
 
 /**
  * Each body has a `part`, and a frame for each tick: `{ pose, previous, teleported, eye, dead }`. The first is
- * client 0's. `rounds` and `scenery` go into the payload and its header.
+ * client 0's. `rounds`, `readings` and `scenery` go into the payload and its header.
  */
-export function payloadOf(bodies, { rounds = [], ...scenery } = {}) {
+export function payloadOf(bodies, { rounds = [], readings = [], ...scenery } = {}) {
   const tracks = bodies.map(({ frames }, type) => {
     const rows = frames.map((frame, tick) => {
       const last = frames[Math.max(tick - 1, 0)].pose;
@@ -48,7 +48,7 @@ export function payloadOf(bodies, { rounds = [], ...scenery } = {}) {
     ...scenery,
   };
   const views = [-1, 0, 1].map((client) => ({ client, frames, times: [0, 10000], tracks }));
-  const payload = { title: "", header, from: 0, to: frames - 1, notices: [], views, rounds, tracers: [] };
+  const payload = { title: "", header, from: 0, to: frames - 1, notices: [], views, rounds, readings, tracers: [] };
   return deflateSync(JSON.stringify(payload)).toString("base64");
 }
 

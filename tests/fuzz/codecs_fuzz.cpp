@@ -117,7 +117,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       break;
     }
     case 5:
-      decode_containers(script);
+      testing::decode_containers(script);
       break;
     default:
       decode_event(script.rest(), 1000);

@@ -261,6 +261,17 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
   });
 }
 
+void EntryEncoder::reading(const Reading& reading) {
+  append([&](stored::Entry::Builder entry) {
+    auto out = entry.initReading();
+    out.setTime(static_cast<double>(reading.tick));
+    out.setId(reading.id.value());
+    out.setTitle(reading.title.c_str());
+    auto lines = out.initLines(reading.lines.size());
+    for (unsigned i = 0; i < lines.size(); ++i) lines.set(i, reading.lines[i].c_str());
+  });
+}
+
 void EntryEncoder::end() {
   append([](stored::Entry::Builder entry) { entry.setEnd(); });
 }

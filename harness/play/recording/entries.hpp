@@ -1,7 +1,7 @@
 // Turns what was captured into the messages of recording.capnp.
 #pragma once
 
-#include "play/recording/capture.hpp"
+#include "play/recording/readings.hpp"
 
 namespace fairshot::harness {
 
@@ -14,6 +14,7 @@ class EntryEncoder {
   /// With all its bodies, if `only` is empty.
   void frame(const CapturedFrame& frame, std::span<const EntityId> only = {});
   void round(const CapturedRound& round, const CapturedHit* seen, const CapturedHit* registered);
+  void reading(const Reading& reading);
   void end();
 
   std::string bytes;

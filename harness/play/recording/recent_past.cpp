@@ -53,7 +53,10 @@ const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView
 void RecentPast::choose_watched(Screen& screen, const Client& machine) {
   const std::span<const Drawn> frame = machine.frame();
   const ClientId seat = machine.id();
-  const auto own = std::ranges::find(frame, seat, &Drawn::owner);
+  const auto is_own_body = [&](const Drawn& entity) {
+    return entity.owner == seat && match_.types[entity.type].roles.has_position();
+  };
+  const auto own = std::ranges::find_if(frame, is_own_body);
   const Pose from = own != frame.end() ? own->pose : Pose{};
   const FiredRound* shot = screen.fired.size() > 0 ? &screen.fired[screen.fired.size() - 1] : nullptr;
   const bool is_firing = shot != nullptr && shot->key.tick > machine.tick() - match_.ticks_in(1);
@@ -63,7 +66,7 @@ void RecentPast::choose_watched(Screen& screen, const Client& machine) {
   ranked_.clear();
   for (std::uint32_t place = 0; place < frame.size(); ++place) {
     const Drawn& entity = frame[place];
-    if (entity.owner != seat && match_.description.types[entity.type].hull.empty()) continue;
+    if (!is_own_body(entity) && match_.description.types[entity.type].hull.empty()) continue;
     const Vec3d way = entity.pose.position - from.position;
     // Nothing straight ahead, and twice the distance straight behind. A little is added for distance itself.
     const double remoteness = 1.02 * length(way) - dot(way, aim);

@@ -20,9 +20,12 @@ class WholeRecording {
     flush();
   }
 
-  void add_truth(const CapturedFrame& frame) {
+  void add_truth(const CapturedFrame& frame, std::span<const EntityView> entities) {
     encoder_.frame(frame);
     const auto tick = static_cast<Tick>(frame.ticks);
+    if (tick % match_.ticks_in(reading_interval_s) == 0) {
+      for (const Reading& reading : readings_.changes(match_, tick, entities)) encoder_.reading(reading);
+    }
     write_unscored(tick - match_.longest_flight - match_.ticks_in(latest_verdict_s - 1));
     if (tick % match_.ticks_in(1) == 0) flush();
   }
@@ -68,6 +71,8 @@ class WholeRecording {
 
  private:
   static constexpr std::size_t most_unwritten_bytes = 4 << 20;
+  /// A clock that counts down changes in every tick.
+  static constexpr double reading_interval_s = 0.1;
 
   /// A reader needs a client's frames in order of time. They wait until the server has reached them, because the
   /// client's clock may yet go back over them.
@@ -101,6 +106,7 @@ class WholeRecording {
   std::ofstream file_;
   EntryEncoder encoder_;
   EntryPacker packer_;
+  ReadingLog readings_;
   std::vector<Screen> screens_;  ///< By client.
   std::map<std::pair<Tick, Key>, std::pair<FiredRound, int>> unscored_;
 };
@@ -148,8 +154,9 @@ class MatchRecorder final : public Recorder {
     while (final_tick_ < server.final_tick()) {
       ++final_tick_;
       cut_clips_before(past_.oldest_tick(final_tick_));
-      const CapturedFrame& truth = past_.add_truth(final_tick_, server.entities_at(final_tick_));
-      if (whole_) whole_->add_truth(truth);
+      const std::span<const EntityView> entities = server.entities_at(final_tick_);
+      const CapturedFrame& truth = past_.add_truth(final_tick_, entities);
+      if (whole_) whole_->add_truth(truth, entities);
     }
   }
 

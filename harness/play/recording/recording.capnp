@@ -19,6 +19,7 @@ struct Entry {
     header @1 :Header;
     frame @2 :Frame;
     round @3 :Round;
+    reading @4 :Reading;
   }
 }
 
@@ -74,6 +75,14 @@ struct Frame {
   client @0 :Int16 = -1;
   time @1 :Float64;
   bodies @2 :List(Body);
+}
+
+# The true state of an entity with no position, in words. It holds until that entity's next reading.
+struct Reading {
+  time @0 :Float64;
+  id @1 :UInt32;
+  title @2 :Text;  # Empty once the entity is gone.
+  lines @3 :List(Text);
 }
 
 struct Body {

@@ -12,6 +12,7 @@ import { legend } from "./ui/legend";
 import { drawMarks } from "./ui/marks";
 import { verdictOf } from "./ui/panel";
 import { Pen } from "./ui/pen";
+import { Readings } from "./ui/readings";
 
 /** After a longer pause, such as a hidden tab's, play goes on from where it was. */
 const longestFrameS = 0.25;
@@ -21,6 +22,7 @@ export class Viewer {
   private readonly player: Player;
   private readonly stage: Stage;
   private readonly controls: Controls;
+  private readonly readings: Readings;
   private readonly cameras = new Cameras();
   private readonly marks = element("canvas", { className: "replay-marks" });
   private readonly verdict = element("section", { className: "replay-verdict", ariaLive: "polite" });
@@ -39,6 +41,7 @@ export class Viewer {
     this.player = new Player(recording);
     this.stage = new Stage(scene, recording);
     this.controls = new Controls(this.player, changed);
+    this.readings = new Readings(recording.payload.readings);
     this.described = this.player.round;
     this.verdict.append(...verdictOf(this.player));
     const panel = element(
@@ -52,6 +55,7 @@ export class Viewer {
       ),
       ...notices.map((notice) => element("p", { className: "replay-notice" }, notice)),
       this.verdict,
+      this.readings.root,
       element("p", { className: "replay-keys" }, keyHelp),
     );
     this.root = element(
@@ -111,6 +115,7 @@ export class Viewer {
     this.stage.draw(player, instant, viewpoint);
     drawMarks(new Pen(contextOf(marks), viewpoint.camera, width, height), player, instant, viewpoint);
     this.controls.refresh();
+    this.readings.refresh(player.time);
     if (this.described !== player.round) this.verdict.replaceChildren(...verdictOf(player));
     this.described = player.round;
     this.root.dataset["frames"] = `${Number(this.root.dataset["frames"] ?? 0) + 1}`;

@@ -100,6 +100,14 @@ export interface PackedView {
   tracks: PackedTrack[];
 }
 
+/** State with no position. Each entity's readings are in order of time, and one with no title ends them. */
+export interface Reading {
+  time: number;
+  id: number;
+  title: string;
+  lines: string[];
+}
+
 export interface Payload {
   title: string;
   header: Header;
@@ -109,6 +117,7 @@ export interface Payload {
   views: PackedView[];
   rounds: Round[];
   tracers: Flight[];
+  readings: Reading[];
 }
 
 export async function unpack(base64: string): Promise<Payload> {
