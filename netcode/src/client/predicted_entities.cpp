@@ -11,6 +11,7 @@ PredictedEntities::PredictedEntities(const MatchContext& context, Replicas& repl
       controls_(context),
       interactions_(context, *this),
       corrections_(context),
+      found_(with_room<EntityId>(context.has_interactions ? 64 : 0, context.memory)),
       items_(with_room<StepItem>(8, context.memory)),
       replayed_rounds_(with_room<FiredRound>(32, context.memory)),
       replayed_effects_(with_room<KeyedEffect>(8, context.memory)) {}
@@ -32,11 +33,24 @@ void PredictedEntities::set_clock_back(Tick tick) {
   for (Prediction* each : replicas_.predicted()) each->move_to(tick);
 }
 
-void PredictedEntities::list_near(EntityId /*reader*/, Tick /*tick*/, Vec3d /*centre*/, float /*radius_m*/,
-                                  Vector<EntityId>& near) {
-  for (const Replica* replica : replicas_.all()) {
-    if (replica->type != nullptr && replica->type->interacts()) near.push_back(replica->id);
+// The members of a set are near each other, so one search of the world serves most of a tick's queries.
+void PredictedEntities::list_near(EntityId reader, Tick tick, Vec3d centre, float radius_m, Vector<EntityId>& near) {
+  if (searched_.tick != tick || length(centre - searched_.centre) + radius_m > searched_.radius_m) {
+    constexpr double spare_m = 40;
+    searched_ = {tick, centre, radius_m + spare_m};
+    found_.clear();
+    for (const Replica* replica : replicas_.all()) {
+      const TypeInfo* type = replica->type;
+      if (type == nullptr || !type->interacts() || !type->roles.has_position()) continue;
+      const std::optional<EntityView> view = read(reader, replica->id, tick, nullptr);
+      if (!view) continue;
+      // A rider's position is known only once it is placed.
+      if (type->attachment.parent(view->state) ||
+          length(type->roles.position(view->state) - centre) <= searched_.radius_m + type->radius_m)
+        found_.push_back(replica->id);
+    }
   }
+  near.insert(near.end(), found_.begin(), found_.end());
 }
 
 std::optional<EntityView> PredictedEntities::read(EntityId /*reader*/, EntityId id, Tick tick, void* /*scratch*/) {
@@ -68,6 +82,7 @@ void PredictedEntities::spawn(const StepActions::Spawn& spawn, Tick tick) {
 
 // In the order of the server's steps, by type and then by slot, on which the ids of spawns depend.
 void PredictedEntities::run(InteractingStep& step) {
+  searched_ = {};
   inputs_.recall(step.tick, controls_);
   const std::span<Prediction* const> all = replicas_.predicted();
   for (auto each = all.begin(); each != all.end();) {

@@ -40,6 +40,12 @@ class PredictedEntities final : private KnownWorld {
   InputState controls_;
   Interactions interactions_;
   CorrectionLog corrections_;
+  struct Search {
+    Tick tick = -1;
+    Vec3d centre;
+    double radius_m = 0;
+  } searched_;
+  Vector<EntityId> found_;  ///< By that search.
   Vector<StepItem> items_;
   Vector<FiredRound> replayed_rounds_;
   Vector<KeyedEffect> replayed_effects_;

@@ -311,6 +311,25 @@ TEST(SharedBodies, ActOnATouchThatComesLate) {
   EXPECT_EQ(count_of(player.effects, Verdict::confirmed), 1);
 }
 
+TEST(Push, ThatComesLateDoesNotFollowItsTargetThroughARespawn) {
+  YardMatch match;
+  YardPlayer& kicker = match.join({}, 0.05);
+  const EntityId ball = match.place(ball_type, {.position = {1.8, 0, 0}}, match.join({0, 50, 0}).id);
+  match.play(3);
+  kicker.up.loss = 1;
+  kicker.input.kick = 1;
+  match.play(0.3);
+  match.server.world().respawn(ball, Thing{.position = {500, 0, 0}});
+  kicker.up.loss = 0;
+  match.play(1);
+  EXPECT_EQ(match.truth(ball).position, (Vec3d{500, 0, 0}));
+  match.server.world().respawn(ball, Thing{.position = {1.8, 0, 0}});
+  match.play(1);
+  kicker.input.kick = 1;
+  match.play(1);
+  EXPECT_GT(match.truth(ball).position.y, 0.5);
+}
+
 TEST(PredictedSpawn, EndsOnTimeWhenItsClientFallsSilent) {
   YardMatch match;
   YardPlayer& thrower = match.join({}, 0.05);

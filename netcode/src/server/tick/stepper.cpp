@@ -59,6 +59,8 @@ void Stepper::push(const StepActions::Push& push, Tick tick) {
   const bool is_predicted =
       target->exists_at(tick) && tick < store_.tick() &&
       (target->controller == pusher ? rerun_.runs_after(*target, tick) : rerun_.add_body(*target, tick, pusher));
+  // It has jumped or respawned since, and on time that would have come after the push.
+  if (!is_predicted && tick < store_.tick() && target->teleport_tick >= tick) return;
   store_.push(*target, is_predicted ? tick : store_.tick(), push.change_mps);
 }
 
