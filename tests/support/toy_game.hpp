@@ -70,7 +70,8 @@ class ToyGame : public Playable {
         "range",        "not-a-number",  "input-range", "long-arm",      "no-radius",    "hull-member",  "bad-round",
         "flight-batch", "door",          "jump",        "dice",          "descriptions", "no-entity",    "throw",
         "throw-int",    "throw-in-make", "no-position", "null-input",    "omit-push",    "omit-age",     "wrap",
-        "stop-jump",    "recursion"};
+        "stop-jump",    "recursion",     "no-target",   "buried-blast",  "still-swing",  "no-surface",   "bad-normal",
+        "shield-layer"};
     mistake_ = mistakes[world.choice("mistake", mistakes)];
     if (makes("throw-in-make")) throw std::runtime_error("the map is missing");
     describe();
@@ -107,6 +108,7 @@ class ToyGame : public Playable {
     const bool is_due = moment.tick >= mistake_tick;
     const float arm_m = is_due && makes("long-arm") ? 2.5F : is_due && makes("hull-member") && is_windy_ ? 1 : 1.5F;
     parts[1].centre = {arm_m * std::cos(angle_rad), arm_m * std::sin(angle_rad), 0};
+    if (is_due && makes("shield-layer")) parts[0].layers = 2;
   }
 
   void fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const override {
@@ -115,7 +117,12 @@ class ToyGame : public Playable {
   }
 
   float cast_world(Vec3d /*from*/, Vec3d /*to*/) const override {
+    if (makes("buried-blast") || makes("no-surface") || makes("bad-normal")) return 0;
     return (makes("door") && is_windy_) || makes("stop-jump") ? 0.5F : 1;
+  }
+
+  Surface surface_at(Vec3d point, Vec3d direction) const override {
+    return makes("bad-normal") ? Surface{} : Game::surface_at(point, direction);
   }
 
   void round_stopped(World& world, const Key& round, RoundKindId /*kind*/, Vec3d /*point*/) override {
@@ -162,8 +169,9 @@ class ToyGame : public Playable {
     if (input.fire == 0 || toy.heat > 0) return;
     toy.heat = 0.1F;
     if (makes("quiet-replay") && step.reason == Reason::replay) return;
-    step.fire(item,
-              {.fraction = makes("bad-round") ? 1.5F : 0, .origin = toy.position, .velocity_mps = input.aim * 300});
+    step.fire(item, {.fraction = makes("bad-round") ? 1.5F : 0,
+                     .origin = toy.position,
+                     .velocity_mps = input.aim * (makes("still-swing") ? 0 : 300)});
   }
 
   float lift_mps(const Step& step, const Toy& toy, std::size_t batch) const {
@@ -200,6 +208,13 @@ class ToyGame : public Playable {
                     .rounds = {{"pellet", 0.6F}}};
     if (makes("omit-input")) description_.input.fields.pop_back();
     description_.types[0].articulated_radius_m = makes("no-radius") ? 0 : 2;
+    if (makes("shield-layer")) description_.types[0].hull[1].layers = description_.types[0].shield_layers = 2;
+    RoundKind& pellet = description_.rounds[0];
+    if (makes("no-target")) pellet.homing_radps = 1;
+    if (makes("buried-blast")) pellet.lifetime_s = 0, pellet.blast_radius_m = 1;
+    if (makes("still-swing")) pellet.instant_range_m = pellet.swing_half_angle_rad = 1;
+    if (makes("no-surface")) pellet.penetration_m = 1;
+    if (makes("bad-normal")) pellet.bounces = 1;
   }
 
   static inline float global_wind_mps = 0;

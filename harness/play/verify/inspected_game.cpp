@@ -69,6 +69,15 @@ class InspectedGame final : public WrappedGame {
     return share;
   }
 
+  Surface surface_at(Vec3d point, Vec3d direction) const override {
+    Surface surface;
+    noting_call("surface_at", "", inspector_.tick(), [&] {
+      surface = game().surface_at(point, direction);
+      inspector_.check_surface(point, direction, surface);
+    });
+    return surface;
+  }
+
   void step_world(World& world) override {
     editing("step_world", world, [&] { game().step_world(world); });
     noting_call("pose_hull", "", world.moment().tick, [&] { inspector_.check_world(game(), world); });

@@ -35,6 +35,11 @@ class Inspector {
   void check_flight(const Game& game, RoundKindId kind, const Moment& moment, const RoundBatch& rounds);
   void check_cast(Vec3d from, Vec3d to, float share);
 
+  // In round_checks.cpp.
+  void check_surface(Vec3d point, Vec3d direction, const Surface& surface);
+  /// After play, for the mistakes that only many rounds show.
+  void check_round_uses();
+
   // In inspector.cpp.
   /// Of an instance that has just been made, or has finished playing.
   void check_description(const Game& game);
@@ -62,6 +67,10 @@ class Inspector {
     std::string circumstance, advice;
   };
 
+  struct RoundUse {
+    std::size_t fired = 0, with_target = 0, buried = 0;
+  };
+
   bool has_reported(const Finding& finding) const;
   bool survives(const Game& game, const StepCall& call, const Stepped& expected, const Experiment& experiment,
                 const Game& other_game, const StepCall& other_call, Audience narrowest = Audience::server);
@@ -69,6 +78,7 @@ class Inspector {
   void check_input_gaps(const Game& game, const StepCall& call, const Stepped& expected);
   void check_state_gaps(const Game& game, const StepCall& call);
   void check_outputs(const Stepped& result);
+  void check_shot(Tick tick, const Shot& shot);
   // In interaction_checks.cpp.
   void check_reads(const Game& game, const StepCall& call, const Stepped& expected);
   void check_actions(const Stepped& result, Reason reason);
@@ -85,6 +95,9 @@ class Inspector {
   std::uint64_t seed_;
   Tick tick_ = 0;
   bool saw_control_ = false;
+  std::vector<RoundUse> round_uses_{description_.rounds.size()};  ///< By kind.
+  std::size_t surface_count_ = 0;
+  bool has_thin_wall_ = false;
   std::vector<std::vector<Gap>> gaps_, unchanged_gaps_;  ///< By type.
   std::vector<ChangedGap> changed_gaps_;
   std::vector<Gap> input_gaps_;

@@ -107,6 +107,18 @@ void Inspector::check_hull(const Game& game, const Moment& moment, const EntityV
     return;
   }
   check_reach(type, moment.tick, parts);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].layers == 0 ||
+        ((parts[i].layers & type.shield_layers) == 0) == ((type.hull[i].layers & type.shield_layers) == 0))
+      continue;
+    report({"hull",
+            type.name,
+            part_name(parts[i]),
+            {},
+            moment.tick,
+            "pose_hull changes whether it has a shield layer, but only the hull at rest says what is a shield. Raise a "
+            "shield with Part::enabled"});
+  }
   if (!passes(posed(game, entity.state), "hidden-state", "pose_hull poses the same state differently a second time") ||
       !passes(posed(*fresh_, entity.state), "instance",
               "another instance of the game poses the same state differently")) {

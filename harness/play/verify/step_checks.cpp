@@ -157,6 +157,8 @@ void Inspector::check_outputs(const Stepped& result) {
   for (const Shot& shot : result.shots) {
     if (const auto fault = shot_fault(description_, shot)) {
       report({"round", type, "rounds", {}, result.tick, fmt::format("it fires a round {}, so it is dropped", *fault)});
+    } else {
+      check_shot(result.tick, shot);
     }
   }
   for (const auto& [what, count] : {std::pair("rounds", result.shots.size()), {"effects", result.effects.size()}}) {

@@ -20,6 +20,7 @@ std::string trial_group(std::size_t count, std::string_view key, const std::stri
 
 void play_inspected(const MatchSpec& match, std::uint64_t seed, Inspector& inspector, const Verification& result) {
   play_wrapped(match, seed, [&](auto game) { return inspected(std::move(game), inspector); });
+  inspector.check_round_uses();
   if (!inspector.saw_control()) {
     inspector.report({"idle",
                       "",
