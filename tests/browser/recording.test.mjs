@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fairshot, pages, require, scratch } from "./rig.mjs";
 
-const modules = ["data/payload", "data/recording", "data/pose", "data/flights", "instant", "player", "cameras"];
+const modules = ["data/areas", "data/payload", "data/recording", "data/pose", "data/flights", "instant", "player", "cameras"];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),
@@ -15,7 +15,7 @@ require("esbuild").buildSync({
   format: "cjs",
   outfile: join(scratch, "reader.cjs"),
 });
-const { Cameras, Instant, Player, Recording, endOf, firstStrike, pointOf, stretchOf, unpack } = require(
+const { Cameras, Instant, Player, Recording, endOf, firstStrike, outlineOf, pointOf, stretchOf, unpack } = require(
   join(scratch, "reader.cjs"),
 );
 
@@ -24,7 +24,8 @@ function play(name, scenario) {
   fairshot(["run", `${name}.toml`, "--record", "--out", name]);
   const files = (folder) => readdirSync(join(scratch, name, folder)).map((file) => join(scratch, name, folder, file));
   const [result] = JSON.parse(readFileSync(join(scratch, name, "summary.json"), "utf8")).cases;
-  return { result, file: files("recordings")[0], clips: files("clips") };
+  const clips = Object.keys(result.causes).length > 0 ? files("clips") : [];
+  return { result, file: files("recordings")[0], clips };
 }
 
 async function open(file) {
@@ -103,6 +104,33 @@ for (const [game, keys] of Object.entries(games)) {
       assert.ok(paths.some(({ harmedParts }) => harmedParts.length > 0));
       const turrets = [60, 400].map((time) => [...recording.truth.at(time).values()][0].now.parts);
       assert.notDeepEqual(...turrets);
+    }
+  });
+}
+
+test("an outline lies on its sphere, and a swing's within its cone", () => {
+  const centre = [400000, 2, 3];
+  const outline = (area) => outlineOf({ centre, radius: 2, ...area }).flat();
+  const offsets = (area) => outline(area).map((point) => point.sub(pointOf(centre)));
+  for (const offset of offsets({ axis: [], halfAngle: 0 })) assert.ok(Math.abs(offset.length() - 2) < 1e-6);
+  for (const axis of [[-1, 0, 0], [0, 0.6, 0.8]]) {
+    const onSphere = offsets({ axis, halfAngle: 0.7 }).filter((offset) => offset.length() > 1);
+    assert.ok(Math.abs(Math.max(...onSphere.map((offset) => offset.angleTo(pointOf(axis)))) - 0.7) < 1e-6);
+  }
+});
+
+for (const feature of ["grenade", "melee"]) {
+  test(`each hit by a blast or a swing lies in the area that is drawn, in ${feature}`, async () => {
+    const scenario = `game = "skirmish"\nduration_s = 30\nworld = { feature = "${feature}" }\n[[clients]]\ncount = 6`;
+    const recording = await open(play(feature, scenario).file);
+    const struck = recording.scored.filter(({ seen, flight }) => seen && flight.area);
+    assert.ok(struck.length > 1);
+    for (const { seen, flight } of struck) {
+      const { time, centre, radius, axis, halfAngle } = flight.area;
+      const offset = pointOf(seen.point).sub(pointOf(centre));
+      assert.ok(offset.length() < radius + 0.02 && Math.abs(time - seen.time) < 0.01);
+      if (feature === "melee" && offset.length() > 0.01) assert.ok(offset.angleTo(pointOf(axis)) < halfAngle + 0.01);
+      assert.ok(recording.areasBetween(time - 1, time).some((area) => area.centre[0] === centre[0]));
     }
   });
 }

@@ -149,6 +149,19 @@ void store_strike(stored::Strike::Builder out, const RecordedMatch& match, const
 
 double firing_ticks(const Key& key, const Shot& shot) { return static_cast<double>(key.tick - 1) + shot.fraction; }
 
+void store_area(stored::Flight::Builder flight, const RoundKind& kind, const CapturedRound& round, const Shot& shot) {
+  const bool is_swing = kind.swing_half_angle_rad > 0;
+  const bool is_at_origin = is_swing || kind.lifetime_s == 0;
+  if (!is_at_origin && (kind.blast_radius_m == 0 || round.seen_path.empty())) return;
+  auto out = flight.initArea();
+  out.setTime(kind.is_instant() ? flight.getTime() : round.seen_path.back().ticks);
+  out.setCentre(as_list(numbers_of(is_at_origin ? shot.origin : round.seen_path.back().point)));
+  out.setRadius(is_swing ? kind.instant_range_m : kind.blast_radius_m);
+  if (!is_swing) return;
+  out.setAxis(as_list(numbers_of(normalised(shot.velocity_mps))));
+  out.setHalfAngle(kind.swing_half_angle_rad);
+}
+
 void store_flight(stored::Flight::Builder out, const RecordedMatch& match, const CapturedRound& round, const Shot& shot,
                   const CapturedHit* end) {
   const Key& key = round.record.key;
@@ -158,6 +171,7 @@ void store_flight(stored::Flight::Builder out, const RecordedMatch& match, const
   const Hit* hit = end != nullptr ? &end->hit : nullptr;
   out.setKnots(as_list(round.seen_path.empty() ? tracer_knots(match, key, shot, hit, stride)
                                                : tracer_knots(round.seen_path, hit)));
+  store_area(out, match.description.rounds[shot.kind], round, shot);
 }
 
 class StringOutput final : public kj::OutputStream {

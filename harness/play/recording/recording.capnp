@@ -130,6 +130,16 @@ struct Flight {
   # 7 numbers for each knot of a cubic Hermite curve: ticks since `time`, the way from `origin`, and metres a second.
   # An instant round has two knots, and more if it bounced or burst, all at the same time.
   knots @2 :List(Float32);
+  area @3 :Area;  # Absent unless the round was a swing, or is known to have burst.
+}
+
+# A blast's sphere, or a swing's cone.
+struct Area {
+  time @0 :Float64;
+  centre @1 :List(Float64);
+  radius @2 :Float32;
+  axis @3 :List(Float32);  # A unit vector. It is empty for a blast.
+  halfAngle @4 :Float32;   # In radians.
 }
 
 struct Strike {

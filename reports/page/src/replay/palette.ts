@@ -12,6 +12,7 @@ export const palette = {
   round: "#ffffff",
   spall: "#ffd23c",
   fragment: "#ff6f91",
+  area: "#c08cff",
   harmed: "#ff4d4d",
   harmedName: "#ffd9d9",
   cover: "#5fe3a1",

@@ -39,10 +39,20 @@ export interface Header {
   fieldHalfSize: number[];
 }
 
+/** A blast's sphere, or a swing's cone if it has an axis. */
+export interface Area {
+  time: number;
+  centre: number[];
+  radius: number;
+  axis: number[];
+  halfAngle: number;
+}
+
 export interface Flight {
   time: number;
   origin: number[];
   knots: number[];
+  area?: Area;
 }
 
 export interface Path {

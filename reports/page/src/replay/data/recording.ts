@@ -1,7 +1,7 @@
 import { endOf } from "./flights";
 import { Kind } from "./hull";
 import { Level } from "./level";
-import type { Flight, Header, Payload, Round, Strike } from "./payload";
+import type { Area, Flight, Header, Payload, Round, Strike } from "./payload";
 import { countUpTo } from "./search";
 import { View, theTruth } from "./tracks";
 
@@ -27,6 +27,8 @@ export class Recording {
   readonly hits: Round[];
   readonly scored: Round[];
   readonly unfair: Round[];
+  /** In order of time. A round is stored once for each victim, and its area is here only once. */
+  readonly areas: Area[];
   private readonly flights: Flight[];
   private readonly longestFlight: number;
 
@@ -41,6 +43,9 @@ export class Recording {
     this.unfair = this.scored.filter((round) => round.cause);
     this.flights = this.hits.flatMap((round) => round.flight ?? round.serverFlight ?? []).concat(payload.tracers);
     this.flights.sort((a, b) => a.time - b.time);
+    const areas = this.flights.flatMap((flight) => flight.area ?? []);
+    this.areas = [...new Map(areas.map((area) => [JSON.stringify(area), area])).values()];
+    this.areas.sort((a, b) => a.time - b.time);
     this.longestFlight = this.flights.reduce((most, flight) => Math.max(most, endOf(flight) - flight.time), 0);
   }
 
@@ -60,6 +65,10 @@ export class Recording {
   /** With some that had already ended. */
   flightsBetween(from: number, to: number): Flight[] {
     return between(this.flights, (flight) => flight.time, from - this.longestFlight, to);
+  }
+
+  areasBetween(from: number, to: number): Area[] {
+    return between(this.areas, (area) => area.time, from, to);
   }
 
   hitsBetween(from: number, to: number): Round[] {

@@ -23,7 +23,7 @@ function hull(style: string): HTMLElement {
 type Entry = [swatch: HTMLElement, name: string];
 
 /** It leaves out what this recording never shows. */
-export function legend({ scored }: Recording): HTMLElement {
+export function legend({ scored, areas }: Recording): HTMLElement {
   const { drawn, truth, judged, harmed } = palette;
   const hatch = `repeating-linear-gradient(135deg, ${truth} 0 1px, transparent 1px 5px)`;
   const strikes = scored.flatMap(({ seen, registered }) => [seen, registered]);
@@ -48,8 +48,10 @@ export function legend({ scored }: Recording): HTMLElement {
     [sample(strokes.blocked), "Blocked line"],
     [sample(strokes.cover, "square"), "Cover"],
   ];
+  const ofAreas: Entry[] = [[sample(strokes.area, "ring"), "Blast or swing"]];
   const items = [
     ...always,
+    ...(areas.length > 0 ? ofAreas : []),
     ...(strikes.some((strike) => strike?.path) ? ofArmour : []),
     ...(strikes.some((strike) => strike?.covered) ? ofCover : []),
   ].map(([swatch, name]) => element("li", {}, swatch, name));

@@ -1,6 +1,7 @@
 // What is drawn flat over the scene: the chosen round, its way through the armour, hit markers and names.
 import { MathUtils, Vector3 } from "three";
 import type { Viewpoint } from "../cameras";
+import { outlineOf } from "../data/areas";
 import type { BlockedLine } from "../data/evidence";
 import { stretchOf } from "../data/flights";
 import { type Kind, pointOnTarget } from "../data/hull";
@@ -23,6 +24,7 @@ export const strokes = {
   spall: { colour: palette.spall, width: 1 },
   fragment: { colour: palette.fragment, width: 1.6, dash: [5, 2] },
   blast: { colour: palette.fragment, width: 1, dash: [2, 3] },
+  area: { colour: palette.area, width: 1.4 },
   callout: { colour: palette.harmedName, width: 0.8 },
   blocked: { colour: palette.cover, width: 2, dash: [2, 4] },
   cover: { colour: palette.cover, width: 2.5 },
@@ -116,6 +118,13 @@ function markOtherHits(pen: Pen, { recording, time, round: chosen }: Player, ins
   }
 }
 
+function markAreas(pen: Pen, { recording, time }: Player): void {
+  // An area and its hits have the same time, but for rounding.
+  for (const area of recording.areasBetween(time - recording.ticksIn(hitShownS), time + 0.01)) {
+    for (const curve of outlineOf(area)) pen.curve(curve, strokes.area);
+  }
+}
+
 function markPlayers(pen: Pen, { recording, round }: Player, instant: Instant, { carrier }: Viewpoint): void {
   const roleOf = (id: number) =>
     id === round?.shooter ? "shooter" : round && id === firstStrike(round).target.id ? "target" : "";
@@ -138,6 +147,7 @@ export function drawMarks(pen: Pen, player: Player, instant: Instant, viewpoint:
   const { caption } = player.evidence;
   if (caption && (instant.seen ?? instant.judged)) pen.caption(caption, palette.truth);
   if (player.shows.names) markPlayers(pen, player, instant, viewpoint);
+  markAreas(pen, player);
   markOtherHits(pen, player, instant);
   if (player.round) markChosenRound(pen, player, player.round, instant);
 }
