@@ -281,6 +281,20 @@ TEST(Grenades, OfADeadThrowerCountOnlyAsAKillTradeThatCameInTime) {
   }
 }
 
+TEST(Grenades, WithAVeryLongFuseOutliveTheirThrower) {
+  ArmouryMatch match({.settings = {.kill_trades = false}});
+  ArmouryPlayer& thrower = match.join({}, 0.05);
+  const EntityId victim = match.dummy({0, 2, 0});
+  match.play(2);
+  match.fire(thrower, grenade, {1, 0, 0}, 0.2);
+  World& world = match.server.world();
+  const EntityId mine = std::ranges::find(world.entities(), grenade_type, &EntityView::type)->id;
+  world.respawn(mine, Pawn{.health = 11 * 60});
+  world.edit_as<Pawn>(thrower.pawn)->alive = false;
+  match.play(12);
+  EXPECT_EQ(match.victims(), Entities{victim});
+}
+
 TEST(KindsOfRound, AreRefusedWhenTheyMakeNoSense) {
   const std::vector<std::pair<RoundKind, std::string>> cases = {
       {{.lifetime_s = 0}, "lifetime_s"},

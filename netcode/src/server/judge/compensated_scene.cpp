@@ -144,7 +144,7 @@ bool CompensatedScene::allows(const Hit& hit, const Contact& contact, const Appr
   const Entity& entity = *store_.slots()[hit.target.slot];
   barriers_.consider(hit, contact.part_index);
   const auto is_seen = [&](Vec3d point) {
-    const Launch* launch = store_.launch_of(hit.round.entity);
+    const Launch* launch = store_.launch_of(hit.round);
     return guesses_->could_have_fired(hit.round, approach.muzzle, point, barriers_) &&
            (launch == nullptr || guesses_->could_have_fired(launch->key, launch->position, point, barriers_));
   };

@@ -11,15 +11,13 @@ constexpr double longest_head_start_ms = 200;
 constexpr double tolerated_angle_rad = 0.1;
 /// Less than this is the wire's rounding.
 constexpr double least_misplacement_m = 0.01;
-/// How long after its throw an entity such as a grenade is still checked against where its thrower was shown.
-constexpr float longest_fuse_s = 10;
 
 Tick longest_flight_ticks(const MatchContext& context) {
   float longest_s = 0;
   for (const RoundKind& kind : context.description.rounds) {
     if (!kind.is_instant()) longest_s = std::max(longest_s, kind.lifetime_s);
   }
-  return 1 + context.timing.ticks(1000.0 * (longest_s + (context.has_step_spawns ? longest_fuse_s : 0)));
+  return 1 + context.timing.ticks(1000.0 * longest_s + (context.has_step_spawns ? longest_fuse_ms : 0));
 }
 
 }  // namespace

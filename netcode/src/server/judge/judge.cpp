@@ -41,17 +41,18 @@ bool Judge::comes_too_late(const Connection& controller, const Entity& shooter, 
   const Tick now = store_.tick();
   const Tick in_time = now - 1 - context_.timing.ticks(on_time_slack_ms);
   const auto round_trip = static_cast<Tick>(controller.round_trips().usual());
+  const Launch* launch = store_.launch_of({shooter.id, fired});
   // A grenade may die by the very step that fires its blast.
   const Tick first_fatal = shooter.launch ? fired + 1 : fired;
   return controller.inputs().forfeits(now - fired) || EntityStore::died_between(shooter, first_fatal, in_time) ||
          (shooter.removal_known_at <= in_time - round_trip && shooter.removal_known_at - shooter.hit_tick <= 1) ||
-         (shooter.launch && shooter.launch->came_too_late);
+         (launch != nullptr && launch->came_too_late);
 }
 
 Launch Judge::launch_of(const Entity& spawned, const Entity& source) const {
   const Tick tick = spawned.spawn_tick;
-  Launch launch =
-      source.launch.value_or(Launch{{source.id, tick}, spawned.type->roles.position(spawned.states.at(tick).state)});
+  Launch launch{{source.id, tick}, spawned.type->roles.position(spawned.states.at(tick).state)};
+  if (const Launch* earlier = store_.launch_of(launch.key)) launch = *earlier;
   const Connection* controller = connections_.find(store_.journal().controller_at(source, tick - 1));
   launch.came_too_late = controller != nullptr && comes_too_late(*controller, source, tick);
   return launch;
@@ -130,7 +131,7 @@ void Judge::judge() {
 }
 
 bool Judge::shooter_may_score(const Hit& hit) {
-  const Launch* launch = store_.launch_of(hit.round.entity);
+  const Launch* launch = store_.launch_of(hit.round);
   const Key& shot = launch != nullptr ? launch->key : hit.round;
   const EntityId id = shot.entity;
   if (const Shooter* own = hit.client != no_client ? &*shooters_[hit.client] : nullptr;
@@ -139,6 +140,9 @@ bool Judge::shooter_may_score(const Hit& hit) {
     note_clamp(hit, id, Clamp::Cause::late);
     return false;
   }
+  const Entity* shooter = store_.find(id);
+  // A mine that has outlasted its launch is not disarmed by going off.
+  if (launch == nullptr && shooter != nullptr && shooter->launch && shooter->last_tick == shot.tick) return true;
   // A blast that kills its own shooter still hits those who are further away.
   if (context_.settings.kill_trades || last_scoring_step_ == std::pair(hit.round, hit.tick) ||
       store_.has_lived_since(id, hit.tick)) {
@@ -146,7 +150,6 @@ bool Judge::shooter_may_score(const Hit& hit) {
     return true;
   }
   // On time, the hit would have counted.
-  const Entity* shooter = store_.find(id);
   if (shooter != nullptr && shooter->states.holds(hit.tick) && shooter->is_alive_at(hit.tick))
     note_clamp(hit, id, Clamp::Cause::late);
   return false;

@@ -5,6 +5,9 @@
 
 namespace fairshot::detail {
 
+/// How long a spawned entity's rounds are its thrower's. What lasts longer, such as a turret, then answers for itself.
+inline constexpr double longest_fuse_ms = 10'000;
+
 /// Who made an entity that a step spawned, such as a grenade. Its rounds are checked as if they had been fired then.
 struct Launch {
   Key key;  ///< The thrower, and the step of the throw.

@@ -21,10 +21,12 @@ class EntityStore {
   /// Finds a removed entity too, until its slot is used again.
   Entity* find(EntityId id) const;
   Entity* find_live(EntityId id) const;
-  /// Null unless a step spawned the entity.
-  const Launch* launch_of(EntityId id) const {
-    const Entity* entity = find(id);
-    return entity != nullptr && entity->launch ? &*entity->launch : nullptr;
+  /// Null unless a step spawned the round's shooter shortly before.
+  const Launch* launch_of(const Key& round) const {
+    const Entity* shooter = find(round.entity);
+    if (shooter == nullptr || !shooter->launch) return nullptr;
+    return round.tick - shooter->launch->key.tick <= context_.timing.ticks(longest_fuse_ms) ? &*shooter->launch
+                                                                                            : nullptr;
   }
   /// The true state, if the entity existed then and the tick is remembered.
   Posed truth(const Entity& entity, Tick tick) const { return remembers(tick) ? entity.states.at(tick) : Posed{}; }
