@@ -7,7 +7,10 @@ namespace fairshot::detail {
 /// What the ticks of one update give to the server's caller.
 struct TickOutput {
   explicit TickOutput(Memory memory)
-      : fired(memory), hits(with_room<Hit>(256, memory)), settled(memory), clamps(with_room<Clamp>(256, memory)) {}
+      : fired(with_room<FiredRound>(256, memory)),
+        hits(with_room<Hit>(256, memory)),
+        settled(memory),
+        clamps(with_room<Clamp>(256, memory)) {}
 
   void clear() { fired.clear(), hits.clear(), settled.clear(), clamps.clear(); }
 
