@@ -61,7 +61,7 @@ export function ray({ place, point, time, cause, covered = false }) {
     time,
     cause,
     flight: { time, origin: [0, 0, point[2]], knots: [...Array(7).fill(0), 0, point[0], point[1], 0, 0, 0, 0] },
-    seen: { time, point, target, part: 0, pointInPart: [], covered },
+    seen: { time, point, target, part: 0, pointInPart: [], from: [], covered },
     verdict: { summary: `At ${time}.`, explanation: "", facts: [] },
   };
 }
