@@ -22,16 +22,39 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge };
+enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge, messaging };
+
+constexpr std::size_t longest_message = 700;
+void add_channels(Description& game) {
+  game.channels = {{.name = "reliable", .max_bytes = longest_message},
+                   {.name = "unreliable", .max_bytes = longest_message, .reliable = false},
+                   {.name = "typed", .message = record<testing::PawnInput>({game.input.fields.front()})}};
+}
+
+using FuzzedMatch = testing::BasicRangeMatch<testing::AmendedRange<add_channels>>;
+
+void check_message(const Message& message) {
+  require(message.bytes.size() <= longest_message);
+  if (message.channel == 2) require(std::abs(message.as<testing::PawnInput>().push) <= 50);
+}
+
+void send_on_channels(FuzzedMatch& match, FuzzedMatch::RangePlayer& player) {
+  match.game.on_message = [](World& /*world*/, const Message& message) { check_message(message); };
+  const Packet bytes(500);
+  for (const ChannelId channel : {0, 1, 2}) {
+    const Bytes message = channel == 2 ? message_of(player.input) : Bytes(bytes);
+    require(player.client.send(channel, message) && match.server.world().send(player.id, channel, message));
+  }
+}
 
 /// A player who shoots at a moving target, and sends and is sent a message.
-std::unique_ptr<testing::RangeMatch> start_match(Policy policy, Stage stage) {
+std::unique_ptr<FuzzedMatch> start_match(Policy policy, Stage stage) {
   const auto weapon = static_cast<testing::Weapon>(static_cast<std::size_t>(policy) % testing::weapon_speed_mps.size());
-  auto match =
-      std::make_unique<testing::RangeMatch>(ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
+  auto match = std::make_unique<FuzzedMatch>(
+      ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
   match->step_s = tick_s;
   match->game.damage = 1;
-  testing::RangePlayer& player = match->join({}, 2 * tick_s);
+  FuzzedMatch::RangePlayer& player = match->join({}, 2 * tick_s);
   const EntityId target = match->place({.position = {10, 0, 0}, .velocity = {0, 0.5F, 0}});
   if (stage == Stage::joining) {
     match->play(tick_s);
@@ -51,6 +74,7 @@ std::unique_ptr<testing::RangeMatch> start_match(Policy policy, Stage stage) {
   const Packet message(3);
   player.client.send_message(message);
   match->server.send_message(player.id, message);
+  if (stage == Stage::messaging) send_on_channels(*match, player);
   if (stage == Stage::after_dodge) match->server.world().edit_as<testing::Pawn>(target)->position.y += 8;
   match->play(tick_s);
   player.input.fire = 1;
@@ -60,7 +84,7 @@ std::unique_ptr<testing::RangeMatch> start_match(Policy policy, Stage stage) {
 struct SavedMatch {
   SavedMatch(Policy policy, Stage stage) {
     const auto twin = start_match(policy, stage);
-    testing::RangePlayer& player = twin->players.front();
+    FuzzedMatch::RangePlayer& player = twin->players.front();
     for (const auto& [at_s, packet] : player.up.in_flight) up.push_back(packet);
     for (const auto& [at_s, packet] : player.down.in_flight) down.push_back(packet);
     player.up.tamper = [this](Packet& packet) { up.push_back(packet); };
@@ -71,7 +95,7 @@ struct SavedMatch {
   }
 
   testing::Checkpoint checkpoint;
-  std::unique_ptr<testing::RangeMatch> match;
+  std::unique_ptr<FuzzedMatch> match;
   std::vector<Packet> up, down;  ///< What honest ends sent next.
 };
 
@@ -116,6 +140,21 @@ Packet rewritten(Script& script, Decoded& packet, Bytes& stream, Number&... numb
   return {bytes.begin(), bytes.end()};
 }
 
+/// The packet's other streams stay as they are, and leave it room.
+template <typename Decoded>
+Packet with_forged_parcel(Script& script, Decoded& packet) {
+  detail::Parcel& parcel = *packet.parcel;
+  const Packet heads = altered(script, parcel.heads.first(std::min<std::size_t>(parcel.heads.size(), 64)));
+  const Packet payload =
+      script.byte() % 2 == 0 ? altered(script, parcel.payload) : Packet(parcel.payload.begin(), parcel.payload.end());
+  parcel.payload = payload;
+  parcel.heads = Bytes(heads).first(std::min<std::size_t>(heads.size(), 64));
+  alter_one(script, parcel.sequence, parcel.receipt.sequence, parcel.receipt.held_ms, parcel.receipt.bytes);
+  detail::PacketBuffer buffer;
+  const Bytes bytes = encode(packet, buffer);
+  return {bytes.begin(), bytes.end()};
+}
+
 Packet forged(Script& script, const Packet& honest, bool upstream) {
   const int way = script.byte() % 8;
   if (way == 0) return honest;
@@ -127,11 +166,14 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
   static detail::PacketReader reader;
   if (upstream) {
     detail::InputPacket packet = reader.upstream(honest).value();
+    if (packet.parcel && way > 3) return with_forged_parcel(script, packet);
     return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
                      packet.checksums.controlled, packet.checksums.shared, packet.heard_number, packet.heard_at_ms,
                      packet.welcome_digest, packet.timeline);
   }
   auto decoded = reader.downstream(honest);
+  if (auto* bulletin = std::get_if<detail::BulletinPacket>(&decoded); bulletin != nullptr && bulletin->parcel)
+    return with_forged_parcel(script, *bulletin);
   auto* packet = std::get_if<detail::SnapshotPacket>(&decoded);
   if (packet == nullptr) return altered(script, honest);
   return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_us,
@@ -141,8 +183,8 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
 
 /// Only the end under test runs.
 void play(Script script, const SavedMatch& saved, bool upstream) {
-  testing::RangeMatch& match = *saved.match;
-  testing::RangePlayer& player = match.players.front();
+  FuzzedMatch& match = *saved.match;
+  FuzzedMatch::RangePlayer& player = match.players.front();
   double now_s = match.now_s + (upstream ? 0 : player.clock_origin_s) + tick_s;
   const std::vector<Packet>& honest = upstream ? saved.up : saved.down;
   int packets = 0;
@@ -156,6 +198,7 @@ void play(Script script, const SavedMatch& saved, bool upstream) {
     upstream ? match.server.update(now_s) : player.client.update(now_s, &player.input);
     player.input.fire = 0;
     for (const Bytes message : player.client.messages()) require(message.size() <= max_message_bytes);
+    for (const Message& message : player.client.received()) check_message(message);
     for (const ClientMessage& message : match.server.messages()) require(message.bytes.size() <= max_message_bytes);
   }
 
@@ -185,7 +228,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   for (std::size_t policy = 0; policy < policy_names.size(); ++policy) {
     saved_matches().emplace_back(static_cast<Policy>(policy), Stage::playing);
   }
-  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge})
+  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge, Stage::messaging})
     saved_matches().emplace_back(Settings{}.policy, stage);
   return 0;
 }

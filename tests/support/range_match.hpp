@@ -17,6 +17,7 @@ struct Path {
   double delay_s = 0, jitter_s = 0, loss = 0;
   int drop_next = 0;
   double held_until_s = 0;  ///< Nothing arrives before this.
+  double bytes_per_s = HUGE_VAL, max_queue_s = HUGE_VAL, busy_until_s = 0;
   std::function<void(Packet&)> tamper;
   std::multimap<double, Packet> in_flight;
 
@@ -24,9 +25,12 @@ struct Path {
     const bool dropped = drop_next > 0;
     drop_next -= dropped ? 1 : 0;
     if (dropped || random.chance(loss)) return;
+    if (busy_until_s - now_s > max_queue_s) return;
+    busy_until_s =
+        std::max(busy_until_s, now_s) + static_cast<double>(bytes.size() + packet_overhead_bytes) / bytes_per_s;
     Packet packet(bytes.begin(), bytes.end());
     if (tamper) tamper(packet);
-    in_flight.emplace(now_s + std::max(0.0, delay_s + jitter_s * random.normal()), std::move(packet));
+    in_flight.emplace(busy_until_s + std::max(0.0, delay_s + jitter_s * random.normal()), std::move(packet));
   }
   template <typename Receive>
   void deliver(double now_s, Receive receive) {
@@ -65,6 +69,7 @@ struct BasicRangePlayer {
   std::vector<HitEvent> hits;
   std::vector<EffectEvent> effects;
   std::vector<Packet> messages;
+  std::map<ChannelId, std::vector<Packet>> received;
   std::uint32_t rounds_seen = 0;
 };
 
@@ -148,6 +153,8 @@ class BasicRangeMatch {
     append(player.hits, client.hits());
     append(player.effects, client.effects());
     for (const Bytes message : client.messages()) player.messages.emplace_back(message.begin(), message.end());
+    for (const Message& message : client.received())
+      player.received[message.channel].emplace_back(message.bytes.begin(), message.bytes.end());
     for (const FiringEvent& firing : client.firings()) player.rounds_seen += firing.rounds;
     if (player.after_frame && player.drawn(player.pawn) != nullptr) player.after_frame();
   }

@@ -41,7 +41,9 @@ struct PawnInput {
 /// A pawn is a 2 m cube with a head on top, unless it crouches, and a gun that turns on a 3 m arm above that.
 class ShootingRange : public Game {
  public:
-  ShootingRange() {
+  /// `amend` changes the description.
+  using Amend = std::function<void(Description&)>;
+  explicit ShootingRange(const Amend& amend = {}) {
     described.name = "range";
     described.input = record<PawnInput>({
         field("push", &PawnInput::push).range(-50, 50).precision(0.25),
@@ -69,6 +71,7 @@ class ShootingRange : public Game {
     described.rounds = {{.name = "bullet", .lifetime_s = 1},
                         {.name = "shell", .lifetime_s = 4, .announced = true},
                         {.name = "beam", .instant_range_m = 1000}};
+    if (amend) amend(described);
   }
 
   const Description& description() const override { return described; }
@@ -114,6 +117,11 @@ class ShootingRange : public Game {
     return pawn.alive ? 1 : 2;
   }
 
+  void receive_message(World& world, const Message& message) override {
+    if (on_message) on_message(world, message);
+  }
+  void message_refused(ChannelId /*channel*/, std::string_view why) const override { refusal = why; }
+
   bool hides_entities() const override { return hidden.has_value(); }
   bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& entity) override {
     return entity.id != *hidden;
@@ -125,6 +133,8 @@ class ShootingRange : public Game {
   std::function<bool(Vec3d to)> blocks;  ///< More cover: no line reaches these points.
   std::optional<EntityId> hidden;
   std::function<void(World&)> on_world_step;
+  std::function<void(World&, const Message&)> on_message;
+  mutable std::string refusal;
 
  private:
   static void shoot(Step& step, const StepItem& item, const PawnInput& input) {
@@ -135,6 +145,11 @@ class ShootingRange : public Game {
                      input.aim * weapon_speed_mps[input.weapon]});
     step.emit(item, {.code = muzzle_flash, .value = -pawn.ammunition});
   }
+};
+
+template <void (*amend)(Description&)>
+struct AmendedRange : ShootingRange {
+  AmendedRange() : ShootingRange(amend) {}
 };
 
 }  // namespace fairshot::testing

@@ -30,6 +30,13 @@ struct ToyInput {
   Vec3f aim;
 };
 
+/// It goes back and forth between a bot and the server, which counts it up.
+struct ToyNote {
+  std::int32_t number = 0;
+  std::int32_t mood = 0;
+  std::int32_t signature = 0;
+};
+
 /// Padding may hold anything, and need not hold it twice.
 inline void soil_padding(void* object, std::size_t begin, std::size_t end) {
   static std::atomic<unsigned> litter;
@@ -44,7 +51,12 @@ inline std::int32_t recurse(const volatile std::int32_t* depth) {
 
 class ToyBot final : public Bot {
  public:
-  explicit ToyBot(float push) : push_(push) {}
+  ToyBot(float push, std::int32_t greeting) : push_(push), greeting_(greeting) {}
+
+  void exchange_messages(Client& client, double /*now_s*/) override {
+    if (!std::exchange(has_greeted_, true)) client.send(0, message_of(ToyNote{.number = greeting_}));
+    for (const Message& message : client.received()) client.send(0, message.bytes);
+  }
 
   void play(const Client& client, double /*now_s*/, void* controls) override {
     auto& input = *static_cast<ToyInput*>(controls);
@@ -59,19 +71,22 @@ class ToyBot final : public Bot {
 
  private:
   float push_;
+  std::int32_t greeting_;
+  bool has_greeted_ = false;
 };
 
 class ToyGame : public Playable {
  public:
   explicit ToyGame(Options& world) {
     static const std::vector<std::string> mistakes = {
-        "none",         "omit-heat",     "omit-health", "omit-odometer", "omit-arm",     "omit-input",   "counter",
-        "global",       "batch",         "reason",      "quiet-replay",  "member",       "server-field", "private-hull",
-        "range",        "not-a-number",  "input-range", "long-arm",      "no-radius",    "hull-member",  "bad-round",
-        "flight-batch", "door",          "jump",        "dice",          "descriptions", "no-entity",    "throw",
-        "throw-int",    "throw-in-make", "no-position", "null-input",    "omit-push",    "omit-age",     "wrap",
-        "stop-jump",    "recursion",     "no-target",   "buried-blast",  "still-swing",  "no-surface",   "bad-normal",
-        "shield-layer"};
+        "none",         "omit-heat",      "omit-health",  "omit-odometer", "omit-arm",     "omit-input",
+        "counter",      "global",         "batch",        "reason",        "quiet-replay", "member",
+        "server-field", "private-hull",   "range",        "not-a-number",  "input-range",  "long-arm",
+        "no-radius",    "hull-member",    "bad-round",    "flight-batch",  "door",         "jump",
+        "dice",         "descriptions",   "no-entity",    "throw",         "throw-int",    "throw-in-make",
+        "no-position",  "null-input",     "omit-push",    "omit-age",      "wrap",         "stop-jump",
+        "recursion",    "no-target",      "buried-blast", "still-swing",   "no-surface",   "bad-normal",
+        "shield-layer", "omit-signature", "bot-message",  "server-message"};
     mistake_ = mistakes[world.choice("mistake", mistakes)];
     if (makes("throw-in-make")) throw std::runtime_error("the map is missing");
     describe();
@@ -150,10 +165,16 @@ class ToyGame : public Playable {
     return 0;
   }
 
+  void receive_message(World& world, const Message& message) override {
+    const ToyNote answer{.number = message.as<ToyNote>().number + 1};
+    // Only a third exchange shows this mistake, so the bot must have read the answers to two.
+    world.send(message.sender, makes("server-message") && answer.number == 3 ? 1 : 0, message_of(answer));
+  }
+
   std::vector<std::string> vehicles() const override { return {"toy"}; }
   std::vector<std::string> bots() const override { return {"ace"}; }
   std::unique_ptr<Bot> make_bot(std::size_t /*bot*/, Options& /*options*/, Random /*random*/) const override {
-    return std::make_unique<ToyBot>(makes("input-range") ? 9 : 4);
+    return std::make_unique<ToyBot>(makes("input-range") ? 9 : 4, makes("bot-message") ? -1 : 0);
   }
   void seat(World& world, const Player& player) override {
     const Toy toy{{30.0 * player.index, 1, 0}};
@@ -206,6 +227,10 @@ class ToyGame : public Playable {
                                                field("push", &ToyInput::push).range(-5, 5)}),
                     .types = {entity_type<Toy>("toy", fields, {Part::sphere(0, {}, 1), Part::sphere(7, {1.5F}, 0.5F)})},
                     .rounds = {{"pellet", 0.6F}}};
+    description_.channels = {
+        {"notes", record<ToyNote>({field("number", &ToyNote::number).range(0, 1 << 30), field("mood", &ToyNote::mood),
+                                   field("signature", &ToyNote::signature)})}};
+    if (makes("omit-signature")) description_.channels[0].message.fields.pop_back();
     if (makes("omit-input")) description_.input.fields.pop_back();
     description_.types[0].articulated_radius_m = makes("no-radius") ? 0 : 2;
     if (makes("shield-layer")) description_.types[0].hull[1].layers = description_.types[0].shield_layers = 2;

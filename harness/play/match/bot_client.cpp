@@ -33,6 +33,7 @@ bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::spa
   }
   if (client.status() == Client::Status::playing) bot.play(client, now_s, input.data());
   client.update(now_s, input.data());
+  bot.exchange_messages(client, now_s);
   bool pressed = false;
   for (const Field& field : input_type.fields) {
     if (field.role != Role::action) continue;

@@ -21,6 +21,7 @@ class NoisyGame final : public Game {
   float cast_world(Vec3d from, Vec3d to) const override { return noisy_share(exact_.cast_world(from, to)); }
   Surface surface_at(Vec3d point, Vec3d direction) const override { return exact_.surface_at(point, direction); }
   bool hides_entities() const override { return exact_.hides_entities(); }
+  void message_refused(ChannelId channel, std::string_view why) const override { exact_.message_refused(channel, why); }
 
  private:
   class NoisyStep;

@@ -20,6 +20,10 @@ class InspectedBot final : public Bot {
     inspector_.check_input(client.tick(), input);
   }
 
+  void exchange_messages(Client& client, double now_s) override {
+    noting_call("Bot::exchange_messages", "", client.tick(), [&] { bot_->exchange_messages(client, now_s); });
+  }
+
  private:
   std::unique_ptr<Bot> bot_;
   Inspector& inspector_;
@@ -92,6 +96,15 @@ class InspectedGame final : public WrappedGame {
 
   void round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) override {
     editing("round_stopped", world, [&] { game().round_stopped(world, round, kind, point); });
+  }
+
+  void receive_message(World& world, const Message& message) override {
+    editing("receive_message", world, [&] { game().receive_message(world, message); });
+  }
+
+  void message_refused(ChannelId channel, std::string_view why) const override {
+    inspector_.report_refusal(channel, why);
+    game().message_refused(channel, why);
   }
 
   bool visible(const World& world, ClientId viewer, const EntityView& entity) override {

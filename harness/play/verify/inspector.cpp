@@ -16,6 +16,11 @@ Inspector::Inspector(std::unique_ptr<Playable> fresh, Verification& result, std:
       written_input_(description_.input.initial_state) {
   for (const EntityType& type : description_.types) gaps_.push_back(gaps_in(type));
   unchanged_gaps_ = gaps_;
+  for (const Channel& channel : description_.channels) {
+    for (const Gap& gap : gaps_in(channel.message)) {
+      if (gap.is_surely_member()) report_gap(channel.name, channel.message, gap, 0, "so no message carries it");
+    }
+  }
 }
 
 bool Inspector::has_reported(const Finding& finding) const {
@@ -36,6 +41,16 @@ void Inspector::report_gap(const std::string& type, const Record& record, Gap ga
           fmt::format("no field describes the member in {}, {}. Describe it: what has no field is not sent, corrected "
                       "or kept through a rewind",
                       gap.text(record), consequence)});
+}
+
+void Inspector::report_refusal(ChannelId channel, std::string_view why) {
+  const bool is_known = channel < description_.channels.size();
+  report({"message",
+          is_known ? description_.channels[channel].name : fmt::format("channel {}", channel),
+          "",
+          {},
+          tick_,
+          fmt::format("a message was not sent, because {}", why)});
 }
 
 void Inspector::check_description(const Game& game) {

@@ -48,6 +48,7 @@ class Inspector {
   enum class Mover : std::uint8_t { rules, step };
   /// An entity's state before and after `mover` ran on the server.
   void check_jump(const Moment& moment, const EntityView& before, const EntityView& after, Mover mover);
+  void report_refusal(ChannelId channel, std::string_view why);
   void count_hit() { ++result_.hits; }
 
   /// Keeps the first of each check, type, field and offset.

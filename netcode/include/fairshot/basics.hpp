@@ -28,6 +28,8 @@ using Tick = std::int64_t;
 using TypeId = std::uint8_t;
 /// Index into `Description::rounds`.
 using RoundKindId = std::uint8_t;
+/// Index into `Description::channels`.
+using ChannelId = std::uint8_t;
 
 /// A client's slot (its "seat") on a server, counted from 0. The id is reused after the client leaves.
 using ClientId = std::uint16_t;

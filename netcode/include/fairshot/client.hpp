@@ -106,6 +106,9 @@ class FAIRSHOT_API Client {
 
   /// Queues a reliable, ordered message. Returns false if it is over `max_message_bytes` or the queue is full.
   bool send_message(Bytes message);
+  /// Queues a copy of a message on a channel, even before the server's welcome. Returns false if the channel's queue is
+  /// full, or after `Game::message_refused`.
+  bool send(ChannelId channel, Bytes message);
 
   // These return the results of the last `update`, which are valid until the next update.
   Bytes outgoing() const;  ///< The packet to send, which is empty if there is none.
@@ -116,6 +119,7 @@ class FAIRSHOT_API Client {
   std::span<const FiringEvent> firings() const;
   std::span<const Correction> corrections() const;  ///< One for each field that differed.
   std::span<const Bytes> messages() const;
+  std::span<const Message> received() const;  ///< What arrived on the channels.
   /// Returns the local player's rounds and the announced rounds in flight in this frame. They are computed on demand.
   std::span<const DrawnRound> rounds();
 

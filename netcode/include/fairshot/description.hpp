@@ -374,6 +374,24 @@ struct RoundKind {
   }
 };
 
+/// Who may send on a channel.
+enum class Senders : std::uint8_t { both, server, clients };
+
+inline constexpr std::size_t max_channel_message_bytes = 1 << 20;
+
+/// A stream of messages with an order of its own. It waits for no other channel, and no hit or entity waits for it.
+struct Channel {
+  std::string name;
+  /// The struct that each message is, from `record`. Leave it empty to send plain bytes.
+  Record message;
+  std::size_t max_bytes = 1024;  ///< Of a message of plain bytes, up to `max_channel_message_bytes`.
+  /// Reliable messages arrive once each, in order. Others are sent once, and arrive whole and in order, or not at all.
+  bool reliable = true;
+  Senders senders = Senders::both;
+  int priority = 0;  ///< Of the channels that are within their shares, the highest sends first. Equals take turns.
+  float share = 1;   ///< The part of the budget beyond which it gives way to any other channel that is waiting.
+};
+
 /// Everything about a game that is data. A server refuses a client whose description has another `fingerprint`.
 struct Description {
   std::string name;
@@ -382,6 +400,10 @@ struct Description {
   Record input;  ///< A client sends one input a tick, which drives every entity that it controls.
   std::vector<EntityType> types;
   std::vector<RoundKind> rounds;
+  std::vector<Channel> channels;
+  /// The most that all channels together send to one peer, from 16 to 6,000. They use less if the link has less to
+  /// spare.
+  double channel_kbps = 2000;
 };
 
 /// Returns the first thing that is wrong with a description, if there is one.

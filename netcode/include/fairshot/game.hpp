@@ -177,6 +177,26 @@ struct Viewpoint {
   std::optional<Pose> pose;
 };
 
+/// A message that has arrived on a channel.
+struct Message {
+  ChannelId channel = 0;
+  ClientId sender = no_client;  ///< `no_client` if it is the server.
+  Bytes bytes;                  ///< On a channel of structs, the struct, with every field within its range.
+
+  template <typename Struct>
+  const Struct& as() const {
+    assert(bytes.size() == sizeof(Struct));
+    return *reinterpret_cast<const Struct*>(bytes.data());
+  }
+};
+
+/// The bytes of a struct, to send it on its channel.
+template <typename Struct>
+Bytes message_of(const Struct& message) {
+  static_assert(std::is_trivially_copyable_v<Struct> && !std::is_pointer_v<Struct>);
+  return std::as_bytes(std::span(&message, 1));
+}
+
 /// The server's live world. Each change is written to a journal under its tick. When a late input makes the server
 /// resimulate an entity, the changes are made again, so the match ends as it would have with that input on time.
 class FAIRSHOT_API World {
@@ -212,6 +232,11 @@ class FAIRSHOT_API World {
   virtual const void* input(ClientId client) const = 0;
   /// Sends an effect once to each client that has joined and that can see `source`. `source` may be no entity.
   virtual void emit(EntityId source, const Effect& effect) = 0;
+  /// Queues a copy of a message. Returns false if there is no such client, if the channel's queue is full, or after
+  /// `Game::message_refused`. A reliable message arrives after the entities that the client can see by now.
+  virtual bool send(ClientId client, ChannelId channel, Bytes message) = 0;
+  /// Sends it to every client. Returns false if it could not be queued for one of them.
+  virtual bool broadcast(ChannelId channel, Bytes message) = 0;
 
   /// Runs a lag-compensated query, as for melee or lock-on. Returns the parts that `ray` hits before the static world
   /// stops it, nearest first, as `viewer` saw them within step `tick`. Pass `no_client` to use the authoritative poses.
@@ -289,6 +314,11 @@ class FAIRSHOT_API Game {
   /// Describes the wall at `point`, where the static world stopped a round that travels along the unit `direction`. The
   /// default finds the normal with `cast_world`, and lets nothing pass.
   virtual Surface surface_at(Vec3d point, Vec3d direction) const;
+
+  /// Called between ticks for each message from a client. Its bytes last until this returns.
+  virtual void receive_message(World& /*world*/, const Message& /*message*/) {}
+  /// Called on the side that tries to send what the channel does not allow, which is a mistake in the game.
+  virtual void message_refused(ChannelId /*channel*/, std::string_view /*why*/) const {}
 };
 
 /// How far back along a round's path a line of cover starts. See `cover_line_start`.

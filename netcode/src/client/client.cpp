@@ -10,7 +10,7 @@ namespace fairshot {
 class Client::Impl {
  public:
   Impl(const Game& played, ClientConfig chosen)
-      : game(played), config(std::move(chosen)), channel(std::in_place, config.hooks.memory) {}
+      : game(played), config(std::move(chosen)), mailbox(std::in_place, game, config.hooks.memory) {}
 
   void accept(const detail::WelcomePacket& offer) {
     if (offer.protocol != protocol_version) {
@@ -28,8 +28,8 @@ class Client::Impl {
   void start_if_welcomed() {
     if (!welcome || (match && match->welcome().epoch == welcome->epoch)) return;
     // Messages that were queued before the first welcome are kept.
-    if (match) channel.emplace(config.hooks.memory);
-    match.emplace(game, config.hooks, *welcome, *channel);
+    if (match) mailbox.emplace(game, config.hooks.memory);
+    match.emplace(game, config.hooks, *welcome, *mailbox);
   }
 
   /// Null before the welcome.
@@ -42,7 +42,7 @@ class Client::Impl {
 
   const Game& game;
   ClientConfig config;
-  std::optional<detail::ReliableChannel> channel;
+  std::optional<detail::Mailbox> mailbox;
   detail::PacketReader reader;
   std::optional<detail::WelcomePacket> welcome;
   std::optional<detail::ClientMatch> match;
@@ -67,8 +67,10 @@ void Client::receive(Bytes packet, double now_s) {
   if (!impl_->refusal.empty()) return;
   const auto decoded = impl_->reader.downstream(packet);
   if (const auto* welcome = std::get_if<detail::WelcomePacket>(&decoded)) impl_->accept(*welcome);
-  const auto* snapshot = std::get_if<detail::SnapshotPacket>(&decoded);
-  if (snapshot != nullptr && impl_->match) impl_->match->receive(*snapshot, impl_->time.at(now_s));
+  if (!impl_->match) return;
+  const double steady_s = impl_->time.at(now_s);
+  if (const auto* snapshot = std::get_if<detail::SnapshotPacket>(&decoded)) impl_->match->receive(*snapshot, steady_s);
+  if (const auto* bulletin = std::get_if<detail::BulletinPacket>(&decoded)) impl_->match->receive(*bulletin, steady_s);
 }
 
 int Client::update(double now_s, const void* input) {
@@ -85,8 +87,10 @@ int Client::update(double now_s, const void* input) {
 }
 
 bool Client::send_message(Bytes message) {
-  return message.size() <= max_message_bytes && impl_->channel->send(message, detail::max_queued_bytes);
+  return message.size() <= max_message_bytes && impl_->mailbox->events().send(message, detail::max_queued_bytes);
 }
+
+bool Client::send(ChannelId channel, Bytes message) { return impl_->mailbox->send(channel, message); }
 
 Bytes Client::outgoing() const {
   return impl_->or_empty([](auto& match) { return match.outgoing(); });
@@ -108,6 +112,9 @@ std::span<const FiringEvent> Client::firings() const {
 }
 std::span<const Bytes> Client::messages() const {
   return impl_->or_empty([](auto& match) { return match.messages(); });
+}
+std::span<const Message> Client::received() const {
+  return impl_->or_empty([](auto& match) { return match.received(); });
 }
 std::span<const Correction> Client::corrections() const {
   return impl_->or_empty([](auto& match) { return match.corrections().recent(); });

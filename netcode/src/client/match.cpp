@@ -16,15 +16,15 @@ class Unreported final : public ImpactListener {
 
 }  // namespace
 
-ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& welcome, ReliableChannel& channel)
+ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& welcome, Mailbox& mailbox)
     : welcome_(welcome),
       context_(game, welcome.settings, welcome.seed, hooks.memory),
       log_(hooks, ""),
-      channel_(channel),
+      mailbox_(mailbox),
       clock_(context_.settings, context_.timing),
       connection_(context_, welcome, clock_),
       snapshots_(context_.timing, hooks.memory, log_),
-      inbox_(context_.timing, channel, hooks.memory),
+      inbox_(context_.timing, mailbox.events(), hooks.memory),
       inputs_(context_),
       delay_(context_),
       views_(hooks.memory, context_.timing.history),
@@ -47,6 +47,12 @@ void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
   snapshots_.add(packet);
 }
 
+void ClientMatch::receive(const BulletinPacket& packet, double now_s) {
+  if (packet.epoch != welcome_.epoch) return;
+  if (packet.parcel && !mailbox_.channels().receive(*packet.parcel, packet.after, now_s))
+    log_.say("a packet of messages could not be decoded");
+}
+
 int ClientMatch::update(double now_s, const void* input, const std::function<void()>& on_tick) {
   outgoing_ = {};
   fired_.clear(), firings_.clear(), messages_.clear();
@@ -64,6 +70,7 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
   }
   // These had to wait for their entities.
   if (ticks > 0) deliver_events();
+  mailbox_.deliver(scene_.drawn_through());
   if ((ticks > 0 || (!playing() && connection_.is_probe_due(now_s))) && connection_.may_send(now_s)) send(now_s);
   return ticks;
 }
@@ -171,8 +178,13 @@ bool ClientMatch::hit(const Hit& hit, std::uint32_t /*part_index*/, const void* 
 }
 
 void ClientMatch::send(double now_s) {
-  InputPacket packet{.reliable = channel_.next_part()};
+  InputPacket packet{.reliable = mailbox_.events().next_part()};
   inputs_.write(packet, predicted_.checksums());
+  // Inputs come first, and channels get the room that is left.
+  const std::size_t used_bytes = packet.inputs.size() + packet.reliable.records.size() + parcel_envelope_bytes;
+  ParcelBuffer parcel;
+  packet.parcel = mailbox_.channels().write(now_s, connection_.path(),
+                                            max_payload_bytes - std::min(used_bytes, max_payload_bytes), parcel);
   outgoing_ = connection_.send(packet, now_s);
 }
 
@@ -198,6 +210,7 @@ std::optional<Error> ClientMatch::validate() const {
   FAIRSHOT_INVARIANT(scene_.frame().size() == scene_.tick_entities().size());
   for (const EntityView& entity : scene_.tick_entities()) FAIRSHOT_INVARIANT(replicas_.find(entity.id) != nullptr);
   FAIRSHOT_VALIDATE_PART(inbox_);
+  FAIRSHOT_VALIDATE_PART(mailbox_.channels());
   FAIRSHOT_VALIDATE_PART(events_);
   return replicas_.validate();
 }

@@ -2,6 +2,7 @@
 
 #include "client/event_inbox.hpp"
 #include "client/interpolation_delay.hpp"
+#include "client/mailbox.hpp"
 #include "client/predicted_entities.hpp"
 #include "client/predicted_events.hpp"
 #include "client/server_connection.hpp"
@@ -12,11 +13,12 @@ namespace fairshot::detail {
 /// A client from the server's welcome on. It owns the client's parts, and runs the phases of its updates and ticks.
 class ClientMatch final : private ImpactListener {
  public:
-  ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& welcome, ReliableChannel& channel);
+  ClientMatch(const Game& game, const Hooks& hooks, const WelcomePacket& welcome, Mailbox& mailbox);
   virtual ~ClientMatch() = default;
 
   /// A snapshot waits for the next update, so that all that the last one gave out stays valid.
   void receive(const SnapshotPacket& packet, double now_s);
+  void receive(const BulletinPacket& packet, double now_s);
   /// Returns how many ticks it ran, and calls `on_tick` after each.
   int update(double now_s, const void* input, const std::function<void()>& on_tick);
 
@@ -32,6 +34,7 @@ class ClientMatch final : private ImpactListener {
   std::span<const FiredRound> fired() const { return fired_; }
   std::span<const FiringEvent> firings() const { return firings_; }
   std::span<const Bytes> messages() const { return messages_; }
+  std::span<const Message> received() const { return mailbox_.received(); }
   const PredictedEvents& events() const { return events_; }
   const CorrectionLog& corrections() const { return predicted_.corrections(); }
   std::span<const DrawnRound> draw_rounds();
@@ -51,7 +54,7 @@ class ClientMatch final : private ImpactListener {
   const WelcomePacket welcome_;
   const MatchContext context_;
   OnceLog log_;
-  ReliableChannel& channel_;
+  Mailbox& mailbox_;
   ClientClock clock_;
   ServerConnection connection_;
   SnapshotBuffer snapshots_;

@@ -47,7 +47,10 @@ Bytes ServerConnection::send(InputPacket packet, double now_s) {
     packet.welcome_digest = welcome_digest_;
   }
   const Bytes bytes = encode(packet, buffer_);
-  congestion_.note_sent(now_s, bytes.size());
+  // Packing can shrink a parcel.
+  const std::size_t parcel_bytes = packet.parcel ? std::min(packet.parcel->size(), bytes.size()) : 0;
+  congestion_.note_unpaced(parcel_bytes);
+  congestion_.note_sent(now_s, bytes.size() - parcel_bytes);
   return bytes;
 }
 

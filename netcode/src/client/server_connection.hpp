@@ -1,5 +1,6 @@
 #pragma once
 
+#include "channels/channel_budget.hpp"
 #include "client/clock.hpp"
 #include "client/input_history.hpp"
 #include "support/sequence_window.hpp"
@@ -20,6 +21,7 @@ class ServerConnection {
   /// Until it plays, a client sends empty packets at the tick rate, for the server to echo.
   bool is_probe_due(double now_s) const { return !first_packet_s_ || now_s - last_packet_s_ >= 0.9 * timing_.dt_s; }
   bool may_send(double now_s) const { return congestion_.may_send(now_s); }
+  PathState path() const { return {server_report_.loss_up, congestion_.limit_bytes_per_s()}; }
   /// Fills in the packet's header, and encodes it. Valid until the next call.
   Bytes send(InputPacket packet, double now_s);
 

@@ -10,6 +10,8 @@ namespace fairshot {
 namespace detail {
 namespace {
 
+constexpr std::size_t max_channels = 32;
+
 std::optional<Error> check_role(const Field& field, bool is_input) {
   const auto is = [&](Scalar scalar, int count) { return field.scalar == scalar && field.count == count; };
   if (field.role == Role::none) return std::nullopt;
@@ -181,6 +183,22 @@ std::optional<Error> check_type(const EntityType& type) {
   return check_parts(type.hull);
 }
 
+std::optional<Error> check_channel(const Channel& channel) {
+  if (channel.senders > Senders::clients) return Error{"its senders are unknown"};
+  if (!(channel.share > 0 && channel.share <= 1)) return Error{"share must be above 0 and at most 1"};
+  if (channel.message.initial_state.empty() && channel.message.fields.empty()) {
+    return error_unless(channel.max_bytes >= 1 && channel.max_bytes <= max_channel_message_bytes,
+                        "max_bytes must be from 1 to 1048576");
+  }
+  for (const Field& field : channel.message.fields) {
+    if (field.role != Role::none || field.audience != Audience::everyone)
+      return error_in("field " + field.name, {"a message's field has no role and no audience"});
+  }
+  const std::size_t struct_bytes = channel.message.initial_state.size();
+  if (struct_bytes > max_state_bytes) return Error{"its struct has over " + std::to_string(max_state_bytes) + " bytes"};
+  return check_fields(channel.message.fields, struct_bytes, false);
+}
+
 std::optional<Error> check_game(const Description& game) {
   if (game.types.empty() || game.types.size() > 256) return Error{"it must have 1 to 256 entity types"};
   if (game.rounds.size() > 256) return Error{"it has more than 256 kinds of round"};
@@ -190,6 +208,11 @@ std::optional<Error> check_game(const Description& game) {
   }
   for (const RoundKind& kind : game.rounds) {
     if (const auto error = check_round(kind)) return error_in("round " + kind.name, *error);
+  }
+  if (game.channels.size() > max_channels) return Error{"it has more than 32 channels"};
+  if (!(game.channel_kbps >= 16 && game.channel_kbps <= 6000)) return Error{"channel_kbps must be from 16 to 6000"};
+  for (const Channel& channel : game.channels) {
+    if (const auto error = check_channel(channel)) return error_in("channel " + channel.name, *error);
   }
   return std::nullopt;
 }

@@ -117,6 +117,13 @@ std::uint64_t fingerprint(const Description& description) {
     print.whole(kind.max_victims);
     print.whole(kind.bounces);
   }
+  for (const Channel& channel : description.channels) {
+    print.text(channel.name);
+    print.fields(channel.message);
+    print.whole(channel.message.initial_state.empty() ? channel.max_bytes : 0);
+    print.whole(channel.reliable ? 1 : 0);
+    print.whole(static_cast<std::uint64_t>(channel.senders));
+  }
   return print.value();
 }
 

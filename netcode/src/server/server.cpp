@@ -37,9 +37,11 @@ class Server::Impl {
     collect_messages();
     connections.identify_server(now_s);
     clock.advance(now_s, next_tick());
+    deferring_seat_ends([&] { world.deliver_messages(); });
     int ticks = 0;
     for (; clock.is_due(now_s, next_tick()) && ticks <= context.timing.tick_hz * ServerClock::max_update_s; ++ticks)
       run_tick(clock.is_current(now_s, next_tick()));
+    if (ticks > 0 && !context.description.channels.empty()) replicator.send_bulletins(clock.time_at(now_s));
     replicator.finish_packets();
     return ticks;
   }
@@ -47,7 +49,7 @@ class Server::Impl {
   enum class SeatEnd : std::uint8_t { removal, restart };
   void end_seat(ClientId client, SeatEnd end) {
     if (connections.find(client) == nullptr) return;
-    if (is_judging_) return seats_to_end_.push_back({client, end});
+    if (defers_seat_ends_) return seats_to_end_.push_back({client, end});
     if (end == SeatEnd::restart) {
       connections.restart(client);
     } else {
@@ -82,7 +84,7 @@ class Server::Impl {
     settle_inputs();
     resimulate();
     step();
-    judge_rounds();
+    deferring_seat_ends([&] { judge.judge(); });
     replicator.commit(events);
     if (is_news) replicator.replicate();
   }
@@ -103,11 +105,12 @@ class Server::Impl {
     store.settle_attachments();
   }
 
-  // A hit's callback may end its shooter's seat, which the judge is still using.
-  void judge_rounds() {
-    is_judging_ = true;
-    judge.judge();
-    is_judging_ = false;
+  // The callback for a hit or a message may end a seat that is still being used.
+  template <typename Phase>
+  void deferring_seat_ends(Phase phase) {
+    defers_seat_ends_ = true;
+    phase();
+    defers_seat_ends_ = false;
     for (const auto& [client, end] : seats_to_end_) end_seat(client, end);
     seats_to_end_.clear();
   }
@@ -134,7 +137,7 @@ class Server::Impl {
     }
   }
 
-  bool is_judging_ = false;
+  bool defers_seat_ends_ = false;
   Vector<std::pair<ClientId, SeatEnd>> seats_to_end_{hooks.memory};
 };
 
@@ -163,7 +166,7 @@ void Server::receive(ClientId client, Bytes packet, double now_s) {
   Connection* connection = impl_->connections.find(client);
   // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
   if (connection == nullptr || !impl_->clock.is_current(now_s, impl_->next_tick())) return;
-  connection->receive(packet, impl_->clock.ticks_at(now_s), impl_->reader);
+  connection->receive(packet, impl_->clock.time_at(now_s), impl_->reader);
   // In the first moments of a server, a client can still be won back by a welcome of the one before.
   if (connection->handshake().is_superseded() && impl_->connections.is_server_new()) restart_client(client);
 }

@@ -16,6 +16,8 @@ class CongestionControl {
   explicit CongestionControl(bool backs_off) : backs_off_(backs_off) {}
 
   void note_sent(double now_s, std::size_t packet_bytes);
+  /// Channels take up capacity, but pace themselves, and never hold back a snapshot or an input.
+  void note_unpaced(std::size_t bytes) { total_bytes_ += static_cast<double>(bytes); }
   /// The peer says when a packet arrived, by a clock of its own with any offset.
   void note_arrival(double sent_s, double arrived_s, double now_s);
 

@@ -16,7 +16,7 @@ Bytes from_data(capnp::Data::Reader data) { return {reinterpret_cast<const std::
 
 template <typename Root, typename Fill>
 Bytes build_packet(PacketBuffer& buffer, Fill fill) {
-  std::array<capnp::word, 160> segment{};
+  std::array<capnp::word, 176> segment{};
   capnp::FlatMessageBuilder message(kj::arrayPtr(segment.data(), segment.size()));
   fill(message.initRoot<Root>());
   kj::ArrayOutputStream stream(kj::arrayPtr(reinterpret_cast<kj::byte*>(buffer.data()), buffer.size()));
@@ -33,7 +33,7 @@ bool parse_packet(Bytes bytes, std::span<std::byte> scratch, Read read) {
   try {
     kj::ArrayInputStream stream(as_data(bytes));
     // The limit also keeps the message within the scratch space, which the packet's spans point into.
-    capnp::PackedMessageReader message(stream, {.traversalLimitInWords = words, .nestingLimit = 2},
+    capnp::PackedMessageReader message(stream, {.traversalLimitInWords = words, .nestingLimit = 4},
                                        kj::arrayPtr(reinterpret_cast<capnp::word*>(scratch.data()), words));
     return read(message.getRoot<Root>());
   } catch (const kj::Exception&) {
@@ -50,6 +50,31 @@ bool records_in_range(Bytes records, std::size_t max_record_bytes) {
     if (record->size() > max_record_bytes) return false;
   }
   return true;
+}
+
+void write_parcel(const Parcel& parcel, protocol::Parcel::Builder out) {
+  out.setSequence(parcel.sequence);
+  out.setHeardSequence(parcel.receipt.sequence);
+  out.setHeldMs(parcel.receipt.held_ms);
+  out.setHeardBytes(parcel.receipt.bytes);
+  out.setHeads(as_data(parcel.heads));
+  if (!parcel.payload.empty()) out.setPayload(as_data(parcel.payload));
+}
+
+template <typename Holder>
+std::optional<Parcel> read_parcel(Holder holder) {
+  if (!holder.hasParcel()) return std::nullopt;
+  const protocol::Parcel::Reader in = holder.getParcel();
+  return Parcel{in.getSequence(),
+                {in.getHeardSequence(), in.getHeldMs(), in.getHeardBytes()},
+                from_data(in.getHeads()),
+                from_data(in.getPayload())};
+}
+
+std::optional<BulletinPacket> read_bulletin(std::uint32_t epoch, protocol::Bulletin::Reader in) {
+  if (!counters_in_range({in.getAfterSnapshot()})) return std::nullopt;
+  BulletinPacket packet{epoch, read_parcel(in), static_cast<SnapshotNumber>(in.getAfterSnapshot()) - 1};
+  return packet;
 }
 
 std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstream::Welcome::Reader in) {
@@ -120,6 +145,7 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
     out.setWelcomeDigest(packet.welcome_digest);
     out.setTimeline(packet.timeline);
     if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
+    if (packet.parcel) write_parcel(*packet.parcel, out.initRider().initParcel());
     if (packet.reliable.records.empty()) return;
     out.setFirstMessage(packet.reliable.first);
     out.setMessages(as_data(packet.reliable.records));
@@ -175,6 +201,15 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
   });
 }
 
+Bytes encode(const BulletinPacket& packet, PacketBuffer& buffer) {
+  return build_packet<protocol::Downstream>(buffer, [&](protocol::Downstream::Builder root) {
+    root.setEpoch(packet.epoch);
+    auto out = root.initBulletin();
+    out.setAfterSnapshot(packet.after + 1);
+    if (packet.parcel) write_parcel(*packet.parcel, out.initParcel());
+  });
+}
+
 std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
   InputPacket packet;
   const bool valid = parse_packet<protocol::Upstream>(bytes, unpacked_, [&](protocol::Upstream::Reader in) {
@@ -189,20 +224,22 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .heard_at_ms = in.getHeardAtMs(),
               .welcome_digest = in.getWelcomeDigest(),
               .timeline = in.getTimeline()};
+    if (in.hasRider()) packet.parcel = read_parcel(in.getRider());
     return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
            records_in_range(packet.reliable.records, max_message_bytes);
   });
   return valid ? std::optional(packet) : std::nullopt;
 }
 
-std::variant<std::monostate, WelcomePacket, SnapshotPacket> PacketReader::downstream(Bytes bytes) {
-  std::variant<std::monostate, WelcomePacket, SnapshotPacket> packet;
+DownstreamPacket PacketReader::downstream(Bytes bytes) {
+  DownstreamPacket packet;
   const auto keep = [&](const auto& decoded) {
     if (decoded) packet = *decoded;
     return decoded.has_value();
   };
   const bool valid = parse_packet<protocol::Downstream>(bytes, unpacked_, [&](protocol::Downstream::Reader in) {
     if (in.isWelcome()) return keep(read_welcome(in.getEpoch(), in.getWelcome()));
+    if (in.isBulletin()) return keep(read_bulletin(in.getEpoch(), in.getBulletin()));
     return in.isSnapshot() && keep(read_snapshot(in.getEpoch(), in.getSnapshot()));
   });
   if (!valid) return std::monostate{};

@@ -22,6 +22,24 @@ struct ReliablePart {
   Bytes records;
 };
 
+/// What has arrived of the peer's parcels.
+struct Receipt {
+  std::uint32_t sequence = 0;  ///< The greatest.
+  std::uint16_t held_ms = 0;   ///< Since that one arrived.
+  std::uint32_t bytes = 0;     ///< Of all, wrapping.
+};
+
+/// One packet's worth of the channels.
+struct Parcel {
+  std::size_t size() const { return heads.size() + payload.size(); }
+
+  std::uint32_t sequence = 0;  ///< 0 without fragments.
+  Receipt receipt;
+  Bytes heads, payload;
+};
+/// What a parcel's own fields take of `max_payload_bytes`.
+inline constexpr std::size_t parcel_envelope_bytes = 48;
+
 /// Of the states that a client has predicted after a tick. 0 stands for none.
 struct Checksums {
   std::uint32_t controlled = 0;
@@ -39,6 +57,7 @@ struct InputPacket {
   std::uint16_t heard_number = 0, heard_at_ms = 0;
   std::uint32_t welcome_digest = 0;
   std::uint16_t timeline = 0;
+  std::optional<Parcel> parcel;
 };
 
 struct WelcomePacket {
@@ -78,18 +97,27 @@ struct SnapshotPacket {
   SnapshotNumber introduced_through = number;
 };
 
+/// What the server sends beside its snapshots.
+struct BulletinPacket {
+  std::uint32_t epoch = 0;
+  std::optional<Parcel> parcel;
+  SnapshotNumber after = -1;  ///< Reliable messages wait until this snapshot is drawn.
+};
+
+using DownstreamPacket = std::variant<std::monostate, WelcomePacket, SnapshotPacket, BulletinPacket>;
 using PacketBuffer = std::array<std::byte, max_packet_bytes>;
 
 Bytes encode(const InputPacket& packet, PacketBuffer& buffer);
 Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer);
 Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer);
+Bytes encode(const BulletinPacket& packet, PacketBuffer& buffer);
 
 /// Decodes untrusted bytes. A packet's spans point into the reader, until its next call.
 class PacketReader {
  public:
   std::optional<InputPacket> upstream(Bytes bytes);
   /// `std::monostate` for a malformed packet.
-  std::variant<std::monostate, WelcomePacket, SnapshotPacket> downstream(Bytes bytes);
+  DownstreamPacket downstream(Bytes bytes);
 
  private:
   alignas(8) std::array<std::byte, 2048> unpacked_{};

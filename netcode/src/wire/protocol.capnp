@@ -19,6 +19,7 @@ struct Upstream {
   checksum @11 :UInt32;     # The same, of the entities that it controls.
   heardNumber @12 :UInt16;  # The low bits of one more than the newest snapshot's number; 0 for none.
   heardAtMs @13 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
+  rider @14 :Rider;
 }
 
 struct Downstream {
@@ -59,5 +60,28 @@ struct Downstream {
       introducedLag @24 :UInt16; # With this snapshot, the client has all that was relevant so many snapshots before.
       timeline @25 :UInt16;      # The client's timeline that `inputAck` is about.
     }
+    bulletin @28 :Bulletin;
   }
+}
+
+# What only some games need goes in the structs below, so that it costs the others nothing.
+
+struct Rider {
+  parcel @0 :Parcel;
+}
+
+# A packet that the server sends beside its snapshots.
+struct Bulletin {
+  parcel @0 :Parcel;
+  afterSnapshot @1 :UInt64;  # One more than the snapshot that reliable messages wait for; 0 for none.
+}
+
+# Acknowledgements and fragments of the channels.
+struct Parcel {
+  sequence @0 :UInt32;       # Counts the parcels that have fragments, from 1. It is 0 in any other.
+  heardSequence @1 :UInt32;  # The greatest that has arrived from the peer,
+  heldMs @2 :UInt16;         # and how long ago.
+  heardBytes @3 :UInt32;     # Of all those that have arrived: their two streams, and 96 for each.
+  heads @4 :Data;
+  payload @5 :Data;
 }

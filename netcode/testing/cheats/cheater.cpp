@@ -35,6 +35,9 @@ class Cheater::Impl {
     if (!holding_) forged_.clear();
     InputPacket packet = *reader_.upstream(honest);
     rewrite_inputs(packet, client.tick());
+    // Its forged inputs may be longer than the honest ones.
+    const std::size_t parcel_bytes = packet.parcel ? packet.parcel->size() + parcel_envelope_bytes : 0;
+    if (packet.inputs.size() + packet.reliable.records.size() + parcel_bytes > max_payload_bytes) packet.parcel.reset();
     // The server echoes this, so the client takes its packets for that much faster than they are.
     if (cheat_ == Cheat::stay_late) packet.sent_at_us += static_cast<std::uint32_t>(cheat_s_ * 1e6);
     if (cheat_ == Cheat::other_vehicle) packet.epoch = packet.epoch == 1 ? 2 : packet.epoch - 1;

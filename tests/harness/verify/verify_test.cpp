@@ -90,6 +90,9 @@ const Planted planted_mistakes[] = {
     {"stop-jump", "teleport", "toy", "position"},
     {"dice", "unrepeatable", "toy", "position", mistake_tick},
     {"descriptions", "description", "", ""},
+    {"omit-signature", "undescribed", "notes", "", {}, offsetof(testing::ToyNote, signature)},
+    {"bot-message", "message", "notes", ""},
+    {"server-message", "message", "channel 1", ""},
     {"no-entity", "idle", "", ""},
     {"throw", "exception", "toy", "", mistake_tick},
 };

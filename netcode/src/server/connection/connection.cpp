@@ -18,20 +18,22 @@ Connection::Connection(const MatchContext& context, const Hooks& hooks, const We
       round_trips_(timing_),
       inputs_(context, tick, round_trips_, log_),
       channel_(timing_, context.memory, log_, tick),
+      channels_(context.description, Senders::server, context.memory),
       pacing_(context),
       replication_(context.memory),
       predicted_(inputs_, context.memory),
       viewpoint_(inherited.viewpoint) {}
 
-void Connection::receive(Bytes bytes, double now, PacketReader& reader) {
+void Connection::receive(Bytes bytes, const ServerTime& now, PacketReader& reader) {
   ++log_.counts.packets_received;
   log_.counts.bytes_received += bytes.size();
-  if (!limiter_.admits(now)) return;
+  if (!limiter_.admits(now.ticks)) return;
   const std::optional<InputPacket> packet = reader.upstream(bytes);
   if (!packet || !read(*packet, now)) log_.count(log_.counts.violations.malformed_packets, "sent a malformed packet");
 }
 
-bool Connection::read(const InputPacket& packet, double now) {
+bool Connection::read(const InputPacket& packet, const ServerTime& time) {
+  const double now = time.ticks;
   if (!handshake_.admits(packet) || received_packets_.contains(packet.sequence)) return true;
   received_packets_.add(packet.sequence);
   echo_us_ = packet.sent_at_us;
@@ -40,7 +42,32 @@ bool Connection::read(const InputPacket& packet, double now) {
   const SnapshotNumber heard =
       packet.heard_number == 0 ? -1 : sent - static_cast<std::uint16_t>(sent + 1 - packet.heard_number);
   if (heard >= 0) pacing_.note_heard(heard, packet.heard_at_ms, now);
-  return inputs_.receive(packet, now, sent, heard) && channel_.receive(packet.reliable, static_cast<Tick>(now));
+  return inputs_.receive(packet, now, sent, heard) && channel_.receive(packet.reliable, static_cast<Tick>(now)) &&
+         (!packet.parcel || channels_.receive(*packet.parcel, -1, time.real_s));
+}
+
+void Connection::deliver_messages(MessageCodec& codec, Game& game, World& world) {
+  Violations& violations = log_.counts.violations;
+  const bool is_sound = channels_.deliver(-1, [&](ChannelId channel, Bytes sent) {
+    if (const std::optional<Bytes> message = codec.decode(channel, sent)) {
+      game.receive_message(world, {channel, id(), *message});
+    } else {
+      log_.count(violations.out_of_range_inputs, "sends messages outside their range");
+    }
+  });
+  if (!is_sound) log_.count(violations.malformed_packets, "sends messages that are too long for their channel");
+}
+
+Bytes Connection::next_bulletin(const ServerTime& now, PacketBuffer& buffer) {
+  if (!handshake_.is_answered()) return {};
+  BulletinPacket packet{.epoch = handshake_.epoch(), .after = messages_after_};
+  ParcelBuffer parcel;
+  packet.parcel = channels_.write(now.real_s, {loss_down(), pacing_.limit_bytes_per_s()}, max_payload_bytes, parcel);
+  if (!packet.parcel) return {};
+  const Bytes bytes = encode(packet, buffer);
+  count_sent(bytes.size());
+  pacing_.note_bulletin(bytes.size());
+  return bytes;
 }
 
 float Connection::loss_down() const {
@@ -70,9 +97,13 @@ SnapshotPacket Connection::start_snapshot(SnapshotNumber number, std::size_t slo
   return packet;
 }
 
-void Connection::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
+void Connection::count_sent(std::size_t packet_bytes) {
   ++log_.counts.packets_sent;
   log_.counts.bytes_sent += packet_bytes;
+}
+
+void Connection::note_sent(SnapshotNumber number, std::size_t packet_bytes) {
+  count_sent(packet_bytes);
   pacing_.note_sent(number, packet_bytes);
 }
 
@@ -93,6 +124,7 @@ std::optional<Error> Connection::validate(Tick tick) const {
   FAIRSHOT_INVARIANT(handshake_.is_answered() || replication_.sent_snapshots().newest() < 0);
   FAIRSHOT_INVARIANT(replication_.sent_snapshots().newest() <= timing_.snapshot_at(tick));
   FAIRSHOT_VALIDATE_PART(channel_);
+  FAIRSHOT_VALIDATE_PART(channels_);
   if (std::optional<Error> broken = inputs_.validate(tick)) return broken;
   return replication_.validate(inputs_.acknowledged());
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "channels/channel_link.hpp"
+#include "channels/message_codec.hpp"
 #include "match/spawn_slots.hpp"
 #include "server/connection/handshake.hpp"
 #include "server/connection/packet_limiter.hpp"
@@ -7,6 +9,7 @@
 #include "server/connection/replication_state.hpp"
 #include "server/connection/server_channel.hpp"
 #include "server/connection/snapshot_pacing.hpp"
+#include "server/tick/server_time.hpp"
 
 namespace fairshot::detail {
 
@@ -46,8 +49,16 @@ class Connection {
   void note_refused_spawn() { log_.say("has no free slot for an entity that its step spawned"); }
   SpawnSlots spawn_slots() const { return {handshake_.welcome().first_spawn_slot}; }
 
-  /// `now` is the server's clock in ticks.
-  void receive(Bytes bytes, double now, PacketReader& reader);
+  /// `message` is encoded. If it is reliable, it waits on the client until snapshot `after` is drawn.
+  bool send(ChannelId channel, Bytes message, SnapshotNumber after) {
+    messages_after_ = after;
+    return channels_.send(channel, message);
+  }
+  void deliver_messages(MessageCodec& codec, Game& game, World& world);
+  /// The next packet of messages, or none. It counts as sent.
+  Bytes next_bulletin(const ServerTime& now, PacketBuffer& buffer);
+
+  void receive(Bytes bytes, const ServerTime& now, PacketReader& reader);
   bool is_due(SnapshotNumber number) { return pacing_.is_due(number, loss_down(), round_trips_.is_queueing()); }
   /// Everything but the entities.
   SnapshotPacket start_snapshot(SnapshotNumber number, std::size_t slot_count);
@@ -60,8 +71,9 @@ class Connection {
 
  private:
   /// False if it is malformed.
-  bool read(const InputPacket& packet, double now);
+  bool read(const InputPacket& packet, const ServerTime& time);
   float loss_down() const;
+  void count_sent(std::size_t packet_bytes);
 
   const Timing& timing_;
   ConnectionLog log_;
@@ -70,11 +82,13 @@ class Connection {
   RoundTrips round_trips_;
   InputQueue inputs_;
   ServerChannel channel_;
+  ChannelLink channels_;
   SnapshotPacing pacing_;
   ReplicationState replication_;
   PredictedSet predicted_;
   Viewpoint viewpoint_;
 
+  SnapshotNumber messages_after_ = -1;
   SequenceWindow received_packets_;
   std::uint32_t echo_us_ = 0;
   double echo_arrival_ = 0;

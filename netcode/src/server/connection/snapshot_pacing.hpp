@@ -24,6 +24,8 @@ class SnapshotPacing {
   std::size_t entity_budget_bytes(std::size_t event_bytes) const;
   /// A snapshot, or a welcome in its place.
   void note_sent(SnapshotNumber number, std::size_t packet_bytes);
+  void note_bulletin(std::size_t packet_bytes) { congestion_.note_unpaced(packet_bytes + packet_overhead_bytes); }
+  double limit_bytes_per_s() const { return congestion_.limit_bytes_per_s(); }
 
   void report(ConnectionStatistics& statistics) const { congestion_.report(statistics); }
 

@@ -94,10 +94,21 @@ void Replicator::replicate() {
     const Handshake& handshake = client->handshake();
     const Bytes packet =
         handshake.is_answered() ? encode(snapshot_for(*client, number), buffer) : encode(handshake.welcome(), buffer);
-    packet_bytes_.insert(packet_bytes_.end(), packet.begin(), packet.end());
-    packets_.push_back({client->id(), packet});
+    add_packet(client->id(), packet);
     client->note_sent(number, packet.size());
   }
+}
+
+void Replicator::send_bulletins(const ServerTime& now) {
+  PacketBuffer buffer;
+  for (Connection* client : connections_.all()) {
+    for (Bytes packet; !(packet = client->next_bulletin(now, buffer)).empty();) add_packet(client->id(), packet);
+  }
+}
+
+void Replicator::add_packet(ClientId client, Bytes packet) {
+  packet_bytes_.insert(packet_bytes_.end(), packet.begin(), packet.end());
+  packets_.push_back({client, packet});
 }
 
 void Replicator::clear_packets() {

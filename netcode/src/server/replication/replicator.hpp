@@ -14,6 +14,8 @@ class Replicator {
   void commit(EventLog& events);
   /// Makes the packets of the live tick, if it has a snapshot.
   void replicate();
+  /// After the snapshots, so that on a narrow link those do not queue behind them.
+  void send_bulletins(const ServerTime& now);
 
   void clear_packets();
   /// Those made since `clear_packets`. Call it once, after the last `replicate`.
@@ -24,6 +26,7 @@ class Replicator {
   void send_to(ClientId client, const Event& event);
   void broadcast(const PendingEvent& pending);
   void list_predicted_sets();
+  void add_packet(ClientId client, Bytes packet);
   SnapshotPacket snapshot_for(Connection& client, SnapshotNumber number);
 
   const Timing& timing_;

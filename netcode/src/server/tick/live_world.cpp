@@ -10,6 +10,7 @@ LiveWorld::LiveWorld(const MatchContext& context, Game& game, EntityStore& store
       connections_(connections),
       events_(events),
       no_input_(context),
+      messages_(game, Senders::server, context.memory),
       queried_(context, store) {}
 
 std::optional<EntityView> LiveWorld::find(EntityId id) const {
@@ -69,6 +70,28 @@ void LiveWorld::emit(EntityId source, const Effect& effect) {
   const int index = last_effect_.tick == store_.tick() ? last_effect_.index - 1 : 255;
   last_effect_ = {source, store_.tick(), static_cast<std::uint8_t>(index)};
   events_.push_back({KeyedEffect{last_effect_, effect}});
+}
+
+bool LiveWorld::send(ClientId client, ChannelId channel, Bytes message) {
+  Connection* connection = connections_.find(client);
+  return connection != nullptr && send_to({&connection, 1}, channel, message);
+}
+
+bool LiveWorld::broadcast(ChannelId channel, Bytes message) { return send_to(connections_.all(), channel, message); }
+
+bool LiveWorld::send_to(std::span<Connection* const> clients, ChannelId channel, Bytes message) {
+  const std::optional<Bytes> encoded = messages_.encode(channel, message);
+  if (!encoded) return false;
+  // The snapshot of this tick may have gone already.
+  const SnapshotNumber after = context_.timing.snapshot_at(store_.tick()) + 1;
+  bool is_queued = true;
+  for (Connection* each : clients) is_queued &= each->send(channel, *encoded, after);
+  return is_queued;
+}
+
+void LiveWorld::deliver_messages() {
+  if (context_.description.channels.empty()) return;
+  for (Connection* each : connections_.all()) each->deliver_messages(messages_, game_, *this);
 }
 
 std::span<const QueryHit> LiveWorld::query(const Ray& ray, ClientId viewer, Tick tick, float fraction,

@@ -26,9 +26,13 @@ class LiveWorld final : public World {
   void set_viewpoint(ClientId client, const Viewpoint& viewpoint) override;
   const void* input(ClientId client) const override;
   void emit(EntityId source, const Effect& effect) override;
+  bool send(ClientId client, ChannelId channel, Bytes message) override;
+  bool broadcast(ChannelId channel, Bytes message) override;
   std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                   EntityId ignored) override;
 
+  /// Gives the game the messages that have arrived.
+  void deliver_messages();
   /// For a step, which may be resimulated.
   void remove_at(Entity& entity, Tick tick);
   bool hides_entities() const { return game_.hides_entities(); }
@@ -36,12 +40,15 @@ class LiveWorld final : public World {
   bool is_visible(const Connection& viewer, EntityId id) const;
 
  private:
+  bool send_to(std::span<Connection* const> clients, ChannelId channel, Bytes message);
+
   const MatchContext& context_;
   Game& game_;
   EntityStore& store_;
   const Connections& connections_;
   EventLog& events_;
   InputState no_input_;
+  MessageCodec messages_;
   CompensatedScene queried_;
   Key last_effect_;
 };

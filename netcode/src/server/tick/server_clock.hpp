@@ -1,6 +1,7 @@
 #pragma once
 
 #include "description/timing.hpp"
+#include "server/tick/server_time.hpp"
 #include "support/steady_time.hpp"
 
 namespace fairshot::detail {
@@ -22,6 +23,7 @@ class ServerClock {
   }
   /// Tick `t` is due when this reaches `t`. The clock must have started.
   double ticks_at(double now_s) const;
+  ServerTime time_at(double now_s) const { return {ticks_at(now_s), time_.at(now_s)}; }
   /// Minus infinity until the clock starts.
   double due_s(Tick next) const;
 

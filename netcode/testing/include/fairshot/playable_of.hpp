@@ -42,6 +42,8 @@ class PlayableOf : public Playable {
     return game_->visible(world, viewer, entity);
   }
   bool hides_entities() const override { return game_->hides_entities(); }
+  void receive_message(World& world, const Message& message) override { game_->receive_message(world, message); }
+  void message_refused(ChannelId channel, std::string_view why) const override { game_->message_refused(channel, why); }
 
  private:
   std::unique_ptr<GameType> game_;
