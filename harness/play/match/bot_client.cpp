@@ -36,9 +36,10 @@ bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::spa
   bot.exchange_messages(client, now_s);
   bool pressed = false;
   for (const Field& field : input_type.fields) {
-    if (field.role != Role::action) continue;
-    for (std::byte& presses : input.subspan(field.offset, field.count)) {
-      pressed |= std::exchange(presses, std::byte{0}) != std::byte{0};
+    if (!adds_up(field.role)) continue;
+    const std::size_t scalar_bytes = with_scalar_type(field.scalar, [](auto zero) { return sizeof zero; });
+    for (std::byte& each : input.subspan(field.offset, field.count * scalar_bytes)) {
+      pressed |= std::exchange(each, std::byte{0}) != std::byte{0} && field.role == Role::action;
     }
   }
   return pressed;

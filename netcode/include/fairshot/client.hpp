@@ -100,8 +100,8 @@ class FAIRSHOT_API Client {
   /// `now_s` is any monotonic clock in seconds. Use the same clock in every call. The nearer it is to the packet's true
   /// arrival, the better the statistics.
   void receive(Bytes packet, double now_s);
-  /// Runs the ticks that are due with `input`, a struct as in `Description::input`, and makes a frame. Its actions are
-  /// the presses since the last call. Returns how many ticks it ran.
+  /// Runs the ticks that are due with `input`, a struct as in `Description::input`, and makes a frame. Its actions and
+  /// sums are what happened since the last call. Returns how many ticks it ran.
   int update(double now_s, const void* input);
 
   /// Queues a reliable, ordered message. Returns false if it is over `max_message_bytes` or the queue is full.

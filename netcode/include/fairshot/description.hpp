@@ -88,8 +88,15 @@ enum class Role : std::uint8_t {
   parent,
   local_position,     ///< A `Vec3d`, in metres along the parent's axes.
   local_orientation,  ///< A `Quat`. Without it, an attached entity does not turn with its parent.
+  /// An amount in this frame or tick, such as a mouse's movement. A tick is given the sum of its frames, and none of it
+  /// is lost or repeated. Its range, which includes 0, is what one tick takes, and the rest waits for the next. Only an
+  /// input has sums. They are real numbers or integers that fit an `int32_t`, or vectors or arrays of them.
+  sum,
 };
-inline constexpr Role last_role = Role::local_orientation;
+inline constexpr Role last_role = Role::sum;
+
+/// Whether an input's field holds what happened since the last input, and not a control that is held.
+constexpr bool adds_up(Role role) { return role == Role::action || role == Role::sum; }
 
 namespace detail {
 /// The nearest double at or beyond `end`, going toward `outward`. A double holds every integer only up to 2^53.

@@ -12,13 +12,18 @@ InputHistory::InputHistory(const MatchContext& context)
     : context_(context), codec_(context), sampled_(context), made_(context.memory, 2 * context.timing.history) {}
 
 void InputHistory::sample(const void* controls, float seen_fraction) {
-  if (sampled_.has_press()) {
-    // The aim at the moment of a press is the one that the player meant, so later frames add only their presses.
-    sampled_.add_presses(controls);
-    return;
+  // The aim at the moment of a press is the one that the player meant. So later frames add only their presses, and
+  // their sums wait for the next tick.
+  const bool follows_press = has_press_;
+  for (std::size_t i = 0; i < context_.input_counters.size(); ++i) {
+    const InputCounter& counter = context_.input_counters[i];
+    const double steps = counter.read(controls) / counter.step;
+    (follows_press && !counter.is_press ? after_press_ : pending_)[i] += std::clamp(steps, -0x1p31, 0x1p31);
+    has_press_ |= counter.is_press && steps > 0;
   }
-  sampled_.accumulate(controls);
-  if (sampled_.has_press()) {
+  if (follows_press) return;
+  sampled_.copy(controls);
+  if (has_press_) {
     latest_.press_fraction =
         std::min(static_cast<Lane>(std::lround(seen_fraction * press_fraction_steps)), press_fraction_steps - 1);
   }
@@ -33,9 +38,10 @@ void InputHistory::commit(Tick tick, const ViewClaim& view) {
   made.copies = 0;
   made.previous = latest_;
   latest_.view = view;
-  codec_.capture(sampled_.data(), latest_);
+  codec_.capture(sampled_.data(), pending_, latest_);
   made.input = latest_;
-  sampled_.guess();
+  for (std::size_t i = 0; i < context_.input_counters.size(); ++i) pending_[i] += std::exchange(after_press_[i], 0);
+  has_press_ = false;
 }
 
 void InputHistory::recall(Tick tick, InputState& controls) const {
@@ -46,9 +52,10 @@ void InputHistory::recall(Tick tick, InputState& controls) const {
 void InputHistory::start_timeline() {
   ++timeline_;
   made_.clear();
-  // Presses are counted from 0 again, so that those which the server never had do not come with the next input.
+  // Totals start from 0 again, so that what the server never had does not come with the next input.
   latest_ = {};
-  sampled_.guess();
+  pending_ = after_press_ = {};
+  has_press_ = false;
   newest_ = acknowledged_ = -1;
 }
 

@@ -32,12 +32,15 @@ class InputHistory {
     Tick tick = -1;
     int copies = 0;
     WireInput input;
-    WireInput previous;  ///< Its presses are the difference.
+    WireInput previous;  ///< Its presses and sums are the difference.
   };
 
   const MatchContext& context_;
   InputCodec codec_;
-  InputState sampled_;
+  InputState sampled_;  ///< Only its held controls count.
+  Amounts pending_{};   ///< What no tick has taken yet.
+  Amounts after_press_{};
+  bool has_press_ = false;
   WireInput latest_;
   Ring<Made> made_;
   Tick newest_ = -1, run_start_ = 0, acknowledged_ = -1;

@@ -15,7 +15,7 @@ constexpr std::size_t max_channels = 32;
 std::optional<Error> check_role(const Field& field, bool is_input) {
   const auto is = [&](Scalar scalar, int count) { return field.scalar == scalar && field.count == count; };
   if (field.role == Role::none) return std::nullopt;
-  if (is_input != (field.role == Role::action)) return Error{"inputs take the role action only, and states never do"};
+  if (is_input != adds_up(field.role)) return Error{"inputs take only the roles action and sum, and states never do"};
   if (field.audience != Audience::everyone) return Error{"a field with a role must be for everyone"};
   switch (field.role) {
     case Role::position:
@@ -28,6 +28,11 @@ std::optional<Error> check_role(const Field& field, bool is_input) {
       return error_unless(is(Scalar::entity, 1), "a parent must be an EntityId");
     case Role::alive:
       return error_unless(is(Scalar::boolean, 1), "alive must be a bool");
+    case Role::sum:
+      if (field.blend == Blend::angle || field.blend == Blend::rotation) return Error{"a sum must not wrap, as an angle or a rotation does"};
+      if (!(field.min <= 0 && field.max >= 0)) return Error{"a sum's range must include 0"};
+      return error_unless(is_real(field.scalar) || field.scalar == Scalar::i32 || (scalar_bytes(field.scalar) <= 2 && field.scalar != Scalar::boolean),
+                          "a sum must be of real numbers, or of integers that fit an int32_t");
     case Role::action:
       return error_unless(is(Scalar::u8, 1) && field.min == 0, "an action must be a std::uint8_t from 0");
     default:

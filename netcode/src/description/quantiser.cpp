@@ -76,7 +76,7 @@ void Quantiser::add(const Field& field) {
   const WireRange range = wire_range(field);
   assert(range.min <= range.max);
   for_each_scalar(field, [&](std::uint32_t offset) {
-    formats_.push_back({offset, field.scalar, field.blend == Blend::angle, field.role == Role::action, range,
+    formats_.push_back({offset, field.scalar, field.blend == Blend::angle, adds_up(field.role), range,
                         static_cast<double>(range.min), static_cast<double>(range.max), field.step, 1 / field.step,
                         middle_of_turn(field)});
   });
@@ -128,7 +128,7 @@ bool Quantiser::in_range(const Lane* lanes) const {
     return false;
   return std::all_of(formats_.begin(), formats_.end(), [&](const Format& format) {
     const std::int64_t value = take_lanes(lanes, format.scalar);
-    return format.action || value == format.range.clamp(value);
+    return format.is_counter || value == format.range.clamp(value);
   });
 }
 

@@ -42,14 +42,14 @@ class Quantiser {
   void quantise(const void* state, Lane* lanes) const;
   /// Clamps too, so that a game never sees a value outside its description. Other fields are left as they are.
   void dequantise(const Lane* lanes, void* state) const;
-  /// Actions are not checked: on the wire they are counters.
+  /// Actions and sums are not checked: on the wire they are counters.
   bool in_range(const Lane* lanes) const;
 
  private:
   struct Format {
     std::uint32_t offset;
     Scalar scalar;
-    bool angle, action;
+    bool angle, is_counter;
     WireRange range;
     double min_steps, max_steps;  ///< The same range, which a real number need not convert.
     double step, steps_per_unit;

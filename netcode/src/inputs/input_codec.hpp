@@ -22,9 +22,12 @@ struct ViewClaim {
 struct WireInput {
   ViewClaim view;
   Lane press_fraction = 0;
-  /// An action's lane counts every press so far, modulo 256.
+  /// The lane of an action or a sum is its running total.
   std::array<Lane, max_input_lanes> lanes{};
 };
+
+/// For each of `MatchContext::input_counters`, in its steps.
+using Amounts = std::array<double, max_input_lanes>;
 
 class InputCodec {
  public:
@@ -38,10 +41,12 @@ class InputCodec {
   /// `input` comes as the previous one. False at the end of the run, or if `in` has failed.
   bool read(BitReader& in, WireInput& input) const;
 
-  /// Quantises the controls, and adds the presses to the counters that `input` has.
-  void capture(const void* controls, WireInput& input) const;
-  /// The game's struct for `input`, with the presses since `previous`.
+  /// Quantises the held controls, and moves as much of `pending` as a tick takes to the totals that `input` has.
+  void capture(const void* controls, Amounts& pending, WireInput& input) const;
+  /// The game's struct for `input`, with the presses and sums since `previous`.
   void release(const WireInput& input, const WireInput& previous, void* controls) const;
+  /// `input`, without the part of each sum that `release` had no room for. The next release then includes that.
+  WireInput released(WireInput input, const WireInput& previous) const;
 
  private:
   const MatchContext& context_;

@@ -71,7 +71,8 @@ MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint
       timing(chosen),
       seed(match_seed),
       memory(resource),
-      input(description.input) {
+      input(description.input),
+      input_counters(counters_of(description.input, input)) {
   types.reserve(description.types.size());
   for (const EntityType& type : description.types) {
     types.emplace_back(static_cast<TypeId>(types.size()), type, settings, timing);

@@ -8,6 +8,7 @@
 #include "description/timing.hpp"
 #include "fairshot/game.hpp"
 #include "history/pose_history.hpp"
+#include "inputs/input_counter.hpp"
 #include "snapshots/state_codec.hpp"
 #include "support/storage.hpp"
 
@@ -77,6 +78,7 @@ struct MatchContext {
   std::uint64_t seed;
   Memory memory;
   Quantiser input;
+  std::vector<InputCounter> input_counters;
   std::vector<TypeInfo> types;
   std::size_t largest_state_bytes = 0;
   bool has_delayed_views = false, has_interactions = false, has_shared_bodies = false, has_step_spawns = false;

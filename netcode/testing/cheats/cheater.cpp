@@ -91,7 +91,7 @@ class Cheater::Impl {
     }
     if (cheat_ != Cheat::out_of_range && cheat_ != Cheat::not_a_number) return input;
     for (const LaneGroup& group : context_->input.groups()) {
-      for (Lane& lane : std::span(input.lanes).subspan(group.first, group.role == Role::action ? 0 : group.count)) {
+      for (Lane& lane : std::span(input.lanes).subspan(group.first, adds_up(group.role) ? 0 : group.count)) {
         const Lane far_beyond = lane == 0 ? 0 : lane > 0 ? 1 << 30 : -(1 << 30);
         lane =
             cheat_ == Cheat::out_of_range ? far_beyond : std::bit_cast<Lane>(std::numeric_limits<float>::quiet_NaN());

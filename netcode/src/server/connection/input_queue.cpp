@@ -143,7 +143,7 @@ bool InputQueue::settle_one(Tick next) {
   views_.settle(tick, real && !arrived.view_is_false ? &arrived.input.view : nullptr);
   if (real) {
     guess_.set(codec_, arrived.input, last_real_input_);
-    last_real_input_ = arrived.input;
+    last_real_input_ = codec_.released(arrived.input, last_real_input_);
     world_input_.accumulate(guess_.data());
     has_played_ = true;
     ++log_.counts.applied_inputs;

@@ -27,7 +27,7 @@ class InputQueue {
   bool is_real(Tick tick) const { return tick <= settled_ && !steps_[tick].guessed; }
   /// For a step of the late window: with its settled input, or else with a guess.
   StepItem item(Tick tick, EntityId id, void* state) const;
-  /// The newest controls, with every press that the last `settle` took in.
+  /// The newest controls, with every press and sum that the last `settle` took in.
   const void* world_input() const { return world_input_.data(); }
 
   /// What the client says of its predictions after `tick`: 0 if it has not, and null without that tick's input.

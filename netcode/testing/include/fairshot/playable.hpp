@@ -55,7 +55,7 @@ class FAIRSHOT_API Bot {
  public:
   virtual ~Bot() = default;
   /// Called before each `Client::update` of a playing client. `input` holds the previous frame's input, with its
-  /// actions cleared.
+  /// actions and sums cleared.
   virtual void play(const Client& client, double now_s, void* input) = 0;
   /// Called after each `Client::update`, playing or not, to read `Client::received` and to call `Client::send`.
   virtual void exchange_messages(Client& /*client*/, double /*now_s*/) {}
