@@ -50,8 +50,7 @@ void send_on_channels(FuzzedMatch& match, FuzzedMatch::RangePlayer& player) {
 /// A player who shoots at a moving target, and sends and is sent a message.
 std::unique_ptr<FuzzedMatch> start_match(Policy policy, Stage stage) {
   const auto weapon = static_cast<testing::Weapon>(static_cast<std::size_t>(policy) % testing::weapon_speed_mps.size());
-  auto match = std::make_unique<FuzzedMatch>(
-      ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
+  auto match = std::make_unique<FuzzedMatch>(ServerConfig{.settings = {.policy = policy}, .first_tick = first_tick});
   match->step_s = tick_s;
   match->game.damage = 1;
   FuzzedMatch::RangePlayer& player = match->join({}, 2 * tick_s);

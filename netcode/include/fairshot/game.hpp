@@ -65,8 +65,8 @@ struct StepItem {
   /// Null when nobody controls the entity, and when it is extrapolated. To let other clients extrapolate with its last
   /// controls, copy them into fields of the state.
   const void* input = nullptr;
-  /// The real input has not arrived, so the server repeats the last one without its actions and sums. Rounds and effects are
-  /// dropped.
+  /// The real input has not arrived, so the server repeats the last one without its actions and sums. Rounds and
+  /// effects are dropped.
   bool guessed = false;
   /// When an action is pressed, this is the sub-tick time of the frame that was on the player's screen.
   float press_fraction = 0;
@@ -228,7 +228,8 @@ class FAIRSHOT_API World {
   /// entities.
   virtual void set_viewpoint(ClientId client, const Viewpoint& viewpoint) = 0;
 
-  /// Returns the client's input for this tick, real or guessed, with every action and sum that arrived since the last tick.
+  /// Returns the client's input for this tick, real or guessed, with every action and sum that arrived since the last
+  /// tick.
   virtual const void* input(ClientId client) const = 0;
   /// Sends an effect once to each client that has joined and that can see `source`. `source` may be no entity.
   virtual void emit(EntityId source, const Effect& effect) = 0;

@@ -10,6 +10,7 @@ constexpr double burst_of_s = 0.04;
 constexpr std::size_t remembered_parcels = 1024;
 
 constexpr double review_s = 0.1, idle_s = 1;
+constexpr int receipts_per_review = 4;
 constexpr double tolerated_queue_s = 0.02, tolerated_loss = 0.15;
 /// For each round trip. The slow one holds for some seconds after the capacity was found.
 constexpr double fast_growth = 1.4, slow_growth = 1.06, wary_s = 4;
@@ -60,21 +61,21 @@ bool ChannelBudget::note_receipt(const Receipt& receipt, double now_s) {
   if (static_cast<std::size_t>(age) >= sent_.size()) return true;
   const Sent& sent = sent_[ring_place(receipt.sequence, sent_.size())];
   const double at_s = std::max(now_s - receipt.held_ms / 1000.0, sent.at_s), round_trip_s = at_s - sent.at_s;
-  mean_fall_s_ += (std::clamp(heard_.round_trip_s - round_trip_s, 0.0, 0.1) - mean_fall_s_) / 16;
+  if (heard_.at_s > -never) fall_s_.add(std::clamp(heard_.round_trip_s - round_trip_s, 0.0, 0.1));
   round_trip_s_.add(now_s - sent.at_s);
   unheard_bytes_ = 0;
   const bool follows_idle = sent.at_s - heard_.sent.at_s > idle_s;
   heard_ = {sent, receipt, at_s, round_trip_s};
   if (follows_idle) {
     period_start_ = heard_;
-    base_round_trip_s_ = period_round_trip_s_ = never;
+    period_ = {};
+    base_round_trip_s_ = never;
     offered_bytes_ = arrived_bytes_ = arrival_s_ = last_queue_s_ = 0;
     calm_at_s_ = at_s;
-  } else {
-    period_round_trip_s_ = std::min(period_round_trip_s_, round_trip_s);
   }
-  base_round_trip_s_ = std::min(base_round_trip_s_, round_trip_s);
-  if (at_s - period_start_.at_s >= review_s) end_period();
+  period_ = {period_.count + 1, std::min(period_.least_s, round_trip_s), period_.sum_s + round_trip_s};
+  // Only the least of several round trips tells a queue from jitter.
+  if (at_s - period_start_.at_s >= review_s && period_.count >= receipts_per_review) end_period();
   return true;
 }
 
@@ -85,21 +86,22 @@ void ChannelBudget::end_period() {
   arrived_bytes_ = kept * arrived_bytes_ + std::min(heard_.receipt.bytes - period_start_.receipt.bytes, offered);
   arrival_s_ = kept * arrival_s_ + heard_.at_s - period_start_.at_s;
   period_start_ = heard_;
-  const double round_trip_s = std::exchange(period_round_trip_s_, never);
-  if (bytes_per_s_ <= slowest_bytes_per_s && heard_.at_s - calm_at_s_ > new_route_s) base_round_trip_s_ = round_trip_s;
-  adjust_rate(round_trip_s - base_round_trip_s_);
+  const Period ended = std::exchange(period_, {});
+  if (bytes_per_s_ <= slowest_bytes_per_s && heard_.at_s - calm_at_s_ > new_route_s) base_round_trip_s_ = never;
+  base_round_trip_s_ = std::min(base_round_trip_s_, ended.sum_s / ended.count);
+  adjust_rate(ended.least_s - base_round_trip_s_);
   bytes_per_s_ = std::clamp(bytes_per_s_, slowest_bytes_per_s, max_bytes_per_s_);
 }
 
 void ChannelBudget::adjust_rate(double queue_s) {
   const double former_queue_s = std::exchange(last_queue_s_, queue_s);
   const double loss = 1 - arrived_bytes_ / offered_bytes_;
-  if (queue_s > tolerated_queue_s + 4 * mean_fall_s_) {
+  if (queue_s > tolerated_queue_s + 3 * fall_s_.mean()) {
     troubled_at_s_ = heard_.at_s;
     // What gets through a queue is the capacity, apart from what is lost by chance.
     const double passed_bytes_per_s = arrived_bytes_ / arrival_s_ / std::max(1 - base_loss_, 0.2);
     if (queue_s > former_queue_s - 0.002)
-      bytes_per_s_ = std::min(bytes_per_s_ * 0.95, passed_bytes_per_s * std::clamp(0.9 - queue_s, 0.4, 0.9));
+      bytes_per_s_ = std::clamp(passed_bytes_per_s * (0.9 - queue_s), 0.4 * bytes_per_s_, 0.95 * bytes_per_s_);
     return;
   }
   calm_at_s_ = heard_.at_s;

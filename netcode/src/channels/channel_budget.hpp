@@ -26,7 +26,7 @@ class ChannelBudget {
   bool note_receipt(const Receipt& receipt, double now_s);
 
   /// A later parcel has arrived, so a fragment that was sent before this and is not acknowledged is lost.
-  double lost_before_s() const { return heard_.sent.at_s - 0.005 - 4 * mean_fall_s_; }
+  double lost_before_s() const { return heard_.sent.at_s - 0.005 - 4 * fall_s_.mean(); }
   /// When the budget has nothing better to carry, an unacknowledged fragment is repeated after this long.
   double repeat_after_s() const;
 
@@ -44,6 +44,12 @@ class ChannelBudget {
     double at_s = -never, round_trip_s = 0;
   };
 
+  /// The round trips since the rate was last reviewed.
+  struct Period {
+    int count = 0;
+    double least_s = never, sum_s = 0;
+  };
+
   void end_period();
   void adjust_rate(double queue_s);
 
@@ -55,8 +61,10 @@ class ChannelBudget {
 
   Heard heard_, period_start_;
   RunningAverage round_trip_s_;
-  double mean_fall_s_ = 0;  ///< Of the round trip from one receipt to the next, which is jitter and never a queue.
-  double period_round_trip_s_ = never, base_round_trip_s_ = never, last_queue_s_ = 0;
+  RunningAverage fall_s_;  ///< Of the round trip from one receipt to the next, which is jitter and never a queue.
+  Period period_;
+  double base_round_trip_s_ = never;  ///< The least mean of a period, since one round trip can be far too short.
+  double last_queue_s_ = 0;
   double offered_bytes_ = 0, arrived_bytes_ = 0, arrival_s_ = 0;  ///< Fading sums over the last periods.
   double base_loss_ = 0;                                          ///< What the path loses without our help.
   double troubled_at_s_ = -never, calm_at_s_ = 0;

@@ -8,8 +8,8 @@
 
 namespace fairshot::detail {
 
-/// Four fill a packet, and one fits beside a client's inputs.
-inline constexpr std::size_t fragment_bytes = 236;
+/// Four fill a packet, and usually fit beside a client's inputs.
+inline constexpr std::size_t fragment_bytes = 220;
 
 /// Counts a channel's fragments, from 0. Only the low 32 bits are sent.
 using FragmentNumber = std::int64_t;

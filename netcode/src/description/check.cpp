@@ -29,9 +29,11 @@ std::optional<Error> check_role(const Field& field, bool is_input) {
     case Role::alive:
       return error_unless(is(Scalar::boolean, 1), "alive must be a bool");
     case Role::sum:
-      if (field.blend == Blend::angle || field.blend == Blend::rotation) return Error{"a sum must not wrap, as an angle or a rotation does"};
+      if (field.blend == Blend::angle || field.blend == Blend::rotation)
+        return Error{"a sum must not wrap, as an angle or a rotation does"};
       if (!(field.min <= 0 && field.max >= 0)) return Error{"a sum's range must include 0"};
-      return error_unless(is_real(field.scalar) || field.scalar == Scalar::i32 || (scalar_bytes(field.scalar) <= 2 && field.scalar != Scalar::boolean),
+      return error_unless(is_real(field.scalar) || field.scalar == Scalar::i32 ||
+                              (scalar_bytes(field.scalar) <= 2 && field.scalar != Scalar::boolean),
                           "a sum must be of real numbers, or of integers that fit an int32_t");
     case Role::action:
       return error_unless(is(Scalar::u8, 1) && field.min == 0, "an action must be a std::uint8_t from 0");

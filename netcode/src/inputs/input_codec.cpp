@@ -51,7 +51,8 @@ void InputCodec::capture(const void* controls, Amounts& pending, WireInput& inpu
   context_.input.quantise(controls, input.lanes.data());
   double* amount = pending.data();
   for (const InputCounter& counter : context_.input_counters) {
-    const double taken = std::clamp(std::round(*amount), static_cast<double>(counter.range.min), static_cast<double>(counter.range.max));
+    const double taken =
+        std::clamp(std::round(*amount), static_cast<double>(counter.range.min), static_cast<double>(counter.range.max));
     input.lanes[counter.lane] = counter.advanced(previous.lanes[counter.lane], static_cast<std::int64_t>(taken));
     *amount = counter.is_press ? 0 : *amount - taken;
     ++amount;

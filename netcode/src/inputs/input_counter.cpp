@@ -5,18 +5,23 @@
 namespace fairshot::detail {
 
 double InputCounter::read(const void* input) const {
-  const double amount = with_scalar_type(scalar, [&]<typename T>(T /*zero*/) { return static_cast<double>(load<T>(input, offset)); });
+  const double amount =
+      with_scalar_type(scalar, [&]<typename T>(T /*zero*/) { return static_cast<double>(load<T>(input, offset)); });
   return std::isfinite(amount) ? amount : 0;
 }
 
 void InputCounter::write(void* input, double amount) const {
   with_scalar_type(scalar, [&]<typename T>(T /*zero*/) {
     using Limits = std::numeric_limits<T>;
-    store(input, offset, static_cast<T>(std::clamp(amount, static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max()))));
+    store(
+        input, offset,
+        static_cast<T>(std::clamp(amount, static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max()))));
   });
 }
 
-Lane InputCounter::advanced(Lane total, std::int64_t steps) const { return wrapping_add(total, steps) & (is_press ? 255 : -1); }
+Lane InputCounter::advanced(Lane total, std::int64_t steps) const {
+  return wrapping_add(total, steps) & (is_press ? 255 : -1);
+}
 
 std::vector<InputCounter> counters_of(const Record& input, const Quantiser& quantiser) {
   std::vector<InputCounter> counters;

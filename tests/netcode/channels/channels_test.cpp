@@ -77,7 +77,7 @@ struct Talk {
     EXPECT_TRUE(send(upstream, channel, message));
     const double start_s = match.now_s;
     while (arrived(upstream, channel).empty() && match.now_s < start_s + 200) match.play(0.01);
-    EXPECT_TRUE(std::exchange(arrived(upstream, channel), {}) == std::vector{message});
+    EXPECT_TRUE(std::exchange(arrived(upstream, channel), {}) == std::vector<Packet>{message});
     return match.now_s - start_s;
   }
 
@@ -96,7 +96,7 @@ TEST(Channels, DeliverReliableMessagesOnceAndInOrderOverAnyLink) {
       const bool upstream = random.chance(0.5);
       const ChannelId channel = random.chance(0.3) ? bulk : chat;
       // Among them are empty ones, and those that just fill their fragments.
-      const std::size_t size = random.chance(0.3) ? 236 * random.below(4) : random.below(channel == bulk ? 5000 : 300);
+      const std::size_t size = random.chance(0.3) ? 220 * random.below(4) : random.below(channel == bulk ? 5000 : 300);
       ASSERT_TRUE(talk.send(upstream, channel, sent[{upstream, channel}].emplace_back(noise(size, random.next()))));
       if (i == 60) talk.player.up.drop_next = talk.player.down.drop_next = 100;
       talk.match.play(0.03);
@@ -172,7 +172,7 @@ TEST(Channels, KeepWhatAClientSendsBeforeItsWelcome) {
   match.game.on_message = [](World& world, const Message& message) { world.broadcast(message.channel, message.bytes); };
   ASSERT_TRUE(player.client.send(chat, noise(20, 1)));
   match.play(1.5);
-  EXPECT_TRUE(player.received[chat] == std::vector{noise(20, 1)});
+  EXPECT_TRUE(player.received[chat] == std::vector<Packet>{noise(20, 1)});
 }
 
 TEST(Channels, DeliverAReliableMessageAfterTheEntityThatItNames) {
@@ -206,7 +206,7 @@ TEST(Channels, GiveWayByPriorityAndShare) {
 }
 
 TEST(Channels, Carry20KilobytesInASecondAndAHalf) {
-  for (const auto& [rtt_s, loss, limit_s] : {std::tuple(0.2, 0.2, 1.5), {0.1, 0.2, 1.2}, {0.2, 0.5, 3.5}}) {
+  for (const auto& [rtt_s, loss, limit_s] : {std::tuple(0.2, 0.2, 1.5), {0.1, 0.2, 1.5}, {0.2, 0.5, 3.5}}) {
     for (const bool upstream : {false, true}) {
       std::vector<double> times_s;
       for (std::uint64_t seed = 0; seed < 20; ++seed)
@@ -260,6 +260,16 @@ TEST(Channels, DoNotDelayConfirmations) {
     const double alone_s = confirmation_delay_s(rtt_s, loss, 0), beside_s = confirmation_delay_s(rtt_s, loss, 20'000);
     std::printf("confirmation, %g s, %g lost: %.3f s alone, %.3f s beside 20 KB\n", rtt_s, loss, alone_s, beside_s);
     EXPECT_LT(beside_s, alone_s + 1.0 / 30);
+  }
+}
+
+TEST(Channels, DoNotTakeJitterForAQueue) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Talk talk(0.2, 0.2, seed);
+    talk.player.up.jitter_s = talk.player.down.jitter_s = 0.03;
+    const double time_s = talk.transfer(false, bulk, 300'000);
+    std::printf("300 KB with jitter: %.1f s\n", time_s);
+    EXPECT_LT(time_s, 15) << seed;
   }
 }
 

@@ -20,11 +20,14 @@ TEST(Sums, ReachTheServerExactlyOnceAtAnyFrameRateAndLoss) {
     player.up.loss = player.down.loss = 0.17 * static_cast<double>(seed / 4);
     player.up.jitter_s = 0.01;
     double moved = 0, seen_by_world = 0;
-    match.game.on_world_step = [&](World& world) { seen_by_world += static_cast<const PawnInput*>(world.input(player.id))->push; };
+    match.game.on_world_step = [&](World& world) {
+      seen_by_world += static_cast<const PawnInput*>(world.input(player.id))->push;
+    };
     match.play(3);
     player.before_frame = [&] {
       // Most are finer than the precision of 0.25, and a few are beyond the range of 50.
-      player.input.push = static_cast<float>(random.chance(0.01) ? 130 * random.normal() : 0.1 * random.normal() + 0.05);
+      player.input.push =
+          static_cast<float>(random.chance(0.01) ? 130 * random.normal() : 0.1 * random.normal() + 0.05);
       player.input.fire = random.chance(0.05) ? 1 : 0;
       moved += player.input.push;
     };
@@ -66,7 +69,9 @@ TEST(Sums, WaitForTheNextTickAfterAPress) {
 
 TEST(Sums, AreRefusedWhereTheyCouldNotAddUp) {
   const auto fault = [](const Field& sum) {
-    return check(ShootingRange([&](Description& game) { game.input.fields = {sum}; }).described).value_or(Error{}).message;
+    return check(ShootingRange([&](Description& game) { game.input.fields = {sum}; }).described)
+        .value_or(Error{})
+        .message;
   };
   using ::testing::HasSubstr;
   EXPECT_EQ(fault(field("aim", &PawnInput::aim).as(Role::sum)), "");
