@@ -133,7 +133,7 @@ TEST(Channels, CarryAStructAtItsPrecision) {
     ASSERT_EQ(talk.arrived(upstream, orders).size(), 1U);
     const Message message{.bytes = talk.arrived(upstream, orders)[0]};
     EXPECT_EQ(message.as<Order>().item, 42);
-    EXPECT_EQ(std::string_view(message.as<Order>().note), "no onions");
+    EXPECT_EQ(message.as<Order>().note.view(), "no onions");
     EXPECT_EQ(message.as<Order>().price, 19.75F);
     EXPECT_EQ(message.as<Order>().buyer, (EntityId{7, 3}));
   }
