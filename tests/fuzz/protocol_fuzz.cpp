@@ -22,7 +22,7 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge, messaging };
+enum class Stage : std::uint8_t { joining, playing, after_outage, after_dodge, messaging, pausing };
 
 constexpr std::size_t longest_message = 700;
 void add_channels(Description& game) {
@@ -73,6 +73,7 @@ std::unique_ptr<FuzzedMatch> start_match(Policy policy, Stage stage) {
   const Packet message(3);
   player.client.send_message(message);
   match->server.send_message(player.id, message);
+  if (stage == Stage::pausing) match->server.world().set_time_scale(0);
   if (stage == Stage::messaging) send_on_channels(*match, player);
   if (stage == Stage::after_dodge) match->server.world().edit_as<testing::Pawn>(target)->position.y += 8;
   match->play(tick_s);
@@ -168,7 +169,7 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
     if (packet.parcel && way > 3) return with_forged_parcel(script, packet);
     return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
                      packet.checksums.controlled, packet.checksums.shared, packet.heard_number, packet.heard_at_ms,
-                     packet.welcome_digest, packet.timeline);
+                     packet.welcome_digest, packet.timeline, packet.time_revision);
   }
   auto decoded = reader.downstream(honest);
   if (auto* bulletin = std::get_if<detail::BulletinPacket>(&decoded); bulletin != nullptr && bulletin->parcel)
@@ -227,7 +228,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   for (std::size_t policy = 0; policy < policy_names.size(); ++policy) {
     saved_matches().emplace_back(static_cast<Policy>(policy), Stage::playing);
   }
-  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge, Stage::messaging})
+  for (const Stage stage : {Stage::joining, Stage::after_outage, Stage::after_dodge, Stage::messaging, Stage::pausing})
     saved_matches().emplace_back(Settings{}.policy, stage);
   return 0;
 }

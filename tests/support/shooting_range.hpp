@@ -120,6 +120,9 @@ class ShootingRange : public Game {
   void receive_message(World& world, const Message& message) override {
     if (on_message) on_message(world, message);
   }
+  void while_paused(World& world, double paused_s) override {
+    if (on_pause) on_pause(world, paused_s);
+  }
   void message_refused(ChannelId /*channel*/, std::string_view why) const override { refusal = why; }
 
   bool hides_entities() const override { return hidden.has_value(); }
@@ -134,6 +137,7 @@ class ShootingRange : public Game {
   std::optional<EntityId> hidden;
   std::function<void(World&)> on_world_step;
   std::function<void(World&, const Message&)> on_message;
+  std::function<void(World&, double paused_s)> on_pause;
   mutable std::string refusal;
 
  private:

@@ -79,14 +79,14 @@ class ToyGame : public Playable {
  public:
   explicit ToyGame(Options& world) {
     static const std::vector<std::string> mistakes = {
-        "none",         "omit-heat",      "omit-health",  "omit-odometer", "omit-arm",     "omit-input",
-        "counter",      "global",         "batch",        "reason",        "quiet-replay", "member",
-        "server-field", "private-hull",   "range",        "not-a-number",  "input-range",  "long-arm",
-        "no-radius",    "hull-member",    "bad-round",    "flight-batch",  "door",         "jump",
-        "dice",         "descriptions",   "no-entity",    "throw",         "throw-int",    "throw-in-make",
-        "no-position",  "null-input",     "omit-push",    "omit-age",      "wrap",         "stop-jump",
-        "recursion",    "no-target",      "buried-blast", "still-swing",   "no-surface",   "bad-normal",
-        "shield-layer", "omit-signature", "bot-message",  "server-message"};
+        "none",         "omit-heat",      "omit-health",  "omit-odometer",  "omit-arm",      "omit-input",
+        "counter",      "global",         "batch",        "reason",         "quiet-replay",  "member",
+        "server-field", "private-hull",   "range",        "not-a-number",   "input-range",   "long-arm",
+        "no-radius",    "hull-member",    "bad-round",    "flight-batch",   "door",          "jump",
+        "dice",         "descriptions",   "no-entity",    "throw",          "throw-int",     "throw-in-make",
+        "no-position",  "null-input",     "omit-push",    "omit-age",       "wrap",          "stop-jump",
+        "recursion",    "no-target",      "buried-blast", "still-swing",    "no-surface",    "bad-normal",
+        "shield-layer", "omit-signature", "bot-message",  "server-message", "endless-pause", "short-pause"};
     mistake_ = mistakes[world.choice("mistake", mistakes)];
     if (makes("throw-in-make")) throw std::runtime_error("the map is missing");
     describe();
@@ -150,6 +150,7 @@ class ToyGame : public Playable {
     is_windy_ = tick >= mistake_tick - 1;
     if (makes("global")) global_wind_mps = tick >= mistake_tick + 9 ? 1 : 0;
     if (tick != mistake_tick) return;
+    if (makes("endless-pause") || makes("short-pause")) world.set_time_scale(0);
     const EntityId first = world.entities().empty() ? EntityId{} : world.entities().front().id;
     if (Toy* toy = world.edit_as<Toy>(first)) {
       toy->grip = 1;
@@ -163,6 +164,10 @@ class ToyGame : public Playable {
     toy.health = std::max(0, toy.health - 10);
     if (toy.health == 0) toy.health = 100, toy.velocity.y = 0;
     return 0;
+  }
+
+  void while_paused(World& world, double paused_s) override {
+    if (makes("short-pause") && paused_s > 5) world.set_time_scale(0.5);
   }
 
   void receive_message(World& world, const Message& message) override {

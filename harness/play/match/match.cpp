@@ -14,6 +14,7 @@
 namespace fairshot::harness {
 namespace {
 
+constexpr double longest_pause_s = 120;
 /// How long scoring waits for a client to connect. One that never does counts as a disconnect.
 constexpr double connect_limit_s = 10;
 /// From the last client's first tick to the first scored one, at least.
@@ -130,7 +131,7 @@ std::optional<SeedTally> Match::play() {
   for (std::size_t client = 0; client < roster_.size(); ++client) {
     turns.push({roster_[client].group->join_s, roster_[client].player.index, client});
   }
-  for (double next_report_s = 1;;) {
+  for (double next_report_s = 1, unpaused_s = 0;;) {
     const Turn turn = turns.top();
     turns.pop();
     const double now_s = network_->wait_until(turn.at_s);
@@ -140,6 +141,12 @@ std::optional<SeedTally> Match::play() {
     }
     server_turn(now_s);
     if (is_over(now_s)) return collect(now_s);
+    if (server_.world().time_scale() > 0) unpaused_s = now_s;
+    if (now_s > unpaused_s + longest_pause_s) {
+      throw std::runtime_error(
+          "the game stayed paused for two minutes. step_world does not run in a pause, so resume in while_paused or "
+          "receive_message");
+    }
     if (hooks_.stop != nullptr && hooks_.stop->load(std::memory_order_relaxed)) return std::nullopt;
     if (hooks_.on_progress && now_s >= next_report_s) {
       hooks_.on_progress(std::min(1.0, now_s / (spec_.warmup_s + spec_.duration_s)));

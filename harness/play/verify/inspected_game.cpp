@@ -102,6 +102,10 @@ class InspectedGame final : public WrappedGame {
     editing("receive_message", world, [&] { game().receive_message(world, message); });
   }
 
+  void while_paused(World& world, double paused_s) override {
+    editing("while_paused", world, [&] { game().while_paused(world, paused_s); });
+  }
+
   void message_refused(ChannelId channel, std::string_view why) const override {
     inspector_.report_refusal(channel, why);
     game().message_refused(channel, why);

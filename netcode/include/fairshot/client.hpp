@@ -128,6 +128,8 @@ class FAIRSHOT_API Client {
   /// client.
   Tick tick() const;
   float fraction() const;
+  /// How fast this client's ticks run, as the server has set it. While it is 0, `update` ignores its input.
+  double time_scale() const;
   /// Returns the entities as posed at `tick()`, in slot order.
   std::span<const EntityView> tick_entities() const;
   /// Works like `World::query`, on this frame. The hits are valid until the next query or update.

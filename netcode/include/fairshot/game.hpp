@@ -239,6 +239,12 @@ class FAIRSHOT_API World {
   /// Sends it to every client. Returns false if it could not be queued for one of them.
   virtual bool broadcast(ChannelId channel, Bytes message) = 0;
 
+  /// Sets how fast ticks follow each other. 0 pauses, and any other value is kept from 1/16 to 2. Steps keep their
+  /// `dt_s`. It takes effect once every client can have heard of it, which is a round trip and 150 ms later.
+  virtual void set_time_scale(double scale) = 0;
+  /// The scale that is in effect.
+  virtual double time_scale() const = 0;
+
   /// Runs a lag-compensated query, as for melee or lock-on. Returns the parts that `ray` hits before the static world
   /// stops it, nearest first, as `viewer` saw them within step `tick`. Pass `no_client` to use the authoritative poses.
   /// The hits are valid until the next query.
@@ -318,6 +324,8 @@ class FAIRSHOT_API Game {
 
   /// Called between ticks for each message from a client. Its bytes last until this returns.
   virtual void receive_message(World& /*world*/, const Message& /*message*/) {}
+  /// Called at the tick rate in place of `step_world` while the game is paused, so that it can decide to resume.
+  virtual void while_paused(World& /*world*/, double /*paused_s*/) {}
   /// Called on the side that tries to send what the channel does not allow, which is a mistake in the game.
   virtual void message_refused(ChannelId /*channel*/, std::string_view /*why*/) const {}
 };

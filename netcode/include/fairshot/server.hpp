@@ -83,7 +83,8 @@ class FAIRSHOT_API Server {
   /// at most one second of ticks, so the server catches up on a longer stall over several calls. It skips a stall of
   /// over ten seconds instead, and the clients set their clocks back.
   int update(double now_s);
-  /// Returns when the next tick is due, or minus infinity before the first `update`.
+  /// Returns when the next tick is due, or minus infinity before the first `update`. While the game is slowed
+  /// or paused, it returns when the next update is needed, which may run no tick.
   double next_tick_s() const;
 
   /// Queues a reliable, ordered message. Returns false if it is over `max_message_bytes` or the queue is full.

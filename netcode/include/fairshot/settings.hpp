@@ -66,6 +66,8 @@ inline constexpr std::size_t max_clients = 1024;
 inline constexpr std::size_t max_entities = 16384;
 /// How many shared bodies one client predicts, and how many the server resimulates for its late inputs.
 inline constexpr std::size_t max_shared_bodies = 16;
+/// The slowest and fastest that a game runs, apart from a pause.
+inline constexpr double min_time_scale = 1.0 / 16, max_time_scale = 2;
 /// The size limit of one reliable message.
 inline constexpr std::size_t max_message_bytes = 400;
 

@@ -129,6 +129,7 @@ std::span<const EntityView> Client::tick_entities() const {
   return impl_->or_empty([](auto& match) { return match.scene().tick_entities(); });
 }
 Tick Client::tick() const { return impl_->match ? impl_->match->tick() : -1; }
+double Client::time_scale() const { return impl_->match ? impl_->match->time_scale() : 1; }
 float Client::fraction() const { return impl_->match ? impl_->match->fraction() : 0; }
 
 std::span<const QueryHit> Client::query(const Ray& ray, EntityId ignored) {

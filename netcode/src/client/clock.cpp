@@ -69,7 +69,24 @@ void ClientClock::advance(double now_s) {
         std::clamp(error_s / std::max(lags ? catching_up_s : settling_s, step_ticks / tick_hz), -limit, limit);
     elapsed_ticks_ += step_ticks * (1 + slew);
   }
+  follow_map();
   last_s_ = now_s;
+}
+
+void ClientClock::follow_map() {
+  const double shown_ticks = std::exchange(game_ticks_, elapsed_ticks_);
+  if (map_.revision() == 0) return;
+  const auto far = static_cast<double>(max_tick);
+  game_ticks_ = std::clamp(map_.game_at(unscaled()), -far, far) - 1 - static_cast<double>(origin_tick_);
+  // The news of a change came late. The server keeps the inputs that were made meanwhile, so the clock waits for it.
+  const double ahead_ticks = shown_ticks - game_ticks_;
+  if (last_s_ && ahead_ticks > 0 && ahead_ticks < go_back_error_s * timing_.tick_hz) game_ticks_ = shown_ticks;
+}
+
+double ClientClock::ticks_withheld(double duration_s) const {
+  if (map_.revision() == 0) return 0;
+  const double ticks = std::min(duration_s, 10.0) * timing_.tick_hz;
+  return std::clamp(ticks - (map_.game_at(unscaled()) - map_.game_at(unscaled() - ticks)), 0.0, ticks);
 }
 
 }  // namespace fairshot::detail

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "description/timing.hpp"
+#include "match/time_map.hpp"
 #include "support/running_average.hpp"
 
 namespace fairshot::detail {
 
 /// A client's time in ticks. It runs ahead of the server's by the measured delay and a margin, so that input `t`, sent
-/// as the clock passes `t - 1`, arrives just before the server needs it.
+/// as the clock passes `t - 1`, arrives just before the server needs it. It follows the server's unscaled time, and
+/// maps that to the game's.
 class ClientClock {
  public:
   ClientClock(const Settings& settings, const Timing& timing) : settings_(settings), timing_(timing) {}
@@ -21,10 +22,23 @@ class ClientClock {
   /// It slews toward its target, and jumps there from far behind or far ahead.
   void advance(double now_s);
   /// The step that the clock is in, and how far.
-  Tick tick() const { return origin_tick_ + static_cast<Tick>(std::floor(elapsed_ticks_)) + 1; }
-  float fraction() const { return static_cast<float>(elapsed_ticks_ - std::floor(elapsed_ticks_)); }
+  Tick tick() const { return origin_tick_ + static_cast<Tick>(std::floor(game_ticks_)) + 1; }
+  float fraction() const { return static_cast<float>(game_ticks_ - std::floor(game_ticks_)); }
+
+  const TimeMap& map() const { return map_; }
+  /// An older one is ignored.
+  void set_map(const TimeMap& map) {
+    if (map.revision() > map_.revision()) map_ = map;
+  }
+  double scale() const { return map_.scale_at(unscaled()); }
+  /// How many more ticks there would have been in the last `duration_s` at full speed.
+  double ticks_withheld(double duration_s) const;
 
  private:
+  /// When a packet that is sent now is due at the server.
+  double unscaled() const { return static_cast<double>(origin_tick_) + elapsed_ticks_ + 1; }
+  void follow_map();
+
   const Settings& settings_;
   const Timing& timing_;
   // Times count from the first sample, so that they stay exact however large the tick is.
@@ -37,7 +51,8 @@ class ClientClock {
   std::size_t sample_count_ = 0;
   double target_lead_ = 0, extra_lead_ms_ = 0;
   std::optional<double> last_s_;
-  double elapsed_ticks_ = 0;
+  double elapsed_ticks_ = 0, game_ticks_ = 0;
+  TimeMap map_;
   RunningAverage frame_ticks_;
 };
 

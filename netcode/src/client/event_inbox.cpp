@@ -29,12 +29,16 @@ EventInbox::EventInbox(const Timing& timing, ReliableChannel& channel, Memory me
       message_bytes_(with_room<std::byte>(2048, memory)),
       released_(with_room<Event>(128, memory)) {}
 
+void EventInbox::receive(const ReliablePart& part) {
+  const std::uint64_t count_before = channel_.delivered_count();
+  channel_.acknowledge(part.ack);
+  channel_.receive(part, held_);
+  arrivals_.insert(arrivals_.end(), channel_.delivered_count() - count_before, newest_);
+}
+
 void EventInbox::receive(const SnapshotPacket& packet, SnapshotNumber newest) {
   newest_ = newest;
-  const std::uint64_t count_before = channel_.delivered_count();
-  channel_.acknowledge(packet.reliable.ack);
-  channel_.receive(packet.reliable, held_);
-  arrivals_.insert(arrivals_.end(), channel_.delivered_count() - count_before, newest);
+  receive(packet.reliable);
   if (!horizon_ || channel_.delivered_count() >= packet.event_count)
     horizon_ = {timing_.tick_of(packet.number) - packet.settled_lag, packet.event_count};
 }
@@ -52,7 +56,7 @@ bool EventInbox::has_expired(const Event& event) const {
   return key != nullptr && key->tick < timing_.tick_of(newest_) - timing_.ticks(event_lifetime_ms);
 }
 
-std::span<const Event> EventInbox::release(const ClientScene& scene) {
+std::span<const Event> EventInbox::release(const ClientScene& scene, bool is_paused) {
   released_.clear();
   holds_verdict_ = false;
   if (arrivals_.empty()) return {};
@@ -70,7 +74,7 @@ std::span<const Event> EventInbox::release(const ClientScene& scene) {
     }
     // What is still not drawn once the scene has caught up with the event is hidden or gone.
     bool& waits = is_blocked[event->index()];
-    waits |= !overflows && arrival > scene.drawn_through() && !names_only_drawn(*event, scene);
+    waits |= !overflows && !is_paused && arrival > scene.drawn_through() && !names_only_drawn(*event, scene);
     if (waits) {
       kept_.push(record);
       arrivals_[kept_count++] = arrival;

@@ -14,10 +14,12 @@ class EventInbox {
 
   /// `newest` is the newest snapshot that has arrived.
   void receive(const SnapshotPacket& packet, SnapshotNumber newest);
+  void receive(const ReliablePart& part);
   /// At the start of each update. It ends the life of the messages that were released before.
   void start_update();
-  /// The events that can be shown with the scene's newest tick. Valid until the next call.
-  std::span<const Event> release(const ClientScene& scene);
+  /// The events that can be shown with the scene's newest tick. In a pause no more entities will come, so
+  /// nothing waits. Valid until the next call.
+  std::span<const Event> release(const ClientScene& scene, bool is_paused);
   /// Once: the tick through which all that happened has been released.
   std::optional<Tick> take_reported_tick();
   std::uint64_t expired_count() const { return expired_count_; }

@@ -49,6 +49,10 @@ void ClientMatch::receive(const SnapshotPacket& packet, double now_s) {
 
 void ClientMatch::receive(const BulletinPacket& packet, double now_s) {
   if (packet.epoch != welcome_.epoch) return;
+  if (packet.pulse) {
+    connection_.receive(*packet.pulse, now_s);
+    inbox_.receive(packet.pulse->reliable);
+  }
   if (packet.parcel && !mailbox_.channels().receive(*packet.parcel, packet.after, now_s))
     log_.say("a packet of messages could not be decoded");
 }
@@ -65,18 +69,19 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
   if (clock_.has_sample()) {
     clock_.advance(now_s);
     if (clock_.tick() < tick_) set_clock_back();
-    if (input != nullptr) inputs_.sample(input, fraction_);
+    if (input != nullptr && !is_paused()) inputs_.sample(input, fraction_);
     ticks = run_due_ticks(on_tick);
   }
   // These had to wait for their entities.
   if (ticks > 0) deliver_events();
-  mailbox_.deliver(scene_.drawn_through());
-  if ((ticks > 0 || (!playing() && connection_.is_probe_due(now_s))) && connection_.may_send(now_s)) send(now_s);
+  mailbox_.deliver(is_paused() ? max_tick : scene_.drawn_through());
+  const bool probes = (!playing() || time_scale() < 1) && connection_.is_probe_due(now_s);
+  if ((ticks > 0 || probes) && connection_.may_send(now_s)) send(now_s);
   return ticks;
 }
 
 void ClientMatch::deliver_events() {
-  for (const Event& event : inbox_.release(scene_)) {
+  for (const Event& event : inbox_.release(scene_, is_paused())) {
     if (const auto* message = std::get_if<Bytes>(&event)) {
       messages_.push_back(*message);
     } else if (const auto* confirmed = std::get_if<HitEvent>(&event)) {
@@ -151,7 +156,9 @@ void ClientMatch::choose_view() {
   const Timing& timing = context_.timing;
   const SequenceWindow& applied = snapshots_.applied();
   const Tick age = tick_ - timing.tick_of(applied.newest());
-  const int delay = delay_.next(tick_, age, connection_.jitter_ticks());
+  // The delay stays as long as full speed needs, since it could not grow back in time.
+  const Tick full_speed_age = age + std::llround(clock_.ticks_withheld(connection_.round_trip_s()));
+  const int delay = delay_.next(tick_, full_speed_age, connection_.jitter_ticks());
   views_[tick_] = {tick_, applied, delay};
   inputs_.commit(tick_, {applied.newest(), static_cast<std::uint32_t>(applied.newest_bits()), delay});
   statistics_.view_delay_ms = static_cast<float>(timing.milliseconds(delay) / subticks);

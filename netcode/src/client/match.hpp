@@ -25,6 +25,7 @@ class ClientMatch final : private ImpactListener {
   const WelcomePacket& welcome() const { return welcome_; }
   bool playing() const { return tick_ >= 0; }
   Tick tick() const { return tick_; }
+  double time_scale() const { return clock_.scale(); }
   float fraction() const { return fraction_; }
   ClientScene& scene() { return scene_; }
   ClientStatistics statistics() const;
@@ -42,6 +43,7 @@ class ClientMatch final : private ImpactListener {
   std::optional<Error> validate() const;
 
  private:
+  bool is_paused() const { return time_scale() == 0; }
   void deliver_events();
   void set_clock_back();
   int run_due_ticks(const std::function<void()>& on_tick);

@@ -160,6 +160,8 @@ int PredictedEntities::step(Tick tick, Vector<FiredRound>& rounds, Vector<KeyedE
 
   checksums_ = {};
   for (Prediction* each : replicas_.predicted()) {
+    // A client that joins in a pause is not ahead of the server, and is sent the state of this very tick.
+    if (!each->started()) each->reconcile(tick, corrections_);
     each->advance_fade();
     if (!each->started() || each->is_removed()) continue;
     const std::uint32_t checksum = each->type().checksum(each->id(), each->at(tick));

@@ -19,19 +19,28 @@ bool ServerConnection::receive(const SnapshotPacket& packet, double now_s) {
     server_report_ = packet.report.value_or(server_report_);
   }
   for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * timing_.regular_stride);
-  measure(packet, now_s);
+  const auto tick = static_cast<double>(timing_.tick_of(packet.number));
+  const double sent = clock_.map().unscaled_at(tick), hold = static_cast<double>(packet.echo_hold) / echo_units;
+  if (tick >= clock_.map().first().game && std::isfinite(sent)) measure({packet.echo_us, sent - hold, hold}, now_s);
   return true;
 }
 
-void ServerConnection::measure(const SnapshotPacket& packet, double now_s) {
-  const double hold_ticks = static_cast<double>(packet.echo_hold) / echo_units;
+void ServerConnection::receive(const Pulse& pulse, double now_s) {
+  if (!first_packet_s_) return;
+  if (pulse.time) {
+    clock_.set_map(*pulse.time);
+    owes_time_revision_ = true;
+  }
+  measure(pulse.echo, now_s);
+}
+
+void ServerConnection::measure(const Echo& echo, double now_s) {
   // The echo wraps after 71 minutes, so an old one is no use. A repeated one is no news.
-  if (std::exchange(last_echo_us_, packet.echo_us) == packet.echo_us || hold_ticks > 60 * timing_.tick_hz) return;
-  const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - packet.echo_us) * 1e-6;
-  const double arrival_ticks = static_cast<double>(timing_.tick_of(packet.number)) - hold_ticks;
-  clock_.add_sample(now_s - since_sent_s, arrival_ticks);
-  congestion_.note_arrival(now_s - since_sent_s, arrival_ticks / timing_.tick_hz, now_s);
-  round_trip_s_.add(std::max(0.0, since_sent_s - hold_ticks / timing_.tick_hz));
+  if (echo.hold > 60 * timing_.tick_hz || std::exchange(last_echo_us_, echo.sent_at_us) == echo.sent_at_us) return;
+  const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - echo.sent_at_us) * 1e-6;
+  clock_.add_sample(now_s - since_sent_s, echo.arrival);
+  congestion_.note_arrival(now_s - since_sent_s, echo.arrival / timing_.tick_hz, now_s);
+  round_trip_s_.add(std::max(0.0, since_sent_s - echo.hold / timing_.tick_hz));
 }
 
 Bytes ServerConnection::send(InputPacket packet, double now_s) {
@@ -40,6 +49,7 @@ Bytes ServerConnection::send(InputPacket packet, double now_s) {
   packet.epoch = epoch_;
   packet.sent_at_us = stamp_us(now_s);
   packet.sequence = sequence_++;
+  if (std::exchange(owes_time_revision_, false)) packet.time_revision = clock_.map().revision();
   if (arrived_.newest() >= 0) {
     packet.heard_number = static_cast<std::uint16_t>(arrived_.newest() + 1);
     packet.heard_at_ms = static_cast<std::uint16_t>(std::llround((heard_s_ - *first_packet_s_) * 1e3));

@@ -15,10 +15,12 @@ class ServerConnection {
 
   /// False for a snapshot that is a repeat, or too old to use. Any other times the clock and the link.
   bool receive(const SnapshotPacket& packet, double now_s);
+  void receive(const Pulse& pulse, double now_s);
   SnapshotNumber newest_snapshot() const { return arrived_.newest(); }
+  double round_trip_s() const { return round_trip_s_.mean(); }
   double jitter_ticks() const { return round_trip_s_.deviation() * timing_.tick_hz; }
 
-  /// Until it plays, a client sends empty packets at the tick rate, for the server to echo.
+  /// Until it plays, and while its ticks are slow, a client still sends packets at the real tick rate.
   bool is_probe_due(double now_s) const { return !first_packet_s_ || now_s - last_packet_s_ >= 0.9 * timing_.dt_s; }
   bool may_send(double now_s) const { return congestion_.may_send(now_s); }
   PathState path() const { return {server_report_.loss_up, congestion_.limit_bytes_per_s()}; }
@@ -28,7 +30,7 @@ class ServerConnection {
   void report(ClientStatistics& statistics) const;
 
  private:
-  void measure(const SnapshotPacket& packet, double now_s);
+  void measure(const Echo& echo, double now_s);
   std::uint32_t stamp_us(double now_s) const {
     return static_cast<std::uint32_t>(std::llround((now_s - *first_packet_s_) * 1e6));
   }
@@ -44,6 +46,7 @@ class ServerConnection {
   std::optional<std::uint32_t> last_echo_us_;
   RunningAverage round_trip_s_;
   SeatReport server_report_;
+  bool owes_time_revision_ = false;
 
   std::optional<double> first_packet_s_;
   double last_packet_s_ = 0;

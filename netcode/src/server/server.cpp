@@ -18,10 +18,10 @@ class Server::Impl {
         context(game, config.settings, config.seed, hooks.memory),
         clock(context.timing, hooks),
         store(context, config.first_tick),
-        connections(context, hooks, store),
+        connections(context, hooks, store, clock.scale().map()),
         events(with_room<PendingEvent>(256, hooks.memory)),
         output(hooks.memory),
-        world(context, game, store, connections, events),
+        world(context, game, store, connections, events, clock.scale()),
         stepper(context, store, connections, world),
         judge(context, game, world, store, connections, events, output, config.on_hit),
         replicator(context, world, store, connections),
@@ -37,11 +37,13 @@ class Server::Impl {
     collect_messages();
     connections.identify_server(now_s);
     clock.advance(now_s, next_tick());
+    const ServerTime now = clock.time_at(now_s);
+    clock.scale().advance(now.unscaled);
     deferring_seat_ends([&] { world.deliver_messages(); });
     int ticks = 0;
     for (; clock.is_due(now_s, next_tick()) && ticks <= context.timing.tick_hz * ServerClock::max_update_s; ++ticks)
       run_tick(clock.is_current(now_s, next_tick()));
-    if (ticks > 0 && !context.description.channels.empty()) replicator.send_bulletins(clock.time_at(now_s));
+    if (clock.take_beat(now_s, next_tick(), ticks > 0)) serve_connections(now);
     replicator.finish_packets();
     return ticks;
   }
@@ -87,6 +89,23 @@ class Server::Impl {
     deferring_seat_ends([&] { judge.judge(); });
     replicator.commit(events);
     if (is_news) replicator.replicate();
+  }
+
+  /// All that goes on in real time, whatever the game's time does.
+  void serve_connections(const ServerTime& now) {
+    TimeScale& time = clock.scale();
+    // After a stall, the ticks before a pause may still have to be run.
+    if (time.scale() == 0 && now.ticks < static_cast<double>(next_tick())) {
+      game.while_paused(world, time.paused_s());
+      replicator.commit(events);
+      replicator.admit_while_paused();
+    }
+    if (time.has_request()) {
+      double notice = 0;
+      for (const Connection* each : connections.all()) notice = std::max(notice, each->round_trips().notice_ticks());
+      time.schedule(notice);
+    }
+    if (time.map().revision() > 0 || !context.description.channels.empty()) replicator.send_bulletins(now);
   }
 
   void settle_inputs() {
@@ -177,7 +196,7 @@ int Server::update(double now_s) {
   return ticks;
 }
 
-double Server::next_tick_s() const { return impl_->clock.due_s(impl_->next_tick()); }
+double Server::next_tick_s() const { return impl_->clock.wake_s(impl_->next_tick()); }
 
 bool Server::send_message(ClientId client, Bytes message) {
   Connection* connection = impl_->connections.find(client);

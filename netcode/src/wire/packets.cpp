@@ -71,10 +71,35 @@ std::optional<Parcel> read_parcel(Holder holder) {
                 from_data(in.getPayload())};
 }
 
+void write_pulse(const Pulse& pulse, protocol::Pulse::Builder out) {
+  out.setEchoUs(pulse.echo.sent_at_us);
+  out.setEchoArrival(pulse.echo.arrival);
+  out.setEchoHold(static_cast<float>(pulse.echo.hold));
+  out.setMessageAck(pulse.reliable.ack);
+  out.setFirstEvent(pulse.reliable.first);
+  if (!pulse.reliable.records.empty()) out.setEvents(as_data(pulse.reliable.records));
+  if (!pulse.time) return;
+  out.setTimeRevision(pulse.time->revision());
+  out.setTimeMap(as_data(pulse.time->bytes()));
+}
+
+std::optional<Pulse> read_pulse(protocol::Pulse::Reader in) {
+  const Pulse pulse{{in.getEchoUs(), in.getEchoArrival(), in.getEchoHold()},
+                    TimeMap::from(in.getTimeRevision(), from_data(in.getTimeMap())),
+                    {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())}};
+  const bool is_sound = std::abs(pulse.echo.arrival) < static_cast<double>(max_tick) &&
+                        std::abs(pulse.echo.hold) < 1e9 && pulse.time.has_value() == in.hasTimeMap() &&
+                        counters_in_range({in.getFirstEvent()}) &&
+                        records_in_range(pulse.reliable.records, max_message_bytes + 1);
+  return is_sound ? std::optional(pulse) : std::nullopt;
+}
+
 std::optional<BulletinPacket> read_bulletin(std::uint32_t epoch, protocol::Bulletin::Reader in) {
   if (!counters_in_range({in.getAfterSnapshot()})) return std::nullopt;
   BulletinPacket packet{epoch, read_parcel(in), static_cast<SnapshotNumber>(in.getAfterSnapshot()) - 1};
-  return packet;
+  if (!in.hasPulse()) return packet;
+  packet.pulse = read_pulse(in.getPulse());
+  return packet.pulse ? std::optional(packet) : std::nullopt;
 }
 
 std::optional<WelcomePacket> read_welcome(std::uint32_t epoch, protocol::Downstream::Welcome::Reader in) {
@@ -145,7 +170,8 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
     out.setWelcomeDigest(packet.welcome_digest);
     out.setTimeline(packet.timeline);
     if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
-    if (packet.parcel) write_parcel(*packet.parcel, out.initRider().initParcel());
+    if (packet.time_revision != 0) out.getRider().setTimeRevision(packet.time_revision);
+    if (packet.parcel) write_parcel(*packet.parcel, out.getRider().initParcel());
     if (packet.reliable.records.empty()) return;
     out.setFirstMessage(packet.reliable.first);
     out.setMessages(as_data(packet.reliable.records));
@@ -207,6 +233,7 @@ Bytes encode(const BulletinPacket& packet, PacketBuffer& buffer) {
     auto out = root.initBulletin();
     out.setAfterSnapshot(packet.after + 1);
     if (packet.parcel) write_parcel(*packet.parcel, out.initParcel());
+    if (packet.pulse) write_pulse(*packet.pulse, out.initPulse());
   });
 }
 
@@ -224,7 +251,10 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
               .heard_at_ms = in.getHeardAtMs(),
               .welcome_digest = in.getWelcomeDigest(),
               .timeline = in.getTimeline()};
-    if (in.hasRider()) packet.parcel = read_parcel(in.getRider());
+    if (in.hasRider()) {
+      packet.parcel = read_parcel(in.getRider());
+      packet.time_revision = in.getRider().getTimeRevision();
+    }
     return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
            records_in_range(packet.reliable.records, max_message_bytes);
   });

@@ -4,7 +4,7 @@
 #include <array>
 #include <variant>
 
-#include "description/timing.hpp"
+#include "match/time_map.hpp"
 
 namespace fairshot::detail {
 
@@ -14,6 +14,9 @@ inline constexpr std::size_t max_payload_bytes = 1020;
 inline constexpr std::size_t max_reliable_bytes = 470;
 /// `echo_hold` counts these to a tick.
 inline constexpr int echo_units = 256;
+
+/// An `echo_hold` so long that the client ignores the echo.
+inline constexpr std::int32_t no_echo = 2'000'000'000;
 
 /// Records of a reliable channel.
 struct ReliablePart {
@@ -58,6 +61,7 @@ struct InputPacket {
   std::uint32_t welcome_digest = 0;
   std::uint16_t timeline = 0;
   std::optional<Parcel> parcel;
+  std::uint32_t time_revision = 0;
 };
 
 struct WelcomePacket {
@@ -97,11 +101,25 @@ struct SnapshotPacket {
   SnapshotNumber introduced_through = number;
 };
 
+/// When the client's last packet arrived, and how long the server held that news. Both are in unscaled ticks.
+struct Echo {
+  std::uint32_t sent_at_us = 0;
+  double arrival = 0, hold = 0;
+};
+
+/// Tells a client of a change of time scale, and does the rest of a snapshot's work while those are rare.
+struct Pulse {
+  Echo echo;
+  std::optional<TimeMap> time;
+  ReliablePart reliable;
+};
+
 /// What the server sends beside its snapshots.
 struct BulletinPacket {
   std::uint32_t epoch = 0;
   std::optional<Parcel> parcel;
   SnapshotNumber after = -1;  ///< Reliable messages wait until this snapshot is drawn.
+  std::optional<Pulse> pulse;
 };
 
 using DownstreamPacket = std::variant<std::monostate, WelcomePacket, SnapshotPacket, BulletinPacket>;

@@ -68,12 +68,26 @@ struct Downstream {
 
 struct Rider {
   parcel @0 :Parcel;
+  timeRevision @1 :UInt32;  # Of the map of time that the client has, in answer to one; else 0.
 }
 
 # A packet that the server sends beside its snapshots.
 struct Bulletin {
   parcel @0 :Parcel;
   afterSnapshot @1 :UInt64;  # One more than the snapshot that reliable messages wait for; 0 for none.
+  pulse @2 :Pulse;
+}
+
+# Tells a client of a change of time scale, and times its link while snapshots are rare.
+struct Pulse {
+  echoUs @0 :UInt32;         # `sentAtUs` of the packet that arrived last,
+  echoArrival @1 :Float64;   # when it arrived, in unscaled ticks,
+  echoHold @2 :Float32;      # and how many of them ago that was.
+  timeRevision @3 :UInt32;
+  timeMap @4 :Data;          # Until the client acknowledges the revision.
+  messageAck @5 :UInt64;     # These three are as in a snapshot.
+  firstEvent @6 :UInt64;
+  events @7 :Data;
 }
 
 # Acknowledgements and fragments of the channels.

@@ -26,6 +26,12 @@ TEST(Verify, PassesASoundGameWhateverItsPaddingHolds) {
   EXPECT_TRUE(result.unseen_types.empty());
 }
 
+TEST(Verify, PassesAGameThatPausesAndSlows) {
+  const Verification result = verify_toy("short-pause");
+  EXPECT_TRUE(result.passed()) << result;
+  EXPECT_GT(result.hits, 10U);
+}
+
 struct Planted {
   std::string mistake, check, type, field;
   std::optional<Tick> tick;
@@ -93,6 +99,7 @@ const Planted planted_mistakes[] = {
     {"omit-signature", "undescribed", "notes", "", {}, offsetof(testing::ToyNote, signature)},
     {"bot-message", "message", "notes", ""},
     {"server-message", "message", "channel 1", ""},
+    {"endless-pause", "exception", "", ""},
     {"no-entity", "idle", "", ""},
     {"throw", "exception", "toy", "", mistake_tick},
 };

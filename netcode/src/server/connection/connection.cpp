@@ -9,25 +9,27 @@ constexpr int snapshots_per_report = 16;
 
 }  // namespace
 
-Connection::Connection(const MatchContext& context, const Hooks& hooks, const WelcomePacket& welcome, Tick tick,
-                       const Inheritance& inherited)
+Connection::Connection(const MatchContext& context, const Hooks& hooks, const TimeMap& time,
+                       const WelcomePacket& welcome, Tick tick, const Inheritance& inherited)
     : timing_(context.timing),
       log_(hooks, welcome.client, inherited.statistics),
       limiter_(timing_, log_),
       handshake_(welcome, inherited.former_epoch, log_),
-      round_trips_(timing_),
+      time_sync_(timing_, time),
+      round_trips_(timing_, time),
       inputs_(context, tick, round_trips_, log_),
       channel_(timing_, context.memory, log_, tick),
       channels_(context.description, Senders::server, context.memory),
-      pacing_(context),
+      pacing_(context, time),
       replication_(context.memory),
       predicted_(inputs_, context.memory),
-      viewpoint_(inherited.viewpoint) {}
+      viewpoint_(inherited.viewpoint),
+      kept_packet_(context.memory) {}
 
 void Connection::receive(Bytes bytes, const ServerTime& now, PacketReader& reader) {
   ++log_.counts.packets_received;
   log_.counts.bytes_received += bytes.size();
-  if (!limiter_.admits(now.ticks)) return;
+  if (!limiter_.admits(now)) return;
   const std::optional<InputPacket> packet = reader.upstream(bytes);
   if (!packet || !read(*packet, now)) log_.count(log_.counts.violations.malformed_packets, "sent a malformed packet");
 }
@@ -36,12 +38,11 @@ bool Connection::read(const InputPacket& packet, const ServerTime& time) {
   const double now = time.ticks;
   if (!handshake_.admits(packet) || received_packets_.contains(packet.sequence)) return true;
   received_packets_.add(packet.sequence);
-  echo_us_ = packet.sent_at_us;
-  echo_arrival_ = now;
+  time_sync_.receive(packet, time);
   const SnapshotNumber sent = replication_.sent_snapshots().newest();
   const SnapshotNumber heard =
       packet.heard_number == 0 ? -1 : sent - static_cast<std::uint16_t>(sent + 1 - packet.heard_number);
-  if (heard >= 0) pacing_.note_heard(heard, packet.heard_at_ms, now);
+  if (heard >= 0) pacing_.note_heard(heard, packet.heard_at_ms, time.unscaled);
   return inputs_.receive(packet, now, sent, heard) && channel_.receive(packet.reliable, static_cast<Tick>(now)) &&
          (!packet.parcel || channels_.receive(*packet.parcel, -1, time.real_s));
 }
@@ -58,12 +59,24 @@ void Connection::deliver_messages(MessageCodec& codec, Game& game, World& world)
   if (!is_sound) log_.count(violations.malformed_packets, "sends messages that are too long for their channel");
 }
 
-Bytes Connection::next_bulletin(const ServerTime& now, PacketBuffer& buffer) {
+Bytes Connection::next_pulse(const ServerTime& now, PacketBuffer& buffer) {
+  if (!handshake_.is_answered()) return {};
+  BulletinPacket packet{.epoch = handshake_.epoch(), .pulse = time_sync_.take_pulse(now)};
+  if (!packet.pulse) return {};
+  // At any other time, events must not overtake the snapshots that introduce their entities.
+  if (time_sync_.is_paused(now)) channel_.write(*packet.pulse);
+  return send_bulletin(packet, buffer);
+}
+
+Bytes Connection::next_parcel(const ServerTime& now, PacketBuffer& buffer) {
   if (!handshake_.is_answered()) return {};
   BulletinPacket packet{.epoch = handshake_.epoch(), .after = messages_after_};
   ParcelBuffer parcel;
   packet.parcel = channels_.write(now.real_s, {loss_down(), pacing_.limit_bytes_per_s()}, max_payload_bytes, parcel);
-  if (!packet.parcel) return {};
+  return packet.parcel ? send_bulletin(packet, buffer) : Bytes();
+}
+
+Bytes Connection::send_bulletin(const BulletinPacket& packet, PacketBuffer& buffer) {
   const Bytes bytes = encode(packet, buffer);
   count_sent(bytes.size());
   pacing_.note_bulletin(bytes.size());
@@ -79,15 +92,13 @@ float Connection::loss_down() const {
 SnapshotPacket Connection::start_snapshot(SnapshotNumber number, std::size_t slot_count) {
   const Tick tick = timing_.tick_of(number);
   replication_.start_snapshot(number, slot_count);
-  const double hold_ticks = static_cast<double>(tick) - echo_arrival_;
   SnapshotPacket packet{
       .epoch = handshake_.epoch(),
       .number = number,
       .settled_lag = static_cast<std::uint16_t>(tick - predicted_.final_tick()),
-      .echo_us = echo_us_,
-      .echo_hold = static_cast<std::int32_t>(std::clamp(hold_ticks * echo_units, -2e9, 2e9)),
       .skipped = pacing_.take_skipped(),
       .extra_lead_ms = static_cast<std::uint16_t>(timing_.milliseconds(round_trips_.extra_lead_ticks()))};
+  time_sync_.echo_in(packet);
   inputs_.acknowledge_in(packet);
   channel_.write(packet);
   if (number % snapshots_per_report <= packet.skipped * timing_.regular_stride) {

@@ -9,7 +9,7 @@
 #include "server/connection/replication_state.hpp"
 #include "server/connection/server_channel.hpp"
 #include "server/connection/snapshot_pacing.hpp"
-#include "server/tick/server_time.hpp"
+#include "server/connection/time_sync.hpp"
 
 namespace fairshot::detail {
 
@@ -23,8 +23,8 @@ class Connection {
     Viewpoint viewpoint;
   };
 
-  Connection(const MatchContext& context, const Hooks& hooks, const WelcomePacket& welcome, Tick tick,
-             const Inheritance& inherited);
+  Connection(const MatchContext& context, const Hooks& hooks, const TimeMap& time, const WelcomePacket& welcome,
+             Tick tick, const Inheritance& inherited);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
@@ -55,8 +55,9 @@ class Connection {
     return channels_.send(channel, message);
   }
   void deliver_messages(MessageCodec& codec, Game& game, World& world);
-  /// The next packet of messages, or none. It counts as sent.
-  Bytes next_bulletin(const ServerTime& now, PacketBuffer& buffer);
+  /// These two give the packet that is due, or none. It counts as sent.
+  Bytes next_pulse(const ServerTime& now, PacketBuffer& buffer);
+  Bytes next_parcel(const ServerTime& now, PacketBuffer& buffer);
 
   void receive(Bytes bytes, const ServerTime& now, PacketReader& reader);
   bool is_due(SnapshotNumber number) { return pacing_.is_due(number, loss_down(), round_trips_.is_queueing()); }
@@ -64,6 +65,10 @@ class Connection {
   SnapshotPacket start_snapshot(SnapshotNumber number, std::size_t slot_count);
   /// A snapshot, or a welcome in its place.
   void note_sent(SnapshotNumber number, std::size_t packet_bytes);
+
+  /// No later snapshot follows one that is sent in a pause, so it is kept, to be repeated as it is.
+  Vector<std::byte>& kept_packet() { return kept_packet_; }
+  void count_sent(std::size_t packet_bytes);
 
   SeatStatistics statistics() const;
   Inheritance inheritance() const { return {handshake_.greatest_epoch(), statistics(), viewpoint_}; }
@@ -73,12 +78,13 @@ class Connection {
   /// False if it is malformed.
   bool read(const InputPacket& packet, const ServerTime& time);
   float loss_down() const;
-  void count_sent(std::size_t packet_bytes);
+  Bytes send_bulletin(const BulletinPacket& packet, PacketBuffer& buffer);
 
   const Timing& timing_;
   ConnectionLog log_;
   PacketLimiter limiter_;
   Handshake handshake_;
+  TimeSync time_sync_;
   RoundTrips round_trips_;
   InputQueue inputs_;
   ServerChannel channel_;
@@ -90,8 +96,7 @@ class Connection {
 
   SnapshotNumber messages_after_ = -1;
   SequenceWindow received_packets_;
-  std::uint32_t echo_us_ = 0;
-  double echo_arrival_ = 0;
+  Vector<std::byte> kept_packet_;
 };
 
 }  // namespace fairshot::detail

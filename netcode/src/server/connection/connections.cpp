@@ -2,10 +2,11 @@
 
 namespace fairshot::detail {
 
-Connections::Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store)
+Connections::Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store, const TimeMap& time)
     : context_(context),
       hooks_(hooks),
       store_(store),
+      time_(time),
       fingerprint_(fingerprint(context.description)),
       first_tick_(store.tick()),
       storage_(context.memory),
@@ -32,7 +33,7 @@ void Connections::create(ClientId client, const Connection::Inheritance& inherit
                               .settings = context_.settings,
                               .first_spawn_slot = spawn_slots_[client].first,
                               .nonce = nonce_};
-  by_id_[client] = &storage_[client].emplace(context_, hooks_, welcome, store_.tick(), inherited);
+  by_id_[client] = &storage_[client].emplace(context_, hooks_, time_, welcome, store_.tick(), inherited);
   list_open();
 }
 

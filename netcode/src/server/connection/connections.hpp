@@ -7,7 +7,7 @@ namespace fairshot::detail {
 /// The server's connections, by client id.
 class Connections {
  public:
-  Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store);
+  Connections(const MatchContext& context, const Hooks& hooks, EntityStore& store, const TimeMap& time);
 
   /// A server has no source of chance, so the time of its first update tells it from an earlier one with equal
   /// settings. Later calls do nothing.
@@ -33,6 +33,7 @@ class Connections {
   const MatchContext& context_;
   const Hooks& hooks_;
   EntityStore& store_;
+  const TimeMap& time_;
   std::uint64_t fingerprint_;
   Tick first_tick_;
   std::uint32_t epochs_ = 0, nonce_ = 0;

@@ -105,7 +105,7 @@ void InputQueue::refuse_early(double now, SnapshotNumber heard) {
 }
 
 void InputQueue::measure_lateness(Tick new_inputs, double now) {
-  const double late_ticks = now + round_trips_.extra_lead_ticks() - static_cast<double>(newest_);
+  const double late_ticks = round_trips_.due_input(now) - static_cast<double>(newest_);
   if (has_arrived(newest_)) arrived_[newest_].standing_before = lateness_.standing();
   lateness_.note_packet(new_inputs, late_ticks, context_.timing.tick_of(acknowledged_.newest()), now);
   if (!lateness_.is_lasting()) return;

@@ -11,7 +11,12 @@ constexpr double longest_burst_ms = 250;
 
 }  // namespace
 
-bool PacketLimiter::admits(double now) {
+bool PacketLimiter::admits(const ServerTime& time) {
+  // A client sends at the game's tick rate or the real one, whichever is faster.
+  const ServerTime last = std::exchange(last_time_, time).value_or(time);
+  if (time.unscaled > last.unscaled)
+    fast_ticks_ += std::max(0.0, (time.ticks - last.ticks) - (time.unscaled - last.unscaled));
+  const double now = time.unscaled + fast_ticks_;
   const double burst_packets = burst_s * timing_.tick_hz;
   const double elapsed_ticks = credited_at_ ? std::max(0.0, now - *credited_at_) : 0;
   credited_at_ = credited_at_.value_or(now) + elapsed_ticks;

@@ -2,6 +2,7 @@
 
 #include "description/timing.hpp"
 #include "server/connection/connection_log.hpp"
+#include "server/tick/server_time.hpp"
 
 namespace fairshot::detail {
 
@@ -10,12 +11,13 @@ class PacketLimiter {
  public:
   PacketLimiter(const Timing& timing, ConnectionLog& log) : timing_(timing), log_(log) {}
 
-  /// `now` is the server's clock in ticks.
-  bool admits(double now);
+  bool admits(const ServerTime& time);
 
  private:
   const Timing& timing_;
   ConnectionLog& log_;
+  std::optional<ServerTime> last_time_;
+  double fast_ticks_ = 0;  ///< What the game has run beyond real time.
   std::optional<double> credited_at_;
   double refused_at_ = -std::numeric_limits<double>::infinity(), refusing_since_ = 0;
   double spent_packets_ = 0;    ///< Of a burst.

@@ -29,6 +29,7 @@ class ServerChannel {
 
   /// Puts the records that are due into a snapshot.
   void write(SnapshotPacket& packet);
+  void write(Pulse& pulse) { pulse.reliable = channel_.next_part(); }
   std::uint64_t missed_events() const { return missed_events_; }
 
   std::optional<Error> validate() const { return channel_.validate(); }

@@ -13,14 +13,18 @@ constexpr double most_allowances_overdrawn = 16;
 
 }  // namespace
 
-double SnapshotPacing::sent_s(SnapshotNumber number) const {
-  return static_cast<double>(context_.timing.tick_of(number)) / context_.timing.tick_hz;
+double SnapshotPacing::sent_at(SnapshotNumber number) const {
+  return time_.unscaled_at(static_cast<double>(context_.timing.tick_of(number)));
 }
+
+double SnapshotPacing::sent_s(SnapshotNumber number) const { return sent_at(number) / context_.timing.tick_hz; }
 
 // A client that lies here can only be sent less, which it could as well have dropped.
 void SnapshotPacing::note_heard(SnapshotNumber number, std::uint16_t heard_at_ms, double now) {
   const Timing& timing = context_.timing;
-  const std::int64_t sent_ms = timing.tick_of(number) * 1000 / timing.tick_hz;
+  if (number <= heard_) return;
+  heard_ = number;
+  const auto sent_ms = static_cast<std::int64_t>(timing.milliseconds(sent_at(number)));
   heard_delay_ms_ += static_cast<std::int16_t>(heard_at_ms - sent_ms - heard_delay_ms_);
   congestion_.note_arrival(sent_s(number), static_cast<double>(sent_ms + heard_delay_ms_) / 1000, now / timing.tick_hz);
 }

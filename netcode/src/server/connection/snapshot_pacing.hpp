@@ -1,6 +1,7 @@
 #pragma once
 
 #include "match/context.hpp"
+#include "match/time_map.hpp"
 #include "wire/congestion_control.hpp"
 #include "wire/packets.hpp"
 
@@ -9,9 +10,10 @@ namespace fairshot::detail {
 /// Congestion control for one client: which snapshots it is sent, and how large they may be.
 class SnapshotPacing {
  public:
-  explicit SnapshotPacing(const MatchContext& context) : context_(context), congestion_(context.settings.back_off) {}
+  SnapshotPacing(const MatchContext& context, const TimeMap& time)
+      : context_(context), time_(time), congestion_(context.settings.back_off) {}
 
-  /// The client says that snapshot `number` arrived at `heard_at_ms` on its own clock. `now` is in ticks.
+  /// The client says that snapshot `number` arrived at `heard_at_ms` on its own clock. `now` is in unscaled ticks.
   void note_heard(SnapshotNumber number, std::uint16_t heard_at_ms, double now);
   /// The client would go on firing at, or from, an entity that was killed in this tick.
   void hurry(Tick tick) { hurried_tick_ = tick; }
@@ -30,16 +32,20 @@ class SnapshotPacing {
   void report(ConnectionStatistics& statistics) const { congestion_.report(statistics); }
 
  private:
+  /// In unscaled ticks.
+  double sent_at(SnapshotNumber number) const;
   double sent_s(SnapshotNumber number) const;
   double allowance_bytes() const;
 
   const MatchContext& context_;
+  const TimeMap& time_;
   CongestionControl congestion_;
   Tick hurried_tick_ = -1;
   bool boosted_ = false;
   double excess_losses_ = 0;    ///< Recent lost snapshots beyond those that `boost_loss` allows.
   double overdrawn_bytes_ = 0;  ///< What recent snapshots took beyond their allowance, which the next ones pay back.
   std::uint8_t skipped_ = 0;
+  SnapshotNumber heard_ = -1;
   std::int64_t heard_delay_ms_ = 0;  ///< Of the snapshot last heard of, with the offset between the clocks.
 };
 

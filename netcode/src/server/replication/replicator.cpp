@@ -99,10 +99,35 @@ void Replicator::replicate() {
   }
 }
 
+void Replicator::admit_while_paused() {
+  constexpr std::uint64_t beats_per_packet = 4;
+  if (paused_beats_++ % beats_per_packet != 0) return;
+  const SnapshotNumber number = timing_.snapshot_at(store_.tick());
+  PacketBuffer buffer;
+  for (Connection* client : connections_.all()) {
+    if (client->inputs().acknowledged().newest() >= 0) continue;
+    const bool is_answered = client->handshake().is_answered();
+    Vector<std::byte>& kept = client->kept_packet();
+    if (is_answered && client->replication().sent_snapshots().newest() < number) {
+      list_predicted_sets();
+      writer_.capture(number, connections_);
+      SnapshotPacket snapshot = snapshot_for(*client, number);
+      snapshot.echo_hold = no_echo;
+      const Bytes bytes = encode(snapshot, buffer);
+      kept.assign(bytes.begin(), bytes.end());
+    }
+    const Bytes packet = is_answered ? Bytes(kept) : encode(client->handshake().welcome(), buffer);
+    if (packet.empty()) continue;
+    add_packet(client->id(), packet);
+    client->count_sent(packet.size());
+  }
+}
+
 void Replicator::send_bulletins(const ServerTime& now) {
   PacketBuffer buffer;
   for (Connection* client : connections_.all()) {
-    for (Bytes packet; !(packet = client->next_bulletin(now, buffer)).empty();) add_packet(client->id(), packet);
+    if (const Bytes pulse = client->next_pulse(now, buffer); !pulse.empty()) add_packet(client->id(), pulse);
+    for (Bytes packet; !(packet = client->next_parcel(now, buffer)).empty();) add_packet(client->id(), packet);
   }
 }
 

@@ -14,6 +14,8 @@ class Replicator {
   void commit(EventLog& events);
   /// Makes the packets of the live tick, if it has a snapshot.
   void replicate();
+  /// In place of `replicate` in a pause. Newcomers are welcomed, and sent one snapshot of the paused tick.
+  void admit_while_paused();
   /// After the snapshots, so that on a narrow link those do not queue behind them.
   void send_bulletins(const ServerTime& now);
 
@@ -38,6 +40,7 @@ class Replicator {
   SnapshotWriter writer_;
   Vector<std::byte> packet_bytes_;
   Vector<OutgoingPacket> packets_;
+  std::uint64_t paused_beats_ = 0;
 };
 
 }  // namespace fairshot::detail

@@ -28,7 +28,8 @@ SnapshotWriter::SnapshotWriter(const MatchContext& context, const LiveWorld& wor
       chosen_bits_(context.memory) {}
 
 void SnapshotWriter::capture(SnapshotNumber number, const Connections& connections) {
-  number_ = number;
+  const bool is_repeat = std::exchange(number_, number) == number;
+  if (is_repeat) coded_.clear();
   coded_size_ = 0;
   const std::size_t slot_count = store_.slots().size();
   choices_.resize(slot_count);
@@ -38,7 +39,7 @@ void SnapshotWriter::capture(SnapshotNumber number, const Connections& connectio
   coded_bytes_.resize(std::max(coded_bytes_.size(), slot_count * usual_coded_bytes));
   prioritiser_.capture();
   for (Entity* entity : store_.slots()) {
-    if (!entity->is_live()) continue;
+    if (!entity->is_live() || (is_repeat && entity->snapshots.find(number) != nullptr)) continue;
     const Posed now = entity->states.at(store_.tick());
     Lane* lanes = entity->snapshots.add(number);
     lanes[rounds_fired_lane] = static_cast<Lane>(entity->rounds_fired);

@@ -9,7 +9,8 @@ class SnapshotWriter {
  public:
   SnapshotWriter(const MatchContext& context, const LiveWorld& world, const EntityStore& store);
 
-  /// Quantises the live world, once for all clients.
+  /// Quantises the live world, once for all clients. A second call for one number adds only the entities that are new,
+  /// since clients may have the others as baselines.
   void capture(SnapshotNumber number, const Connections& connections);
   /// At least one record is written if there is room for it under `max_bytes`. Valid until the next call.
   Bytes write(Connection& client, std::size_t budget_bytes, std::size_t max_bytes);

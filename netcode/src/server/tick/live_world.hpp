@@ -3,6 +3,7 @@
 #include "server/connection/connections.hpp"
 #include "server/judge/compensated_scene.hpp"
 #include "server/tick/event_log.hpp"
+#include "server/tick/time_scale.hpp"
 
 namespace fairshot::detail {
 
@@ -10,7 +11,7 @@ namespace fairshot::detail {
 class LiveWorld final : public World {
  public:
   LiveWorld(const MatchContext& context, Game& game, EntityStore& store, const Connections& connections,
-            EventLog& events);
+            EventLog& events, TimeScale& time_scale);
   virtual ~LiveWorld() = default;
 
   Moment moment() const override { return context_.moment(store_.tick(), Reason::live); }
@@ -28,6 +29,8 @@ class LiveWorld final : public World {
   void emit(EntityId source, const Effect& effect) override;
   bool send(ClientId client, ChannelId channel, Bytes message) override;
   bool broadcast(ChannelId channel, Bytes message) override;
+  void set_time_scale(double scale) override { time_scale_.request(scale); }
+  double time_scale() const override { return time_scale_.scale(); }
   std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                   EntityId ignored) override;
 
@@ -47,6 +50,7 @@ class LiveWorld final : public World {
   EntityStore& store_;
   const Connections& connections_;
   EventLog& events_;
+  TimeScale& time_scale_;
   InputState no_input_;
   MessageCodec messages_;
   CompensatedScene queried_;

@@ -43,6 +43,7 @@ class PlayableOf : public Playable {
   }
   bool hides_entities() const override { return game_->hides_entities(); }
   void receive_message(World& world, const Message& message) override { game_->receive_message(world, message); }
+  void while_paused(World& world, double paused_s) override { game_->while_paused(world, paused_s); }
   void message_refused(ChannelId channel, std::string_view why) const override { game_->message_refused(channel, why); }
 
  private:
