@@ -3,6 +3,7 @@
 
 #include "client/replicas.hpp"
 #include "fuzz/script.hpp"
+#include "playback/clip.hpp"
 #include "support/lobby.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/congestion_control.hpp"
@@ -66,7 +67,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const MatchContext context(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
   testing::Script script(std::as_bytes(std::span(data, size)));
 
-  switch (script.byte() % 7) {
+  switch (script.byte() % 8) {
     case 0: {
       const Bytes packet = script.rest();
       PacketReader reader;
@@ -118,6 +119,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     case 5:
       testing::decode_containers(script);
+      break;
+    case 6:
+      if (const std::optional<Clip> clip = decode_clip(context, script.rest()); clip && clip->views.empty())
+        std::abort();
       break;
     default:
       decode_event(script.rest(), 1000);

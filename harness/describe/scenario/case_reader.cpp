@@ -213,6 +213,9 @@ ClientGroup CaseReader::read_group(const TomlValue& table, std::span<const Clien
   group.clock_drift_ppm = reader.number("clock_drift_ppm", -max_clock_drift_ppm, max_clock_drift_ppm).value_or(0);
   group.float_noise_ulps = static_cast<int>(reader.whole("float_noise_ulps", 0, max_float_noise_ulps).value_or(0));
   for (const TomlValue& hitch : reader.tables("hitches")) group.hitches.push_back(read_hitch(hitch));
+  group.spectator = reader.flag("spectator").value_or(false);
+  if (group.spectator && (!group.bot.name.empty() || !group.vehicle.name.empty() || group.team != 0 || group.spawn))
+    table.refuse("a spectator has no bot, vehicle, team or spawn");
   group.join_s = reader.number("join_s", 0, max_match_s).value_or(0);
   group.leave_s = reader.number("leave_s", 0, max_match_s);
   reader.finish(where_it_belongs);

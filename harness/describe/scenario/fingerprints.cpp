@@ -61,6 +61,7 @@ void add_group(Fingerprint& print, const ClientGroup& group) {
   for (const Hitch& hitch : group.hitches)
     print.add("hitch", std::vector{hitch.at_s, hitch.duration_ms, hitch.every_s});
   if (group.float_noise_ulps != 0) print.add("float_noise_ulps", group.float_noise_ulps);
+  if (group.spectator) print.add("spectator", 1);
   print.add("join_s", group.join_s);
   print.add("leave_s", group.leave_s);
 }

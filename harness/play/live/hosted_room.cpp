@@ -18,7 +18,11 @@ HostedRoom::HostedRoom(RoomSpec spec, std::ostream& out)
       fingerprint_(fingerprint(game_->description())),
       roster_(make_roster(spec_.match, *game_, spec_.seed)),
       server_(value_or_throw(
-          Server::create(*game_, {.settings = spec_.match.settings, .seed = game_seed(spec_.match, spec_.seed)}))) {}
+          Server::create(*game_, {.settings = spec_.match.settings, .seed = game_seed(spec_.match, spec_.seed)}))) {
+  // Whoever joins a room plays.
+  std::erase_if(roster_, [](const Entrant& each) { return each.group->spectator; });
+  if (roster_.empty()) throw InputError("a room needs a group of clients that are not spectators");
+}
 
 std::string HostedRoom::briefing() const {
   const MatchSpec& match = spec_.match;

@@ -161,7 +161,7 @@ ClientId Match::seat(std::size_t client) {
   player.client = participants_[client].seat = server_.add_client();
   scorer_.assign_seat(player.client, *participants_[client].scorer);
   notify(&MatchObserver::client_seated, client, player.client);
-  server_game_->seat(server_.world(), player);
+  if (!roster_[client].group->spectator) server_game_->seat(server_.world(), player);
   return player.client;
 }
 
@@ -177,7 +177,7 @@ void Match::count_seat(std::size_t client) {
 void Match::unseat(std::size_t client) {
   count_seat(client);
   const ClientId seat = std::exchange(participants_[client].seat, no_client);
-  server_game_->unseat(server_.world(), seat);
+  if (!roster_[client].group->spectator) server_game_->unseat(server_.world(), seat);
   server_.remove_client(seat);
 }
 
@@ -261,8 +261,8 @@ void Match::count_while_scored(std::size_t client, double now_s) {
   Participant& participant = participants_[client];
   const bool is_scored = participant.scorer->scores(server_.tick() + 1);
   if (is_scored == participant.counting_since_s.has_value()) return;
-  const PlayerRecord record =
-      participant.seat != no_client ? server_game_->player_record(participant.seat) : participant.record_at_start;
+  const bool is_player = participant.seat != no_client && !roster_[client].group->spectator;
+  const PlayerRecord record = is_player ? server_game_->player_record(participant.seat) : participant.record_at_start;
   if (is_scored) {
     participant.counting_since_s = now_s;
     participant.record_at_start = record;

@@ -41,6 +41,7 @@ struct ClientGroup {
   std::vector<Hitch> hitches;
   double join_s = 0;
   std::optional<double> leave_s;
+  bool spectator = false;  ///< The game does not seat it, and no bot plays for it.
 };
 
 enum class Transport : std::uint8_t { virtual_link, enet };

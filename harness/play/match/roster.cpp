@@ -20,18 +20,22 @@ std::size_t place_among(const NameChoice& choice, std::string_view what, const s
 }
 
 /// Reverses whatever a game may place its players by: their order, their spawn points and the numbers of their teams.
-void mirror_places(std::vector<Entrant>& roster) {
+void mirror_places(std::span<Entrant* const> players) {
   std::set<int> teams;
-  for (const Entrant& entrant : roster) teams.insert(entrant.player.team);
+  for (const Entrant* entrant : players) teams.insert(entrant->player.team);
   teams.erase(0);
-  for (std::size_t i = 0; i < roster.size(); ++i) {
-    Player& player = roster[i].player;
+  for (std::size_t i = 0; i < players.size(); ++i) {
+    Player& player = players[i]->player;
     player.index = player.expected - 1 - player.index;
-    player.spawn = roster[roster.size() - 1 - i].group->spawn;
+    player.spawn = players[players.size() - 1 - i]->group->spawn;
     if (player.team != 0)
       player.team = *std::next(teams.rbegin(), std::distance(teams.begin(), teams.find(player.team)));
   }
 }
+
+class SpectatorBot final : public Bot {
+  void play(const Client& /*client*/, double /*now_s*/, void* /*input*/) override {}
+};
 
 }  // namespace
 
@@ -47,11 +51,17 @@ std::vector<Entrant> make_roster(const MatchSpec& spec, const Playable& game, st
         .team = group.team, .vehicle = place_among(group.vehicle, "vehicle", game.vehicles()), .spawn = group.spawn};
     roster.insert(roster.end(), group.count, {&group, index, player});
   }
-  for (std::size_t i = 0; i < roster.size(); ++i) {
-    roster[i].player.index = static_cast<int>(i);
-    roster[i].player.expected = static_cast<int>(roster.size());
+  // Spectators are numbered last, so that they move no player.
+  std::vector<Entrant*> places;
+  for (Entrant& entrant : roster) places.push_back(&entrant);
+  const auto spectators =
+      std::ranges::stable_partition(places, [](const Entrant* each) { return !each->group->spectator; });
+  const std::span players(places.begin(), spectators.begin());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    places[i]->player.index = static_cast<int>(i);
+    places[i]->player.expected = static_cast<int>(players.size());
   }
-  if (game_seed(spec, seed) != seed) mirror_places(roster);
+  if (game_seed(spec, seed) != seed) mirror_places(players);
   return roster;
 }
 
@@ -64,6 +74,7 @@ std::unique_ptr<Playable> make_match_game(const MatchSpec& spec, std::uint64_t s
 }
 
 std::unique_ptr<Bot> make_group_bot(const ClientGroup& group, const Playable& game, Random random) {
+  if (group.spectator) return std::make_unique<SpectatorBot>();
   TableOptions options(group.bot_options, "bot_options");
   auto bot = game.make_bot(place_among(group.bot, "bot", game.bots()), options, random);
   options.finish();

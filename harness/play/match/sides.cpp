@@ -12,13 +12,17 @@ MatchSide side_of_client(std::span<const Entrant> roster, std::size_t client) {
   return {team, team == 0 ? client : 0};
 }
 
+bool has_played(const Entrant& entrant, const Tally& tally) {
+  return tally.played_us != 0 && !entrant.group->spectator;
+}
+
 }  // namespace
 
 void award_wins(std::span<const Entrant> roster, std::span<ClientTally> clients) {
   std::map<MatchSide, std::int64_t> margins;
   for (std::size_t i = 0; i < clients.size(); ++i) {
     const Tally& tally = clients[i].tally;
-    if (tally.played_us != 0)
+    if (has_played(roster[i], tally))
       margins[side_of_client(roster, i)] += static_cast<std::int64_t>(tally.kills - tally.deaths);
   }
   if (margins.size() < 2) return;
@@ -27,7 +31,7 @@ void award_wins(std::span<const Entrant> roster, std::span<ClientTally> clients)
   const bool is_shared = std::ranges::count(margins, best, margin_of) > 1;
   for (std::size_t i = 0; i < clients.size(); ++i) {
     Tally& tally = clients[i].tally;
-    if (tally.played_us == 0) continue;
+    if (!has_played(roster[i], tally)) continue;
     ++(margins[side_of_client(roster, i)] < best ? tally.losses : is_shared ? tally.draws : tally.wins);
   }
 }
@@ -41,7 +45,7 @@ void share_kills(std::span<const Entrant> roster, std::span<ClientTally> clients
   }
   for (std::size_t i = 0; i < clients.size(); ++i) {
     Tally& tally = clients[i].tally;
-    if (tally.played_us == 0) continue;
+    if (!has_played(roster[i], tally)) continue;
     tally.side_kills = kills[side_of_client(roster, i)];
     tally.match_kills = all_kills;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -55,8 +56,7 @@ class Text {
  public:
   Text() = default;
   /// Keeps as many whole characters as fit. Each byte that is not UTF-8 becomes `?`.
-  Text(std::string_view text) { size_ = detail::copy_utf8(text, {bytes_, Capacity}); }
-  Text(const char* text) : Text(std::string_view(text)) {}
+  Text(const std::convertible_to<std::string_view> auto& text) { size_ = detail::copy_utf8(text, {bytes_, Capacity}); }
 
   static constexpr std::size_t capacity() { return Capacity; }
   std::size_t size() const { return size_; }

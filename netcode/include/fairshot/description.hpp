@@ -411,6 +411,8 @@ struct Description {
   /// The most that all channels together send to one peer, from 16 to 6,000. They use less if the link has less to
   /// spare.
   double channel_kbps = 2000;
+  /// The longest span that `World::send_playback` can send, up to 10. With 0 the server keeps nothing for it.
+  double playback_s = 0;
 };
 
 /// Returns the first thing that is wrong with a description, if there is one.

@@ -177,6 +177,14 @@ struct Viewpoint {
   std::optional<Pose> pose;
 };
 
+/// Which client's view to play back, and for how long around the tick of the request.
+struct PlaybackRequest {
+  ClientId viewer = no_client;
+  double before_s = 3, after_s = 0.5;  ///< Together, at most `Description::playback_s`.
+  /// If false, each entity is shown only at the times when `Game::visible` let the receiver see it.
+  bool reveals_hidden = false;
+};
+
 /// A message that has arrived on a channel.
 struct Message {
   ChannelId channel = 0;
@@ -238,6 +246,10 @@ class FAIRSHOT_API World {
   virtual bool send(ClientId client, ChannelId channel, Bytes message) = 0;
   /// Sends it to every client. Returns false if it could not be queued for one of them.
   virtual bool broadcast(ChannelId channel, Bytes message) = 0;
+  /// Sends `receiver` a message from which `Playback::create` makes another client's view, once that client's inputs
+  /// for the span have settled. The channel must be reliable and of plain bytes. If the span does not fit its
+  /// `max_bytes`, the start is cut. Returns false if either client is not there, or after `Game::message_refused`.
+  virtual bool send_playback(ClientId receiver, ChannelId channel, const PlaybackRequest& request) = 0;
 
   /// Sets how fast ticks follow each other. 0 pauses, and any other value is kept from 1/16 to 2. Steps keep their
   /// `dt_s`. It takes effect once every client can have heard of it, which is a round trip and 150 ms later.

@@ -8,12 +8,6 @@ namespace {
 /// In a larger world most entities are in few snapshots, so room for all would be wasted.
 constexpr std::uint16_t fully_reserved_slots = 64;
 
-/// With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age. With a delay, it
-/// needs two ages of the earlier snapshot, its age at the later one, the later one, and the newest.
-SnapshotHistory::Capacity client_tracks(const TypeInfo& type) {
-  return type.max_delay == 0 ? SnapshotHistory::Capacity{2, 1} : SnapshotHistory::Capacity{6, 4};
-}
-
 }  // namespace
 
 Replica::Replica(const MatchContext& context, Memory memory)
@@ -139,7 +133,7 @@ void Replicas::replace(Replica& replica, EntityId id) {
 
 void Replicas::set_type(Replica& replica, const TypeInfo& type) {
   replica.type = &type;
-  replica.snapshots.reset(replica.id, type, client_tracks(type));
+  replica.snapshots.reset(replica.id, type, SnapshotHistory::capacity_to_draw(type));
   if (replica.id.slot < fully_reserved_slots) replica.snapshots.reserve();
   replica.corrections.reset(context_.timing, type);
   // A replay reads its neighbours as they were drawn. An instant round may be aimed at the step before the newest.

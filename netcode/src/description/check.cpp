@@ -209,6 +209,7 @@ std::optional<Error> check_channel(const Channel& channel) {
 std::optional<Error> check_game(const Description& game) {
   if (game.types.empty() || game.types.size() > 256) return Error{"it must have 1 to 256 entity types"};
   if (game.rounds.size() > 256) return Error{"it has more than 256 kinds of round"};
+  if (!(game.playback_s >= 0 && game.playback_s <= 10)) return Error{"playback_s must be from 0 to 10"};
   if (const auto error = check_record(game.input, true)) return error_in("input", *error);
   for (const EntityType& type : game.types) {
     if (const auto error = check_type(type)) return error_in("type " + type.name, *error);

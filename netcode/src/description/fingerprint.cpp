@@ -124,6 +124,7 @@ std::uint64_t fingerprint(const Description& description) {
     print.whole(channel.reliable ? 1 : 0);
     print.whole(static_cast<std::uint64_t>(channel.senders));
   }
+  if (description.playback_s > 0) print.real(description.playback_s);
   return print.value();
 }
 

@@ -21,7 +21,8 @@ class Server::Impl {
         connections(context, hooks, store, clock.scale().map()),
         events(with_room<PendingEvent>(256, hooks.memory)),
         output(hooks.memory),
-        world(context, game, store, connections, events, clock.scale()),
+        playbacks(context, store, connections),
+        world(context, game, store, connections, events, clock.scale(), playbacks),
         stepper(context, store, connections, world),
         judge(context, game, world, store, connections, events, output, config.on_hit),
         replicator(context, world, store, connections),
@@ -43,6 +44,7 @@ class Server::Impl {
     int ticks = 0;
     for (; clock.is_due(now_s, next_tick()) && ticks <= context.timing.tick_hz * ServerClock::max_update_s; ++ticks)
       run_tick(clock.is_current(now_s, next_tick()));
+    playbacks.finish_update(output, world);
     if (clock.take_beat(now_s, next_tick(), ticks > 0)) serve_connections(now);
     replicator.finish_packets();
     return ticks;
@@ -61,6 +63,7 @@ class Server::Impl {
       connections.close(client);
     }
     judge.reset_client(client);
+    playbacks.forget(client);
   }
 
   Game& game;
@@ -71,6 +74,7 @@ class Server::Impl {
   Connections connections;
   EventLog events;
   TickOutput output;
+  PlaybackSender playbacks;
   LiveWorld world;
   Stepper stepper;
   Judge judge;
@@ -89,6 +93,7 @@ class Server::Impl {
     deferring_seat_ends([&] { judge.judge(); });
     replicator.commit(events);
     if (is_news) replicator.replicate();
+    playbacks.finish_tick();
   }
 
   /// All that goes on in real time, whatever the game's time does.

@@ -15,6 +15,12 @@ class SnapshotHistory {
     std::uint16_t states = 1;  ///< A power of two.
   };
 
+  /// For one viewer. With no delay, a pose needs the newest snapshot and the one that it replaces, each at one age.
+  /// With a delay, it needs two ages of the earlier snapshot, its age at the later one, the later one, and the newest.
+  static Capacity capacity_to_draw(const TypeInfo& type) {
+    return type.max_delay == 0 ? Capacity{2, 1} : Capacity{6, 4};
+  }
+
   SnapshotHistory(const MatchContext& context, Memory track_memory);
 
   void reset(EntityId id, const TypeInfo& type, Capacity capacity);

@@ -119,6 +119,19 @@ TEST(Match, ScoresExactlyItsDurationAndSettlesEveryRound) {
   }
 }
 
+TEST(Match, ASpectatorWatchesAndChangesNoPlayersScore) {
+  MatchSpec spec = slider_duel(200);
+  const PathSpec path{.delay_ms = 150, .loss = 0.2};
+  spec.groups.insert(spec.groups.begin(), {.name = "audience", .link = {path, path}, .spectator = true});
+  const auto result = play_match(spec, 1);
+  const Tally watching = result->of_group(0), near = result->of_group(1), far = result->of_group(2);
+  EXPECT_EQ(figure(far, "score"), 100);
+  EXPECT_NEAR(figure(far, "rounds"), 50, 1);
+  EXPECT_EQ(near.wins, 1U) << "it still has the first place";
+  EXPECT_EQ(watching.wins + watching.draws + watching.losses + watching.violations + watching.shots.client_rounds, 0U);
+  EXPECT_GT(figure(watching, "down_kbps"), 0);
+}
+
 TEST(Match, TellsThePoliciesApart) {
   MatchSpec spec = slider_duel(200);
   spec.settings.policy = Policy::none;

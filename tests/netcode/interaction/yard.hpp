@@ -140,7 +140,8 @@ struct YardPlayer {
 struct YardMatch {
   static constexpr double step_s = 1.0 / 120;
 
-  explicit YardMatch(const ServerConfig& config = {}) : server(*Server::create(game, config)) {}
+  explicit YardMatch(const ServerConfig& config = {}, Yard played = {})
+      : game(std::move(played)), server(*Server::create(game, config)) {}
 
   EntityId place(YardType type, const Thing& thing, ClientId owner = no_client) {
     return server.world().spawn(type, &thing, owner);

@@ -81,6 +81,7 @@ class Duel : public testing::Hosted<GameType, Config> {
       void set_viewpoint(ClientId client, const Viewpoint& viewpoint) override {
         real.set_viewpoint(client, viewpoint);
       }
+      bool send_playback(ClientId, ChannelId, const PlaybackRequest&) override { return false; }
       const void* input(ClientId /*client*/) const override { return pressed; }
       void emit(EntityId source, const Effect& effect) override { real.emit(source, effect); }
       std::span<const QueryHit> query(const Ray&, ClientId, Tick, float, EntityId) override { return {}; }

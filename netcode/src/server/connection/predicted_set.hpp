@@ -13,7 +13,8 @@ class PredictedSet {
       : inputs_(inputs), controlled_(memory), shared_(memory), shared_ids_(memory), candidates_(memory) {}
 
   void clear_controlled() { controlled_.clear(); }
-  void add_controlled(const Entity& entity) { controlled_.push_back(&entity); }
+  void add_controlled(const Entity& entity, Tick tick) { controlled_.push_back(&entity), controlling_tick_ = tick; }
+  bool has_controlled_since(Tick tick) const { return controlling_tick_ && *controlling_tick_ >= tick; }
   /// Chooses the nearest of the bodies that `is_visible` allows. False if there were more than a client predicts.
   bool choose_shared(const EntityStore& store, const std::function<bool(EntityId)>& is_visible);
 
@@ -36,6 +37,7 @@ class PredictedSet {
 
   const InputQueue& inputs_;
   Vector<const Entity*> controlled_, shared_;
+  std::optional<Tick> controlling_tick_;
   Vector<EntityId> shared_ids_;  ///< They outlast the snapshot.
   Vector<std::pair<double, const Entity*>> candidates_;
 };

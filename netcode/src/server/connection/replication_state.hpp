@@ -29,6 +29,7 @@ class ReplicationState {
   bool mark_irrelevant(EntityId id, bool is_hidden, const SequenceWindow& acknowledged);
   /// As of the last snapshot.
   bool is_hidden(EntityId id) const { return find(id) != nullptr && find(id)->is_hidden; }
+  bool is_relevant(EntityId id) const { return find(id) != nullptr && find(id)->relevant_since >= 0; }
   /// The entity is about to be removed, and the client is allowed to know of it.
   void mark_seen_at_removal(EntityId id) { entry(id).seen_at_removal = true; }
   bool was_seen_at_removal(EntityId id) const { return find(id) != nullptr && find(id)->seen_at_removal; }

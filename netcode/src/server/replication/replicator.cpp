@@ -56,7 +56,7 @@ void Replicator::list_predicted_sets() {
   for (Connection* each : connections_.all()) each->predicted().clear_controlled();
   for (const Entity* entity : store_.slots()) {
     if (Connection* controller = entity->is_live() ? connections_.find(entity->controller) : nullptr)
-      controller->predicted().add_controlled(*entity);
+      controller->predicted().add_controlled(*entity, store_.tick());
   }
   if (!has_shared_bodies_) return;
   for (Connection* each : connections_.all()) {
@@ -79,8 +79,12 @@ void Replicator::replicate() {
   const SnapshotNumber number = timing_.snapshot_at(store_.tick());
   if (timing_.tick_of(number) != store_.tick()) return;
   double slowest_round_trip = 0;
-  for (const Connection* each : connections_.all())
-    slowest_round_trip = std::max(slowest_round_trip, each->round_trips().usual());
+  // A spectator's link must not slow the players. One who waits to respawn still counts, so that their delays hold.
+  constexpr double longest_respawn_ms = 10'000;
+  for (const Connection* each : connections_.all()) {
+    if (each->predicted().has_controlled_since(store_.tick() - timing_.ticks(longest_respawn_ms)))
+      slowest_round_trip = std::max(slowest_round_trip, each->round_trips().usual());
+  }
   for (Connection* each : connections_.all()) each->round_trips().equalise(slowest_round_trip, most_extra_lead_ticks_);
 
   bool captured = false;

@@ -3,13 +3,14 @@
 namespace fairshot::detail {
 
 LiveWorld::LiveWorld(const MatchContext& context, Game& game, EntityStore& store, const Connections& connections,
-                     EventLog& events, TimeScale& time_scale)
+                     EventLog& events, TimeScale& time_scale, PlaybackSender& playbacks)
     : context_(context),
       game_(game),
       store_(store),
       connections_(connections),
       events_(events),
       time_scale_(time_scale),
+      playbacks_(playbacks),
       no_input_(context),
       messages_(game, Senders::server, context.memory),
       queried_(context, store) {}

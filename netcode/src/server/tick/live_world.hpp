@@ -2,6 +2,7 @@
 
 #include "server/connection/connections.hpp"
 #include "server/judge/compensated_scene.hpp"
+#include "server/playback/playback_sender.hpp"
 #include "server/tick/event_log.hpp"
 #include "server/tick/time_scale.hpp"
 
@@ -11,7 +12,7 @@ namespace fairshot::detail {
 class LiveWorld final : public World {
  public:
   LiveWorld(const MatchContext& context, Game& game, EntityStore& store, const Connections& connections,
-            EventLog& events, TimeScale& time_scale);
+            EventLog& events, TimeScale& time_scale, PlaybackSender& playbacks);
   virtual ~LiveWorld() = default;
 
   Moment moment() const override { return context_.moment(store_.tick(), Reason::live); }
@@ -31,6 +32,9 @@ class LiveWorld final : public World {
   bool broadcast(ChannelId channel, Bytes message) override;
   void set_time_scale(double scale) override { time_scale_.request(scale); }
   double time_scale() const override { return time_scale_.scale(); }
+  bool send_playback(ClientId receiver, ChannelId channel, const PlaybackRequest& request) override {
+    return playbacks_.request(receiver, channel, request);
+  }
   std::span<const QueryHit> query(const Ray& ray, ClientId viewer, Tick tick, float fraction,
                                   EntityId ignored) override;
 
@@ -51,6 +55,7 @@ class LiveWorld final : public World {
   const Connections& connections_;
   EventLog& events_;
   TimeScale& time_scale_;
+  PlaybackSender& playbacks_;
   InputState no_input_;
   MessageCodec messages_;
   CompensatedScene queried_;
