@@ -10,6 +10,22 @@ describe("report.html", () => {
   before(async () => (browser = await launch()));
   after(() => browser?.close());
 
+  it("lists each corrected field, as the summary has it", async () => {
+    const scenario = `game = "skirmish"\nworld.feature = "ball"\nduration_s = 8\nseeds = 1\nlethal = false
+      [[clients]]\ncount = 6\nlink = { rtt_ms = 200 }`;
+    const [{ corrections }] = play("ball", scenario).cases;
+    assert.ok(corrections.some(({ type, unit }) => type === "ball" && unit === "m/s"));
+    await withReport(browser, "ball/report.html", async (page) => {
+      const rows = await readTable(page, "Corrections");
+      assert.equal(rows.length, Math.min(12, corrections.length));
+      rows.forEach((row, place) => {
+        const { type, field, count, per_min } = corrections[place];
+        assert.deepEqual([row.type, row.field, Number(row.count)], [type, field, count]);
+        assertShows(row["per minute"], per_min, field);
+      });
+    });
+  });
+
   it("puts the link's incidents and the unfair rounds at their times", async () => {
     const incidents = `seeds = 2\n${shortBattle}netcode.policy = "none"\n[[clients]]\ncount = 6
       link = { rtt_ms = 60, phases = [{ at_s = 1.5, for_s = 1, outage = true }, { at_s = 3, rtt_ms = 180 }] }`;

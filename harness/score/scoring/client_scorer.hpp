@@ -55,6 +55,9 @@ class ClientScorer {
   Tally finish();
 
  private:
+  /// A confirmation that takes longer counts as having taken this long.
+  static constexpr double longest_confirmation_s = 10;
+
   /// A round's key, tick first, and its `duplicate`.
   using Order = std::tuple<Tick, EntityId, std::uint8_t, std::uint32_t>;
   static Order order_of(const Key& key, std::uint32_t duplicate = 0) {
@@ -68,6 +71,8 @@ class ClientScorer {
   FlightEvents seen_events();
   void add_seen(RoundRecord& round, const Impact& impact);
   void launch_truth(OpenRound& round);
+
+  // In client_verdicts.cpp.
   void measure(const RoundRecord& round, Strike& strike) const;
   void measure_firing(const RoundRecord& round, RegisteredStrike& hit) const;
   bool measure_due_strikes(RoundRecord& round) const;

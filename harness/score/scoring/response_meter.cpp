@@ -28,6 +28,7 @@ void ResponseMeter::add_true(const Scene& step, ClientId client) {
 /// A change that was not predicted is shown at a later tick than its own. The truth says which press it answers, so
 /// that a slow answer is timed and not left out. A jump counts only at its own tick, since a late one may be a respawn.
 void ResponseMeter::answer_changes(double now_s, Histogram& responses_ms) {
+  if (shown_changes_.empty() && true_changes_.empty()) return;
   for (TimedChange& shown : shown_changes_) {
     if (shown.at_s) continue;
     shown.at_s = now_s;
@@ -96,8 +97,9 @@ void ResponseMeter::add_touches(const FrameReport& report, const Scene& step, bo
     return mover.owner == report.client && mover.hittable && !rules_.types[mover.type].is_spawned;
   });
   if (own == movers.end()) return;
+  const double own_half_width_m = rules_.types[own->type].half_width_m;
   for (const Mover& other : movers) {
-    const double reach_m = rules_.types[own->type].half_width_m + rules_.types[other.type].half_width_m;
+    const double reach_m = own_half_width_m + rules_.types[other.type].half_width_m;
     const Vec3d gap = other.to.position - own->to.position;
     if (dot(gap, gap) > reach_m * reach_m || other.owner == report.client || !other.alive) continue;
     const auto ongoing = std::ranges::find_if(

@@ -49,6 +49,7 @@ ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_setti
     for (const Part& part : type.hull) middle += part.centre / static_cast<float>(type.hull.size());
     constexpr double rounding_room = 1.001;
     types.push_back({.roles = RoleReader(type),
+                     .state_bytes = type.initial_state.size(),
                      .radius_m = type.hull.empty() ? 0 : radius_m * rounding_room,
                      .half_width_m = half_width_of(type.hull),
                      .has_velocity = offset_of_role(type, Role::velocity).has_value(),
@@ -72,10 +73,8 @@ Tick ScoringRules::lifetime_steps(RoundKindId kind) const {
 
 void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* before,
                  std::span<const EntityId> struck) {
-  const auto state_bytes = [&](TypeId type) { return rules_.description.types[type].initial_state.size(); };
-  const auto state_words = [&](TypeId type) { return (state_bytes(type) + 7) / 8; };
   std::size_t words = 0;
-  for (const EntityView& entity : entities) words += state_words(entity.type);
+  for (const EntityView& entity : entities) words += rules_.types[entity.type].state_words();
   states_.resize(words);
   tick_ = tick;
   movers_.clear();
@@ -88,7 +87,7 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
   for (const EntityView& entity : entities) {
     const ScoringRules::Type& type = rules_.types[entity.type];
     if (!type.roles.has_position()) continue;
-    std::memcpy(state, entity.state, state_bytes(entity.type));
+    std::memcpy(state, entity.state, type.state_bytes);
     const Mover* earlier = before != nullptr ? before->find_at_end(entity.id) : nullptr;
     const bool continuous = earlier != nullptr && earlier->teleports == entity.teleports;
     const bool alive = type.roles.alive(entity.state);
@@ -110,7 +109,7 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
     mover.from = start.to;
     mover.velocity_from_mps = start.velocity_to_mps;
     mover.state_from = start.state_to;
-    state += state_words(entity.type);
+    state += type.state_words();
     if (type.is_cover) covers_.push_back(place_of_slot_[entity.id.slot]);
     if ((!continuous || type.parent_at) && before != nullptr && entity.owner != no_client) note_changes(mover, earlier);
   }
@@ -156,12 +155,6 @@ const Mover* Scene::find(EntityId id) const {
     if (ended.id == id) return &ended;
   }
   return find_at_end(id);
-}
-
-const Mover* Scene::find_at_end(EntityId id) const {
-  if (id.slot >= place_of_slot_.size()) return nullptr;
-  const std::size_t place = place_of_slot_[id.slot];
-  return place < present_ && movers_[place].id == id ? &movers_[place] : nullptr;
 }
 
 HullMotion Scene::hull(const Mover& mover) const {

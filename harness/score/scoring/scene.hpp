@@ -20,6 +20,7 @@ struct ScoringRules {
 
   struct Type {
     RoleReader roles;
+    std::size_t state_bytes = 0;
     double radius_m = 0;      ///< 0 without a hull.
     double half_width_m = 0;  ///< Of the hull at rest, along its own y. 0 without one.
     bool has_velocity = false;
@@ -29,6 +30,7 @@ struct ScoringRules {
     Vec3f middle;                      ///< The mean of its parts' centres at rest, on which rounds home.
     std::optional<std::size_t> parent_at, local_position_at;  ///< Offsets in the state.
 
+    std::size_t state_words() const { return (state_bytes + 7) / 8; }
     EntityId parent(const void* state) const;
     Vec3d local_position(const void* state) const;
   };
@@ -84,7 +86,16 @@ class Scene {
   /// The entity as rounds met it in this step, or null.
   const Mover* find(EntityId id) const;
   /// The entity as it was at the step's end, or null.
-  const Mover* find_at_end(EntityId id) const;
+  const Mover* find_at_end(EntityId id) const {
+    if (id.slot >= place_of_slot_.size()) return nullptr;
+    const std::size_t place = place_of_slot_[id.slot];
+    return place < present_ && movers_[place].id == id ? &movers_[place] : nullptr;
+  }
+  /// Whether the entity was dead or gone at the step's end.
+  bool has_ended(EntityId id) const {
+    const Mover* mover = find_at_end(id);
+    return mover == nullptr || !mover->alive;
+  }
   /// Its spans last until the next call.
   HullMotion hull(const Mover& mover) const;
   /// As `first_touch`. It poses the hull only if the chord comes near.

@@ -10,18 +10,20 @@ Vec3d eye_of(const Scene& scene, const Mover& mover, double fraction) {
   return point_on_hull(hull, 0, {}, fraction);
 }
 
-bool Outlook::reaches(Vec3d point, EntityId target) const {
+bool Outlook::passes_walls(Vec3d point) const {
   Vec3d start = from;
   for (float wall_m = 0;;) {
     const double share = rules.game.cast_world(start, point);
-    if (share >= 1) break;
-    if (penetration_m <= 0) return false;
+    if (share >= 1) return true;
     const Vec3d direction = normalised(point - from), wall = lerp(start, point, share);
     const float thickness_m = rules.game.surface_at(wall, direction).thickness_m;
     if (!((wall_m += thickness_m) <= penetration_m)) return false;
     start = wall + direction * (thickness_m + surface_gap_m);
-    if (dot(point - start, direction) <= 0) break;
+    if (dot(point - start, direction) <= 0) return true;
   }
+}
+
+bool Outlook::passes_covers(Vec3d point, EntityId target) const {
   return std::ranges::none_of(scene.covers(), [&](std::uint32_t place) {
     const Mover& cover = scene.movers()[place];
     return cover.id != source && cover.id != target &&

@@ -5,8 +5,8 @@
 namespace fairshot::harness {
 
 DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
-  if (spare_.empty()) spare_.emplace_back();
-  DrawnTick& kept = ticks_.emplace_back(std::move(spare_.back()));
+  if (spare_.empty()) spare_.push_back(std::make_unique<DrawnTick>());
+  DrawnTick& kept = *ticks_.emplace_back(std::move(spare_.back()));
   spare_.pop_back();
   kept = {.tick = drawn.tick(),
           .compared = drawn.tick() <= compared_through_,
@@ -19,8 +19,8 @@ DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
     if (!mover.alive) continue;
     kept.poses.push_back(
         {mover.id, mover.type, mover.teleports, mover.continuous, mover.owner == viewer, false, mover.to});
-    if (mover.owner != viewer) continue;
     const ScoringRules::Type& type = rules_.types[mover.type];
+    if (mover.owner != viewer || !type.parent_at) continue;
     if (const EntityId parent = type.parent(mover.state_to)) {
       kept.rides.push_back({mover.id, parent, type.local_position(mover.state_to)});
     }
@@ -29,8 +29,8 @@ DrawnTick& ViewMeter::remember(const Scene& drawn, ClientId viewer) {
 }
 
 void ViewMeter::abandon_from(Tick tick) {
-  for (; !ticks_.empty() && ticks_.back().tick >= tick; ticks_.pop_back()) {
-    if (!ticks_.back().compared) abandoned_corrections_ += ticks_.back().corrections;
+  for (; !ticks_.empty() && ticks_.back()->tick >= tick; ticks_.pop_back()) {
+    if (!ticks_.back()->compared) abandoned_corrections_ += ticks_.back()->corrections;
   }
   // The next frame follows no other, as after a jump forward.
   ++frames_;
@@ -38,14 +38,14 @@ void ViewMeter::abandon_from(Tick tick) {
 
 void ViewMeter::add_corrections(Tick tick, std::uint64_t count) {
   const auto drawn = std::ranges::find(ticks_, tick, &DrawnTick::tick);
-  if (drawn != ticks_.end()) drawn->corrections += count;
+  if (drawn != ticks_.end()) (*drawn)->corrections += count;
 }
 
 const DrawnPose* ViewMeter::find(EntityId id, Tick tick) const {
   const auto drawn = std::ranges::find(ticks_, tick, &DrawnTick::tick);
   if (drawn == ticks_.end()) return nullptr;
-  const auto found = std::ranges::find(drawn->poses, id, &DrawnPose::id);
-  return found == drawn->poses.end() ? nullptr : &*found;
+  const auto found = std::ranges::find((*drawn)->poses, id, &DrawnPose::id);
+  return found == (*drawn)->poses.end() ? nullptr : &*found;
 }
 
 std::optional<Pose> ViewMeter::drawn_pose(EntityId id, Tick tick, float fraction) const {
@@ -56,7 +56,8 @@ std::optional<Pose> ViewMeter::drawn_pose(EntityId id, Tick tick, float fraction
 }
 
 void ViewMeter::compare(Tick final_tick, Tick first, Tick last, ClientId viewer, Tally& tally) {
-  for (DrawnTick& drawn : ticks_) {
+  for (const auto& remembered : ticks_) {
+    DrawnTick& drawn = *remembered;
     if (!can_compare(drawn.tick, final_tick)) break;
     compared_through_ = std::max(compared_through_, drawn.tick);
     if (std::exchange(drawn.compared, true) || drawn.tick < first || drawn.tick > last) continue;
@@ -71,7 +72,7 @@ void ViewMeter::compare(Tick final_tick, Tick first, Tick last, ClientId viewer,
   }
   // The next final tick may bring a ray that struck in this step, which began at the tick before.
   const auto kept = std::ranges::find_if(
-      ticks_, [&](const DrawnTick& drawn) { return !drawn.compared || drawn.tick >= final_tick - 1; });
+      ticks_, [&](const auto& drawn) { return !drawn->compared || drawn->tick >= final_tick - 1; });
   std::move(ticks_.begin(), kept, std::back_inserter(spare_));
   ticks_.erase(ticks_.begin(), kept);
 }

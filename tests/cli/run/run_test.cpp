@@ -108,6 +108,29 @@ TEST_F(RunCommand, ScoringItsShotsGivesItsFigures) {
   }
 }
 
+TEST_F(RunCommand, RoundsWithSeveralVictimsAndCorrectionsSurviveMergingAndScoring) {
+  folder_.write("s.toml", R"(
+game = "skirmish"
+duration_s = 10
+seeds = 1
+clients = [{ count = 8, link = { rtt_ms = 200, loss = 0.2 } }]
+sweep."world.feature" = ["grenade", "wallbang"]
+)");
+  succeed("fairshot run s.toml --shots --out one && fairshot score one/shots.csv --out scored");
+  succeed("for i in 1 2; do fairshot run s.toml --shots --shard $i/2 --out part$i || exit; done");
+  succeed("fairshot merge part1 part2 --out merged");
+  expect_same_results("one", "merged");
+  EXPECT_THAT(text("one/shots.csv"), HasSubstr(",1\n")) << "no round had a further victim";
+  const nlohmann::json played = cases("one"), scored = cases("scored");
+  EXPECT_FALSE(played[0].at("corrections").empty());
+  for (const std::size_t i : {0, 1}) {
+    EXPECT_EQ(scored[i].at("causes"), played[i].at("causes"));
+    for (const char* metric : {"rounds", "contested", "overkill", "score", "agreement", "true_agreement"}) {
+      EXPECT_EQ(scored[i].at("metrics").at(metric), played[i].at("metrics").at(metric)) << metric;
+    }
+  }
+}
+
 TEST_F(RunCommand, JobsShardsAndResumingLeaveNoMarkOnResults) {
   succeed("fairshot run s.toml --shots --jobs 1 --out one");
   // There are more shards than cases, so the last is empty.

@@ -108,10 +108,11 @@ TEST(Gate, OneGroupCanRegressWhileTheCaseHolds) {
 
 TEST(Gate, WatchesHitsAndBandwidthAndTheVictimsSideByDefault) {
   const std::tuple<const char*, double, double> losses[] = {
-      {"contested", 1000, 100},  {"hit_rate", 0.4, 0.2},           {"down_kbps", 44, 360},
-      {"up_kbps", 30, 40},       {"unseen_hits", 0, 0.02},         {"violations", 0, 1},
-      {"off_path", 0.01, 0.05},  {"felt_behind_cover", 0.05, 0.1}, {"false_peeks_per_min", 0, 1},
-      {"score_quarter", 90, 80}, {"corrections_per_min", 3, 30},   {"response_p95_ms", 17, 100}};
+      {"contested", 1000, 100},    {"hit_rate", 0.4, 0.2},           {"down_kbps", 44, 360},
+      {"up_kbps", 30, 40},         {"unseen_hits", 0, 0.02},         {"violations", 0, 1},
+      {"off_path", 0.01, 0.05},    {"felt_behind_cover", 0.05, 0.1}, {"false_peeks_per_min", 0, 1},
+      {"score_quarter", 90, 80},   {"corrections_per_min", 3, 30},   {"response_p95_ms", 17, 100},
+      {"through_defence", 0, 0.02}};
   for (const auto& [metric, before, after] : losses) {
     const Summary good = suite_of(metric, std::vector(8, before)), bad = suite_of(metric, std::vector(8, after), 101);
     EXPECT_EQ(verdict_of(good, bad), GateVerdict::regressed) << metric;
