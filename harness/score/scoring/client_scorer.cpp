@@ -74,7 +74,7 @@ bool ClientScorer::predicted_jump(const Mover& mover, Tick tick) const {
 
 EntityId ClientScorer::author_of(const Key& round) const {
   const auto open = rounds_.find(order_of(round));
-  return open != rounds_.end() ? open->second.author.entity : spawns_.author_of(round).entity;
+  return open != rounds_.end() ? open->second.author.entity : spawns_.author_of(rules_, round).entity;
 }
 
 void ClientScorer::drew_frame(const FrameReport& report) {
@@ -128,7 +128,7 @@ OpenRound* ClientScorer::record_of(const Key& key, RoundKindId kind, std::uint32
   if (!round.author.entity) {
     const RoundKind& described = rules_.description.rounds[kind];
     round.has_several_victims = described.max_victims > 1 || described.blast_radius_m > 0;
-    round.author = spawns_.author_of(key);
+    round.author = spawns_.author_of(rules_, key);
   }
   round.key = key;
   round.kind = kind;

@@ -21,8 +21,9 @@ void Spawns::add(const ScoringRules& rules, const Scene& step, ClientId client) 
   }
 }
 
-Author Spawns::author_of(const Key& round) const {
-  const bool is_spawned = round.entity.slot < by_slot_.size() && by_slot_[round.entity.slot].id == round.entity;
+Author Spawns::author_of(const ScoringRules& rules, const Key& round) const {
+  const bool is_spawned = round.entity.slot < by_slot_.size() && by_slot_[round.entity.slot].id == round.entity &&
+                          round.tick - by_slot_[round.entity.slot].author.tick <= rules.spawn_memory_ticks;
   return is_spawned ? by_slot_[round.entity.slot].author : Author{round.entity, round.tick};
 }
 

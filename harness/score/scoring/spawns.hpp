@@ -16,8 +16,9 @@ class Spawns {
  public:
   /// Each step that the client drew, and each true one. The spawner is taken to be the nearest of its other entities.
   void add(const ScoringRules& rules, const Scene& step, ClientId client);
-  /// The spawner and the spawn's tick, or the round's own shooter and tick.
-  Author author_of(const Key& round) const;
+  /// The spawner and the spawn's tick, or the round's own shooter and tick. What has lasted for long, such as a
+  /// turret, answers for itself.
+  Author author_of(const ScoringRules& rules, const Key& round) const;
 
  private:
   struct Spawn {

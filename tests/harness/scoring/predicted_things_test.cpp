@@ -77,6 +77,20 @@ TEST_F(Grenade, AnswersThePressWhenItIsFirstDrawn) {
   EXPECT_NEAR(metric("response_p95_ms"), 400, 4);
 }
 
+TEST(Spawns, WhatOutlastsTenSecondsIsItsOwnShooter) {
+  const Alley game;
+  const ScoringRules rules(game, {.tick_hz = 10});
+  const AlleyState here, far{{50, 0, 0}};
+  const std::vector<EntityView> entities{
+      {ann, soldier, 0, 0, &far}, {me, soldier, 0, 0, &here}, {thing, grenade, 0, 0, &here}};
+  SceneHistory scenes(rules);
+  scenes.add(4, std::span(entities).first(2));
+  Spawns spawns;
+  spawns.add(rules, scenes.add(5, entities), 0);
+  EXPECT_EQ(spawns.author_of(rules, {thing, 105}).entity, me);
+  EXPECT_EQ(spawns.author_of(rules, {thing, 106}).entity, thing);
+}
+
 using PredictedThings = AlleyMatch;
 
 TEST_F(PredictedThings, BoardingAndBlinkingAnswerAPress) {
