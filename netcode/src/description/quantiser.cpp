@@ -58,6 +58,8 @@ int difference_bits_of(const Field& field, WireRange range) {
 
 }  // namespace
 
+Quantiser::Quantiser(const Record& record) : Quantiser(record.fields) {}
+
 Quantiser::Quantiser(std::span<const Field> fields) {
   for (const bool predicted : {false, true}) {
     for (const Field& field : fields) {

@@ -30,7 +30,7 @@ class Quantiser {
  public:
   /// The fields must outlive it.
   explicit Quantiser(std::span<const Field> fields);
-  explicit Quantiser(const Record& record) : Quantiser(record.fields) {}
+  explicit Quantiser(const Record& record);
 
   std::size_t lane_count() const { return lane_count_; }
   std::span<const LaneGroup> groups() const { return groups_; }
