@@ -75,7 +75,8 @@ Wound Infantry::harm(World& world, const Hit& hit, EntityId attacker, int damage
   const std::optional<EntityView> victim = world.find(hit.target), shooter = world.find(attacker);
   if (!victim) return Wound::none;
   const Wound wound = wound_from(hit, victim->as<Soldier>());
-  const bool friendly = shooter && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
+  const bool friendly =
+      shooter && attacker != hit.target && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
   Life& life = lives_[hit.target.slot];
   // A late round may have struck the soldier in its last life.
   if (wound == Wound::none || friendly || hit.tick <= life.changed_at) return Wound::none;
@@ -86,7 +87,7 @@ Wound Infantry::harm(World& world, const Hit& hit, EntityId attacker, int damage
   soldier.alive = false;
   soldier.velocity_mps = {};
   life.changed_at = world.moment().tick;
-  scoreboard_.count_death(victim->owner, shooter ? shooter->owner : no_client);
+  scoreboard_.count_death(victim->owner, shooter && attacker != hit.target ? shooter->owner : no_client);
   world.emit(hit.target, {soldier_killed, attacker});
   return Wound::fatal;
 }

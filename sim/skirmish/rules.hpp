@@ -12,7 +12,7 @@ inline constexpr std::array<std::string_view, 11> feature_names = {
 
 /// Places in `Description::types`.
 namespace skirmish_type {
-enum : TypeId { trooper = Infantry::soldier_type_id, jeep, lift, ball, rocket, door, barricade };
+enum : TypeId { trooper = Infantry::soldier_type_id, jeep, lift, ball, rocket, door, barricade, standings };
 }
 
 /// The kinds of round that follow infantry's weapons in `Description::rounds`.

@@ -10,6 +10,7 @@
 #include "skirmish/features/rocket.hpp"
 #include "skirmish/features/seats.hpp"
 #include "skirmish/features/shield.hpp"
+#include "skirmish/features/standings.hpp"
 #include "skirmish/features/wallbang.hpp"
 
 namespace fairshot::sim {
@@ -45,8 +46,8 @@ Skirmish::Skirmish(const SkirmishConfig& config, const SkirmishMap& map)
   description_.name =
       "skirmish/" + map.name + "/" + std::string(feature_names[static_cast<std::size_t>(config.feature)]);
   description_.input = trooper_input_record();
-  description_.types = {trooper_type(rules_), jeep_type(rules_), lift_type(rules_),     ball_type(rules_),
-                        rocket_type(rules_),  door_type(rules_), barricade_type(rules_)};
+  description_.types = {trooper_type(rules_), jeep_type(rules_), lift_type(rules_),      ball_type(rules_),
+                        rocket_type(rules_),  door_type(rules_), barricade_type(rules_), standings_type()};
   std::vector<RoundKind>& rounds = description_.rounds;
   if (rules_.has(Feature::wallbang)) {
     for (RoundKind& bullet : rounds) let_penetrate(rules_, bullet);
@@ -73,7 +74,7 @@ bool Skirmish::has_line_of_fire(Vec3d eye, Vec3d point) const {
 
 void Skirmish::step(TypeId type, Step& step, std::span<const StepItem> items) const {
   constexpr std::array steps = {step_trooper, step_jeep, step_lift, step_ball, step_rocket, step_door};
-  if (type == skirmish_type::barricade) return;
+  if (type >= steps.size()) return;  // Only the server changes the rest.
   for (const StepItem& item : items) steps[type](rules_, step, item);
 }
 
@@ -100,8 +101,10 @@ void Skirmish::step_world(World& world) {
   for (const EntityView& entity : world.entities()) {
     if (entity.type == skirmish_type::jeep) settle_seats(rules_, world, entity);
     if (entity.type == skirmish_type::lift) dispatch_lift(rules_, world, entity);
+    if (entity.type == skirmish_type::ball) return_stray_ball(rules_, world, entity);
     if (entity.type == skirmish_type::door) work_door(rules_, world, entity);
     if (entity.type == skirmish_type::barricade) rebuild_barricade(rules_, world, entity);
+    if (entity.type == skirmish_type::standings) post_standings(scoreboard(), world, entity);
   }
 }
 
@@ -140,6 +143,8 @@ void Skirmish::respawn_soldier(World& world, EntityId id, const Soldier& soldier
 }
 
 void Skirmish::furnish(World& world) const {
+  const Standings standings;
+  world.spawn(skirmish_type::standings, &standings);
   const SkirmishMap& map = rules_.map;
   const auto place = [&](Feature feature, TypeId type, const auto& state) {
     if (rules_.has(feature)) world.spawn(type, &state);

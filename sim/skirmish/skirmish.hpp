@@ -39,7 +39,7 @@ class Skirmish final : public Infantry {
 
   EntityId spawn_soldier(World& world, const Soldier& soldier, ClientId client) const override;
   void respawn_soldier(World& world, EntityId id, const Soldier& soldier) const override;
-  /// Spawns what the map has for the features in play.
+  /// Spawns the standings, and what the map has for the features in play.
   void furnish(World& world) const;
   int damage_of(const Hit& hit, bool is_flesh) const;
 

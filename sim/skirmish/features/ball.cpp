@@ -63,4 +63,13 @@ void step_ball(const SkirmishRules& rules, Step& step, const StepItem& item) {
   rebound(ball, rules.map.standing_room(ball.position, figures.radius_m) - ball.position, {}, figures.restitution);
 }
 
+void return_stray_ball(const SkirmishRules& rules, World& world, const EntityView& ball) {
+  const Vec3d at = ball.as<Ball>().position;
+  const double margin_m = rules.figures.ball.radius_m + 2 * rules.figures.body.radius_m;
+  if (std::abs(at.x) < rules.map.half_x_m - margin_m && std::abs(at.y) < rules.map.half_y_m - margin_m) return;
+  const auto distance_m = [&](const Pose& start) { return length(start.position - at); };
+  const Vec3d start = std::ranges::min(rules.map.balls, {}, distance_m).position;
+  if (start != at) world.respawn(ball.id, Ball{start});
+}
+
 }  // namespace fairshot::sim

@@ -16,5 +16,7 @@ struct Ball {
 
 EntityType ball_type(const SkirmishRules& rules);
 void step_ball(const SkirmishRules& rules, Step& step, const StepItem& item);
+/// On the server. A ball that reaches the edge goes back to the nearest start, since nobody could get behind it there.
+void return_stray_ball(const SkirmishRules& rules, World& world, const EntityView& ball);
 
 }  // namespace fairshot::sim

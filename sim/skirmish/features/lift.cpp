@@ -52,6 +52,8 @@ void board_lift(const TrooperStep& now) {
   for (const EntityView& other : now.step.neighbours(now.item, 1)) {
     if (other.type != skirmish_type::lift) continue;
     const auto& lift = other.as<Lift>();
+    // At the bottom the deck is part of the ground, and those who only cross it need no parent.
+    if (lift.position.z < 0.01) continue;
     const Vec3d local = self.position - lift.position;
     const bool meets_deck = local.z <= 0.01 && now.before.position.z - lift.position.z >= -step_up_m;
     if (!meets_deck || !is_over_deck(now.rules, local)) continue;

@@ -64,7 +64,10 @@ void step_rocket(const SkirmishRules& rules, Step& step, const StepItem& item) {
   rocket.position += share < 1 ? normalised(path) * std::max(share * length(path) - stand_off_m, 0.0) : path;
   rocket.flown_s += step.dt_s;
   if (share >= 1 && rocket.flown_s < rules.figures.rocket.lifetime_s) return;
-  step.fire(item, {rules.kind_of(Ordnance::rocket_blast), 0, rocket.position, rocket.velocity_mps});
+  // An extrapolated rocket cannot remove itself, so it waits here for the server's word.
+  rocket.velocity_mps = {};
+  rocket.flown_s = rules.figures.rocket.lifetime_s;
+  step.fire(item, {rules.kind_of(Ordnance::rocket_blast), 0, rocket.position});
   throw_shooter(rules, step, item);
   step.remove(item);
 }

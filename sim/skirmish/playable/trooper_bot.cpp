@@ -23,13 +23,13 @@ void TrooperBot::act(const Sight& sight, void* controls) {
   for (const std::unique_ptr<Habit>& reflex : reflexes_) reflex->act(now);
 }
 
-/// The soldier knows only of soldiers, and is not shown the one who shares its jeep.
+/// The soldier knows only of soldiers, and is not shown those who share its jeep or lift.
 void TrooperBot::fight(const Sight& sight, TrooperInput& input) {
   const auto& self = sight.self.as<Trooper>();
   others_.clear();
   for (const Drawn& other : sight.frame) {
     if (other.type != skirmish_type::trooper) continue;
-    if (self.seat == Seat::none || other.as<Trooper>().parent != self.parent) others_.push_back(other);
+    if (!self.parent || other.as<Trooper>().parent != self.parent) others_.push_back(other);
   }
   std::tie(input.run_x, input.run_y, input.crouch, input.sights) =
       std::tie(dash_.run_x, dash_.run_y, dash_.crouch, dash_.sights);
