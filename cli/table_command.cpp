@@ -39,8 +39,7 @@ int table_command(const Arguments& arguments) {
     round = read_data_files(data_path)->named<sim::Round>(round_name);
   } else {
     const auto& models = sim::drag_model_names;
-    const auto* model =
-        std::find_if(models.begin(), models.end(), [&](auto m) { return same_name(m, drag_name); });
+    const auto* model = std::find_if(models.begin(), models.end(), [&](auto m) { return same_name(m, drag_name); });
     if (model == models.end()) line.fail(fmt::format("--drag must be G1 or G7, not '{}'", drag_name));
     round.drag = {static_cast<sim::DragModel>(model - models.begin()), static_cast<float>(*bc)};
     round.muzzle_speed_mps = static_cast<float>(*muzzle_speed_mps);

@@ -53,7 +53,7 @@ class Watcher final : public harness::MatchObserver {
     }
     for (const Hit& hit : server.hits()) {
       fired_.require(hit.round, "a round hit");
-      struck_.add(hit.round);
+      struck_.add(hit.round, hit.target);
       require_finite(sum_of(hit.point) + sum_of(hit.target_pose) + sum_of(hit.velocity_mps), "a hit");
     }
     for (const SettledInput& input : server.settled_inputs()) {
@@ -83,8 +83,8 @@ class Watcher final : public harness::MatchObserver {
     ClientLog& log = log_of(index);
     for (const FiredRound& round : client.fired()) log.fired.add(round.key);
     for (const HitEvent& event : client.hits()) {
-      log.hits.add(event.round, event.verdict, event.was_predicted);
-      if (event.verdict == Verdict::confirmed) struck_.require(event.round, "a hit was confirmed");
+      log.hits.add(event.round, event.verdict, event.was_predicted, event.target);
+      if (event.verdict == Verdict::confirmed) struck_.require(event.round, "a hit was confirmed", event.target);
     }
     for (const EffectEvent& event : client.effects()) log.effects.add(event.key, event.verdict, event.was_predicted);
     // The update that went back has cancelled the old predictions, and the new ones may be cancelled in their turn.
@@ -114,7 +114,7 @@ class Watcher final : public harness::MatchObserver {
 
   void round_scored(const harness::RoundRecord& round, const harness::ShotRow& verdict) override {
     if (round.repeated) throw Fault(fmt::format("round {} was fired or registered twice", verdict.round));
-    if (verdict.server_fired) log_of(verdict.client).scored.add(round.key);
+    if (verdict.server_fired) log_of(verdict.client).scored.add(round.key, round.only_target);
     coverage_.abandoned_rounds += round.abandoned ? 1 : 0;
   }
 
@@ -132,9 +132,12 @@ class Watcher final : public harness::MatchObserver {
 
     explicit VerdictLog(const std::string& what)
         : predicted(what + " predicted"), confirmed(what + " confirmed"), cancelled(what + " cancelled") {}
-    void add(const Key& key, Verdict verdict, bool was_predicted) {
-      if (verdict == Verdict::cancelled || was_predicted) predicted.require(key, "a prediction was answered");
-      (verdict == Verdict::predicted ? predicted : verdict == Verdict::confirmed ? confirmed : cancelled).add(key);
+    void add(const Key& key, Verdict verdict, bool was_predicted, EntityId victim = {}) {
+      if (verdict == Verdict::cancelled || was_predicted) predicted.require(key, "a prediction was answered", victim);
+      (verdict == Verdict::predicted   ? predicted
+       : verdict == Verdict::confirmed ? confirmed
+                                       : cancelled)
+          .add(key, victim);
     }
   };
   struct ClientLog {

@@ -83,7 +83,8 @@ bool CallbackGame::visible(const World& /*world*/, ClientId viewer, const Entity
 fairshot_result fairshot_step_fire(fairshot_step* step, const fairshot_step_item* shooter, const fairshot_shot* shot,
                                    fairshot_error* error) {
   return call<Phase::running>(step, {error, __func__}, [&] {
-    const Shot round = twin(given(shot, "shot"));
+    const fairshot_shot& fired = given(shot, "shot");
+    const Shot round{fired.kind, fired.fraction, twin(fired.origin), twin(fired.velocity_mps)};
     require(detail::is_sane(step->game.description(), round),
             "the shot's kind is unknown, its fraction is out of range, or its origin or velocity is not below 1e9");
     step->step.fire(*twin_at(&given(shooter, "shooter")), round);

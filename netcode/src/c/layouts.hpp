@@ -41,8 +41,12 @@ FAIRSHOT_TWINS(fairshot_body_hit, BodyHit, FAIRSHOT_SAME(round), FAIRSHOT_SAME(b
 FAIRSHOT_TWINS(fairshot_moment, Moment, FAIRSHOT_SAME(tick), FAIRSHOT_SAME(dt_s), FAIRSHOT_SAME(reason));
 FAIRSHOT_TWINS(fairshot_step_item, StepItem, FAIRSHOT_SAME(id), FAIRSHOT_SAME(state), FAIRSHOT_SAME(input),
                FAIRSHOT_SAME(guessed), FAIRSHOT_SAME(press_fraction));
-FAIRSHOT_TWINS(fairshot_shot, Shot, FAIRSHOT_SAME(kind), FAIRSHOT_SAME(fraction), FAIRSHOT_SAME(origin),
-               FAIRSHOT_SAME(velocity_mps), FAIRSHOT_SAME(target));
+// C has no homing rounds, so a shot's target lies in what is padding to C.
+template <>
+struct TwinOf<fairshot_shot> : std::type_identity<Shot> {};
+static_assert(sizeof(fairshot_shot) == sizeof(Shot) && offsetof(fairshot_shot, fraction) == offsetof(Shot, fraction) &&
+              offsetof(fairshot_shot, origin) == offsetof(Shot, origin) &&
+              offsetof(fairshot_shot, velocity_mps) == offsetof(Shot, velocity_mps));
 FAIRSHOT_TWINS(fairshot_fired_round, FiredRound, FAIRSHOT_BASE(shot), FAIRSHOT_SAME(key), FAIRSHOT_SAME(client));
 FAIRSHOT_TWINS(fairshot_effect, Effect, FAIRSHOT_SAME(code), FAIRSHOT_SAME(other), FAIRSHOT_SAME(value));
 FAIRSHOT_TWINS(fairshot_round_batch, RoundBatch, FAIRSHOT_SAME(count), FAIRSHOT_SAME(from_x), FAIRSHOT_SAME(from_y),

@@ -164,7 +164,7 @@ class CorrectionCounter final : public testing::ToyGame {
         ace.play(client, now_s, input);
       }
       CorrectionsBySeat& corrections;
-      testing::ToyBot ace{4};
+      testing::ToyBot ace{4, 0};
     };
     return std::make_unique<CountingBot>(corrections_);
   }

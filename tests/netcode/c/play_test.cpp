@@ -351,7 +351,7 @@ TEST(CApi, ShootsIntoRecordedHistory) {
 }
 
 TEST(CApi, GivesAStructsSizeByItsWholeName) {
-  EXPECT_EQ(fairshot_size_of("fairshot_hit"), 152);
+  EXPECT_EQ(fairshot_size_of("fairshot_hit"), 176);
   EXPECT_EQ(fairshot_size_of("hit"), 0);
 }
 

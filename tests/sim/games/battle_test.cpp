@@ -81,6 +81,10 @@ class Duel : public testing::Hosted<GameType, Config> {
       void set_viewpoint(ClientId client, const Viewpoint& viewpoint) override {
         real.set_viewpoint(client, viewpoint);
       }
+      bool send(ClientId, ChannelId, Bytes) override { return false; }
+      bool broadcast(ChannelId, Bytes) override { return false; }
+      void set_time_scale(double) override {}
+      double time_scale() const override { return 1; }
       bool send_playback(ClientId, ChannelId, const PlaybackRequest&) override { return false; }
       const void* input(ClientId /*client*/) const override { return pressed; }
       void emit(EntityId source, const Effect& effect) override { real.emit(source, effect); }

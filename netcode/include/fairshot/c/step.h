@@ -40,7 +40,6 @@ typedef struct fairshot_shot {
   fairshot_vec3d origin;
   /// In world space, including the shooter's velocity. For an instant round, only the direction matters.
   fairshot_vec3f velocity_mps;
-  fairshot_entity target;  ///< What a homing round steers at. Other rounds ignore it.
 } fairshot_shot;
 
 typedef struct fairshot_fired_round {
