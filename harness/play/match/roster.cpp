@@ -53,6 +53,7 @@ std::vector<Entrant> make_roster(const MatchSpec& spec, const Playable& game, st
   }
   // Spectators are numbered last, so that they move no player.
   std::vector<Entrant*> places;
+  places.reserve(roster.size());
   for (Entrant& entrant : roster) places.push_back(&entrant);
   const auto spectators =
       std::ranges::stable_partition(places, [](const Entrant* each) { return !each->group->spectator; });

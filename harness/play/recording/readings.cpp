@@ -11,9 +11,11 @@ std::string field_words(const Field& field, const std::byte* state);
 
 std::string item_words(const Field& list, const std::byte* state, std::size_t index) {
   std::vector<std::string> members;
-  for (const Field& member : list.item_fields)
+  members.reserve(list.item_fields.size());
+  for (const Field& member : list.item_fields) {
     members.push_back(member.name + (member.name.empty() ? "" : " ") +
                       field_words(member, state + list.item_offset(index)));
+  }
   return fmt::format("{}", fmt::join(members, ", "));
 }
 

@@ -29,7 +29,7 @@ struct StrikeDigits {
 
 template <typename AnyStrike>
 bool was_protected(const std::optional<AnyStrike>& strike) {
-  return strike && (strike->covered || strike->defended == true);
+  return strike && (strike->covered || strike->defended.value_or(false));
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ bool Outlook::passes_walls(Vec3d point) const {
     if (share >= 1) return true;
     const Vec3d direction = normalised(point - from), wall = lerp(start, point, share);
     const float thickness_m = rules.game.surface_at(wall, direction).thickness_m;
-    if (!((wall_m += thickness_m) <= penetration_m)) return false;
+    wall_m += thickness_m;
+    if (!(wall_m <= penetration_m)) return false;
     start = wall + direction * (thickness_m + surface_gap_m);
     if (dot(point - start, direction) <= 0) return true;
   }
