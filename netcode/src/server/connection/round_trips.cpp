@@ -45,7 +45,8 @@ bool RoundTrips::explain(double late_ticks) const {
 }
 
 void RoundTrips::equalise(double slowest, double most_extra_lead) {
-  extra_lead_ = usual_ > 0 ? std::min(slowest - usual_, most_extra_lead) : 0;
+  // A client that does not count towards `slowest`, such as a spectator, may be slower still.
+  extra_lead_ = usual_ > 0 ? std::clamp(slowest - usual_, 0.0, most_extra_lead) : 0;
   // Each change moves its entities on others' screens, so it does not follow a round trip that lies between two ticks.
   const double lag = usual_ + extra_lead_;
   if (std::abs(lag - lag_) > 0.75) lag_ = static_cast<int>(std::lround(lag));
