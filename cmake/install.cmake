@@ -78,7 +78,8 @@ while(modules)
 
   add_dependencies(fairshot_installable fairshot_${name})
   install(TARGETS fairshot_${name} EXPORT fairshot-${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(EXPORT fairshot-${name} NAMESPACE fairshot:: DESTINATION ${package_folder})
+  # The prefix keeps the module `config` from overwriting fairshot-config.cmake.
+  install(EXPORT fairshot-${name} FILE targets-${name}.cmake NAMESPACE fairshot:: DESTINATION ${package_folder})
   fairshot_install_pkg_config(${name} ${type} "${needs}" "${libraries}" "${folders}")
 endwhile()
 
@@ -98,7 +99,7 @@ if(TARGET fairshot)
     set_property(TARGET fairshot APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}")
   endif()
   install(TARGETS fairshot EXPORT fairshot-command)
-  install(EXPORT fairshot-command NAMESPACE fairshot:: DESTINATION ${package_folder})
+  install(EXPORT fairshot-command FILE targets-command.cmake NAMESPACE fairshot:: DESTINATION ${package_folder})
   # Where the command looks, from its own folder. Its data files are built in, and these copies are to start from.
   cmake_path(SET shared_files NORMALIZE ${CMAKE_INSTALL_BINDIR}/../share/fairshot)
   install(DIRECTORY scenarios DESTINATION ${shared_files} USE_SOURCE_PERMISSIONS)
