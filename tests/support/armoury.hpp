@@ -68,7 +68,7 @@ class Armoury : public ShootingRange {
       PawnInput input;
       if (type == grenade_type) {
         if (--item.as<Pawn>().health > 0) {
-          Game::step(type, step, {&item, 1});
+          Game::step(type, step, {&item, 1});  // NOLINT(bugprone-parent-virtual-call): the default moves what coasts.
         } else {
           step.fire(item, {blast, 0, item.as<Pawn>().position});
           step.remove(item);
@@ -153,6 +153,7 @@ class ArmouryMatch : public BasicRangeMatch<Armoury> {
 
   std::vector<EntityId> victims() const {
     std::vector<EntityId> all;
+    all.reserve(hits.size());
     for (const Hit& hit : hits) all.push_back(hit.target);
     return all;
   }

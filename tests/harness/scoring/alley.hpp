@@ -105,6 +105,7 @@ class AlleyMatch : public ::testing::Test, RoundObserver {
   double metric(std::string_view name) const { return find_metric(name)->value(tally).value_or(-1); }
   std::vector<EntityId> seen_targets() const {
     std::vector<EntityId> targets;
+    targets.reserve(seen.size());
     for (const Hit& hit : seen) targets.push_back(hit.target);
     return targets;
   }

@@ -143,6 +143,7 @@ TEST(VerifyInteractions, NamesEachPlantedMistakeAndNothingElse) {
   for (const auto& [mistake, expected] : planted) {
     const Verification result = verify_park(mistake);
     std::vector<Named> found;
+    found.reserve(result.findings.size());
     for (const Finding& finding : result.findings) found.push_back({finding.check, finding.type, finding.field});
     EXPECT_EQ(found, std::vector{expected}) << mistake << ": " << result;
   }

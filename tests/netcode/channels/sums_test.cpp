@@ -17,7 +17,7 @@ TEST(Sums, ReachTheServerExactlyOnceAtAnyFrameRateAndLoss) {
     BasicRangeMatch<AmendedRange<make_push_a_sum>> match({.settings = {.tick_hz = 64}});
     auto& player = match.join({}, 0.02 * static_cast<double>(seed));
     player.frame_s = 1 / std::array{20.0, 61.0, 144.0, 1000.0}[seed % 4];
-    player.up.loss = player.down.loss = 0.17 * static_cast<double>(seed / 4);
+    player.up.loss = player.down.loss = 0.17 * std::floor(static_cast<double>(seed) / 4);
     player.up.jitter_s = 0.01;
     double moved = 0, seen_by_world = 0;
     match.game.on_world_step = [&](World& world) {

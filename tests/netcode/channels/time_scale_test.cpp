@@ -50,6 +50,7 @@ TEST(TimeScale, SetsTheTickRateAndLosesNoInputOrHit) {
       match.game.on_world_step = [](World& world) { EXPECT_EQ(world.moment().dt_s, 1 / 60.0F); };
       match.play(4);
       std::vector<std::uint64_t> corrections;
+      corrections.reserve(match.players.size());
       for (const auto& player : match.players) corrections.push_back(player.client.statistics().corrections);
       for (const double scale : {0.25, 0.0, 1.0, 2.0, 0.0625, 2.0, 0.0, 0.7, 1.0}) {
         match.server.world().set_time_scale(scale);

@@ -208,6 +208,7 @@ TEST_P(LobbyMatch, InACrowdTheViewpointIsTheGuestsAndAScoreboardKeepsUp) {
   World& world = server.world();
   world.respawn(seats[0].guest, Guest{.position = {5000, 0, 0}});
   std::vector<EntityId> crowd;
+  crowd.reserve(600);
   for (int i = 0; i < 600; ++i) crowd.push_back(spawn(guest_type, Guest{.position = {i < 10 ? 5010.0 : 2000, 0, 0}}));
   const EntityId board = spawn(board_type, Board{{{}}});
   play(4);

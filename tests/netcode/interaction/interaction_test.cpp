@@ -186,6 +186,7 @@ TEST(SharedBodies, EndAsOnTimeWhenTheirPushersInputsAreLate) {
     YardMatch match;
     YardPlayer& pusher = match.join({}, 0.05);
     std::vector<EntityId> balls;
+    balls.reserve(3);
     for (int i = 0; i < 3; ++i) balls.push_back(match.place(ball_type, {.position = {1.5 + 1.2 * i, 0.1 * i, 0}}));
     pusher.after_frame = [&] {
       const Tick next = pusher.client.tick() + 1;
@@ -203,7 +204,7 @@ TEST(SharedBodies, APileIsBoundedAndSaysSo) {
   std::vector<std::string> lines;
   YardMatch match({.hooks = {.log = [&](std::string_view line) { lines.emplace_back(line); }}});
   YardPlayer& pusher = match.join({-2, 0, 0}, 0.2, 0.2);
-  for (int i = 0; i < 200; ++i) match.place(ball_type, {.position = {1.01 * (i / 15), 1.01 * (i % 15 - 7), 0}});
+  for (int i = 0; i < 200; ++i) match.place(ball_type, {.position = {1.01 * std::floor(i / 15.0), 1.01 * (i % 15 - 7), 0}});
   match.play(2);
   pusher.input.run = {1, 0.1F, 0};
   match.play(2);
