@@ -24,14 +24,14 @@ detail::MovingFrame frame_of(const MovingHull& hull) {
 }
 
 /// A part that a segment may touch. There is none if `enter` is above 1.
-struct Approach {
+struct BoundEntry {
   std::uint32_t part_index = 0;
   float enter = 2, exit = 0;
 };
 
 /// Removes the part that one segment's crossings enter first.
-HWY_INLINE Approach take_nearest(std::span<detail::Crossing> groups) {
-  Approach nearest;
+HWY_INLINE BoundEntry take_nearest(std::span<detail::Crossing> groups) {
+  BoundEntry nearest;
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
     for (unsigned bits = groups[group].part_bits; bits != 0; bits &= bits - 1) {
       const unsigned lane = std::countr_zero(bits);
@@ -59,7 +59,7 @@ struct Sweeper::Scratch {
 
   /// Adds one segment's first contact with the hull. Parts are solved nearest first, so most need not be.
   void add_contact(const detail::PartCull::Batch& batch, std::span<detail::Crossing> groups) {
-    Approach approach = take_nearest(groups);
+    BoundEntry approach = take_nearest(groups);
     if (approach.enter > 1) return;
     const Segments& s = batch.segments;
     const std::uint32_t i = groups.front().segment;

@@ -204,7 +204,8 @@ TEST(SharedBodies, APileIsBoundedAndSaysSo) {
   std::vector<std::string> lines;
   YardMatch match({.hooks = {.log = [&](std::string_view line) { lines.emplace_back(line); }}});
   YardPlayer& pusher = match.join({-2, 0, 0}, 0.2, 0.2);
-  for (int i = 0; i < 200; ++i) match.place(ball_type, {.position = {1.01 * std::floor(i / 15.0), 1.01 * (i % 15 - 7), 0}});
+  for (int i = 0; i < 200; ++i)
+    match.place(ball_type, {.position = {1.01 * std::floor(i / 15.0), 1.01 * (i % 15 - 7), 0}});
   match.play(2);
   pusher.input.run = {1, 0.1F, 0};
   match.play(2);
