@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     log.finish();
     std::vector<std::string> notes;
     summary_json(score_log(log, {}, notes));
-  } catch (const InputError&) {
+  } catch (const fairshot::InputError&) {
     return 0;
   }
   return 0;

@@ -37,11 +37,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     spec.up.trace = make_replay(trace, {Direction::up});
     spec.down.trace = make_replay(trace, {Direction::down});
     play(spec);
-  } catch (const InputError&) {
+  } catch (const fairshot::InputError&) {
   }
   try {
     play(make_link_spec(std::array{LinkSetting{"netem", text}}));
-  } catch (const InputError&) {
+  } catch (const fairshot::InputError&) {
   }
   return 0;
 }
