@@ -20,6 +20,7 @@ enum Arm : std::uint8_t {
   missile,
   blast,
   sword,
+  drill,
   grenade,
   arm_count
 };
@@ -58,7 +59,8 @@ class Armoury : public ShootingRange {
                         {.name = "sword",
                          .instant_range_m = 2,
                          .swing_half_angle_rad = std::numbers::pi_v<float> / 4,
-                         .max_victims = 2}};
+                         .max_victims = 2},
+                        {.name = "drill", .blast_radius_m = 2, .max_victims = 3}};
   }
 
   static constexpr float speed_mps = 40;

@@ -18,7 +18,10 @@ Shown cancelled(Shown event) {
 
 void PredictedEvents::predict(const Hit& hit, const MatchContext& context, const TypeInfo& victim) {
   const RoundKind& kind = context.description.rounds[hit.kind];
-  const Tick wait = victim.type.shield_layers != 0 ? context.timing.ticks(longest_defence_wait_ms) : 0;
+  const bool may_follow_shield = kind.max_victims > 1 && hit.order > 0 &&
+                                 std::ranges::any_of(context.description.types, &EntityType::shield_layers);
+  const Tick wait =
+      victim.type.shield_layers != 0 || may_follow_shield ? context.timing.ticks(longest_defence_wait_ms) : 0;
   hits_.push_back({.round = hit.round, .target = hit.target, .part_id = hit.part_id});
   open_hits_.push_back(
       {hit.tick + hit_grace_ticks + wait, kind.max_victims == 1 && kind.blast_radius_m == 0, hits_.back()});

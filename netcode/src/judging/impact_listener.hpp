@@ -13,6 +13,10 @@ class ImpactListener {
   /// False if a shield that the scene did not show has stopped the round.
   virtual bool hit(const Hit& hit, std::uint32_t part_index, const void* judged_state) = 0;
   virtual void stopped(const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
+  /// True if a shield may yet turn out to have stopped the round at the hit just reported. What is reported from now
+  /// until `end_supposition` then happens only if it did.
+  virtual bool suppose_shielded(const Hit& /*hit*/) { return false; }
+  virtual void end_supposition() {}
 
  protected:
   ~ImpactListener() = default;

@@ -18,6 +18,8 @@ class ProjectileSystem {
   void add_in_flight(const FiredRound& round, Tick tick);
   /// The server has reported a hit by this round. It is removed unless it may have gone on.
   void note_hit(const Key& round);
+  /// A shield turns out to have stopped a round that had flown on through its victim.
+  void note_shielded(const Key& round) { traced_.remove(round); }
   void clear();
   bool idle() const { return queued_.empty() && batch_count_ == 0 && traced_.empty(); }
 

@@ -95,11 +95,10 @@ void TracedRounds::trace(Round& round, const Surroundings& around) {
   for (int count = 1;; ++count) {
     const Leg leg = next_leg(round);
     if (around.listener != nullptr) {
-      const std::optional<float> share =
-          round.is_resting ? std::nullopt : hit_victims(round, leg, around.scene, *around.listener);
+      const std::optional<float> share = round.is_resting ? std::nullopt : hit_victims(round, leg, around);
       if (!kind.is_instant())
         drawn_legs_.push_back({round.fired.key, round.fired.kind, leg, share.value_or(leg.reach)});
-      if (share) return end(round, leg.point(*share) - leg.direction() * surface_gap_m, leg.fraction(*share), around);
+      if (share) return end_on(round, leg, *share, around);
     }
     if (!(leg.reach < 1)) {
       round.position = leg.to;
@@ -109,15 +108,16 @@ void TracedRounds::trace(Round& round, const Surroundings& around) {
     if (count == max_legs || !meet_wall(round, leg)) {
       if (kind.blast_radius_m == 0 && around.listener != nullptr)
         around.listener->stopped(round.fired.key, round.fired.kind, leg.point(leg.reach));
-      return end(round, leg.point(leg.reach) - leg.direction() * surface_gap_m, leg.fraction(leg.reach), around);
+      return end_on(round, leg, leg.reach, around);
     }
     if (kind.is_instant() && round.range_m <= 0) break;
   }
   if (kind.is_instant()) end(round, round.position, round.fraction, around);
 }
 
-std::optional<float> TracedRounds::hit_victims(Round& round, const Leg& leg, HitScene& scene,
-                                               ImpactListener& listener) const {
+std::optional<float> TracedRounds::hit_victims(Round& round, const Leg& leg, const Surroundings& around) {
+  HitScene& scene = around.scene;
+  ImpactListener& listener = *around.listener;
   const RoundKind& kind = kind_of(round);
   const Ray line{leg.from, leg.to, 0, kind.layers};
   while (const std::optional<Contact> contact =
@@ -136,6 +136,11 @@ std::optional<float> TracedRounds::hit_victims(Round& round, const Leg& leg, Hit
       if (!goes_on || round.victim_count == kind.max_victims ||
           is_barrier(scene.targets()[contact->target].type->type, contact->part_index))
         return share;
+      if (kind.blast_radius_m > 0 && listener.suppose_shielded(hit)) {
+        Round stopped = round;
+        end_on(stopped, leg, share, around);
+        listener.end_supposition();
+      }
     }
     if (round.passed_count == round.passed.size()) return share;
   }
@@ -169,6 +174,10 @@ bool TracedRounds::meet_wall(Round& round, const Leg& leg) const {
   return true;
 }
 
+void TracedRounds::end_on(Round& round, const Leg& leg, float share, const Surroundings& around) {
+  end(round, leg.point(share) - leg.direction() * surface_gap_m, leg.fraction(share), around);
+}
+
 void TracedRounds::end(Round& round, Vec3d centre, float fraction, const Surroundings& around) {
   const RoundKind& kind = kind_of(round);
   round.has_ended = true;
@@ -188,6 +197,10 @@ void TracedRounds::note_hit(const Key& round) {
   const auto is_spent = [&](const Round& each) { return each.fired.key == round && kind_of(each).max_victims == 1; };
   if (std::erase_if(flying_, is_spent) > 0)
     std::erase_if(drawn_legs_, [&](const DrawnLeg& each) { return each.key == round; });
+}
+
+void TracedRounds::remove(const Key& round) {
+  std::erase_if(flying_, [&](const Round& each) { return each.fired.key == round; });
 }
 
 void TracedRounds::draw(float fraction, Vector<DrawnRound>& drawn) const {

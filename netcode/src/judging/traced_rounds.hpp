@@ -20,6 +20,7 @@ class TracedRounds {
   void advance(Tick tick, HitScene& scene, ImpactListener& listener);
   /// The server has reported a hit by this round. It is removed unless it may have gone on.
   void note_hit(const Key& round);
+  void remove(const Key& round);
   void clear() { flying_.clear(), drawn_legs_.clear(); }
   void draw(float fraction, Vector<DrawnRound>& drawn) const;
 
@@ -78,10 +79,11 @@ class TracedRounds {
   Leg next_leg(const Round& round) const;
   void trace(Round& round, const Surroundings& around);
   /// Returns the share of the leg at which a victim ends the round, if one does.
-  std::optional<float> hit_victims(Round& round, const Leg& leg, HitScene& scene, ImpactListener& listener) const;
+  std::optional<float> hit_victims(Round& round, const Leg& leg, const Surroundings& around);
   /// Puts the round at the start of its next leg. False if the wall ends it.
   bool meet_wall(Round& round, const Leg& leg) const;
   static Hit hit_by(const Round& round);
+  void end_on(Round& round, const Leg& leg, float share, const Surroundings& around);
   void end(Round& round, Vec3d centre, float fraction, const Surroundings& around);
 
   const MatchContext& context_;

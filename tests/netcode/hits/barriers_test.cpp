@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "support/armoury.hpp"
 
@@ -117,18 +117,64 @@ Tick wait_for_hit(ArmouryMatch& match) {
   return match.hits.size() > count ? match.server.tick() - match.hits[count].tick : -1;
 }
 
-TEST(Defence, ASilentVictimDelaysOnlyItsOwnHitAndOnlyBriefly) {
+TEST(Defence, ASilentVictimDelaysOnlyTheRoundThatMeetsItAndOnlyBriefly) {
   ArmouryMatch match;
   ArmouryPlayer& shooter = match.join({}, 0.2);
   ArmouryPlayer& guard = match.join({.position = {3, 0, 0}}, 0.2);
-  const EntityId behind = match.dummy({6, 0, 0});
+  const EntityId behind = match.dummy({6, 0, 0}), aside = match.dummy({0, 6, 0});
   match.play(2);
   guard.up.held_until_s = match.now_s + 0.7;
   match.play(0.05);
-  match.fire(shooter, piercer, {1, 0, 0}, 0);
+  match.fire(shooter, piercer, {1, 0, 0}, 0.04);
+  match.fire(shooter, piercer, {0, 1, 0}, 0);
   EXPECT_EQ(wait_for_hit(match), 0);
   EXPECT_EQ(wait_for_hit(match), 9);
-  EXPECT_EQ(match.victims(), (std::vector{behind, guard.pawn}));
+  EXPECT_EQ(match.victims(), (std::vector{aside, guard.pawn, behind}));
+  match.play(2);
+  EXPECT_EQ(shooter.count(Verdict::cancelled), 0);
+}
+
+/// What a piercing round does to two guards in a row, to those beside and behind them, and to the wall at the end.
+struct Outcome {
+  std::vector<std::tuple<EntityId, StrikeKind, int>> hits;
+  std::vector<long> stops_cm;
+};
+
+/// The guards raise their shields just too late for the shooter to see it.
+Outcome pierce_guards(Arm arm, std::array<bool, 2> raises, std::array<double, 2> held_s) {
+  ArmouryMatch match;
+  ArmouryPlayer& shooter = match.join({}, 0.3);
+  const std::array guards = {&match.join({.position = {2, 0, 0}}, 0.3), &match.join({.position = {4, 0, 0}}, 0.3)};
+  for (const Vec3d place : {Vec3d{0.5, 1.2, 0}, {2.8, -1.5, 0}, {14, 0, 0}, {13, 1.2, 0}}) match.dummy(place);
+  match.build_wall({20, 0, 0}, {1, 9, 9});
+  match.play(2);
+  for (const int each : {0, 1}) {
+    guards[each]->input.crouch = raises[each];
+    guards[each]->up.held_until_s = match.now_s + 0.15 + held_s[each];
+  }
+  match.play(0.05);
+  match.fire(shooter, arm);
+  EXPECT_FALSE(match.server.validate());
+  Outcome outcome;
+  for (const Hit& hit : match.hits) outcome.hits.emplace_back(hit.target, hit.strike, hit.order);
+  for (const Vec3d& stop : match.game.stops) outcome.stops_cm.push_back(std::lround(100 * stop.x));
+  return outcome;
+}
+
+TEST(Defence, APiercingRoundEndsAsItWouldHaveIfEveryShieldHadComeOnTime) {
+  for (const Arm arm : {piercer, dart, drill}) {
+    for (const std::array raises : {std::array{false, false}, {true, false}, {false, true}, {true, true}}) {
+      const Outcome on_time = pierce_guards(arm, raises, {0, 0});
+      const auto is_direct = [](const auto& hit) { return std::get<StrikeKind>(hit) == StrikeKind::direct; };
+      EXPECT_EQ(std::ranges::count_if(on_time.hits, is_direct), raises[0] ? 0 : raises[1] ? 1 : 3);
+      for (const std::array held_s : {std::array{0.17, 0.0}, {0.0, 0.17}, {0.17, 0.19}}) {
+        SCOPED_TRACE(::testing::PrintToString(std::tuple(static_cast<int>(arm), raises, held_s)));
+        const Outcome late = pierce_guards(arm, raises, held_s);
+        EXPECT_THAT(late.hits, ::testing::UnorderedElementsAreArray(on_time.hits));
+        EXPECT_EQ(late.stops_cm, on_time.stops_cm);
+      }
+    }
+  }
 }
 
 TEST(Defence, AVictimThatIsLateByHabitIsNotWaitedFor) {

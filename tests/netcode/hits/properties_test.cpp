@@ -73,7 +73,7 @@ struct Rampage {
 TEST(EveryKindOfHit, IsPredictedOnceAndSettledOnce) {
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     Rampage rampage(seed);
-    rampage.match.play(10);
+    rampage.match.play(15);
     rampage.shooter.before_frame = nullptr;
     rampage.match.play(5);
     std::map<std::pair<Key, EntityId>, int> awarded, open;

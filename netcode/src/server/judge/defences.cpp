@@ -43,11 +43,17 @@ void Defences::measure_lateness() {
   }
 }
 
+bool Defences::can_be_shielded(const Hit& hit, std::uint32_t part_index) const {
+  const Entity* victim = is_used_ ? store_.find_live(hit.target) : nullptr;
+  return victim != nullptr && victim->type->type.shield_layers != 0 && !is_barrier(victim->type->type, part_index);
+}
+
 // A victim must not gain by holding its inputs back. So the wait ends before it could answer news of the shot, and a
 // client that is late by habit, which lets it choose with hindsight, is not waited for.
-bool Defences::must_wait(const Hit& hit) const {
+bool Defences::must_wait(const Hit& hit, std::uint32_t part_index) const {
+  if (!can_be_shielded(hit, part_index)) return false;
   const Entity* victim = store_.find_live(hit.target);
-  if (victim == nullptr || victim->final_tick >= hit.tick) return false;
+  if (victim->final_tick >= hit.tick) return false;
   const Connection* controller = connections_.find(store_.journal().controller_at(*victim, hit.tick - 1));
   if (controller == nullptr) return false;
   const Tick slack = std::max(context_.timing.ticks(on_time_slack_ms), least_tolerated_late_ticks);
@@ -57,23 +63,60 @@ bool Defences::must_wait(const Hit& hit) const {
 }
 
 bool Defences::is_shielded(const Hit& hit, std::uint32_t part_index) {
+  if (!can_be_shielded(hit, part_index)) return false;
   barriers_.consider(hit, part_index);
-  return store_.find_live(hit.target) != nullptr && barriers_.is_shielded();
+  return barriers_.is_shielded();
+}
+
+bool Defences::was_passed(const Waiting& waiting) const {
+  const Hit& hit = waiting.hit;
+  return !waiting.is_end() && hit.strike == StrikeKind::direct &&
+         hit.order + 1 < context_.description.rounds[hit.kind].max_victims;
+}
+
+bool Defences::is_in_doubt(const Key& round, std::size_t count) const {
+  return std::ranges::any_of(std::span(waiting_).first(count),
+                             [&](const Waiting& each) { return each.hit.round == round && was_passed(each); });
 }
 
 Defences::Ruling Defences::rule(const Hit& hit, std::uint32_t part_index, const void* judged_state) {
-  if (!is_used_) return Ruling::open;
-  const TypeInfo& type = *store_.slots()[hit.target.slot]->type;
-  if (type.type.shield_layers == 0 || is_barrier(type.type, part_index)) return Ruling::open;
-  if (!must_wait(hit)) return is_shielded(hit, part_index) ? Ruling::shielded : Ruling::open;
-  waiting_.push_back({hit, part_index, store_.tick(), {}});
-  type.copy(&waiting_.back().judged_state, judged_state);
+  if (!is_in_doubt(hit.round, waiting_.size()) && !must_wait(hit, part_index))
+    return is_shielded(hit, part_index) ? Ruling::shielded : Ruling::open;
+  waiting_.push_back({hit, part_index, store_.tick(), supposed_shielded_, {}});
+  store_.slots()[hit.target.slot]->type->copy(&waiting_.back().judged_state, judged_state);
   return Ruling::waiting;
 }
 
+bool Defences::hold_end(const Key& round, RoundKindId kind, Vec3d point) {
+  if (!is_in_doubt(round, waiting_.size())) return false;
+  waiting_.push_back({{.round = round, .kind = kind, .point = point}, 0, store_.tick(), supposed_shielded_, {}});
+  return true;
+}
+
+bool Defences::suppose_shielded(const Hit& hit) {
+  if (waiting_.empty()) return false;
+  const Waiting& last = waiting_.back();
+  if (last.hit.round != hit.round || last.hit.target != hit.target || !can_be_shielded(hit, last.part_index))
+    return false;
+  supposed_shielded_ = hit.target;
+  return true;
+}
+
+void Defences::forget(std::size_t index, bool was_shielded) {
+  const auto settled = waiting_.begin() + static_cast<std::ptrdiff_t>(index);
+  if (was_passed(*settled)) {
+    const auto is_void = [&](const Waiting& each) {
+      return each.hit.round == settled->hit.round && (each.if_shielded == settled->hit.target) != was_shielded;
+    };
+    waiting_.erase(std::remove_if(settled + 1, waiting_.end(), is_void), waiting_.end());
+  }
+  waiting_.erase(settled);
+}
+
 std::optional<Error> Defences::validate() const {
+  FAIRSHOT_INVARIANT(!supposed_shielded_);
   for (const Waiting& each : waiting_) {
-    FAIRSHOT_INVARIANT(store_.tick() < each.hit.tick + longest_wait_);
+    FAIRSHOT_INVARIANT(store_.tick() < each.since + longest_wait_);
     FAIRSHOT_INVARIANT(each.hit.client == no_client || connections_.find(each.hit.client) != nullptr);
   }
   return std::nullopt;

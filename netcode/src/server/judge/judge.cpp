@@ -160,7 +160,7 @@ bool Judge::hit(const Hit& found, std::uint32_t part_index, const void* judged_s
   hit.client = judged_client_;
   if (!store_.has_lived_since(hit.target, hit.tick)) {
     note_clamp(hit, hit.target, Clamp::Cause::dead);
-    return true;
+    return !defences_.is_shielded(hit, part_index);
   }
   if (!shooter_may_score(hit)) return true;
   const Defences::Ruling ruling = defences_.rule(hit, part_index, judged_state);
@@ -171,16 +171,25 @@ bool Judge::hit(const Hit& found, std::uint32_t part_index, const void* judged_s
 
 void Judge::release_waiting_hits() {
   defences_.measure_lateness();
-  defences_.release([&](const Hit& hit, const void* judged_state, bool is_shielded, Tick waiting_since) {
+  defences_.release([&](const Defences::Waiting& waiting, bool is_shielded) {
+    const Hit& hit = waiting.hit;
+    if (waiting.is_end()) return game_.round_stopped(world_, hit.round, hit.kind, hit.point);
+    if (is_shielded && hit.strike == StrikeKind::direct) end_flight(hit);
     if (!store_.has_lived_since(hit.target, hit.tick)) return note_clamp(hit, hit.target, Clamp::Cause::dead);
     if (is_shielded) return note_clamp(hit, hit.target, Clamp::Cause::defence);
     const ClientId victim = store_.find_live(hit.target)->controller;
-    award(hit, judged_state);
+    award(hit, &waiting.judged_state);
     if (connections_.find(victim) == nullptr || store_.has_lived_since(hit.target, store_.tick())) return;
     Shooter& fallen = *shooters_[victim];
     fallen.reprieved = hit.target;
-    fallen.reprieved_after = waiting_since, fallen.reprieved_through = store_.tick();
+    fallen.reprieved_after = waiting.since, fallen.reprieved_through = store_.tick();
   });
+}
+
+void Judge::end_flight(const Hit& shielded) {
+  Timeline& own = shielded.client != no_client ? shooters_[shielded.client]->timeline : uncontrolled_;
+  own.rounds.note_shielded(shielded.round);
+  for (Timeline& each : stragglers_) each.rounds.note_shielded(shielded.round);
 }
 
 void Judge::note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause) {
@@ -208,7 +217,7 @@ void Judge::award(const Hit& hit, const void* judged_state) {
 }
 
 void Judge::stopped(const Key& round, RoundKindId kind, Vec3d point) {
-  game_.round_stopped(world_, round, kind, point);
+  if (!defences_.hold_end(round, kind, point)) game_.round_stopped(world_, round, kind, point);
 }
 
 std::optional<Error> Judge::validate() const {

@@ -52,9 +52,12 @@ class Judge final : private ImpactListener {
   /// False if the hit does not count because of its shooter's death.
   bool shooter_may_score(const Hit& hit);
   void release_waiting_hits();
+  void end_flight(const Hit& shielded);
   void award(const Hit& hit, const void* judged_state);
   void note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause);
   void stopped(const Key& round, RoundKindId kind, Vec3d point) override;
+  bool suppose_shielded(const Hit& hit) override { return defences_.suppose_shielded(hit); }
+  void end_supposition() override { defences_.end_supposition(); }
 
   const MatchContext& context_;
   Game& game_;
