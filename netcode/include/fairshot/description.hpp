@@ -330,7 +330,8 @@ struct EntityType : Record {
   /// Above 0, a correction to a remote entity is smoothed at this speed, and takes at most `Settings::fade_ms`.
   float correction_mps = 0;
   Interaction interaction = Interaction::none;
-  /// The step of a shared body must react only to entities whose positions are within this distance of its own.
+  /// The step of a shared body, or of a type that sleeps, must react only to entities whose positions are within this
+  /// distance of its own.
   float reach_m = 0;
   /// A client predicts a shared body that is within this distance of one of its own entities.
   float predict_within_m = 15;
@@ -343,6 +344,13 @@ struct EntityType : Record {
   std::uint32_t shield_layers = 0;
   /// For a type that collides: a client moves two remote entities apart if it would draw them nearer than this.
   float spacing_m = 0;
+  /// A client is sent the entities that lie within this distance of its viewpoint, with their announced rounds and
+  /// their effects. It keeps them until they are up to a fifth further away. With 0, distance does not matter.
+  float relevance_m = 0;
+  /// While nobody controls it, an entity that a step leaves unchanged falls asleep, and costs nothing on either side.
+  /// It is stepped again after any change through `World`, a push, or a change to a neighbour within its `reach_m`. So
+  /// its step must not wait for a certain tick.
+  bool sleeps = false;
 };
 
 template <typename State>
@@ -419,8 +427,8 @@ struct Description {
 FAIRSHOT_API std::optional<Error> check(const Description& description);
 
 /// A hash of all that peers must agree on, which includes the initial value of every field. It leaves out the layout of
-/// the structs, members that no field describes, and `EntityType::priority`. Sizes and initial values are rounded
-/// first, so that another platform's floating point gives the same hash.
+/// the structs, members that no field describes, and a type's `priority` and `relevance_m`. Sizes and initial values
+/// are rounded first, so that another platform's floating point gives the same hash.
 FAIRSHOT_API std::uint64_t fingerprint(const Description& description);
 
 /// Reads the fields that have roles from one type's states, without knowing their struct. A role that the type lacks

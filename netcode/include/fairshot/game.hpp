@@ -215,6 +215,11 @@ class FAIRSHOT_API World {
   /// Returns the entities in slot order. `spawn` and `remove` invalidate the span, but not the states that it points
   /// to.
   virtual std::span<const EntityView> entities() const = 0;
+  /// As `entities`, for one type. It takes no time for the entities of other types.
+  virtual std::span<const EntityView> entities_of(TypeId type) const = 0;
+  /// Returns the entities of one type whose positions are within `radius_m` of `centre`, in slot order, from a spatial
+  /// index. They are valid until the next call. To move an entity after this call, `edit` it again.
+  virtual std::span<const EntityView> entities_near(TypeId type, Vec3d centre, double radius_m) const = 0;
   virtual std::optional<EntityView> find(EntityId id) const = 0;
   /// Returns the live state, which may be written to until the tick ends, or null if the entity is gone. Resimulation
   /// knows only the difference that was made, and repeats it as each field's `Blend` says.
@@ -289,7 +294,8 @@ class FAIRSHOT_API World {
 };
 
 /// The const functions run on both sides, at any tick and in any order, so they must depend on their arguments alone.
-/// The others run only on the server, and are never replayed.
+/// With `ServerConfig::jobs`, they run on several threads at once. The others run only on the server, on the thread
+/// that called it, and are never replayed.
 class FAIRSHOT_API Game {
  public:
   virtual ~Game() = default;
@@ -325,9 +331,15 @@ class FAIRSHOT_API Game {
   /// `RoundKind::blast_radius_m`, whose hits are lag-compensated, predicted and checked.
   virtual void round_stopped(World& /*world*/, const Key& /*round*/, RoundKindId /*kind*/, Vec3d /*point*/) {}
 
-  /// Return false to hide an entity from a client completely. If `hides_entities` is true, this is called for each pair
-  /// at each snapshot, when an entity is removed, and when its events are queued.
+  /// Return false to hide an entity from a client completely. If `hides_entities` is true, this is called at each
+  /// snapshot for each entity that is within its `relevance_m`, when an entity is removed, and when its events are
+  /// queued.
   virtual bool visible(const World& /*world*/, ClientId /*viewer*/, const EntityView& /*entity*/) { return true; }
+  /// The batched form, through which the server asks. Clear the entries of `shown` for the entities to hide.
+  virtual void select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
+                              std::span<bool> shown) {
+    for (std::size_t i = 0; i < entities.size(); ++i) shown[i] = visible(world, viewer, entities[i]);
+  }
   virtual bool hides_entities() const { return false; }
 
   /// Describes the wall at `point`, where the static world stopped a round that travels along the unit `direction`. The

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "fairshot/game.hpp"
+#include "fairshot/jobs.hpp"
 #include "fairshot/settings.hpp"
 #include "fairshot/statistics.hpp"
 
@@ -22,6 +23,14 @@ struct ServerConfig {
   /// Called within `update` for each hit awarded, with the state that `Game::apply_hit` was given. Use it for
   /// recording.
   std::function<void(const Hit& hit, TypeId type, const void* judged_state)> on_hit;
+  /// Shares the work of a large match among threads. It must outlive the server. The hooks are then called from any of
+  /// its threads, but by one at a time.
+  JobSystem* jobs = nullptr;
+};
+
+struct IncomingPacket {
+  ClientId client = no_client;
+  Bytes bytes;
 };
 
 struct OutgoingPacket {
@@ -79,6 +88,8 @@ class FAIRSHOT_API Server {
 
   /// `now_s` is any monotonic clock in seconds. Use the same clock in every call.
   void receive(ClientId client, Bytes packet, double now_s);
+  /// The same for many packets, which the job system reads in parallel. Each client's are read in order.
+  void receive(std::span<const IncomingPacket> packets, double now_s);
   /// Runs the ticks that are due, and returns how many. The first call runs one tick and starts the clock. A call runs
   /// at most one second of ticks, so the server catches up on a longer stall over several calls. It skips a stall of
   /// over ten seconds instead, and the clients set their clocks back.
@@ -107,6 +118,8 @@ class FAIRSHOT_API Server {
   /// Returns the authoritative entities of a tick in the last two seconds. They are valid until the next call or
   /// update.
   std::span<const EntityView> entities_at(Tick tick);
+  /// The same for one type. It takes no time for the entities of other types.
+  std::span<const EntityView> entities_at(Tick tick, TypeId type);
 
   const Settings& settings() const;
   SeatStatistics statistics(ClientId client) const;

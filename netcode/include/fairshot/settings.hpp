@@ -63,7 +63,7 @@ inline constexpr std::size_t max_packet_bytes = 1200;
 inline constexpr std::size_t packet_overhead_bytes = 56;
 
 inline constexpr std::size_t max_clients = 1024;
-inline constexpr std::size_t max_entities = 16384;
+inline constexpr std::size_t max_entities = 65535;
 /// How many shared bodies one client predicts, and how many the server resimulates for its late inputs.
 inline constexpr std::size_t max_shared_bodies = 16;
 /// The slowest and fastest that a game runs, apart from a pause.

@@ -103,9 +103,9 @@ static_assert(FAIRSHOT_MAX_BRIEFING_BYTES == max_briefing_bytes);
 // These are copied member by member. A new member needs its place in the C struct too.
 // An exception is `ServerConfig::on_hit`: a C game sees the same in its `apply_hit`. C has no
 // interacting entities, cover, shields, channels, playbacks or rounds that are not plain yet.
-static_assert(member_count<Field>() == 12 && member_count<Record>() == 2 && member_count<EntityType>() == 16);
+static_assert(member_count<Field>() == 12 && member_count<Record>() == 2 && member_count<EntityType>() == 18);
 static_assert(member_count<RoundKind>() == 12 && member_count<Description>() == 8 && member_count<MovingHull>() == 4);
-static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 5 && member_count<ClientConfig>() == 2);
+static_assert(member_count<Hooks>() == 2 && member_count<ServerConfig>() == 6 && member_count<ClientConfig>() == 2);
 static_assert(member_count<HostConfig>() == 3 && member_count<JoinConfig>() == 5 && member_count<TokenClaims>() == 3);
 static_assert(member_count<HostStatistics>() == 8 && member_count<ListenConfig>() == 3);
 static_assert(member_count<Body>() == 5 && member_count<HistoryConfig>() == 2 && member_count<Viewpoint>() == 2);

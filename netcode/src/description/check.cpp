@@ -146,6 +146,7 @@ std::optional<Error> check_record(const Record& record, bool is_input) {
 
 std::optional<Error> check_positionless(const EntityType& type) {
   if (!type.hull.empty()) return Error{"no field has the role position, which its hull needs"};
+  if (type.relevance_m != 0) return Error{"no field has the role position, which its relevance_m needs"};
   for (const Field& field : type.fields) {
     if (field.role != Role::none && field.role != Role::alive)
       return error_in("field " + field.name, {"its role needs a field with the role position"});
@@ -162,6 +163,7 @@ std::optional<Error> check_interaction(const EntityType& type) {
   if (!(type.spacing_m >= 0 && type.spacing_m <= type.view_bound_m) ||
       (type.spacing_m > 0 && type.interaction == Interaction::none))
     return Error{"spacing_m must be from 0 to view_bound_m, and needs a type that interacts"};
+  if (!(type.reach_m >= 0) || std::isinf(type.reach_m)) return Error{"reach_m must be finite, and not negative"};
   if (type.interaction != Interaction::shared) return std::nullopt;
   return error_unless(type.reach_m > 0 && type.reach_m <= type.predict_within_m && std::isfinite(type.predict_within_m),
                       "a shared body's reach_m must be above 0, and at most its predict_within_m");
@@ -185,6 +187,8 @@ std::optional<Error> check_type(const EntityType& type) {
   if (!(type.correction_mps >= 0 && type.correction_mps <= 1e6))
     return Error{"correction_mps must be from 0 to 1000000"};
   if (!(type.priority > 0) || std::isinf(type.priority)) return Error{"priority must be finite and above 0"};
+  if (!(type.relevance_m >= 0) || std::isinf(type.relevance_m))
+    return Error{"relevance_m must be finite, and not negative. Use 0 for any distance"};
   if (auto error = check_interaction(type)) return error;
   if (auto error = check_barriers(type)) return error;
   return check_parts(type.hull);

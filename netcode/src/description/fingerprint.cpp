@@ -92,7 +92,7 @@ std::uint64_t fingerprint(const Description& description) {
     print.rounded(
         {type.view_delay_ms, type.view_bound_m, type.view_lead_ms, type.correction_mps, type.articulated_radius_m});
     print.whole(static_cast<std::uint64_t>(type.interaction));
-    print.whole(type.spawned_by_steps ? 1 : 0);
+    print.whole((type.spawned_by_steps ? 1 : 0) | (type.sleeps ? 2 : 0));
     print.rounded({type.spacing_m});
     if (type.is_cover || type.shield_layers != 0)
       print.whole(std::uint64_t{type.shield_layers} << 1 | (type.is_cover ? 1 : 0));

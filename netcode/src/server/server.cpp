@@ -195,6 +195,10 @@ void Server::receive(ClientId client, Bytes packet, double now_s) {
   if (connection->handshake().is_superseded() && impl_->connections.is_server_new()) restart_client(client);
 }
 
+void Server::receive(std::span<const IncomingPacket> packets, double now_s) {
+  for (const IncomingPacket& packet : packets) receive(packet.client, packet.bytes, now_s);
+}
+
 int Server::update(double now_s) {
   const int ticks = impl_->update(now_s);
   if (ticks > 0) validate_if_built_to(*this);
@@ -227,6 +231,12 @@ Tick Server::final_tick() const {
 
 std::span<const EntityView> Server::entities_at(Tick tick) {
   impl_->store.list(tick, impl_->listed);
+  return impl_->listed;
+}
+
+std::span<const EntityView> Server::entities_at(Tick tick, TypeId type) {
+  impl_->store.list(tick, impl_->listed);
+  std::erase_if(impl_->listed, [&](const EntityView& each) { return each.type != type; });
   return impl_->listed;
 }
 

@@ -69,6 +69,10 @@ class Duel : public testing::Hosted<GameType, Config> {
       Moment moment() const override { return real.moment(); }
       std::uint64_t seed() const override { return real.seed(); }
       std::span<const EntityView> entities() const override { return real.entities(); }
+      std::span<const EntityView> entities_of(TypeId type) const override { return real.entities_of(type); }
+      std::span<const EntityView> entities_near(TypeId type, Vec3d centre, double radius_m) const override {
+        return real.entities_near(type, centre, radius_m);
+      }
       std::optional<EntityView> find(EntityId id) const override { return real.find(id); }
       void* edit(EntityId id) override { return real.edit(id); }
       EntityId spawn(TypeId type, const void* state, ClientId owner) override { return real.spawn(type, state, owner); }

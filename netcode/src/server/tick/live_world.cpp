@@ -15,6 +15,21 @@ LiveWorld::LiveWorld(const MatchContext& context, Game& game, EntityStore& store
       messages_(game, Senders::server, context.memory),
       queried_(context, store) {}
 
+std::span<const EntityView> LiveWorld::entities_of(TypeId type) const {
+  lists_[type].clear();
+  std::ranges::copy_if(entities(), std::back_inserter(lists_[type]),
+                       [&](const EntityView& each) { return each.type == type; });
+  return lists_[type];
+}
+
+std::span<const EntityView> LiveWorld::entities_near(TypeId type, Vec3d centre, double radius_m) const {
+  lists_.back().clear();
+  std::ranges::copy_if(entities(), std::back_inserter(lists_.back()), [&](const EntityView& each) {
+    return each.type == type && length(context_.types[type].roles.position(each.state) - centre) <= radius_m;
+  });
+  return lists_.back();
+}
+
 std::optional<EntityView> LiveWorld::find(EntityId id) const {
   const Entity* entity = store_.find_live(id);
   return entity != nullptr ? std::optional(store_.view(*entity, store_.tick())) : std::nullopt;

@@ -18,6 +18,8 @@ class LiveWorld final : public World {
   Moment moment() const override { return context_.moment(store_.tick(), Reason::live); }
   std::uint64_t seed() const override { return context_.seed; }
   std::span<const EntityView> entities() const override { return store_.live_views(); }
+  std::span<const EntityView> entities_of(TypeId type) const override;
+  std::span<const EntityView> entities_near(TypeId type, Vec3d centre, double radius_m) const override;
   std::optional<EntityView> find(EntityId id) const override;
   void* edit(EntityId id) override;
   void change(EntityId id, ChangeFunction function, Bytes argument) override;
@@ -60,6 +62,7 @@ class LiveWorld final : public World {
   MessageCodec messages_;
   CompensatedScene queried_;
   Key last_effect_;
+  mutable std::array<std::vector<EntityView>, 257> lists_;
 };
 
 }  // namespace fairshot::detail
