@@ -3,6 +3,7 @@
 
 #include "client/replicas.hpp"
 #include "fuzz/script.hpp"
+#include "inputs/input_run.hpp"
 #include "playback/clip.hpp"
 #include "support/lobby.hpp"
 #include "support/shooting_range.hpp"
@@ -35,13 +36,12 @@ void decode_containers(Script& script) {
   Replicas replicas(context);
   Vector<FiringEvent> firings;
   SentLanes baseline{}, lanes{};
-  WireInput input = codec.start(1000);
   for (SnapshotNumber number = 0; !script.done(); ++number, baseline = lanes) {
     const Bytes chunk = script.chunk();
     replicas.add_snapshot(number, chunk, firings);
 
     Board board;
-    BitReader state_bits(chunk), input_bits(chunk);
+    BitReader state_bits(chunk);
     type.codec.read(state_bits, lanes.data(), baseline.data(), 1);
     type.quantiser.dequantise(&lanes[header_lanes], &board);
     expect_sound(board);
@@ -50,8 +50,10 @@ void decode_containers(Script& script) {
     type.exact.unpack(packed.data(), &board);
     expect_sound(board);
 
-    for (LobbyInput controls; codec.read(input_bits, input);) {
-      codec.release(input, {}, &controls);
+    InputRunReader run(context, chunk, 1000);
+    LobbyInput controls;
+    for (bool more = !run.failed(); more; more = run.step_back()) {
+      codec.release(run.input(), {}, &controls);
       expect_sound(controls.name);
     }
   }
@@ -77,10 +79,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     case 1: {
       const InputCodec codec(context);
-      BitReader in(script.rest());
-      WireInput input = codec.start(1000);
-      for (testing::PawnInput controls; codec.read(in, input);) {
-        codec.release(input, {}, &controls);
+      InputRunReader run(context, script.rest(), 1000);
+      testing::PawnInput controls;
+      for (bool more = !run.failed(); more; more = run.step_back()) {
+        codec.release(run.input(), {}, &controls);
         if (!(std::abs(controls.push) <= 50) || controls.weapon > 2 || controls.fire > 4) std::abort();
       }
       break;

@@ -167,16 +167,16 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
   if (upstream) {
     detail::InputPacket packet = reader.upstream(honest).value();
     if (packet.parcel && way > 3) return with_forged_parcel(script, packet);
-    return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.sent_at_us,
-                     packet.checksums.controlled, packet.checksums.shared, packet.heard_number, packet.heard_at_ms,
-                     packet.welcome_digest, packet.timeline, packet.time_revision);
+    return rewritten(script, packet, packet.inputs, packet.sequence, packet.first_tick, packet.checksums.controlled,
+                     packet.checksums.shared, packet.heard_number, packet.heard_at_ms, packet.welcome_digest,
+                     packet.timeline, packet.time_revision);
   }
   auto decoded = reader.downstream(honest);
   if (auto* bulletin = std::get_if<detail::BulletinPacket>(&decoded); bulletin != nullptr && bulletin->parcel)
     return with_forged_parcel(script, *bulletin);
   auto* packet = std::get_if<detail::SnapshotPacket>(&decoded);
   if (packet == nullptr) return altered(script, honest);
-  return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_us,
+  return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_sequence,
                    packet->echo_hold, packet->newest_input, packet->event_count, packet->skipped, packet->timeline,
                    packet->introduced_through);
 }
@@ -224,7 +224,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   ++*argc;
 
   // Cap'n Proto allocates for good at its first error, which no checkpoint must undo.
-  detail::PacketReader().upstream(Packet{std::byte{0xf0}, std::byte{1}});
+  detail::PacketReader().downstream(Packet{std::byte{0xf0}, std::byte{1}});
   for (std::size_t policy = 0; policy < policy_names.size(); ++policy) {
     saved_matches().emplace_back(static_cast<Policy>(policy), Stage::playing);
   }

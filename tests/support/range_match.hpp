@@ -142,7 +142,7 @@ class BasicRangeMatch {
   void run_client(RangePlayer& player) {
     const double local_s = player.clock_origin_s + now_s * player.clock_rate;
     Client& client = player.client;
-    player.down.deliver(now_s, [&](Bytes packet) { client.receive(packet, local_s); });
+    player.down.deliver(now_s, [&](Bytes packet) { player.cheater.receive(client, packet, local_s); });
     if (now_s < player.next_frame_s) return;
     player.next_frame_s = std::max(player.next_frame_s + player.frame_s, now_s);
     if (player.before_frame && player.drawn(player.pawn) != nullptr) player.before_frame();

@@ -9,7 +9,11 @@ constexpr double usual_margin_ms = 50;
 }  // namespace
 
 InputHistory::InputHistory(const MatchContext& context)
-    : context_(context), codec_(context), sampled_(context), made_(context.memory, 2 * context.timing.history) {}
+    : context_(context),
+      codec_(context),
+      sampled_(context),
+      made_(context.memory, 2 * context.timing.history),
+      inputs_(context, 2 * context.timing.history) {}
 
 void InputHistory::sample(const void* controls, float seen_fraction) {
   // The aim at the moment of a press is the one that the player meant. So later frames add only their presses, and
@@ -31,22 +35,22 @@ void InputHistory::sample(const void* controls, float seen_fraction) {
 
 void InputHistory::commit(Tick tick, const ViewClaim& view) {
   assert(tick > newest_);
-  if (tick != newest_ + 1) run_start_ = tick;
+  if (newest_ < 0 || tick != newest_ + 1) {
+    run_start_ = tick;
+    inputs_.put(tick - 1, latest_);
+  }
   newest_ = tick;
-  Made& made = made_[tick];
-  made.tick = tick;
-  made.copies = 0;
-  made.previous = latest_;
+  made_[tick] = {tick};
   latest_.view = view;
   codec_.capture(sampled_.data(), pending_, latest_);
-  made.input = latest_;
+  inputs_.put(tick, latest_);
   for (std::size_t i = 0; i < context_.input_counters.size(); ++i) pending_[i] += std::exchange(after_press_[i], 0);
   has_press_ = false;
 }
 
 void InputHistory::recall(Tick tick, InputState& controls) const {
-  const Made& made = made_[tick];
-  made.tick == tick ? controls.set(codec_, made.input, made.previous) : controls.guess();
+  const bool is_kept = made_[tick].tick == tick && newest_ - (tick - 1) < inputs_.size();
+  is_kept ? controls.set(codec_, inputs_.at(tick), inputs_.at(tick - 1)) : controls.guess();
 }
 
 void InputHistory::start_timeline() {
@@ -68,21 +72,11 @@ void InputHistory::write(InputPacket& packet, Checksums checksums) {
   while (first <= newest_ && settings.input_copies > 0 && made_[first].copies >= settings.input_copies) ++first;
   if (first > newest_) return;
 
-  const std::size_t max_bits = 8 * (max_payload_bytes - packet.reliable.records.size()) - 1;
+  const std::size_t max_bits = 8 * (max_payload_bytes - packet.reliable.records.size());
   BitWriter out(buffer_.data());
-  const WireInput start = codec_.start(first);
-  // Oldest first: if not all fit, the server still gets a run with no gap.
-  for (Tick tick = first; tick <= newest_; ++tick) {
-    const BitWriter before = out;
-    codec_.write(out, made_[tick].input, tick == first ? start : made_[tick - 1].input);
-    if (out.bit_count() > max_bits) {
-      out = before;
-      break;
-    }
-    ++made_[tick].copies;
-    if (tick == newest_) packet.checksums = checksums;
-  }
-  out.flag(false);
+  const Tick last = write_input_run(context_, inputs_, first, newest_, max_bits, out);
+  for (Tick tick = first; tick <= last; ++tick) ++made_[tick].copies;
+  if (last == newest_) packet.checksums = checksums;
   packet.first_tick = first;
   packet.inputs = out.finish();
 }

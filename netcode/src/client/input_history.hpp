@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inputs/input_run.hpp"
 #include "inputs/input_state.hpp"
 #include "wire/packets.hpp"
 
@@ -31,8 +32,6 @@ class InputHistory {
   struct Made {
     Tick tick = -1;
     int copies = 0;
-    WireInput input;
-    WireInput previous;  ///< Its presses and sums are the difference.
   };
 
   const MatchContext& context_;
@@ -43,9 +42,11 @@ class InputHistory {
   bool has_press_ = false;
   WireInput latest_;
   Ring<Made> made_;
+  /// Before each input that was made lies the one that its presses and sums count from.
+  InputRing inputs_;
   Tick newest_ = -1, run_start_ = 0, acknowledged_ = -1;
   std::uint16_t timeline_ = 0;
-  std::array<std::byte, 2 * max_packet_bytes> buffer_{};
+  std::array<std::byte, max_payload_bytes + input_run_slack_bytes> buffer_{};
 };
 
 }  // namespace fairshot::detail

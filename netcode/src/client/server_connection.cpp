@@ -1,13 +1,20 @@
 #include "client/server_connection.hpp"
 
 namespace fairshot::detail {
+namespace {
+
+/// An echo of an older packet is no use. At the tick rate, they last for at least 16 seconds.
+std::size_t timed_packets(const Timing& timing) { return 8 * static_cast<std::size_t>(timing.history); }
+
+}  // namespace
 
 ServerConnection::ServerConnection(const MatchContext& context, const WelcomePacket& welcome, ClientClock& clock)
     : timing_(context.timing),
       epoch_(welcome.epoch),
       welcome_digest_(digest(welcome)),
       clock_(clock),
-      congestion_(context.settings.back_off) {}
+      congestion_(context.settings.back_off),
+      sent_at_us_(context.memory, timed_packets(timing_)) {}
 
 bool ServerConnection::receive(const SnapshotPacket& packet, double now_s) {
   if (packet.epoch != epoch_ || !first_packet_s_) return false;
@@ -21,7 +28,8 @@ bool ServerConnection::receive(const SnapshotPacket& packet, double now_s) {
   for (int back = 0; back <= packet.skipped; ++back) accounted_.add(packet.number - back * timing_.regular_stride);
   const auto tick = static_cast<double>(timing_.tick_of(packet.number));
   const double sent = clock_.map().unscaled_at(tick), hold = static_cast<double>(packet.echo_hold) / echo_units;
-  if (tick >= clock_.map().first().game && std::isfinite(sent)) measure({packet.echo_us, sent - hold, hold}, now_s);
+  if (tick >= clock_.map().first().game && std::isfinite(sent))
+    measure({packet.echo_sequence, sent - hold, hold}, now_s);
   return true;
 }
 
@@ -35,9 +43,11 @@ void ServerConnection::receive(const Pulse& pulse, double now_s) {
 }
 
 void ServerConnection::measure(const Echo& echo, double now_s) {
-  // The echo wraps after 71 minutes, so an old one is no use. A repeated one is no news.
-  if (echo.hold > 60 * timing_.tick_hz || std::exchange(last_echo_us_, echo.sent_at_us) == echo.sent_at_us) return;
-  const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - echo.sent_at_us) * 1e-6;
+  // A stamp wraps after 71 minutes, so an old echo is no use. A repeated one is no news.
+  if (echo.hold > 60 * timing_.tick_hz || std::exchange(last_echo_, echo.sequence) == echo.sequence) return;
+  const std::uint32_t sent_since = static_cast<std::uint32_t>(sequence_ - 1) - echo.sequence;
+  if (sent_since >= sequence_ || sent_since >= timed_packets(timing_)) return;
+  const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - sent_at_us_[echo.sequence]) * 1e-6;
   clock_.add_sample(now_s - since_sent_s, echo.arrival);
   congestion_.note_arrival(now_s - since_sent_s, echo.arrival / timing_.tick_hz, now_s);
   round_trip_s_.add(std::max(0.0, since_sent_s - echo.hold / timing_.tick_hz));
@@ -47,7 +57,7 @@ Bytes ServerConnection::send(InputPacket packet, double now_s) {
   if (!first_packet_s_) first_packet_s_ = now_s;
   last_packet_s_ = now_s;
   packet.epoch = epoch_;
-  packet.sent_at_us = stamp_us(now_s);
+  sent_at_us_[sequence_] = stamp_us(now_s);
   packet.sequence = sequence_++;
   if (std::exchange(owes_time_revision_, false)) packet.time_revision = clock_.map().revision();
   if (arrived_.newest() >= 0) {

@@ -43,7 +43,7 @@ class ServerConnection {
   SequenceWindow arrived_;
   SequenceWindow accounted_;  ///< Arrived, or known not to have been sent.
   double heard_s_ = 0;        ///< When the newest arrived.
-  std::optional<std::uint32_t> last_echo_us_;
+  std::optional<std::uint32_t> last_echo_;
   RunningAverage round_trip_s_;
   SeatReport server_report_;
   bool owes_time_revision_ = false;
@@ -51,6 +51,7 @@ class ServerConnection {
   std::optional<double> first_packet_s_;
   double last_packet_s_ = 0;
   std::int64_t sequence_ = 0;
+  Ring<std::uint32_t> sent_at_us_;  ///< By sequence number, as `stamp_us`.
   PacketBuffer buffer_{};
 };
 

@@ -1,4 +1,4 @@
-// One tick's input on the wire. A packet holds a run of them, each coded against the one before.
+// One tick's input as whole numbers, and the way to it from a game's struct and back.
 #pragma once
 
 #include "match/context.hpp"
@@ -32,14 +32,6 @@ using Amounts = std::array<double, max_input_lanes>;
 class InputCodec {
  public:
   explicit InputCodec(const MatchContext& context) : context_(context) {}
-
-  /// What the first input of a packet is coded against.
-  WireInput start(Tick first_tick) const { return {.view = {context_.timing.snapshot_at(first_tick), 0xffffffff}}; }
-
-  /// A set bit comes before each input, and a clear one ends the run.
-  void write(BitWriter& out, const WireInput& input, const WireInput& previous) const;
-  /// `input` comes as the previous one. False at the end of the run, or if `in` has failed.
-  bool read(BitReader& in, WireInput& input) const;
 
   /// Quantises the held controls, and moves as much of `pending` as a tick takes to the totals that `input` has.
   void capture(const void* controls, Amounts& pending, WireInput& input) const;

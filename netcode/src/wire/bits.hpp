@@ -61,6 +61,12 @@ class BitWriter {
     if (zeros >= golomb_escape) return bits(std::uint64_t{value} << golomb_escape, golomb_escape + 32);
     bits(((coded ^ std::uint64_t{1} << width) << 1 | 1) << zeros, zeros + 1 + width);
   }
+  /// For a number that only grows, such as a tick: how many octal digits it has, and those. It keeps the low 48 bits.
+  void counter(std::uint64_t value) {
+    value &= (std::uint64_t{1} << 48) - 1;
+    const int digits = std::max(1, (static_cast<int>(std::bit_width(value)) + 2) / 3);
+    bits(value << 4 | (digits - 1), 4 + 3 * digits);
+  }
   static std::size_t small_bits(std::uint32_t value) { return 2 * std::bit_width(std::uint64_t{value} + 1) - 1; }
   void real(float value) { bits(std::bit_cast<std::uint32_t>(value), 32); }
   void real(double value) {
@@ -109,8 +115,11 @@ class BitWriter {
 class BitReader {
  public:
   explicit BitReader(Bytes bytes) : bytes_(bytes) {
-    for (const std::byte each : bytes.last(std::min(bytes.size(), sizeof last_word_)))
-      last_word_ = last_word_ >> 8 | std::to_integer<std::uint64_t>(each) << 56;
+    if (bytes.size() >= sizeof last_word_) {
+      std::memcpy(&last_word_, bytes.last(sizeof last_word_).data(), sizeof last_word_);
+    } else {
+      for (const std::byte each : bytes) last_word_ = last_word_ >> 8 | std::to_integer<std::uint64_t>(each) << 56;
+    }
   }
 
   /// At most 32.
@@ -137,6 +146,12 @@ class BitReader {
     position_ += 2 * zeros + 1 + order;
     return static_cast<std::uint32_t>((top | (word >> (zeros + 1) & (top - 1))) - (std::uint64_t{1} << order));
   }
+  std::uint64_t counter() {
+    const std::uint64_t word = peek();
+    const int width = 3 * (static_cast<int>(word & 15) + 1);
+    position_ += 4 + width;
+    return word >> 4 & ((std::uint64_t{1} << width) - 1);
+  }
   float real32() { return std::bit_cast<float>(bits(32)); }
   double real64() {
     const std::uint64_t low = bits(32);
@@ -151,6 +166,9 @@ class BitReader {
     if (width > 32) width = static_cast<int>(fail());
     for (int i = 0; i < count; ++i) values[i] = wrapping_add(values[i], unzigzag(bits(width)));
   }
+
+  /// The whole bytes that are left.
+  Bytes rest() const { return bytes_.subspan(std::min((position_ + 7) / 8, bytes_.size())); }
 
   std::uint32_t fail() {
     position_ = bytes_.size() * 8 + 1;

@@ -5,6 +5,7 @@
 
 #include "fairshot/random.hpp"
 #include "support/storage.hpp"
+#include "wire/bits.hpp"
 #include "wire/protocol.capnp.h"
 #include "wire/reliable_channel.hpp"
 
@@ -15,7 +16,7 @@ capnp::Data::Reader as_data(Bytes bytes) { return {reinterpret_cast<const kj::by
 Bytes from_data(capnp::Data::Reader data) { return {reinterpret_cast<const std::byte*>(data.begin()), data.size()}; }
 
 template <typename Root, typename Fill>
-Bytes build_packet(PacketBuffer& buffer, Fill fill) {
+Bytes build_packet(std::span<std::byte> buffer, Fill fill) {
   std::array<capnp::word, 176> segment{};
   capnp::FlatMessageBuilder message(kj::arrayPtr(segment.data(), segment.size()));
   fill(message.initRoot<Root>());
@@ -72,7 +73,7 @@ std::optional<Parcel> read_parcel(Holder holder) {
 }
 
 void write_pulse(const Pulse& pulse, protocol::Pulse::Builder out) {
-  out.setEchoUs(pulse.echo.sent_at_us);
+  out.setEchoSequence(pulse.echo.sequence);
   out.setEchoArrival(pulse.echo.arrival);
   out.setEchoHold(static_cast<float>(pulse.echo.hold));
   out.setMessageAck(pulse.reliable.ack);
@@ -84,7 +85,7 @@ void write_pulse(const Pulse& pulse, protocol::Pulse::Builder out) {
 }
 
 std::optional<Pulse> read_pulse(protocol::Pulse::Reader in) {
-  const Pulse pulse{{in.getEchoUs(), in.getEchoArrival(), in.getEchoHold()},
+  const Pulse pulse{{in.getEchoSequence(), in.getEchoArrival(), in.getEchoHold()},
                     TimeMap::from(in.getTimeRevision(), from_data(in.getTimeMap())),
                     {in.getMessageAck(), in.getFirstEvent(), from_data(in.getEvents())}};
   const bool is_sound = std::abs(pulse.echo.arrival) < static_cast<double>(max_tick) &&
@@ -129,7 +130,7 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
   SnapshotPacket packet{.epoch = epoch,
                         .number = static_cast<SnapshotNumber>(in.getNumber()),
                         .settled_lag = in.getSettledLag(),
-                        .echo_us = in.getEchoUs(),
+                        .echo_sequence = in.getEchoSequence(),
                         .echo_hold = in.getEchoHold(),
                         .newest_input = static_cast<Tick>(in.getInputAck()) - 1,
                         .event_count = in.getFirstEvent() + in.getLaterEvents(),
@@ -146,6 +147,43 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
   return packet;
 }
 
+constexpr int epoch_order = 4, rider_size_order = 6;
+
+/// A number that is usually 0, or else fills its type.
+template <typename Number>
+void write_optional(BitWriter& out, Number value) {
+  out.flag(value != 0);
+  if (value != 0) out.bits(value, 8 * sizeof value);
+}
+
+template <typename Number>
+void read_optional(BitReader& in, Number& value) {
+  if (in.flag()) value = static_cast<Number>(in.bits(8 * sizeof value));
+}
+
+/// Empty if the packet needs none.
+Bytes write_rider(const InputPacket& packet, PacketBuffer& buffer) {
+  const Bytes messages = packet.reliable.records;
+  if (packet.welcome_digest == 0 && packet.time_revision == 0 && messages.empty() && !packet.parcel) return {};
+  return build_packet<protocol::Rider>(buffer, [&](protocol::Rider::Builder out) {
+    out.setWelcomeDigest(packet.welcome_digest);
+    out.setTimeRevision(packet.time_revision);
+    if (packet.parcel) write_parcel(*packet.parcel, out.initParcel());
+    if (messages.empty()) return;
+    out.setFirstMessage(packet.reliable.first);
+    out.setMessages(as_data(messages));
+  });
+}
+
+bool read_rider(protocol::Rider::Reader in, InputPacket& packet) {
+  packet.welcome_digest = in.getWelcomeDigest();
+  packet.time_revision = in.getTimeRevision();
+  packet.reliable.first = in.getFirstMessage();
+  packet.reliable.records = from_data(in.getMessages());
+  packet.parcel = read_parcel(in);
+  return counters_in_range({in.getFirstMessage()}) && records_in_range(packet.reliable.records, max_message_bytes);
+}
+
 }  // namespace
 
 std::uint32_t digest(const WelcomePacket& welcome) {
@@ -156,26 +194,29 @@ std::uint32_t digest(const WelcomePacket& welcome) {
   return static_cast<std::uint32_t>(sum) | 1;
 }
 
+// A client sends a packet each tick, most of which would be Cap'n Proto's envelope. So the usual fields are bits.
 Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
-  return build_packet<protocol::Upstream>(buffer, [&](protocol::Upstream::Builder out) {
-    out.setEpoch(packet.epoch);
-    out.setSentAtUs(packet.sent_at_us);
-    out.setSequence(packet.sequence);
-    out.setFirstTick(packet.first_tick);
-    out.setEventAck(packet.reliable.ack);
-    out.setChecksum(packet.checksums.controlled);
-    out.setSharedChecksum(packet.checksums.shared);
-    out.setHeardNumber(packet.heard_number);
-    out.setHeardAtMs(packet.heard_at_ms);
-    out.setWelcomeDigest(packet.welcome_digest);
-    out.setTimeline(packet.timeline);
-    if (!packet.inputs.empty()) out.setInputs(as_data(packet.inputs));
-    if (packet.time_revision != 0) out.getRider().setTimeRevision(packet.time_revision);
-    if (packet.parcel) write_parcel(*packet.parcel, out.getRider().initParcel());
-    if (packet.reliable.records.empty()) return;
-    out.setFirstMessage(packet.reliable.first);
-    out.setMessages(as_data(packet.reliable.records));
-  });
+  PacketBuffer rider_buffer;
+  const Bytes rider = write_rider(packet, rider_buffer);
+  BitWriter head(buffer.data());
+  head.golomb(packet.epoch, epoch_order);
+  head.counter(packet.sequence);
+  head.counter(packet.first_tick);
+  head.counter(packet.reliable.ack);
+  write_optional(head, packet.timeline);
+  write_optional(head, packet.checksums.controlled);
+  write_optional(head, packet.checksums.shared);
+  head.bits(packet.heard_number, 16);
+  head.bits(packet.heard_at_ms, 16);
+  head.flag(!rider.empty());
+  if (!rider.empty()) head.golomb(static_cast<std::uint32_t>(rider.size()), rider_size_order);
+  std::size_t size = head.finish().size();
+  for (const Bytes part : {rider, packet.inputs}) {
+    assert(size + part.size() <= buffer.size());
+    std::ranges::copy(part, buffer.data() + size);
+    size += part.size();
+  }
+  return {buffer.data(), size};
 }
 
 Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer) {
@@ -208,7 +249,7 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
     out.setTimeline(packet.timeline);
     out.setIntroducedLag(
         static_cast<std::uint16_t>(std::min<SnapshotNumber>(packet.number - packet.introduced_through, UINT16_MAX)));
-    out.setEchoUs(packet.echo_us);
+    out.setEchoSequence(packet.echo_sequence);
     out.setEchoHold(packet.echo_hold);
     out.setInputAck(packet.newest_input + 1);
     out.setMessageAck(packet.reliable.ack);
@@ -239,26 +280,23 @@ Bytes encode(const BulletinPacket& packet, PacketBuffer& buffer) {
 
 std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
   InputPacket packet;
-  const bool valid = parse_packet<protocol::Upstream>(bytes, unpacked_, [&](protocol::Upstream::Reader in) {
-    packet = {.epoch = in.getEpoch(),
-              .sent_at_us = in.getSentAtUs(),
-              .sequence = static_cast<std::int64_t>(in.getSequence()),
-              .first_tick = static_cast<Tick>(in.getFirstTick()),
-              .inputs = from_data(in.getInputs()),
-              .reliable = {in.getEventAck(), in.getFirstMessage(), from_data(in.getMessages())},
-              .checksums = {in.getChecksum(), in.getSharedChecksum()},
-              .heard_number = in.getHeardNumber(),
-              .heard_at_ms = in.getHeardAtMs(),
-              .welcome_digest = in.getWelcomeDigest(),
-              .timeline = in.getTimeline()};
-    if (in.hasRider()) {
-      packet.parcel = read_parcel(in.getRider());
-      packet.time_revision = in.getRider().getTimeRevision();
-    }
-    return counters_in_range({in.getSequence(), in.getFirstTick(), in.getFirstMessage()}) &&
-           records_in_range(packet.reliable.records, max_message_bytes);
-  });
-  return valid ? std::optional(packet) : std::nullopt;
+  BitReader head(bytes);
+  packet.epoch = head.golomb(epoch_order);
+  packet.sequence = static_cast<std::int64_t>(head.counter());
+  packet.first_tick = static_cast<Tick>(head.counter());
+  packet.reliable.ack = head.counter();
+  read_optional(head, packet.timeline);
+  read_optional(head, packet.checksums.controlled);
+  read_optional(head, packet.checksums.shared);
+  packet.heard_number = static_cast<std::uint16_t>(head.bits(16));
+  packet.heard_at_ms = static_cast<std::uint16_t>(head.bits(16));
+  const std::size_t rider_size = head.flag() ? head.golomb(rider_size_order) : 0;
+  if (head.failed() || bytes.size() > max_packet_bytes || rider_size > head.rest().size()) return std::nullopt;
+  packet.inputs = head.rest().subspan(rider_size);
+  const auto read = [&](protocol::Rider::Reader in) { return read_rider(in, packet); };
+  if (rider_size > 0 && !parse_packet<protocol::Rider>(head.rest().first(rider_size), unpacked_, read))
+    return std::nullopt;
+  return packet;
 }
 
 DownstreamPacket PacketReader::downstream(Bytes bytes) {

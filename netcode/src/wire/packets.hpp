@@ -51,7 +51,6 @@ struct Checksums {
 
 struct InputPacket {
   std::uint32_t epoch = 0;
-  std::uint32_t sent_at_us = 0;
   std::int64_t sequence = 0;
   Tick first_tick = 0;
   Bytes inputs;
@@ -88,7 +87,7 @@ struct SnapshotPacket {
   std::uint32_t epoch = 0;
   SnapshotNumber number = 0;
   std::uint16_t settled_lag = 0;
-  std::uint32_t echo_us = 0;
+  std::uint32_t echo_sequence = 0;
   std::int32_t echo_hold = 0;
   Tick newest_input = -1;
   std::uint64_t event_count = 0;  ///< Of all events ever queued for this client.
@@ -103,7 +102,7 @@ struct SnapshotPacket {
 
 /// When the client's last packet arrived, and how long the server held that news. Both are in unscaled ticks.
 struct Echo {
-  std::uint32_t sent_at_us = 0;
+  std::uint32_t sequence = 0;
   double arrival = 0, hold = 0;
 };
 
@@ -130,7 +129,7 @@ Bytes encode(const WelcomePacket& packet, PacketBuffer& buffer);
 Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer);
 Bytes encode(const BulletinPacket& packet, PacketBuffer& buffer);
 
-/// Decodes untrusted bytes. A packet's spans point into the reader, until its next call.
+/// Decodes untrusted bytes. A packet's spans point into those, or into the reader until its next call.
 class PacketReader {
  public:
   std::optional<InputPacket> upstream(Bytes bytes);

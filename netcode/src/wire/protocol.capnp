@@ -1,25 +1,16 @@
-# The game protocol: one packed message a packet. docs/reference/protocol.md gives the bit streams in the Data fields.
+# The game protocol. docs/reference/protocol.md gives the head of a client's packet, and the bit streams in Data fields.
 @0xd3a1c65be07f4291;
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("fairshot::protocol");
 
-struct Upstream {
-  epoch @0 :UInt32;         # From the welcome.
-  sentAtUs @1 :UInt32;      # The client's clock, wrapping. The server only echoes it.
-  sequence @2 :UInt64;      # Counts packets, from 0.
-  firstTick @3 :UInt64;     # Of the first input.
-  eventAck @4 :UInt64;      # How many events have been delivered.
-  firstMessage @5 :UInt64;  # The number of the first record in `messages`.
-  welcomeDigest @6 :UInt32; # Of the welcome that this answers, until a snapshot has arrived; then 0.
-  timeline @7 :UInt16;      # Rises each time that the client's clock goes back.
-  sharedChecksum @8 :UInt16; # Of the shared bodies that it predicts, after the last input; 0 for none.
-  inputs @9 :Data;
-  messages @10 :Data;
-  checksum @11 :UInt32;     # The same, of the entities that it controls.
-  heardNumber @12 :UInt16;  # The low bits of one more than the newest snapshot's number; 0 for none.
-  heardAtMs @13 :UInt16;    # When that snapshot arrived, by the client's clock, wrapping.
-  rider @14 :Rider;
+# What only some of a client's packets have.
+struct Rider {
+  welcomeDigest @0 :UInt32;  # Of the welcome that this answers, until a snapshot has arrived; then 0.
+  timeRevision @1 :UInt32;   # Of the map of time that the client has, in answer to one; else 0.
+  firstMessage @2 :UInt64;   # The number of the first record in `messages`.
+  messages @3 :Data;
+  parcel @4 :Parcel;
 }
 
 struct Downstream {
@@ -38,7 +29,7 @@ struct Downstream {
     snapshot :group {
       settledLag @6 :UInt16;     # Ticks from the last settled input to this snapshot.
       number @7 :UInt64;
-      echoUs @8 :UInt32;         # `sentAtUs` of the packet that arrived last,
+      echoSequence @8 :UInt32;   # The low bits of the sequence number of the packet that arrived last,
       echoHold @9 :Int32;        # and the time from its arrival to this snapshot's tick, in 256ths of a tick.
       inputAck @10 :UInt64;      # One more than the tick of the newest input received; 0 for none.
       messageAck @11 :UInt64;
@@ -66,11 +57,6 @@ struct Downstream {
 
 # What only some games need goes in the structs below, so that it costs the others nothing.
 
-struct Rider {
-  parcel @0 :Parcel;
-  timeRevision @1 :UInt32;  # Of the map of time that the client has, in answer to one; else 0.
-}
-
 # A packet that the server sends beside its snapshots.
 struct Bulletin {
   parcel @0 :Parcel;
@@ -80,7 +66,7 @@ struct Bulletin {
 
 # Tells a client of a change of time scale, and times its link while snapshots are rare.
 struct Pulse {
-  echoUs @0 :UInt32;         # `sentAtUs` of the packet that arrived last,
+  echoSequence @0 :UInt32;   # The low bits of the sequence number of the packet that arrived last,
   echoArrival @1 :Float64;   # when it arrived, in unscaled ticks,
   echoHold @2 :Float32;      # and how many of them ago that was.
   timeRevision @3 :UInt32;

@@ -1,7 +1,7 @@
 #include "cheats/lag_switch.hpp"
 #include "cheats/view_picker.hpp"
 #include "fairshot/cheats.hpp"
-#include "inputs/input_codec.hpp"
+#include "inputs/input_run.hpp"
 #include "wire/packets.hpp"
 
 namespace fairshot {
@@ -16,7 +16,8 @@ class Cheater::Impl {
 
   void receive(Client& client, Bytes packet, double now_s) {
     if (view_picker_) view_picker_->receive(packet);
-    client.receive(packet, now_s);
+    PacketBuffer buffer;
+    client.receive(cheat_ == Cheat::stay_late && context_ ? with_earlier_echo(packet, buffer) : packet, now_s);
   }
 
   std::span<const Bytes> forge(const Client& client, double now_s) {
@@ -27,6 +28,7 @@ class Cheater::Impl {
     if (cheat_ == Cheat::none || client.status() != Client::Status::playing) return {&sent_.emplace_back(honest), 1};
     if (!context_) {
       context_.emplace(game_, client.settings(), client.seed(), std::pmr::new_delete_resource());
+      claimed_.emplace(*context_, 2 * context_->timing.history);
       first_tick_ = client.tick();
       start_s_ = now_s;
     }
@@ -38,8 +40,6 @@ class Cheater::Impl {
     // Its forged inputs may be longer than the honest ones.
     const std::size_t parcel_bytes = packet.parcel ? packet.parcel->size() + parcel_envelope_bytes : 0;
     if (packet.inputs.size() + packet.reliable.records.size() + parcel_bytes > max_payload_bytes) packet.parcel.reset();
-    // The server echoes this, so the client takes its packets for that much faster than they are.
-    if (cheat_ == Cheat::stay_late) packet.sent_at_us += static_cast<std::uint32_t>(cheat_s_ * 1e6);
     if (cheat_ == Cheat::other_vehicle) packet.epoch = packet.epoch == 1 ? 2 : packet.epoch - 1;
     if (cheat_ == Cheat::false_ack) packet.reliable.ack += 1000;
     for (int copy = 0; copy < (cheat_ == Cheat::flood ? 20 : 1); ++copy) {
@@ -53,31 +53,35 @@ class Cheater::Impl {
   }
 
  private:
-  void rewrite_inputs(InputPacket& packet, Tick newest) {
-    const InputCodec codec(*context_);
-    BitReader in(packet.inputs);
-    WireInput honest = codec.start(packet.first_tick);
-    // The server's acknowledgements run ahead of the honest client too, which then has nothing to send.
-    const bool has_input = codec.read(in, honest);
-    if (has_input) last_input_ = honest;
-    if (cheat_ == Cheat::speed) packet.first_tick = 2 * newest - first_tick_;
-    BitWriter out(inputs_.data());
-    WireInput previous = codec.start(packet.first_tick);
-    const auto write = [&](const WireInput& input) {
-      const BitWriter before = out;
-      codec.write(out, input, std::exchange(previous, input));
-      if (out.bit_count() < 8 * (max_payload_bytes - max_reliable_bytes)) return true;
-      out = before;
-      return false;
-    };
-    if (cheat_ == Cheat::speed) {
-      write(last_input_);
-      write(last_input_);
-    } else {
-      Tick tick = packet.first_tick;
-      for (bool more = has_input; more && write(lie(tick++, honest)); more = codec.read(in, honest)) continue;
+  /// The client then takes its packets for that much faster than they are.
+  Bytes with_earlier_echo(Bytes bytes, PacketBuffer& buffer) {
+    const double early_ticks = cheat_s_ * context_->timing.tick_hz;
+    DownstreamPacket packet = reader_.downstream(bytes);
+    if (auto* snapshot = std::get_if<SnapshotPacket>(&packet)) {
+      snapshot->echo_hold = wrapping_add(snapshot->echo_hold, std::llround(early_ticks * echo_units));
+      return encode(*snapshot, buffer);
     }
-    out.flag(false);
+    auto* bulletin = std::get_if<BulletinPacket>(&packet);
+    if (bulletin == nullptr || !bulletin->pulse) return bytes;
+    bulletin->pulse->echo.arrival -= early_ticks;
+    bulletin->pulse->echo.hold += early_ticks;
+    return encode(*bulletin, buffer);
+  }
+
+  void rewrite_inputs(InputPacket& packet, Tick newest) {
+    InputRunReader honest(*context_, packet.inputs, packet.first_tick);
+    // The server's acknowledgements run ahead of the honest client too, which then has nothing to send.
+    Tick last = honest.failed() ? packet.first_tick - 1 : honest.tick();
+    for (bool more = !honest.failed(); more; more = honest.step_back()) claimed_->put(honest.tick(), honest.input());
+    if (cheat_ == Cheat::speed) {
+      if (!honest.failed()) last_input_ = honest.input();
+      packet.first_tick = 2 * newest - first_tick_;
+      last = packet.first_tick + 1;
+    }
+    for (Tick tick = packet.first_tick; tick <= last; ++tick)
+      claimed_->put(tick, cheat_ == Cheat::speed ? last_input_ : lie(tick, claimed_->at(tick)));
+    BitWriter out(inputs_.data());
+    write_input_run(*context_, *claimed_, packet.first_tick, last, 8 * (max_payload_bytes - max_reliable_bytes), out);
     packet.inputs = out.finish();
   }
 
@@ -110,8 +114,9 @@ class Cheater::Impl {
   double start_s_ = 0, elapsed_s_ = 0;
   bool holding_ = false;
   WireInput last_input_;
+  std::optional<InputRing> claimed_;
   PacketReader reader_;
-  std::array<std::byte, max_packet_bytes> inputs_{};
+  std::array<std::byte, max_payload_bytes + input_run_slack_bytes> inputs_{};
   std::vector<std::vector<std::byte>> forged_;
   std::vector<Bytes> sent_;
 };

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "inputs/input_codec.hpp"
+#include "inputs/input_run.hpp"
 #include "snapshots/records.hpp"
 #include "support/shooting_range.hpp"
 #include "wire/packets.hpp"
@@ -205,33 +205,104 @@ TEST(RecordHeads, AnyListComesBack) {
   }
 }
 
-TEST(InputCodec, AnyRunOfViewsAndControlsComesBack) {
+struct InputRun : ::testing::Test {
+  /// Checks that all that is written comes back, and returns the last tick of it.
+  Tick send(Tick first, Tick last, std::size_t max_bytes = max_payload_bytes) {
+    buffer.assign(max_bytes + input_run_slack_bytes, {});
+    BitWriter out(buffer.data());
+    last = write_input_run(context, inputs, first, last, 8 * max_bytes, out);
+    bytes = out.finish();
+    EXPECT_LE(bytes.size(), max_bytes);
+    InputRunReader run(context, bytes, first);
+    for (Tick tick = last; tick >= first; --tick) {
+      const WireInput sent = inputs.at(tick), &got = run.input();
+      EXPECT_EQ(run.tick(), tick);
+      EXPECT_EQ(std::tie(got.view.newest, got.view.mask, got.view.delay, got.press_fraction, got.lanes),
+                std::tie(sent.view.newest, sent.view.mask, sent.view.delay, sent.press_fraction, sent.lanes));
+      EXPECT_EQ(run.step_back(), tick > first);
+    }
+    EXPECT_EQ(run.failed(), last < first);
+    return last;
+  }
+
   const testing::ShootingRange game;
-  const MatchContext context(game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource());
-  const InputCodec codec(context);
+  const MatchContext context{game, {.policy = Policy::rewind}, 1, std::pmr::new_delete_resource()};
+  InputRing inputs{context, 64};
+  std::vector<std::byte> buffer;
+  Bytes bytes;
+};
+
+TEST_F(InputRun, AnyViewsAndControlsComeBackAsFarAsTheyFit) {
   Random random({3});
-  std::vector<WireInput> inputs = {codec.start(10'000)};
-  std::vector<std::byte> buffer(100'000);
+  const auto any = [&] { return static_cast<Lane>(random.next()) >> random.below(32); };
+  int cut_short = 0;
+  for (int round = 0; round < 300; ++round) {
+    const Tick first = 10'000 + round, last = first + random.below(64);
+    const double wildness = random.uniform(0, 0.5);
+    WireInput input{.view = {first, 0x55555555}};
+    const Lane sweep = any();
+    for (Tick tick = first; tick <= last; ++tick) {
+      const std::uint32_t advance = random.below(4);
+      input.view = {input.view.newest + advance, input.view.mask << advance | 1, input.view.delay};
+      if (random.chance(wildness)) input.view = {tick + any() / 4, static_cast<std::uint32_t>(any()) | 1, any()};
+      if (random.chance(wildness)) input.press_fraction = any();
+      if (random.chance(wildness)) input.lanes[random.below(context.input.lane_count())] = any();
+      input.lanes[0] = wrapping_add(input.lanes[0], sweep);
+      inputs.put(tick, input);
+    }
+    ASSERT_EQ(send(first, last, 4000), last);
+    const std::size_t whole_bytes = bytes.size(), room_bytes = random.below(2 * whole_bytes);
+    ASSERT_EQ(send(first, last, room_bytes) == last, room_bytes >= whole_bytes);
+    cut_short += room_bytes < whole_bytes ? 1 : 0;
+  }
+  EXPECT_GT(cut_short, 100);
+}
+
+TEST_F(InputRun, ACopyOfHeldControlsAndASteadySweepCostsUnderThreeBits) {
+  for (Tick tick = 1000; tick < 1064; ++tick) {
+    inputs.put(tick, {{tick / 2 * 2 - 12, 0x55555555, 200}, 5, {static_cast<Lane>(3 * tick), 1, 1}});
+  }
+  send(1063, 1063);
+  const std::size_t one_input_bytes = bytes.size();
+  send(1000, 1063);
+  EXPECT_LT(8 * (bytes.size() - one_input_bytes), 63 * 3);
+}
+
+TEST_F(InputRun, CannotClaimMoreInputsThanItHasBits) {
+  buffer.assign(64, {});
   BitWriter out(buffer.data());
-  for (int i = 0; i < 1000; ++i) {
-    WireInput next = inputs.back();
-    next.view = {next.view.newest + random.below(50) - 10,
-                 static_cast<std::uint32_t>(random.next()) >> random.below(32) | 1,
-                 static_cast<Lane>(random.below(2000))};
-    next.lanes[random.below(context.input.lane_count())] = static_cast<Lane>(random.next());
-    codec.write(out, next, inputs.back());
-    inputs.push_back(next);
+  out.golomb(1'000'000, 3);
+  EXPECT_TRUE(InputRunReader(context, buffer, 0).failed());
+}
+
+TEST(Packets, EveryFieldOfAnInputPacketComesBack) {
+  Random random({6});
+  const auto any = [&](int bits) { return random.chance(0.3) ? 0 : random.next() >> (63 - random.below(bits)); };
+  std::vector<std::byte> payload(max_payload_bytes, std::byte{0xaa});
+  for (std::size_t i = 8; i + 1 < payload.size(); i += 16) payload[i] = payload[i + 1] = std::byte{0};
+  payload[0] = std::byte{100};
+  for (int round = 0; round < 500; ++round) {
+    InputPacket sent{static_cast<std::uint32_t>(any(32)), static_cast<Tick>(any(48)), static_cast<Tick>(any(48))};
+    sent.reliable.ack = any(48);
+    for (auto* each : {&sent.checksums.controlled, &sent.welcome_digest, &sent.time_revision}) *each = any(32);
+    for (auto* each : {&sent.checksums.shared, &sent.heard_number, &sent.heard_at_ms, &sent.timeline}) *each = any(16);
+    if (round % 2 == 0) sent.reliable = {sent.reliable.ack, any(48), Bytes(payload).first(101)};
+    const Bytes rest = Bytes(payload).subspan(sent.reliable.records.size() + parcel_envelope_bytes);
+    sent.inputs = rest.first(random.below(rest.size()));
+    if (round % 3 == 0) sent.parcel = Parcel{~0U, {~0U, 0xffff, ~0U}, {}, rest.subspan(sent.inputs.size())};
+
+    const auto fields = [](const InputPacket& p) {
+      return std::tuple(p.epoch, p.sequence, p.first_tick, numbers(p.inputs), p.reliable.ack, p.reliable.first,
+                        numbers(p.reliable.records), p.checksums.controlled, p.checksums.shared, p.heard_number,
+                        p.heard_at_ms, p.welcome_digest, p.timeline, p.time_revision,
+                        p.parcel ? numbers(p.parcel->payload) : std::vector{-1});
+    };
+    PacketBuffer buffer;
+    PacketReader reader;
+    const Bytes bytes = encode(sent, buffer);
+    ASSERT_EQ(fields(reader.upstream(bytes).value()), fields(sent));
+    ASSERT_FALSE(reader.upstream(bytes.first(bytes.size() - sent.inputs.size() - 1)));
   }
-  out.flag(false);
-  BitReader in(out.finish());
-  WireInput input = inputs[0];
-  for (const WireInput& sent : std::span(inputs).subspan(1)) {
-    ASSERT_TRUE(codec.read(in, input));
-    ASSERT_EQ(std::tie(input.view.newest, input.view.mask, input.view.delay, input.lanes),
-              std::tie(sent.view.newest, sent.view.mask, sent.view.delay, sent.lanes));
-  }
-  EXPECT_FALSE(codec.read(in, input));
-  EXPECT_FALSE(in.failed());
 }
 
 // Packing grows most when words with no zero byte alternate with words that have two.
@@ -285,7 +356,7 @@ TEST(Packets, NoPeerCanSendALongerMessageOrMoreRecordsThanTheLimits) {
 
 TEST(Packets, ATinyMessageCannotClaimAHugeSegment) {
   const std::array<std::uint8_t, 5> claim = {0x70, 0xff, 0xff, 0x7f, 0x00};
-  EXPECT_FALSE(PacketReader().upstream(std::as_bytes(std::span(claim))));
+  EXPECT_EQ(PacketReader().downstream(std::as_bytes(std::span(claim))).index(), 0);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // A client finds its server again after either one's clock, or the server itself, has changed.
 #include <gtest/gtest.h>
 
-#include "inputs/input_codec.hpp"
+#include "inputs/input_run.hpp"
 #include "support/range_match.hpp"
 #include "wire/packets.hpp"
 
@@ -94,11 +94,11 @@ TEST(Timelines, CannotBeUsedToTakeBackTimelyDecoys) {
   std::int64_t sequence = 1000;
   const detail::MatchContext context(match.game, {}, 1, std::pmr::new_delete_resource());
   const auto send = [&](Tick tick) {
-    const detail::InputCodec codec(context);
+    detail::InputRing decoy(context, 1);
+    decoy.put(tick, {.view = {context.timing.snapshot_at(match.server.tick() - 8)}});
     std::array<std::byte, 100> inputs{};
     detail::BitWriter out(inputs.data());
-    codec.write(out, {.view = {context.timing.snapshot_at(match.server.tick() - 8)}}, codec.start(tick));
-    out.flag(false);
+    write_input_run(context, decoy, tick, tick, 8 * inputs.size(), out);
     detail::PacketBuffer buffer;
     const detail::InputPacket packet{
         .epoch = 1, .sequence = ++sequence, .first_tick = tick, .inputs = out.finish(), .timeline = timeline};

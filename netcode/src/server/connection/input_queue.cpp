@@ -11,6 +11,8 @@ constexpr double gap_wait_ms = 50;
 /// An honest client has set its clock back long before it has heard the time from so many snapshots.
 constexpr int snapshots_to_resynchronise = 64;
 
+bool names_unsent(const ViewClaim& view, SnapshotNumber sent) { return view.newest < 0 || view.newest > sent; }
+
 }  // namespace
 
 InputQueue::InputQueue(const MatchContext& context, Tick tick, RoundTrips& round_trips, ConnectionLog& log)
@@ -19,6 +21,7 @@ InputQueue::InputQueue(const MatchContext& context, Tick tick, RoundTrips& round
       round_trips_(round_trips),
       log_(log),
       arrived_(context.memory, context.timing.history),
+      inputs_(context, context.timing.history),
       lateness_(context.timing),
       settled_(tick),
       settled_before_(tick),
@@ -36,48 +39,68 @@ bool InputQueue::receive(const InputPacket& packet, double now, SnapshotNumber s
   if (packet.inputs.empty() || timelines_ahead < 0) return true;
   if (timelines_ahead > 0) start_timeline(packet.timeline);
 
-  const Tick first_tick = packet.first_tick;
   const Timing& timing = context_.timing;
   const SnapshotNumber acknowledged_before = acknowledged_.newest();
   const Tick newest_before = newest_;
   // The caller may be late with its update, and the ring must still reach from the oldest open tick.
   const Tick last_allowed = std::min(static_cast<Tick>(now) + timing.tick_hz, settled_ + timing.history - 1);
-  BitReader in(packet.inputs);
-  WireInput input = codec_.start(first_tick);
-  Tick tick = first_tick;
-  Tick news_tick = first_tick;
-  for (; codec_.read(in, input); ++tick) {
-    if (tick > last_allowed) {
-      refuse_early(now, heard);
-      return true;
-    }
-    const bool view_is_false = input.view.newest < 0 || input.view.newest > sent;
-    if (!view_is_false && input.view.newest > acknowledged_.newest()) news_tick = tick;
-    if (!view_is_false) acknowledged_.merge({input.view.newest, input.view.mask});
-    if (tick > settled_ && !has_arrived(tick)) {
-      if (lateness_.try_to_accept(now - static_cast<double>(tick), now)) {
-        keep(tick, input, view_is_false);
-      } else if (tick > newest_) {
-        log_.count(log_.counts.link_trouble.expired_inputs, "is often very late, so its late inputs are dropped");
-      }
-    }
-    if (has_played_ && tick > newest_ && tick + timing.ticks(delivery_slack_ms) < settled_) {
-      log_.count(log_.counts.link_trouble.expired_inputs, "sends inputs long after their late window");
-    }
-    newest_ = std::max(newest_, tick);
+  InputRunReader run(context_, packet.inputs, packet.first_tick);
+  const Tick last = run.tick(), oldest = std::clamp(first_missing(), packet.first_tick, last);
+  const Tick news_tick = unpack(run, oldest, last_allowed, sent);
+  if (run.failed()) return false;
+  for (Tick tick = oldest; tick <= std::min(last, last_allowed); ++tick) admit(tick, now, sent);
+  if (last > last_allowed) {
+    refuse_early(now, heard);
+    return true;
   }
   early_.reset();
-  if (tick > first_tick) {
-    margin_.add(static_cast<double>(tick - 1) - now);
-    if (has_arrived(tick - 1)) arrived_[tick - 1].checksums = packet.checksums;
-  }
+  margin_.add(static_cast<double>(last) - now);
+  if (has_arrived(last)) arrived_[last].checksums = packet.checksums;
   // The later inputs stand for lost packets, or for one long frame, of which the snapshot waited half.
   const bool follows_loss = packet.sequence != std::exchange(last_sequence_, packet.sequence) + 1;
-  const double held_ticks = static_cast<double>(tick - 1 - news_tick) / (follows_loss ? 1 : 2);
+  const double held_ticks = static_cast<double>(last - news_tick) / (follows_loss ? 1 : 2);
   if (acknowledged_.newest() > acknowledged_before)
     round_trips_.add(now - static_cast<double>(timing.tick_of(acknowledged_.newest())), held_ticks, now);
   if (newest_ > newest_before && newest_before >= 0) measure_lateness(newest_ - newest_before, now);
-  return !in.failed();
+  return true;
+}
+
+Tick InputQueue::first_missing() {
+  complete_ = std::max(complete_, settled_);
+  while (has_arrived(complete_ + 1)) ++complete_;
+  return std::min(complete_, newest_) + 1;
+}
+
+Tick InputQueue::unpack(InputRunReader& run, Tick oldest, Tick last_allowed, SnapshotNumber sent) {
+  Tick news_tick = run.tick();
+  for (bool more = !run.failed(); more; more = run.tick() > oldest && run.step_back()) {
+    if (run.tick() > last_allowed) continue;
+    if (is_wanted(run.tick())) inputs_.put(run.tick(), run.input());
+    const ViewClaim& view = run.input().view;
+    if (names_unsent(view, sent)) continue;
+    if (view.newest >= acknowledged_.newest()) news_tick = run.tick();
+    acknowledged_.merge({view.newest, view.mask});
+  }
+  return news_tick;
+}
+
+void InputQueue::admit(Tick tick, double now, SnapshotNumber sent) {
+  Violations& violations = log_.counts.violations;
+  LinkTrouble& trouble = log_.counts.link_trouble;
+  if (is_wanted(tick)) {
+    if (lateness_.try_to_accept(now - static_cast<double>(tick), now)) {
+      const bool view_is_false = names_unsent(inputs_.view(tick), sent);
+      if (view_is_false) log_.count(violations.false_views, "names a snapshot that it was not sent");
+      if (!context_.input.in_range(inputs_.lanes(tick)))
+        log_.count(violations.out_of_range_inputs, "sends controls outside their range");
+      arrived_[tick] = {tick, timeline_, view_is_false};
+    } else if (tick > newest_) {
+      log_.count(trouble.expired_inputs, "is often very late, so its late inputs are dropped");
+    }
+  }
+  if (has_played_ && tick > newest_ && tick + context_.timing.ticks(delivery_slack_ms) < settled_)
+    log_.count(trouble.expired_inputs, "sends inputs long after their late window");
+  newest_ = std::max(newest_, tick);
 }
 
 // The client takes back the inputs that are not settled. They may have been decoys, sent to seem on time.
@@ -87,6 +110,7 @@ void InputQueue::start_timeline(std::uint16_t timeline) {
   }
   timeline_ = timeline;
   newest_ = std::min(newest_, settled_);
+  complete_ = settled_;
   last_real_input_ = {};
   views_.restart();
 }
@@ -116,14 +140,6 @@ void InputQueue::measure_lateness(Tick new_inputs, double now) {
   }
 }
 
-void InputQueue::keep(Tick tick, const WireInput& input, bool view_is_false) {
-  Violations& violations = log_.counts.violations;
-  if (view_is_false) log_.count(violations.false_views, "names a snapshot that it was not sent");
-  if (!context_.input.in_range(input.lanes.data()))
-    log_.count(violations.out_of_range_inputs, "sends controls outside their range");
-  arrived_[tick] = {tick, timeline_, view_is_false, input};
-}
-
 void InputQueue::settle(Tick next, ClientId client, Vector<SettledInput>& settled) {
   settled_before_ = settled_;
   world_input_.guess();
@@ -139,11 +155,11 @@ bool InputQueue::settle_one(Tick next) {
   if (!real && next - tick < wait) return false;
 
   settled_ = tick;
-  const Arrived& arrived = arrived_[tick];
-  views_.settle(tick, real && !arrived.view_is_false ? &arrived.input.view : nullptr);
+  views_.settle(tick, real && !arrived_[tick].view_is_false ? &inputs_.view(tick) : nullptr);
   if (real) {
-    guess_.set(codec_, arrived.input, last_real_input_);
-    last_real_input_ = codec_.released(arrived.input, last_real_input_);
+    const WireInput input = inputs_.at(tick);
+    guess_.set(codec_, input, last_real_input_);
+    last_real_input_ = codec_.released(input, last_real_input_);
     world_input_.accumulate(guess_.data());
     has_played_ = true;
     ++log_.counts.applied_inputs;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fairshot/server.hpp"
+#include "inputs/input_run.hpp"
 #include "inputs/input_state.hpp"
 #include "server/connection/lateness.hpp"
 #include "server/connection/view_claims.hpp"
@@ -46,7 +47,6 @@ class InputQueue {
     Tick tick = -1;
     std::uint16_t timeline = 0;
     bool view_is_false = false;
-    WireInput input;
     Checksums checksums;
     std::optional<Lateness::Standing> standing_before;  ///< If it was the newest of its packet.
   };
@@ -66,7 +66,14 @@ class InputQueue {
     return tick >= 0 && arrived_[tick].tick == tick && arrived_[tick].timeline == timeline_;
   }
   void start_timeline(std::uint16_t timeline);
-  void keep(Tick tick, const WireInput& input, bool view_is_false);
+  bool is_wanted(Tick tick) const { return tick > settled_ && !has_arrived(tick); }
+  /// No input before this one can be news.
+  Tick first_missing();
+  /// Stores the wanted inputs from `oldest` to `last_allowed`, and takes their views as acknowledgements. Returns the
+  /// first tick whose view has the newest of those.
+  Tick unpack(InputRunReader& run, Tick oldest, Tick last_allowed, SnapshotNumber sent);
+  /// Keeps an input that has been unpacked, unless it is too late.
+  void admit(Tick tick, double now, SnapshotNumber sent);
   void refuse_early(double now, SnapshotNumber heard);
   void measure_lateness(Tick new_inputs, double now);
   /// False if the next tick's input has not arrived and still may.
@@ -78,7 +85,9 @@ class InputQueue {
   ConnectionLog& log_;
 
   Ring<Arrived> arrived_;
+  InputRing inputs_;
   Tick newest_ = -1;
+  Tick complete_ = -1;          ///< Each tick up to this one has arrived or is settled.
   std::uint16_t timeline_ = 0;  ///< Rises each time that the client's clock goes back.
   std::int64_t last_sequence_ = -1;
   SequenceWindow acknowledged_;

@@ -19,7 +19,7 @@ class TimeSync {
  private:
   const Timing& timing_;
   const TimeMap& time_;
-  std::uint32_t echo_us_ = 0;
+  std::uint32_t echo_sequence_ = 0;
   double echo_arrival_ = 0;
   std::uint32_t known_revision_ = 0;
   double pulsed_s_ = -HUGE_VAL;

@@ -38,7 +38,7 @@ class FAIRSHOT_API Cheater {
   Cheater& operator=(Cheater&&) noexcept;
   ~Cheater();
 
-  /// Call this instead of `client.receive`. Only `best_view` needs it.
+  /// Call this instead of `client.receive`. `stay_late` and `best_view` need it.
   void receive(Client& client, Bytes packet, double now_s);
   /// Call this after each `Client::update`, and send the result instead of `client.outgoing()`. The packets are valid
   /// until the next call. Cheating starts once the client is playing.
