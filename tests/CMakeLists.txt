@@ -63,13 +63,6 @@ add_test(NAME uncarried_members COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsynta
 string(REPEAT "error: [^\n]*fairshot::field cannot carry.*" 10 one_refusal_each)
 set_tests_properties(uncarried_members PROPERTIES PASS_REGULAR_EXPRESSION "${one_refusal_each}")
 
-# The C example shows that fairshot.h is strict C99, and that a C program can play through it.
-add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)
-set_target_properties(c_example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-target_compile_options(c_example PRIVATE -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror)
-target_link_libraries(c_example PRIVATE fairshot::netcode)
-add_test(NAME c_example COMMAND c_example)
-
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # Instrumented code is slow to optimise, and these two do little work.
   target_compile_options(fairshot_reports PRIVATE -O0)

@@ -40,7 +40,8 @@ static void step_runners(void* user, fairshot_type_id type, const fairshot_momen
     runner->velocity.y = 5 * controls->strafe;
     if (controls->fire > 0) {
       // At the very frame that the player saw on pressing.
-      const fairshot_shot shot = {0, items[i].press_fraction - 1, runner->position, controls->aim};
+      const fairshot_shot shot = {
+          .fraction = items[i].press_fraction - 1, .origin = runner->position, .velocity_mps = controls->aim};
       check(fairshot_step_fire(step, &items[i], &shot, &error));
     }
   }

@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "bench/table/rows.hpp"
-#include "support/twin_match.hpp"
+#include "support/yard.hpp"
 
 namespace fairshot {
 namespace {
@@ -55,16 +55,16 @@ class PairedTimes {
   std::array<std::vector<Pair>, 2> pairs_;
 };
 
-void c_api(benchmark::State& state) {
-  using testing::TwinMatch;
-  TwinMatch match(static_cast<int>(state.range(0)));
-  for (int tick = 0; tick < 120; ++tick) match.play_tick();
+template <typename Match>
+void time_both_apis(benchmark::State& state, Match& match) {
+  using testing::TwinWork;
+  match.play(120);
 
   PairedTimes ticks, frames;
   Random order({Random::key("order")});
   for ([[maybe_unused]] auto pass : state) {
-    match.play_tick([&](TwinMatch::Work work, auto through_cpp, auto through_c) {
-      (work == TwinMatch::Work::server_tick ? ticks : frames).time(order.chance(0.5), through_cpp, through_c);
+    match.play_tick([&](TwinWork work, auto through_cpp, auto through_c) {
+      (work == TwinWork::server_tick ? ticks : frames).time(order.chance(0.5), through_cpp, through_c);
     });
   }
   if (!match.same_packets || match.cpp_results != match.c_results || match.hit_count == 0) {
@@ -73,21 +73,47 @@ void c_api(benchmark::State& state) {
   ticks.report(state, "tick");
   frames.report(state, "frame");
 }
+
+void c_api(benchmark::State& state) {
+  testing::TwinMatch match(static_cast<int>(state.range(0)));
+  time_both_apis(state, match);
+}
 BENCHMARK(c_api)->Arg(2)->Iterations(20000);
 BENCHMARK(c_api)->Arg(64)->Iterations(400);
 
-bench::Row c_api_row(const std::string& measure, const std::string& counter, const std::string& players) {
-  const std::string name = "c_api/" + players;
-  return {measure + " through the C API, " + players + " players",
-          "µs",
-          {name, counter + "_c_us"},
-          {{"the C++ API", {name, counter + "_cpp_us"}}},
-          bench::ratio_at_most(1.05)};
+/// Players use every feature, among some items. A large world keeps no playbacks.
+void c_api_yard(benchmark::State& state) {
+  const auto item_count = static_cast<int>(state.range(1));
+  testing::YardMatch match(static_cast<int>(state.range(0)), {}, nullptr,
+                           item_count == 0 ? testing::TwinYards::keep_playbacks : nullptr);
+  match.furnish(item_count);
+  match.receives_in_batches = item_count > 0;
+  time_both_apis(state, match);
+}
+BENCHMARK(c_api_yard)->Args({8, 0})->Args({10, 5000})->Iterations(3000);
+BENCHMARK(c_api_yard)->Args({80, 0})->Args({100, 50000})->Iterations(400);
+
+std::vector<bench::Row> rows_through_c() {
+  std::vector<bench::Row> rows;
+  for (const auto& [measure, counter] :
+       {std::pair<std::string, std::string>{"Server tick", "tick"}, {"Client frame", "frame"}}) {
+    for (const auto& [name, match] : {std::pair{"c_api/2", "2 players"},
+                                      {"c_api/64", "64 players"},
+                                      {"c_api_yard/8/0", "8 players who use every feature"},
+                                      {"c_api_yard/80/0", "80 players who use every feature"},
+                                      {"c_api_yard/10/5000", "10 such players and 5,000 items"},
+                                      {"c_api_yard/100/50000", "100 such players and 50,000 items"}}) {
+      rows.push_back({measure + " through the C API, " + match,
+                      "µs",
+                      {name, counter + "_c_us"},
+                      {{"the C++ API", {name, counter + "_cpp_us"}}},
+                      bench::ratio_at_most(1.05)});
+    }
+  }
+  return rows;
 }
 
-const bench::Rows c_api_rows(bench::Topic::c_api,
-                             {c_api_row("Server tick", "tick", "2"), c_api_row("Server tick", "tick", "64"),
-                              c_api_row("Client frame", "frame", "2"), c_api_row("Client frame", "frame", "64")});
+const bench::Rows c_api_rows(bench::Topic::c_api, rows_through_c());
 
 }  // namespace
 }  // namespace fairshot

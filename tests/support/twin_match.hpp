@@ -1,4 +1,4 @@
-// One match on the shooting range, played through the C++ and the C API in lockstep, over a lossy and delayed link.
+// One match, played through the C++ and the C API in lockstep, over a lossy and delayed link.
 #pragma once
 
 #include "support/c_range.hpp"
@@ -6,33 +6,49 @@
 
 namespace fairshot::testing {
 
-class TwinMatch {
- public:
-  enum class Work : std::uint8_t { server_tick, client_frame };
+enum class TwinWork : std::uint8_t { server_tick, client_frame };
 
-  struct Player {
-    Client cpp;
-    Owned<fairshot_client> c;
-    ClientId id = no_client;
-    EntityId pawn;
-    Path up{.delay_s = 0.06, .jitter_s = 0.01, .loss = 0.1}, down = up;
-    PawnInput input;
-    std::vector<Packet> arrived;
-  };
+template <typename Input>
+struct TwinPlayer {
+  Client cpp;
+  Owned<fairshot_client> c;
+  ClientId id = no_client;
+  EntityId pawn;
+  Path up{.delay_s = 0.06, .jitter_s = 0.01, .loss = 0.1}, down = up;
+  Input input{};
+  std::vector<Packet> arrived;
+};
+
+/// `Games` holds one game twice, as `cpp_game` and `c_game`. It places each player's pawn, and steers it.
+template <typename Games>
+class BasicTwinMatch : public Games {
+ public:
+  using Player = TwinPlayer<typename Games::Input>;
 
   /// `prepare` may change either game first.
-  explicit TwinMatch(int player_count, const ServerConfig& config = {}, const fairshot_server_def* def = nullptr,
-                     const std::function<void(TwinMatch&)>& prepare = {})
-      : cpp(prepared(prepare, config)), c(c_game.server(def)) {
+  explicit BasicTwinMatch(int player_count, const ServerConfig& config = {}, const fairshot_server_def* def = nullptr,
+                          const std::function<void(Games&)>& prepare = {})
+      : cpp(prepared(prepare, config)),
+        c(made(fairshot_server_create, fairshot_server_destroy, this->c_game.game(), def)) {
     for (int index = 0; index < player_count; ++index) {
-      Player& player = players.emplace_back(Player{*Client::create(cpp_game), c_game.client()});
-      // Two rows face each other.
-      const int file = index / 2;
-      const Pawn pawn{.position = {index % 2 * 200.0, file * 12.0, 0}};
-      must(fairshot_server_add_client, c.get(), &player.id);
-      must(fairshot_world_spawn, fairshot_server_get_world(c.get()), 0, &pawn, sizeof pawn, player.id, nullptr);
-      player.pawn = cpp.world().spawn(0, &pawn, cpp.add_client());
+      Player& player = join();
+      player.pawn = spawn(0, Games::pawn(index), player.id);
     }
+  }
+
+  /// Adds a client with no entity.
+  Player& join() {
+    auto c_client = made(fairshot_client_create, fairshot_client_destroy, this->c_game.game(), nullptr);
+    Player& player = players.emplace_back(Player{*Client::create(this->cpp_game), std::move(c_client)});
+    must(fairshot_server_add_client, c.get(), &player.id);
+    cpp.add_client();
+    return player;
+  }
+
+  template <typename State>
+  EntityId spawn(TypeId type, const State& state, ClientId owner = no_client) {
+    must(fairshot_world_spawn, fairshot_server_get_world(c.get()), type, &state, sizeof state, owner, nullptr);
+    return cpp.world().spawn(type, &state, owner);
   }
 
   /// `run(work, through_cpp, through_c)` must call each of its two functions once.
@@ -41,7 +57,7 @@ class TwinMatch {
     now_s += 1.0 / 60;
     for (Player& player : players) collect(player.up, player);
     run(
-        Work::server_tick, [&] { cpp_server_tick(); }, [&] { c_server_tick(); });
+        TwinWork::server_tick, [&] { cpp_server_tick(); }, [&] { c_server_tick(); });
     const auto packets = listed(fairshot_server_get_outgoing, c.get());
     same_packets &= std::ranges::equal(cpp.outgoing(), packets, [](const auto& a, const auto& b) {
       return a.client == b.client && std::ranges::equal(a.bytes, bytes_of(b.bytes));
@@ -51,9 +67,9 @@ class TwinMatch {
 
     for (Player& player : players) {
       collect(player.down, player);
-      steer(player);
+      this->steer(player, now_s, random_);
       run(
-          Work::client_frame, [&] { cpp_client_frame(player); }, [&] { c_client_frame(player); });
+          TwinWork::client_frame, [&] { cpp_client_frame(player); }, [&] { c_client_frame(player); });
       fairshot_bytes packet{};
       packet.data = fairshot_client_get_outgoing(player.c.get(), &packet.size);
       same_packets &= std::ranges::equal(player.cpp.outgoing(), bytes_of(packet));
@@ -61,25 +77,25 @@ class TwinMatch {
     }
   }
 
-  void play_tick() {
-    play_tick([](Work /*work*/, auto through_cpp, auto through_c) { through_cpp(), through_c(); });
+  void play(int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      play_tick([](TwinWork /*work*/, auto through_cpp, auto through_c) { through_cpp(), through_c(); });
+    }
   }
 
-  ShootingRange cpp_game;
-  CRange c_game;
   Server cpp;
   Owned<fairshot_server> c;
   std::deque<Player> players;
   double now_s = 0;
+  bool receives_in_batches = false;
   bool same_packets = true;
   std::size_t hit_count = 0;
   std::size_t cpp_results = 0, c_results = 0;  ///< Of every kind that a game reads each tick or frame.
 
  private:
-  Server prepared(const std::function<void(TwinMatch&)>& prepare, const ServerConfig& config) {
-    cpp_game.wall = c_game.range.wall = Vec3d{300, -1e6, 0};
+  Server prepared(const std::function<void(Games&)>& prepare, const ServerConfig& config) {
     if (prepare) prepare(*this);
-    return *Server::create(cpp_game, config);
+    return *Server::create(this->cpp_game, config);
   }
 
   void collect(Path& path, Player& player) const {
@@ -87,29 +103,16 @@ class TwinMatch {
     path.deliver(now_s, [&](Packet& packet) { player.arrived.push_back(std::move(packet)); });
   }
 
-  /// Weaves, and holds the trigger on the pawn across from it.
-  void steer(Player& player) {
-    PawnInput& input = player.input;
-    input.push = std::cos(now_s * 3 + player.id) > 0 ? 6 : -6;
-    input.turret_radps = 1;
-    input.crouch = std::sin(now_s * 2) > 0.5;
-    input.trigger = true;
-    input.fire = random_.chance(0.05) ? 1 : 0;
-    input.weapon = input.fire > 0 ? static_cast<Weapon>(random_.below(3)) : bullet;
-    Vec3d line;
-    for (const Drawn& drawn : player.cpp.frame()) {
-      if (drawn.id == player.pawn) line -= drawn.pose.position;
-      if (drawn.owner == (player.id ^ 1)) line += drawn.pose.position;
-    }
-    if (line != Vec3d{}) input.aim = Vec3f(normalised(line));
-  }
-
   // Not inlined, so that a profile shows the four apart.
 
   [[gnu::noinline]] void cpp_server_tick() {
     for (const Player& player : players) {
-      for (const Packet& packet : player.arrived) cpp.receive(player.id, packet, now_s);
+      for (const Packet& packet : player.arrived) {
+        receives_in_batches ? cpp_batch_.push_back({player.id, packet}) : cpp.receive(player.id, packet, now_s);
+      }
     }
+    if (receives_in_batches) cpp.receive(cpp_batch_, now_s);
+    cpp_batch_.clear();
     cpp.update(now_s);
     cpp_results += cpp.outgoing().size() + cpp.hits().size() + cpp.messages().size();
   }
@@ -118,9 +121,12 @@ class TwinMatch {
     fairshot_server* server = c.get();
     for (const Player& player : players) {
       for (const Packet& packet : player.arrived) {
-        must(fairshot_server_receive, server, player.id, packet.data(), packet.size(), now_s);
+        receives_in_batches ? c_batch_.push_back({player.id, {packet.data(), packet.size()}})
+                            : must(fairshot_server_receive, server, player.id, packet.data(), packet.size(), now_s);
       }
     }
+    if (receives_in_batches) must(fairshot_server_receive_batch, server, c_batch_.data(), c_batch_.size(), now_s);
+    c_batch_.clear();
     must(fairshot_server_update, server, now_s, nullptr);
     c_results += listed(fairshot_server_get_outgoing, server).size() + listed(fairshot_server_get_hits, server).size() +
                  listed(fairshot_server_get_messages, server).size();
@@ -131,7 +137,7 @@ class TwinMatch {
     for (const Packet& packet : player.arrived) client.receive(packet, now_s);
     client.update(now_s, &player.input);
     cpp_results += client.outgoing().size() + client.frame().size() + client.hits().size() + client.effects().size() +
-                   client.messages().size();
+                   client.messages().size() + client.received().size() + client.corrections().size();
   }
 
   [[gnu::noinline]] void c_client_frame(Player& player) {
@@ -143,10 +149,48 @@ class TwinMatch {
     fairshot_client_get_outgoing(client, &packet_bytes);
     c_results += packet_bytes + listed(fairshot_client_get_frame, client).size() +
                  listed(fairshot_client_get_hits, client).size() + listed(fairshot_client_get_effects, client).size() +
-                 listed(fairshot_client_get_messages, client).size();
+                 listed(fairshot_client_get_messages, client).size() +
+                 listed(fairshot_client_get_received, client).size() +
+                 listed(fairshot_client_get_corrections, client).size();
   }
 
   Random random_{1};
+  std::vector<IncomingPacket> cpp_batch_;
+  std::vector<fairshot_client_bytes> c_batch_;
 };
+
+struct TwinRanges {
+  using Input = PawnInput;
+
+  TwinRanges() { cpp_game.wall = c_game.range.wall = Vec3d{300, -1e6, 0}; }
+
+  /// Two rows face each other.
+  static Pawn pawn(int index) {
+    const int file = index / 2;
+    return {.position = {index % 2 * 200.0, file * 12.0, 0}};
+  }
+
+  /// Weaves, and holds the trigger on the pawn across from it.
+  static void steer(TwinPlayer<PawnInput>& player, double now_s, Random& random) {
+    PawnInput& input = player.input;
+    input.push = std::cos(now_s * 3 + player.id) > 0 ? 6 : -6;
+    input.turret_radps = 1;
+    input.crouch = std::sin(now_s * 2) > 0.5;
+    input.trigger = true;
+    input.fire = random.chance(0.05) ? 1 : 0;
+    input.weapon = input.fire > 0 ? static_cast<Weapon>(random.below(3)) : bullet;
+    Vec3d line;
+    for (const Drawn& drawn : player.cpp.frame()) {
+      if (drawn.id == player.pawn) line -= drawn.pose.position;
+      if (drawn.owner == (player.id ^ 1)) line += drawn.pose.position;
+    }
+    if (line != Vec3d{}) input.aim = Vec3f(normalised(line));
+  }
+
+  ShootingRange cpp_game;
+  CRange c_game;
+};
+
+using TwinMatch = BasicTwinMatch<TwinRanges>;
 
 }  // namespace fairshot::testing

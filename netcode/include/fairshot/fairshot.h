@@ -5,7 +5,8 @@
 // - A call that rejects an argument changes nothing. Running out of memory, or an exception from a callback, breaks the
 //   handle: every later call returns the same error, and the handle can only be destroyed.
 // - Initialise each `_def` struct with its `fairshot_default_` function. The library copies the data that the struct
-//   points to, except for `user`.
+//   points to, except for `user`. A `_def` starts with its size, so a later release can add members at its end and
+//   still run a program that was built without them.
 // - Handles may be destroyed in any order, even from a callback. A handle that another still uses stays alive until
 //   that one is destroyed too.
 // - There is no global state. Use a handle, and the handles that it uses, from one thread at a time. A game may be
@@ -18,6 +19,7 @@
 #include "fairshot/c/client.h"
 #include "fairshot/c/game.h"
 #include "fairshot/c/history.h"
+#include "fairshot/c/playback.h"
 #include "fairshot/c/server.h"
 #include "fairshot/c/session.h"
 #include "fairshot/c/settings.h"

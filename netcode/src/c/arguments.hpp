@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "c/layouts.hpp"
+#include "c/definition.hpp"
 
 namespace fairshot::detail::c {
 
@@ -48,6 +48,17 @@ inline Bytes given_packet(const void* packet, std::size_t size) {
 /// Catches a binding that lays a game's struct out wrongly. Null and 0 pass.
 inline void require_size(const void* state, std::size_t size, const Record& record) {
   if (size != (state != nullptr ? record.initial_state.size() : 0)) refuse_size(state, size, record);
+}
+
+inline const EntityType& given_type(const Description& description, fairshot_type_id type) {
+  require(type < description.types.size(), "the game has no such type");
+  return description.types[type];
+}
+
+/// Null and 0 stand for the initial state.
+inline const void* given_state(const void* state, std::size_t size, const EntityType& type) {
+  require_size(state, size, type);
+  return state != nullptr ? state : type.initial_state.data();
 }
 
 const SettingKey& given_setting(const char* name);

@@ -1,11 +1,13 @@
 #include <bit>
 #include <type_traits>
 
-#include "fairshot/basics.hpp"
-#include "fairshot/c/basics.h"
+#include "c/handle.hpp"
+#include "fairshot/containers.hpp"
+#include "fairshot/fairshot.h"
 #include "fairshot/random.hpp"
 
 using fairshot::Random;
+using namespace fairshot::detail::c;
 
 namespace {
 
@@ -19,6 +21,19 @@ std::invoke_result_t<Draw, Random&> draw_from(fairshot_random* random, Draw draw
 }
 
 }  // namespace
+
+fairshot_result fairshot_check_abi(uint32_t version, fairshot_error* error) {
+  return attempt({error, __func__}, [&] {
+    if (version == FAIRSHOT_ABI_VERSION) return;
+    refuse("the caller was built for version " + std::to_string(version) + " of the ABI, and the library has version " +
+               std::to_string(FAIRSHOT_ABI_VERSION),
+           FAIRSHOT_WRONG_ABI);
+  });
+}
+
+uint16_t fairshot_copy_text(char* items, uint16_t capacity, const char* text) {
+  return items != nullptr ? fairshot::detail::copy_utf8(text != nullptr ? text : "", {items, capacity}) : 0;
+}
 
 uint32_t fairshot_entity_value(fairshot_entity entity) {
   const fairshot::EntityId id{entity.slot, entity.generation};

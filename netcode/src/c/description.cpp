@@ -19,26 +19,41 @@ std::optional<Field> field_for(fairshot_member member) {
   return default_field(formats[member]);
 }
 
-Field described_field(const fairshot_field_def& def, const std::string& place) {
-  const std::string name(given_text(def.name, (place + "a field's name").c_str()));
-  const auto expect = [&](bool holds, const char* cause) {
-    if (!holds) refuse(place + "field " + name + ": " + cause);
-  };
+std::vector<Field> described_fields(const fairshot_field_def* defs, std::size_t count, std::size_t struct_bytes,
+                                    const std::string& place);
+
+Field described_field(const fairshot_field_def& def, std::size_t struct_bytes, const std::string& outer) {
+  Field field = to_cpp(def);
+  field.name = given_text(def.name, (outer + "a field's name").c_str());
+  const std::string place = outer + "field " + field.name + ": ";
   const std::optional<Field> plain = field_for(def.member);
-  expect(plain && def.blend <= FAIRSHOT_BLEND_ROTATION && def.audience <= FAIRSHOT_AUDIENCE_SERVER &&
-             def.role <= FAIRSHOT_ROLE_ACTION,
-         "its member, blend, audience or role is unknown");
-  expect(def.length >= 1 && def.length <= max_state_bytes, "its length must be from 1 to 4096");
-  return {.name = name,
-          .scalar = plain->scalar,
-          .offset = def.offset,
-          .count = static_cast<std::uint16_t>(plain->count * def.length),
-          .min = def.min,
-          .max = def.max,
-          .step = def.precision,
-          .blend = static_cast<Blend>(def.blend),
-          .audience = static_cast<Audience>(def.audience),
-          .role = static_cast<Role>(def.role)};
+  if (!plain) refuse(place + "its member is unknown");
+  if (def.length < 1 || def.length > max_state_bytes) refuse(place + "its length must be from 1 to 4096");
+  field.scalar = plain->scalar;
+  field.count = static_cast<std::uint16_t>(plain->count * def.length);
+  if (!field.has_items()) return field;
+
+  // The first item's offset is also the alignment of the whole.
+  const std::size_t alignment = std::max<std::size_t>(field.items.offset, 1);
+  const std::size_t bytes =
+      (field.item_offset(field.items.capacity) - field.offset + alignment - 1) / alignment * alignment;
+  // Items must be smaller than what holds them, which also ends a list that contains itself.
+  if (bytes > struct_bytes || field.items.bytes >= bytes) refuse(place + "it does not lie inside the struct");
+  if (def.length != 1) refuse(place + "a text or a list cannot be an array: make it the item of a list");
+  field.count = static_cast<std::uint16_t>(bytes);
+  field.items.is_text = def.items.is_text != 0;
+  field.item_fields = described_fields(def.item_fields, def.item_field_count, field.items.bytes, place);
+  return field;
+}
+
+std::vector<Field> described_fields(const fairshot_field_def* defs, std::size_t count, std::size_t struct_bytes,
+                                    const std::string& place) {
+  if (count > struct_bytes) refuse(place + "it has more fields than bytes");
+  std::vector<Field> fields;
+  for (const fairshot_field_def& def : given_definitions(defs, count, place + "fields")) {
+    fields.push_back(described_field(def, struct_bytes, place));
+  }
+  return fields;
 }
 
 /// Zeros would be no rotation at all, and an entity that cannot be hit.
@@ -58,11 +73,7 @@ void set_neutral_values(Record& record) {
 
 Record described_record(const fairshot_record& def, const std::string& place) {
   if (def.size < 1 || def.size > max_state_bytes) refuse(place + "its struct must have 1 to 4096 bytes");
-  if (def.field_count > def.size) refuse(place + "it has more fields than bytes");
-  Record record{std::vector<std::byte>(def.size)};
-  for (const fairshot_field_def& field : given(def.fields, def.field_count, (place + "fields").c_str())) {
-    record.fields.push_back(described_field(field, place));
-  }
+  Record record{std::vector<std::byte>(def.size), described_fields(def.fields, def.field_count, def.size, place)};
   if (def.initial != nullptr) {
     std::memcpy(record.initial_state.data(), def.initial, def.size);
   } else {
@@ -78,33 +89,37 @@ EntityType described_type(const fairshot_type_def& def, const std::string& game)
     refuse(place + "pose_hull needs an articulated_radius_m above 0");
   }
   if (!well_formed(given(def.hull, def.part_count, (place + "hull").c_str()))) refuse(place + malformed_part);
-  EntityType type{described_record(def.state, place), name};
+  EntityType type = to_cpp(def, EntityType{described_record(def.state, place), name});
   for (const fairshot_part& part : std::span(def.hull, def.part_count)) type.hull.push_back(twin(part));
-  type.articulated_radius_m = def.articulated_radius_m;
-  type.view_bound_m = def.view_bound_m;
-  type.view_delay_ms = def.view_delay_ms;
-  type.view_lead_ms = def.view_lead_ms;
-  type.correction_mps = def.correction_mps;
-  type.priority = def.priority;
   return type;
 }
 
+Channel described_channel(const fairshot_channel_def& def, const std::string& game) {
+  Channel channel = to_cpp(def);
+  channel.name = given_text(def.name, (game + "a channel's name").c_str());
+  if (def.message.size != 0 || def.message.field_count != 0) {
+    channel.message = described_record(def.message, game + "channel " + channel.name + ": ");
+  }
+  return channel;
+}
+
 GameDefinition defined_game(const fairshot_game_def& def) {
-  GameDefinition game{.game = def};
+  GameDefinition game{.description = to_cpp(def), .game = def};
   Description& description = game.description;
   description.name = given_text(def.name, "the game's name");
-  description.version = def.version;
   const std::string place = "game " + description.name + ": ";
-  if (def.type_count > 256 || def.round_count > 256) refuse(place + "it has more than 256 types, or kinds of round");
-  description.input = described_record(def.input, place + "input: ");
-  for (const fairshot_type_def& type : given(def.types, def.type_count, "types")) {
-    description.types.push_back(described_type(type, place));
-    game.types.push_back(type);
+  if (std::max({def.type_count, def.round_count, def.channel_count}) > 256) {
+    refuse(place + "it has more than 256 types, kinds of round or channels");
   }
-  for (const fairshot_round_def& kind : given(def.rounds, def.round_count, "rounds")) {
-    description.rounds.push_back({std::string(given_text(kind.name, "a round's name")), kind.lifetime_s,
-                                  kind.instant_range_m, kind.layers, kind.announced != 0});
-    game.rounds.push_back(kind);
+  description.input = described_record(def.input, place + "input: ");
+  game.types = given_definitions(def.types, def.type_count, place + "types");
+  for (const fairshot_type_def& type : game.types) description.types.push_back(described_type(type, place));
+  game.rounds = given_definitions(def.rounds, def.round_count, place + "rounds");
+  for (const fairshot_round_def& kind : game.rounds) {
+    description.rounds.push_back(to_cpp(kind, RoundKind{std::string(given_text(kind.name, "a round's name"))}));
+  }
+  for (const fairshot_channel_def& channel : given_definitions(def.channels, def.channel_count, place + "channels")) {
+    description.channels.push_back(described_channel(channel, place));
   }
   accepted(check(description));
   game.fingerprint = fingerprint(description);
@@ -124,48 +139,16 @@ void refuse_size(const void* state, std::size_t size, const Record& record) {
 using namespace fairshot;
 using namespace fairshot::detail::c;
 
-fairshot_field_def fairshot_default_field_def(const char* name, fairshot_member member, uint32_t offset,
-                                              fairshot_role role) {
-  const Field plain = field_for(member).value_or(Field{});
-  return {.name = name,
-          .min = plain.min,
-          .max = plain.max,
-          .precision = plain.step,
-          .offset = offset,
-          .length = 1,
-          .member = member,
-          .blend = static_cast<fairshot_blend>(plain.blend),
-          .audience = static_cast<fairshot_audience>(plain.audience),
-          .role = role};
-}
-
-fairshot_type_def fairshot_default_type_def(const char* name) {
-  const EntityType plain;
-  return {.name = name,
-          .articulated_radius_m = plain.articulated_radius_m,
-          .view_bound_m = plain.view_bound_m,
-          .view_delay_ms = plain.view_delay_ms,
-          .priority = plain.priority,
-          .view_lead_ms = plain.view_lead_ms,
-          .correction_mps = plain.correction_mps};
-}
-
-fairshot_round_def fairshot_default_round_def(const char* name) {
-  const RoundKind plain;
-  return {.name = name,
-          .lifetime_s = plain.lifetime_s,
-          .instant_range_m = plain.instant_range_m,
-          .layers = plain.layers,
-          .announced = plain.announced};
-}
-
-fairshot_game_def fairshot_default_game_def(const char* name) {
-  return {.name = name, .version = Description{}.version};
+void fairshot_init_field_def(fairshot_field_def* def, size_t size, fairshot_member member) {
+  auto defaults = to_c<fairshot_field_def>(field_for(member).value_or(Field{}));
+  defaults.member = member;
+  defaults.length = 1;
+  give_definition(def, size, defaults);
 }
 
 fairshot_result fairshot_game_create(const fairshot_game_def* def, fairshot_game** game, fairshot_error* error) {
   return create(game, {error, __func__}, [&] {
-    return new fairshot_game{std::make_shared<const GameDefinition>(defined_game(given(def, "def")))};
+    return new fairshot_game{std::make_shared<const GameDefinition>(defined_game(given_definition(def)))};
   });
 }
 

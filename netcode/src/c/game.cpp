@@ -1,25 +1,11 @@
 #include "c/game.hpp"
 
 #include "description/straight_flight.hpp"
-#include "match/keyed_step.hpp"
-
-using namespace fairshot;
-using namespace fairshot::detail::c;
-
-struct fairshot_step {
-  Handle& owner() const { return player; }
-
-  Handle& player;
-  const CallbackGame& game;
-  TypeId type;
-  Step& step;
-  std::span<const StepItem> items;
-};
 
 namespace fairshot::detail::c {
 
-CallbackGame::CallbackGame(const fairshot_game* game, Handle& owner, fairshot_world* world)
-    : definition_(given(game, "game").definition),
+CallbackGame::CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner, fairshot_world* world)
+    : definition_(std::move(definition)),
       game_(definition_->game),
       types_(definition_->types.data()),
       owner_(owner),
@@ -74,44 +60,49 @@ void CallbackGame::round_stopped(World& /*world*/, const Key& round, RoundKindId
   owner_.lend([&] { game_.round_stopped(game_.user, world_, twin_at(&round), kind, &place); });
 }
 
-bool CallbackGame::visible(const World& /*world*/, ClientId viewer, const EntityView& entity) {
-  return game_.visible == nullptr || game_.visible(game_.user, world_, viewer, twin_at(&entity)) != 0;
+bool CallbackGame::visible(const World& world, ClientId viewer, const EntityView& entity) {
+  bool shown = true;
+  select_visible(world, viewer, {&entity, 1}, {&shown, 1});
+  return shown;
+}
+
+void CallbackGame::select_visible(const World& /*world*/, ClientId viewer, std::span<const EntityView> entities,
+                                  std::span<bool> shown) {
+  if (game_.select_visible != nullptr) {
+    const std::span flags(reinterpret_cast<fairshot_bool*>(shown.data()), shown.size());
+    game_.select_visible(game_.user, world_, viewer, twin_at(entities.data()), flags.data(), flags.size());
+    // C could leave any byte in a `bool`.
+    for (fairshot_bool& flag : flags) flag = flag != 0;
+  } else if (game_.visible != nullptr) {
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+      shown[i] = game_.visible(game_.user, world_, viewer, twin_at(&entities[i])) != 0;
+    }
+  }
+}
+
+Surface CallbackGame::surface_at(Vec3d point, Vec3d direction) const {
+  if (game_.surface_at == nullptr) return Game::surface_at(point, direction);
+  const fairshot_vec3d place = twin(point), heading = twin(direction);
+  fairshot_surface surface = twin(Surface{Vec3f(-direction)});
+  game_.surface_at(game_.user, &place, &heading, &surface);
+  return twin(surface);
+}
+
+void CallbackGame::receive_message(World& /*world*/, const Message& message) {
+  if (game_.receive_message == nullptr) return;
+  const auto copy = to_c<fairshot_message>(message);
+  owner_.lend([&] { game_.receive_message(game_.user, world_, &copy); });
+}
+
+void CallbackGame::while_paused(World& /*world*/, double paused_s) {
+  if (game_.while_paused != nullptr) owner_.lend([&] { game_.while_paused(game_.user, world_, paused_s); });
+}
+
+void CallbackGame::message_refused(ChannelId channel, std::string_view why) const {
+  const std::vector<Channel>& channels = description().channels;
+  refusal_ = "channel " + (channel < channels.size() ? channels[channel].name : std::to_string(channel)) + ": ";
+  refusal_ += why;
+  if (game_.message_refused != nullptr) game_.message_refused(game_.user, channel, refusal_.c_str());
 }
 
 }  // namespace fairshot::detail::c
-
-fairshot_result fairshot_step_fire(fairshot_step* step, const fairshot_step_item* shooter, const fairshot_shot* shot,
-                                   fairshot_error* error) {
-  return call<Phase::running>(step, {error, __func__}, [&] {
-    const fairshot_shot& fired = given(shot, "shot");
-    const Shot round{fired.kind, fired.fraction, twin(fired.origin), twin(fired.velocity_mps)};
-    require(detail::is_sane(step->game.description(), round),
-            "the shot's kind is unknown, its fraction is out of range, or its origin or velocity is not below 1e9");
-    step->step.fire(*twin_at(&given(shooter, "shooter")), round);
-  });
-}
-
-fairshot_result fairshot_step_emit(fairshot_step* step, const fairshot_step_item* source, const fairshot_effect* effect,
-                                   fairshot_error* error) {
-  return call<Phase::running>(step, {error, __func__}, [&] {
-    step->step.emit(*twin_at(&given(source, "source")), twin(given(effect, "effect")));
-  });
-}
-
-fairshot_result fairshot_step_coast(fairshot_step* step, const fairshot_step_item* items, size_t count,
-                                    fairshot_error* error) {
-  return call<Phase::running>(step, {error, __func__}, [&] {
-    require(count <= step->items.size(), "count is more than the callback was given");
-    for (const fairshot_step_item& item : given(items, count, "items")) {
-      require(item.state != nullptr, "an item's state is NULL");
-    }
-    step->game.Game::step(step->type, step->step, {twin_at(items), count});
-  });
-}
-
-fairshot_random fairshot_step_get_random(const fairshot_step* step, const fairshot_step_item* item, uint64_t purpose) {
-  if (step == nullptr || item == nullptr) return {};
-  return std::bit_cast<fairshot_random>(step->step.random({twin(item->id)}, purpose));
-}
-
-uint64_t fairshot_step_get_seed(const fairshot_step* step) { return step != nullptr ? step->step.seed : 0; }

@@ -25,18 +25,18 @@ struct fairshot_game {
 
 struct fairshot_world {
   fairshot::detail::c::Handle& owner() const { return server; }
+  fairshot::World& cpp() const { return *live; }
 
   fairshot::detail::c::Handle& server;
-  const fairshot::Description& description;
   fairshot::World* live = nullptr;
 };
 
 namespace fairshot::detail::c {
 
-/// One for each server and client. `world` is the server's, and a client has none.
+/// One for each server, client and playback. Only a server has a `world`.
 class CallbackGame final : public Game {
  public:
-  CallbackGame(const fairshot_game* game, Handle& owner, fairshot_world* world = nullptr);
+  CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner, fairshot_world* world = nullptr);
 
   const Description& description() const override { return definition_->description; }
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override;
@@ -47,9 +47,25 @@ class CallbackGame final : public Game {
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
   void round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) override;
   bool visible(const World& world, ClientId viewer, const EntityView& entity) override;
-  bool hides_entities() const override { return game_.visible != nullptr; }
+  void select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
+                      std::span<bool> shown) override;
+  bool hides_entities() const override { return game_.visible != nullptr || game_.select_visible != nullptr; }
+  Surface surface_at(Vec3d point, Vec3d direction) const override;
+  void receive_message(World& world, const Message& message) override;
+  void while_paused(World& world, double paused_s) override;
+  void message_refused(ChannelId channel, std::string_view why) const override;
 
-  std::uint64_t fingerprint() const { return definition_->fingerprint; }
+  /// `send` returns whether it queued a message. If it did not, the C function fails with the cause.
+  template <typename Send>
+  void require_sent(Send send) const {
+    refusal_.clear();
+    if (send()) return;
+    if (!refusal_.empty()) refuse(refusal_);
+    refuse("the channel's queue is full", FAIRSHOT_FULL);
+  }
+
+  bool has_type(fairshot_type_id type) const { return type < definition_->types.size(); }
+  const std::shared_ptr<const GameDefinition>& definition() const { return definition_; }
 
  private:
   std::shared_ptr<const GameDefinition> definition_;
@@ -57,6 +73,17 @@ class CallbackGame final : public Game {
   const fairshot_type_def* types_;
   Handle& owner_;
   fairshot_world* world_;
+  mutable std::string refusal_;
 };
 
 }  // namespace fairshot::detail::c
+
+struct fairshot_step {
+  const fairshot::detail::c::Handle& owner() const { return player; }
+
+  const fairshot::detail::c::Handle& player;
+  const fairshot::detail::c::CallbackGame& game;
+  fairshot::TypeId type;
+  fairshot::Step& step;
+  std::span<const fairshot::StepItem> items;
+};

@@ -35,16 +35,22 @@ void give_text(std::string_view text, char* place, std::size_t capacity) {
 
 void Handle::destroy() {
   // Destructors call hooks and transports, which could call back in.
-  write_error(&failure, FAIRSHOT_INVALID_ARGUMENT, "the handle", "it has been destroyed");
+  set_failure(FAIRSHOT_INVALID_ARGUMENT, "the handle", "it has been destroyed");
   delete this;
 }
 
-void Handle::throw_failure() const { throw Stop{failure.code, failure.message, true}; }
+void Handle::set_failure(fairshot_result code, const char* function, const char* cause) const {
+  if (is_failing_.exchange(true)) return;
+  write_error(&failure_, code, function, cause);
+  is_broken_.store(true, std::memory_order_release);
+}
+
+void Handle::throw_failure() const { throw Stop{failure_.code, failure_.message, true}; }
 
 fairshot_result report_exception(Caller caller, const Handle* handle) noexcept {
   const auto break_with = [&](fairshot_result code, const char* cause) {
-    if (handle == nullptr) return write_error(caller.error, code, caller.function, cause);
-    if (!handle->broken()) write_error(&handle->failure, code, caller.function, cause);
+    if (handle != nullptr) handle->set_failure(code, caller.function, cause);
+    if (handle == nullptr || !handle->broken()) return write_error(caller.error, code, caller.function, cause);
     return report_unusable(caller, handle);
   };
   try {
@@ -68,12 +74,13 @@ fairshot_result report_unusable(Caller caller, const Handle* handle) noexcept {
   if (!handle->broken()) {
     return write_error(caller.error, FAIRSHOT_BUSY, caller.function, "it cannot be called from within this callback");
   }
-  give(caller.error, handle->failure);
-  return handle->failure.code;
+  give(caller.error, handle->failure());
+  return handle->failure().code;
 }
 
-UserHooks::UserHooks(const fairshot_hooks& hooks) : hooks_(hooks) {
-  require((hooks.allocate == nullptr) == (hooks.deallocate == nullptr), "set both allocate and deallocate, or neither");
+UserHooks::UserHooks(const fairshot_hooks* hooks) : hooks_(hooks != nullptr ? *hooks : fairshot_hooks{}) {
+  require((hooks_.allocate == nullptr) == (hooks_.deallocate == nullptr),
+          "set both allocate and deallocate, or neither");
 }
 
 Hooks UserHooks::hooks() {

@@ -1,6 +1,7 @@
 // What stands between every C function and the C++ behind it: lifetimes, re-entry, and exceptions turned into results.
 #pragma once
 
+#include <atomic>
 #include <cmath>
 #include <memory>
 
@@ -84,7 +85,10 @@ class Handle {
     if (--references_ == 0) destroy();
   }
 
-  bool broken() const { return failure.code != FAIRSHOT_OK; }
+  bool broken() const { return is_broken_.load(std::memory_order_acquire); }
+  /// Only the first failure is kept. Several of a job system's threads may fail at once.
+  void set_failure(fairshot_result code, const char* function, const char* cause) const;
+  const fairshot_error& failure() const { return failure_; }
   /// An exception cannot unwind through a C callback, so one that was caught inside it is thrown again after it.
   void resume_failure() const {
     if (broken()) throw_failure();
@@ -99,13 +103,14 @@ class Handle {
   }
 
   Phase phase = Phase::idle;
-  mutable fairshot_error failure{};
 
  private:
   void destroy();
   [[noreturn]] void throw_failure() const;
 
   int references_ = 1;
+  mutable std::atomic<bool> is_failing_ = false, is_broken_ = false;
+  mutable fairshot_error failure_{};
 };
 
 struct Release {
@@ -155,6 +160,21 @@ fairshot_result create(H** place, Caller caller, Make make) noexcept {
   });
 }
 
+/// The body of a C function that any callback may call, on any thread, because it leaves the handle's phase alone.
+template <typename H, typename Work>
+fairshot_result call_in_any_phase(H* handle, Caller caller, Work work) noexcept {
+  if (handle == nullptr) return report_unusable(caller, nullptr);
+  const Handle& owner = handle->owner();
+  if (owner.broken()) return report_unusable(caller, &owner);
+  try {
+    work();
+    owner.resume_failure();
+    return FAIRSHOT_OK;
+  } catch (...) {
+    return report_exception(caller, &owner);
+  }
+}
+
 /// The body of a C function that changes a handle, which may be as deep in a call as `deepest`.
 template <Phase deepest = Phase::idle, typename H, typename Work>
 fairshot_result call(H* handle, Caller caller, Work work) noexcept {
@@ -163,23 +183,10 @@ fairshot_result call(H* handle, Caller caller, Work work) noexcept {
   if (owner.broken() || owner.phase > deepest) return report_unusable(caller, &owner);
   const Phase before = std::exchange(owner.phase, Phase::running);
   owner.retain();
-  fairshot_result result = FAIRSHOT_OK;
-  try {
-    work();
-    owner.resume_failure();
-  } catch (...) {
-    result = report_exception(caller, &owner);
-  }
+  const fairshot_result result = call_in_any_phase(&owner, caller, work);
   owner.phase = before;
   owner.release();
   return result;
-}
-
-/// The body of a C function that reads a handle, in any phase, and can refuse its arguments.
-template <typename H, typename Work>
-fairshot_result inspect(const H* handle, Caller caller, Work work) noexcept {
-  if (handle == nullptr || handle->broken()) return report_unusable(caller, handle);
-  return attempt(caller, work);
 }
 
 /// The body of a C function that returns a value in place of a result.
@@ -197,7 +204,8 @@ Value value_of(H* handle, Get get, std::type_identity_t<Value> otherwise = {}) n
 /// The user's hooks as C++ ones. It must outlive all that uses them.
 class UserHooks final : std::pmr::memory_resource {
  public:
-  explicit UserHooks(const fairshot_hooks& hooks);
+  /// `hooks` may be null.
+  explicit UserHooks(const fairshot_hooks* hooks);
   UserHooks(const UserHooks&) = delete;
   UserHooks& operator=(const UserHooks&) = delete;
 

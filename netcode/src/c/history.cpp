@@ -1,27 +1,18 @@
-#include "c/arguments.hpp"
+#include "c/history.hpp"
 
 using namespace fairshot;
 using namespace fairshot::detail::c;
 
-struct fairshot_history final : Handle {
-  explicit fairshot_history(const fairshot_history_def& def)
-      : hooks(def.hooks),
-        history(accepted(History::create({def.ticks, hooks.hooks().memory}))),
-        bodies(hooks.hooks().memory) {}
+fairshot_history::fairshot_history(const fairshot_history_def& def)
+    : hooks(&def.hooks),
+      history(accepted(History::create(to_cpp(def, HistoryConfig{.memory = hooks.hooks().memory})))),
+      bodies(hooks.hooks().memory) {}
 
-  UserHooks hooks;
-  History history;
-  std::pmr::vector<Body> bodies;  ///< Copied, because the layout of a `std::span` cannot be proven.
-};
-
-fairshot_body fairshot_default_body(fairshot_body_id id) { return {.id = id, .pose = twin(Pose{}), .hull = no_hull}; }
-
-fairshot_history_def fairshot_default_history_def() { return {.ticks = static_cast<uint32_t>(HistoryConfig{}.ticks)}; }
+fairshot_body fairshot_default_body(fairshot_body_id id) { return to_c<fairshot_body>(Body{id}); }
 
 fairshot_result fairshot_history_create(const fairshot_history_def* def, fairshot_history** history,
                                         fairshot_error* error) {
-  return create(history, {error, __func__},
-                [&] { return new fairshot_history(def != nullptr ? *def : fairshot_default_history_def()); });
+  return create(history, {error, __func__}, [&] { return new fairshot_history(given_or_default(def)); });
 }
 
 void fairshot_history_destroy(fairshot_history* history) { Release{}(history); }
@@ -40,8 +31,8 @@ fairshot_result fairshot_history_record(fairshot_history* history, fairshot_tick
   return call(history, {error, __func__}, [&] {
     history->bodies.clear();
     for (const fairshot_body& body : given(bodies, count, "bodies")) {
-      history->bodies.push_back({body.id, twin(body.pose), body.hull,
-                                 given_parts(body.parts, body.part_count, "a body's parts"), body.teleported != 0});
+      history->bodies.push_back(
+          to_cpp(body, Body{.parts = given_parts(body.parts, body.part_count, "a body's parts")}));
     }
     accepted(history->history.record(tick, history->bodies));
   });
@@ -51,20 +42,9 @@ fairshot_result fairshot_history_clear(fairshot_history* history, fairshot_error
   return call(history, {error, __func__}, [&] { history->history.clear(); });
 }
 
-fairshot_tick fairshot_history_get_oldest_tick(const fairshot_history* history) {
-  return value_of(history, [&] { return history->history.oldest_tick(); });
-}
-
-fairshot_tick fairshot_history_get_newest_tick(const fairshot_history* history) {
-  const auto newest = [&] { return history->history.newest_tick(); };
-  return value_of(history, newest, -1);
-}
-
 fairshot_bool fairshot_history_find_pose(const fairshot_history* history, fairshot_body_id body, fairshot_instant when,
                                          fairshot_pose* pose) {
-  const std::optional<Pose> found = value_of(history, [&] { return history->history.pose(body, twin(when)); });
-  give(pose, twin(found.value_or(Pose{})));
-  return found.has_value();
+  return found_by(history, pose, [&] { return history->history.pose(body, twin(when)); });
 }
 
 fairshot_result fairshot_history_cast(fairshot_history* history, const fairshot_ray* ray, fairshot_instant when,

@@ -5,33 +5,29 @@ using namespace fairshot::detail::c;
 
 namespace {
 
-template <typename Addressed>
-void copy_addressed(std::span<const Addressed> from, std::pmr::vector<fairshot_client_bytes>& to) {
-  for (const auto& [client, bytes] : from) to.push_back({client, {bytes.data(), bytes.size()}});
+ServerConfig server_config(const fairshot_server_def& def, UserHooks& hooks, CallbackJobs& jobs) {
+  return to_cpp(def, ServerConfig{.settings = given_settings(given(def.settings, def.setting_count, "settings")),
+                                  .hooks = hooks.hooks(),
+                                  .jobs = jobs.if_given()});
 }
 
 }  // namespace
 
 fairshot_server::fairshot_server(const fairshot_game* played, const fairshot_server_def& def)
-    : hooks(def.hooks),
-      game(played, *this, &world),
-      world{*this, game.description()},
-      server(accepted(Server::create(game, {given_settings(given(def.settings, def.setting_count, "settings")),
-                                            def.seed, def.first_tick, hooks.hooks()}))),
+    : hooks(&def.hooks),
+      game(given(played, "game").definition, *this, &world),
+      jobs(def.jobs, *this),
+      world{*this},
+      server(accepted(Server::create(game, server_config(def, hooks, jobs)))),
       outgoing(hooks.hooks().memory),
-      messages(hooks.hooks().memory) {
+      messages(hooks.hooks().memory),
+      incoming(hooks.hooks().memory) {
   world.live = &server.world();
-}
-
-fairshot_server_def fairshot_default_server_def() {
-  const ServerConfig plain;
-  return {.seed = plain.seed, .first_tick = plain.first_tick};
 }
 
 fairshot_result fairshot_server_create(const fairshot_game* game, const fairshot_server_def* def,
                                        fairshot_server** server, fairshot_error* error) {
-  return create(server, {error, __func__},
-                [&] { return new fairshot_server(game, def != nullptr ? *def : fairshot_default_server_def()); });
+  return create(server, {error, __func__}, [&] { return new fairshot_server(game, given_or_default(def)); });
 }
 
 void fairshot_server_destroy(fairshot_server* server) { Release{}(server); }
@@ -66,6 +62,17 @@ fairshot_result fairshot_server_receive(fairshot_server* server, fairshot_client
   });
 }
 
+fairshot_result fairshot_server_receive_batch(fairshot_server* server, const fairshot_client_bytes* packets,
+                                              size_t count, double now_s, fairshot_error* error) {
+  return call(server, {error, __func__}, [&] {
+    server->incoming.clear();
+    for (const auto& [client, bytes] : given(packets, count, "packets")) {
+      server->incoming.push_back({given_seat(*server, client), given_bytes(bytes.data, bytes.size, "a packet")});
+    }
+    server->server.receive(server->incoming, given_time(now_s));
+  });
+}
+
 fairshot_result fairshot_server_update(fairshot_server* server, double now_s, int32_t* ticks, fairshot_error* error) {
   give(ticks, 0);
   return call(server, {error, __func__}, [&] {
@@ -73,8 +80,8 @@ fairshot_result fairshot_server_update(fairshot_server* server, double now_s, in
     server->outgoing.clear();
     server->messages.clear();
     give(ticks, server->server.update(now_s));
-    copy_addressed(server->server.outgoing(), server->outgoing);
-    copy_addressed(server->server.messages(), server->messages);
+    copy_to_c(server->server.outgoing(), server->outgoing);
+    copy_to_c(server->server.messages(), server->messages);
   });
 }
 
@@ -94,47 +101,20 @@ const fairshot_client_bytes* fairshot_server_get_messages(const fairshot_server*
   return array_of(server, count, [&] { return std::span(server->messages); });
 }
 
-const fairshot_fired_round* fairshot_server_get_fired(const fairshot_server* server, size_t* count) {
-  return array_of(server, count, [&] { return twins(server->server.fired()); });
-}
-
-const fairshot_hit* fairshot_server_get_hits(const fairshot_server* server, size_t* count) {
-  return array_of(server, count, [&] { return twins(server->server.hits()); });
-}
-
-const fairshot_settled_input* fairshot_server_get_settled_inputs(const fairshot_server* server, size_t* count) {
-  return array_of(server, count, [&] { return twins(server->server.settled_inputs()); });
-}
-
-const fairshot_clamp* fairshot_server_get_clamps(const fairshot_server* server, size_t* count) {
-  return array_of(server, count, [&] { return twins(server->server.clamps()); });
-}
-
 fairshot_world* fairshot_server_get_world(fairshot_server* server) {
   return server != nullptr ? &server->world : nullptr;
 }
 
-double fairshot_server_get_next_tick_s(const fairshot_server* server) {
-  return value_of(server, [&] { return server->server.next_tick_s(); });
-}
-
-fairshot_tick fairshot_server_get_tick(const fairshot_server* server) {
-  return value_of(server, [&] { return server->server.tick(); });
-}
-
-fairshot_tick fairshot_server_get_final_tick(const fairshot_server* server) {
-  return value_of(server, [&] { return server->server.final_tick(); });
-}
-
-const fairshot_entity_view* fairshot_server_get_entities_at(fairshot_server* server, fairshot_tick tick,
-                                                            size_t* count) {
-  return array_of(server, count, [&] { return twins(server->server.entities_at(tick)); });
+const fairshot_entity_view* fairshot_server_get_entities_of_type_at(fairshot_server* server, fairshot_tick tick,
+                                                                    fairshot_type_id type, size_t* count) {
+  const bool is_valid = server != nullptr && server->game.has_type(type);
+  return array_of(is_valid ? server : nullptr, count, [&] { return twins(server->server.entities_at(tick, type)); });
 }
 
 fairshot_result fairshot_server_get_setting(const fairshot_server* server, const char* name, double* value,
                                             fairshot_error* error) {
-  return inspect(server, {error, __func__},
-                 [&] { given(value, "value") = given_setting(name).get(server->server.settings()); });
+  return call_in_any_phase(server, {error, __func__},
+                           [&] { given(value, "value") = given_setting(name).get(server->server.settings()); });
 }
 
 fairshot_seat_statistics fairshot_server_get_statistics(const fairshot_server* server, fairshot_client_id client) {

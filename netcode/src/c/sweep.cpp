@@ -4,7 +4,7 @@ using namespace fairshot;
 using namespace fairshot::detail::c;
 
 struct fairshot_sweeper final : Handle {
-  explicit fairshot_sweeper(const fairshot_hooks& chosen) : hooks(chosen), sweeper(hooks.hooks().memory) {}
+  explicit fairshot_sweeper(const fairshot_hooks* chosen) : hooks(chosen), sweeper(hooks.hooks().memory) {}
 
   UserHooks hooks;
   Sweeper sweeper;
@@ -22,8 +22,7 @@ class CallbackHulls final : public HullSource {
   std::span<const TargetBound> bounds() const { return {twin_at(targets_.bounds), targets_.count}; }
 
   std::optional<MovingHull> hull(std::uint32_t target) override {
-    const fairshot_pose at_rest = twin(Pose{});
-    fairshot_moving_hull hull{at_rest, at_rest};
+    auto hull = to_c<fairshot_moving_hull>(MovingHull{});
     if (targets_.hull(targets_.user, target, &hull) == 0 || hull.part_count == 0) return std::nullopt;
     const auto checked = [&](const fairshot_part* parts) {
       if (parts == nullptr) blame_callback("hull: parts_from or parts_to is NULL");
@@ -31,8 +30,8 @@ class CallbackHulls final : public HullSource {
       return std::span(twin_at(parts), hull.part_count);
     };
     const std::span<const Part> to = checked(hull.parts_to);
-    return MovingHull{twin(hull.from), twin(hull.to), hull.parts_from == hull.parts_to ? to : checked(hull.parts_from),
-                      to};
+    const std::span<const Part> from = hull.parts_from == hull.parts_to ? to : checked(hull.parts_from);
+    return to_cpp(hull, MovingHull{.parts_from = from, .parts_to = to});
   }
 
  private:
@@ -64,8 +63,7 @@ fairshot_result fairshot_through_part(const fairshot_part* part, double margin_m
 
 fairshot_result fairshot_sweeper_create(const fairshot_hooks* hooks, fairshot_sweeper** sweeper,
                                         fairshot_error* error) {
-  return create(sweeper, {error, __func__},
-                [&] { return new fairshot_sweeper(hooks != nullptr ? *hooks : fairshot_hooks{}); });
+  return create(sweeper, {error, __func__}, [&] { return new fairshot_sweeper(hooks); });
 }
 
 void fairshot_sweeper_destroy(fairshot_sweeper* sweeper) { Release{}(sweeper); }

@@ -21,9 +21,7 @@ class CallbackTransport final : public Transport {
         (event.bytes.data == nullptr && event.bytes.size != 0)) {
       blame_callback("poll: the event's kind is unknown, it has no peer, or its bytes are NULL");
     }
-    return TransportEvent{static_cast<TransportEvent::Kind>(event.kind),
-                          event.peer,
-                          {static_cast<const std::byte*>(event.bytes.data), event.bytes.size}};
+    return to_cpp(event);
   }
 
   void send(PeerId peer, Bytes packet) override { def_.send(def_.user, peer, packet.data(), packet.size()); }
@@ -52,13 +50,11 @@ class CallbackTransport final : public Transport {
 
 }  // namespace
 
-fairshot_transport_def fairshot_default_transport_def() { return {}; }
-
 fairshot_result fairshot_transport_create(const fairshot_transport_def* def, fairshot_transport** transport,
                                           fairshot_error* error) {
   return create(transport, {error, __func__}, [&] {
     auto handle = std::make_unique<fairshot_transport>();
-    handle->transport = std::make_unique<CallbackTransport>(given(def, "def"), *handle);
+    handle->transport = std::make_unique<CallbackTransport>(given_definition(def), *handle);
     return handle.release();
   });
 }
@@ -79,7 +75,7 @@ fairshot_result fairshot_transport_poll(fairshot_transport* transport, fairshot_
   return call(transport, {error, __func__}, [&] {
     given(event, "event");
     if (const std::optional<TransportEvent> next = transport->transport->poll()) {
-      *event = {static_cast<uint8_t>(next->kind), next->peer, {next->bytes.data(), next->bytes.size()}};
+      *event = to_c<fairshot_transport_event>(*next);
     }
   });
 }

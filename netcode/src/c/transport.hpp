@@ -1,8 +1,6 @@
 #pragma once
 
-#include "c/handle.hpp"
-#include "fairshot/c/transport.h"
-#include "fairshot/transport.hpp"
+#include "c/definition.hpp"
 
 struct fairshot_transport final : fairshot::detail::c::Handle {
   std::unique_ptr<fairshot::Transport> transport;

@@ -7,8 +7,12 @@ using namespace fairshot::detail::c;
 
 namespace {
 
+const fairshot_server& server_of(const fairshot_world* world) {
+  return static_cast<const fairshot_server&>(world->server);
+}
+
 EntityId given_entity(const fairshot_world& world, fairshot_entity entity) {
-  require(world.live->find(twin(entity)).has_value(), "the entity is gone", FAIRSHOT_NOT_FOUND);
+  require(world.cpp().find(twin(entity)).has_value(), "the entity is gone", FAIRSHOT_NOT_FOUND);
   return twin(entity);
 }
 
@@ -16,11 +20,6 @@ ClientId given_client(fairshot_client_id client) {
   require(client < max_clients || client == no_client,
           "a client must be below FAIRSHOT_MAX_CLIENTS, or FAIRSHOT_NO_CLIENT");
   return client;
-}
-
-const void* given_state(const void* state, std::size_t size, const EntityType& type) {
-  require_size(state, size, type);
-  return state != nullptr ? state : type.initial_state.data();
 }
 
 std::optional<Pose> given_viewpoint_pose(const fairshot_pose* pose) {
@@ -44,26 +43,27 @@ struct Replacement {
 
 }  // namespace
 
-fairshot_moment fairshot_world_get_moment(const fairshot_world* world) {
-  return value_of(world, [&] { return twin(world->live->moment()); });
+const fairshot_entity_view* fairshot_world_get_entities_of(const fairshot_world* world, fairshot_type_id type,
+                                                           size_t* count) {
+  const bool is_valid = world != nullptr && server_of(world).game.has_type(type);
+  return array_of(is_valid ? world : nullptr, count, [&] { return twins(world->cpp().entities_of(type)); });
 }
 
-uint64_t fairshot_world_get_seed(const fairshot_world* world) {
-  return value_of(world, [&] { return world->live->seed(); });
-}
-
-const fairshot_entity_view* fairshot_world_get_entities(const fairshot_world* world, size_t* count) {
-  return array_of(world, count, [&] { return twins(world->live->entities()); });
+const fairshot_entity_view* fairshot_world_get_entities_near(const fairshot_world* world, fairshot_type_id type,
+                                                             const fairshot_vec3d* centre, double radius_m,
+                                                             size_t* count) {
+  const bool is_valid = world != nullptr && server_of(world).game.has_type(type) && centre != nullptr &&
+                        std::isfinite(length(twin(*centre))) && radius_m >= 0;
+  return array_of(is_valid ? world : nullptr, count,
+                  [&] { return twins(world->cpp().entities_near(type, twin(*centre), radius_m)); });
 }
 
 fairshot_bool fairshot_world_find(const fairshot_world* world, fairshot_entity entity, fairshot_entity_view* view) {
-  const std::optional<EntityView> found = value_of(world, [&] { return world->live->find(twin(entity)); });
-  give(view, twin(found.value_or(EntityView{})));
-  return found.has_value();
+  return found_by(world, view, [&] { return world->cpp().find(twin(entity)); });
 }
 
 const void* fairshot_world_get_input(const fairshot_world* world, fairshot_client_id client) {
-  return value_of(world, [&] { return world->live->input(client); });
+  return value_of(world, [&] { return world->cpp().input(client); });
 }
 
 fairshot_result fairshot_world_edit(fairshot_world* world, fairshot_entity entity, void** state,
@@ -71,7 +71,7 @@ fairshot_result fairshot_world_edit(fairshot_world* world, fairshot_entity entit
   give(state, nullptr);
   return call<Phase::lent>(world, {error, __func__}, [&] {
     void*& edited = given(state, "state");
-    edited = world->live->edit(twin(entity));
+    edited = world->cpp().edit(twin(entity));
     require(edited != nullptr, "the entity is gone", FAIRSHOT_NOT_FOUND);
   });
 }
@@ -80,7 +80,7 @@ fairshot_result fairshot_world_change(fairshot_world* world, fairshot_entity ent
                                       const void* argument, size_t size, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
     if (function == nullptr) refuse_null("function");
-    world->live->change(given_entity(*world, entity), function, given_bytes(argument, size, "argument"));
+    world->cpp().change(given_entity(*world, entity), function, given_bytes(argument, size, "argument"));
   });
 }
 
@@ -88,59 +88,94 @@ fairshot_result fairshot_world_spawn(fairshot_world* world, fairshot_type_id typ
                                      fairshot_client_id owner, fairshot_entity* entity, fairshot_error* error) {
   give(entity, {});
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    require(type < world->description.types.size(), "the game has no such type");
-    const EntityId spawned =
-        world->live->spawn(type, given_state(state, size, world->description.types[type]), given_client(owner));
+    const void* initial = given_state(state, size, given_type(server_of(world).game.description(), type));
+    const EntityId spawned = world->cpp().spawn(type, initial, given_client(owner));
     require(static_cast<bool>(spawned), "the world is full", FAIRSHOT_FULL);
     give(entity, twin(spawned));
   });
 }
 
 fairshot_result fairshot_world_remove(fairshot_world* world, fairshot_entity entity, fairshot_error* error) {
-  return call<Phase::lent>(world, {error, __func__}, [&] { world->live->remove(given_entity(*world, entity)); });
+  return call<Phase::lent>(world, {error, __func__}, [&] { world->cpp().remove(given_entity(*world, entity)); });
 }
 
 fairshot_result fairshot_world_set_owner(fairshot_world* world, fairshot_entity entity, fairshot_client_id owner,
                                          fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__},
-                           [&] { world->live->set_owner(given_entity(*world, entity), given_client(owner)); });
+                           [&] { world->cpp().set_owner(given_entity(*world, entity), given_client(owner)); });
 }
 
 fairshot_result fairshot_world_teleport(fairshot_world* world, fairshot_entity entity, fairshot_error* error) {
-  return call<Phase::lent>(world, {error, __func__}, [&] { world->live->teleport(given_entity(*world, entity)); });
+  return call<Phase::lent>(world, {error, __func__}, [&] { world->cpp().teleport(given_entity(*world, entity)); });
 }
 
 fairshot_result fairshot_world_respawn(fairshot_world* world, fairshot_entity entity, const void* state, size_t size,
                                        fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
     const EntityId id = given_entity(*world, entity);
-    const EntityType& type = world->description.types[world->live->find(id)->type];
+    const EntityType& type = server_of(world).game.description().types[world->cpp().find(id)->type];
     Replacement replacement;
     replacement.size = type.initial_state.size();
     std::memcpy(replacement.state.data(), given_state(state, size, type), replacement.size);
-    world->live->change(id, Replacement::apply, replacement.used());
-    world->live->teleport(id);
+    world->cpp().change(id, Replacement::apply, replacement.used());
+    world->cpp().teleport(id);
   });
 }
 
 fairshot_result fairshot_world_set_viewpoint(fairshot_world* world, fairshot_client_id client, fairshot_entity followed,
                                              const fairshot_pose* pose, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    const ClientId viewer = given_seat(static_cast<const fairshot_server&>(world->server), client);
-    world->live->set_viewpoint(viewer, {twin(followed), given_viewpoint_pose(pose)});
+    const ClientId viewer = given_seat(server_of(world), client);
+    world->cpp().set_viewpoint(viewer, {twin(followed), given_viewpoint_pose(pose)});
   });
 }
 
 fairshot_result fairshot_world_emit(fairshot_world* world, fairshot_entity source, const fairshot_effect* effect,
                                     fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__},
-                           [&] { world->live->emit(twin(source), twin(given(effect, "effect"))); });
+                           [&] { world->cpp().emit(twin(source), twin(given(effect, "effect"))); });
+}
+
+fairshot_result fairshot_world_send(fairshot_world* world, fairshot_client_id client, fairshot_channel_id channel,
+                                    const void* message, size_t size, fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    server_of(world).game.require_sent([&] {
+      return world->cpp().send(given_seat(server_of(world), client), channel, given_bytes(message, size, "message"));
+    });
+  });
+}
+
+fairshot_result fairshot_world_broadcast(fairshot_world* world, fairshot_channel_id channel, const void* message,
+                                         size_t size, fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    server_of(world).game.require_sent(
+        [&] { return world->cpp().broadcast(channel, given_bytes(message, size, "message")); });
+  });
+}
+
+fairshot_result fairshot_world_send_playback(fairshot_world* world, fairshot_client_id receiver,
+                                             fairshot_channel_id channel, const fairshot_playback_request* request,
+                                             fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    const fairshot_server& server = server_of(world);
+    require(given(request, "request").reveals_hidden <= 1, "reveals_hidden must be 0 or 1");
+    given_seat(server, request->viewer);
+    server.game.require_sent(
+        [&] { return world->cpp().send_playback(given_seat(server, receiver), channel, twin(*request)); });
+  });
+}
+
+fairshot_result fairshot_world_set_time_scale(fairshot_world* world, double scale, fairshot_error* error) {
+  return call<Phase::lent>(world, {error, __func__}, [&] {
+    require(scale >= 0, "scale must be a number from 0 up");
+    world->cpp().set_time_scale(scale);
+  });
 }
 
 fairshot_result fairshot_world_query(fairshot_world* world, const fairshot_ray* ray, fairshot_client_id viewer,
                                      fairshot_tick tick, float fraction, fairshot_entity ignored,
                                      const fairshot_query_hit** hits, size_t* count, fairshot_error* error) {
   return run_query<Phase::lent>(world, hits, count, {error, __func__}, [&] {
-    return world->live->query(given_ray(ray), given_client(viewer), tick, given_fraction(fraction), twin(ignored));
+    return world->cpp().query(given_ray(ray), given_client(viewer), tick, given_fraction(fraction), twin(ignored));
   });
 }

@@ -17,7 +17,7 @@ class CallbackRoom final : public Room {
       require(def.seat != nullptr && def.receive != nullptr, "a room with no server needs seat and receive");
     } else {
       server_ = hold(*def.server);
-      def_.game_fingerprint = server_->game.fingerprint();
+      def_.game_fingerprint = server_->game.definition()->fingerprint;
     }
   }
 
@@ -73,10 +73,9 @@ class CallbackRoom final : public Room {
 
 struct fairshot_host final : Handle {
   fairshot_host(fairshot_transport& carrier, const fairshot_host_def& def)
-      : hooks(def.hooks),
+      : hooks(&def.hooks),
         transport(hold(carrier)),
-        host(accepted(SessionHost::create(*carrier.transport,
-                                          {std::bit_cast<SecretKey>(def.key), def.seat_hold_s, hooks.hooks()}))) {}
+        host(accepted(SessionHost::create(*carrier.transport, to_cpp(def, HostConfig{.hooks = hooks.hooks()})))) {}
 
   Room& given_room(fairshot_room_id id) {
     const auto found = rooms.find(id);
@@ -98,16 +97,10 @@ struct fairshot_host final : Handle {
   SessionHost host;
 };
 
-fairshot_room_def fairshot_default_room_def(const char* name, fairshot_server* server) {
-  return {.name = name, .server = server};
-}
-
-fairshot_host_def fairshot_default_host_def() { return {.seat_hold_s = HostConfig{}.seat_hold_s}; }
-
 fairshot_result fairshot_host_create(fairshot_transport* transport, const fairshot_host_def* def, fairshot_host** host,
                                      fairshot_error* error) {
   return create(host, {error, __func__},
-                [&] { return new fairshot_host(given(transport, "transport"), given(def, "def")); });
+                [&] { return new fairshot_host(given(transport, "transport"), given_definition(def)); });
 }
 
 void fairshot_host_destroy(fairshot_host* host) { Release{}(host); }
@@ -117,8 +110,9 @@ fairshot_result fairshot_host_open_room(fairshot_host* host, const fairshot_room
   give(room, 0);
   return call(host, {error, __func__}, [&] {
     given(room, "room");
-    auto opened = std::make_unique<CallbackRoom>(given(def, "def"), *host);
-    accepted(host->host.open_room(given_text(def->name, "the room's name"), *opened));
+    const fairshot_room_def chosen = given_definition(def);
+    auto opened = std::make_unique<CallbackRoom>(chosen, *host);
+    accepted(host->host.open_room(given_text(chosen.name, "the room's name"), *opened));
     host->rooms[++host->rooms_opened] = std::move(opened);
     *room = host->rooms_opened;
   });
@@ -162,8 +156,8 @@ fairshot_result fairshot_host_send(fairshot_host* host, fairshot_room_id room, c
   return call<Phase::lent>(host, {error, __func__}, [&] {
     Room& sender = host->given_room(room);
     for (const auto& [client, bytes] : given(packets, count, "packets")) given_packet(bytes.data, bytes.size);
-    for (const auto& [client, bytes] : std::span(packets, count)) {
-      const OutgoingPacket packet{client, {static_cast<const std::byte*>(bytes.data), bytes.size}};
+    for (const fairshot_client_bytes& each : std::span(packets, count)) {
+      const OutgoingPacket packet = to_cpp(each);
       host->host.send(sender, {&packet, 1});
     }
   });
@@ -177,7 +171,5 @@ fairshot_result fairshot_host_flush(fairshot_host* host, double now_s, fairshot_
 }
 
 fairshot_host_statistics fairshot_host_get_statistics(const fairshot_host* host) {
-  const HostStatistics now = value_of(host, [&] { return host->host.statistics(); });
-  return {now.seats,          now.connections,      now.joins,          now.resumes, now.refusals,
-          now.forged_packets, now.replayed_packets, now.limited_packets};
+  return value_of(host, [&] { return twin(host->host.statistics()); });
 }

@@ -9,12 +9,10 @@ using namespace fairshot::detail::c;
 
 namespace {
 
-SecretKey given_key(const fairshot_secret_key* key) { return std::bit_cast<SecretKey>(given(key, "key")); }
+SecretKey given_key(const fairshot_secret_key* key) { return twin(given(key, "key")); }
 
 JoinConfig given_join(const fairshot_session_def& def) {
-  JoinConfig config{.token = std::string(given_text(def.token, "token")),
-                    .connect_timeout_s = def.connect_timeout_s,
-                    .reconnect_timeout_s = def.reconnect_timeout_s};
+  JoinConfig config = to_cpp(def, JoinConfig{std::string(given_text(def.token, "token"))});
   if (def.game_fingerprint != nullptr) config.game_fingerprint = *def.game_fingerprint;
   if (def.seat_key != nullptr) config.seat_key = given_key(def.seat_key);
   return config;
@@ -32,7 +30,7 @@ struct fairshot_session final : Handle {
 };
 
 fairshot_result fairshot_generate_key(fairshot_secret_key* key, fairshot_error* error) {
-  return attempt({error, __func__}, [&] { given(key, "key") = std::bit_cast<fairshot_secret_key>(random_key()); });
+  return attempt({error, __func__}, [&] { given(key, "key") = twin(random_key()); });
 }
 
 fairshot_result fairshot_format_key(const fairshot_secret_key* key, char* text, size_t capacity,
@@ -41,9 +39,7 @@ fairshot_result fairshot_format_key(const fairshot_secret_key* key, char* text, 
 }
 
 fairshot_result fairshot_parse_key(const char* text, fairshot_secret_key* key, fairshot_error* error) {
-  return attempt({error, __func__}, [&] {
-    given(key, "key") = std::bit_cast<fairshot_secret_key>(accepted(parse_key(given_text(text, "text"))));
-  });
+  return attempt({error, __func__}, [&] { given(key, "key") = twin(accepted(parse_key(given_text(text, "text")))); });
 }
 
 fairshot_result fairshot_mint_token(const fairshot_secret_key* key, const char* room, uint64_t user_id,
@@ -63,16 +59,10 @@ const char* fairshot_disconnect_text(fairshot_disconnect_reason reason) {
   return reason_text(static_cast<DisconnectReason>(reason)).data();
 }
 
-fairshot_session_def fairshot_default_session_def(const char* token) {
-  const JoinConfig plain;
-  return {
-      .token = token, .connect_timeout_s = plain.connect_timeout_s, .reconnect_timeout_s = plain.reconnect_timeout_s};
-}
-
 fairshot_result fairshot_session_create(fairshot_transport* transport, const fairshot_session_def* def,
                                         fairshot_session** session, fairshot_error* error) {
   return create(session, {error, __func__},
-                [&] { return new fairshot_session(given(transport, "transport"), given(def, "def")); });
+                [&] { return new fairshot_session(given(transport, "transport"), given_definition(def)); });
 }
 
 void fairshot_session_destroy(fairshot_session* session) { Release{}(session); }
@@ -115,7 +105,7 @@ fairshot_disconnect_reason fairshot_session_get_reason(const fairshot_session* s
 }
 
 const char* fairshot_session_get_explanation(fairshot_session* session) {
-  if (session != nullptr && session->broken()) return session->failure.message;
+  if (session != nullptr && session->broken()) return session->failure().message;
   return value_of(
       session, [&] { return (session->explanation = session->session.explanation()).c_str(); }, "");
 }
@@ -125,7 +115,7 @@ const void* fairshot_session_get_briefing(const fairshot_session* session, size_
 }
 
 fairshot_secret_key fairshot_session_get_seat_key(const fairshot_session* session) {
-  return value_of(session, [&] { return std::bit_cast<fairshot_secret_key>(session->session.seat_key()); });
+  return value_of(session, [&] { return twin(session->session.seat_key()); });
 }
 
 uint32_t fairshot_session_get_reconnections(const fairshot_session* session) {

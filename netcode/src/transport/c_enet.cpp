@@ -38,18 +38,17 @@ fairshot_result fairshot_parse_endpoint(const char* text, fairshot_endpoint* end
   });
 }
 
-fairshot_listen_def fairshot_default_listen_def() {
-  const ListenConfig plain;
-  return {plain_endpoint(plain.endpoint), static_cast<uint32_t>(plain.max_connections),
-          static_cast<uint32_t>(plain.max_strangers_per_address)};
+void fairshot_init_listen_def(fairshot_listen_def* def, size_t size) {
+  auto defaults = default_definition<fairshot_listen_def>();
+  defaults.endpoint = plain_endpoint({});
+  give_definition(def, size, defaults);
 }
 
 fairshot_result fairshot_enet_listen(const fairshot_listen_def* def, fairshot_transport** transport,
                                      fairshot_error* error) {
   return create(transport, {error, __func__}, [&] {
-    const fairshot_listen_def& chosen = given(def, "def");
-    return enet_handle(EnetTransport::listen(
-        {given_endpoint(chosen.endpoint), chosen.max_connections, chosen.max_strangers_per_address}));
+    const fairshot_listen_def chosen = given_definition(def);
+    return enet_handle(EnetTransport::listen(to_cpp(chosen, ListenConfig{given_endpoint(chosen.endpoint)})));
   });
 }
 

@@ -43,7 +43,10 @@ TEST(CApiErrors, RefusesNullEverywhere) {
           fairshot_mint_token, fairshot_host_create, fairshot_host_open_room, fairshot_host_close_room,
           fairshot_host_kick, fairshot_host_shut_down, fairshot_host_receive, fairshot_host_send, fairshot_host_flush,
           fairshot_session_create, fairshot_session_receive, fairshot_session_send, fairshot_session_flush,
-          fairshot_session_join, fairshot_session_leave),
+          fairshot_session_join, fairshot_session_leave, fairshot_step_spawn, fairshot_step_remove,
+          fairshot_step_teleport, fairshot_step_push, fairshot_world_send, fairshot_world_broadcast,
+          fairshot_world_send_playback, fairshot_world_set_time_scale, fairshot_server_receive_batch,
+          fairshot_client_send, fairshot_playback_create),
       std::set<fairshot_result>{FAIRSHOT_INVALID_ARGUMENT});
   EXPECT_TRUE(all_give_nothing(
       fairshot_size_of, fairshot_random_key, fairshot_random_next, fairshot_random_uniform, fairshot_random_below,
@@ -57,7 +60,10 @@ TEST(CApiErrors, RefusesNullEverywhere) {
       fairshot_client_get_messages, fairshot_client_get_rounds, fairshot_client_get_tick_entities,
       fairshot_client_get_fraction, fairshot_client_get_status, fairshot_client_get_seed,
       fairshot_history_get_oldest_tick, fairshot_history_find_pose, fairshot_enet_get_port, fairshot_session_get_reason,
-      fairshot_session_get_briefing, fairshot_session_get_reconnections));
+      fairshot_session_get_briefing, fairshot_session_get_reconnections, fairshot_step_get_neighbours,
+      fairshot_step_find, fairshot_world_get_entities_of, fairshot_world_get_entities_near,
+      fairshot_server_get_entities_of_type_at, fairshot_client_get_received, fairshot_playback_get_frame,
+      fairshot_copy_text));
   EXPECT_EQ(fairshot_client_get_id(nullptr), FAIRSHOT_NO_CLIENT);
   EXPECT_STREQ(fairshot_client_get_refusal(nullptr), "");
   EXPECT_EQ(fairshot_session_get_status(nullptr), FAIRSHOT_SESSION_CLOSED);
@@ -65,7 +71,8 @@ TEST(CApiErrors, RefusesNullEverywhere) {
   EXPECT_EQ(with_nothing(fairshot_step_get_random).state, 0);
   [](auto... destroy) { (with_nothing(destroy), ...); }(
       fairshot_game_destroy, fairshot_server_destroy, fairshot_client_destroy, fairshot_sweeper_destroy,
-      fairshot_history_destroy, fairshot_transport_destroy, fairshot_host_destroy, fairshot_session_destroy);
+      fairshot_history_destroy, fairshot_transport_destroy, fairshot_host_destroy, fairshot_session_destroy,
+      fairshot_playback_destroy);
 }
 
 TEST(CApiErrors, ChecksTheAbi) {
@@ -82,7 +89,7 @@ TEST(CApiErrors, NamesWhatIsWrongWithAGame) {
       {"more fields than bytes", [](CRange& range) { range.def.input.field_count = SIZE_MAX; }},
       {"type pawn: a field's name is NULL", [](CRange& range) { range.fields[2].name = nullptr; }},
       {"type pawn: field push: its member", [](CRange& range) { range.fields[3].member = 99; }},
-      {"field push: its member, blend, audience or role", [](CRange& range) { range.fields[3].role = 99; }},
+      {"field push: its scalar, blend, audience or role", [](CRange& range) { range.fields[3].role = 99; }},
       {"field orientation: its length", [](CRange& range) { range.fields[1].length = 16385; }},
       {"field orientation: it does not lie inside",
        [](CRange& range) { range.type.state.initial = nullptr, range.fields[1].offset = UINT32_MAX; }},
@@ -120,7 +127,7 @@ TEST(CApiErrors, RefusesBadSettings) {
 
 TEST(CApiErrors, PlaysOnUnchangedAfterRefusals) {
   TwinMatch match(2);
-  for (int tick = 0; tick < 60; ++tick) match.play_tick();
+  match.play(60);
   fairshot_server* server = match.c.get();
   fairshot_client* client = match.players[0].c.get();
   fairshot_world* world = fairshot_server_get_world(server);
@@ -162,7 +169,7 @@ TEST(CApiErrors, PlaysOnUnchangedAfterRefusals) {
   const fairshot_effect effect{3, pawn, -4};
   must(fairshot_world_emit, world, pawn, &effect);
   match.cpp.world().emit(match.players[0].pawn, {3, match.players[0].pawn, -4});
-  for (int tick = 0; tick < 30; ++tick) match.play_tick();
+  match.play(30);
   EXPECT_TRUE(match.same_packets);
 }
 
@@ -182,9 +189,10 @@ TEST(CApiErrors, SaysWhenItIsFull) {
 }
 
 /// A server with one player, whose packets arrive at once. Gives the first failure.
-fairshot_result play_alone(CRange& range, fairshot_hooks hooks, fairshot_client_def client_def, int ticks) {
-  const fairshot_server_def def{.hooks = hooks};
-  client_def.hooks = hooks;
+fairshot_result play_alone(CRange& range, fairshot_hooks hooks,
+                           fairshot_client_def client_def = fairshot_default_client_def()) {
+  fairshot_server_def def = fairshot_default_server_def();
+  def.hooks = client_def.hooks = hooks;
   fairshot_error error{};
   fairshot_server* server = nullptr;
   fairshot_client* client = nullptr;
@@ -196,7 +204,7 @@ fairshot_result play_alone(CRange& range, fairshot_hooks hooks, fairshot_client_
                 fairshot_server_add_client(server, &seat, &error) ||
                 fairshot_world_spawn(fairshot_server_get_world(server), 0, nullptr, 0, seat, nullptr, &error) ||
                 fairshot_world_spawn(fairshot_server_get_world(server), 0, &target, sizeof target, 9, nullptr, &error);
-  for (int tick = 0; tick < ticks && !failed; ++tick) {
+  for (int tick = 0; tick < 20 && !failed; ++tick) {
     const double now_s = tick / 60.0;
     fairshot_server_update(server, now_s, nullptr, &error);
     for (const auto& packet : listed(fairshot_server_get_outgoing, server)) {
@@ -240,7 +248,7 @@ TEST(CApiErrors, SurvivesTheFailureOfEachAllocationInTurn) {
   int allocation = 0;
   for (;; ++allocation) {
     budget.left = allocation;
-    const fairshot_result result = play_alone(range, hooks, {}, 20);
+    const fairshot_result result = play_alone(range, hooks);
     ASSERT_EQ(budget.held_bytes, 0) << allocation;
     if (result == FAIRSHOT_OK && budget.left >= 0) break;
     ASSERT_EQ(result, FAIRSHOT_OUT_OF_MEMORY) << allocation;
@@ -270,12 +278,12 @@ TEST(CApiErrors, BreaksOnAThrowingCallback) {
   CRange other;
   fairshot_client_def def = fairshot_default_client_def();
   def.on_tick = [](void*, fairshot_client*) { throw 7; };
-  EXPECT_EQ(play_alone(other, {}, def, 20), FAIRSHOT_CALLBACK_FAILED);
+  EXPECT_EQ(play_alone(other, {}, def), FAIRSHOT_CALLBACK_FAILED);
 
   CRange misshapen;
   misshapen.type.pose_hull = [](void*, fairshot_type_id, const fairshot_moment*, const void*, fairshot_part* parts,
                                 std::size_t) { parts[0].enabled = 2; };
-  EXPECT_EQ(play_alone(misshapen, {}, {}, 20), FAIRSHOT_CALLBACK_FAILED);
+  EXPECT_EQ(play_alone(misshapen, {}), FAIRSHOT_CALLBACK_FAILED);
 }
 
 TEST(CApiErrors, LimitsWhatCallbacksMayCall) {
@@ -309,12 +317,14 @@ TEST(CApiErrors, LimitsWhatCallbacksMayCall) {
 
   CRange other;
   calls = 0;
-  const auto on_tick = [](void* user, fairshot_client* client) {
+  fairshot_client_def def = fairshot_default_client_def();
+  def.user = &calls;
+  def.on_tick = [](void* user, fairshot_client* client) {
     ++*static_cast<int*>(user);
     EXPECT_EQ(listed(fairshot_client_get_tick_entities, client).size(), 2);
     EXPECT_TRUE(fails(FAIRSHOT_BUSY, "callback", fairshot_client_update, client, 0.0, nullptr, 0, nullptr));
   };
-  EXPECT_EQ(play_alone(other, {}, {.user = &calls, .on_tick = on_tick}, 20), FAIRSHOT_OK);
+  EXPECT_EQ(play_alone(other, {}, def), FAIRSHOT_OK);
   EXPECT_GT(calls, 10);
 }
 
@@ -322,8 +332,8 @@ TEST(CApiErrors, LogsAndExplainsARefusal) {
   CRange range, newer;
   newer.def.version = 2;
   std::string log;
-  const fairshot_server_def def{
-      .hooks = {.user = &log, .log = [](void* user, const char* line) { *static_cast<std::string*>(user) += line; }}};
+  fairshot_server_def def = fairshot_default_server_def();
+  def.hooks = {.user = &log, .log = [](void* user, const char* line) { *static_cast<std::string*>(user) += line; }};
   const auto server = range.server(&def);
   const auto client = newer.client();
   fairshot_client_id seat = 0;

@@ -55,21 +55,19 @@ struct ListComparison {
   std::map<std::string, std::size_t> counts;
 };
 
-void play_for(TwinMatch& match, int ticks) {
-  for (int tick = 0; tick < ticks; ++tick) match.play_tick();
-}
-
 TEST(CApi, PlaysTheSameMatchAsTheCppApiUnderEveryPolicy) {
   ListComparison compare;
   for (const Policy policy : {Policy::none, Policy::rewind, Policy::extrapolate, Policy::reconstruct}) {
     const std::array<fairshot_setting, 2> settings = {{{"policy", static_cast<double>(policy)}, {"fade_ms", 80.5}}};
-    const fairshot_server_def def{settings.data(), settings.size(), 77, 5000};
+    fairshot_server_def def = fairshot_default_server_def();
+    def.settings = settings.data(), def.setting_count = settings.size();
+    def.seed = 77, def.first_tick = 5000;
     TwinMatch match(4, {{.policy = policy, .fade_ms = 80.5}, 77, 5000}, &def);
     match.cpp_game.damage = match.c_game.range.damage = 1;
     ASSERT_EQ(fairshot_game_get_fingerprint(match.c_game.game()), fingerprint(match.cpp_game.description()));
     fairshot_server* server = match.c.get();
     for (int tick = 0; tick < 240; ++tick) {
-      match.play_tick();
+      match.play(1);
       compare("hits", listed(fairshot_server_get_hits, server), match.cpp.hits());
       compare("fired", listed(fairshot_server_get_fired, server), match.cpp.fired());
       compare("settled", listed(fairshot_server_get_settled_inputs, server), match.cpp.settled_inputs());
@@ -113,7 +111,7 @@ TEST(CApi, PlaysTheSameMatchAsTheCppApiUnderEveryPolicy) {
 }
 
 TEST(CApi, HidesEntitiesAsTheCppApiDoes) {
-  TwinMatch match(4, {}, nullptr, [](TwinMatch& twins) {
+  TwinMatch match(4, {}, nullptr, [](TwinRanges& twins) {
     twins.cpp_game.hidden = EntityId{2, 1};
     twins.c_game.def.visible = [](void*, const fairshot_world* world, fairshot_client_id,
                                   const fairshot_entity_view* entity) -> fairshot_bool {
@@ -121,14 +119,14 @@ TEST(CApi, HidesEntitiesAsTheCppApiDoes) {
       return entity->id.slot != 2;
     };
   });
-  play_for(match, 60);
+  match.play(60);
   EXPECT_TRUE(match.same_packets);
   EXPECT_EQ(listed(fairshot_client_get_frame, match.players[0].c.get()).size(), 3);
 }
 
 TEST(CApi, CarriesMessagesAndAnswersQueries) {
   TwinMatch match(2);
-  play_for(match, 60);
+  match.play(60);
   fairshot_client* client = match.players[1].c.get();
   const auto drawn = listed(fairshot_client_get_frame, client)[0];
   const double y = drawn.pose.position.y;
@@ -149,7 +147,7 @@ TEST(CApi, CarriesMessagesAndAnswersQueries) {
   ASSERT_TRUE(match.cpp.send_message(1, bytes_of({"down", 4})));
   std::string up, down;
   for (int tick = 0; tick < 60; ++tick) {
-    match.play_tick();
+    match.play(1);
     for (const auto& [from, bytes] : listed(fairshot_server_get_messages, match.c.get())) {
       up += std::to_string(from) + text_of(bytes);
     }
@@ -225,6 +223,10 @@ TEST(CApi, FliesRoundsWithTheGamesOwnCallbacks) {
     EXPECT_TRUE(refused("kind is unknown", fairshot_step_fire, step, items, &shot));
     EXPECT_TRUE(refused("effect is NULL", fairshot_step_emit, step, items, nullptr));
     EXPECT_TRUE(refused("count", fairshot_step_coast, step, items, count + 1));
+    EXPECT_TRUE(refused("not spawned_by_steps", fairshot_step_spawn, step, items, 0, nullptr, 0));
+    EXPECT_TRUE(refused("no such type", fairshot_step_spawn, step, items, 1, nullptr, 0));
+    const fairshot_vec3f endless{INFINITY, 0, 0};
+    EXPECT_TRUE(refused("finite", fairshot_step_push, step, items, items->id, &endless));
   };
   // 10 m a step, into a wall at 25 m.
   range.rounds[shell].fly = [](void*, fairshot_round_kind_id, const fairshot_moment*, const fairshot_round_batch* all) {
@@ -246,6 +248,17 @@ TEST(CApi, FliesRoundsWithTheGamesOwnCallbacks) {
   EXPECT_EQ(seen.seed, 1);
   EXPECT_EQ(seen.draw, Random({1, 0x10000, 2, 5}).next());
   EXPECT_NEAR(static_cast<const Pawn*>(listed(fairshot_world_get_entities, world)[0].state)->position.z, 10, 1e-5);
+}
+
+TEST(CApi, TellsTheGameOfARefusedMessage) {
+  std::string why;
+  CRange range;
+  range.def.user = &why;
+  range.def.message_refused = [](void* user, fairshot_channel_id, const char* text) {
+    *static_cast<std::string*>(user) = text;
+  };
+  EXPECT_EQ(fairshot_client_send(range.client().get(), 3, "x", 1, nullptr), FAIRSHOT_INVALID_ARGUMENT);
+  EXPECT_EQ(why, "channel 3: the description has no such channel");
 }
 
 TEST(CApi, DrawsTheSameRandomNumbers) {

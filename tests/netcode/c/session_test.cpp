@@ -196,6 +196,7 @@ TEST_F(CApiSession, SurvivesATransportThatThrowsOnClosing) {
 Owned<fairshot_transport> wrapped(fairshot_transport* inner) {
   static constexpr auto of = [](void* user) { return static_cast<fairshot_transport*>(user); };
   const fairshot_transport_def def{
+      FAIRSHOT_TRANSPORT_DEF_SIZE,
       inner,
       [](void* user) {
         fairshot_peer peer = FAIRSHOT_NO_PEER;

@@ -4,10 +4,6 @@
 namespace fairshot::testing {
 namespace {
 
-void play_twins(TwinMatch& match, int ticks) {
-  for (int tick = 0; tick < ticks; ++tick) match.play_tick();
-}
-
 const Pawn& pawn_in(fairshot_world* world, EntityId id) {
   fairshot_entity_view view{};
   EXPECT_TRUE(fairshot_world_find(world, plain(id), &view));
@@ -17,9 +13,9 @@ const Pawn& pawn_in(fairshot_world* world, EntityId id) {
 /// The first player holds its trigger, and its last few inputs have not arrived.
 struct LateMatch : TwinMatch {
   LateMatch() : TwinMatch(1) {
-    play_twins(*this, 120);
+    play(120);
     players[0].up.held_until_s = now_s + 0.2;
-    play_twins(*this, 10);
+    play(10);
   }
   std::uint64_t late_inputs() const { return fairshot_server_get_statistics(c.get(), 0).late_inputs; }
 
@@ -39,7 +35,7 @@ TEST(CApiWorld, RepeatsAChangeWithItsOwnCopyOfTheArgument) {
   must(fairshot_world_change, match.world, plain(match.pawn), multiply, &factor, sizeof factor);
   match.cpp.world().change_as<Pawn>(match.pawn, factor, [](Pawn& pawn, std::int32_t by) { pawn.health *= by; });
   factor = 0;
-  play_twins(match, 30);
+  match.play(30);
   EXPECT_GT(calls, 1);
   EXPECT_EQ(pawn_in(match.world, match.pawn).health, 300);
   EXPECT_TRUE(match.same_packets);
@@ -59,7 +55,7 @@ TEST(CApiWorld, AChangeCannotChangeTheWorldInAnyOtherWay) {
   };
   const std::array argument{&match};
   must(fairshot_world_change, match.world, plain(match.pawn), meddle, argument.data(), sizeof argument);
-  play_twins(match, 30);
+  match.play(30);
 }
 
 TEST(CApiWorld, ARespawnLeavesNoTraceOfLateInputs) {
@@ -70,7 +66,7 @@ TEST(CApiWorld, ARespawnLeavesNoTraceOfLateInputs) {
   match.cpp.world().respawn(match.pawn, fresh);
   const std::uint64_t late_before = match.late_inputs();
   const Tick tick = match.cpp.tick();
-  play_twins(match, 30);
+  match.play(30);
   EXPECT_GT(match.late_inputs(), late_before);
   const fairshot_entity_view then = listed(fairshot_server_get_entities_at, match.c.get(), tick)[0];
   EXPECT_EQ(then.teleports, 1);
@@ -93,7 +89,7 @@ bool sends_alike(const Viewpoint& through_cpp, fairshot_entity followed, const f
   }
   must(fairshot_world_set_viewpoint, world, 0, followed, pose);
   match.cpp.world().set_viewpoint(0, through_cpp);
-  play_twins(match, 120);
+  match.play(120);
   return match.same_packets;
 }
 
@@ -119,7 +115,7 @@ TEST(CApiWorld, ValidatesBothEndsAndCountsAResync) {
   fairshot_client* client = match.players[0].c.get();
   const auto play_validated = [&] {
     for (int tick = 0; tick < 240; ++tick) {
-      match.play_tick();
+      match.play(1);
       must(fairshot_server_validate, match.c.get());
       must(fairshot_client_validate, client);
     }
@@ -129,8 +125,8 @@ TEST(CApiWorld, ValidatesBothEndsAndCountsAResync) {
   // The client plays on while the server is suspended for so long that it gives the time up.
   TwinMatch::Player& player = match.players[0];
   for (int tick = 0; tick < 15 * 60; ++tick) {
-    match.play_tick([](TwinMatch::Work work, auto through_cpp, auto through_c) {
-      if (work == TwinMatch::Work::client_frame) through_cpp(), through_c();
+    match.play_tick([](TwinWork work, auto through_cpp, auto through_c) {
+      if (work == TwinWork::client_frame) through_cpp(), through_c();
     });
   }
   play_validated();

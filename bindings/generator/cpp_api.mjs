@@ -1,0 +1,93 @@
+// The declarations of the public C++ headers, as Clang reads them.
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+
+const includeFolder = "netcode/include";
+const children = (node, kind) => (node.inner ?? []).filter((each) => each.kind === kind && !each.isImplicit);
+const descendants = (node) => [node, ...(node.inner ?? []).flatMap(descendants)];
+const unqualified = (type) => type.replaceAll("fairshot::", "");
+
+function docOf(node) {
+  const lines = children(node, "FullComment").flatMap(descendants);
+  return lines.flatMap((line) => line.text?.trim() || []).join(" ");
+}
+
+/** A default value as C++ text, with names in backticks. */
+function valueOf(node) {
+  if (node.opcode) return (node.inner.length > 1 ? "" : node.opcode) + node.inner.map(valueOf).join(` ${node.opcode} `);
+  if (node.kind.endsWith("Literal") || node.kind === "CXXBoolLiteralExpr")
+    return `${+Number(node.value).toPrecision(7)}`;
+  const named = node.referencedDecl;
+  const scope = named?.kind === "EnumConstantDecl" ? `${unqualified(named.type.qualType)}::` : "";
+  if (named) return `\`${scope}${named.name}\``;
+  return node.kind.endsWith("CastExpr") ? valueOf(node.inner[0]) : "0";
+}
+
+function recordOf(node, scope) {
+  let isPublic = node.tagUsed === "struct";
+  const exposed = node.inner.filter((each) => (isPublic = each.access ? each.access === "public" : isPublic));
+  const nested = new Set(children(node, "EnumDecl").map((each) => each.name));
+  const typeOf = (text) => (nested.has(text) ? `${scope}::${text}` : unqualified(text));
+  return {
+    kind: "struct",
+    base: node.bases?.[0].type.qualType,
+    members: children({ inner: exposed }, "FieldDecl").map((each) => ({
+      name: each.name,
+      type: typeOf(each.type.qualType),
+      doc: docOf(each),
+      value: each.hasInClassInitializer ? valueOf(each.inner[0]) : "0",
+      statement: each.range.begin.offset, // The same for the members of `float x, y;`.
+    })),
+    methods: children({ inner: exposed }, "CXXMethodDecl")
+      .filter((each) => !each.name.startsWith("operator"))
+      .map((each, i, all) => ({
+        // An overload is `name#2`.
+        name: `${each.name}#${all.slice(0, i + 1).filter(({ name }) => name === each.name).length}`.replace(/#1$/, ""),
+        result: typeOf(each.type.qualType.replace(/ ?\(.*/, "")),
+        isConst: /\) const/.test(each.type.qualType),
+        parameters: children(each, "ParmVarDecl").map(({ name, type }) => ({ name, type: typeOf(type.qualType) })),
+        doc: docOf(each),
+      })),
+  };
+}
+
+function collect(nodes, scope, api) {
+  for (const node of nodes.filter((each) => !each.isImplicit)) {
+    const name = scope + node.name;
+    const add = (declaration) => api.set(name, { ...declaration, name, doc: docOf(node) });
+    if (node.kind === "VarDecl") add({ kind: "constant" });
+    if (node.kind === "ClassTemplateDecl") collect(children(node, "CXXRecordDecl"), scope, api);
+    if (node.kind === "CXXRecordDecl" && node.completeDefinition) {
+      add(recordOf(node, name));
+      collect(node.inner, `${name}::`, api);
+    }
+    if (node.kind === "EnumDecl") {
+      const values = children(node, "EnumConstantDecl").map((each) => ({
+        name: each.name,
+        doc: docOf(each),
+        value: descendants(each).find(({ kind }) => kind === "ConstantExpr")?.value,
+      }));
+      add({ kind: "enum", type: node.fixedUnderlyingType.qualType, values });
+    }
+    if (node.kind === "TypeAliasDecl") {
+      const [, pattern, argument] = node.type.qualType.match(/^(\w+)<(\w+)>$/) ?? [];
+      const members = api.get(pattern)?.members.map((member) => ({ ...member, type: argument }));
+      add(members ? { kind: "struct", members } : { kind: "alias", type: node.type.qualType });
+    }
+  }
+}
+
+/** The aliases, enums, structs and constants by name. Each of `constants` also has its value. */
+export function readCppApi(constants) {
+  const headers = readdirSync(`${includeFolder}/fairshot`).filter((file) => file.endsWith(".hpp"));
+  // Clang prints the value of an enumerator, but not that of a variable.
+  const input = `${headers.map((file) => `#include "fairshot/${file}"\n`).join("")}
+    namespace fairshot { enum class Values : __int128 { ${constants.map((name, i) => `v${i} = ${name}`)} }; }`;
+  const flags = "-x c++ -std=c++20 -fsyntax-only -Xclang -ast-dump=json -Xclang -ast-dump-filter=fairshot".split(" ");
+  const dump = execFileSync("clang-16", [...flags, "-I", includeFolder, "-"], { input, maxBuffer: Infinity });
+  const api = new Map();
+  for (const namespace of JSON.parse(`[${`${dump}`.replaceAll("\n}\n{", "\n},\n{")}]`))
+    collect(namespace.inner, "", api);
+  api.get("Values").values.forEach(({ value }, i) => (api.get(constants[i]).value = BigInt(value)));
+  return api;
+}

@@ -1,0 +1,292 @@
+// The game of c_yard.c through the C++ API, and a match of both in lockstep.
+#pragma once
+
+#include "support/c_yard.h"
+#include "support/twin_match.hpp"
+
+namespace fairshot::testing {
+
+class Yard final : public Game {
+ public:
+  struct Input {
+    float run = 0, turn_rad = 0;
+    Vec3f aim;
+    EntityId target;
+    std::uint8_t move = 0, presses = 0;
+    bool blocks = false;
+  };
+  struct Runner {
+    Vec3d position, seat;
+    Vec3f velocity;
+    EntityId parent;
+    float yaw_rad = 0;
+    std::int32_t wounds = 0, items = 0;
+    bool blocks = false;
+  };
+  struct Prop {
+    Vec3d position;
+    Vec3f velocity;
+    std::int32_t fuse_ticks = 0;
+    bool is_hidden = false;
+  };
+  struct Order {
+    Text<9> name;
+    std::uint8_t pauses = 0;
+  };
+  struct Row {
+    Text<9> name;
+    std::int16_t client = 0;
+  };
+  struct Board {
+    List<Row, 4> rows;
+    List<double, 3> join_ticks;
+  };
+
+  explicit Yard(double playback_s) {
+    description_ = {
+        .name = "yard",
+        .input = record<Input>({field("run", &Input::run), field("turn_rad", &Input::turn_rad).as(Role::sum),
+                                field("aim", &Input::aim), field("target", &Input::target), field("move", &Input::move),
+                                field("presses", &Input::presses).as(Role::action), field("blocks", &Input::blocks)}),
+        .types = described_types(),
+        .rounds = {{.name = "beam", .instant_range_m = 100, .max_victims = 2, .penetration_m = 0.5F},
+                   {.name = "missile", .announced = true, .blast_radius_m = 3, .homing_radps = 4},
+                   {.name = "disc", .bounces = 1, .restitution = 0.5F},
+                   {.name = "sword", .instant_range_m = 3, .swing_half_angle_rad = 1},
+                   {.name = "blast", .lifetime_s = 0, .blast_radius_m = 3}},
+        .channels = {{.name = "orders",
+                      .message =
+                          record<Order>({field("name", &Order::name), field("pauses", &Order::pauses).range(0, 1)}),
+                      .priority = 1},
+                     {.name = "kill-cam", .max_bytes = 1 << 16, .senders = Senders::server}},
+        .playback_s = playback_s};
+  }
+
+  const Description& description() const override { return description_; }
+
+  void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
+    if (type != YARD_RUNNER && type != YARD_BALL && type != YARD_GRENADE) return Game::step(type, step, items);
+    for (const StepItem& item : items) type == YARD_RUNNER ? step_runner(step, item) : step_prop(type, step, item);
+  }
+
+  void pose_hull(TypeId /*type*/, const Moment& /*moment*/, const void* state, std::span<Part> parts) const override {
+    parts.back().enabled = static_cast<const Runner*>(state)->blocks;
+  }
+
+  float cast_world(Vec3d from, Vec3d to) const override {
+    constexpr double wall_x = YARD_WALL_X_M;
+    return from.x < wall_x && to.x > wall_x ? static_cast<float>((wall_x - from.x) / (to.x - from.x)) : 1;
+  }
+
+  Surface surface_at(Vec3d /*point*/, Vec3d direction) const override {
+    return {{-1, 0, 0}, static_cast<float>(0.25 / direction.x)};
+  }
+
+  void step_world(World& world) override {
+    for (std::size_t i = 0;; ++i) {
+      const auto runners = world.entities_of(YARD_RUNNER);
+      if (i == runners.size()) return;
+      const EntityView runner = runners[i];
+      const auto items = world.entities_near(YARD_ITEM, runner.as<Runner>().position, 1);
+      if (items.empty()) continue;
+      world.remove(items[0].id);
+      ++world.edit_as<Runner>(runner.id)->items;
+    }
+  }
+
+  std::uint8_t apply_hit(World& world, const Hit& hit, const void* /*judged_state*/) override {
+    const std::optional<EntityView> victim = world.find(hit.target);
+    if (!victim || victim->type != YARD_RUNNER || hit.part_id != 0) return 0;
+    ++world.edit_as<Runner>(hit.target)->wounds;
+    return 1;
+  }
+
+  void receive_message(World& world, const Message& message) override {
+    const auto& order = message.as<Order>();
+    if (order.pauses != 0) world.set_time_scale(0);
+    world.broadcast(YARD_ORDERS, message.bytes);
+    for (const EntityView& each : world.entities_of(YARD_BOARD)) {
+      Board& board = *world.edit_as<Board>(each.id);
+      board.rows.push_back({order.name, static_cast<std::int16_t>(message.sender)});
+      board.join_ticks.push_back(static_cast<double>(world.moment().tick));
+    }
+  }
+
+  void while_paused(World& world, double paused_s) override {
+    if (paused_s > 0.5) world.set_time_scale(1);
+  }
+
+  bool visible(const World& /*world*/, ClientId viewer, const EntityView& entity) override {
+    return entity.type != YARD_ITEM || viewer == 0 || !entity.as<Prop>().is_hidden;
+  }
+  void select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
+                      std::span<bool> shown) override {
+    // The class is final, so these calls are inlined.
+    for (std::size_t i = 0; i < entities.size(); ++i) shown[i] = visible(world, viewer, entities[i]);
+  }
+  bool hides_entities() const override { return true; }
+
+ private:
+  static std::vector<EntityType> described_types() {
+    std::vector<EntityType> types;
+    for (const char* name : {"runner", "lift", "ball", "grenade", "door", "board", "item"}) {
+      types.push_back(entity_type<Prop>(
+          name,
+          {field("position", &Prop::position).as(Role::position), field("velocity", &Prop::velocity).as(Role::velocity),
+           field("fuse_ticks", &Prop::fuse_ticks), field("is_hidden", &Prop::is_hidden)}));
+      types.back().relevance_m = 150;
+    }
+    EntityType& runner = types[YARD_RUNNER];
+    static_cast<Record&>(runner) = record<Runner>(
+        {field("position", &Runner::position).as(Role::position), field("seat", &Runner::seat).as(Role::local_position),
+         field("velocity", &Runner::velocity).as(Role::velocity), field("parent", &Runner::parent).as(Role::parent),
+         field("yaw_rad", &Runner::yaw_rad), field("wounds", &Runner::wounds).counted(),
+         field("items", &Runner::items).counted(), field("blocks", &Runner::blocks)});
+    runner.hull = {Part::sphere(0, {}, 0.5F), Part::box(1, {-0.75F, 0, 0}, {0.125F, 1, 1})};
+    runner.hull[1].layers = runner.shield_layers = 2;
+    runner.articulated_radius_m = 2.25F;
+    runner.spacing_m = 1;
+    runner.interaction = types[YARD_LIFT].interaction = Interaction::neighbour;
+    types[YARD_BALL].interaction = Interaction::shared;
+    types[YARD_BALL].reach_m = 3;
+    types[YARD_BALL].predict_within_m = 10;
+    types[YARD_GRENADE].spawned_by_steps = true;
+    types[YARD_DOOR].hull = {Part::box(0, {}, {0.125F, 1, 1})};
+    types[YARD_DOOR].is_cover = true;
+    types[YARD_BOARD] = entity_type<Board>(
+        "board", {field("rows", &Board::rows, {field("name", &Row::name), field("client", &Row::client)}),
+                  field("join_ticks", &Board::join_ticks)});
+    types[YARD_ITEM].sleeps = true;
+    return types;
+  }
+
+  static void act(Step& step, const StepItem& item, const Input& input) {
+    auto& runner = item.as<Runner>();
+    if (input.move == YARD_THROW) {
+      const Prop grenade{runner.position, input.aim * 12, 30};
+      step.spawn(item, YARD_GRENADE, &grenade);
+    } else if (input.move == YARD_BLINK) {
+      runner.position.y += 4 * input.run;
+      step.teleport(item);
+    } else if (input.move == YARD_RIDE) {
+      runner.parent = step.find(item, input.target).value_or(EntityView{}).id;
+      runner.seat = {0, 0, 1};
+    } else {
+      step.fire(item, {input.move, 0, runner.position, input.aim * 60, input.target});
+    }
+  }
+
+  static void step_runner(Step& step, const StepItem& item) {
+    auto& runner = item.as<Runner>();
+    if (const auto* input = item.input_as<Input>()) {
+      runner.yaw_rad += input->turn_rad;
+      runner.blocks = input->blocks;
+      runner.velocity.y = 5 * input->run;
+      if (input->presses > 0) act(step, item, *input);
+    }
+    if (runner.parent) return;
+    for (const EntityView& other : step.neighbours(item, 0.5F)) {
+      if (other.type != YARD_RUNNER) continue;
+      if ((other.as<Runner>().position.y - runner.position.y) * runner.velocity.y > 0) runner.velocity.y = 0;
+    }
+    runner.position += Vec3d(runner.velocity * step.dt_s);
+    runner.velocity.x *= 0.75F;
+  }
+
+  static void step_prop(TypeId type, Step& step, const StepItem& item) {
+    auto& prop = item.as<Prop>();
+    prop.position += Vec3d(prop.velocity * step.dt_s);
+    if (type == YARD_GRENADE && --prop.fuse_ticks != 0) return;
+    for (const EntityView& other : step.neighbours(item, type == YARD_BALL ? 0.5F : 3)) {
+      if (other.type != YARD_RUNNER) continue;
+      if (type == YARD_BALL) {
+        prop.velocity.y = 2 * other.as<Runner>().velocity.y;
+      } else {
+        step.push(item, other.id, {30, 0, 0});
+      }
+    }
+    prop.velocity = prop.velocity * 0.875F;
+    if (type == YARD_BALL) return;
+    step.fire(item, {.kind = YARD_BLAST, .origin = prop.position});
+    step.remove(item);
+  }
+
+  Description description_;
+};
+
+struct CYard {
+  const fairshot_game* game() {
+    fairshot_game* created = nullptr;
+    if (!handle && create_c_yard(playback_s, &created, &error) != FAIRSHOT_OK) throw std::runtime_error(error.message);
+    if (!handle) handle.reset(created);
+    return handle.get();
+  }
+
+  double playback_s = 0;
+  fairshot_error error{};
+  Owned<fairshot_game> handle{nullptr, fairshot_game_destroy};
+};
+
+struct TwinYards {
+  using Input = Yard::Input;
+
+  static void keep_playbacks(TwinYards& games) { games.cpp_game = Yard(games.c_game.playback_s = 2); }
+
+  /// Two rows face each other, in towns of ten that are 500 m apart.
+  static Yard::Runner pawn(int index) {
+    const int town = index / 10, file = index % 10 / 2;
+    return {.position = {index % 2 * 8.0, town * 500.0 + file * 12.0, 0}};
+  }
+
+  /// When busy, a player weaves, makes every move at the runner across from it, and sends an order every two seconds.
+  void steer(TwinPlayer<Input>& player, double now_s, Random& random) const {
+    Input& input = player.input;
+    if (!is_busy) return;
+    input.run = std::cos(now_s * 3 + player.id) > 0 ? 1 : -1;
+    input.turn_rad = 1.0F / 64;
+    input.blocks = std::sin(now_s * 2 + player.id) > 0.5;
+    input.presses = random.chance(0.2) ? 1 : 0;
+    input.move = static_cast<std::uint8_t>(random.below(YARD_RIDE + 1));
+    Vec3d line;
+    EntityId lift;
+    for (const Drawn& drawn : player.cpp.frame()) {
+      if (drawn.type == YARD_LIFT) lift = drawn.id;
+      if (drawn.id == player.pawn) line -= drawn.pose.position;
+      if (drawn.type == YARD_RUNNER && drawn.owner == (player.id ^ 1))
+        line += drawn.pose.position, input.target = drawn.id;
+    }
+    input.aim = Vec3f(normalised(line));
+    if (input.move == YARD_RIDE) input.target = player.id % 10 == 0 && input.blocks ? lift : EntityId{};
+    if (!random.chance(1.0 / 120)) return;
+    const Yard::Order order{"busy"};
+    player.cpp.send(YARD_ORDERS, message_of(order));
+    must(fairshot_client_send, player.c.get(), YARD_ORDERS, &order, sizeof order);
+  }
+
+  Yard cpp_game{0};
+  CYard c_game;
+  bool is_busy = false;
+};
+
+struct YardMatch : BasicTwinMatch<TwinYards> {
+  using BasicTwinMatch::BasicTwinMatch;
+
+  /// Gives each town a lift, a ball and a door, scatters items over 8 km, and makes the players busy.
+  void furnish(int item_count) {
+    is_busy = true;
+    spawn(YARD_BOARD, Yard::Board{});
+    for (std::size_t first = 0; first < players.size(); first += 10) {
+      const Vec3d town = pawn(static_cast<int>(first)).position;
+      spawn(YARD_LIFT, Yard::Prop{town, {0, 0, 0.01F}});
+      spawn(YARD_BALL, Yard::Prop{town + Vec3d{0, 14, 0}});
+      spawn(YARD_DOOR, Yard::Prop{town + Vec3d{4, 24, 0}});
+    }
+    Random random({Random::key("items")});
+    for (int item = 0; item < item_count; ++item) {
+      const Vec3d place{8000 * (random.uniform() - 0.5), 8000 * random.uniform() - 1000, 0};
+      spawn(YARD_ITEM, Yard::Prop{.position = place, .is_hidden = item % 4 == 0});
+    }
+  }
+};
+
+}  // namespace fairshot::testing
