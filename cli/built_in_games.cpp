@@ -3,6 +3,7 @@
 #include "arcade/playable/playable_arcade.hpp"
 #include "dogfight/playable/playable_dogfight.hpp"
 #include "infantry/playable/playable_infantry.hpp"
+#include "royale/playable/playable_royale.hpp"
 #include "skirmish/playable/playable_skirmish.hpp"
 #include "tanks/playable/playable_tanks.hpp"
 
@@ -23,6 +24,7 @@ std::span<const GameMaker> built_in_games() {
       maker<sim::PlayableDogfight>("dogfight"),     maker<sim::PlayableInfantry>("infantry"),
       maker<sim::PlayableTanks>("tanks"),           maker<sim::PlayableArcade>("arena", "arena"),
       maker<sim::PlayableArcade>("space", "space"), maker<sim::PlayableSkirmish>("skirmish"),
+      maker<sim::PlayableRoyale>("royale"),
   };
   return games;
 }

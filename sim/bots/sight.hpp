@@ -14,6 +14,7 @@ struct Sight {
   float dt_s = 0;                  ///< Since the bot's last frame.
   bool was_hit = false;            ///< The server has just confirmed a hit on it.
   std::span<const HitEvent> hits;  ///< By it or on it, since the last frame.
+  Moment moment;                   ///< The newest tick that the frame shows.
 
   /// Null if it is not drawn.
   const Drawn* find(EntityId id) const {

@@ -27,6 +27,15 @@ std::shared_ptr<const Catalogue> Catalogue::with(std::span<const DataSource> use
   }();
   if (user_files.empty()) return built_in;
 
+  // Each client of a match asks for the same files, and a large map is too big to hold once for each.
+  static std::mutex in_use_mutex;
+  static std::vector<std::pair<std::vector<DataSource>, std::weak_ptr<const Catalogue>>> in_use;
+  const std::lock_guard lock(in_use_mutex);
+  std::erase_if(in_use, [](const auto& each) { return each.second.expired(); });
+  for (const auto& [sources, shared] : in_use) {
+    if (auto same = shared.lock(); same && std::ranges::equal(sources, user_files)) return same;
+  }
+
   std::vector<std::string_view> kinds;
   for (const DataFile& file : built_in->files_) {
     if (std::count(kinds.begin(), kinds.end(), file.kind()) == 0) kinds.emplace_back(file.kind());
@@ -51,6 +60,7 @@ std::shared_ptr<const Catalogue> Catalogue::with(std::span<const DataSource> use
       *twin = file;
     }
   }
+  in_use.emplace_back(std::vector(user_files.begin(), user_files.end()), catalogue);
   return catalogue;
 }
 

@@ -24,8 +24,8 @@ std::vector<std::string> names_of(const auto& items) {
 /// Any thread may use one. Its functions throw `InputError`, and what they return lives as long as it does.
 class Catalogue {
  public:
-  /// The built-in files and these, each of which replaces a built-in one of its kind and name. With none, it is one
-  /// catalogue for the whole process.
+  /// The built-in files and these, each of which replaces a built-in one of its kind and name. Callers with the same
+  /// files share one catalogue.
   static std::shared_ptr<const Catalogue> with(std::span<const DataSource> user_files = {});
 
   /// For `Description::version`, so that peers whose data files differ refuse each other.
@@ -72,6 +72,12 @@ class Catalogue {
     if (const T* item = find<T>(name)) return *item;
     throw InputError("unknown " + std::string(T::kind) + " '" + std::string(name) + "'" +
                      suggestion(name, names_of(all<T>())));
+  }
+
+  /// The same, where an empty name stands for the first.
+  template <typename T>
+  const T& named_or_first(std::string_view name) const {
+    return name.empty() ? all<T>().front() : named<T>(name);
   }
 
   /// The one that `key` of another file names.

@@ -47,6 +47,7 @@ class Table {
 /// A data file that has not been parsed yet.
 struct DataSource {
   std::string path, text;
+  friend bool operator==(const DataSource&, const DataSource&) = default;
 };
 
 /// A parsed TOML file, which any thread may read.

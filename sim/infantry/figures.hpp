@@ -32,6 +32,8 @@ struct InfantryWeapon {
   static InfantryWeapon read(const Table& table, const Catalogue& catalogue);
 
   bool hitscan() const { return round.instant_range_m > 0; }
+  /// No round of it goes further.
+  float reach_m() const { return hitscan() ? round.instant_range_m : muzzle_speed_mps * round.lifetime_s; }
 
   std::string name;
   RoundKind round;  ///< Without its name.

@@ -3,16 +3,9 @@
 #include "ballistics/flight.hpp"
 
 namespace fairshot::sim {
-namespace {
-
-const InfantryMap& infantry_map_named(const Catalogue& catalogue, const std::string& name) {
-  return name.empty() ? catalogue.all<InfantryMap>().front() : catalogue.named<InfantryMap>(name);
-}
-
-}  // namespace
 
 Infantry::Infantry(const InfantryConfig& config)
-    : Infantry(config, infantry_map_named(*config.catalogue, config.map)) {}
+    : Infantry(config, config.catalogue->named_or_first<InfantryMap>(config.map)) {}
 
 Infantry::Infantry(InfantryConfig config, const InfantryMap& map)
     : config_(std::move(config)),
@@ -53,8 +46,7 @@ void Infantry::fly_rounds(RoundKindId kind, const Moment& moment, const RoundBat
 
 void Infantry::step_world(World& world) {
   const Moment moment = world.moment();
-  for (const EntityView& entity : world.entities()) {
-    if (entity.type != soldier_type_id) continue;
+  for (const EntityView& entity : world.entities_of(soldier_type_id)) {
     Life& life = lives_[entity.id.slot];
     if (entity.as<Soldier>().alive || moment.tick - life.changed_at < ticks_in(config_.respawn_s, moment)) continue;
     life.changed_at = moment.tick;
@@ -77,26 +69,29 @@ Wound Infantry::harm(World& world, const Hit& hit, EntityId attacker, int damage
   const Wound wound = wound_from(hit, victim->as<Soldier>());
   const bool friendly =
       shooter && attacker != hit.target && !are_enemies(shooter->as<Soldier>().team, victim->as<Soldier>().team);
-  Life& life = lives_[hit.target.slot];
   // A late round may have struck the soldier in its last life.
-  if (wound == Wound::none || friendly || hit.tick <= life.changed_at) return Wound::none;
-
-  auto& soldier = *world.edit_as<Soldier>(hit.target);
-  soldier.hit_points = std::max(0, soldier.hit_points - damage);
-  if (soldier.hit_points > 0) return wound;
-  soldier.alive = false;
-  soldier.velocity_mps = {};
-  life.changed_at = world.moment().tick;
-  scoreboard_.count_death(victim->owner, shooter && attacker != hit.target ? shooter->owner : no_client);
-  world.emit(hit.target, {soldier_killed, attacker});
-  return Wound::fatal;
+  if (wound == Wound::none || friendly || hit.tick <= lives_[hit.target.slot].changed_at) return Wound::none;
+  return take_hit_points(world, *victim, attacker, damage) ? Wound::fatal : wound;
 }
 
-Soldier Infantry::deployed(const PlayerStart& player, std::uint64_t ring_seed) const {
-  const Vec3d on_ring = Vec3d(start_bearing(player, ring_seed)) * map_.start_radius_m;
-  const Vec3d position = map_.standing_room(player.spawn.value_or(on_ring), figures_.torso_radius_m);
+bool Infantry::take_hit_points(World& world, const EntityView& victim, EntityId attacker, int damage) {
+  auto& soldier = *world.edit_as<Soldier>(victim.id);
+  soldier.hit_points = std::max(0, soldier.hit_points - damage);
+  if (soldier.hit_points > 0) return false;
+  soldier.alive = false;
+  soldier.velocity_mps = {};
+  lives_[victim.id.slot].changed_at = world.moment().tick;
+  const std::optional<EntityView> killer = attacker != victim.id ? world.find(attacker) : std::nullopt;
+  scoreboard_.count_death(victim.owner, killer ? killer->owner : no_client);
+  world.emit(victim.id, {soldier_killed, attacker});
+  return true;
+}
+
+Soldier Infantry::deployed(const PlayerStart& player, std::uint64_t seed) const {
+  const Deployment start = deployment_of(player, seed);
+  const Vec3d position = map_.standing_room(player.spawn.value_or(start.place), figures_.torso_radius_m);
   return {.position = position,
-          .yaw_rad = aim_along(Vec3f(-position)).yaw_rad,
+          .yaw_rad = aim_along(Vec3f(-(position - start.faces))).yaw_rad,
           .weapon = static_cast<std::uint8_t>(player.loadout),
           .team = static_cast<std::uint16_t>(player.team),
           .hit_points = figures_.hit_points};

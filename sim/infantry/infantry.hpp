@@ -51,12 +51,22 @@ class Infantry : public Game {
   /// For a game that adds to this one, on a map of its own. Its soldiers' state may extend `Soldier`.
   Infantry(InfantryConfig config, const InfantryMap& map);
 
+  struct Deployment {
+    Vec3d place, faces;
+  };
+  /// Where a player enters if it has no `spawn` of its own. The default is on a ring round the middle of the map.
+  virtual Deployment deployment_of(const PlayerStart& player, std::uint64_t seed) const {
+    return {Vec3d(start_bearing(player, seed)) * map_.start_radius_m, {}};
+  }
   virtual EntityId spawn_soldier(World& world, const Soldier& soldier, ClientId client) const {
     return world.spawn(soldier_type_id, &soldier, client);
   }
   virtual void respawn_soldier(World& world, EntityId id, const Soldier& soldier) const { world.respawn(id, soldier); }
   /// Takes hit points from the soldier that `hit` struck, on behalf of the soldier `attacker`.
   Wound harm(World& world, const Hit& hit, EntityId attacker, int damage);
+  /// Takes them from a living soldier whatever the cause, and returns true if that kills it. `attacker` may be none.
+  bool take_hit_points(World& world, const EntityView& victim, EntityId attacker, int damage);
+  bool is_lethal() const { return config_.lethal; }
 
   Description description_;
 
@@ -66,7 +76,7 @@ class Infantry : public Game {
     Tick changed_at = 0;  ///< When it last died or came back.
   };
 
-  Soldier deployed(const PlayerStart& player, std::uint64_t ring_seed) const;
+  Soldier deployed(const PlayerStart& player, std::uint64_t seed) const;
 
   InfantryConfig config_;
   const SoldierFigures& figures_;

@@ -106,8 +106,8 @@ void move_soldier(Soldier& soldier, const SoldierFigures& figures, const Infantr
   if (hindered) soldier.velocity_mps = at_most(Vec3f(soldier.position - from) / dt_s, figures.run_mps);
 }
 
-void work_weapon(const StepItem& item, const Soldier& before, const SoldierFigures& figures,
-                 const InfantryWeapon& weapon, Step& step) {
+bool work_weapon(const StepItem& item, const Soldier& before, const SoldierFigures& figures,
+                 const InfantryWeapon& weapon, Step& step, bool may_reload) {
   auto& soldier = item.as<Soldier>();
   const auto& input = *item.input_as<SoldierInput>();
   if (soldier.reloading_s > 0) {
@@ -139,7 +139,9 @@ void work_weapon(const StepItem& item, const Soldier& before, const SoldierFigur
   soldier.since_shot_s = std::min((1 - last_shot) * step.dt_s, Soldier::long_ago_s);
 
   const bool wants_reload = soldier.rounds_spent >= weapon.magazine || (input.reload > 0 && soldier.rounds_spent > 0);
-  if (wants_reload && soldier.reloading_s == 0) soldier.reloading_s = std::max(weapon.reload_s, step.dt_s);
+  if (!wants_reload || !may_reload || soldier.reloading_s != 0) return false;
+  soldier.reloading_s = std::max(weapon.reload_s, step.dt_s);
+  return true;
 }
 
 ShownRecoil shown_recoil(const Soldier& soldier, const InfantryWeapon& weapon, float before_tick_s) {

@@ -54,9 +54,10 @@ void hold_controls(Soldier& soldier, const SoldierInput& input);
 void move_crouch(Soldier& soldier, const SoldierFigures& figures, float dt_s);
 /// One step with the controls held in the state. The velocity that it leaves is the one that it truly moved at.
 void move_soldier(Soldier& soldier, const SoldierFigures& figures, const InfantryMap& map, float dt_s);
-/// The weapon's part of a step that has already moved the soldier on from `before`.
-void work_weapon(const StepItem& item, const Soldier& before, const SoldierFigures& figures,
-                 const InfantryWeapon& weapon, Step& step);
+/// The weapon's part of a step that has already moved the soldier on from `before`. Returns true if it began
+/// to change the magazine.
+bool work_weapon(const StepItem& item, const Soldier& before, const SoldierFigures& figures,
+                 const InfantryWeapon& weapon, Step& step, bool may_reload = true);
 
 /// What a first-person view shows of its own soldier's recoil.
 struct ShownRecoil {

@@ -12,7 +12,8 @@ void SightedBot::play(const Client& client, double now_s, void* input) {
   const std::span<const HitEvent> hits = client.hits();
   const bool was_hit =
       std::any_of(hits.begin(), hits.end(), [&](const HitEvent& hit) { return hit.target == self->id; });
-  act({frame, *self, now_s, static_cast<float>(now_s - last_frame_s_.value_or(now_s)), was_hit, hits}, input);
+  const Moment moment{client.tick(), 1 / static_cast<float>(client.settings().tick_hz)};
+  act({frame, *self, now_s, static_cast<float>(now_s - last_frame_s_.value_or(now_s)), was_hit, hits, moment}, input);
   last_frame_s_ = now_s;
 }
 

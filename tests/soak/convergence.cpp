@@ -18,6 +18,19 @@ Tick Convergence::ticks_present(EntityId id, Tick tick) const {
                        [&](const auto& places) { return places.second.contains(id); });
 }
 
+bool Convergence::was_relevant(EntityId id, ClientId seat, Tick tick) const {
+  const Places& now = truth_.at(tick);
+  const auto own = std::ranges::find_if(now, [&](const auto& each) { return each.second.owner == seat; });
+  const float relevance_m = now.at(id).relevance_m;
+  if (relevance_m == 0) return true;
+  return own != now.end() &&
+         std::all_of(truth_.lower_bound(tick - second_ticks_), truth_.upper_bound(tick), [&](const auto& then) {
+           const auto viewer = then.second.find(own->first), seen = then.second.find(id);
+           return viewer != then.second.end() && seen != then.second.end() &&
+                  length(seen->second.position - viewer->second.position) <= relevance_m;
+         });
+}
+
 double Convergence::distance_to_path_m(EntityId id, Tick tick, Vec3d point) const {
   double nearest_m = std::numeric_limits<double>::infinity();
   for (Tick at = tick - second_ticks_; at <= tick; ++at) {
@@ -38,7 +51,7 @@ std::size_t Convergence::judge(std::size_t client, const View& view, double fair
           fmt::format("client {} draws entity {} at tick {}, a second after it went", client, id.value(), tick));
     }
     for (const auto& [id, place] : truth_.at(tick)) {
-      if (ticks_present(id, tick) < second_ticks_ + 2) continue;
+      if (!was_relevant(id, view.seat, tick) || ticks_present(id, tick) < second_ticks_ + 2) continue;
       if (!drawn.contains(id)) {
         throw Fault(
             fmt::format("client {} lacks entity {} at tick {}, a second after it came", client, id.value(), tick));

@@ -16,6 +16,7 @@ class Convergence {
   struct Place {
     Vec3d position;
     ClientId owner = no_client;
+    float relevance_m = 0;
   };
   using Places = std::map<EntityId, Place>;
 
@@ -42,6 +43,8 @@ class Convergence {
 
   /// Of the second up to the tick after `tick`, in how many the entity existed.
   Tick ticks_present(EntityId id, Tick tick) const;
+  /// Whether it was within its relevance of the seat's first entity for all of the second up to `tick`.
+  bool was_relevant(EntityId id, ClientId seat, Tick tick) const;
   double distance_to_path_m(EntityId id, Tick tick, Vec3d point) const;
   std::size_t judge(std::size_t client, const View& view, double fair_distance_m) const;
 

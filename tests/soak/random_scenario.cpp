@@ -17,6 +17,8 @@ class ScenarioWriter {
     const GameMaker& maker = cli::built_in_games()[seed % cli::built_in_games().size()];
     line("name = \"soak-{}\"\ngame = \"{}\"\nseed = {}\nseeds = 1\nwarmup_s = 0", seed, maker.name, seed);
     line("duration_s = {:.3f}\nlethal = {}", hours ? *hours * 3600 : cycle_.length_s(), is_long_ || chance(0.7));
+    // The soak validates the whole world at every tick.
+    if (maker.name == "royale") line("world = {{ map = \"islet\", items = 300, players_per_town = 4 }}");
     write_settings();
     DefaultOptions options;
     const std::unique_ptr<Playable> game = maker.make({}, options);

@@ -179,7 +179,8 @@ class Watcher final : public harness::MatchObserver {
   Convergence::Places places_of(std::span<const EntityView> entities) const {
     Convergence::Places places;
     for (const EntityView& entity : entities) {
-      places[entity.id] = {RoleReader(description_->types[entity.type]).position(entity.state), entity.owner};
+      const EntityType& type = description_->types[entity.type];
+      places[entity.id] = {RoleReader(type).position(entity.state), entity.owner, type.relevance_m};
     }
     return places;
   }

@@ -50,7 +50,7 @@ void Marksman::act(const Sight& sight, const Drawn* target, SoldierInput& input)
   if (!arrives) turn = turn * (reach_rad / length(turn));
   input.pitch_rad += turn.pitch_rad;
   input.yaw_rad = std::remainder(input.yaw_rad + turn.yaw_rad, 2 * pi);
-  work_trigger(sight, arrives && noticed_, input);
+  work_trigger(sight, arrives && noticed_ && length(enemy.position - eye) < weapon.reach_m(), input);
 }
 
 void Marksman::work_trigger(const Sight& sight, bool on_target, SoldierInput& input) {

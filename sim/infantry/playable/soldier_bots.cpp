@@ -20,8 +20,9 @@ const Drawn* SoldierBot::best_target(const Sight& sight) const {
   const Drawn* best = nullptr;
   float least = std::numeric_limits<float>::max();
   for (const Drawn& other : sight.frame) {
+    if (other.type != sight.self.type || other.id == sight.self.id) continue;
     const auto& soldier = other.as<Soldier>();
-    if (other.id == sight.self.id || !soldier.alive || !are_enemies(self.team, soldier.team)) continue;
+    if (!soldier.alive || !are_enemies(self.team, soldier.team)) continue;
     float cost = length(sight.offset_to(other)) * (other.id == target_ ? 0.5F : 1);
     if (cost < least && !marksman_.exposed_height_m(marksman_.eye_of(self), soldier)) cost *= 3;
     if (cost < least) least = cost, best = &other;
