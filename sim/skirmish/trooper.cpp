@@ -97,7 +97,7 @@ EntityType trooper_type(const SkirmishRules& rules) {
        field("ready_in", &Trooper::ready_in_s).snapped().only_for(Audience::owner)});
   static_cast<Record&>(type) = record<Trooper>(std::move(fields));
   type.interaction = Interaction::neighbour;
-  if (rules.has(Feature::brawl)) type.spacing_m = 2 * rules.figures.body.radius_m;
+  type.spacing_m = trooper_spacing_m(rules);
   if (rules.has(Feature::doors)) add_shield(rules, type);
   return type;
 }

@@ -1,9 +1,36 @@
 #include "client/client_scene.hpp"
 
 #include "match/interactions.hpp"
-#include "views/spacing.hpp"
+#include "views/parent_change.hpp"
 
 namespace fairshot::detail {
+namespace {
+
+class ReplicaViews final : public ViewSource {
+ public:
+  ReplicaViews(const MatchContext& context, const Replicas& replicas, const ViewLog& views)
+      : context_(context), replicas_(replicas), views_(views) {}
+  virtual ~ReplicaViews() = default;
+
+  std::optional<EntityView> sample(EntityId id, Tick tick, void* scratch) override {
+    if (replicas_.find(id) == nullptr) return std::nullopt;
+    Replica& replica = replicas_.at(id.slot);
+    Posed posed = replica.prediction != nullptr ? replica.prediction->at(tick) : Posed{};
+    if (posed.state == nullptr) {
+      const ViewSample drawn = sample_view(context_, replica.snapshots, replica.records, views_, tick, scratch);
+      if (drawn.status != ViewSample::Status::drawn) return std::nullopt;
+      posed = {scratch, drawn.teleports};
+    }
+    return EntityView{.id = id, .type = replica.type->id, .teleports = posed.teleports, .state = posed.state};
+  }
+
+ private:
+  const MatchContext& context_;
+  const Replicas& replicas_;
+  const ViewLog& views_;
+};
+
+}  // namespace
 
 ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, ClientId client)
     : HitScene(context),
@@ -34,6 +61,8 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
               .controller = replica.prediction->is_shared() ? no_client : client_};
   } else {
     sample = sample_view(context_, replica.snapshots, replica.records, views, tick_, state, &replica.corrections);
+    ReplicaViews sampled(context_, replicas_, views);
+    fade_parent_change(context_, sampled, replica.id, sample, tick_, state);
   }
   if (sample.status != ViewSample::Status::drawn && replica.prediction != nullptr)
     sample = {.status = ViewSample::Status::pending, .controller = replica.controller};
@@ -89,7 +118,7 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
     tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
   }
   if (context_.has_interactions) {
-    keep_spacing();
+    keep_spacing(views);
     place_attached();
   }
 
@@ -102,21 +131,18 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
   return well_fed;
 }
 
-void ClientScene::keep_spacing() {
+void ClientScene::keep_spacing(const ViewLog& views) {
   spaced_.clear();
   spaced_.reserve(tick_entities_.capacity());
   for (const EntityView& entity : tick_entities_) {
     Replica& replica = replicas_.at(entity.id.slot);
     if (keeps_spacing(context_, *replica.type) && replica.prediction == nullptr &&
         takes_up_space(*replica.type, entity.state))
-      spaced_.push_back({&replica, replica.type->roles.position(entity.state)});
+      spaced_.emplace_back(entity.id, *replica.type, Posed{entity.state, entity.teleports});
   }
-  for (const auto& [replica, position] : spaced_) {
-    Vec3d offset;
-    for (const auto& [other, other_position] : spaced_)
-      offset += way_given(*replica->type, position, *other->type, other_position);
-    move_by(*replica->type, offset, replica->poses.state(tick_));
-  }
+  ReplicaViews sampled(context_, replicas_, views);
+  for (SpacedBody& body : spaced_)
+    body.give_way(spaced_, sampled, tick_, replicas_.at(body.id().slot).poses.state(tick_));
 }
 
 // A predicted entity whose parent is unknown stays where it last was. Any other has no place to be drawn.
@@ -167,15 +193,15 @@ void ClientScene::draw_frame(float fraction) {
       if (before.state != nullptr && type.is_continuous(before, replica.poses.at(tick_)))
         place_on_parent(context_, type, state, read_blended);
     }
-
-    const Pose pose = type.roles.pose(state);
-    const bool teleported = replica.frame_number != frame_number_ - 1 || replica.frame_teleports != entity.teleports;
-    frame_.push_back({{entity.id, entity.type, entity.owner, entity.teleports, state},
-                      pose,
-                      teleported ? pose : replica.frame_pose,
-                      teleported});
-    replica.frame_pose = pose;
-    replica.frame_teleports = entity.teleports;
+    frame_.push_back({{entity.id, entity.type, entity.owner, entity.teleports, state}, type.roles.pose(state)});
+  }
+  if (context_.has_interactions) keep_frame_spacing(context_, client_, frame_);
+  for (Drawn& drawn : frame_) {
+    Replica& replica = replicas_.at(drawn.id.slot);
+    drawn.teleported = replica.frame_number != frame_number_ - 1 || replica.frame_teleports != drawn.teleports;
+    drawn.previous_pose = drawn.teleported ? drawn.pose : replica.frame_pose;
+    replica.frame_pose = drawn.pose;
+    replica.frame_teleports = drawn.teleports;
     replica.frame_number = frame_number_;
   }
 }

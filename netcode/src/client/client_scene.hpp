@@ -2,6 +2,7 @@
 
 #include "client/replicas.hpp"
 #include "fairshot/client.hpp"
+#include "views/spacing.hpp"
 
 namespace fairshot::detail {
 
@@ -35,7 +36,7 @@ class ClientScene final : public HitScene {
 
   /// Writes the state of the newest tick if the result is `drawn`.
   ViewSample pose(Replica& replica, const ViewLog& views, void* state);
-  void keep_spacing();
+  void keep_spacing(const ViewLog& views);
   void place_attached();
   /// Between the two newest ticks. The replica must be drawn.
   void* blend(const Replica& replica, float fraction, void* state) const;
@@ -49,7 +50,7 @@ class ClientScene final : public HitScene {
   Vector<EntityView> tick_entities_;
   Introductions awaited_;
   SnapshotNumber drawn_through_ = -1;
-  Vector<std::pair<Replica*, Vec3d>> spaced_;  ///< With their positions as sampled.
+  Vector<SpacedBody> spaced_;
   Vector<Drawn> frame_;
   std::int64_t frame_number_ = 0;
 };

@@ -26,6 +26,12 @@ void Attachment::place(void* state, const RoleReader& parent_roles, const void* 
   roles_.set_velocity(state, parent_roles.velocity(parent_state) + spin_mps);
 }
 
+void Attachment::derive_local_pose(void* state, const Pose& parent) const {
+  const Pose pose = roles_.pose(state);
+  store(state, local_position_at_, Vec3d(parent.to_local(pose.position)));
+  if (local_orientation_at_ >= 0) store(state, local_orientation_at_, inverse(parent.orientation) * pose.orientation);
+}
+
 void Attachment::clear_derived(void* state) const {
   const void* initial = record_.initial_state.data();
   const Quat orientation = roles_.pose(local_orientation_at_ >= 0 ? initial : state).orientation;

@@ -26,6 +26,8 @@ class Attachment {
   }
 
   void place(void* state, const RoleReader& parent_roles, const void* parent_state) const;
+  /// The reverse of `place`, for the pose.
+  void derive_local_pose(void* state, const Pose& parent) const;
   /// Sets the derived fields to their initial values.
   void clear_derived(void* state) const;
 

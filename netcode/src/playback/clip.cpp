@@ -141,7 +141,7 @@ class ClipReader {
 
   void views() {
     const Timing& timing = context_.timing;
-    View view{.tick = clip_.first_tick - at_most(std::min<Tick>(timing.fade, clip_.first_tick))};
+    View view{.tick = clip_.first_tick - at_most(std::min(lead_in_ticks(timing), clip_.first_tick))};
     const Tick last_tick = clip_.first_tick + at_most(timing.ticks(1000 * context_.description.playback_s));
     view.applied = applied_before(time());
     for (; view.tick <= last_tick; ++view.tick) {

@@ -9,6 +9,9 @@ namespace fairshot::detail {
 /// The most that a playback's states may take once they are decoded, and again once they are posed.
 inline constexpr std::size_t max_playback_memory_bytes = std::size_t{256} << 20;
 
+/// How far back a pose depends on views: a change of parent fades from poses that were themselves still fading.
+inline Tick lead_in_ticks(const Timing& timing) { return 2 * Tick{timing.fade} + 3; }
+
 struct Clip {
   /// A state as sent, at a snapshot's number or at a tick.
   struct State {

@@ -1,7 +1,11 @@
 #include "fairshot/playback.hpp"
 
+#include <deque>
+
 #include "match/interactions.hpp"
 #include "playback/clip.hpp"
+#include "views/parent_change.hpp"
+#include "views/spacing.hpp"
 
 namespace fairshot {
 namespace detail {
@@ -22,22 +26,31 @@ class TrackPlayer {
     corrections_.reset(context.timing, type_);
   }
 
-  /// Writes `state` only if the entity is drawn. It is not placed on its parent.
-  std::optional<EntityView> draw(const ViewLog& views, Tick tick, void* state) {
-    while (!predicted_.empty() && predicted_.front().at < tick) predicted_ = predicted_.subspan(1);
-    if (!predicted_.empty() && predicted_.front().at == tick) {
-      const Lane* lanes = &lanes_[predicted_.front().first_lane];
+  EntityId id() const { return snapshots_.id(); }
+  bool is_predicted(Tick tick) const { return predicted_at(tick) != nullptr; }
+
+  /// The tick may be the next, or one of the last few. Writes `state` only if the entity is drawn, and fills in
+  /// `sample` only if that is from snapshots.
+  std::optional<EntityView> draw(const ViewLog& views, Tick tick, void* state, ViewSample& sample) {
+    if (const Clip::State* predicted = predicted_at(tick)) {
+      const Lane* lanes = &lanes_[predicted->first_lane];
       type_.quantiser.dequantise(lanes + header_lanes, type_.reset(state));
-      return EntityView{snapshots_.id(), type_.id, static_cast<ClientId>(lanes[controller_lane]),
+      return EntityView{id(), type_.id, static_cast<ClientId>(lanes[controller_lane]),
                         static_cast<std::uint8_t>(lanes[teleports_lane]), state};
     }
+    if (views[tick].tick != tick) return std::nullopt;
     receive_through(views[tick].applied.newest());
-    const ViewSample sample = sample_view(context_, snapshots_, received_, views, tick, state, &corrections_);
+    sample = sample_view(context_, snapshots_, received_, views, tick, state, &corrections_);
     if (sample.status != ViewSample::Status::drawn) return std::nullopt;
-    return EntityView{snapshots_.id(), type_.id, sample.controller, sample.teleports, state};
+    return EntityView{id(), type_.id, sample.controller, sample.teleports, state};
   }
 
  private:
+  const Clip::State* predicted_at(Tick tick) const {
+    const auto found = std::ranges::lower_bound(predicted_, tick, {}, &Clip::State::at);
+    return found != predicted_.end() && found->at == tick ? &*found : nullptr;
+  }
+
   void receive_through(SnapshotNumber number) {
     for (; !records_.empty() && records_.front().at <= number; records_ = records_.subspan(1)) {
       const auto [at, first_lane] = records_.front();
@@ -50,10 +63,57 @@ class TrackPlayer {
   const MatchContext& context_;
   std::span<const Lane> lanes_;
   const TypeInfo& type_;
-  std::span<const Clip::State> records_, predicted_;  ///< Those still to come.
+  std::span<const Clip::State> records_;  ///< Those still to come.
+  std::span<const Clip::State> predicted_;
   RecordLog received_;
   SnapshotHistory snapshots_;
   CorrectionCache corrections_;
+};
+
+/// Draws all of a clip's entities, tick after tick. They are not placed on their parents.
+class ClipPlayer final : private ViewSource {
+ public:
+  ClipPlayer(const MatchContext& context, const Clip& clip)
+      : context_(context),
+        views_(context.memory, std::bit_ceil(clip.views.size() + context.timing.fade + 1)),
+        tracks_(context.memory),
+        spaced_(context.memory),
+        spaced_states_(context.memory) {
+    for (const View& view : clip.views) views_[view.tick] = view;
+    for (const Clip::Track& track : clip.tracks) tracks_.emplace_back(context, clip, track);
+  }
+  virtual ~ClipPlayer() = default;
+
+  /// `state_of(track)` gives the memory for a state.
+  void draw(Tick tick, const auto& state_of, Vector<EntityView>& entities) {
+    spaced_.clear(), spaced_states_.clear();
+    for (std::size_t track = 0; track < tracks_.size(); ++track) {
+      void* state = state_of(track);
+      ViewSample sampled;
+      const std::optional<EntityView> drawn = tracks_[track].draw(views_, tick, state, sampled);
+      if (!drawn) continue;
+      entities.push_back(*drawn);
+      fade_parent_change(context_, *this, drawn->id, sampled, tick, state);
+      const TypeInfo& type = context_.types[drawn->type];
+      if (!keeps_spacing(context_, type) || tracks_[track].is_predicted(tick) || !takes_up_space(type, state)) continue;
+      spaced_.emplace_back(drawn->id, type, Posed{state, drawn->teleports});
+      spaced_states_.push_back(state);
+    }
+    for (std::size_t i = 0; i < spaced_.size(); ++i) spaced_[i].give_way(spaced_, *this, tick, spaced_states_[i]);
+  }
+
+ private:
+  std::optional<EntityView> sample(EntityId id, Tick tick, void* scratch) override {
+    const auto found = std::ranges::lower_bound(tracks_, id, {}, &TrackPlayer::id);
+    ViewSample unused;
+    return found != tracks_.end() && found->id() == id ? found->draw(views_, tick, scratch, unused) : std::nullopt;
+  }
+
+  const MatchContext& context_;
+  ViewLog views_;
+  std::pmr::deque<TrackPlayer> tracks_;
+  Vector<SpacedBody> spaced_;
+  Vector<void*> spaced_states_;
 };
 
 template <typename Entities>
@@ -85,15 +145,12 @@ class Playback::Impl {
     for (const Clip::Track& track : clip.tracks) tick_bytes += track.type->state_bytes + sizeof(EntityView);
     if (tick_bytes * ticks_.size() > max_playback_memory_bytes) return false;
 
-    ViewLog views(context.memory, std::bit_ceil(clip.views.size() + context.timing.fade + 1));
-    for (const View& view : clip.views) views[view.tick] = view;
-    for (const Clip::Track& track : clip.tracks) {
-      TrackPlayer player(context, clip, track);
-      StateArray& states = states_.emplace_back(context.memory, track.type->state_bytes, ticks_.size());
-      for (std::size_t i = 0; i < ticks_.size(); ++i) {
-        if (const auto drawn = player.draw(views, clip.first_tick + static_cast<Tick>(i), states[i]))
-          ticks_[i].push_back(*drawn);
-      }
+    for (const Clip::Track& track : clip.tracks)
+      states_.emplace_back(context.memory, track.type->state_bytes, ticks_.size());
+    ClipPlayer player(context, clip);
+    for (std::size_t i = 0; i < ticks_.size(); ++i) {
+      const auto state_of = [&](std::size_t track) { return states_[track][i]; };
+      player.draw(clip.first_tick + static_cast<Tick>(i), state_of, ticks_[i]);
     }
     for (Vector<EntityView>& entities : ticks_) {
       for (EntityView& entity : entities) {
@@ -133,6 +190,9 @@ class Playback::Impl {
       if (before != nullptr && type.is_continuous({before->state, before->teleports}, {drawn.state, drawn.teleports}))
         place(frame_, drawn);
       drawn.pose = type.roles.pose(drawn.state);
+    }
+    keep_frame_spacing(context, clip.viewer, frame_);
+    for (Drawn& drawn : frame_) {
       const Drawn* shown = find_entity(last_frame_, drawn.id);
       drawn.teleported = shown == nullptr || shown->teleports != drawn.teleports;
       drawn.previous_pose = drawn.teleported ? drawn.pose : shown->pose;

@@ -98,6 +98,26 @@ class Sampler {
     if (context_.chooses_delay(type_) && header.parent == 0) stop_at_walls(sampled, state);
   }
 
+  /// For `ViewSample::ticks_with_parent`.
+  int ticks_with_parent(const ViewLog& views, Tick tick, const SnapshotHistory::Header& header) {
+    if (!type_.attachment.is_possible()) return 0;
+    // Most entities have the parent that they had at the oldest time that could have been drawn in the fade.
+    const Tick first = tick + 1 - timing_.fade;
+    if (views[first].tick == first) {
+      const Tick oldest = first - 3 * type_.max_delay / subticks - 1;
+      const SequenceWindow known = records_.all.within(views[first].applied);
+      const auto then = state_header(known.last_up_to(timing_.snapshot_at(oldest)));
+      if (then && then->parent == header.parent) return 0;
+    }
+    for (int age = 1; age < timing_.fade && views[tick - age].tick == tick - age; ++age) {
+      const View& view = views[tick - age];
+      const auto then = bracket(view.applied, drawn_time(view, view.applied)).header;
+      if (!then || then->teleports != header.teleports) break;
+      if (then->parent != header.parent) return age;
+    }
+    return 0;
+  }
+
  private:
   /// Past its lead, extrapolation slows down, and it never goes twice as far: by then a turn is as likely as not.
   std::int64_t damped(std::int64_t elapsed) const {
@@ -149,15 +169,12 @@ class Sampler {
     sample(was, old_time, &old_state);
     sample(is, time, &new_state);
     type_.interpolator.difference(Scope::correction, &new_state, &old_state, offset);
-    // After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
     const auto jump_m = static_cast<float>(
         length(type_.attachment.own_position(&old_state) - type_.attachment.own_position(&new_state)));
-    const float max_faded_m = type_.type.view_bound_m / 2;
     const float speed_mps = type_.type.correction_mps;
     auto fade_ticks = static_cast<float>(timing_.fade);
     if (speed_mps > 0) fade_ticks = std::min(fade_ticks, std::max(jump_m / speed_mps / timing_.dt_s, least_fade_ticks));
-    return {tick, ViewCorrection::Kind::fades, was.header->continuity(),
-            jump_m > max_faded_m ? max_faded_m / jump_m : 1, fade_ticks};
+    return {tick, ViewCorrection::Kind::fades, was.header->continuity(), faded_share(type_, jump_m), fade_ticks};
   }
 
   std::optional<SnapshotHistory::Header> state_header(SnapshotNumber number) const {
@@ -207,7 +224,8 @@ ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, 
           .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
           .controller = static_cast<ClientId>(bracket.header->controller),
           .age = (time + subticks - 1) / subticks - context.timing.tick_of(bracket.before),
-          .interpolated = bracket.after >= 0};
+          .interpolated = bracket.after >= 0,
+          .ticks_with_parent = sampler.ticks_with_parent(views, tick, *bracket.header)};
 }
 
 }  // namespace fairshot::detail

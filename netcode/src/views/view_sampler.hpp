@@ -30,7 +30,15 @@ struct ViewSample {
   Tick age = 0;                     ///< From its snapshot to the time drawn.
   bool interpolated = false;        ///< A later snapshot was there too.
   SnapshotNumber first_state = -1;  ///< Of an entity that is pending.
+  /// How many ticks it has been drawn with this parent, or with none, while that change fades. Otherwise 0.
+  int ticks_with_parent = 0;
 };
+
+/// After an outage, fading all of a long jump would go on showing a pose that cannot fairly be hit.
+inline float faded_share(const TypeInfo& type, float jump_m) {
+  const float max_faded_m = type.type.view_bound_m / 2;
+  return jump_m > max_faded_m ? max_faded_m / jump_m : 1;
+}
 
 /// What the snapshots applied at one tick did to an entity's pose.
 struct ViewCorrection {

@@ -31,6 +31,8 @@ EntityType ball_type(const SkirmishRules& rules) {
       "ball", {rules.position_field(&Ball::position), rules.velocity_field(&Ball::velocity_mps)}, {sphere});
   type.interaction = Interaction::shared;
   type.reach_m = ball_reach_m(rules.figures);
+  // The mean of the two spacings is the distance at which it touches a trooper.
+  type.spacing_m = 2 * (radius_m + rules.figures.body.radius_m) - trooper_spacing_m(rules);
   return type;
 }
 

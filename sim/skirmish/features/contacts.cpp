@@ -1,5 +1,6 @@
 #include "skirmish/features/contacts.hpp"
 
+#include "rules/angles.hpp"
 #include "skirmish/features/ball.hpp"
 #include "skirmish/features/barriers.hpp"
 #include "skirmish/features/jeep.hpp"
@@ -32,6 +33,39 @@ Vec3d move_out_of(const TrooperStep& now, const EntityView& other, Vec3d place, 
       return wall ? wall->pushed_out(place, now.rules.soldier.torso_radius_m + margin_m) - place : Vec3d{};
     }
   }
+}
+
+bool is_free(const TrooperStep& now, std::span<const EntityView> others, Vec3d place) {
+  constexpr double tolerated_m = 0.05;
+  const auto overlaps = [&](const EntityView& other) {
+    return length(move_out_of(now, other, place, 0)) > tolerated_m;
+  };
+  return std::ranges::none_of(others, overlaps) &&
+         length(level(now.rules.map.standing_room(place, now.rules.soldier.torso_radius_m) - place)) <= tolerated_m;
+}
+
+/// A place near the trooper's at which it overlaps nothing, if there is one.
+Vec3d free_place(const TrooperStep& now, std::span<const EntityView> others) {
+  // Each pass can push it into something that an earlier one freed it from.
+  constexpr int passes = 6;
+  const Vec3d start = now.self.position;
+  Vec3d place = start;
+  for (int pass = 0; pass < passes; ++pass) {
+    const Vec3d was = place;
+    for (const EntityView& other : others) place += move_out_of(now, other, place, 0);
+    if (place == was) break;
+  }
+  if (place == start || is_free(now, others, place)) return place;
+  // It is wedged, and slips out sideways. The furthest ring is too near to lie beyond a door.
+  constexpr int rings = 12, bearings = 16;
+  constexpr double ring_m = 0.05;
+  for (int ring = 1; ring <= rings; ++ring) {
+    for (int bearing = 0; bearing < bearings; ++bearing) {
+      const Vec3d direction(direction_of({0, 2 * pi * static_cast<float>(bearing) / bearings}));
+      if (const Vec3d beside = start + direction * (ring * ring_m); is_free(now, others, beside)) return beside;
+    }
+  }
+  return place;
 }
 
 /// Gives up the part of this step's run that went against `normal`.
@@ -79,15 +113,8 @@ void resolve_contacts(const TrooperStep& now) {
   if (!(rules.has(Feature::brawl) || rules.has(Feature::ball) || rules.has(Feature::jeep) || rules.has(Feature::doors)))
     return;
 
-  // Each pass can push it into something that an earlier one freed it from.
-  constexpr int passes = 6;
   const auto others = now.step.neighbours(now.item, rules.figures.body.radius_m + 1);
-  Vec3d place = self.position;
-  for (int pass = 0; pass < passes; ++pass) {
-    const Vec3d was = place;
-    for (const EntityView& other : others) place += move_out_of(now, other, place, 0);
-    if (place == was) break;
-  }
+  const Vec3d place = free_place(now, others);
   report_bump(now, others, self.position);
 
   const Vec3d shift = place - self.position;

@@ -58,6 +58,34 @@ class ChargeErrand final : public Habit {
   bool charges_ = true;
 };
 
+/// Keeps near the other players, and sidesteps until its target hides a second enemy, so that one bullet hits both.
+class LineUpErrand final : public Habit {
+ public:
+  void act(const Situation& now) override {
+    constexpr double near_m = 3;
+    if (now.target == nullptr) return;
+    const auto front = tracker_.watch(*now.target, now.target->as<Trooper>().velocity_mps, now.sight.now_s);
+    if (!front) return;
+    const Vec3d line = level(front->position - now.self.position);
+    Vec3d to_crowd, sidestep{near_m, 0, 0};
+    double enemies = 0;
+    for (const Drawn& other : now.sight.frame) {
+      if (other.type != skirmish_type::trooper || other.id == now.sight.self.id) continue;
+      if (!other.as<Trooper>().alive || !are_enemies(now.self.team, other.as<Trooper>().team)) continue;
+      const Vec3d offset = level(other.pose.position - now.self.position), beyond = normalised(offset - line);
+      to_crowd += offset, ++enemies;
+      const Vec3d onto_line = line - beyond * dot(line, beyond);
+      if (other.id != now.target->id && dot(line, beyond) > 0 && length(onto_line) < length(sidestep))
+        sidestep = onto_line;
+    }
+    if (length(to_crowd) > near_m * enemies) return now.run_to(now.self.position + to_crowd / enemies);
+    if (length(sidestep) < near_m / 2) now.run_to(now.self.position + sidestep);
+  }
+
+ private:
+  Tracker tracker_{Skill::usual_reaction_ms / 1000, Tracker::Path::straight};
+};
+
 /// Runs through the nearest doorway, whether it is open or not. It opens a shut door, and shuts one behind it.
 class DoorErrand final : public Habit {
  public:
@@ -83,7 +111,7 @@ class DoorErrand final : public Habit {
 
 }  // namespace
 
-std::vector<std::unique_ptr<Habit>> make_errands(const SkirmishRules& rules) {
+std::vector<std::unique_ptr<Habit>> make_errands(const SkirmishRules& rules, bool lines_up) {
   std::vector<std::unique_ptr<Habit>> errands;
   if (rules.has(Feature::jeep)) errands.push_back(make_jeep_errand());
   if (rules.has(Feature::lift)) errands.push_back(std::make_unique<LiftErrand>());
@@ -91,6 +119,7 @@ std::vector<std::unique_ptr<Habit>> make_errands(const SkirmishRules& rules) {
   if (rules.has(Feature::brawl)) errands.push_back(std::make_unique<ChargeErrand>(0));
   if (rules.has(Feature::melee)) errands.push_back(std::make_unique<ChargeErrand>(rules.figures.melee.range_m / 2));
   if (rules.has(Feature::doors)) errands.push_back(std::make_unique<DoorErrand>());
+  if (lines_up) errands.push_back(std::make_unique<LineUpErrand>());
   return errands;
 }
 

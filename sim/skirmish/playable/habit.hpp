@@ -70,7 +70,7 @@ class Whim {
 };
 
 /// Habits that decide where the ace goes. It follows one at a time.
-std::vector<std::unique_ptr<Habit>> make_errands(const SkirmishRules& rules);
+std::vector<std::unique_ptr<Habit>> make_errands(const SkirmishRules& rules, bool lines_up);
 std::unique_ptr<Habit> make_jeep_errand();
 /// Habits that use an ability whenever there is a chance.
 std::vector<std::unique_ptr<Habit>> make_reflexes(const SkirmishRules& rules);

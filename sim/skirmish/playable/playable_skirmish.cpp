@@ -27,8 +27,10 @@ PlayableSkirmish::PlayableSkirmish(const MatchSetup& setup, Options& world)
 std::unique_ptr<Bot> PlayableSkirmish::make_bot(std::size_t bot, Options& options, Random random) const {
   const auto kind = static_cast<SoldierBotKind>(bot);
   std::unique_ptr<SoldierBot> soldier = make_soldier_bot(game(), kind, options, Random({random.next()}));
+  const bool is_ace = kind == SoldierBotKind::ace;
+  const TrooperBot::Style style{is_ace, is_ace && options.flag("lines_up", false)};
   if (!soldier) return nullptr;
-  return std::make_unique<TrooperBot>(skirmish().rules(), std::move(soldier), kind == SoldierBotKind::ace, random);
+  return std::make_unique<TrooperBot>(skirmish().rules(), std::move(soldier), style, random);
 }
 
 void PlayableSkirmish::unseat(World& world, ClientId client) {

@@ -2,10 +2,10 @@
 
 namespace fairshot::sim {
 
-TrooperBot::TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, bool has_habits, Random random)
+TrooperBot::TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, Style style, Random random)
     : rules_(rules), soldier_(std::move(soldier)), random_(random) {
-  if (!has_habits) return;
-  errands_ = make_errands(rules);
+  if (!style.has_habits) return;
+  errands_ = make_errands(rules, style.lines_up);
   reflexes_ = make_reflexes(rules);
 }
 

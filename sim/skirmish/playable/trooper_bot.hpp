@@ -8,7 +8,11 @@ namespace fairshot::sim {
 /// One of infantry's bots, which fights as it always does. With habits, it also uses every feature in play.
 class TrooperBot final : public SightedBot {
  public:
-  TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, bool has_habits, Random random);
+  struct Style {
+    bool has_habits = false, lines_up = false;
+  };
+
+  TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, Style style, Random random);
 
   void act(const Sight& sight, void* controls) override;
 

@@ -94,7 +94,11 @@ TEST_P(WatchedSkirmish, ABlinkIsNeitherCorrectedNorDrawnAlongItsPath) {
           .add(length(each.pose.position - each.previous_pose.position));
     }
   };
-  play("blink", 40);
+  Share agreement;
+  count_unprotected(agreement, {harness::Cause::target_dead, harness::Cause::victim_covered});
+  play("blink", 60);
+  report("`agreement` in `blink`, where the victim had neither blinked nor reached cover", agreement);
+  expect_agreement(agreement, 0.99);
   report("Corrections for each blink", Share{blinks, corrections});
   report("Move of a blinking player in a frame that shows no teleport, m", others_glide_m);
   EXPECT_GT(blinks, 100);

@@ -58,7 +58,12 @@ TEST_P(WatchedSkirmish, NoHitPassesARaisedShieldAShutDoorOrABarricade) {
       return entity.type == skirmish_type::barricade && !entity.as<Barricade>().standing;
     });
   };
+  Share agreement;
+  count_unprotected(agreement,
+                    {harness::Cause::victim_defended, harness::Cause::victim_covered, harness::Cause::target_dead});
   play("doors", 120);
+  report("`agreement` in `doors`, where no shield, cover or broken barricade was news to the shooter", agreement);
+  expect_agreement(agreement, 0.99);
   report("Hits that passed a shield that was truly up", through_shield);
   report("Hits that passed a door or barricade that was truly there", through_barrier);
   EXPECT_GT(through_shield.all, 500);
@@ -83,21 +88,37 @@ TEST_P(WatchedSkirmish, NobodyWalksIntoADoorThatItsScreenShowsShut) {
   EXPECT_LT(depth_m.at_share(0.99), 0.01);
 }
 
-TEST_P(WatchedSkirmish, HitsThroughAWallAndThroughAFirstVictimAreAsSeen) {
-  Share through_wall, through_victim;
+TEST_P(WatchedSkirmish, AHitThroughAWallIsAsSeenUnlessItsVictimIsTrulyBehindTooMuchWall) {
+  Share through_wall, truly_within_reach;
   on_round = [&](const harness::RoundRecord& round, const harness::ShotRow& row) {
     if (!row.contested() || !round.client_shot) return;
-    if (wall_between_m(game.map(), round.client_shot->origin, round.first_strike().point) > 0)
-      through_wall.add(row.agrees());
-    if (row.is_further_victim) through_victim.add(row.agrees());
+    if (wall_between_m(game.map(), round.client_shot->origin, round.first_strike().point) == 0) return;
+    through_wall.add(row.agrees());
+    if (!round.first_strike().covered) truly_within_reach.add(row.agrees());
   };
-  play("wallbang", 300);
+  harness::Tally tally;
+  for (seed = 1; seed <= 3; ++seed) tally.merge(play("wallbang", 100));
   report("`agreement` through a wall", through_wall);
+  report("`agreement` through a wall, where the bullet could truly reach the victim", truly_within_reach);
+  expect_agreement(agreement_in(tally), 0.99);
+  expect_agreement(truly_within_reach, 0.99);
+  // What `protect_cover` refuses keeps this one short of 0.99.
+  expect_agreement(through_wall, 0.97);
+}
+
+TEST_P(WatchedSkirmish, AHitThroughAFirstVictimIsAsSeen) {
+  Share through_victim, unclamped;
+  on_round = [&](const harness::RoundRecord& /*round*/, const harness::ShotRow& row) {
+    if (!row.contested() || !row.is_further_victim) return;
+    through_victim.add(row.agrees());
+    if (row.cause != harness::Cause::clamped) unclamped.add(row.agrees());
+  };
+  client_keys = "bot_options.lines_up = true";
+  play("wallbang", 300);
   report("`agreement` through a first victim", through_victim);
-  // Short of 0.99, because the server spares a victim who is truly behind more wall than a bullet can pass.
-  expect_agreement(through_wall, 0.96);
-  EXPECT_GE(through_victim.all, 30);
-  EXPECT_GE(through_victim.value(), 0.97);
+  // At 50% loss the server often replaces a view that has a long gap, and either victim's can spoil the second hit.
+  expect_agreement(GetParam().loss_percent == 20 ? through_victim : unclamped, 0.97);
+  EXPECT_GE(unclamped.value(), 0.99);
 }
 
 }  // namespace

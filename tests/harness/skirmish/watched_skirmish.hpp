@@ -70,11 +70,11 @@ class WatchedSkirmish : public ::testing::TestWithParam<SkirmishLink>, private h
                                return std::make_unique<sim::PlayableSkirmish>(setup, world);
                              }};
     const std::string scenario = fmt::format(
-        "duration_s = {}\nlethal = false\nworld.feature = '{}'\n[[clients]]\ncount = 8\n"
+        "duration_s = {}\nlethal = {}\nworld.feature = '{}'\n{}\n[[clients]]\ncount = 8\n{}\n"
         "link = {{ rtt_ms = {}, jitter_ms = 10, loss = {} }}",
-        duration_s, feature, GetParam().rtt_ms, GetParam().loss_percent / 100.0);
+        duration_s, lethal, feature, scenario_keys, client_keys, GetParam().rtt_ms, GetParam().loss_percent / 100.0);
     const harness::MatchSpec match = harness::parse_cases(scenario, "skirmish", {.games = {&maker, 1}}).at(0).match;
-    return harness::play_match(match, 1, {.observers = {this}})->total();
+    return harness::play_match(match, seed, {.observers = {this}})->total();
   }
 
   /// The agreement of the rounds that `is_chosen` picks as they are fired, over those that are contested for a trooper
@@ -102,6 +102,17 @@ class WatchedSkirmish : public ::testing::TestWithParam<SkirmishLink>, private h
     return agreement;
   }
 
+  static Share agreement_in(const harness::Tally& tally) {
+    return {static_cast<int>(tally.shots.contested), static_cast<int>(tally.shots.agreed)};
+  }
+
+  /// Gathers the agreement of the rounds that none of these rules for the victim's protection decided.
+  void count_unprotected(Share& agreement, std::set<harness::Cause> rules) {
+    on_round = [&agreement, rules = std::move(rules)](const harness::RoundRecord&, const harness::ShotRow& row) {
+      if (row.contested() && (row.agrees() || !rules.contains(row.cause.value()))) agreement.add(row.agrees());
+    };
+  }
+
   /// The targets are set for the link with 20% loss. The other has looser bounds.
   static void expect_agreement(const Share& agreement, double target) {
     const bool has_targets = GetParam().loss_percent == 20;
@@ -120,6 +131,9 @@ class WatchedSkirmish : public ::testing::TestWithParam<SkirmishLink>, private h
 
   const sim::Skirmish game;
   const sim::SkirmishFigures& figures = game.rules().figures;
+  std::uint64_t seed = 1;
+  bool lethal = false;
+  std::string scenario_keys, client_keys;
   std::function<void(const Screen&)> on_frame;
   std::function<void(Server&)> on_server;
   std::function<void(const harness::RoundRecord&, const harness::ShotRow&)> on_round;

@@ -298,6 +298,73 @@ TEST(Neighbours, ThatAreRemoteKeepTheirSpacingOnScreenAndAreHitThere) {
   EXPECT_EQ(count_of(onlooker.hits, Verdict::cancelled), 0);
 }
 
+TEST(Neighbours, WhoseSamplesCrossGoRoundEachOtherAndAreHitThere) {
+  YardMatch match;
+  YardPlayer& onlooker = match.join({0, 30, 5});
+  match.play(2);
+  // Nobody controls these two, so nothing stops them passing through each other.
+  const EntityId left = match.place(walker_type, {.position = {-5, 0, 0}, .velocity = {5, 0, 0}});
+  const EntityId right = match.place(walker_type, {.position = {5.01, 0, 0}, .velocity = {-5, 0, 0}});
+  match.play(0.5);
+  double least_gap_m = 9, longest_move_m = 0;
+  onlooker.after_frame = [&] {
+    const Drawn& drawn = *onlooker.drawn(left);
+    least_gap_m = std::min(least_gap_m, length(drawn.pose.position - onlooker.drawn(right)->pose.position));
+    longest_move_m = std::max(longest_move_m, length(drawn.pose.position - drawn.previous_pose.position));
+    onlooker.input.aim = Vec3f(normalised(drawn.pose.position + Vec3d{0, -30, -4.55}));
+    onlooker.input.fire = 1;
+  };
+  match.play(1);
+  onlooker.after_frame = nullptr;
+  match.play(1);
+  EXPECT_GT(least_gap_m, 0.85);
+  EXPECT_LT(longest_move_m, 0.25) << "changing sides in one tick takes 0.5 m a frame";
+  EXPECT_EQ(count_of(onlooker.hits, Verdict::confirmed), 60);
+  EXPECT_EQ(count_of(onlooker.hits, Verdict::cancelled), 0);
+}
+
+TEST(SharedBodies, AreNotDrawnInsideAPlayerWhileACorrectionFades) {
+  Yard yard;
+  yard.described.types[ball_type].spacing_m = 1;
+  YardMatch match({}, yard);
+  YardPlayer& player = match.join({});
+  const EntityId ball = match.place(ball_type, {.position = {1.05, 0, 0}});
+  match.play(3);
+  match.server.world().edit_as<Thing>(ball)->position = {-0.2, 1.05, 0};
+  double least_gap_m = 9;
+  player.after_frame = [&] { least_gap_m = std::min(least_gap_m, length(player.drawn(ball)->pose.position)); };
+  match.play(1);
+  EXPECT_NEAR(least_gap_m, 1, 1e-3) << "the straight way passes at 0.68 m";
+  EXPECT_NEAR(player.drawn(ball)->pose.position.y, 1.05, 1e-3);
+}
+
+TEST(Attachment, FadesOnAnOnlookersScreenAndIsHitThere) {
+  for (const double view_delay_ms : {0, 100}) {
+    YardMatch match({.settings = {.view_delay_ms = view_delay_ms}});
+    YardPlayer &rider = match.join({-1, 0, 1}), &onlooker = match.join({0, 30, 1});
+    match.place(cart_type, {.velocity = {0.1F, 0, 0}});
+    match.play(3);
+    double longest_move_m = 0, highest_m = 0;
+    onlooker.after_frame = [&] {
+      const Drawn& drawn = *onlooker.drawn(rider.walker);
+      longest_move_m = std::max(longest_move_m, length(drawn.pose.position - drawn.previous_pose.position));
+      highest_m = std::max(highest_m, drawn.pose.position.z);
+      onlooker.input.aim = Vec3f(normalised(drawn.pose.position + Vec3d{0, -30, -1.45}));
+      onlooker.input.fire = 1;
+    };
+    rider.input.ride = true;
+    match.play(1);
+    rider.input = {.run = {0, 1, 0}};
+    match.play(1);
+    onlooker.after_frame = nullptr;
+    match.play(1);
+    EXPECT_NEAR(highest_m, 2, 1e-3);
+    EXPECT_LT(longest_move_m, 0.15) << "the seat is a metre up, and a tick has two frames";
+    EXPECT_EQ(count_of(onlooker.hits, Verdict::confirmed), 120);
+    EXPECT_EQ(count_of(onlooker.hits, Verdict::cancelled), 0);
+  }
+}
+
 TEST(SharedBodies, ActOnATouchThatComesLate) {
   YardMatch match;
   match.game.balls_pop = true;

@@ -227,6 +227,37 @@ TEST(Playback, ShowsRidersOnTheirParentsWithPredictedSpawnsAndSharedBodies) {
   EXPECT_GE(bombs, 3 * Yard::fuse_ticks);
 }
 
+TEST(Playback, ShowsOthersCollideAndBoardAsTheViewerDrewThem) {
+  Yard yard;
+  yard.described.playback_s = 4;
+  yard.described.channels = {{.name = "kill-cam", .max_bytes = 1 << 20}};
+  YardMatch match({}, yard);
+  YardPlayer &viewer = match.join({0, 30, 0}), &left = match.join({-3, 0, 0}), &right = match.join({3, 0.1, 0});
+  match.place(cart_type, {.position = {0, 1, 0}});
+  std::map<Tick, std::map<EntityId, Vec3d>> drawn;
+  std::optional<Playback> playback;
+  viewer.after_frame = [&] {
+    for (const EntityView& entity : viewer.client.tick_entities())
+      drawn[viewer.client.tick()][entity.id] = entity.as<Thing>().position;
+    for (const Message& message : viewer.client.received())
+      playback = *Playback::create(match.game, viewer.client, message.bytes);
+  };
+  match.play(3);
+  match.server.world().send_playback(viewer.id, kill_cam, {.viewer = viewer.id, .before_s = 0, .after_s = 3});
+  left.input.run = {1, 0, 0}, right.input.run = {-1, 0, 0};
+  match.play(0.6);
+  left.input.ride = true;
+  match.play(1);
+  ASSERT_TRUE(match.truth(left.walker).parent);
+  left.input.ride = false;
+  match.play(3);
+  ASSERT_TRUE(playback);
+  for (Tick tick = playback->first_tick(); tick <= playback->last_tick(); ++tick) {
+    for (const EntityView& entity : playback->tick_entities(tick))
+      ASSERT_LT(length(entity.as<Thing>().position - drawn.at(tick).at(entity.id)), 1e-6) << tick;
+  }
+}
+
 TEST(Playback, ShowsAnEntityOnlyWhileTheReceiverCouldSeeItUnlessTheGameRevealsIt) {
   Duel duel({}, true);
   const EntityId shooter = duel.seats[0].pawn, bystander = duel.seats[2].pawn;

@@ -61,6 +61,14 @@ View ViewClaims::without_gap(View view) const {
   return view;
 }
 
+bool ViewClaims::had_gap(const SequenceWindow& records, Tick tick) const {
+  for (Tick then = tick - std::max(context_.timing.fade - 1, 0); then <= tick; ++then) {
+    const SequenceWindow &claimed = views_[then].applied, &judged = gapless_views_[then].applied;
+    if (claimed != judged && records.within(claimed).last() != records.within(judged).last()) return true;
+  }
+  return false;
+}
+
 double ViewClaims::age_limit() const {
   const Settings& settings = context_.settings;
   return round_trips_.recent().least() + round_trips_.extra_lead_ticks() + 2 * context_.timing.ticks_per_snapshot() +

@@ -21,6 +21,8 @@ class ViewClaims {
   /// What can turn at once is far easier to hit in an old view. So for a type with a view lead, snapshots that the
   /// client should have had take the place of any long gap.
   const ViewLog& log_for(const TypeInfo& type) const { return type.lead > 0 ? gapless_views_ : views_; }
+  /// Whether that changed which of an entity's `records` was the newest, at `tick` or in what still fades by then.
+  bool had_gap(const SequenceWindow& records, Tick tick) const;
   /// How old a view may be, in ticks, before the measured delay no longer explains it.
   double age_limit() const;
   bool is_stale(const View& view) const;

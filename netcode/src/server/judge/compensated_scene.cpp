@@ -122,13 +122,8 @@ Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
     note_clamp(entity.id, Clamp::Cause::age);
     return real;
   }
-  const auto newest_in = [&](const ViewLog& log) {
-    return viewer_->replication()
-        .records(entity.id)
-        ->all.within(ViewRebuilder::view_at(*viewer_, log, tick).applied)
-        .last();
-  };
-  if (type.lead > 0 && newest_in(claims.log_for(type)) != newest_in(claims.log()))
+  if (type.lead > 0 &&
+      claims.had_gap(viewer_->replication().records(entity.id)->all, std::min(tick, viewer_->inputs().settled_tick())))
     note_clamp(entity.id, Clamp::Cause::age);
   if (drawn.teleports != real.teleports || !type.roles.alive(real.state)) {
     if (type.roles.alive(state)) note_clamp(entity.id, Clamp::Cause::dead);

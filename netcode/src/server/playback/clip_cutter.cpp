@@ -25,7 +25,7 @@ class ClipCutter {
 
   std::optional<Clip> cut() && {
     for_each_logged(viewer_.views, [&](const View& view) {
-      if (view.tick < order_.first_tick - context_.timing.fade || view.tick > order_.last_tick) return;
+      if (view.tick < order_.first_tick - lead_in_ticks(context_.timing) || view.tick > order_.last_tick) return;
       clip_.views.push_back(view);
       longest_delay_ = std::max(longest_delay_, view.delay);
     });

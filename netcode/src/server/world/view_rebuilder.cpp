@@ -1,9 +1,37 @@
 #include "server/world/view_rebuilder.hpp"
 
 #include "match/interactions.hpp"
-#include "views/spacing.hpp"
+#include "views/parent_change.hpp"
 
 namespace fairshot::detail {
+
+class ViewRebuilder::Source final : public ViewSource {
+ public:
+  Source(ViewRebuilder& rebuilder, const Connection& its_viewer, const ViewLog& its_views)
+      : viewer(its_viewer), views(its_views), rebuilder_(rebuilder) {}
+  virtual ~Source() = default;
+
+  std::optional<EntityView> sample(EntityId id, Tick tick, void* scratch) override {
+    const EntityStore& store = rebuilder_.store_;
+    Entity* entity = store.find(id);
+    if (entity == nullptr || !store.remembers(std::min(tick, entity->last_tick))) return std::nullopt;
+    Posed posed;
+    if (rebuilder_.is_predicted(viewer, *entity, tick)) {
+      posed = store.truth(*entity, tick);
+    } else if (const ViewSample drawn = rebuilder_.sampled_alone(viewer, views, *entity, tick, scratch);
+               drawn.status == ViewSample::Status::drawn) {
+      posed = {scratch, drawn.teleports};
+    }
+    if (posed.state == nullptr) return std::nullopt;
+    return EntityView{.id = id, .type = entity->type->id, .teleports = posed.teleports, .state = posed.state};
+  }
+
+  const Connection& viewer;
+  const ViewLog& views;
+
+ private:
+  ViewRebuilder& rebuilder_;
+};
 
 bool ViewRebuilder::is_predicted(const Connection& viewer, const Entity& entity, Tick tick) const {
   const ClientId controller = store_.journal().controller_at(entity, tick);
@@ -37,26 +65,33 @@ ViewSample ViewRebuilder::sampled_alone(const Connection& viewer, const ViewLog&
   return records != nullptr ? sample_view(context_, entity.snapshots, *records, *used, tick, state) : ViewSample{};
 }
 
+ViewSample ViewRebuilder::sampled_unspaced(Source& source, Entity& entity, Tick tick, void* state) {
+  const ViewSample sample = sampled_alone(source.viewer, source.views, entity, tick, state);
+  fade_parent_change(context_, source, entity.id, sample, tick, state);
+  return sample;
+}
+
 ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick,
                                   void* state) {
   const TypeInfo& type = *entity.type;
-  const ViewSample sample = sampled_alone(viewer, views, entity, tick, state);
+  Source source(*this, viewer, views);
+  const ViewSample sample = sampled_unspaced(source, entity, tick, state);
   if (sample.status != ViewSample::Status::drawn || !keeps_spacing(context_, type) || !takes_up_space(type, state))
     return sample;
   const Vec3d position = type.roles.position(state);
   const Tick viewed_tick = context_.timing.tick_of(view_at(viewer, views, tick).applied.newest());
-  Vec3d offset;
+  near_.clear();
   for (Entity* other : store_.interacting()) {
     const TypeInfo& other_type = *other->type;
     if (other == &entity || !keeps_spacing(context_, other_type) || is_predicted(viewer, *other, tick)) continue;
     if (!may_be_drawn_near(*other, position, (type.type.spacing_m + other_type.type.spacing_m) / 2, tick, viewed_tick))
       continue;
     AnyState drawn;
-    if (sampled_alone(viewer, views, *other, tick, &drawn).status == ViewSample::Status::drawn &&
-        takes_up_space(other_type, &drawn))
-      offset += way_given(type, position, other_type, other_type.roles.position(&drawn));
+    const ViewSample seen = sampled_unspaced(source, *other, tick, &drawn);
+    if (seen.status == ViewSample::Status::drawn && takes_up_space(other_type, &drawn))
+      near_.emplace_back(other->id, other_type, Posed{&drawn, seen.teleports});
   }
-  move_by(type, offset, state);
+  SpacedBody(entity.id, type, {state, sample.teleports}).give_way(near_, source, tick, state);
   return sample;
 }
 

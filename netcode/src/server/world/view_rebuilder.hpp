@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/connection/connection.hpp"
+#include "views/spacing.hpp"
 
 namespace fairshot::detail {
 
@@ -8,7 +9,10 @@ namespace fairshot::detail {
 class ViewRebuilder {
  public:
   ViewRebuilder(const MatchContext& context, const EntityStore& store)
-      : context_(context), store_(store), guessed_views_(context.memory, context.timing.history) {}
+      : context_(context),
+        store_(store),
+        guessed_views_(context.memory, context.timing.history),
+        near_(with_room<SpacedBody>(context.has_interactions ? 32 : 0, context.memory)) {}
 
   /// A client draws what it predicts in the present, and the server takes that to be the truth.
   bool is_predicted(const Connection& viewer, const Entity& entity, Tick tick) const;
@@ -34,12 +38,17 @@ class ViewRebuilder {
   static bool bring_within_bound(const TypeInfo& type, const void* truth, void* state);
 
  private:
+  class Source;
+
+  /// As `sample_view` gives it.
   ViewSample sampled_alone(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick, void* state);
+  ViewSample sampled_unspaced(Source& source, Entity& entity, Tick tick, void* state);
   Posed reconstructed(const Connection& viewer, Entity& entity, Tick tick, void* state);
 
   const MatchContext& context_;
   const EntityStore& store_;
   ViewLog guessed_views_;
+  Vector<SpacedBody> near_;
 };
 
 }  // namespace fairshot::detail
