@@ -88,6 +88,9 @@ struct HostConfig {
   SecretKey key;             ///< The key that join tokens are minted with.
   double seat_hold_s = 120;  ///< How long a seat is kept for a player who has stopped responding.
   Hooks hooks;
+  /// Shares the decryption and encryption of many packets among threads. It must outlive the host. Rooms, hooks and the
+  /// transport are still called only from the caller's thread.
+  JobSystem* jobs = nullptr;
 };
 
 struct HostStatistics {

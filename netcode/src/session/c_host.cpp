@@ -74,8 +74,10 @@ class CallbackRoom final : public Room {
 struct fairshot_host final : Handle {
   fairshot_host(fairshot_transport& carrier, const fairshot_host_def& def)
       : hooks(&def.hooks),
+        jobs(def.jobs, *this),
         transport(hold(carrier)),
-        host(accepted(SessionHost::create(*carrier.transport, to_cpp(def, HostConfig{.hooks = hooks.hooks()})))) {}
+        host(accepted(SessionHost::create(*carrier.transport,
+                                          to_cpp(def, HostConfig{.hooks = hooks.hooks(), .jobs = jobs.if_given()})))) {}
 
   Room& given_room(fairshot_room_id id) {
     const auto found = rooms.find(id);
@@ -91,6 +93,7 @@ struct fairshot_host final : Handle {
   }
 
   UserHooks hooks;
+  CallbackJobs jobs;
   Held<fairshot_transport> transport;
   std::map<fairshot_room_id, std::unique_ptr<Room>> rooms;
   fairshot_room_id rooms_opened = 0;

@@ -35,16 +35,18 @@ class SessionSender {
   }
   void game(SessionConnection& to, Bytes payload, double now_s) {
     assert(to.channel);
-    if (payload.empty() || payload.size() > max_packet_bytes) return;
-    send(to, to.channel->seal(PacketKind::game, payload, packet_), now_s);
+    if (is_sendable(payload)) send(to, to.channel->seal(PacketKind::game, payload, packet_), now_s);
+  }
+  static bool is_sendable(Bytes game_payload) {
+    return !game_payload.empty() && game_payload.size() <= max_packet_bytes;
   }
 
- private:
   void send(SessionConnection& to, Bytes packet, double now_s) {
     transport_.send(to.peer, packet);
     to.last_sent_s = now_s;
   }
 
+ private:
   Transport& transport_;
   SealBuffer payload_{}, packet_{};
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "session/messages.hpp"
 #include "session/rate_limiter.hpp"
@@ -62,13 +63,16 @@ class SeatTable {
  private:
   /// A room, and a client or a user in it.
   using Place = std::pair<std::uintptr_t, std::uint64_t>;
+  struct PlaceHash {
+    std::size_t operator()(const Place& place) const noexcept { return place.first + place.second; }
+  };
   static Place place_of(const Room* room, std::uint64_t id) { return {reinterpret_cast<std::uintptr_t>(room), id}; }
 
   void mark_ticket_used(const SessionSeat& seat, DisconnectReason reason);
 
   std::pmr::map<std::string, Room*, std::less<>> rooms_;
   std::pmr::map<TicketId, SessionSeat> seats_;
-  std::pmr::map<Place, SessionSeat*> by_client_;
+  std::pmr::unordered_map<Place, SessionSeat*, PlaceHash> by_client_;
   std::pmr::map<Place, SessionSeat*> by_user_;  ///< Without the anonymous.
   /// By expiry, with the reason why its seat ended.
   std::pmr::map<std::pair<std::int64_t, TicketId>, DisconnectReason> used_tickets_;

@@ -29,14 +29,33 @@ class SecureChannel {
     Bytes payload;
   };
 
+  struct Decrypted {
+    std::uint64_t number = 0;
+    Bytes payload;
+  };
+
   explicit SecureChannel(const ChannelKeys& keys) : keys_(keys) {}
   ~SecureChannel();
 
   /// `payload` has at most `max_packet_bytes`. The result lies in `buffer`.
-  Bytes seal(PacketKind kind, Bytes payload, SealBuffer& buffer);
-  Opened open(Bytes packet, SealBuffer& buffer);
+  Bytes seal(PacketKind kind, Bytes payload, SealBuffer& buffer) {
+    return encrypt(take_number(), kind, payload, buffer.data());
+  }
+  Opened open(Bytes packet, SealBuffer& buffer) { return admit(decrypt(packet, buffer.data())); }
+
+  // The same in halves, of which the costly ones may run on several threads at once.
+  std::uint64_t take_number() { return next_to_send_++; }
+  /// Each number must be used only once.
+  Bytes encrypt(std::uint64_t number, PacketKind kind, Bytes payload, std::byte* out) const;
+  /// Absent if it is forged. `out` may be the packet's own bytes.
+  std::optional<Decrypted> decrypt(Bytes packet, std::byte* out) const;
+  Opened admit(const std::optional<Decrypted>& packet);
 
  private:
+  std::uint64_t oldest_number() const {
+    return newest_opened_ < window_packets ? 0 : newest_opened_ - window_packets + 1;
+  }
+
   ChannelKeys keys_;
   std::uint64_t next_to_send_ = 0;
   std::uint64_t newest_opened_ = 0;

@@ -1,6 +1,7 @@
 #include <unordered_map>
 
 #include "session/connection.hpp"
+#include "session/packet_batch.hpp"
 #include "session/seat_table.hpp"
 
 namespace fairshot {
@@ -31,6 +32,19 @@ struct HostConnection : SessionConnection {
   int malformed_messages_left = 4;
 };
 
+struct PacketToOpen {
+  HostConnection* from;
+  std::span<std::byte> bytes;
+  std::optional<SecureChannel::Decrypted> decrypted;
+};
+
+struct PacketToSeal {
+  HostConnection* to;
+  std::uint64_t number;
+  Bytes payload;
+  std::span<std::byte> sealed;
+};
+
 }  // namespace detail
 
 class SessionHost::Impl {
@@ -44,7 +58,9 @@ class SessionHost::Impl {
         config_(config),
         sender_(transport),
         seats_(config.hooks.memory),
-        connections_(config.hooks.memory) {}
+        connections_(config.hooks.memory),
+        to_open_(config.jobs, config.hooks.memory),
+        to_seal_(config.jobs, config.hooks.memory) {}
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() {
@@ -72,8 +88,12 @@ class SessionHost::Impl {
     now_s_ = now_s;
     unix_time_s_ = unix_time_s;
     seats_.forget_expired(unix_time_s);
+    to_open_.clear();  // Of what an exception has left, whose connections may be gone.
     while (const auto event = transport_.poll()) {
       const auto found = connections_.find(event->peer);
+      if (found != connections_.end() && joins_batch(found->second, *event)) continue;
+      // Anything else may close a connection, and keeps its place among the game's packets.
+      open_batch();
       if (found == connections_.end()) {
         if (event->kind == TransportEvent::Kind::opened) accept(event->peer);
       } else if (event->kind == TransportEvent::Kind::packet) {
@@ -82,11 +102,19 @@ class SessionHost::Impl {
         close(found->second);
       }
     }
+    open_batch();
   }
 
-  void send(const Room& room, const OutgoingPacket& packet) {
-    const Seat* seat = seats_.find(room, packet.client);
-    if (seat != nullptr && seat->connection != nullptr) sender_.game(*seat->connection, packet.bytes, now_s_);
+  void send(const Room& room, std::span<const OutgoingPacket> packets) {
+    to_seal_.clear();
+    for (const OutgoingPacket& packet : packets) {
+      const Seat* seat = seats_.find(room, packet.client);
+      if (seat == nullptr || seat->connection == nullptr || !detail::SessionSender::is_sendable(packet.bytes)) continue;
+      to_seal_.add({seat->connection, seat->connection->channel->take_number(), packet.bytes,
+                    to_seal_.take_bytes(packet.bytes.size() + seal_overhead_bytes)});
+      if (to_seal_.is_full()) seal_batch();
+    }
+    seal_batch();
   }
 
   void flush(double now_s) {
@@ -145,9 +173,41 @@ class SessionHost::Impl {
       return;
     }
 
+    read_opened(connection, kind,
+                connection.channel ? connection.channel->open(packet, opened_) : detail::SecureChannel::Opened{});
+  }
+
+  /// Only a player's game packets wait to be opened together.
+  bool joins_batch(Connection& connection, const TransportEvent& event) {
+    if (event.kind != TransportEvent::Kind::packet || connection.state != State::seated ||
+        detail::packet_kind(event.bytes) != detail::PacketKind::game || event.bytes.size() > max_transport_bytes) {
+      return false;
+    }
+    const std::span<std::byte> copy = to_open_.take_bytes(event.bytes.size());
+    std::ranges::copy(event.bytes, copy.begin());
+    to_open_.add({&connection, copy});
+    if (to_open_.is_full()) open_batch();
+    return true;
+  }
+
+  void open_batch() {
+    to_open_.finish(
+        [](detail::PacketToOpen& each) { each.decrypted = each.from->channel->decrypt(each.bytes, each.bytes.data()); },
+        [&](const detail::PacketToOpen& each) {
+          read_opened(*each.from, detail::PacketKind::game, each.from->channel->admit(each.decrypted));
+        });
+  }
+
+  void seal_batch() {
+    to_seal_.finish(
+        [](detail::PacketToSeal& each) {
+          each.to->channel->encrypt(each.number, detail::PacketKind::game, each.payload, each.sealed.data());
+        },
+        [&](const detail::PacketToSeal& each) { sender_.send(*each.to, each.sealed, now_s_); });
+  }
+
+  void read_opened(Connection& connection, detail::PacketKind kind, const detail::SecureChannel::Opened& opened) {
     using Outcome = detail::SecureChannel::Opened::Outcome;
-    const auto opened =
-        connection.channel ? connection.channel->open(packet, opened_) : detail::SecureChannel::Opened{};
     if (opened.outcome != Outcome::fresh) {
       ++(opened.outcome == Outcome::forged ? counts_.forged_packets : counts_.replayed_packets);
       return;
@@ -301,6 +361,8 @@ class SessionHost::Impl {
   detail::SessionSender sender_;
   detail::SeatTable seats_;
   std::pmr::unordered_map<PeerId, Connection> connections_;
+  detail::PacketBatch<detail::PacketToOpen> to_open_;
+  detail::PacketBatch<detail::PacketToSeal> to_seal_;
   /// Over all peers, so that handshakes cannot take a tick's time from those who play.
   detail::RateLimiter key_exchanges_{500, 32};
   detail::RateLimiter log_lines_{5, 20};
@@ -333,9 +395,7 @@ void SessionHost::kick(Room& room, ClientId client) {
 void SessionHost::shut_down() { impl_->close_rooms(nullptr, DisconnectReason::host_shut_down); }
 bool SessionHost::idle() const { return impl_->idle(); }
 void SessionHost::receive(double now_s, std::int64_t unix_time_s) { impl_->receive(now_s, unix_time_s); }
-void SessionHost::send(Room& room, std::span<const OutgoingPacket> packets) {
-  for (const OutgoingPacket& packet : packets) impl_->send(room, packet);
-}
+void SessionHost::send(Room& room, std::span<const OutgoingPacket> packets) { impl_->send(room, packets); }
 void SessionHost::flush(double now_s) { impl_->flush(now_s); }
 HostStatistics SessionHost::statistics() const { return impl_->statistics(); }
 

@@ -3,6 +3,7 @@
 #include <enet/enet.h>
 
 #include <cstring>
+#include <utility>
 
 namespace fairshot::detail {
 namespace {
@@ -34,21 +35,43 @@ std::optional<Command> lone_handshake(Bytes bytes) {
   return ours ? command : std::nullopt;
 }
 
-std::optional<EnetDatagram> inspect_traffic(EnetDatagram found, Bytes bytes) {
-  while (!bytes.empty()) {
-    const int command = std::to_integer<int>(bytes.front());
-    if (command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE && take_front<ENetProtocolAcknowledge>(bytes)) continue;
-    const auto packet = take_front<ENetProtocolSendUnsequenced>(bytes);
-    if (command != packet_command || !packet) return std::nullopt;
-    const std::size_t length = ENET_NET_TO_HOST_16(packet->dataLength);
-    if (length == 0 || length > bytes.size()) return std::nullopt;
-    bytes = bytes.subspan(length);
-    if (!found.first_group) found.first_group = ENET_NET_TO_HOST_16(packet->unsequencedGroup);
+std::optional<EnetDatagram> inspect_traffic(std::uint16_t header, Bytes commands) {
+  for (Bytes rest = commands; !rest.empty();) {
+    if (!take_packet(rest)) return std::nullopt;
   }
-  return found;
+  const int session = (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+  return EnetDatagram{.peer_index = static_cast<std::uint16_t>(header & ENET_PROTOCOL_MAXIMUM_PEER_ID),
+                      .session = static_cast<std::uint16_t>(session),
+                      .commands = commands};
 }
 
 }  // namespace
+
+std::optional<Bytes> take_packet(Bytes& commands) {
+  if (commands.empty()) return std::nullopt;
+  const int command = std::to_integer<int>(commands.front());
+  if (command == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE && take_front<ENetProtocolAcknowledge>(commands)) return Bytes();
+  const auto head = take_front<ENetProtocolSendUnsequenced>(commands);
+  if (command != packet_command || !head || head->header.channelID != 0) return std::nullopt;
+  const std::size_t length = ENET_NET_TO_HOST_16(head->dataLength);
+  if (length == 0 || length > commands.size()) return std::nullopt;
+  return std::exchange(commands, commands.subspan(length)).first(length);
+}
+
+std::size_t write_traffic_header(std::uint16_t header, std::byte* out) {
+  const std::uint16_t sent = ENET_HOST_TO_NET_16(header);
+  std::memcpy(out, &sent, sizeof sent);
+  return sizeof sent;
+}
+
+std::size_t write_packet(std::uint16_t number, Bytes packet, std::byte* out) {
+  const ENetProtocolSendUnsequenced head{{packet_command, 0, 0},
+                                         ENET_HOST_TO_NET_16(number),
+                                         ENET_HOST_TO_NET_16(static_cast<std::uint16_t>(packet.size()))};
+  std::memcpy(out, &head, sizeof head);
+  std::memcpy(out + sizeof head, packet.data(), packet.size());
+  return sizeof head + packet.size();
+}
 
 std::optional<EnetDatagram> inspect_datagram(Bytes datagram) {
   using Kind = EnetDatagram::Kind;
@@ -72,7 +95,7 @@ std::optional<EnetDatagram> inspect_datagram(Bytes datagram) {
     if (command != connect_command || !connect) return std::nullopt;
     return EnetDatagram{Kind::connect, index, connect->connectID, connect->data};
   }
-  if (command != verify_command) return inspect_traffic({.peer_index = index}, rest);
+  if (command != verify_command) return inspect_traffic(header, rest);
   const auto verify = lone_handshake<ENetProtocolVerifyConnect>(rest);
   if (!verify) return std::nullopt;
   return EnetDatagram{Kind::verify, index, verify->connectID};

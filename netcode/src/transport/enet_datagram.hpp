@@ -8,7 +8,7 @@
 
 namespace fairshot::detail {
 
-/// Both ends must name this size, which holds the longest packet whole. ENet would fragment a longer one, reliably.
+/// Both ends must name this size, which holds the longest packet whole.
 inline constexpr std::size_t enet_mtu_bytes = 1280;
 /// What is sent fits a path MTU of 1,280 with its UDP and IP headers, even where a carrier translates IPv4 to IPv6.
 inline constexpr std::size_t max_sent_datagram_bytes = 1280 - 8 - 40;
@@ -23,13 +23,21 @@ struct EnetDatagram {
 
   Kind kind = Kind::traffic;
   std::uint16_t peer_index = 0;
-  std::uint32_t connect_id = 0;              ///< As it lies in memory, which is how ENet keeps it.
-  std::uint32_t cookie = 0;                  ///< Likewise.
-  std::optional<std::uint16_t> first_group;  ///< ENet's number for the first unsequenced packet.
+  std::uint32_t connect_id = 0;  ///< As it lies in memory, which is how ENet keeps it.
+  std::uint32_t cookie = 0;      ///< Likewise.
+  std::uint16_t session = 0;     ///< Tells a connection from the last few with the same index.
+  Bytes commands;                ///< Of traffic.
 };
 
 /// Absent for anything that a session's peer would not send.
 std::optional<EnetDatagram> inspect_datagram(Bytes datagram);
+
+/// Moves past the first command of some traffic, and returns its packet, which is empty for an acknowledgement. Absent
+/// at the end, and for any other command.
+std::optional<Bytes> take_packet(Bytes& commands);
+/// These two return how many bytes they wrote.
+std::size_t write_traffic_header(std::uint16_t header, std::byte* out);
+std::size_t write_packet(std::uint16_t number, Bytes packet, std::byte* out);
 
 using CookieDatagram = std::array<std::byte, 10>;
 CookieDatagram cookie_datagram(std::uint32_t connect_id, std::uint32_t cookie);

@@ -1,6 +1,7 @@
 #include <sodium.h>
 
 #include <cstring>
+#include <deque>
 #include <vector>
 
 #include "fairshot/transport.hpp"
@@ -14,14 +15,13 @@ namespace {
 constexpr std::size_t ip_and_udp_bytes = 28;
 static_assert(packet_overhead_bytes ==
               ip_and_udp_bytes + sizeof(enet_uint16) + sizeof(ENetProtocolSendUnsequenced) + seal_overhead_bytes);
-static_assert(max_transport_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) <= enet_mtu_bytes);
 static_assert(max_transport_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendUnsequenced) <=
               max_sent_datagram_bytes);
 
 /// One run of `poll` ends after this many reads, however many more datagrams are waiting.
 constexpr enet_uint32 max_reads_per_run = 4096;
-/// ENet reads at most this many datagrams in a service. All are handed out before the next, which bounds its memory.
-constexpr enet_uint32 datagrams_per_service = 256;
+/// With fewer open connections, reading in batches gains nothing.
+constexpr std::size_t least_connections_to_batch = 16;
 constexpr int host_socket_buffer_bytes = 4 << 20;
 /// A cookie is good for one or two of these.
 constexpr enet_uint32 cookie_period_ms = 16384;
@@ -40,10 +40,13 @@ class EnetSocket final : public EnetTransport {
  public:
   /// `remote` is the host, for a client.
   EnetSocket(ENetHost* host, std::optional<ENetAddress> remote, std::size_t max_strangers_per_address)
-      : host_(host), remote_(remote), max_strangers_per_address_(max_strangers_per_address), slots_(host->peerCount) {
+      : host_(host),
+        remote_(remote),
+        max_strangers_per_address_(max_strangers_per_address),
+        slots_(host->peerCount),
+        batcher_(host->socket) {
     host_->mtu = enet_mtu_bytes;
     host_->maximumPacketSize = max_transport_bytes;
-    host_->maximumWaitingData = datagrams_per_service * enet_mtu_bytes;
     host_->randomSeed = randombytes_random();
     host_->intercept = intercept;
     host_->peers[0].data = this;  // A host has no pointer of its own for its callback.
@@ -57,62 +60,62 @@ class EnetSocket final : public EnetTransport {
   EnetSocket(const EnetSocket&) = delete;
   EnetSocket& operator=(const EnetSocket&) = delete;
   ~EnetSocket() override {
-    enet_packet_destroy(lent_packet_);
     enet_host_destroy(host_);
     enet_deinitialize();
   }
 
   PeerId dial() override {
     const ENetPeer* peer = remote_ ? enet_host_connect(host_, &*remote_, 1, 0) : nullptr;
+    enet_may_have_unsent_ = true;
     return peer != nullptr ? name(*peer) : no_peer;
   }
 
   std::optional<TransportEvent> poll() override {
-    enet_packet_destroy(std::exchange(lent_packet_, nullptr));
-    if (!evicted_.empty()) {
-      const PeerId peer = evicted_.back();
-      evicted_.pop_back();
-      return TransportEvent{TransportEvent::Kind::closed, peer};
-    }
-    ENetEvent event;
-    while (enet_host_check_events(host_, &event) <= 0) {
-      if (run_.drained || run_.reads >= max_reads_per_run) {
-        run_ = {};
-        return std::nullopt;
+    for (;;) {
+      if (!evicted_.empty()) {
+        const PeerId peer = evicted_.back();
+        evicted_.pop_back();
+        return TransportEvent{TransportEvent::Kind::closed, peer};
       }
-      hurry_handshakes(*host_);
-      host_->totalReceivedPackets = 0;
-      const int result = enet_host_service(host_, &event, 0);
-      run_.reads += host_->totalReceivedPackets + 1;  // ENet does not count the read that stopped it.
-      run_.drained = !has_unread(host_->socket);
-      if (result > 0) break;
+      while (const std::optional<TransportEvent> packet = inbox_.take()) {
+        if (find(packet->peer) != nullptr) return packet;
+      }
+      ENetEvent event;
+      if (enet_host_check_events(host_, &event) <= 0) {
+        if (run_.drained || run_.reads >= max_reads_per_run) {
+          run_ = {};
+          return std::nullopt;
+        }
+        if (!service(event)) continue;
+      }
+      if (const std::optional<TransportEvent> change = translate(event)) return change;
     }
-    return translate(event);
   }
 
   void send(PeerId id, Bytes bytes) override {
-    ENetPeer* peer = find(id);
-    if (peer == nullptr || bytes.empty() || bytes.size() > max_transport_bytes) return;
-    ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
-    if (packet != nullptr) queue_whole(*peer, *packet);
+    Slot* slot = find(id);
+    if (slot != nullptr && slot->is_open && !bytes.empty() && bytes.size() <= max_transport_bytes)
+      outbox_.add(slot->route, bytes);
   }
 
   void flush() override {
-    // ENet drops a datagram that the system refuses, and stops there.
-    for (const ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
-      while (has_unsent(peer)) enet_host_flush(host_);
+    if (std::exchange(enet_may_have_unsent_, false)) {
+      // ENet drops a datagram that the system refuses, and stops there.
+      for (const ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+        while (has_unsent(peer)) enet_host_flush(host_);
+      }
     }
+    outbox_.send(batcher_);
   }
 
   void close(PeerId id) override {
-    ENetPeer* peer = find(id);
-    if (peer == nullptr) return;
-    slots_[peer->incomingPeerID] = {};
-    enet_peer_reset(peer);
+    if (find(id) == nullptr) return;
+    vacate(index_of(id));
+    enet_peer_reset(&host_->peers[index_of(id)]);
   }
 
   void trust(PeerId id) override {
-    if (const ENetPeer* peer = find(id)) slots_[peer->incomingPeerID].trusted = true;
+    if (Slot* slot = find(id)) slot->trusted = true;
   }
 
   std::uint16_t port() const override { return host_->address.port; }
@@ -121,7 +124,8 @@ class EnetSocket final : public EnetTransport {
  private:
   struct Slot {
     PeerId id = no_peer;
-    bool trusted = false;
+    bool trusted = false, is_open = false;
+    EnetRoute route;
   };
   struct Run {
     enet_uint32 reads = 0;
@@ -132,26 +136,88 @@ class EnetSocket final : public EnetTransport {
     return slots_[peer.incomingPeerID].id = ++connections_named_ << peer_index_bits | peer.incomingPeerID;
   }
 
-  ENetPeer* find(PeerId id) const {
-    const std::size_t index = id % (1 << peer_index_bits);
-    return id != no_peer && index < slots_.size() && slots_[index].id == id ? &host_->peers[index] : nullptr;
+  static std::size_t index_of(PeerId id) { return id % (1 << peer_index_bits); }
+
+  Slot* find(PeerId id) {
+    const std::size_t index = index_of(id);
+    return id != no_peer && index < slots_.size() && slots_[index].id == id ? &slots_[index] : nullptr;
   }
 
-  TransportEvent translate(const ENetEvent& event) {
-    Slot& slot = slots_[event.peer->incomingPeerID];
+  /// Returns whose slot it was.
+  PeerId vacate(std::size_t index) {
+    if (slots_[index].is_open) --open_count_;
+    return std::exchange(slots_[index], {}).id;
+  }
+
+  /// Sends what waits, and reads the socket. True if ENet has stopped for an event.
+  bool service(ENetEvent& event) {
+    outbox_.send(batcher_);
+    hurry_handshakes(*host_);
+    host_->totalReceivedPackets = 0;
+    const int result = enet_host_service(host_, &event, 0);
+    run_.reads += host_->totalReceivedPackets + 1;  // ENet does not count the read that stopped it.
+    run_.drained = !has_unread(host_->socket);
+    return result > 0;
+  }
+
+  std::optional<TransportEvent> translate(const ENetEvent& event) {
+    const std::size_t index = event.peer->incomingPeerID;
+    if (event.type == ENET_EVENT_TYPE_DISCONNECT) return TransportEvent{TransportEvent::Kind::closed, vacate(index)};
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
-      make_unreliable(*event.peer);
-      return {TransportEvent::Kind::opened, remote_ ? slot.id : name(*event.peer)};
+      slots_[index].route = take_over(*event.peer);
+      slots_[index].is_open = true;
+      ++open_count_;
+      return TransportEvent{TransportEvent::Kind::opened, remote_ ? slots_[index].id : name(*event.peer)};
     }
-    if (event.type == ENET_EVENT_TYPE_DISCONNECT) return {TransportEvent::Kind::closed, std::exchange(slot, {}).id};
-    lent_packet_ = event.packet;
-    return {TransportEvent::Kind::packet, slot.id,
-            std::as_bytes(std::span(event.packet->data, event.packet->dataLength))};
+    // It shared a datagram with the end of the handshake. Sessions repeat their first packets.
+    enet_packet_destroy(event.packet);
+    return std::nullopt;
   }
 
   static int ENET_CALLBACK intercept(ENetHost* host, ENetEvent* /*event*/) {
-    const auto datagram = inspect_datagram(std::as_bytes(std::span(host->receivedData, host->receivedDataLength)));
-    return datagram && static_cast<EnetSocket*>(host->peers[0].data)->lets_through(*datagram) ? 0 : 1;
+    return static_cast<EnetSocket*>(host->peers[0].data)->exchange_datagram() ? 0 : 1;
+  }
+
+  /// Takes the datagram that ENet has read, and on a busy host those behind it. True if it has given ENet a step of a
+  /// handshake in exchange. That is the only way to give it one, so a step may wait for the next datagram.
+  bool exchange_datagram() {
+    sort(received_datagram(*host_));
+    if (open_count_ >= least_connections_to_batch) read_batches();
+    while (!handshakes_.empty()) {
+      const AddressedDatagram step = handshakes_.front();
+      handshakes_.pop_front();
+      const EnetDatagram datagram = *inspect_datagram(step.bytes());
+      // Its connection may have opened while it waited.
+      if (takes_traffic(step.address, datagram)) continue;
+      substitute_datagram(*host_, step);
+      if (lets_through(datagram)) return enet_may_have_unsent_ = true;
+    }
+    return false;
+  }
+
+  /// It stops once a handshake waits, so that at most a batch of them does.
+  void read_batches() {
+    batch_.resize(DatagramBatcher::batch_size);
+    for (std::size_t count = batch_.size();
+         count == batch_.size() && handshakes_.empty() && run_.reads < max_reads_per_run;) {
+      count = batcher_.receive(batch_);
+      run_.reads += count;
+      for (const AddressedDatagram& datagram : std::span(batch_).first(count)) sort(datagram);
+    }
+  }
+
+  void sort(const AddressedDatagram& arrived) {
+    const std::optional<EnetDatagram> datagram = inspect_datagram(arrived.bytes());
+    if (datagram && !takes_traffic(arrived.address, *datagram)) handshakes_.push_back(arrived);
+  }
+
+  /// False unless it is traffic for an open connection. That is dropped if it is not from the connection's peer.
+  bool takes_traffic(const ENetAddress& from, const EnetDatagram& datagram) {
+    if (datagram.kind != EnetDatagram::Kind::traffic || datagram.peer_index >= slots_.size()) return false;
+    const Slot& slot = slots_[datagram.peer_index];
+    if (slot.is_open && same_address(slot.route.address, from) && datagram.session == slot.route.incoming_session)
+      inbox_.add(slot.id, datagram.commands);
+    return slot.is_open;
   }
 
   bool lets_through(const EnetDatagram& datagram) {
@@ -162,12 +228,10 @@ class EnetSocket final : public EnetTransport {
       return false;
     }
     if (datagram.peer_index >= host_->peerCount) return false;
-    ENetPeer& peer = host_->peers[datagram.peer_index];
+    const ENetPeer& peer = host_->peers[datagram.peer_index];
     if (!same_address(peer.address, host_->receivedAddress)) return false;
     // ENet would give up a connection for a late answer to the one before.
-    if (datagram.kind == Kind::verify) return remote_ && datagram.connect_id == peer.connectID;
-    if (datagram.first_group) expect_group(peer, *datagram.first_group);
-    return true;
+    return datagram.kind != Kind::verify || (remote_ && datagram.connect_id == peer.connectID);
   }
 
   void take_cookie(const EnetDatagram& datagram) {
@@ -195,10 +259,7 @@ class EnetSocket final : public EnetTransport {
     if (connect.cookie == cookie) return true;
     if (connect.cookie == cookie_for(connect.connect_id, host_->serviceTime - cookie_period_ms)) return true;
     CookieDatagram answer = cookie_datagram(connect.connect_id, cookie);
-    ENetBuffer buffer;  // The order of its members depends on the system.
-    buffer.data = answer.data();
-    buffer.dataLength = answer.size();
-    enet_socket_send(host_->socket, &host_->receivedAddress, &buffer, 1);
+    send_datagram(host_->socket, host_->receivedAddress, answer);
     return false;
   }
 
@@ -221,9 +282,8 @@ class EnetSocket final : public EnetTransport {
   bool evict_stranger() {
     for (std::size_t tried = 0; tried < slots_.size(); ++tried) {
       last_evicted_ = (last_evicted_ + 1) % slots_.size();
-      Slot& slot = slots_[last_evicted_];
-      if (slot.trusted) continue;
-      if (slot.id != no_peer) evicted_.push_back(std::exchange(slot, {}).id);
+      if (slots_[last_evicted_].trusted) continue;
+      if (const PeerId peer = vacate(last_evicted_); peer != no_peer) evicted_.push_back(peer);
       enet_peer_reset(&host_->peers[last_evicted_]);
       return true;
     }
@@ -238,7 +298,13 @@ class EnetSocket final : public EnetTransport {
   std::size_t last_evicted_ = 0;
   std::uint64_t connections_named_ = 0;
   std::array<unsigned char, crypto_shorthash_KEYBYTES> cookie_key_{};
-  ENetPacket* lent_packet_ = nullptr;
+  std::size_t open_count_ = 0;
+  DatagramBatcher batcher_;
+  std::vector<AddressedDatagram> batch_;
+  std::deque<AddressedDatagram> handshakes_;  ///< Read, but not yet given to ENet.
+  bool enet_may_have_unsent_ = false;
+  EnetInbox inbox_;
+  EnetOutbox outbox_;
   Run run_;
 };
 

@@ -6,9 +6,10 @@
 
 #include <enet/enet.h>
 
+#include <cstring>
 #include <limits>
 
-#include "transport/enet_datagram.hpp"
+#include "transport/enet_traffic.hpp"
 
 namespace fairshot::detail {
 
@@ -43,19 +44,11 @@ inline void present_cookie(ENetPeer& peer, enet_uint32 cookie) {
   command->roundTripTimeout = 1;
 }
 
-/// For a connection that has just opened: no pings, and no throttle, which drops packets when the round trip grows.
-inline void make_unreliable(ENetPeer& peer) {
+/// For a connection that has just opened: ENet sends no pings on it, and its packets go by this route.
+inline EnetRoute take_over(ENetPeer& peer) {
   enet_peer_ping_interval(&peer, std::numeric_limits<enet_uint32>::max());
-  peer.packetThrottleDeceleration = 0;
-  peer.packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
-}
-
-/// Takes the packet. ENet's one MTU decides both what it fragments, with a wide margin, and how far it fills a datagram
-/// with several packets. The first needs the larger size, and the second the smaller.
-inline void queue_whole(ENetPeer& peer, ENetPacket& packet) {
-  peer.mtu = enet_mtu_bytes;
-  if (enet_peer_send(&peer, 0, &packet) < 0) enet_packet_destroy(&packet);
-  peer.mtu = max_sent_datagram_bytes;
+  const int header = peer.outgoingPeerID | peer.outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+  return {peer.address, static_cast<std::uint16_t>(header), peer.incomingSessionID};
 }
 
 inline bool has_unsent(const ENetPeer& peer) {
@@ -63,11 +56,20 @@ inline bool has_unsent(const ENetPeer& peer) {
          !(enet_list_empty(&peer.outgoingCommands) && enet_list_empty(&peer.acknowledgements));
 }
 
-/// Lets the packet with this number through. Sessions find repeats by themselves, whereas ENet's own window drops
-/// packets that are reordered across its edge, and one forged number would move it past all the true ones.
-inline void expect_group(ENetPeer& peer, enet_uint16 group) {
-  peer.incomingUnsequencedGroup = static_cast<enet_uint16>(group - group % ENET_PEER_UNSEQUENCED_WINDOW_SIZE);
-  peer.unsequencedWindow[group % ENET_PEER_UNSEQUENCED_WINDOW_SIZE / 32] = 0;
+/// Within `intercept`: the datagram that ENet has read.
+inline AddressedDatagram received_datagram(const ENetHost& host) {
+  AddressedDatagram datagram{host.receivedAddress};
+  if (host.receivedDataLength > datagram.storage.size()) return datagram;
+  datagram.size = host.receivedDataLength;
+  std::memcpy(datagram.storage.data(), host.receivedData, datagram.size);
+  return datagram;
+}
+
+/// Within `intercept`: ENet goes on with this datagram instead.
+inline void substitute_datagram(ENetHost& host, const AddressedDatagram& datagram) {
+  host.receivedAddress = datagram.address;
+  host.receivedDataLength = datagram.size;
+  std::memcpy(host.receivedData, datagram.storage.data(), datagram.size);
 }
 
 }  // namespace fairshot::detail

@@ -110,13 +110,10 @@ TEST(Security, ATicketSeenOnTheWireIsUselessWithoutItsSecret) {
   EXPECT_EQ(rig.end_of(rig.invite(token)), DisconnectReason::bad_token);
 }
 
-/// What lies in the one packet that ends a datagram of ENet's.
+/// The first packet in a datagram of ENet's.
 ByteVector payload_of(const Datagram& datagram) {
-  const auto found = detail::inspect_datagram(datagram.bytes);
-  if (!found || !found->first_group) return {};
-  std::size_t at = 2;
-  while (datagram.bytes[at] != std::byte{0x49}) at += 8;
-  return copy_of(Bytes(datagram.bytes).subspan(at + 8));
+  Bytes commands = detail::inspect_datagram(datagram.bytes).value_or(detail::EnetDatagram{}).commands;
+  return copy_of(detail::take_packet(commands).value_or(Bytes()));
 }
 
 TEST(Security, AWholeRecordedConversationPlaysBackToNoEffect) {

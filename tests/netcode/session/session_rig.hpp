@@ -26,10 +26,11 @@ struct VirtualHost {
   static constexpr double frame_s = 1.0 / 60;
   static constexpr std::int64_t first_unix_s = 1'800'000'000;
 
-  explicit VirtualHost(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256})
+  explicit VirtualHost(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256},
+                       JobSystem* jobs = nullptr)
       : transport(must_have(EnetTransport::listen(listen))),
         address(udp.address_of(*transport)),
-        host(must_have(SessionHost::create(*transport, {key}))) {
+        host(must_have(SessionHost::create(*transport, {.key = key, .jobs = jobs}))) {
     udp.conditions = conditions;
   }
 
@@ -94,8 +95,9 @@ struct Guest {
 
 /// One room, "hall". While `chatter` is not empty, every guest and the room send it to each other in each frame.
 struct SessionRig : VirtualHost {
-  explicit SessionRig(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256})
-      : VirtualHost(conditions, listen) {
+  explicit SessionRig(UdpConditions conditions = {}, const ListenConfig& listen = {.max_connections = 256},
+                      JobSystem* jobs = nullptr)
+      : VirtualHost(conditions, listen, jobs) {
     EXPECT_FALSE(host.open_room("hall", room));
   }
 

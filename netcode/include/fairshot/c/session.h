@@ -99,8 +99,9 @@ typedef uint64_t fairshot_room_id;
 typedef struct fairshot_host_def {
   size_t struct_size;
   fairshot_hooks hooks;
-  fairshot_secret_key key;  ///< The key that join tokens are minted with.
-  double seat_hold_s;       ///< How long a seat is kept for a player who has stopped responding. Default 120.
+  fairshot_job_system jobs;  ///< Shares the decryption and encryption of many packets among threads.
+  fairshot_secret_key key;   ///< The key that join tokens are minted with.
+  double seat_hold_s;        ///< How long a seat is kept for a player who has stopped responding. Default 120.
 } fairshot_host_def;
 #define FAIRSHOT_HOST_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_host_def, seat_hold_s)
 

@@ -1,0 +1,83 @@
+// The transport on real loopback sockets, where Linux moves its datagrams in batches.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "fairshot/transport.hpp"
+#include "transport/datagram_batch.hpp"
+
+namespace fairshot {
+namespace {
+
+/// Loopback usually delivers within the call that sends.
+template <typename Step>
+bool soon(Step step) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (!step()) {
+    if (std::chrono::steady_clock::now() > end) return false;
+  }
+  return true;
+}
+
+TEST(Loopback, AHostEchoesEachOfManyClientsItsOwnPackets) {
+  constexpr std::size_t client_count = 80;
+  const auto host = std::move(*EnetTransport::listen({.endpoint = {.port = 0}, .max_strangers_per_address = 100}));
+  struct Caller {
+    std::unique_ptr<EnetTransport> transport;
+    PeerId peer = no_peer;
+    std::vector<std::byte> packet;
+    int echoes = 0;
+  };
+  std::vector<Caller> clients;
+  ASSERT_TRUE(soon([&] {
+    // They join while the earlier ones talk.
+    for (int i = 0; i < 8 && clients.size() < client_count; ++i) {
+      Caller& added = clients.emplace_back();
+      added.transport = std::move(*EnetTransport::to_host({.port = host->port()}));
+      added.peer = added.transport->dial();
+      added.packet.assign(clients.size() * 3, static_cast<std::byte>(clients.size()));
+    }
+    for (Caller& client : clients) {
+      while (const auto event = client.transport->poll()) {
+        EXPECT_NE(event->kind, TransportEvent::Kind::closed);
+        if (event->kind != TransportEvent::Kind::packet) continue;
+        EXPECT_TRUE(std::ranges::equal(event->bytes, client.packet));
+        ++client.echoes;
+      }
+      client.transport->send(client.peer, client.packet);
+      client.transport->flush();
+    }
+    while (const auto event = host->poll()) host->send(event->peer, event->bytes);
+    host->flush();
+    return clients.size() == client_count && std::ranges::all_of(clients, [](auto& each) { return each.echoes >= 5; });
+  }));
+}
+
+TEST(Loopback, BatchesKeepTheirOrderAndHoldNoPartOfADatagramThatIsTooLong) {
+  const auto own = std::move(*EnetTransport::listen({.endpoint = {.port = 0}, .max_connections = 1}));
+  const auto socket = static_cast<ENetSocket>(own->socket());
+  ENetAddress address{};
+  ASSERT_EQ(enet_socket_get_address(socket, &address), 0);
+  std::vector<std::byte> too_long(detail::enet_mtu_bytes + 1);
+  detail::send_datagram(socket, address, too_long);
+  std::vector<detail::AddressedDatagram> datagrams(100);
+  std::vector<std::size_t> expected, sizes;
+  for (std::size_t i = 0; i < datagrams.size(); ++i) {
+    datagrams[i] = {address, expected.emplace_back(i + 1)};
+  }
+  const detail::DatagramBatcher batcher(socket);
+  batcher.send(datagrams);
+  EXPECT_TRUE(soon([&] {
+    const auto room = std::span(datagrams).first(detail::DatagramBatcher::batch_size);
+    for (const detail::AddressedDatagram& each : room.first(batcher.receive(room))) {
+      EXPECT_EQ(each.address.port, address.port);
+      if (each.size > 0) sizes.push_back(each.size);
+    }
+    return sizes.size() >= expected.size();
+  }));
+  EXPECT_EQ(sizes, expected);
+}
+
+}  // namespace
+}  // namespace fairshot
