@@ -70,6 +70,12 @@ struct Clamp {
   Cause cause = Cause::distance;
 };
 
+/// What differs at one tick from the tick before. It may list more.
+struct TickChanges {
+  std::span<const EntityView> changed;  ///< All but those that slept through this tick and the last, in slot order.
+  std::span<const EntityId> removed;    ///< In this tick or the last.
+};
+
 class FAIRSHOT_API Server {
  public:
   /// `game` must outlive the server. Fails on a bad description or setting.
@@ -120,6 +126,10 @@ class FAIRSHOT_API Server {
   std::span<const EntityView> entities_at(Tick tick);
   /// The same for one type. It takes no time for the entities of other types.
   std::span<const EntityView> entities_at(Tick tick, TypeId type);
+  /// The same for a recorder that keeps its own copy of the world. It takes no time for the entities that sleep.
+  TickChanges changes_at(Tick tick);
+  /// What `World::set_viewpoint` last set.
+  Viewpoint viewpoint(ClientId client) const;
 
   const Settings& settings() const;
   SeatStatistics statistics(ClientId client) const;

@@ -32,7 +32,7 @@ class ReplicaViews final : public ViewSource {
 
 }  // namespace
 
-ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, ClientId client)
+ClientScene::ClientScene(const MatchContext& context, Replicas& replicas, ClientId client)
     : HitScene(context),
       replicas_(replicas),
       client_(client),
@@ -40,7 +40,9 @@ ClientScene::ClientScene(const MatchContext& context, const Replicas& replicas, 
       batch_(context),
       tick_entities_(context.memory),
       spaced_(context.memory),
-      frame_(context.memory) {}
+      frame_(context.memory),
+      merged_(context.memory),
+      dormant_slots_(with_room<std::uint16_t>(context.has_sleepers ? 64 : 0, context.memory)) {}
 
 void ClientScene::carry_on(const Replica& replica, const void* before, void* state) const {
   QuietStep step(context_, tick_, Reason::extrapolate);
@@ -93,12 +95,53 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
   return sample;
 }
 
+void ClientScene::resume(Replica& replica) const {
+  replica.poses.let_go(tick_ - 1);
+  replica.corrections.reset(context_.timing, *replica.type);
+  replica.frame_state.reset(replica.type->state_bytes, 1);
+  replica.last_drawn = tick_ - 1;
+  replica.frame_number = frame_number_;
+}
+
+// Its one state has to serve for all the ticks that are kept, and for the motion vector of the next frame.
+bool ClientScene::settle(Replica& replica, const ViewSample& sample) {
+  const TypeInfo& type = *replica.type;
+  const Posed before = replica.poses.at(tick_ - 1), now = replica.poses.at(tick_);
+  const bool is_same = before.state != nullptr && before.teleports == now.teleports &&
+                       std::memcmp(before.state, now.state, type.state_bytes) == 0;
+  // One that keeps its spacing is moved by others.
+  if (!sample.is_settled || type.type.spacing_m > 0) {
+    replica.settled_since = max_tick;
+  } else if (!is_same || replica.settled_since > tick_) {
+    replica.settled_since = tick_;
+  }
+  const Tick since = replica.settled_since;
+  if (frame_tick_ <= since || replica.poses.holds(since - 1)) return false;
+  replicas_.put_to_sleep(replica, tick_);
+  const EntityView view{replica.id, type.id, replica.controller, now.teleports, replica.poses.at(tick_).state};
+  merged_.show(view, replica.scene_place);
+  merged_.draw({view, replica.frame_pose, replica.frame_pose}, replica.scene_place);
+  return true;
+}
+
+void ClientScene::merge_tick() {
+  auto shown = tick_entities_.begin();
+  for (Replica* replica : replicas_.active()) {
+    if (replica->phase == Replica::Phase::dormant) continue;
+    if (shown != tick_entities_.end() && shown->id.slot == replica->id.slot) {
+      merged_.show(*shown++, replica->scene_place);
+    } else {
+      merged_.hide(replica->id.slot, replica->scene_place);
+    }
+  }
+}
+
 bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber introduced_through) {
   tick_ = tick;
   step_ = -1;
   tick_entities_.clear();
-  batch_.reserve(std::bit_ceil(2 * replicas_.all().size()));
-  for (Replica* replica : replicas_.all()) {
+  batch_.reserve(std::bit_ceil(2 * replicas_.active().size()));
+  for (Replica* replica : replicas_.active()) {
     if (replica->type != nullptr && replica->type->max_delay == 0 && replica->prediction == nullptr)
       plan_view(context_, replica->snapshots, replica->records, views, tick, batch_);
   }
@@ -106,21 +149,33 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
 
   bool well_fed = true;
   SnapshotNumber oldest_pending = max_tick;
-  for (Replica* replica : replicas_.all()) {
-    if (replica->type == nullptr) continue;
+  for (Replica* replica : replicas_.active()) {
+    if (replica->type == nullptr) {
+      replicas_.mark_departed(*replica);
+      continue;
+    }
+    if (replica->poses.is_held()) resume(*replica);
     void* state = replica->poses.storage(tick);
     const ViewSample sample = pose(*replica, views, state);
     if (sample.status == ViewSample::Status::pending) oldest_pending = std::min(oldest_pending, sample.first_state);
+    // A replay still finds it among its neighbours, for as long as its poses are kept.
+    if (sample.status == ViewSample::Status::absent && replica->prediction == nullptr &&
+        replica->last_drawn <= tick - static_cast<Tick>(replica->poses.ticks()))
+      replicas_.mark_departed(*replica);
     if (sample.status != ViewSample::Status::drawn) continue;
     well_fed &= sample.interpolated || sample.age <= (must_interpolate_ ? 0 : context_.timing.max_extrapolation);
     replica->poses.record(tick, sample.teleports);
     replica->controller = sample.controller;
+    replica->last_drawn = tick;
+    if (replica->type->type.sleeps && settle(*replica, sample)) continue;
     tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
   }
   if (context_.has_interactions) {
     keep_spacing(views);
     place_attached();
   }
+  if (context_.has_sleepers) merge_tick();
+  replicas_.drop_inactive();
 
   // One mark waits at a time, so that a stream of spawns cannot keep putting it off.
   if (oldest_pending > awaited_.applied) {
@@ -177,6 +232,7 @@ void* ClientScene::blend(const Replica& replica, float fraction, void* state) co
 
 void ClientScene::draw_frame(float fraction) {
   ++frame_number_;
+  frame_tick_ = tick_;
   frame_.clear();
   const auto read_blended = [&](EntityId id, void* scratch) -> std::optional<EntityView> {
     if (!is_drawn(id)) return std::nullopt;
@@ -203,15 +259,39 @@ void ClientScene::draw_frame(float fraction) {
     replica.frame_pose = drawn.pose;
     replica.frame_teleports = drawn.teleports;
     replica.frame_number = frame_number_;
+    if (context_.has_sleepers) merged_.draw(drawn, replica.scene_place);
   }
 }
 
 void ClientScene::select(Tick tick) {
   if (std::exchange(step_, tick) == tick) return;
   list_.clear();
-  for (const Replica* replica : replicas_.all()) {
+  for (const Replica* replica : replicas_.active()) {
     if (replica->type != nullptr)
       add_target({replica->id, replica->type}, replica->poses.at(tick - 1), replica->poses.at(tick), 0);
+  }
+  active_targets_ = list_.targets.size();
+}
+
+void ClientScene::focus(const Segments& segments, double radius_m) {
+  if (!replicas_.has_dormant()) return;
+  dormant_slots_.clear();
+  for_each_box_along(segments, radius_m, [&](const Box& area) { replicas_.append_dormant(area, dormant_slots_); });
+  sort_without_repeats(dormant_slots_);
+  list_dormant();
+}
+
+void ClientScene::focus_on(EntityId entity) {
+  const Replica* replica = replicas_.find(entity);
+  dormant_slots_.assign(replica != nullptr && replica->phase == Replica::Phase::dormant ? 1 : 0, entity.slot);
+  list_dormant();
+}
+
+void ClientScene::list_dormant() {
+  list_.targets.resize(active_targets_), list_.bounds.resize(active_targets_);
+  for (const std::uint16_t slot : dormant_slots_) {
+    const Replica& replica = replicas_.at(slot);
+    add_target({replica.id, replica.type}, replica.poses.at(step_ - 1), replica.poses.at(step_), 0);
   }
 }
 

@@ -11,6 +11,7 @@ PredictedEntities::PredictedEntities(const MatchContext& context, Replicas& repl
       controls_(context),
       interactions_(context, *this),
       corrections_(context),
+      slots_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)),
       found_(with_room<EntityId>(context.has_interactions ? 64 : 0, context.memory)),
       items_(with_room<StepItem>(8, context.memory)),
       replayed_rounds_(with_room<FiredRound>(32, context.memory)),
@@ -39,7 +40,14 @@ void PredictedEntities::list_near(EntityId reader, Tick tick, Vec3d centre, floa
     constexpr double spare_m = 40;
     searched_ = {tick, centre, radius_m + spare_m};
     found_.clear();
-    for (const Replica* replica : replicas_.all()) {
+    slots_.clear();
+    for (const Replica* replica : replicas_.active()) slots_.push_back(replica->id.slot);
+    if (replicas_.has_dormant()) {
+      replicas_.append_dormant(Box::around(centre, searched_.radius_m), slots_);
+      std::ranges::sort(slots_);
+    }
+    for (const std::uint16_t slot : slots_) {
+      const Replica* replica = &replicas_.at(slot);
       const TypeInfo* type = replica->type;
       if (type == nullptr || !type->interacts() || !type->roles.has_position()) continue;
       const std::optional<EntityView> view = read(reader, replica->id, tick, nullptr);

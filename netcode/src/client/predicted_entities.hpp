@@ -45,6 +45,7 @@ class PredictedEntities final : private KnownWorld {
     Vec3d centre;
     double radius_m = 0;
   } searched_;
+  Vector<std::uint16_t> slots_;
   Vector<EntityId> found_;  ///< By that search.
   Vector<StepItem> items_;
   Vector<FiredRound> replayed_rounds_;

@@ -7,28 +7,31 @@ namespace {
 
 /// In a larger world most entities are in few snapshots, so room for all would be wasted.
 constexpr std::uint16_t fully_reserved_slots = 64;
+constexpr double dormant_cell_m = 16;
+
+void destroy(Replica* replica) { std::pmr::polymorphic_allocator<>(replica->memory).delete_object(replica); }
 
 }  // namespace
-
-Replica::Replica(const MatchContext& context, Memory memory)
-    : snapshots(context, memory),
-      corrections(memory),
-      poses(context.has_interactions ? context.memory : memory),
-      handover(context.memory),
-      frame_state(memory) {}
 
 Replicas::Replicas(const MatchContext& context, SpawnSlots spawn_slots)
     : context_(context),
       spawn_slots_(spawn_slots),
       frame_memory_(context.memory),
-      storage_(&frame_memory_),
+      often_read_(&frame_memory_),
+      seldom_read_(context.memory),
       prediction_storage_(context.memory),
       predicted_(context.memory),
       spare_predictions_(context.memory),
       by_slot_(context.memory),
-      known_(context.memory),
+      active_(context.memory),
+      dormant_(dormant_cell_m, context.memory),
+      departures_(context.memory),
       records_(context.memory),
       staged_(context.memory) {}
+
+Replicas::~Replicas() {
+  by_slot_.for_each([](std::uint16_t /*slot*/, Replica* replica) { destroy(replica); });
+}
 
 bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<FiringEvent>& firings) {
   if (number <= newest_ - context_.timing.snapshot_history) return false;
@@ -44,6 +47,7 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   if (in.failed()) return false;
   newest_ = std::max(newest_, number);
   for (const Record& record : records_) commit(number, record, firings);
+  free_departed();
   return true;
 }
 
@@ -52,13 +56,13 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   const Lane* baseline = StateCodec::no_baseline().data();
   Tick elapsed = 0;
   if (record.kind == RecordKind::delta) {
-    const Replica* known = record.id.slot < by_slot_.size() ? by_slot_[record.id.slot] : nullptr;
-    if (known == nullptr || known->type == nullptr) return false;
-    baseline = known->snapshots.find(number - baseline_age);
+    const Replica* replica = known(record.id.slot);
+    if (replica == nullptr || replica->type == nullptr) return false;
+    baseline = replica->snapshots.find(number - baseline_age);
     if (baseline == nullptr) return false;
     elapsed = timing.tick_of(number) - timing.tick_of(number - baseline_age);
-    record.id = known->id;
-    record.type = known->type;
+    record.id = replica->id;
+    record.type = replica->type;
   } else {
     record.id.generation = static_cast<std::uint16_t>(in.small());
     if (!record.id) return false;
@@ -90,15 +94,53 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
   return record.tick >= 0;
 }
 
-Replica& Replicas::find_or_add(std::uint16_t slot) {
-  if (slot >= by_slot_.size()) by_slot_.resize(slot + 1);
-  if (by_slot_[slot] == nullptr) {
-    by_slot_[slot] = &storage_.emplace_back(context_, &frame_memory_);
-    by_slot_[slot]->id.slot = slot;
-    const auto earlier = [&](const Replica* each) { return each->id.slot < slot; };
-    known_.insert(std::partition_point(known_.begin(), known_.end(), earlier), by_slot_[slot]);
+Replica& Replicas::activate(std::uint16_t slot, const TypeInfo* type) {
+  Replica* replica = known(slot);
+  if (replica == nullptr) {
+    const Memory memory = type != nullptr && !type->type.sleeps ? &often_read_ : &seldom_read_;
+    replica = std::pmr::polymorphic_allocator<>(memory).new_object<Replica>(context_, memory, &seldom_read_);
+    replica->id.slot = slot;
+    by_slot_.insert(slot, replica);
   }
-  return *by_slot_[slot];
+  if (std::exchange(replica->phase, Replica::Phase::active) == Replica::Phase::active) return *replica;
+  if (replica->handle != BoxGrid::none) dormant_.erase(std::exchange(replica->handle, BoxGrid::none));
+  active_.insert(std::ranges::lower_bound(active_, slot, {}, [](const Replica* each) { return each->id.slot; }),
+                 replica);
+  return *replica;
+}
+
+void Replicas::put_to_sleep(Replica& replica, Tick tick) {
+  const TypeInfo& type = *replica.type;
+  replica.phase = Replica::Phase::dormant;
+  replica.poses.reset_held(type.state_bytes, replica.poses.ticks(), replica.settled_since, replica.poses.at(tick));
+  replica.snapshots.shrink(), replica.corrections.release(), replica.frame_state.release();
+  if (type.roles.has_position() && (type.interacts() || !type.type.hull.empty())) {
+    const Vec3d position = type.roles.position(replica.poses.at(tick).state);
+    replica.handle = dormant_.insert(replica.id.slot, Box::around(position, type.radius_m));
+  }
+}
+
+void Replicas::mark_departed(Replica& replica) {
+  replica.phase = Replica::Phase::departed;
+  replica.poses.clear();
+  // A predicted spawn takes its id from what was last in its slot.
+  if (!spawn_slots_.holds(replica.id.slot)) departures_[departures_.append(1)] = {replica.id.slot, newest_};
+}
+
+void Replicas::drop_inactive() {
+  std::erase_if(active_, [](const Replica* each) { return each->phase != Replica::Phase::active; });
+}
+
+void Replicas::free_departed() {
+  const SnapshotNumber forgotten = newest_ - context_.timing.snapshot_history;
+  for (auto first = departures_.begin(); departures_.holds(first) && departures_[first].number <= forgotten;
+       departures_.drop_before(++first)) {
+    Replica* replica = known(departures_[first].slot);
+    if (replica == nullptr || replica->phase != Replica::Phase::departed || replica->records.all.newest() > forgotten)
+      continue;
+    by_slot_.erase(replica->id.slot);
+    destroy(replica);
+  }
 }
 
 Prediction& Replicas::start_prediction(Replica& replica) {
@@ -128,13 +170,19 @@ void Replicas::replace(Replica& replica, EntityId id) {
   replica.rounds_reported.reset();
   replica.gone_at = max_tick;
   replica.last_predicted = -max_tick;
+  replica.settled_since = max_tick;
   replica.frame_number = -2;
 }
 
 void Replicas::set_type(Replica& replica, const TypeInfo& type) {
   replica.type = &type;
   replica.snapshots.reset(replica.id, type, SnapshotHistory::capacity_to_draw(type));
-  if (replica.id.slot < fully_reserved_slots) replica.snapshots.reserve();
+  if (replica.id.slot < fully_reserved_slots && !type.type.sleeps) replica.snapshots.reserve();
+  reset_poses(replica);
+}
+
+void Replicas::reset_poses(Replica& replica) const {
+  const TypeInfo& type = *replica.type;
   replica.corrections.reset(context_.timing, type);
   // A replay reads its neighbours as they were drawn. An instant round may be aimed at the step before the newest.
   const int kept_poses = type.interacts() ? context_.timing.history
@@ -145,7 +193,7 @@ void Replicas::set_type(Replica& replica, const TypeInfo& type) {
 }
 
 SpawnSlots::Occupant Replicas::occupant(std::uint16_t slot) const {
-  const Replica* replica = slot < by_slot_.size() ? by_slot_[slot] : nullptr;
+  const Replica* replica = known(slot);
   if (replica == nullptr) return {};
   return {replica->id.generation,
           replica->prediction != nullptr ? replica->prediction->removed_at() : replica->gone_at};
@@ -154,7 +202,7 @@ SpawnSlots::Occupant Replicas::occupant(std::uint16_t slot) const {
 Prediction* Replicas::add_spawn(const TypeInfo& type, Tick tick) {
   const EntityId id = spawn_slots_.choose(context_.timing, tick, [&](std::uint16_t slot) { return occupant(slot); });
   if (!id || id.slot >= max_entities) return nullptr;
-  Replica& replica = find_or_add(id.slot);
+  Replica& replica = activate(id.slot, &type);
   replace(replica, id);
   set_type(replica, type);
   return &start_prediction(replica);
@@ -168,7 +216,7 @@ void Replicas::cancel_spawn(EntityId id) {
 }
 
 void Replicas::commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings) {
-  Replica& replica = find_or_add(record.id.slot);
+  Replica& replica = activate(record.id.slot, record.type);
   const bool newest = number > replica.records.all.newest();
   if (replica.id != record.id || (replica.type != nullptr && record.type != nullptr && replica.type != record.type)) {
     if (!newest) return;
@@ -178,7 +226,7 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
   replica.records.add(number, record.kind);
   const Lane* lanes = staged_.data() + record.first_lane;
   const bool has_state = record.kind == RecordKind::delta || record.kind == RecordKind::full;
-  if (has_state) std::copy_n(lanes, record.type->codec.lane_count(), replica.snapshots.add(number));
+  if (has_state) replica.snapshots.add(number, lanes);
   if (!newest) return;
 
   if (record.kind == RecordKind::predicted) {
@@ -198,31 +246,42 @@ void Replicas::commit(SnapshotNumber number, const Record& record, Vector<Firing
 }
 
 const Replica* Replicas::find(EntityId id) const {
-  const Replica* replica = id.slot < by_slot_.size() ? by_slot_[id.slot] : nullptr;
+  const Replica* replica = known(id.slot);
   return replica != nullptr && replica->id == id && replica->type != nullptr ? replica : nullptr;
 }
 
 void Replicas::forget_poses() {
-  for (Replica* replica : known_) {
-    if (replica->type == nullptr) continue;
-    replica->poses.clear();
-    replica->corrections.reset(context_.timing, *replica->type);
-  }
+  by_slot_.for_each([&](std::uint16_t slot, Replica* replica) {
+    if (replica->type == nullptr) return;
+    activate(slot, replica->type);
+    replica->last_drawn = -max_tick, replica->settled_since = max_tick;
+    reset_poses(*replica);
+  });
 }
 
 std::optional<Error> Replicas::validate() const {
-  FAIRSHOT_INVARIANT(std::ranges::is_sorted(known_, {}, [](const Replica* each) { return each->id.slot; }));
-  std::size_t predicted_count = 0;
-  for (const Replica* replica : known_) {
+  FAIRSHOT_INVARIANT(std::ranges::is_sorted(active_, {}, [](const Replica* each) { return each->id.slot; }));
+  std::size_t predicted_count = 0, active_count = 0;
+  const auto check = [&](const Replica* replica) -> std::optional<Error> {
+    const bool is_active = replica->phase == Replica::Phase::active;
+    FAIRSHOT_INVARIANT(is_active || replica->prediction == nullptr);
+    FAIRSHOT_INVARIANT(is_active || replica->poses.is_held() == (replica->phase == Replica::Phase::dormant));
+    active_count += is_active ? 1 : 0;
     const RecordLog& records = replica->records;
-    FAIRSHOT_INVARIANT(by_slot_[replica->id.slot] == replica && records.all.newest() <= newest_);
+    FAIRSHOT_INVARIANT(known(replica->id.slot) == replica && records.all.newest() <= newest_);
     const bool has_state = records.all.newest() > records.stateless.newest();
     FAIRSHOT_INVARIANT(!has_state ||
                        (replica->type != nullptr && replica->snapshots.find(records.all.newest()) != nullptr));
     FAIRSHOT_INVARIANT(replica->prediction == nullptr || (!has_state && replica->type != nullptr));
     predicted_count += replica->prediction != nullptr ? 1 : 0;
-  }
-  FAIRSHOT_INVARIANT(predicted_count == predicted_.size());
+    return std::nullopt;
+  };
+  std::optional<Error> broken;
+  by_slot_.for_each([&](std::uint16_t /*slot*/, const Replica* replica) {
+    if (!broken) broken = check(replica);
+  });
+  if (broken) return broken;
+  FAIRSHOT_INVARIANT(predicted_count == predicted_.size() && active_count == active_.size());
   return std::nullopt;
 }
 

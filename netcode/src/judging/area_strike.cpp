@@ -20,6 +20,7 @@ void AreaStrike::list_parts_within(const Area& area, HitScene& scene) {
     return std::atan2(length(cross(offset, axis)), dot(offset, axis)) <= kind.swing_half_angle_rad;
   };
   candidates_.clear();
+  scene.focus(segment_of({centre, centre}), area.radius_m);
   for (std::uint32_t target = 0; target < scene.targets().size(); ++target) {
     const EntityId entity = scene.targets()[target].id;
     if (!passes_through(scene.bounds()[target], area.hit.fraction, {centre, centre, area.radius_m})) continue;

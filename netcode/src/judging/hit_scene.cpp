@@ -43,6 +43,7 @@ std::optional<Contact> HitScene::first_contact(const Ray& line, float fraction, 
                                                std::span<const EntityId> passed) {
   const auto& [from, to, radius_m, layers] = line;
   passed_ = passed;
+  if (is_instant) focus(segment_of(line), radius_m);
   const std::span<const Contact> contacts =
       is_instant ? cast_at_targets(line, fraction, list_.bounds, shooter)
                  : sweep({1, &from.x, &from.y, &from.z, &to.x, &to.y, &to.z, &fraction}, layers, shooter);
@@ -54,6 +55,7 @@ std::optional<Contact> HitScene::first_contact(const Ray& line, float fraction, 
 }
 
 std::optional<Vec3d> HitScene::centre_of(EntityId entity) {
+  focus_on(entity);
   const auto found = std::ranges::find(list_.targets, entity, &Target::id);
   if (found == list_.targets.end()) return std::nullopt;
   const TypeInfo& type = *found->type;
@@ -63,10 +65,12 @@ std::optional<Vec3d> HitScene::centre_of(EntityId entity) {
 }
 
 std::span<const Contact> HitScene::sweep(const Segments& segments, std::uint32_t layers, EntityId ignored) {
+  focus(segments, 0);
   return sweep_targets(segments, list_.bounds, layers, ignored);
 }
 
 std::span<const Contact> HitScene::cast(const Ray& ray, float fraction, EntityId ignored) {
+  focus(segment_of(ray), ray.radius_m);
   std::span<const Contact> contacts = cast_at_targets(ray, fraction, list_.bounds, ignored);
   if (contacts.empty() || ray.from == ray.to) return contacts;
   const float reach = context_.game.cast_world(ray.from, ray.to);

@@ -2,6 +2,7 @@
 
 #include "judging/hull_poser.hpp"
 #include "judging/projectile_batch.hpp"
+#include "spatial/box.hpp"
 
 namespace fairshot::detail {
 
@@ -25,6 +26,11 @@ class HitScene : private TargetScene<EntityId> {
 
   /// Makes step `tick` the one that the other calls are about.
   virtual void select(Tick tick) = 0;
+  /// The broad phase, which the queries here run. It may leave only the targets within `radius_m` of the segments, and
+  /// number them anew.
+  virtual void focus(const Segments& segments, double radius_m) = 0;
+  /// The same for one entity.
+  virtual void focus_on(EntityId entity) = 0;
   /// Valid until the next `select`.
   virtual Posed posed(std::uint32_t target, Tick tick) = 0;
   /// False lets a round pass through the target that it touched, and all its other parts.

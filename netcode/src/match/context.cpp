@@ -79,6 +79,9 @@ MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint
     has_delayed_views |= types.back().max_delay > 0;
     has_interactions |= types.back().interacts();
     has_shared_bodies |= types.back().is_shared();
+    has_riders |= types.back().attachment.is_possible();
+    has_relevance |= type.relevance_m > 0;
+    has_sleepers |= type.sleeps;
     has_step_spawns |= type.spawned_by_steps;
     largest_state_bytes = std::max(largest_state_bytes, type.initial_state.size());
   }

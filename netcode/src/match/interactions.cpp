@@ -49,6 +49,7 @@ std::span<const EntityView> InteractingStep::neighbours(const StepItem& item, fl
   near.clear(), found.clear();
   if (!context_.has_interactions || !stepped_type_->roles.has_position()) return {};
   const Vec3d centre = stepped_type_->roles.position(item.state);
+  world.note_reading(item.id, true);
   world.list_near(item.id, tick - 1, centre, radius_m, near);
   found_states.reserve(near.size());
   for (const EntityId id : near) {
@@ -62,6 +63,7 @@ std::span<const EntityView> InteractingStep::neighbours(const StepItem& item, fl
 }
 
 std::optional<EntityView> InteractingStep::find(const StepItem& item, EntityId id) {
+  interactions_.world.note_reading(item.id, false);
   return context_.has_interactions ? read_placed(item.id, id, interactions_.found_states[0]) : std::nullopt;
 }
 

@@ -12,6 +12,8 @@ class KnownWorld {
   virtual void list_near(EntityId reader, Tick tick, Vec3d centre, float radius_m, Vector<EntityId>& near) = 0;
   /// As the step of `reader` after `tick` sees it. The state may be in `scratch`, and need not be placed on its parent.
   virtual std::optional<EntityView> read(EntityId reader, EntityId id, Tick tick, void* scratch) = 0;
+  /// The step of `reader` has asked for its neighbours, or else for one entity wherever that is.
+  virtual void note_reading(EntityId /*reader*/, bool /*is_by_distance*/) {}
 
  protected:
   ~KnownWorld() = default;

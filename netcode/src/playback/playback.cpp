@@ -20,7 +20,7 @@ class TrackPlayer {
         type_(*track.type),
         records_(track.records),
         predicted_(track.predicted),
-        snapshots_(context, context.memory),
+        snapshots_(context, context.memory, context.memory),
         corrections_(context.memory) {
     snapshots_.reset(track.id, type_, SnapshotHistory::capacity_to_draw(type_));
     corrections_.reset(context.timing, type_);
@@ -55,8 +55,7 @@ class TrackPlayer {
     for (; !records_.empty() && records_.front().at <= number; records_ = records_.subspan(1)) {
       const auto [at, first_lane] = records_.front();
       received_.add(at, first_lane != Clip::State::none ? RecordKind::full : RecordKind::gone);
-      if (first_lane != Clip::State::none)
-        std::copy_n(&lanes_[first_lane], type_.codec.lane_count(), snapshots_.add(at));
+      if (first_lane != Clip::State::none) snapshots_.add(at, &lanes_[first_lane]);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "fairshot/server.hpp"
 
 #include "server/judge/judge.hpp"
+#include "server/replication/event_router.hpp"
 #include "server/replication/replicator.hpp"
 #include "server/tick/server_clock.hpp"
 #include "support/invariant.hpp"
@@ -14,7 +15,8 @@ class Server::Impl {
  public:
   Impl(Game& played, const ServerConfig& config)
       : game(played),
-        hooks(config.hooks),
+        workers(config.jobs, config.hooks),
+        hooks(workers.hooks()),
         context(game, config.settings, config.seed, hooks.memory),
         clock(context.timing, hooks),
         store(context, config.first_tick),
@@ -23,12 +25,14 @@ class Server::Impl {
         output(hooks.memory),
         playbacks(context, store, connections),
         world(context, game, store, connections, events, clock.scale(), playbacks),
-        stepper(context, store, connections, world),
+        stepper(context, store, connections, world, workers),
         judge(context, game, world, store, connections, events, output, config.on_hit),
-        replicator(context, world, store, connections),
+        router(context, world, store, connections),
+        replicator(context, world, store, connections, workers),
         message_bytes(hooks.memory),
         messages(hooks.memory),
-        listed(hooks.memory) {}
+        listed(hooks.memory),
+        removed(hooks.memory) {}
 
   Tick next_tick() const { return store.tick() + 1; }
 
@@ -46,8 +50,28 @@ class Server::Impl {
       run_tick(clock.is_current(now_s, next_tick()));
     playbacks.finish_update(output, world);
     if (clock.take_beat(now_s, next_tick(), ticks > 0)) serve_connections(now);
-    replicator.finish_packets();
     return ticks;
+  }
+
+  // Each job reads the packets of its own clients.
+  void receive(std::span<const IncomingPacket> packets, double now_s) {
+    // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
+    if (!clock.is_current(now_s, next_tick())) return;
+    const ServerTime now = clock.time_at(now_s);
+    const std::size_t shares = std::min(Workers::share_count(packets.size(), least_clients), 4 * workers.count());
+    workers.for_each_share(connections.id_count(), shares, [&](const Share& share, std::size_t worker) {
+      for (const IncomingPacket& packet : packets) {
+        if (packet.client < share.first || packet.client >= share.end) continue;
+        if (Connection* connection = connections.find(packet.client))
+          connection->receive(packet.bytes, now, readers_[worker]);
+      }
+    });
+    // In the first moments of a server, a client can still be won back by a welcome of the one before.
+    if (!connections.is_server_new()) return;
+    for (const IncomingPacket& packet : packets) {
+      Connection* connection = connections.find(packet.client);
+      if (connection != nullptr && connection->handshake().is_superseded()) end_seat(packet.client, SeatEnd::restart);
+    }
   }
 
   enum class SeatEnd : std::uint8_t { removal, restart };
@@ -57,9 +81,9 @@ class Server::Impl {
     if (end == SeatEnd::restart) {
       connections.restart(client);
     } else {
-      for (Entity* entity : store.slots()) {
-        if (entity->is_live() && entity->controller == client) store.set_controller(*entity, no_client);
-      }
+      store.for_each_controlled([&](Entity& entity) {
+        if (entity.controller == client) store.set_controller(entity, no_client);
+      });
       connections.close(client);
     }
     judge.reset_client(client);
@@ -67,7 +91,8 @@ class Server::Impl {
   }
 
   Game& game;
-  Hooks hooks;
+  Workers workers;
+  const Hooks& hooks;
   MatchContext context;
   ServerClock clock;
   EntityStore store;
@@ -78,11 +103,12 @@ class Server::Impl {
   LiveWorld world;
   Stepper stepper;
   Judge judge;
+  EventRouter router;
   Replicator replicator;
-  PacketReader reader;
   Vector<std::byte> message_bytes;
   Vector<ClientMessage> messages;
   Vector<EntityView> listed;
+  Vector<EntityId> removed;
 
  private:
   /// A tick that makes up for a stall is old news, and is not replicated.
@@ -91,7 +117,7 @@ class Server::Impl {
     resimulate();
     step();
     deferring_seat_ends([&] { judge.judge(); });
-    replicator.commit(events);
+    router.commit(events);
     if (is_news) replicator.replicate();
     playbacks.finish_tick();
   }
@@ -102,7 +128,7 @@ class Server::Impl {
     // After a stall, the ticks before a pause may still have to be run.
     if (time.scale() == 0 && now.ticks < static_cast<double>(next_tick())) {
       game.while_paused(world, time.paused_s());
-      replicator.commit(events);
+      router.commit(events);
       replicator.admit_while_paused();
     }
     if (time.has_request()) {
@@ -114,7 +140,17 @@ class Server::Impl {
   }
 
   void settle_inputs() {
-    for (Connection* each : connections.all()) each->inputs().settle(next_tick(), each->id(), output.settled);
+    const std::span<Connection* const> all = connections.all();
+    const std::size_t shares = Workers::share_count(all.size(), least_clients);
+    settled_.resize(std::max(settled_.size(), shares));
+    workers.for_each_share(all.size(), shares, [&](const Share& share, std::size_t /*worker*/) {
+      Vector<SettledInput>& settled = share.index == 0 ? output.settled : settled_[share.index];
+      for (Connection* each : share.of(all)) each->inputs().settle(next_tick(), each->id(), settled);
+    });
+    for (Vector<SettledInput>& settled : settled_) {
+      output.settled.insert(output.settled.end(), settled.begin(), settled.end());
+      settled.clear();
+    }
   }
 
   void resimulate() {
@@ -127,6 +163,7 @@ class Server::Impl {
     give_out_final_steps();
     game.step_world(world);
     store.settle_attachments();
+    store.index_edits();
   }
 
   // The callback for a hit or a message may end a seat that is still being used.
@@ -161,6 +198,11 @@ class Server::Impl {
     }
   }
 
+  /// Fewer are not worth a job of reading or settling inputs.
+  static constexpr std::size_t least_clients = 64;
+
+  Vector<PacketReader> readers_{workers.count(), hooks.memory};  ///< By worker.
+  Vector<Vector<SettledInput>> settled_{hooks.memory};           ///< By share.
   bool defers_seat_ends_ = false;
   Vector<std::pair<ClientId, SeatEnd>> seats_to_end_{hooks.memory};
 };
@@ -169,6 +211,8 @@ Result<Server> Server::create(Game& game, const ServerConfig& config) {
   if (std::optional<Error> error = check(game.description())) return *error;
   if (std::optional<Error> error = check(config.settings)) return *error;
   if (config.first_tick < 0 || config.first_tick > max_tick / 2) return Error{"first_tick must be from 0 to 2^47"};
+  if (config.jobs != nullptr && (config.jobs->workers() < 1 || config.jobs->workers() > max_workers))
+    return Error{"a job system must have from 1 to 256 workers"};
   return Server(std::make_unique<Impl>(game, config));
 }
 
@@ -187,17 +231,11 @@ void Server::remove_client(ClientId client) { impl_->end_seat(client, Impl::Seat
 void Server::restart_client(ClientId client) { impl_->end_seat(client, Impl::SeatEnd::restart); }
 
 void Server::receive(ClientId client, Bytes packet, double now_s) {
-  Connection* connection = impl_->connections.find(client);
-  // What arrives in a stall is for ticks that the server is far from, and would be timed wrongly. Clients repeat it.
-  if (connection == nullptr || !impl_->clock.is_current(now_s, impl_->next_tick())) return;
-  connection->receive(packet, impl_->clock.time_at(now_s), impl_->reader);
-  // In the first moments of a server, a client can still be won back by a welcome of the one before.
-  if (connection->handshake().is_superseded() && impl_->connections.is_server_new()) restart_client(client);
+  const IncomingPacket only{client, packet};
+  impl_->receive({&only, 1}, now_s);
 }
 
-void Server::receive(std::span<const IncomingPacket> packets, double now_s) {
-  for (const IncomingPacket& packet : packets) receive(packet.client, packet.bytes, now_s);
-}
+void Server::receive(std::span<const IncomingPacket> packets, double now_s) { impl_->receive(packets, now_s); }
 
 int Server::update(double now_s) {
   const int ticks = impl_->update(now_s);
@@ -235,9 +273,19 @@ std::span<const EntityView> Server::entities_at(Tick tick) {
 }
 
 std::span<const EntityView> Server::entities_at(Tick tick, TypeId type) {
-  impl_->store.list(tick, impl_->listed);
-  std::erase_if(impl_->listed, [&](const EntityView& each) { return each.type != type; });
+  if (type >= impl_->context.types.size()) return {};
+  impl_->store.list(tick, impl_->context.types[type], impl_->listed);
   return impl_->listed;
+}
+
+TickChanges Server::changes_at(Tick tick) {
+  impl_->store.list_changes(tick, impl_->listed, impl_->removed);
+  return {impl_->listed, impl_->removed};
+}
+
+Viewpoint Server::viewpoint(ClientId client) const {
+  const Connection* connection = impl_->connections.find(client);
+  return connection != nullptr ? connection->viewpoint() : Viewpoint{};
 }
 
 SeatStatistics Server::statistics(ClientId client) const {

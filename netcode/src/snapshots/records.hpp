@@ -79,8 +79,12 @@ struct RecordLog {
   SequenceWindow all;
   SequenceWindow
       stateless;  ///< Those whose record was `gone` or `predicted`, and so nothing to draw from or code against.
+  /// The newest record that has left the window, if it had a state. An entity at rest may be drawn from it still.
+  std::int64_t older = -1;
 
   void add(std::int64_t number, RecordKind kind) {
+    if (const std::int64_t leaving = all.last_up_to(number - SequenceWindow::size); leaving >= 0)
+      older = stateless.contains(leaving) ? -1 : leaving;
     all.add(number);
     if (kind == RecordKind::gone || kind == RecordKind::predicted) stateless.add(number);
   }

@@ -34,10 +34,12 @@ class SequenceWindow {
   /// The members that are in `other` too, or so old that `other` no longer tells.
   SequenceWindow within(const SequenceWindow& other) const {
     const std::int64_t lead = other.newest_ - newest_;
-    const Bits allowed = lead >= 0 ? ~(~other.bits_).down(lead) : other.bits_.up(-lead);
-    SequenceWindow both = *this;
-    both.bits_ = {bits_.low & allowed.low, bits_.high & allowed.high};
-    return both;
+    return masked(lead >= 0 ? ~(~other.bits_).down(lead) : other.bits_.up(-lead));
+  }
+  /// The members that `other` is known to have too.
+  SequenceWindow shared_with(const SequenceWindow& other) const {
+    const std::int64_t lead = other.newest_ - newest_;
+    return masked(lead >= 0 ? other.bits_.down(lead) : other.bits_.up(-lead));
   }
 
   std::int64_t last_up_to(std::int64_t number) const {
@@ -47,9 +49,8 @@ class SequenceWindow {
     return rest.high != 0 ? number - 64 - std::countr_zero(rest.high) : -1;
   }
   std::int64_t last() const { return last_up_to(newest_); }
-  /// `number` must be a member.
   std::int64_t first_after(std::int64_t number) const {
-    assert(contains(number));
+    number = std::max(number, newest_ - size);
     const Bits later = bits_.up(size - (newest_ - number));
     if (later.high != 0) return number + 1 + std::countl_zero(later.high);
     return later.low != 0 ? number + 65 + std::countl_zero(later.low) : -1;
@@ -83,6 +84,12 @@ class SequenceWindow {
       return {low >> n | high << 1 << (63 - n), high >> n};
     }
   };
+
+  SequenceWindow masked(Bits allowed) const {
+    SequenceWindow both = *this;
+    both.bits_ = {bits_.low & allowed.low, bits_.high & allowed.high};
+    return both;
+  }
 
   std::int64_t newest_ = -1;
   Bits bits_;

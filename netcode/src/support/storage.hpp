@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 #include <cstring>
@@ -21,6 +22,18 @@ Vector<T> with_room(std::size_t count, Memory memory) {
   return values;
 }
 
+/// Empties a list, and gives its memory back.
+template <typename T>
+void release(Vector<T>& values) {
+  Vector<T>(values.get_allocator()).swap(values);
+}
+
+template <typename T>
+void sort_without_repeats(Vector<T>& values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
 /// Where a tick, or another rising number, lies in a ring.
 inline std::size_t ring_place(std::int64_t number, std::size_t ring_size) {
   assert(std::has_single_bit(ring_size));
@@ -34,14 +47,16 @@ class StateArray {
   StateArray(Memory memory, std::size_t state_bytes, std::size_t count) : words_(memory) { reset(state_bytes, count); }
 
   void reset(std::size_t state_bytes, std::size_t count) {
-    state_bytes_ = state_bytes;
-    stride_ = (state_bytes + 7) / 8;
+    state_bytes_ = static_cast<std::uint32_t>(state_bytes);
+    stride_ = (state_bytes_ + 7) / 8;
     resize(count);
   }
   void reserve(std::size_t count) {
     if (words_.size() < count * stride_) words_.resize(count * stride_);
   }
   void resize(std::size_t count) { reserve(count_ = count); }
+  /// Leaves no states, and gives their memory back.
+  void release() { detail::release(words_), count_ = 0; }
   std::size_t size() const { return count_; }
 
   void* operator[](std::size_t index) { return words_.data() + index * stride_; }
@@ -54,7 +69,8 @@ class StateArray {
 
  private:
   Vector<std::uint64_t> words_;
-  std::size_t state_bytes_ = 0, stride_ = 0, count_ = 0;
+  std::uint32_t state_bytes_ = 0, stride_ = 0;
+  std::size_t count_ = 0;
 };
 
 /// The newest values of a sequence, by tick or snapshot number. Its size is a power of two.

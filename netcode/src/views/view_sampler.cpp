@@ -14,9 +14,14 @@ constexpr float least_fade_ticks = 2;
 
 /// The snapshots on either side of a drawn time.
 struct Bracket {
-  SnapshotNumber before = -1, after = -1;
-  std::optional<SnapshotHistory::Header> header;  ///< Of `before`, if it has a state that is still kept.
+  Origin before, after;
+  SnapshotNumber record = -1;                     ///< The client's last by that time.
+  std::optional<SnapshotHistory::Header> header;  ///< Of that record, if it has a state that is still kept.
+  bool is_after_asleep = false;
 
+  bool has_after() const { return after.number >= 0; }
+  /// It gives the same state at any time.
+  bool is_still() const { return header && header->is_asleep && (!has_after() || after.source == before.source); }
   bool same_snapshots(const Bracket& other) const { return before == other.before && after == other.after; }
 };
 
@@ -33,12 +38,27 @@ class Sampler {
 
   Bracket bracket(const SequenceWindow& applied, std::int64_t time) const {
     const SequenceWindow known = records_.all.within(applied);
-    Bracket found{.before = known.last_up_to(time < 0 ? -1 : timing_.snapshot_at(time / subticks))};
-    found.header = state_header(found.before);
+    const SnapshotNumber number = time < 0 ? -1 : timing_.snapshot_at(time / subticks);
+    Bracket found{.record = last_record(known, number)};
+    found.header = state_header(found.record);
     if (!found.header) return found;
-    const SnapshotNumber after = known.first_after(found.before);
-    const std::optional<SnapshotHistory::Header> later = state_header(after);
-    if (later && later->continuity() == found.header->continuity()) found.after = after;
+    found.before = {found.header->source, found.record};
+    const SnapshotNumber next_record = known.first_after(found.record);
+    if (found.header->is_at_rest && (next_record >= 0 || !found.header->is_asleep)) {
+      // It is as if each snapshot without a record had repeated the state.
+      found.before.number = std::max(found.record, applied.last_up_to(number));
+      const SnapshotNumber repeat = applied.first_after(found.before.number);
+      if (repeat >= 0 && (next_record < 0 || repeat < next_record)) {
+        found.after = {found.header->source, repeat};
+        found.is_after_asleep = found.header->is_asleep;
+        return found;
+      }
+    }
+    const std::optional<SnapshotHistory::Header> later = state_header(next_record);
+    if (later && later->continuity() == found.header->continuity()) {
+      found.after = {later->source, next_record};
+      found.is_after_asleep = later->is_asleep;
+    }
     return found;
   }
 
@@ -59,30 +79,30 @@ class Sampler {
   /// Physics carries the earlier snapshot forward. With a later one, what physics misses of it is spread over the
   /// gap, which follows a curve far more closely than a straight blend does.
   void sample(const Bracket& bracket, std::int64_t time, void* state) {
-    const Tick start = timing_.tick_of(bracket.before);
-    const std::int64_t elapsed = bracket.after < 0 ? damped(time - start * subticks) : time - start * subticks;
+    const Tick start = timing_.tick_of(bracket.before.number);
+    const std::int64_t elapsed = bracket.has_after() ? time - start * subticks : damped(time - start * subticks);
+    const auto carried = [&](Tick ticks) { return state_of(bracket.before, bracket.header->is_asleep, ticks); };
     const auto remainder = static_cast<float>(elapsed % subticks);
-    type_.copy(state, snapshots_.extrapolated(bracket.before, (elapsed + subticks - 1) / subticks));
-    if (remainder > 0) {
-      type_.interpolator.blend_from(snapshots_.extrapolated(bracket.before, elapsed / subticks), remainder / subticks,
-                                    state);
-    }
-    if (bracket.after < 0) return;
-    const Tick gap = timing_.tick_of(bracket.after) - start;
+    type_.copy(state, carried((elapsed + subticks - 1) / subticks));
+    if (remainder > 0 && !bracket.header->is_asleep)
+      type_.interpolator.blend_from(carried(elapsed / subticks), remainder / subticks, state);
+    if (!bracket.has_after()) return;
+    const Tick gap = timing_.tick_of(bracket.after.number) - start;
     AnyState expected;
     Offset missed;
-    type_.copy(&expected, snapshots_.extrapolated(bracket.before, gap));
-    type_.interpolator.difference(Scope::everything, &expected, snapshots_.extrapolated(bracket.after, 0),
+    type_.copy(&expected, carried(gap));
+    type_.interpolator.difference(Scope::everything, &expected, state_of(bracket.after, bracket.is_after_asleep, 0),
                                   missed.data());
     type_.interpolator.nudge(Scope::everything, missed.data(),
                              static_cast<float>(elapsed) / static_cast<float>(gap * subticks), state);
   }
 
   /// Adds what is left of each jump that a snapshot made in the last few ticks. Each fades in a time of its own,
-  /// so no pose depends on an earlier one and any tick can be computed alone.
-  void add_fading_jumps(const ViewLog& views, Tick tick, const SnapshotHistory::Header& header, void* state,
+  /// so no pose depends on an earlier one and any tick can be computed alone. Returns whether any is left.
+  bool add_fading_jumps(const ViewLog& views, Tick tick, const SnapshotHistory::Header& header, void* state,
                         CorrectionCache* memo) {
     const Pose sampled = type_.roles.pose(state);
+    bool is_fading = false;
     for (int age = 1; age < timing_.fade; ++age) {
       const Tick applied_at = tick + 1 - age;
       Offset unkept_offset;
@@ -94,8 +114,10 @@ class Sampler {
       if (jump.kind == ViewCorrection::Kind::cut || jump.continuity != header.continuity()) break;
       const float left = 1 - static_cast<float>(age) / jump.fade_ticks;
       if (left > 0) type_.interpolator.nudge(Scope::correction, offset, jump.faded_share * left, state);
+      is_fading |= left > 0;
     }
     if (context_.chooses_delay(type_) && header.parent == 0) stop_at_walls(sampled, state);
+    return is_fading;
   }
 
   /// For `ViewSample::ticks_with_parent`.
@@ -106,7 +128,7 @@ class Sampler {
     if (views[first].tick == first) {
       const Tick oldest = first - 3 * type_.max_delay / subticks - 1;
       const SequenceWindow known = records_.all.within(views[first].applied);
-      const auto then = state_header(known.last_up_to(timing_.snapshot_at(oldest)));
+      const auto then = state_header(last_record(known, timing_.snapshot_at(oldest)));
       if (then && then->parent == header.parent) return 0;
     }
     for (int age = 1; age < timing_.fade && views[tick - age].tick == tick - age; ++age) {
@@ -119,6 +141,19 @@ class Sampler {
   }
 
  private:
+  /// A record that has left the window counts only if it was at rest.
+  SnapshotNumber last_record(const SequenceWindow& known, SnapshotNumber number) const {
+    const SnapshotNumber last = known.last_up_to(number);
+    if (last >= 0 || records_.older > number) return last;
+    const std::optional<SnapshotHistory::Header> older = state_header(records_.older);
+    return older && older->is_at_rest ? records_.older : -1;
+  }
+
+  /// Valid until the next call.
+  const void* state_of(Origin origin, bool is_asleep, Tick ticks) {
+    return is_asleep ? snapshots_.dequantise(origin.source, &sleeper_) : snapshots_.extrapolated(origin, ticks);
+  }
+
   /// Past its lead, extrapolation slows down, and it never goes twice as far: by then a turn is as likely as not.
   std::int64_t damped(std::int64_t elapsed) const {
     const std::int64_t lead = type_.lead;
@@ -128,10 +163,10 @@ class Sampler {
   /// What the viewer's link needs, and more if the controller's is slower, so that neither sees the other sooner. A
   /// death is shown at once, since rounds at it are wasted.
   int chosen_delay(const View& view, const SequenceWindow& applied) {
-    const SnapshotNumber newest = records_.all.within(applied).last();
+    const SnapshotNumber newest = last_record(records_.all.within(applied), max_tick);
     const std::optional<SnapshotHistory::Header> header = state_header(newest);
     if (!header) return 0;
-    const void* state = snapshots_.extrapolated(newest, 0);
+    const void* state = state_of({header->source, newest}, header->is_asleep, 0);
     if (!type_.roles.alive(state)) return 0;
     const auto delay_for = [](double excess, int most) { return std::clamp<double>(delay_gain * excess, 0, most); };
     double delay =
@@ -164,6 +199,7 @@ class Sampler {
     const Bracket was = bracket(previous.applied, old_time);
     const Bracket is = bracket(view.applied, time);
     if (was.same_snapshots(is) && old_time == time) return {tick};
+    if (was.is_still() && is.is_still() && was.record == is.record) return {tick};
     if (!was.header || !is.header) return {tick, ViewCorrection::Kind::cut};
     AnyState old_state, new_state;
     sample(was, old_time, &old_state);
@@ -186,6 +222,7 @@ class Sampler {
   SnapshotHistory& snapshots_;
   const TypeInfo& type_;
   const RecordLog& records_;
+  AnyState sleeper_;
 };
 
 }  // namespace
@@ -198,9 +235,9 @@ void plan_view(const MatchContext& context, SnapshotHistory& snapshots, const Re
   if (const View& previous = views[tick - 1]; previous.tick == tick - 1 && previous.applied != views[tick].applied) {
     // The jump is measured from the snapshot that the new one replaces.
     const Bracket was = sampler.bracket(previous.applied, tick * subticks);
-    if (was.header && was.before != is.before) batch.add(snapshots, was.before, tick);
+    if (was.header && !was.header->is_asleep && was.before != is.before) batch.add(snapshots, was.before, tick);
   }
-  batch.add(snapshots, is.before, tick);
+  if (!is.header->is_asleep) batch.add(snapshots, is.before, tick);
 }
 
 ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, const RecordLog& records,
@@ -211,20 +248,21 @@ ViewSample sample_view(const MatchContext& context, SnapshotHistory& snapshots, 
   const std::int64_t time = sampler.drawn_time(view, view.applied);
   const Bracket bracket = sampler.bracket(view.applied, time);
   if (!bracket.header) {
-    if (const std::optional<ViewSample> later = sampler.pending(view.applied, bracket.before)) return *later;
-    const bool had_state = bracket.before >= 0 && !records.stateless.contains(bracket.before);
+    if (const std::optional<ViewSample> later = sampler.pending(view.applied, bracket.record)) return *later;
+    const bool had_state = bracket.record >= 0 && !records.stateless.contains(bracket.record);
     return {.status = had_state ? ViewSample::Status::forgotten : ViewSample::Status::absent};
   }
   sampler.sample(bracket, time, state);
-  sampler.add_fading_jumps(views, tick, *bracket.header, state, memo);
+  const bool is_fading = sampler.add_fading_jumps(views, tick, *bracket.header, state, memo);
   // Extrapolation does not know where the parent is, and so cannot leave it.
   if (bracket.header->parent != 0)
     snapshots.type().attachment.set_parent(state, std::bit_cast<EntityId>(bracket.header->parent));
   return {.status = ViewSample::Status::drawn,
           .teleports = static_cast<std::uint8_t>(bracket.header->teleports),
           .controller = static_cast<ClientId>(bracket.header->controller),
-          .age = (time + subticks - 1) / subticks - context.timing.tick_of(bracket.before),
-          .interpolated = bracket.after >= 0,
+          .age = (time + subticks - 1) / subticks - context.timing.tick_of(bracket.before.number),
+          .interpolated = bracket.has_after() || bracket.header->is_asleep,
+          .is_settled = bracket.header->is_asleep && !is_fading && bracket.record == records.all.newest(),
           .ticks_with_parent = sampler.ticks_with_parent(views, tick, *bracket.header)};
 }
 

@@ -29,6 +29,7 @@ struct ViewSample {
   ClientId controller = no_client;
   Tick age = 0;                     ///< From its snapshot to the time drawn.
   bool interpolated = false;        ///< A later snapshot was there too.
+  bool is_settled = false;          ///< It is asleep, and will be drawn just so until its next record.
   SnapshotNumber first_state = -1;  ///< Of an entity that is pending.
   /// How many ticks it has been drawn with this parent, or with none, while that change fades. Otherwise 0.
   int ticks_with_parent = 0;
@@ -62,6 +63,8 @@ class CorrectionCache {
     stride_ = type.interpolator.offset_count(Interpolator::Scope::correction);
     offsets_.resize(jumps_.size() * stride_);
   }
+  /// Gives its memory back, until the next `reset`.
+  void release() { detail::release(jumps_), detail::release(offsets_); }
   ViewCorrection& jump(Tick tick) { return jumps_[place(tick)]; }
   float* offset(Tick tick) { return offsets_.data() + place(tick) * stride_; }
 

@@ -15,13 +15,13 @@ using namespace detail;
 /// Snapshot `n` has the pawn at y = n, at rest, with a push of `n % 8`.
 void add_snapshot(SnapshotHistory& snapshots, SnapshotNumber number) {
   const Pawn pawn{.position = {0, static_cast<double>(number), 0}, .push = static_cast<float>(number % 8)};
-  Lane* lanes = snapshots.add(number);
-  std::fill_n(lanes, header_lanes, 0);
-  snapshots.type().quantiser.quantise(&pawn, lanes + header_lanes);
+  SentLanes lanes{};
+  snapshots.type().quantiser.quantise(&pawn, &lanes[header_lanes]);
+  snapshots.add(number, lanes.data());
 }
 
 void expect_carried(SnapshotHistory& snapshots, SnapshotNumber number, int ticks) {
-  const auto& pawn = *static_cast<const Pawn*>(snapshots.extrapolated(number, ticks));
+  const auto& pawn = *static_cast<const Pawn*>(snapshots.extrapolated({number, number}, ticks));
   const int steps = std::min(ticks, 60);
   EXPECT_EQ(pawn.steps, steps);
   EXPECT_NEAR(pawn.position.y,
@@ -32,7 +32,7 @@ TEST(SnapshotHistory, GivesTheSameStatesHoweverLittleItKeeps) {
   const ShootingRange game;
   const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());
   for (const SnapshotHistory::Capacity capacity : {SnapshotHistory::Capacity{1, 1}, {2, 1}, {4, 4}, {16, 8}}) {
-    SnapshotHistory snapshots(context, context.memory);
+    SnapshotHistory snapshots(context, context.memory, context.memory);
     snapshots.reset({0, 1}, context.types[0], capacity);
     Random random({capacity.tracks});
     for (SnapshotNumber newest = 0; newest < 300; ++newest) {
@@ -50,7 +50,7 @@ TEST(SnapshotHistory, GivesTheSameStatesHoweverLittleItKeeps) {
 TEST(SnapshotHistory, KeepsSparseAndReorderedSnapshotsInFewRows) {
   const ShootingRange game;
   const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());
-  SnapshotHistory snapshots(context, context.memory);
+  SnapshotHistory snapshots(context, context.memory, context.memory);
   snapshots.reset({0, 1}, context.types[0], {1, 1});
   Random random({7});
   std::set<SnapshotNumber> added;
@@ -104,9 +104,9 @@ TEST(SnapshotHistory, ABatchTakesOneCallOfTheGameForEachTick) {
   std::deque<SnapshotHistory> trails;
   ExtrapolationBatch batch(context);
   for (const SnapshotNumber number : {14, 8, 20, 14, 19}) {
-    trails.emplace_back(context, context.memory).reset({0, 1}, context.types[0], {2, 1});
+    trails.emplace_back(context, context.memory, context.memory).reset({0, 1}, context.types[0], {2, 1});
     add_snapshot(trails.back(), number);
-    batch.add(trails.back(), number, now);
+    batch.add(trails.back(), {number, number}, now);
   }
   batch.run(now);
   for (auto trail = trails.begin(); const int number : {14, 8, 20, 14, 19})

@@ -9,9 +9,9 @@ namespace {
 TEST(Validator, NamesTheInvariantThatDamageBreaks) {
   const std::vector<std::pair<std::string, void (*)(Entity&)>> damages = {
       {"final_tick <= newest", [](Entity& entity) { entity.final_tick += 5; }},
-      {"controlled == controlled_count_", [](Entity& entity) { entity.controller = no_client; }},
+      {"controlled_.contains", [](Entity& entity) { entity.controller = no_client; }},
       {"last_change < entries_.end()", [](Entity& entity) { entity.last_change += 9; }},
-      {"holds(entity->final_tick)", [](Entity& entity) { entity.states.clear(); }}};
+      {"holds(newest)", [](Entity& entity) { entity.states.clear(); }}};
   for (const auto& [invariant, damage] : damages) {
     const testing::ShootingRange game;
     const MatchContext context(game, {}, 1, std::pmr::new_delete_resource());

@@ -220,7 +220,8 @@ typedef struct fairshot_type_def {
   /// For a type that collides: a client moves two remote entities apart if it would draw them nearer than this.
   float spacing_m;
   /// A client is sent the entities that lie within this distance of its viewpoint, with their announced rounds and
-  /// their effects. It keeps them until they are up to a fifth further away. With 0, distance does not matter.
+  /// their effects. It keeps them until they are up to a fifth further away. A client that has never had a viewpoint is
+  /// sent none. With 0, distance does not matter.
   float relevance_m;
   /// While nobody controls it, an entity that a step leaves unchanged falls asleep, and costs nothing on either side.
   /// It is stepped again after any change through `World`, a push, or a change to a neighbour within its `reach_m`. So

@@ -21,7 +21,8 @@ Connection::Connection(const MatchContext& context, const Hooks& hooks, const Ti
       channel_(timing_, context.memory, log_, tick),
       channels_(context.description, Senders::server, context.memory),
       pacing_(context, time),
-      replication_(context.memory),
+      replication_(timing_, context.memory),
+      lookout_(context.memory),
       predicted_(inputs_, context.memory),
       viewpoint_(inherited.viewpoint),
       kept_packet_(context.memory) {}
@@ -89,9 +90,9 @@ float Connection::loss_down() const {
   return acknowledged < sent ? 1 - acknowledged / sent : 0;
 }
 
-SnapshotPacket Connection::start_snapshot(SnapshotNumber number, std::size_t slot_count) {
+SnapshotPacket Connection::start_snapshot(SnapshotNumber number) {
   const Tick tick = timing_.tick_of(number);
-  replication_.start_snapshot(number, slot_count);
+  replication_.start_snapshot(number);
   SnapshotPacket packet{
       .epoch = handshake_.epoch(),
       .number = number,

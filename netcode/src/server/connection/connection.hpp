@@ -4,6 +4,7 @@
 #include "channels/message_codec.hpp"
 #include "match/spawn_slots.hpp"
 #include "server/connection/handshake.hpp"
+#include "server/connection/lookout.hpp"
 #include "server/connection/packet_limiter.hpp"
 #include "server/connection/predicted_set.hpp"
 #include "server/connection/replication_state.hpp"
@@ -38,6 +39,7 @@ class Connection {
   SnapshotPacing& pacing() { return pacing_; }
   ReplicationState& replication() { return replication_; }
   const ReplicationState& replication() const { return replication_; }
+  Lookout& lookout() { return lookout_; }
   PredictedSet& predicted() { return predicted_; }
   const PredictedSet& predicted() const { return predicted_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
@@ -62,7 +64,7 @@ class Connection {
   void receive(Bytes bytes, const ServerTime& now, PacketReader& reader);
   bool is_due(SnapshotNumber number) { return pacing_.is_due(number, loss_down(), round_trips_.is_queueing()); }
   /// Everything but the entities.
-  SnapshotPacket start_snapshot(SnapshotNumber number, std::size_t slot_count);
+  SnapshotPacket start_snapshot(SnapshotNumber number);
   /// A snapshot, or a welcome in its place.
   void note_sent(SnapshotNumber number, std::size_t packet_bytes);
 
@@ -91,6 +93,7 @@ class Connection {
   ChannelLink channels_;
   SnapshotPacing pacing_;
   ReplicationState replication_;
+  Lookout lookout_;
   PredictedSet predicted_;
   Viewpoint viewpoint_;
 

@@ -14,9 +14,19 @@ bool PredictedSet::choose_shared(const EntityStore& store, const std::function<b
   const auto position_of = [&](const Entity& entity) {
     return entity.type->roles.position(entity.states.at(store.tick()).state);
   };
+  bodies_.clear();
+  for (const Entity* own : controlled_) {
+    if (!own->has_position()) continue;
+    store.paths().list_near(position_of(*own), near_, [](const TypeInfo& type) {
+      return type.is_shared() ? std::optional(hysteresis * type.type.predict_within_m) : std::nullopt;
+    });
+    bodies_.insert(bodies_.end(), near_.begin(), near_.end());
+  }
+  sort_without_repeats(bodies_);
   candidates_.clear();
-  for (const Entity* body : store.interacting()) {
-    if (!body->type->is_shared() || !body->is_live() || body->controller != no_client) continue;
+  for (const std::uint16_t slot : bodies_) {
+    const Entity* body = store.slots()[slot];
+    if (!body->is_live() || body->controller != no_client) continue;
     double distance_m = std::numeric_limits<double>::infinity();
     for (const Entity* own : controlled_) {
       if (own->has_position()) distance_m = std::min(distance_m, length(position_of(*own) - position_of(*body)));

@@ -10,7 +10,13 @@ namespace fairshot::detail {
 class PredictedSet {
  public:
   PredictedSet(const InputQueue& inputs, Memory memory)
-      : inputs_(inputs), controlled_(memory), shared_(memory), shared_ids_(memory), candidates_(memory) {}
+      : inputs_(inputs),
+        controlled_(memory),
+        shared_(memory),
+        shared_ids_(memory),
+        near_(memory),
+        bodies_(memory),
+        candidates_(memory) {}
 
   void clear_controlled() { controlled_.clear(); }
   void add_controlled(const Entity& entity, Tick tick) { controlled_.push_back(&entity), controlling_tick_ = tick; }
@@ -19,6 +25,8 @@ class PredictedSet {
   bool choose_shared(const EntityStore& store, const std::function<bool(EntityId)>& is_visible);
 
   std::span<const Entity* const> controlled() const { return controlled_; }
+  /// As last chosen.
+  std::span<const Entity* const> shared() const { return shared_; }
   bool shares(EntityId id) const { return std::ranges::find(shared_ids_, id) != shared_ids_.end(); }
 
   /// The newest tick through which all that the client's inputs did has been given out. After a handover, its steps
@@ -39,6 +47,7 @@ class PredictedSet {
   Vector<const Entity*> controlled_, shared_;
   std::optional<Tick> controlling_tick_;
   Vector<EntityId> shared_ids_;  ///< They outlast the snapshot.
+  Vector<std::uint16_t> near_, bodies_;
   Vector<std::pair<double, const Entity*>> candidates_;
 };
 

@@ -1,92 +1,139 @@
 #include "server/connection/replication_state.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <cassert>
 
 #include "support/invariant.hpp"
 
 namespace fairshot::detail {
 
-void ReplicationState::start_snapshot(SnapshotNumber number, std::size_t slot_count) {
-  assert(number > sent_snapshots_.newest() && slot_count >= entities_.size());
+ReplicationState::ReplicationState(const Timing& timing, Memory memory)
+    : kept_snapshots_(timing.snapshot_history),
+      indices_(memory),
+      tracked_(memory),
+      free_indices_(memory),
+      candidates_(memory),
+      introductions_(memory),
+      departures_(memory) {}
+
+void ReplicationState::start_snapshot(SnapshotNumber number) {
+  assert(number > sent_snapshots_.newest());
   sent_snapshots_.add(number);
-  entities_.resize(slot_count);
-  accumulators_.resize(slot_count);
-}
-
-ReplicationState::ReplicatedEntity& ReplicationState::entry(EntityId id) {
-  if (id.slot >= entities_.size()) entities_.resize(id.slot + 1);
-  ReplicatedEntity& entity = entities_[id.slot];
-  if (entity.generation != id.generation)
-    entity = {.generation = id.generation, .client_may_draw = entity.client_may_draw};
-  return entity;
-}
-
-ReplicationState::Delivery ReplicationState::mark_relevant(EntityId id, bool is_predicted,
-                                                           const SequenceWindow& acknowledged) {
-  ReplicatedEntity& entity = entry(id);
-  if (std::exchange(entity.is_predicted, is_predicted) != is_predicted) entity.form_since = sent_snapshots_.newest();
-  if (entity.relevant_since < 0) {
-    entity.is_hidden = false;
-    entity.relevant_since = entity.form_since = sent_snapshots_.newest();
-    introductions_.push_back({id.slot, entity.relevant_since});
-  }
-  const SequenceWindow& sent = entity.records.all;
-  if (sent.within(acknowledged).last() >= entity.form_since) return Delivery::acknowledged;
-  return sent.newest() >= entity.form_since && sent.newest() > acknowledged.newest() ? Delivery::on_its_way
-                                                                                     : Delivery::missing;
-}
-
-bool ReplicationState::mark_irrelevant(EntityId id, bool is_hidden, const SequenceWindow& acknowledged) {
-  ReplicatedEntity& entity = entry(id);
-  entity.relevant_since = -1;
-  entity.is_hidden |= is_hidden;
-  if (entity.gone_since >= 0 && entity.records.all.within(acknowledged).last() >= entity.gone_since)
-    entity.client_may_draw = false;
-  return entity.client_may_draw;
-}
-
-void ReplicationState::prefetch(std::uint16_t slot) const {
-  hwy::Prefetch(&entities_[slot].records);
-  hwy::Prefetch(&entities_[slot].gone_since);
-}
-
-void ReplicationState::note_record(const RecordHead& head) {
-  ReplicatedEntity& entity = entities_[head.slot];
-  entity.records.add(sent_snapshots_.newest(), head.kind);
-  accumulators_[head.slot].priority = 0;
-  if (head.kind != RecordKind::gone) {
-    entity.client_may_draw = true;
-    entity.gone_since = -1;
-  } else if (entity.gone_since < 0) {
-    entity.gone_since = sent_snapshots_.newest();
+  for (auto first = departures_.begin(); departures_.holds(first); departures_.drop_before(++first)) {
+    const auto [index, departed] = departures_[first];
+    if (departed > number - kept_snapshots_) break;
+    Tracked& entry = tracked_[index];
+    if (entry.is_candidate() || entry.relevant_since >= 0 || entry.form_since != departed) continue;
+    indices_.erase(entry.id.slot);
+    entry = {};
+    free_indices_.push_back(index);
   }
 }
 
-SnapshotNumber ReplicationState::introduced_through(const SequenceWindow& acknowledged) {
-  std::erase_if(introductions_, [&](const Introduction& each) {
-    const ReplicatedEntity& entity = entities_[each.slot];
-    return entity.relevant_since != each.since || entity.records.all.within(acknowledged).last() >= each.since;
+std::uint16_t ReplicationState::index_for(EntityId id) {
+  if (const std::uint16_t* index = indices_.find(id.slot)) return *index;
+  if (free_indices_.empty()) {
+    // Doubling would waste much, with a list for each of a thousand clients.
+    if (tracked_.size() == tracked_.capacity()) {
+      tracked_.reserve(tracked_.size() + tracked_.size() / 4 + 16);
+      free_indices_.reserve(tracked_.capacity());
+    }
+    free_indices_.push_back(static_cast<std::uint16_t>(tracked_.size()));
+    tracked_.emplace_back();
+  }
+  const std::uint16_t index = free_indices_.back();
+  free_indices_.pop_back();
+  indices_.insert(id.slot, index);
+  return index;
+}
+
+Tracked& ReplicationState::attend_to(EntityId id) {
+  const std::uint16_t index = index_for(id);
+  Tracked& entry = tracked_[index];
+  if (entry.id != id) entry = {.id = id, .candidate = entry.candidate, .client_may_draw = entry.client_may_draw};
+  if (!entry.is_candidate()) {
+    entry.candidate = static_cast<std::uint16_t>(candidates_.size());
+    candidates_.push_back({id.slot, index});
+  }
+  candidates_[entry.candidate].routine_key = 0;
+  return entry;
+}
+
+void ReplicationState::mark_relevant(const Candidate& candidate, bool is_predicted) {
+  Tracked& entry = tracked_[candidate.tracked];
+  if (entry.is_predicted != is_predicted) entry.form_since = sent_snapshots_.newest();
+  entry.is_predicted = is_predicted;
+  if (entry.relevant_since >= 0) return;
+  entry.is_hidden = entry.was_lost = false;
+  entry.relevant_since = entry.form_since = sent_snapshots_.newest();
+  introductions_.push_back({candidate.tracked, entry.relevant_since});
+}
+
+bool ReplicationState::mark_irrelevant(const Candidate& candidate, bool is_live) {
+  Tracked& entry = tracked_[candidate.tracked];
+  entry.relevant_since = -1;
+  if (is_live) entry.is_hidden = true;
+  if (entry.gone_since >= 0 && entry.acknowledged >= entry.gone_since) entry.client_may_draw = false;
+  return entry.client_may_draw;
+}
+
+void ReplicationState::dismiss(Candidate& candidate) {
+  const std::uint16_t index = candidate.tracked;
+  Tracked& entry = tracked_[index];
+  candidate = candidates_.back();
+  tracked_[candidate.tracked].candidate = entry.candidate;
+  candidates_.pop_back();
+  entry.candidate = Tracked::none;
+  entry.has_rested = true;
+  if (entry.relevant_since >= 0) return;
+  entry.form_since = sent_snapshots_.newest();
+  departures_[departures_.append(1)] = {index, entry.form_since};
+}
+
+void ReplicationState::note_record(Candidate& candidate, RecordKind kind) {
+  Tracked& entry = tracked_[candidate.tracked];
+  entry.records.add(sent_snapshots_.newest(), kind);
+  candidate.priority = 0;
+  if (kind != RecordKind::gone) {
+    entry.client_may_draw = true;
+    entry.gone_since = -1;
+  } else if (entry.gone_since < 0) {
+    entry.gone_since = sent_snapshots_.newest();
+  }
+}
+
+SnapshotNumber ReplicationState::introduced_through() {
+  std::erase_if(introductions_, [&](const Dated& each) {
+    const Tracked& entry = tracked_[each.tracked];
+    return entry.relevant_since != each.number || entry.acknowledged >= each.number;
   });
   const SnapshotNumber number = sent_snapshots_.newest();
   const auto missing = std::ranges::find_if(
-      introductions_, [&](const Introduction& each) { return entities_[each.slot].records.all.newest() < number; });
-  return missing != introductions_.end() ? missing->since - 1 : number;
+      introductions_, [&](const Dated& each) { return tracked_[each.tracked].records.all.newest() < number; });
+  return missing != introductions_.end() ? missing->number - 1 : number;
 }
 
 std::optional<Error> ReplicationState::validate(const SequenceWindow& acknowledged) const {
   const SnapshotNumber sent = sent_snapshots_.newest();
   FAIRSHOT_INVARIANT(acknowledged.newest() <= sent);
-  FAIRSHOT_INVARIANT(std::ranges::is_sorted(introductions_, {}, &Introduction::since));
-  for (const ReplicatedEntity& entity : entities_) {
-    const RecordLog& records = entity.records;
-    FAIRSHOT_INVARIANT(records.all.newest() <= sent && entity.relevant_since <= sent);
+  FAIRSHOT_INVARIANT(std::ranges::is_sorted(introductions_, {}, &Dated::number));
+  FAIRSHOT_INVARIANT(indices_.size() + free_indices_.size() == tracked_.size());
+  std::size_t candidate_count = 0;
+  for (const Tracked& entry : tracked_) {
+    const RecordLog& records = entry.records;
+    FAIRSHOT_INVARIANT(!entry.id || find(entry.id) == &entry);
+    FAIRSHOT_INVARIANT(entry.acknowledged <= records.all.newest());
+    FAIRSHOT_INVARIANT(records.all.newest() <= sent && entry.relevant_since <= sent);
     FAIRSHOT_INVARIANT(records.all.newest() < 0 || sent - records.all.newest() >= SequenceWindow::size ||
                        sent_snapshots_.contains(records.all.newest()));
-    FAIRSHOT_INVARIANT(entity.gone_since < 0 || records.stateless.newest() == records.all.newest());
+    FAIRSHOT_INVARIANT(entry.gone_since < 0 || records.stateless.newest() == records.all.newest());
+    // The client has just what it should of all but the candidates.
+    FAIRSHOT_INVARIANT(entry.is_candidate() || entry.client_may_draw == (entry.relevant_since >= 0));
+    FAIRSHOT_INVARIANT(entry.is_candidate() || entry.relevant_since < 0 || entry.acknowledged >= entry.form_since);
+    candidate_count += entry.is_candidate() ? 1 : 0;
   }
-  for (const PriorityAccumulator& each : accumulators_) FAIRSHOT_INVARIANT(each.priority >= 0);
+  FAIRSHOT_INVARIANT(candidate_count == candidates_.size());
+  for (const Candidate& each : candidates_)
+    FAIRSHOT_INVARIANT(each.priority >= 0 && tracked_[each.tracked].id.slot == each.slot);
   return std::nullopt;
 }
 

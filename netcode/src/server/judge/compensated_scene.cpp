@@ -1,11 +1,18 @@
 #include "server/judge/compensated_scene.hpp"
 
 namespace fairshot::detail {
+namespace {
+
+/// A sweep culls this many targets in the time that the broad phase takes to start, or to look one segment up.
+constexpr std::size_t targets_per_focus = 128, targets_per_segment = 8;
+
+}  // namespace
 
 CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store)
     : HitScene(context),
       store_(store),
       spare_list_(context.memory),
+      slots_(context.memory),
       computed_(context.memory),
       views_(context, store),
       flown_step_(context.memory),
@@ -25,7 +32,38 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
 
 void CompensatedScene::select(Tick tick) {
   step_ = tick;
-  computed_count_ = 0;
+  computed_count_ = hull_count_ = 0;
+  for (const TypeInfo& type : context_.types) hull_count_ += type.type.hull.empty() ? 0 : store_.count_of(type);
+  if (hull_count_ <= targets_per_focus) select_all();
+}
+
+void CompensatedScene::focus(const Segments& segments, double radius_m) {
+  if (hull_count_ <= targets_per_focus) return;
+  if (hull_count_ <= targets_per_segment * segments.count) return select_all();
+  store_.paths().list_along(segments, slots_, [&](const TypeInfo& type) {
+    return type.type.hull.empty() ? std::nullopt : std::optional(radius_m + type.radius_m + type.view_bound_m);
+  });
+  start_focus();
+  list_targets();
+}
+
+void CompensatedScene::focus_on(EntityId id) {
+  if (hull_count_ <= targets_per_focus) return;
+  slots_.assign(store_.find(id) != nullptr ? 1 : 0, id.slot);
+  start_focus();
+  list_targets();
+}
+
+void CompensatedScene::start_focus() {
+  if (selection_.tick >= 0) {
+    std::swap(selection_, spare_selection_);
+    std::swap(list_, spare_list_);
+  }
+  selection_ = {.look_back = look_back(step_)};
+}
+
+void CompensatedScene::select_all() {
+  const Tick tick = step_;
   const Selection wanted{tick, store_.revision(), look_back(tick)};
   if (!selection_.covers(wanted)) {
     std::swap(selection_, spare_selection_);
@@ -34,12 +72,18 @@ void CompensatedScene::select(Tick tick) {
   // Only the judging of rounds can count on no edit having moved a target since.
   if (selection_.covers(wanted) && (output_ != nullptr || !store_.is_being_edited(tick))) return;
   selection_ = wanted;
+  slots_.clear();
+  for (const TypeInfo& type : context_.types) {
+    if (!type.type.hull.empty()) store_.for_each_of(type, [&](const Entity& each) { slots_.push_back(each.id.slot); });
+  }
+  if (!std::ranges::is_sorted(slots_)) std::ranges::sort(slots_);
   list_targets();
 }
 
 void CompensatedScene::list_targets() {
   list_.clear();
-  for (const Entity* entity : store_.slots()) {
+  for (const std::uint16_t slot : slots_) {
+    const Entity* entity = store_.slots()[slot];
     if (selection_.look_back > 0) {
       add_recent_path(*entity, step_ - selection_.look_back, step_);
     } else {
@@ -95,11 +139,11 @@ Posed CompensatedScene::posed(std::uint32_t target, Tick tick) {
   }
   if (judging() == Judging::present) return store_.truth(entity, tick);
   for (const Computed& each : std::span(computed_).first(computed_count_)) {
-    if (each.target == target && each.tick == tick) return each.posed;
+    if (each.slot == entity.id.slot && each.tick == tick) return each.posed;
   }
   if (computed_count_ == computed_.size()) computed_.push_back({.state = StateArray(context_.memory)});
   Computed& result = computed_[computed_count_++];
-  result.target = target;
+  result.slot = entity.id.slot;
   result.tick = tick;
   result.state.reset(entity.type->state_bytes, 1);
   void* state = result.state[0];
@@ -119,7 +163,8 @@ Posed CompensatedScene::reconstructed(Entity& entity, Tick tick, void* state) {
   const ViewSample drawn = views_.sampled(*viewer_, claims.log_for(type), entity, tick, state);
   if (drawn.status != ViewSample::Status::drawn) {
     if (ViewRebuilder::may_be_unknown(*viewer_, entity, tick, drawn)) return {};
-    note_clamp(entity.id, Clamp::Cause::age);
+    // A round can fly on beyond what its shooter is sent.
+    if (viewer_->replication().records(entity.id) != nullptr) note_clamp(entity.id, Clamp::Cause::age);
     return real;
   }
   if (type.lead > 0 &&

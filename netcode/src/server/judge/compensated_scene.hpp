@@ -20,6 +20,8 @@ class CompensatedScene final : public HitScene {
   /// Null for the truth.
   void set_viewer(Connection* viewer, const GuessLog* guesses = nullptr) { viewer_ = viewer, guesses_ = guesses; }
   void select(Tick tick) override;
+  void focus(const Segments& segments, double radius_m) override;
+  void focus_on(EntityId id) override;
   Posed posed(std::uint32_t target, Tick tick) override;
   bool allows(const Hit& hit, const Contact& contact, const Approach& approach) override;
   FlownStep* shared_step() override { return &flown_step_; }
@@ -37,7 +39,7 @@ class CompensatedScene final : public HitScene {
     }
   };
   struct Computed {
-    std::uint32_t target;
+    std::uint16_t slot;
     Tick tick;
     Posed posed;
     StateArray state;
@@ -46,6 +48,11 @@ class CompensatedScene final : public HitScene {
   Judging judging() const { return viewer_ != nullptr ? context_.policy.judging : Judging::present; }
   void note_clamp(EntityId target, Clamp::Cause cause);
   int look_back(Tick tick) const;
+  /// Lists every target, or finds that list again.
+  void select_all();
+  /// Starts a list that no other query can use.
+  void start_focus();
+  /// Lists `slots_`.
   void list_targets();
   void add_recent_path(const Entity& entity, Tick first, Tick last);
   Posed reconstructed(Entity& entity, Tick tick, void* state);
@@ -58,6 +65,8 @@ class CompensatedScene final : public HitScene {
   /// Two lists, because an instant round may be aimed at the step before the one that the others fly through.
   Selection selection_, spare_selection_;
   TargetList spare_list_;
+  std::size_t hull_count_ = 0;  ///< Of the entities that have hulls.
+  Vector<std::uint16_t> slots_;
   Vector<Computed> computed_;  ///< Those past `computed_count_` are kept for their memory.
   std::size_t computed_count_ = 0;
   ViewRebuilder views_;

@@ -14,23 +14,26 @@ void JumpLog::update(const EntityStore& store) {
   // An older view is too old to be judged. A slot is not used again so soon, either.
   std::erase_if(jumps_, [&](const Jump& jump) { return jump.tick < tick - context_.timing.tick_hz; });
   motions_.resize(store.slots().size());
-  for (const Entity* entity : store.slots()) {
-    const TypeInfo& type = *entity->type;
-    Motion& motion = motions_[entity->id.slot];
-    if (!entity->is_live() || type.type.hull.empty()) {
-      motion.could_be_hit = false;
-      continue;
-    }
-    const void* state = entity->states.at(tick).state;
-    const Vec3d position = type.roles.position(state), stride_m = position - motion.position;
-    const Vec3d surprise_m = stride_m - motion.stride_m;
-    const double least_m = std::max(type.view_bound_m, type.radius_m);
-    const bool jumps = motion.could_be_hit && !motion.has_jumped && dot(surprise_m, surprise_m) > least_m * least_m;
-    if (jumps) jumps_.push_back({entity, tick, motion.position, motion.stride_m});
-    const Vec3d next_stride_m =
-        motion.could_be_hit ? stride_m : Vec3d(type.roles.velocity(state) * context_.timing.dt_s);
-    motion = {position, next_stride_m, type.roles.alive(state), jumps};
+  for (const TypeInfo& type : context_.types) {
+    if (!type.type.hull.empty()) store.for_each_active(type, [&](const Entity& entity) { follow(entity, tick); });
   }
+}
+
+void JumpLog::follow(const Entity& entity, Tick tick) {
+  const TypeInfo& type = *entity.type;
+  Motion& motion = motions_[entity.id.slot];
+  if (!entity.is_live()) {
+    motion.could_be_hit = false;
+    return;
+  }
+  const void* state = entity.states.at(tick).state;
+  const Vec3d position = type.roles.position(state), stride_m = position - motion.position;
+  const Vec3d surprise_m = stride_m - motion.stride_m;
+  const double least_m = std::max(type.view_bound_m, type.radius_m);
+  const bool jumps = motion.could_be_hit && !motion.has_jumped && dot(surprise_m, surprise_m) > least_m * least_m;
+  if (jumps) jumps_.push_back({&entity, tick, motion.position, motion.stride_m});
+  const Vec3d next_stride_m = motion.could_be_hit ? stride_m : Vec3d(type.roles.velocity(state) * context_.timing.dt_s);
+  motion = {position, next_stride_m, type.roles.alive(state), jumps};
 }
 
 }  // namespace fairshot::detail

@@ -31,6 +31,8 @@ class JumpLog {
     bool has_jumped = false;
   };
 
+  void follow(const Entity& entity, Tick tick);
+
   const MatchContext& context_;
   Vector<Motion> motions_;  ///< By slot, at the last update.
   Vector<Jump> jumps_;

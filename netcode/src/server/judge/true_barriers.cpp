@@ -9,7 +9,8 @@ TrueBarriers::TrueBarriers(const MatchContext& context, const EntityStore& store
     : context_(context),
       store_(store),
       poser_(context),
-      has_cover_(std::ranges::any_of(context.description.types, &EntityType::is_cover)) {}
+      has_cover_(std::ranges::any_of(context.description.types, &EntityType::is_cover)),
+      near_(with_room<std::uint16_t>(has_cover_ ? 256 : 0, context.memory)) {}
 
 std::optional<MovingHull> TrueBarriers::true_hull(const Entity& entity) {
   return poser_.hull(*entity.type, hit_->tick, store_.truth(entity, hit_->tick - 1), store_.truth(entity, hit_->tick));
@@ -41,9 +42,14 @@ bool TrueBarriers::is_shielded() {
 bool TrueBarriers::blocks(Vec3d from, Vec3d to) {
   if (!has_cover_) return false;
   const Tick tick = hit_->tick;
-  return std::ranges::any_of(store_.slots(), [&](const Entity* entity) {
+  const Ray sight{from, to};
+  store_.paths().list_along(segment_of(sight), near_, [](const TypeInfo& type) {
+    return type.type.is_cover ? std::optional<double>(type.radius_m) : std::nullopt;
+  });
+  return std::ranges::any_of(near_, [&](std::uint16_t slot) {
+    const Entity* entity = store_.slots()[slot];
     const TypeInfo& type = *entity->type;
-    if (!type.type.is_cover || entity->last_tick <= tick) return false;
+    if (entity->last_tick <= tick) return false;
     const Posed after = store_.truth(*entity, tick);
     if (after.state == nullptr || entity->id == hit_->target || entity->id == hit_->round.entity) return false;
     const TargetBound bound = StepMotion(type.roles, store_.truth(*entity, tick - 1), after).bound(type.radius_m);

@@ -33,6 +33,7 @@ class TrueBarriers final : public Cover {
   const EntityStore& store_;
   HullPoser poser_;
   bool has_cover_;
+  Vector<std::uint16_t> near_;
   const Hit* hit_ = nullptr;
   std::uint32_t part_index_ = 0;
 };

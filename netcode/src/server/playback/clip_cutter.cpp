@@ -21,6 +21,7 @@ class ClipCutter {
         order_(order),
         clip_(context.memory),
         tracks_(context.memory),
+        occupants_(context.memory),
         sightings_(context.memory) {}
 
   std::optional<Clip> cut() && {
@@ -38,6 +39,7 @@ class ClipCutter {
     add_shots();
     const auto has_state = [](const Clip::State& state) { return state.first_lane != Clip::State::none; };
     for (auto& [id, track] : tracks_) {
+      if (order_.censor != nullptr) censor(track);
       if (!track.predicted.empty() || std::ranges::any_of(track.records, has_state))
         clip_.tracks.push_back(std::move(track));
     }
@@ -48,7 +50,7 @@ class ClipCutter {
   using Sighting = ClientArchive::Sighting;
 
   void list_sightings(const ClientArchive& censor) {
-    sightings_.assign(censor.open_sightings.begin(), censor.open_sightings.end());
+    for (const auto& [id, open] : censor.open_sightings) sightings_.push_back(open);
     for_each_logged(censor.past_sightings, [&](const Sighting& each) { sightings_.push_back(each); });
     std::ranges::sort(sightings_, {}, &Sighting::id);
   }
@@ -75,23 +77,49 @@ class ClipCutter {
     return tick * subticks <= first.tick * subticks - delay && first.applied.contains(number);
   }
 
+  void add_record(Tick tick, EntityId id, TypeId type, std::span<const Lane> lanes) {
+    const SnapshotNumber number = context_.timing.snapshot_at(tick);
+    Clip::Track& track = track_of(id, context_.types[type]);
+    // A slot can be used again before the client has heard of the removal.
+    Clip::Track* former = std::exchange(occupants_[id.slot], &track);
+    if (former != nullptr && former != &track) former->records.push_back({number});
+    if (supersedes_earlier(*track.type, tick, number)) track.records.clear();
+    track.records.push_back({number, lanes.empty() ? Clip::State::none : keep(lanes)});
+  }
+
   void add_records() {
+    for (const auto& [slot, each] : viewer_.standing) add_record(each.tick, each.id, each.type, each.lanes);
     auto view = clip_.views.begin();
-    std::pmr::map<std::uint16_t, Clip::Track*> occupants(context_.memory);
     for_each_logged(viewer_.sent, [&](const ClientArchive::Sent& sent) {
       const SnapshotNumber number = context_.timing.snapshot_at(sent.tick);
       // No view can add a snapshot that is older than its mask.
       while (view + 1 != clip_.views.end() && view[1].applied.newest() < number + view_mask_bits) ++view;
       if (!view->applied.contains(number)) return;
-      Clip::Track& track = track_of(sent.id, context_.types[sent.type]);
-      // A slot can be used again before the client has heard of the removal.
-      Clip::Track* former = std::exchange(occupants[sent.id.slot], &track);
-      if (former != nullptr && former != &track) former->records.push_back({number});
-      if (supersedes_earlier(*track.type, sent.tick, number)) track.records.clear();
-      const bool is_shown = sent.state >= 0 && may_show(sent.id, sent.tick);
-      track.records.push_back(
-          {number, is_shown ? keep(snapshots_.lanes(snapshots_.entries()[sent.state])) : Clip::State::none});
+      add_record(sent.tick, sent.id, sent.type,
+                 sent.state >= 0 ? snapshots_.lanes(snapshots_.entries()[sent.state]) : std::span<const Lane>());
     });
+  }
+
+  /// Takes out the states that the receiver could not see. One at rest stands for later snapshots too, so it comes and
+  /// goes with those.
+  void censor(Clip::Track& track) const {
+    const Vector<Clip::State> records = std::exchange(track.records, Vector<Clip::State>(context_.memory));
+    const auto shown_at = [&](const Clip::State& record, SnapshotNumber number) {
+      return may_show(track.id, context_.timing.tick_of(number)) ? record.first_lane : Clip::State::none;
+    };
+    const SnapshotNumber first_applied = clip_.views.front().applied.newest();
+    auto view = clip_.views.begin();
+    for (auto record = records.begin(); record != records.end(); ++record) {
+      const bool stands = record->first_lane != Clip::State::none && is_at_rest(&clip_.lanes[record->first_lane]);
+      const SnapshotNumber next = record + 1 != records.end() ? record[1].at : max_tick;
+      const SnapshotNumber judged = stands ? std::clamp(first_applied, record->at, next - 1) : record->at;
+      track.records.push_back({record->at, shown_at(*record, judged)});
+      for (; view != clip_.views.end() && view->applied.newest() < next; ++view) {
+        const Clip::State repeat{view->applied.newest(), shown_at(*record, view->applied.newest())};
+        if (stands && repeat.at > judged && repeat.first_lane != track.records.back().first_lane)
+          track.records.push_back(repeat);
+      }
+    }
   }
 
   void add_predicted() {
@@ -119,6 +147,7 @@ class ClipCutter {
   const ClipOrder& order_;
   Clip clip_;
   std::pmr::map<EntityId, Clip::Track> tracks_;
+  std::pmr::map<std::uint16_t, Clip::Track*> occupants_;
   Vector<Sighting> sightings_;  ///< The censor's, by entity.
   int longest_delay_ = 0;
 };

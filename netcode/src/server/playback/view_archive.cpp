@@ -35,7 +35,9 @@ ViewArchive::ViewArchive(const MatchContext& context, const EntityStore& store, 
       connections_(connections),
       kept_ticks_(context.timing.ticks(1000 * context.description.playback_s) + context.timing.late_window +
                   context.timing.history),
+      recycled_(context.memory),
       snapshots_(context.memory),
+      logged_(context.memory),
       clients_(context.memory) {}
 
 const ClientArchive* ViewArchive::find(ClientId client) const {
@@ -51,54 +53,74 @@ void ViewArchive::forget(ClientId client) {
 ClientArchive& ViewArchive::archive_of(Connection& client) {
   if (find(client.id()) != nullptr) return *clients_[client.id()];
   clients_.resize(connections_.id_count());
-  return clients_[client.id()].emplace(client.handshake().epoch(), client.inputs().settled_tick(), context_.memory);
+  return clients_[client.id()].emplace(client.handshake().epoch(), client.inputs().settled_tick(), context_.memory,
+                                       &recycled_);
 }
 
 void ViewArchive::add_tick() {
   const Tick oldest = store_.tick() - kept_ticks_;
-  snapshots_.forget_before(oldest);
   for (Connection* client : connections_.all()) {
     ClientArchive& archive = archive_of(*client);
-    forget_older(archive.sent, oldest), forget_older(archive.views, oldest), forget_older(archive.hits, oldest);
+    forget_records(archive, oldest);
+    forget_older(archive.views, oldest), forget_older(archive.hits, oldest);
     forget_older(archive.fired, oldest, [](const FiredRound& round) { return round.key.tick; });
     forget_older(archive.past_sightings, oldest);
     archive.predicted.forget_before(oldest);
     add_views(*client, archive);
     if (context_.game.hides_entities()) add_sightings(*client, archive);
   }
+  snapshots_.forget_before(oldest);
   const SnapshotNumber number = context_.timing.snapshot_at(store_.tick());
   if (context_.timing.tick_of(number) == store_.tick()) add_snapshot(number);
 }
 
+void ViewArchive::forget_records(ClientArchive& archive, Tick oldest) const {
+  SlidingArray<ClientArchive::Sent>& log = archive.sent;
+  for (auto first = log.begin(); log.holds(first) && log[first].tick < oldest; log.drop_before(++first)) {
+    const ClientArchive::Sent& sent = log[first];
+    const auto lanes = sent.state >= 0 ? snapshots_.lanes(snapshots_.entries()[sent.state]) : std::span<const Lane>();
+    archive.standing.erase(sent.id.slot);
+    if (lanes.empty() || !is_at_rest(lanes.data())) continue;
+    const Memory memory = archive.standing.get_allocator().resource();
+    archive.standing.emplace(
+        sent.id.slot, ClientArchive::Standing{sent.tick, sent.id, sent.type, {lanes.begin(), lanes.end(), memory}});
+  }
+}
+
+// Whatever was sent in a snapshot is still a candidate after it.
 void ViewArchive::add_snapshot(SnapshotNumber number) {
-  for (const Entity* entity : store_.slots()) {
-    StateLog::Index state = -1;
-    for (const Connection* client : connections_.all()) {
-      const RecordLog* records = client->replication().records(entity->id);
-      if (records == nullptr || records->all.newest() != number) continue;
-      const bool has_state = !records->stateless.contains(number);
-      if (has_state && state < 0) {
-        std::copy_n(entity->snapshots.find(number), entity->type->codec.lane_count(),
-                    snapshots_.add(store_.tick(), *entity));
+  logged_.resize(store_.slots().size(), -1);
+  const StateLog::Index first_entry = snapshots_.entries().end();
+  for (Connection* client : connections_.all()) {
+    ReplicationState& replication = client->replication();
+    if (replication.sent_snapshots().newest() != number) continue;
+    for (const Candidate& candidate : replication.candidates()) {
+      const RecordLog& records = replication[candidate].records;
+      if (records.all.newest() != number) continue;
+      const Entity& entity = *store_.slots()[candidate.slot];
+      const bool has_state = !records.stateless.contains(number);
+      StateLog::Index& state = logged_[candidate.slot];
+      if (has_state && state < first_entry) {
+        std::copy_n(entity.snapshots.find(number), entity.type->codec.lane_count(),
+                    snapshots_.add(store_.tick(), entity));
         state = snapshots_.entries().end() - 1;
       }
-      append_to(clients_[client->id()]->sent, {store_.tick(), has_state ? state : -1, entity->id, entity->type->id});
+      append_to(clients_[client->id()]->sent, {store_.tick(), has_state ? state : -1, entity.id, entity.type->id});
     }
   }
 }
 
 // An entity stays relevant to a client until its next snapshot, which is how long the client goes on drawing it.
 void ViewArchive::add_sightings(const Connection& client, ClientArchive& archive) const {
-  archive.open_sightings.resize(store_.slots().size());
-  for (const Entity* entity : store_.slots()) {
-    ClientArchive::Sighting& open = archive.open_sightings[entity->id.slot];
-    const EntityId seen = client.replication().is_relevant(entity->id) ? entity->id : EntityId{};
-    if (seen != open.id) {
-      if (open.id) append_to(archive.past_sightings, open);
-      open = {seen, store_.tick() - 1};
-    }
-    open.tick = store_.tick();
-  }
+  const Tick tick = store_.tick();
+  client.replication().for_each_tracked([&](const Tracked& each) {
+    if (each.relevant_since >= 0)
+      archive.open_sightings.try_emplace(each.id, ClientArchive::Sighting{each.id, tick - 1}).first->second.tick = tick;
+  });
+  std::erase_if(archive.open_sightings, [&](const auto& open) {
+    if (open.second.tick < tick) append_to(archive.past_sightings, open.second);
+    return open.second.tick < tick;
+  });
 }
 
 // A client starts and stops predicting an entity when it hears that it should, unless its own step spawned the entity.
@@ -112,13 +134,28 @@ bool ViewArchive::was_predicted(const Connection& client, const Entity& entity, 
   return records != nullptr && records->stateless.contains(records->all.within(view.applied).last());
 }
 
+// A client goes on predicting an entity until it hears otherwise, and predicts its own spawns before they are sent.
+void ViewArchive::list_predicted(const Connection& client, ClientArchive& archive) const {
+  for (const auto members : {client.predicted().controlled(), client.predicted().shared()}) {
+    for (const Entity* each : members) archive.lately_predicted[each->id.slot] = store_.tick();
+  }
+  const SpawnSlots spawn_slots = client.spawn_slots();
+  for (std::uint16_t slot = spawn_slots.first; slot != SpawnSlots::none && spawn_slots.holds(slot); ++slot) {
+    if (store_.remembers(std::min(store_.slots()[slot]->last_tick, store_.tick())))
+      archive.lately_predicted[slot] = store_.tick();
+  }
+  std::erase_if(archive.lately_predicted, [&](const auto& each) { return !store_.remembers(each.second); });
+}
+
 void ViewArchive::add_views(const Connection& client, ClientArchive& archive) const {
+  list_predicted(client, archive);
   // The newest tick can still be edited.
   while (archive.viewed_through < std::min(client.inputs().settled_tick(), store_.tick() - 1)) {
     const View& view = client.inputs().views().log()[++archive.viewed_through];
     if (view.applied.newest() < 0) continue;
     append_to(archive.views, view);
-    for (const Entity* entity : store_.slots()) {
+    for (const auto& [slot, until] : archive.lately_predicted) {
+      const Entity* entity = store_.slots()[slot];
       if (!was_predicted(client, *entity, view)) continue;
       const Posed posed = entity->states.at(view.tick);
       Lane* lanes = archive.predicted.add(view.tick, *entity);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "server/connection/connections.hpp"
 #include "server/tick/tick_output.hpp"
@@ -47,27 +48,38 @@ struct ClientArchive {
     EntityId id;
     Tick after = 0, tick = 0;
   };
+  /// A record of a state at rest that is older than the log, and was the last for its slot.
+  struct Standing {
+    Tick tick = 0;
+    EntityId id;
+    TypeId type = 0;
+    Vector<Lane> lanes;
+  };
 
-  ClientArchive(std::uint32_t its_epoch, Tick settled, Memory memory)
+  ClientArchive(std::uint32_t its_epoch, Tick settled, Memory memory, Memory recycled)
       : epoch(its_epoch),
         viewed_through(settled),
         sent(memory),
+        standing(recycled),
         views(memory),
         predicted(memory),
+        lately_predicted(recycled),
         fired(memory),
         hits(memory),
         past_sightings(memory),
-        open_sightings(memory) {}
+        open_sightings(recycled) {}
 
   std::uint32_t epoch;
   Tick viewed_through;
   SlidingArray<Sent> sent;
+  std::pmr::map<std::uint16_t, Standing> standing;
   SlidingArray<View> views;  ///< One a tick, from when the client began to play.
   StateLog predicted;
+  std::pmr::map<std::uint16_t, Tick> lately_predicted;  ///< By slot: when it was last in the predicted set.
   SlidingArray<FiredRound> fired;
   SlidingArray<Hit> hits;
   SlidingArray<Sighting> past_sightings;
-  Vector<Sighting> open_sightings;  ///< By slot. Only a game that hides entities has sightings.
+  std::pmr::map<EntityId, Sighting> open_sightings;  ///< Only a game that hides entities has sightings.
 };
 
 /// Keeps all that decided what each client drew, for as long as a playback may reach back. It draws nothing itself.
@@ -86,8 +98,10 @@ class ViewArchive {
 
  private:
   ClientArchive& archive_of(Connection& client);
+  void forget_records(ClientArchive& archive, Tick oldest) const;
   void add_snapshot(SnapshotNumber number);
   void add_sightings(const Connection& client, ClientArchive& archive) const;
+  void list_predicted(const Connection& client, ClientArchive& archive) const;
   void add_views(const Connection& client, ClientArchive& archive) const;
   bool was_predicted(const Connection& client, const Entity& entity, const View& view) const;
 
@@ -95,7 +109,9 @@ class ViewArchive {
   const EntityStore& store_;
   const Connections& connections_;
   Tick kept_ticks_;
+  RecyclingMemory recycled_;
   StateLog snapshots_;
+  Vector<StateLog::Index> logged_;                         ///< By slot: the entity's last entry in `snapshots_`.
   std::pmr::deque<std::optional<ClientArchive>> clients_;  ///< By id.
 };
 

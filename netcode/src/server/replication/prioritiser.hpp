@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/tick/live_world.hpp"
+#include "server/replication/world_capture.hpp"
 
 namespace fairshot::detail {
 
@@ -9,65 +9,66 @@ enum class Need : std::uint8_t {
   correction,    ///< The exact state of a predicted entity.
   introduction,  ///< The client lacks the entity, or its removal.
   update,
+  background,  ///< What is at rest far away, or has gone out of range.
 };
-inline constexpr std::array<Need, 3> all_needs = {Need::correction, Need::introduction, Need::update};
+inline constexpr std::size_t need_count = 4;
 
 /// Ranks the entities that a client should hear of. Each gains priority at every snapshot until it is sent: by
 /// nearness to the client's viewpoint, by being aimed at and by aiming at it.
 class Prioritiser {
  public:
-  Prioritiser(const MatchContext& context, const LiveWorld& world, const EntityStore& store);
+  struct Pick {
+    std::uint16_t candidate;  ///< An index.
+    RecordKind kind;          ///< `full` where a delta may do.
+  };
 
-  /// Notes where everything is, once for all clients.
-  void capture();
-  /// Adds this snapshot's gains.
+  Prioritiser(const MatchContext& context, const EntityStore& store, const WorldCapture& capture);
+
+  /// Adds this snapshot's gains, and dismisses the candidates that need no record.
   void rank(Connection& client);
   /// Of the most pressing entity with that need, or 0 if there is none.
   std::size_t top_rank(Need need) const { return queues_[static_cast<std::size_t>(need)].top_rank; }
-  /// The next few with that need, most pressing first, until none is left. The kind is `full` where a delta may do.
-  /// Valid until the next call for the same need.
-  std::span<const RecordHead> take(const Connection& client, Need need);
+  /// The next few with that need, most pressing first, until none is left. Valid until the next call for the same need.
+  std::span<const Pick> take(Connection& client, Need need);
 
  private:
-  /// Slots side by side, for the compiler's vector instructions.
-  static constexpr std::size_t block_slots = 8;
-  using Floats = std::array<float, block_slots>;
-  struct Block {
-    Floats x, y, z, forward_x, forward_y, forward_z;
-    Floats near_m;
-    Floats claim;  ///< The type's priority, scaled, or 0 for a slot that is not in use.
-    /// Changes with the entity, its controller and its removal. Never 0.
-    std::array<std::uint32_t, block_slots> key;
-  };
+  using Captured = WorldCapture::Captured;
   struct Ranked {
     std::uint16_t next;  ///< In the same rank.
     RecordKind kind;
   };
   struct Queue {
-    /// The first slot of each rank. Ranks are 9% apart, which sorts closely enough in one pass. Rank 0 is not sent.
+    /// The first candidate of each rank. Ranks are 9% apart, which sorts closely enough in one pass. Rank 0 is not
+    /// sent.
     std::array<std::uint16_t, 256> ranks{};
     std::size_t top_rank = 0;
-    std::array<RecordHead, 40> taken;
+    std::array<Pick, 40> taken;
   };
   struct Review {
     RecordKind kind;
     Need need;
   };
-  struct Reconciled {
-    bool controlled, shared;
+  /// What is the same for all of one client's candidates.
+  struct Viewer {
+    Connection& client;
+    bool has_viewpoint;
+    Vec3f position, forward;
+    bool is_controlled_reconciled, is_shared_reconciled;
+    bool is_screened;
   };
-  static constexpr std::uint16_t no_slot = 0xffff;
+  static constexpr std::uint16_t no_candidate = 0xffff;
 
-  static Floats gains(const Block& block, Vec3f viewer, Vec3f forward);
-  std::optional<Pose> viewpoint_of(const Connection& client) const;
-  Review review(Connection& client, std::size_t slot, float gain, Reconciled reconciled);
+  static float gain_of(const Captured& entity, const Viewer& viewer);
+  /// Nothing if it can be dismissed.
+  std::optional<Review> review(const Viewer& viewer, Candidate& candidate) const;
+  Review review_predicted(const Viewer& viewer, const Entity& entity, Candidate& candidate) const;
+  std::optional<Review> review_drawn(const Viewer& viewer, const Entity& entity, Candidate& candidate) const;
+  Need review_introduction(const Viewer& viewer, const Captured& entity, Candidate& candidate) const;
 
-  const LiveWorld& world_;
   const EntityStore& store_;
-  double claim_scale_;
-  Vector<Block> blocks_;
-  Vector<Ranked> ranked_;
-  std::array<Queue, all_needs.size()> queues_;
+  const WorldCapture& capture_;
+  Vector<Ranked> ranked_;  ///< By candidate.
+  std::array<Queue, need_count> queues_;
 };
 
 }  // namespace fairshot::detail

@@ -1,78 +1,119 @@
 #include "server/replication/replicator.hpp"
 
+#include "server/replication/interest.hpp"
+
 namespace fairshot::detail {
 
-Replicator::Replicator(const MatchContext& context, const LiveWorld& world, const EntityStore& store,
-                       const Connections& connections)
-    : timing_(context.timing),
+Replicator::Replicator(const MatchContext& context, const LiveWorld& world, EntityStore& store,
+                       const Connections& connections, const Workers& workers)
+    : context_(context),
+      timing_(context.timing),
       most_extra_lead_ticks_(context.settings.equalise_ms * timing_.tick_hz / 1000),
-      has_shared_bodies_(context.has_shared_bodies),
       world_(world),
       store_(store),
       connections_(connections),
-      writer_(context, world, store),
-      packet_bytes_(context.memory),
-      packets_(context.memory) {}
-
-void Replicator::send_to(ClientId client, const Event& event) {
-  EventBuffer buffer;
-  if (Connection* connection = connections_.find(client))
-    connection->channel().send_event(encode(event, buffer), store_.tick());
-}
-
-// An author has flown its own round already, but needs its own effect confirmed.
-void Replicator::broadcast(const PendingEvent& pending) {
-  const auto* effect = std::get_if<KeyedEffect>(&pending.event);
-  const EntityId source = effect != nullptr ? effect->key.entity : std::get<FiredRound>(pending.event).key.entity;
-  EventBuffer buffer;
-  const Bytes record = encode(pending.event, buffer);
-  for (Connection* each : connections_.all()) {
-    // A round may still be flying when a client joins, but an effect is over.
-    if (effect != nullptr && !each->handshake().is_answered()) continue;
-    if (each->id() == pending.author ? effect == nullptr : !world_.is_visible(*each, source)) continue;
-    if (effect == nullptr || world_.is_visible(*each, effect->effect.other)) {
-      each->channel().send_event(record, store_.tick());
-    } else {
-      KeyedEffect anonymous = *effect;
-      anonymous.effect.other = {};
-      send_to(each->id(), anonymous);
-    }
-  }
-}
-
-void Replicator::commit(EventLog& events) {
-  for (const PendingEvent& pending : events) {
-    if (!std::holds_alternative<HitEvent>(pending.event)) {
-      broadcast(pending);
-      continue;
-    }
-    send_to(pending.author, pending.event);
-    if (pending.victim != pending.author) send_to(pending.victim, pending.event);
-  }
-  events.clear();
+      workers_(workers),
+      capture_(context, store, connections),
+      writers_(context.memory),
+      due_(context.memory),
+      buffers_(context.memory),
+      packets_(context.memory) {
+  while (writers_.size() < workers.count()) writers_.emplace_back(context, store, capture_);
 }
 
 void Replicator::list_predicted_sets() {
   for (Connection* each : connections_.all()) each->predicted().clear_controlled();
-  for (const Entity* entity : store_.slots()) {
-    if (Connection* controller = entity->is_live() ? connections_.find(entity->controller) : nullptr)
-      controller->predicted().add_controlled(*entity, store_.tick());
-  }
-  if (!has_shared_bodies_) return;
+  store_.for_each_controlled([&](const Entity& entity) {
+    if (Connection* controller = connections_.find(entity.controller))
+      controller->predicted().add_controlled(entity, store_.tick());
+  });
+  if (!context_.has_shared_bodies) return;
   for (Connection* each : connections_.all()) {
     if (!each->predicted().choose_shared(store_, [this, each](EntityId id) { return world_.is_visible(*each, id); }))
       each->count_group_overflow();
   }
 }
 
-SnapshotPacket Replicator::snapshot_for(Connection& client, SnapshotNumber number) {
-  SnapshotPacket packet = client.start_snapshot(number, store_.slots().size());
+// In batches that fit the stack, which are long enough for the call to cost nothing.
+void Replicator::ask_visibility(Connection& client) {
+  constexpr std::size_t batch_size = 256;
+  std::array<EntityView, batch_size> entities;
+  std::array<Tracked*, batch_size> entries;
+  std::array<bool, batch_size> shown;
+  ReplicationState& replication = client.replication();
+  for (std::span<Candidate> rest = replication.candidates(); !rest.empty();) {
+    std::size_t count = 0;
+    for (; !rest.empty() && count < batch_size; rest = rest.subspan(1)) {
+      Tracked& tracked = replication[rest.front()];
+      const Entity* entity = store_.find_live(tracked.id);
+      if (entity == nullptr) continue;
+      if (entity->controller == client.id()) {
+        tracked.is_veiled = false;
+      } else {
+        entities[count] = store_.view(*entity, store_.tick()), entries[count] = &tracked, shown[count++] = true;
+      }
+    }
+    if (count > 0) world_.select_visible(client, std::span(entities).first(count), std::span(shown).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (entries[i]->is_veiled == shown[i]) replication.attend_to(entities[i].id).is_veiled = !shown[i];
+    }
+  }
+}
+
+Bytes Replicator::write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused,
+                                 PacketBuffer& buffer) const {
+  SnapshotPacket packet = client.start_snapshot(capture_.number());
   const std::size_t event_bytes = packet.reliable.records.size();
   const std::size_t max_bytes = max_payload_bytes - event_bytes;
   const std::size_t budget_bytes = std::min(client.pacing().entity_budget_bytes(event_bytes), max_bytes);
-  packet.entities = writer_.write(client, budget_bytes, max_bytes);
-  packet.introduced_through = client.replication().introduced_through(client.inputs().acknowledged());
-  return packet;
+  packet.entities = writer.write(client, budget_bytes, max_bytes);
+  packet.introduced_through = client.replication().introduced_through();
+  if (is_paused) packet.echo_hold = no_echo;
+  return encode(packet, buffer);
+}
+
+// The game is asked what each client may see on the calling thread, between two rounds of jobs.
+template <typename Finish>
+void Replicator::write_snapshots(SnapshotNumber number, bool is_paused, Finish finish) {
+  constexpr std::size_t least_clients = 8;
+  if (due_.empty()) return;
+  list_predicted_sets();
+  capture_.capture(number);
+  const std::size_t shares = Workers::share_count(due_.size(), least_clients);
+  const bool hides = world_.hides_entities();
+  if (hides) {
+    workers_.for_each_share(due_.size(), shares, [&](const Share& share, std::size_t /*worker*/) {
+      for (Connection* client : share.of(std::span(due_))) update_interest(context_, store_, capture_, true, *client);
+    });
+    for (Connection* client : due_) ask_visibility(*client);
+  }
+  const std::size_t first = packets_.size();
+  packets_.resize(first + due_.size());
+  make_buffers(packets_.size());
+  workers_.for_each_share(due_.size(), shares, [&](const Share& share, std::size_t worker) {
+    for (std::size_t i = share.first; i < share.end; ++i) {
+      Connection& client = *due_[i];
+      if (!hides) update_interest(context_, store_, capture_, false, client);
+      packets_[first + i] = {client.id(), write_snapshot(client, writers_[worker], is_paused, buffers_[first + i])};
+      finish(client, packets_[first + i].bytes);
+    }
+  });
+}
+
+void Replicator::make_buffers(std::size_t count) {
+  if (buffers_.size() < count) buffers_.resize(count);
+}
+
+template <typename Write>
+std::size_t Replicator::add_packet(ClientId client, Write write) {
+  make_buffers(packets_.size() + 1);
+  const Bytes packet = write(buffers_[packets_.size()]);
+  if (!packet.empty()) packets_.push_back({client, packet});
+  return packet.size();
+}
+
+std::size_t Replicator::welcome(Connection& client) {
+  return add_packet(client.id(), [&](PacketBuffer& buffer) { return encode(client.handshake().welcome(), buffer); });
 }
 
 void Replicator::replicate() {
@@ -87,72 +128,55 @@ void Replicator::replicate() {
   }
   for (Connection* each : connections_.all()) each->round_trips().equalise(slowest_round_trip, most_extra_lead_ticks_);
 
-  bool captured = false;
-  PacketBuffer buffer;
+  due_.clear();
   for (Connection* client : connections_.all()) {
     if (!client->is_due(number)) continue;
-    if (!std::exchange(captured, true)) {
-      list_predicted_sets();
-      writer_.capture(number, connections_);
+    if (client->handshake().is_answered()) {
+      due_.push_back(client);
+    } else {
+      client->note_sent(number, welcome(*client));
     }
-    const Handshake& handshake = client->handshake();
-    const Bytes packet =
-        handshake.is_answered() ? encode(snapshot_for(*client, number), buffer) : encode(handshake.welcome(), buffer);
-    add_packet(client->id(), packet);
-    client->note_sent(number, packet.size());
   }
+  write_snapshots(number, false, [&](Connection& client, Bytes packet) { client.note_sent(number, packet.size()); });
 }
 
 void Replicator::admit_while_paused() {
   constexpr std::uint64_t beats_per_packet = 4;
   if (paused_beats_++ % beats_per_packet != 0) return;
   const SnapshotNumber number = timing_.snapshot_at(store_.tick());
-  PacketBuffer buffer;
+  due_.clear();
   for (Connection* client : connections_.all()) {
     if (client->inputs().acknowledged().newest() >= 0) continue;
-    const bool is_answered = client->handshake().is_answered();
-    Vector<std::byte>& kept = client->kept_packet();
-    if (is_answered && client->replication().sent_snapshots().newest() < number) {
-      list_predicted_sets();
-      writer_.capture(number, connections_);
-      SnapshotPacket snapshot = snapshot_for(*client, number);
-      snapshot.echo_hold = no_echo;
-      const Bytes bytes = encode(snapshot, buffer);
-      kept.assign(bytes.begin(), bytes.end());
+    if (!client->handshake().is_answered()) {
+      client->count_sent(welcome(*client));
+    } else if (client->replication().sent_snapshots().newest() < number) {
+      due_.push_back(client);
+    } else if (const Vector<std::byte>& kept = client->kept_packet(); !kept.empty()) {
+      client->count_sent(add_packet(client->id(), [&](PacketBuffer& buffer) {
+        return Bytes(buffer.data(), std::ranges::copy(kept, buffer.data()).out);
+      }));
     }
-    const Bytes packet = is_answered ? Bytes(kept) : encode(client->handshake().welcome(), buffer);
-    if (packet.empty()) continue;
-    add_packet(client->id(), packet);
-    client->count_sent(packet.size());
   }
+  write_snapshots(number, true, [](Connection& client, Bytes packet) {
+    client.kept_packet().assign(packet.begin(), packet.end());
+    client.count_sent(packet.size());
+  });
 }
 
 void Replicator::send_bulletins(const ServerTime& now) {
-  PacketBuffer buffer;
   for (Connection* client : connections_.all()) {
-    if (const Bytes pulse = client->next_pulse(now, buffer); !pulse.empty()) add_packet(client->id(), pulse);
-    for (Bytes packet; !(packet = client->next_parcel(now, buffer)).empty();) add_packet(client->id(), packet);
+    add_packet(client->id(), [&](PacketBuffer& buffer) { return client->next_pulse(now, buffer); });
+    while (add_packet(client->id(), [&](PacketBuffer& buffer) { return client->next_parcel(now, buffer); }) > 0) {
+    }
   }
-}
-
-void Replicator::add_packet(ClientId client, Bytes packet) {
-  packet_bytes_.insert(packet_bytes_.end(), packet.begin(), packet.end());
-  packets_.push_back({client, packet});
 }
 
 void Replicator::clear_packets() {
   packets_.clear();
-  packet_bytes_.clear();
-  packet_bytes_.reserve(connections_.id_count() * max_packet_bytes);
-}
-
-// Only now has the buffer stopped moving.
-void Replicator::finish_packets() {
-  std::size_t offset = 0;
-  for (OutgoingPacket& packet : packets_) {
-    packet.bytes = Bytes(packet_bytes_).subspan(offset, packet.bytes.size());
-    offset += packet.bytes.size();
-  }
+  // A snapshot each, and in a game with channels a parcel or two.
+  const std::size_t usual_count = connections_.id_count() * (context_.description.channels.empty() ? 1 : 3) + 1;
+  packets_.reserve(usual_count), due_.reserve(connections_.id_count());
+  make_buffers(usual_count);
 }
 
 }  // namespace fairshot::detail

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "server/replication/snapshot_writer.hpp"
+#include "server/tick/live_world.hpp"
+#include "server/tick/workers.hpp"
 
 namespace fairshot::detail {
 
-/// Turns the world and its events into each client's packets.
+/// Turns the world into each client's packets.
 class Replicator {
  public:
-  Replicator(const MatchContext& context, const LiveWorld& world, const EntityStore& store,
-             const Connections& connections);
+  Replicator(const MatchContext& context, const LiveWorld& world, EntityStore& store, const Connections& connections,
+             const Workers& workers);
 
-  /// Queues each event for the clients that may know of it, and empties the log.
-  void commit(EventLog& events);
   /// Makes the packets of the live tick, if it has a snapshot.
   void replicate();
   /// In place of `replicate` in a pause. Newcomers are welcomed, and sent one snapshot of the paused tick.
@@ -20,25 +20,33 @@ class Replicator {
   void send_bulletins(const ServerTime& now);
 
   void clear_packets();
-  /// Those made since `clear_packets`. Call it once, after the last `replicate`.
-  void finish_packets();
   std::span<const OutgoingPacket> packets() const { return packets_; }
 
  private:
-  void send_to(ClientId client, const Event& event);
-  void broadcast(const PendingEvent& pending);
   void list_predicted_sets();
-  void add_packet(ClientId client, Bytes packet);
-  SnapshotPacket snapshot_for(Connection& client, SnapshotNumber number);
+  /// Adds a snapshot for each of `due_`, and calls `finish(client, packet)` in the job that wrote it.
+  template <typename Finish>
+  void write_snapshots(SnapshotNumber number, bool is_paused, Finish finish);
+  void ask_visibility(Connection& client);
+  Bytes write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused, PacketBuffer& buffer) const;
+  void make_buffers(std::size_t count);
+  // These return the size of the packet.
+  /// `write(buffer)` gives a packet that lies there, or none.
+  template <typename Write>
+  std::size_t add_packet(ClientId client, Write write);
+  std::size_t welcome(Connection& client);
 
+  const MatchContext& context_;
   const Timing& timing_;
   double most_extra_lead_ticks_;
-  bool has_shared_bodies_;
   const LiveWorld& world_;
   const EntityStore& store_;
   const Connections& connections_;
-  SnapshotWriter writer_;
-  Vector<std::byte> packet_bytes_;
+  const Workers& workers_;
+  WorldCapture capture_;
+  std::pmr::deque<SnapshotWriter> writers_;  ///< By worker.
+  Vector<Connection*> due_;
+  std::pmr::deque<PacketBuffer> buffers_;  ///< By packet. They never move.
   Vector<OutgoingPacket> packets_;
   std::uint64_t paused_beats_ = 0;
 };

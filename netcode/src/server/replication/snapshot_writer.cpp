@@ -10,104 +10,108 @@ constexpr int baseline_reserve = 4;
 constexpr std::size_t max_coded_bytes = max_record_bytes + bit_writer_slack_bytes;
 /// Room for an entity's state against some thirty baselines, so that the store seldom has to grow.
 constexpr std::size_t usual_coded_bytes = 512;
+constexpr std::size_t cached_baselines = 64, most_cached_entities = 1024;
 constexpr std::size_t typical_delta_head_bits = 5, typical_other_head_bits = 16;
+/// The share of the room that a backlog of background is sure of.
+constexpr std::size_t background_divisor = 8;
 /// What a snapshot of one record takes beside the state, at most.
 constexpr std::size_t lone_record_extra_bytes = 24;
 static_assert(max_record_bytes + lone_record_extra_bytes <= max_payload_bytes);
 
 }  // namespace
 
-SnapshotWriter::SnapshotWriter(const MatchContext& context, const LiveWorld& world, const EntityStore& store)
+SnapshotWriter::SnapshotWriter(const MatchContext& context, const EntityStore& store, const WorldCapture& capture)
     : context_(context),
       store_(store),
-      prioritiser_(context, world, store),
+      capture_(capture),
+      prioritiser_(context, store, capture),
       coded_(context.memory),
       coded_bytes_(context.memory),
       choices_(context.memory),
-      chosen_(context.memory),
-      chosen_bits_(context.memory) {}
+      chosen_(with_room<std::uint16_t>(max_packet_bytes, context.memory)),
+      chosen_slots_(context.memory),
+      candidate_of_(context.memory) {}
 
-void SnapshotWriter::capture(SnapshotNumber number, const Connections& connections) {
-  const bool is_repeat = std::exchange(number_, number) == number;
-  if (is_repeat) coded_.clear();
+void SnapshotWriter::start_capture() {
+  serial_ = capture_.serial();
   coded_size_ = 0;
-  const std::size_t slot_count = store_.slots().size();
-  choices_.resize(slot_count);
-  chosen_.resize(slot_count);
-  chosen_bits_.resize((slot_count + 63) / 64);
-  coded_.resize(slot_count * context_.timing.snapshot_history);
-  coded_bytes_.resize(std::max(coded_bytes_.size(), slot_count * usual_coded_bytes));
-  prioritiser_.capture();
-  for (Entity* entity : store_.slots()) {
-    if (!entity->is_live() || (is_repeat && entity->snapshots.find(number) != nullptr)) continue;
-    const Posed now = entity->states.at(store_.tick());
-    Lane* lanes = entity->snapshots.add(number);
-    lanes[rounds_fired_lane] = static_cast<Lane>(entity->rounds_fired);
-    lanes[teleports_lane] = now.teleports;
-    lanes[controller_lane] = static_cast<std::int16_t>(entity->controller);
-    const Connection* controller = entity->type->lead > 0 ? connections.find(entity->controller) : nullptr;
-    lanes[controller_lag_lane] = controller != nullptr ? controller->round_trips().lag_ticks() : 0;
-    entity->type->quantise(now.state, lanes + header_lanes);
-  }
+  candidate_of_.resize(capture_.slots().size());
+  chosen_slots_.reserve(candidate_of_.size());
+  const std::size_t changing =
+      std::bit_ceil(std::clamp<std::size_t>(capture_.active_count(), 16, most_cached_entities));
+  coded_.resize(std::max(coded_.size(), changing * cached_baselines));
+  coded_bytes_.resize(std::max(coded_bytes_.size(), changing * usual_coded_bytes));
 }
 
-RecordHead SnapshotWriter::with_baseline(const Connection& client, RecordHead head) const {
-  if (head.kind != RecordKind::full) return head;
-  const RecordLog& records = client.replication().records_in(head.slot);
+SnapshotWriter::Coded& SnapshotWriter::coded_for(const RecordHead& head) {
+  // Baselines of one age lie together, in slot order. An even age is the usual kind.
+  const std::size_t row = coded_.size() / cached_baselines, age = head.baseline_age;
+  return coded_[((age / 2 + age % 2 * (cached_baselines / 2)) * row + head.slot) & (coded_.size() - 1)];
+}
+
+SnapshotWriter::Choice SnapshotWriter::with_baseline(Connection& client, Prioritiser::Pick pick) {
+  const Candidate& candidate = client.replication().candidates()[pick.candidate];
+  RecordHead head{candidate.slot, pick.kind};
+  if (head.kind != RecordKind::full) return {head, pick.candidate};
+  const RecordLog& records = client.replication()[candidate].records;
   const SnapshotNumber baseline = records.all.within(client.inputs().acknowledged()).last();
-  if (baseline >= 0 && number_ - baseline < context_.timing.snapshot_history - baseline_reserve &&
+  const SnapshotNumber age = capture_.number() - baseline;
+  if (baseline >= 0 && age < context_.timing.snapshot_history - baseline_reserve &&
       !records.stateless.contains(baseline)) {
     head.kind = RecordKind::delta;
-    head.baseline_age = static_cast<int>(number_ - baseline);
+    head.baseline_age = static_cast<int>(age);
     // In a large match baselines are old and seldom shared, so they have left the cache.
     const Entity& entity = *store_.slots()[head.slot];
     const Lane* lanes = entity.snapshots.find(baseline);
     hwy::Prefetch(lanes), hwy::Prefetch(lanes + entity.type->codec.lane_count() / 2);
-    hwy::Prefetch(&coded_[head.baseline_age * choices_.size() + head.slot]);
+    hwy::Prefetch(&coded_for(head));
   }
-  return head;
+  return {head, pick.candidate};
 }
 
 void SnapshotWriter::code_state(Choice& choice) {
   const RecordHead& head = choice.head;
-  const SnapshotNumber baseline = number_ - head.baseline_age;
-  Coded& coded = coded_[head.baseline_age * choices_.size() + head.slot];
-  if (coded.number != number_) {
+  const SnapshotNumber number = capture_.number(), baseline = number - head.baseline_age;
+  const auto key = static_cast<std::uint32_t>(head.baseline_age << 16 | head.slot);
+  Coded& coded = coded_for(head);
+  if (coded.capture != serial_ || coded.key != key) {
     if (coded_bytes_.size() < coded_size_ + max_coded_bytes) coded_bytes_.resize(2 * (coded_size_ + max_coded_bytes));
     const Entity& entity = *store_.slots()[head.slot];
     BitWriter out(coded_bytes_.data() + coded_size_);
     const bool is_delta = head.kind == RecordKind::delta;
-    entity.type->codec.write(out, entity.snapshots.find(number_),
+    entity.type->codec.write(out, entity.snapshots.find(number),
                              is_delta ? entity.snapshots.find(baseline) : StateCodec::no_baseline().data(),
                              is_delta ? store_.tick() - context_.timing.tick_of(baseline) : 0);
-    coded = {number_, static_cast<std::uint32_t>(coded_size_), static_cast<std::uint32_t>(out.bit_count())};
+    coded = {serial_, key, static_cast<std::uint32_t>(coded_size_), static_cast<std::uint32_t>(out.bit_count())};
     coded_size_ += out.finish().size();
   }
   choice.offset = coded.offset;
   choice.bit_count = coded.bit_count;
 }
 
-void SnapshotWriter::accept(const RecordHead& head, Ages& ages) {
-  chosen_[chosen_count_++] = head.slot;
-  chosen_bits_[head.slot / 64] |= std::uint64_t{1} << head.slot % 64;
+void SnapshotWriter::accept(const Choice& choice, Ages& ages) {
+  const RecordHead& head = choice.head;
+  chosen_.push_back(choice.candidate);
+  chosen_slots_.insert(head.slot);
+  candidate_of_[head.slot] = choice.candidate;
   if (head.kind != RecordKind::delta) return;
   if (ages.youngest == 0) ages.youngest = head.baseline_age;
   ages.even &= (head.baseline_age - ages.youngest) % 2 == 0;
   ages.youngest = std::min(ages.youngest, head.baseline_age);
 }
 
-void SnapshotWriter::fill(const Connection& client, Need need, bool shares, Packing& packing) {
-  std::span<const RecordHead>& waiting = packing.waiting[static_cast<std::size_t>(need)];
+void SnapshotWriter::fill(Connection& client, Need need, bool shares, Packing& packing) {
+  std::span<const Prioritiser::Pick>& waiting = packing.waiting[static_cast<std::size_t>(need)];
   const std::size_t start_bits = packing.bits;
   for (;; waiting = waiting.subspan(1)) {
     if (waiting.empty()) {
       waiting = prioritiser_.take(client, need);
       if (waiting.empty()) return;
-      for (const RecordHead& head : waiting) choices_[head.slot] = {with_baseline(client, head)};
+      for (const Prioritiser::Pick& pick : waiting) choices_[pick.candidate] = with_baseline(client, pick);
     }
-    const RecordHead& head = waiting.front();
-    Choice& choice = choices_[head.slot];
-    if (head.kind == RecordKind::full) code_state(choice);
+    Choice& choice = choices_[waiting.front().candidate];
+    const RecordHead& head = choice.head;
+    if (waiting.front().kind == RecordKind::full) code_state(choice);
     if (head.kind == RecordKind::predicted) {
       const Entity& entity = *store_.slots()[head.slot];
       const void* state = entity.states.at(client.predicted().confirmed_tick(store_, entity)).state;
@@ -118,30 +122,38 @@ void SnapshotWriter::fill(const Connection& client, Need need, bool shares, Pack
     const bool is_delta = choice.head.kind == RecordKind::delta;
     const std::size_t bits =
         packing.bits + (is_delta ? typical_delta_head_bits : typical_other_head_bits) + choice.bit_count;
+    const bool is_first = packing.bits == start_bits;
+    const std::size_t room_bits = packing.room_bits - packing.reserved_bits;
     if (packing.bits == 0) {
       // One large state that is always pressing must not keep all others out.
       packing.room_bits = std::min(std::max(packing.room_bits, bits + packing.room_bits / 2), packing.max_bits);
-    } else if (bits >
-               (shares && packing.bits > start_bits ? (start_bits + packing.room_bits) / 2 : packing.room_bits)) {
+    } else if (bits > (need == Need::background && is_first ? packing.max_bits
+                       : shares && !is_first                ? (start_bits + room_bits) / 2
+                                                            : room_bits)) {
       return;
     }
     packing.bits = bits;
-    accept(choice.head, packing.ages);
+    accept(choice, packing.ages);
   }
 }
 
 // The need with the most pressing record goes first. Each leaves half of the room to those after it, and then takes
-// what they did not use.
-SnapshotWriter::Ages SnapshotWriter::choose(const Connection& client, std::size_t budget_bytes, std::size_t max_bytes) {
-  std::fill(chosen_bits_.begin(), chosen_bits_.end(), 0);
-  chosen_count_ = 0;
-  std::array<Need, all_needs.size()> sorted = all_needs;
+// what they did not use. The background has what is left, and its own small share.
+SnapshotWriter::Ages SnapshotWriter::choose(Connection& client, std::size_t budget_bytes, std::size_t max_bytes) {
+  chosen_.clear(), chosen_slots_.clear();
+  std::array sorted = {Need::correction, Need::introduction, Need::update};
   std::ranges::sort(sorted, std::greater(), [&](Need need) { return prioritiser_.top_rank(need); });
   const std::span<const Need> needs(
       sorted.begin(), std::ranges::find(sorted, 0U, [&](Need need) { return prioritiser_.top_rank(need); }));
+  const bool has_background = prioritiser_.top_rank(Need::background) > 0;
   Packing packing{.room_bits = 8 * budget_bytes, .max_bits = 8 * max_bytes};
+  if (has_background) packing.reserved_bits = packing.room_bits / background_divisor;
   for (const Need need : needs) fill(client, need, need != needs.back(), packing);
   for (std::size_t i = 0; i + 1 < needs.size(); ++i) fill(client, needs[i], false, packing);
+  if (!has_background) return packing.ages;
+  packing.reserved_bits = 0;
+  fill(client, Need::background, false, packing);
+  for (const Need need : needs) fill(client, need, false, packing);
   return packing.ages;
 }
 
@@ -171,44 +183,46 @@ void SnapshotWriter::write_body(const Connection& client, const Choice& choice, 
   out.append(packed.data(), 8 * size);
 }
 
-void SnapshotWriter::note_sent(Connection& client, const RecordHead& head) const {
-  client.replication().note_record(head);
-  if (head.kind == RecordKind::predicted)
-    client.replication().note_correction(head.slot,
-                                         client.predicted().confirmed_tick(store_, *store_.slots()[head.slot]));
+void SnapshotWriter::note_sent(Connection& client, const Choice& choice) const {
+  ReplicationState& replication = client.replication();
+  Candidate& candidate = replication.candidates()[choice.candidate];
+  replication.note_record(candidate, choice.head.kind);
+  if (choice.head.kind == RecordKind::predicted)
+    replication[candidate].corrected_tick = client.predicted().confirmed_tick(store_, *store_.slots()[candidate.slot]);
 }
 
 std::size_t SnapshotWriter::write_chosen(const Connection& client, Ages ages, std::size_t max_bytes,
                                          BitWriter& out) const {
   RecordHeads heads(out, ages.youngest, ages.even);
   std::size_t count = 0;
-  for (std::size_t word = 0; word < chosen_bits_.size(); ++word) {
-    for (std::uint64_t rest = chosen_bits_[word]; rest != 0; rest &= rest - 1, ++count) {
-      const Choice& choice = choices_[64 * word + std::countr_zero(rest)];
-      heads.write(out, choice.head);
-      write_body(client, choice, out);
-      if (out.bit_count() + RecordHeads::end_bits > 8 * max_bytes) return count;
-    }
-  }
-  RecordHeads::write_end(out);
+  bool is_full = false;
+  chosen_slots_.for_each([&](std::uint16_t slot) {
+    if (is_full) return;
+    const Choice& choice = choices_[candidate_of_[slot]];
+    heads.write(out, choice.head);
+    write_body(client, choice, out);
+    is_full = out.bit_count() + RecordHeads::end_bits > 8 * max_bytes;
+    count += is_full ? 0 : 1;
+  });
+  if (!is_full) RecordHeads::write_end(out);
   return count;
 }
 
 Bytes SnapshotWriter::write(Connection& client, std::size_t budget_bytes, std::size_t max_bytes) {
+  if (serial_ != capture_.serial()) start_capture();
   prioritiser_.rank(client);
+  if (const std::size_t count = client.replication().candidates().size(); choices_.size() < count)
+    choices_.resize(std::bit_ceil(count));
   const Ages ages = choose(client, budget_bytes, max_bytes);
   for (;;) {
     BitWriter out(buffer_.data());
     const std::size_t fitting = write_chosen(client, ages, max_bytes, out);
-    if (fitting == chosen_count_) {
-      for (const std::uint16_t slot : std::span(chosen_).first(fitting)) note_sent(client, choices_[slot].head);
+    if (fitting == chosen_.size()) {
+      for (const std::uint16_t candidate : chosen_) note_sent(client, choices_[candidate]);
       return out.finish();
     }
     // The choice only estimates heads. The least pressing give way, since cutting the end would starve the last slots.
-    while (chosen_count_ > fitting) {
-      const std::uint16_t slot = chosen_[--chosen_count_];
-      chosen_bits_[slot / 64] ^= std::uint64_t{1} << slot % 64;
-    }
+    for (; chosen_.size() > fitting; chosen_.pop_back()) chosen_slots_.erase(choices_[chosen_.back()].head.slot);
   }
 }
 

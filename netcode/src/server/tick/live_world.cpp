@@ -13,21 +13,26 @@ LiveWorld::LiveWorld(const MatchContext& context, Game& game, EntityStore& store
       playbacks_(playbacks),
       no_input_(context),
       messages_(game, Senders::server, context.memory),
-      queried_(context, store) {}
+      queried_(context, store),
+      near_slots_(with_room<std::uint16_t>(64, context.memory)),
+      near_(with_room<EntityView>(64, context.memory)) {}
 
 std::span<const EntityView> LiveWorld::entities_of(TypeId type) const {
-  lists_[type].clear();
-  std::ranges::copy_if(entities(), std::back_inserter(lists_[type]),
-                       [&](const EntityView& each) { return each.type == type; });
-  return lists_[type];
+  return type < context_.types.size() ? store_.live_views(context_.types[type]) : std::span<const EntityView>();
 }
 
 std::span<const EntityView> LiveWorld::entities_near(TypeId type, Vec3d centre, double radius_m) const {
-  lists_.back().clear();
-  std::ranges::copy_if(entities(), std::back_inserter(lists_.back()), [&](const EntityView& each) {
-    return each.type == type && length(context_.types[type].roles.position(each.state) - centre) <= radius_m;
+  store_.paths().list_near(centre, near_slots_, [&](const TypeInfo& each) {
+    return each.id == type && each.roles.has_position() && radius_m >= 0 ? std::optional(radius_m) : std::nullopt;
   });
-  return lists_.back();
+  near_.clear();
+  for (const std::uint16_t slot : near_slots_) {
+    const Entity& entity = *store_.slots()[slot];
+    if (!entity.is_live()) continue;
+    const EntityView view = store_.view(entity, store_.tick());
+    if (is_within(entity.type->roles.position(view.state), centre, radius_m)) near_.push_back(view);
+  }
+  return near_;
 }
 
 std::optional<EntityView> LiveWorld::find(EntityId id) const {
@@ -59,7 +64,8 @@ void LiveWorld::remove_at(Entity& entity, Tick tick) {
   // Events can name an entity after it has gone, when the game could no longer say who sees it.
   if (entity.is_live() && hides_entities()) {
     for (Connection* each : connections_.all()) {
-      if (is_visible(*each, entity.id)) each->replication().mark_seen_at_removal(entity.id);
+      const bool is_in_range = entity.type->type.relevance_m == 0 || each->replication().records(entity.id) != nullptr;
+      if (is_in_range && is_visible(*each, entity.id)) each->replication().attend_to(entity.id).seen_at_removal = true;
     }
   }
   store_.remove(entity, tick);
@@ -123,7 +129,11 @@ bool LiveWorld::is_visible(const Connection& viewer, EntityId id) const {
   if (!id || !hides_entities()) return true;
   const Entity* entity = store_.find_live(id);
   if (entity == nullptr) return viewer.replication().was_seen_at_removal(id);
-  return entity->controller == viewer.id() || game_.visible(*this, viewer.id(), store_.view(*entity, store_.tick()));
+  if (entity->controller == viewer.id()) return true;
+  const EntityView view = store_.view(*entity, store_.tick());
+  bool is_shown = true;
+  select_visible(viewer, {&view, 1}, {&is_shown, 1});
+  return is_shown;
 }
 
 }  // namespace fairshot::detail

@@ -47,6 +47,9 @@ class LiveWorld final : public World {
   bool hides_entities() const { return game_.hides_entities(); }
   /// Whether the game lets a client know of an entity. For a removed one, whether it did at the removal.
   bool is_visible(const Connection& viewer, EntityId id) const;
+  void select_visible(const Connection& viewer, std::span<const EntityView> entities, std::span<bool> shown) const {
+    game_.select_visible(*this, viewer.id(), entities, shown);
+  }
 
  private:
   bool send_to(std::span<Connection* const> clients, ChannelId channel, Bytes message);
@@ -62,7 +65,8 @@ class LiveWorld final : public World {
   MessageCodec messages_;
   CompensatedScene queried_;
   Key last_effect_;
-  mutable std::array<std::vector<EntityView>, 257> lists_;
+  mutable Vector<std::uint16_t> near_slots_;
+  mutable Vector<EntityView> near_;
 };
 
 }  // namespace fairshot::detail

@@ -11,13 +11,18 @@ namespace fairshot::detail {
 class Neighbourhood final : public KnownWorld {
  public:
   Neighbourhood(const MatchContext& context, const EntityStore& store, const Connections& connections)
-      : context_(context), store_(store), connections_(connections), views_(context, store) {}
+      : context_(context),
+        store_(store),
+        connections_(connections),
+        views_(context, store),
+        candidates_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)) {}
   virtual ~Neighbourhood() = default;
 
   void list_near(EntityId reader, Tick tick, Vec3d centre, float radius_m, Vector<EntityId>& near) override;
   std::optional<EntityView> read(EntityId reader, EntityId id, Tick tick, void* scratch) override {
     return views_.drawn(viewer_of(reader, tick), id, tick, scratch);
   }
+  void note_reading(EntityId reader, bool is_by_distance) override;
 
  private:
   const Connection* viewer_of(EntityId reader, Tick tick) const {
@@ -29,6 +34,7 @@ class Neighbourhood final : public KnownWorld {
   const EntityStore& store_;
   const Connections& connections_;
   ViewRebuilder views_;
+  Vector<std::uint16_t> candidates_;
 };
 
 }  // namespace fairshot::detail

@@ -10,7 +10,8 @@ ResimulatedSet::ResimulatedSet(const MatchContext& context, EntityStore& store, 
       stepped_(context.memory),
       first_ticks_(context.memory),
       former_states_(context.memory, context.largest_state_bytes, 0),
-      body_causes_(context.memory) {}
+      body_causes_(context.memory),
+      near_(with_room<std::uint16_t>(context.has_shared_bodies ? 256 : 0, context.memory)) {}
 
 void ResimulatedSet::clear() {
   for (const Member& member : members_) first_ticks_[member.entity->id.slot] = max_tick;
@@ -42,6 +43,7 @@ bool ResimulatedSet::add_body(Entity& body, Tick tick, ClientId cause) {
     return false;
   }
   body_causes_.push_back(cause);
+  store_.wake_to_resimulate(body);
   // What it gave out cannot be taken back, and must not come again a tick or two sooner.
   body.given_out_tick = std::max(tick, body.output_tick);
   add(body, tick + 1, cause);
@@ -68,11 +70,14 @@ std::span<const ResimulatedSet::Member> ResimulatedSet::start_tick(Tick tick) {
 void ResimulatedSet::add_bodies_near(const Entity& entity, const void* state, Tick at, Tick tick, ClientId cause) {
   if (!context_.has_shared_bodies || !entity.type->interacts()) return;
   const Vec3d position = entity.type->roles.position(state);
-  for (Entity* body : store_.interacting()) {
-    if (!body->type->is_shared() || contains(*body) || !body->exists_at(at)) continue;
-    const Vec3d gap = body->type->roles.position(body->states.at(at).state) - position;
-    const double reach_m = body->type->type.reach_m;
-    if (dot(gap, gap) <= reach_m * reach_m) add_body(*body, tick, cause);
+  store_.paths().list_near(position, near_, [](const TypeInfo& type) {
+    return type.is_shared() ? std::optional<double>(type.type.reach_m) : std::nullopt;
+  });
+  for (const std::uint16_t slot : near_) {
+    Entity& body = *store_.slots()[slot];
+    if (!contains(body) && body.exists_at(at) &&
+        is_within(body.type->roles.position(body.states.at(at).state), position, body.type->type.reach_m))
+      add_body(body, tick, cause);
   }
 }
 

@@ -49,6 +49,7 @@ class ResimulatedSet {
   Tick first_tick_ = max_tick;
   StateArray former_states_;  ///< Of `stepped_`.
   Vector<ClientId> body_causes_;
+  Vector<std::uint16_t> near_;
 };
 
 }  // namespace fairshot::detail

@@ -4,24 +4,23 @@
 
 namespace fairshot::detail {
 
-Stepper::Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world)
+Stepper::Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world,
+                 const Workers& workers)
     : context_(context),
       store_(store),
       connections_(connections),
       world_(world),
-      neighbourhood_(context, store, connections),
-      interactions_(context, neighbourhood_),
+      workers_(workers),
+      waker_(context, store),
+      batch_storage_(context.memory),
+      batches_(context.memory),
       provisional_(context.memory),
       rerun_(context, store, connections),
-      items_(context.memory),
+      stepped_(context.memory),
       rounds_(with_room<FiredRound>(256, context.memory)),
       effects_(with_room<KeyedEffect>(32, context.memory)),
       late_steps_(with_room<LateStep>(256, context.memory)),
       spawned_(with_room<Spawned>(context.has_step_spawns ? 64 : 0, context.memory)) {}
-
-StepItem Stepper::item_for(const Connection* controller, const Entity& entity, Tick tick, void* state) {
-  return controller != nullptr ? controller->inputs().item(tick, entity.id, state) : StepItem{entity.id, state};
-}
 
 void Stepper::clear_output() { rounds_.clear(), effects_.clear(), late_steps_.clear(), spawned_.clear(); }
 
@@ -64,11 +63,11 @@ void Stepper::push(const StepActions::Push& push, Tick tick) {
   store_.push(*target, is_predicted ? tick : store_.tick(), push.change_mps);
 }
 
-void Stepper::spawn(const StepActions::Spawn& spawn, Tick tick) {
+void Stepper::spawn(const StepActions::Spawn& spawn, const void* state, Tick tick) {
   Connection* controller = controller_of_step(*store_.find(spawn.source), tick);
   const ClientId client = controller != nullptr ? controller->id() : no_client;
-  Entity* entity = store_.spawn(*spawn.type, interactions_.actions.state_of(spawn), client, tick,
-                                controller != nullptr ? controller->spawn_slots() : SpawnSlots{});
+  Entity* entity =
+      store_.spawn(*spawn.type, state, client, tick, controller != nullptr ? controller->spawn_slots() : SpawnSlots{});
   if (entity != nullptr) spawned_.push_back({entity, store_.find(spawn.source)});
   if (entity == nullptr && controller != nullptr) controller->note_refused_spawn();
   if (entity == nullptr || tick == store_.tick()) return;
@@ -84,55 +83,70 @@ void Stepper::remove(Entity& entity, Tick tick) {
     return;
   }
   const ClientId cause = store_.journal().controller_at(entity, tick);
-  for (Tick later = tick + 1; entity.states.holds(later); ++later)
+  for (Tick later = tick + 1; later <= std::min(store_.tick(), entity.last_tick); ++later)
     rerun_.add_bodies_near(entity, entity.states.at(later).state, later, tick, cause);
   world_.remove_at(entity, tick);
 }
 
-void Stepper::give_out(Tick tick, std::size_t first_round, std::size_t first_effect) {
-  const auto is_dropped = [&](EntityId id) {
+void Stepper::give_out(Tick tick, std::span<StepBatch* const> batches) {
+  const auto is_kept = [&](EntityId id) {
     Entity* source = store_.find(id);
-    if (source == nullptr || tick > source->final_tick || tick <= source->given_out_tick) return true;
+    if (source == nullptr || tick > source->final_tick || tick <= source->given_out_tick) return false;
     source->output_tick = tick;
-    return false;
+    // It may do so again, though it has not changed.
+    store_.wake(*source);
+    return true;
   };
-  const auto drop = [&](auto& all, std::size_t first) {
-    all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),
-                             [&](const auto& keyed) { return is_dropped(keyed.key.entity); }),
-              all.end());
-  };
-  drop(rounds_, first_round), drop(effects_, first_effect);
-  const StepActions& actions = interactions_.actions;
-  for (const StepActions::Push& each : actions.pushes) {
-    if (!is_dropped(each.source)) push(each, tick);
+  const auto has_kept_key = [&](const auto& keyed) { return is_kept(keyed.key.entity); };
+  for (const StepBatch* batch : batches) {
+    std::ranges::copy_if(batch->rounds(), std::back_inserter(rounds_), has_kept_key);
+    std::ranges::copy_if(batch->effects(), std::back_inserter(effects_), has_kept_key);
+    for (const StepActions::Push& each : batch->actions().pushes) {
+      if (is_kept(each.source)) push(each, tick);
+    }
   }
-  for (const StepActions::Spawn& each : actions.spawns) {
-    if (!is_dropped(each.source)) spawn(each, tick);
+  for (const StepBatch* batch : batches) {
+    for (const StepActions::Spawn& each : batch->actions().spawns) {
+      if (is_kept(each.source)) spawn(each, batch->actions().state_of(each), tick);
+    }
   }
-  for (const EntityId id : actions.removals) {
-    Entity* entity = store_.find(id);
-    if (entity != nullptr && entity->exists_at(tick)) remove(*entity, tick);
+  for (const StepBatch* batch : batches) {
+    for (const EntityId id : batch->actions().removals) {
+      Entity* entity = store_.find(id);
+      if (entity != nullptr && entity->exists_at(tick)) remove(*entity, tick);
+    }
   }
   store_.place_attached(tick);
 }
 
-void Stepper::run_again(Tick tick) {
-  const std::size_t first_round = rounds_.size(), first_effect = effects_.size();
-  InteractingStep step(context_, tick, Reason::replay, rounds_, effects_, interactions_);
-  const std::span<const ResimulatedSet::Member> members = rerun_.start_tick(tick);
-  for (auto each = members.begin(); each != members.end();) {
-    const TypeInfo* type = each->entity->type;
-    items_.clear();
-    for (; each != members.end() && each->entity->type == type; ++each) {
-      Entity& entity = *each->entity;
-      if (tick <= entity.withheld_removal) entity.withheld_removal = max_tick;
-      items_.push_back(item_for(controller_of_step(entity, tick), entity, tick, store_.roll_back(entity, tick)));
-    }
-    step.run(*type, items_);
+std::span<StepBatch* const> Stepper::run_steps(Tick tick, Reason reason) {
+  constexpr std::size_t least_batch = 100;
+  const std::size_t count = Workers::share_count(stepped_.size(), least_batch);
+  while (batches_.size() < count) batches_.push_back(&batch_storage_.emplace_back(context_, store_, connections_));
+  workers_.for_each_share(stepped_.size(), count, [&](const Share& share, std::size_t /*worker*/) {
+    batches_[share.index]->run(tick, reason, share.of(std::span(stepped_)));
+  });
+  const std::span batches = std::span(batches_).first(count);
+  for (const StepBatch* batch : batches) {
+    batch->for_each_trial([&](Entity& entity, const void* stepped) { store_.finish_trial(entity, stepped); });
   }
-  for (const EntityId id : interactions_.actions.teleports) store_.mark_teleport(id, tick);
-  for (const ResimulatedSet::Member& member : members) store_.repeat_changes(*member.entity, tick);
-  give_out(tick, first_round, first_effect);
+  for (const StepBatch* batch : batches) {
+    for (const EntityId id : batch->actions().teleports) store_.mark_teleport(id, tick);
+  }
+  return batches;
+}
+
+void Stepper::run_again(Tick tick) {
+  stepped_.clear();
+  for (const ResimulatedSet::Member& member : rerun_.start_tick(tick)) {
+    Entity& entity = *member.entity;
+    if (tick <= entity.withheld_removal) entity.withheld_removal = max_tick;
+    store_.roll_back(entity, tick);
+    stepped_.push_back(&entity);
+  }
+  const std::span<StepBatch* const> batches = run_steps(tick, Reason::replay);
+  for (Entity* entity : stepped_) store_.repeat_changes(*entity, tick);
+  give_out(tick, batches);
   rerun_.finish_tick(tick);
 }
 
@@ -154,6 +168,7 @@ void Stepper::resimulate() {
 
 void Stepper::step() {
   clear_output();
+  waker_.wake_neighbours();
   store_.begin_tick();
   const Tick tick = store_.tick();
   provisional_.reserve(connections_.id_count());
@@ -162,29 +177,28 @@ void Stepper::step() {
     if (each.entity->is_live() && (controller == nullptr || controller->inputs().is_real(tick)))
       each.withheld_since = std::min(each.withheld_since, tick);
   }
-  InteractingStep step(context_, tick, Reason::live, rounds_, effects_, interactions_);
+  stepped_.clear();
   for (const TypeInfo& type : context_.types) {
-    items_.clear();
-    for (Entity* entity : store_.slots()) {
-      if (!entity->is_live() || entity->type != &type) continue;
-      const Connection* controller = connections_.find(entity->controller);
-      items_.push_back(item_for(controller, *entity, tick, entity->states.state(tick)));
-      if (entity->final_tick < tick - 1) continue;
+    store_.for_each_active(type, [&](Entity& entity) {
+      if (!entity.is_live() || entity.is_asleep) return;
+      stepped_.push_back(&entity);
+      if (entity.final_tick < tick - 1) return;
+      const Connection* controller = connections_.find(entity.controller);
       if (controller == nullptr || controller->inputs().settled_tick() == tick) {
-        entity->final_tick = tick;
+        entity.final_tick = tick;
       } else {
-        provisional_.push_back({entity});
+        provisional_.push_back({&entity});
       }
-    }
-    step.run(type, items_);
+    });
   }
-  for (const EntityId id : interactions_.actions.teleports) store_.mark_teleport(id, tick);
-  give_out(tick, 0, 0);
+  const std::span<StepBatch* const> batches = run_steps(tick, Reason::live);
+  for (Entity* entity : stepped_) store_.note_step(*entity, tick);
+  give_out(tick, batches);
 }
 
 std::optional<Error> Stepper::validate() const {
   const auto is_provisional = [&](const Entity* entity) {
-    return entity->final_tick < std::min(store_.tick(), entity->last_tick);
+    return !entity->is_asleep && entity->final_tick < std::min(store_.tick(), entity->last_tick);
   };
   FAIRSHOT_INVARIANT(std::ranges::count_if(store_.slots(), is_provisional) == std::ssize(provisional_));
   for (const Provisional& each : provisional_) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "server/tick/live_world.hpp"
-#include "server/tick/neighbourhood.hpp"
 #include "server/tick/resimulated_set.hpp"
+#include "server/tick/step_batch.hpp"
+#include "server/tick/waker.hpp"
+#include "server/tick/workers.hpp"
 
 namespace fairshot::detail {
 
@@ -24,7 +26,8 @@ class Stepper {
     const Entity* source;
   };
 
-  Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world);
+  Stepper(const MatchContext& context, EntityStore& store, const Connections& connections, LiveWorld& world,
+          const Workers& workers);
 
   /// Runs each entity again from its first step that the newly settled inputs bear on, up to the present, and with it
   /// the shared bodies that it touches.
@@ -50,26 +53,29 @@ class Stepper {
   Connection* controller_of_step(const Entity& entity, Tick tick) const {
     return connections_.find(store_.journal().controller_at(entity, tick - 1));
   }
-  static StepItem item_for(const Connection* controller, const Entity& entity, Tick tick, void* state);
   /// Moves its final tick on, and returns the first step that must be run again, or `max_tick`.
   Tick plan(Provisional& provisional);
   void run_again(Tick tick);
+  /// Steps `stepped_`, and gives the batches that did so.
+  std::span<StepBatch* const> run_steps(Tick tick, Reason reason);
   void clear_output();
   /// Keeps what the steps of a tick did for the first time in their final form, and carries it out.
-  void give_out(Tick tick, std::size_t first_round, std::size_t first_effect);
+  void give_out(Tick tick, std::span<StepBatch* const> batches);
   void push(const StepActions::Push& push, Tick tick);
   void remove(Entity& entity, Tick tick);
-  void spawn(const StepActions::Spawn& spawn, Tick tick);
+  void spawn(const StepActions::Spawn& spawn, const void* state, Tick tick);
 
   const MatchContext& context_;
   EntityStore& store_;
   const Connections& connections_;
   LiveWorld& world_;
-  Neighbourhood neighbourhood_;
-  Interactions interactions_;
+  const Workers& workers_;
+  Waker waker_;
+  std::pmr::deque<StepBatch> batch_storage_;
+  Vector<StepBatch*> batches_;
   Vector<Provisional> provisional_;
   ResimulatedSet rerun_;
-  Vector<StepItem> items_;
+  Vector<Entity*> stepped_;  ///< In order of type and slot.
   Vector<FiredRound> rounds_;
   Vector<KeyedEffect> effects_;
   Vector<LateStep> late_steps_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "history/pose_history.hpp"
+#include "spatial/box_grid.hpp"
+#include "support/spin_lock.hpp"
 #include "views/snapshot_history.hpp"
 
 namespace fairshot::detail {
@@ -17,7 +19,14 @@ struct Launch {
 
 /// An entity with its recent true states. After its removal it stays for as long as a late input may concern it.
 struct Entity {
-  explicit Entity(const MatchContext& context) : states(context.memory), snapshots(context, context.memory) {}
+  /// Its place in the `PathIndex`.
+  struct Path {
+    Box box;  ///< Holds its positions from `recent_since` on.
+    Tick recent_since = 0;
+    BoxGrid::Handle recent = BoxGrid::none, earlier = BoxGrid::none;
+  };
+
+  Entity(const MatchContext& context, Memory memory) : states(memory), snapshots(context, memory, memory) {}
 
   bool is_live() const { return last_tick == max_tick; }
   bool has_position() const { return type->roles.has_position(); }
@@ -48,7 +57,12 @@ struct Entity {
   std::int64_t open_edit = -1;     ///< The entry to which the game may still be writing through `World::edit`.
   Tick hit_tick = -1;              ///< When a hit was last applied to it.
   std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
+  bool is_asleep = false;          ///< Its states are held, and it is not stepped. Its `final_tick` stands still.
+  bool is_unindexed = false;       ///< The game may have moved it since the `PathIndex` last heard.
+  SpinLock sampling;               ///< Held to sample `snapshots`, whose extrapolations all jobs share.
+  Tick awake_through = -1;         ///< It is stepped after this tick, even if it has not changed.
   PoseHistory states;
+  Path path;
   SnapshotHistory snapshots;
 };
 

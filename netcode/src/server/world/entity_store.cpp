@@ -12,27 +12,26 @@ SnapshotHistory::Capacity shared_tracks(const MatchContext& context, const TypeI
   return rebuilds_views ? SnapshotHistory::Capacity{16, 8} : SnapshotHistory::Capacity{};
 }
 
-/// Keeps a list in slot order.
-void list_if(bool belongs, Entity& entity, Vector<Entity*>& list) {
-  const auto place =
-      std::ranges::lower_bound(list, entity.id.slot, {}, [](const Entity* each) { return each->id.slot; });
-  const bool is_listed = place != list.end() && *place == &entity;
-  if (belongs && !is_listed) list.insert(place, &entity);
-  if (!belongs && is_listed) list.erase(place);
-}
-
 }  // namespace
 
 EntityStore::EntityStore(const MatchContext& context, Tick first_tick)
     : context_(context),
       tick_(first_tick),
+      entity_memory_(context.memory),
       storage_(context.memory),
       slots_(context.memory),
-      interacting_(context.memory),
-      attachable_(context.memory),
+      by_type_(context.memory),
+      controlled_(context.memory),
+      lapsed_(context.memory),
+      held_spawns_(context.memory),
       removed_(context.memory),
       journal_(context),
-      live_views_(context.memory) {}
+      paths_(context),
+      edited_(with_room<Entity*>(256, context.memory)),
+      live_(context.memory) {
+  by_type_.reserve(context.types.size());
+  while (by_type_.size() < context.types.size()) by_type_.emplace_back(context.memory);
+}
 
 Entity* EntityStore::find(EntityId id) const {
   return id && id.slot < slots_.size() && slots_[id.slot]->id == id ? slots_[id.slot] : nullptr;
@@ -50,13 +49,32 @@ EntityView EntityStore::view(const Entity& entity, Tick tick) const {
 }
 
 std::span<const EntityView> EntityStore::live_views() const {
-  if (!std::exchange(live_views_current_, true)) {
-    live_views_.clear();
+  if (!std::exchange(live_.is_current, true)) {
+    live_.views.clear();
     for (const Entity* entity : slots_) {
-      if (entity->is_live()) live_views_.push_back(view(*entity, tick_));
+      if (entity->is_live()) live_.views.push_back(view(*entity, tick_));
     }
   }
-  return live_views_;
+  return live_.views;
+}
+
+std::span<const EntityView> EntityStore::live_views(const TypeInfo& type) const {
+  auto& [views, is_current] = by_type_[type.id].live;
+  if (!std::exchange(is_current, true)) {
+    views.clear();
+    for_each_of(type, [&list = views, this](const Entity& entity) {
+      if (entity.is_live()) list.push_back(view(entity, tick_));
+    });
+  }
+  return views;
+}
+
+void EntityStore::list(Tick tick, const TypeInfo& type, Vector<EntityView>& views) const {
+  views.clear();
+  if (!remembers(tick)) return;
+  for_each_of(type, [&](const Entity& entity) {
+    if (entity.exists_at(tick)) views.push_back(view(entity, tick));
+  });
 }
 
 void EntityStore::list(Tick tick, Vector<EntityView>& views) const {
@@ -65,6 +83,22 @@ void EntityStore::list(Tick tick, Vector<EntityView>& views) const {
   for (const Entity* entity : slots_) {
     if (entity->exists_at(tick)) views.push_back(view(*entity, tick));
   }
+}
+
+void EntityStore::list_changes(Tick tick, Vector<EntityView>& changed, Vector<EntityId>& removed) const {
+  changed.clear(), removed.clear();
+  if (!remembers(tick)) return;
+  const auto add = [&](const Entity& entity) {
+    if (entity.last_tick == tick || entity.last_tick == tick - 1) removed.push_back(entity.id);
+    if (entity.exists_at(tick) && entity.states.held_since() >= tick - 1) changed.push_back(view(entity, tick));
+  };
+  for (const TypeInfo& type : context_.types) for_each_active(type, add);
+  // Newest first, so that a world's first spawns are not read at every tick after them.
+  for (auto i = held_spawns_.end() - 1; held_spawns_.holds(i) && held_spawns_[i]->spawn_tick >= tick - 1; --i) {
+    const Entity& entity = *held_spawns_[i];
+    if (!by_type_[entity.type->id].active.contains(entity.id.slot)) add(entity);
+  }
+  std::ranges::sort(changed, {}, [](const EntityView& each) { return each.id.slot; });
 }
 
 bool EntityStore::has_lived_since(EntityId id, Tick tick) const {
@@ -84,17 +118,20 @@ bool EntityStore::died_between(const Entity& entity, Tick first, Tick last) {
   return false;
 }
 
-void EntityStore::count_controlled(const Entity& entity, ClientId before, ClientId after) {
-  if (before != no_client) --controlled_count_;
-  if (after != no_client) journal_.expect_changes(++controlled_count_, *entity.type);
+void EntityStore::note_controller(const Entity& entity, ClientId controller) {
+  if (controller == no_client) return controlled_.erase(entity.id.slot);
+  controlled_.insert(entity.id.slot);
+  journal_.expect_changes(controlled_.size(), *entity.type);
+  edited_.reserve(std::bit_ceil(2 * controlled_.size()));
 }
 
 Entity& EntityStore::add_slot() {
-  Entity& entity = storage_.emplace_back(context_);
+  Entity& entity = storage_.emplace_back(context_, &entity_memory_);
   entity.id.slot = static_cast<std::uint16_t>(slots_.size());
   entity.type = &context_.types.front();
-  entity.states.reset(0, 1);
   slots_.push_back(&entity);
+  controlled_.reserve(slots_.size()), lapsed_.reserve(slots_.size());
+  for (OfType& each : by_type_) each.all.reserve(slots_.size()), each.active.reserve(slots_.size());
   return entity;
 }
 
@@ -131,23 +168,30 @@ Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId con
   assert(remembers(tick));
   Entity* entity = claim_slot(tick, slots);
   if (entity == nullptr) return nullptr;
+  assert(entity->path.recent == BoxGrid::none);
   entity->type = &type;
   entity->controller = controller;
   entity->spawn_tick = entity->final_tick = entity->given_out_tick = entity->controlled_since = tick;
   entity->last_tick = entity->removal_known_at = max_tick;
-  entity->hit_tick = entity->output_tick = -1;
+  entity->hit_tick = entity->output_tick = entity->awake_through = -1;
+  entity->is_asleep = false;
   entity->withheld_removal = max_tick;
   entity->launch.reset();
   entity->rounds_fired = 0;
-  entity->states.reset(type.state_bytes, context_.timing.history);
-  for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);
+  if (type.type.sleeps && controller == no_client && tick == tick_) {
+    entity->states.reset_held(type.state_bytes, context_.timing.history, tick, {state});
+    held_spawns_[held_spawns_.append(1)] = entity;
+  } else {
+    entity->states.reset(type.state_bytes, context_.timing.history);
+    for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);
+  }
   entity->snapshots.reset(entity->id, type, shared_tracks(context_, type));
-  entity->snapshots.reserve();
+  if (!type.type.sleeps) entity->snapshots.reserve();
   journal_.note_spawn(*entity, tick);
-  count_controlled(*entity, no_client, controller);
-  list_if(type.interacts(), *entity, interacting_);
-  list_if(type.attachment.is_possible(), *entity, attachable_);
-  live_views_current_ = false;
+  note_controller(*entity, controller);
+  by_type_[type.id].all.insert(entity->id.slot), by_type_[type.id].active.insert(entity->id.slot);
+  paths_.add(*entity, tick, count_of(type));
+  outdate_views(*entity);
   ++revision_;
   return entity;
 }
@@ -157,8 +201,9 @@ void EntityStore::remove(Entity& entity, Tick tick) {
   assert(entity.exists_at(tick));
   journal_.note_removal(entity, tick);
   if (entity.is_live()) {
+    wake(entity);
     entity.removal_known_at = tick_;
-    count_controlled(entity, entity.controller, no_client);
+    note_controller(entity, no_client);
     if (!entity.is_spawn_slot) removed_[removed_.append(1)] = &entity;
   }
   for (Tick later = tick + 1; later <= std::min(tick_, entity.last_tick); ++later) entity.states.forget(later);
@@ -166,7 +211,19 @@ void EntityStore::remove(Entity& entity, Tick tick) {
   entity.controlled_since = std::min(entity.controlled_since, tick);
   entity.final_tick = std::min(entity.final_tick, tick);
   entity.last_tick = tick;
-  live_views_current_ = false;
+  entity.states.end_at(tick);
+  outdate_views(entity);
+}
+
+template <typename Visit>
+void EntityStore::for_each_rider(Tick tick, Visit visit) {
+  for (const TypeInfo& type : context_.types) {
+    if (!type.attachment.is_possible()) continue;
+    for_each_active(type, [&](Entity& entity) {
+      const void* state = entity.states.at(tick).state;
+      if (state != nullptr && type.attachment.parent(state)) visit(entity, type.attachment.parent(state));
+    });
+  }
 }
 
 void EntityStore::settle_attachments() {
@@ -178,16 +235,19 @@ void EntityStore::settle_attachments() {
     const auto [attachment, gone] = load<Detachment>(copy, 0);
     if (attachment->parent(state) == gone) attachment->set_parent(state, {});
   };
-  for (Entity* child : attachable_) {
-    if (!child->is_live()) continue;
-    void* state = child->states.state(tick_);
-    const Detachment argument{&child->type->attachment, child->type->attachment.parent(state)};
-    if (argument.parent && (!place(*child->type, state, tick_) || find_live(argument.parent) == nullptr))
-      change(*child, detach, std::as_bytes(std::span(&argument, 1)));
-  }
+  for_each_rider(tick_, [&](Entity& child, EntityId parent) {
+    if (!child.is_live()) return;
+    const Detachment argument{&child.type->attachment, parent};
+    if (!place(*child.type, child.states.state(tick_), tick_) || find_live(parent) == nullptr)
+      change(child, detach, std::as_bytes(std::span(&argument, 1)));
+    paths_.note(child, tick_);
+  });
 }
 
-void EntityStore::push(Entity& entity, Tick tick, Vec3f change_mps) { journal_.push(entity, tick, change_mps); }
+void EntityStore::push(Entity& entity, Tick tick, Vec3f change_mps) {
+  wake(entity);
+  journal_.push(entity, tick, change_mps);
+}
 
 void EntityStore::mark_teleport(EntityId id, Tick tick) {
   Entity* entity = find(id);
@@ -196,17 +256,18 @@ void EntityStore::mark_teleport(EntityId id, Tick tick) {
   if (entity->states.at(tick).teleports == teleports) return;
   entity->states.record(tick, teleports);
   entity->teleport_tick = std::max(entity->teleport_tick, tick);
-  live_views_current_ = false;
+  outdate_views(*entity);
   ++revision_;
-  for (Entity* rider : attachable_) {
-    if (!rider->states.holds(tick) || rider->type->attachment.parent(rider->states.at(tick).state) != id) continue;
-    journal_.note_teleport(*rider, tick);
-    mark_teleport(rider->id, tick);
+  for_each_rider(tick, [&](Entity& rider, EntityId parent) {
+    if (parent != id) return;
+    journal_.note_teleport(rider, tick);
+    mark_teleport(rider.id, tick);
     // Its later steps need not be run again, so they take the new count here.
-    const std::uint8_t former = rider->states.at(tick - 1).teleports;
-    for (Tick later = tick + 1; rider->states.holds(later) && rider->states.at(later).teleports == former; ++later)
-      rider->states.record(later, rider->states.at(tick).teleports);
-  }
+    const std::uint8_t former = rider.states.at(tick - 1).teleports;
+    const Tick last = std::min(tick_, rider.last_tick);
+    for (Tick later = tick + 1; later <= last && rider.states.at(later).teleports == former; ++later)
+      rider.states.record(later, rider.states.at(tick).teleports);
+  });
 }
 
 bool EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
@@ -219,56 +280,145 @@ bool EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
 }
 
 void EntityStore::place_attached(Tick tick) {
-  for (Entity* entity : attachable_) {
-    if (entity->states.holds(tick)) place(*entity->type, entity->states.state(tick), tick);
-  }
+  for_each_rider(tick, [&](Entity& rider, EntityId /*parent*/) {
+    place(*rider.type, rider.states.state(tick), tick);
+    paths_.note(rider, tick);
+  });
 }
 
 void EntityStore::set_controller(Entity& entity, ClientId controller) {
   if (entity.controller == controller) return;
+  wake(entity);
   journal_.note_controller(entity, tick_);
-  count_controlled(entity, entity.controller, controller);
+  note_controller(entity, controller);
   entity.controller = controller;
   entity.controlled_since = tick_;
-  live_views_current_ = false;
+  outdate_views(entity);
+}
+
+void EntityStore::note_edit(Entity& entity) {
+  wake(entity);
+  edited_tick_ = tick_;
+  if (!std::exchange(entity.is_unindexed, true)) edited_.push_back(&entity);
+}
+
+void EntityStore::index_new_edits() const {
+  for (; indexed_count_ < edited_.size(); ++indexed_count_) {
+    Entity& entity = *edited_[indexed_count_];
+    entity.is_unindexed = false;
+    if (entity.states.holds(tick_)) paths_.note(entity, tick_);
+  }
+}
+
+void EntityStore::index_edits() {
+  indexed_count_ = 0;
+  index_new_edits();
+}
+
+void EntityStore::close_tick() {
+  index_edits();
+  edited_.clear();
+  indexed_count_ = 0;
+  journal_.close_tick(tick_);
 }
 
 void* EntityStore::edit(Entity& entity) {
-  edited_tick_ = tick_;
+  note_edit(entity);
   journal_.note_edit(entity, tick_);
   return entity.states.state(tick_);
 }
 
 void EntityStore::change(Entity& entity, World::ChangeFunction function, Bytes argument) {
-  edited_tick_ = tick_;
+  note_edit(entity);
   journal_.apply(entity, tick_, function, argument);
 }
 
 void EntityStore::teleport(Entity& entity) {
+  wake(entity);
   journal_.note_teleport(entity, tick_);
   mark_teleport(entity.id, tick_);
+}
+
+void EntityStore::wake(Entity& entity) {
+  entity.awake_through = tick_;
+  if (!std::exchange(entity.is_asleep, false)) return;
+  entity.final_tick = tick_;
+  by_type_[entity.type->id].active.insert(entity.id.slot);
+}
+
+void EntityStore::wake_to_resimulate(Entity& entity) {
+  if (!entity.states.is_held()) return;
+  wake(entity);
+  entity.states.let_go(tick_);
+  outdate_views(entity);
+}
+
+void EntityStore::finish_trial(Entity& entity, const void* stepped) {
+  if (std::memcmp(stepped, entity.states.at(tick_).state, entity.type->state_bytes) != 0) {
+    entity.type->copy(entity.states.state(tick_), stepped);
+  } else {
+    entity.is_asleep = entity.awake_through < tick_;
+  }
+}
+
+bool EntityStore::may_be_held(const Entity& entity, Tick tick) const {
+  return entity.type->type.sleeps && entity.controller == no_client && entity.final_tick == tick &&
+         !entity.type->attachment.parent(entity.states.at(tick).state);
+}
+
+void EntityStore::deactivate(Entity& entity) {
+  by_type_[entity.type->id].active.erase(entity.id.slot);
+  lapsed_.insert(entity.id.slot);
+}
+
+void EntityStore::forget(Entity& entity) {
+  deactivate(entity);
+  by_type_[entity.type->id].all.erase(entity.id.slot);
+  paths_.remove(entity);
+  entity.states.release_ring();
+  entity.snapshots.release();
+}
+
+void EntityStore::advance(Entity& entity) {
+  PoseHistory& states = entity.states;
+  const Tick last = tick_ - 1;
+  if (!entity.is_live()) {
+    if (!remembers(entity.last_tick)) forget(entity);
+  } else if (entity.is_asleep) {
+    if (states.held_since() > entity.spawn_tick && remembers(states.held_since() - 1)) return;
+    states.release_ring();
+    paths_.tighten(entity, last);
+    deactivate(entity);
+  } else if (may_be_held(entity, last)) {
+    paths_.age(entity, last);
+    if (states.is_held()) return;
+    states.hold(last, states.at(last));
+    outdate_views(entity);
+  } else {
+    paths_.age(entity, last);
+    states.let_go(last);
+    const Posed before = states.at(last);
+    entity.type->copy(states.record(tick_, before.teleports), before.state);
+    outdate_views(entity);
+  }
 }
 
 void EntityStore::begin_tick() {
   ++tick_;
   ++revision_;
-  live_views_current_ = false;
-  for (Entity* entity : slots_) {
-    if (!entity->is_live()) continue;
-    const Posed before = entity->states.at(tick_ - 1);
-    entity->type->copy(entity->states.record(tick_, before.teleports), before.state);
-  }
+  while (held_spawns_.holds(held_spawns_.begin()) && !remembers(held_spawns_[held_spawns_.begin()]->spawn_tick))
+    held_spawns_.drop_before(held_spawns_.begin() + 1);
+  for (const TypeInfo& type : context_.types) for_each_active(type, [&](Entity& entity) { advance(entity); });
 }
 
-void* EntityStore::roll_back(Entity& entity, Tick tick) {
+void EntityStore::roll_back(Entity& entity, Tick tick) {
   ++revision_;
   const Posed before = entity.states.at(tick - 1);
   assert(before.state != nullptr);
-  return entity.type->copy(entity.states.record(tick, before.teleports), before.state);
+  entity.type->copy(entity.states.record(tick, before.teleports), before.state);
 }
 
 std::optional<Error> EntityStore::validate() const {
-  std::size_t controlled = 0;
   std::int64_t removed = 0;
   for (const Entity* entity : slots_) {
     FAIRSHOT_INVARIANT(slots_[entity->id.slot] == entity && (entity->id || entity->is_spawn_slot));
@@ -276,14 +426,20 @@ std::optional<Error> EntityStore::validate() const {
     const Tick newest = std::min(entity->last_tick, tick_);
     FAIRSHOT_INVARIANT(entity->spawn_tick <= entity->controlled_since && entity->controlled_since <= newest);
     FAIRSHOT_INVARIANT(entity->spawn_tick <= entity->final_tick && entity->final_tick <= newest);
-    FAIRSHOT_INVARIANT(entity->final_tick == newest || entity->final_tick >= tick_ - context_.timing.late_window);
-    FAIRSHOT_INVARIANT(entity->states.holds(entity->final_tick) && entity->states.holds(newest));
-    FAIRSHOT_INVARIANT(!entity->states.holds(newest + 1) && !entity->states.holds(entity->spawn_tick - 1));
+    FAIRSHOT_INVARIANT(entity->final_tick == newest || entity->is_asleep ||
+                       entity->final_tick >= tick_ - context_.timing.late_window);
+    FAIRSHOT_INVARIANT(!remembers(newest) || entity->states.holds(newest));
+    FAIRSHOT_INVARIANT(entity->final_tick == newest || entity->states.holds(entity->final_tick));
+    FAIRSHOT_INVARIANT(!entity->states.holds(entity->spawn_tick - 1));
+    FAIRSHOT_INVARIANT(entity->states.holds(newest + 1) == (entity->is_live() && entity->states.is_held()));
+    FAIRSHOT_INVARIANT(!entity->is_asleep || (entity->states.is_held() && entity->controller == no_client));
+    const OfType& of_type = by_type_[entity->type->id];
+    FAIRSHOT_INVARIANT(of_type.all.contains(entity->id.slot) == remembers(newest));
+    FAIRSHOT_INVARIANT(entity->is_asleep || of_type.active.contains(entity->id.slot) == remembers(newest));
+    FAIRSHOT_INVARIANT(controlled_.contains(entity->id.slot) == (entity->is_live() && entity->controller != no_client));
     if (std::optional<Error> broken = journal_.validate(*entity)) return broken;
-    controlled += entity->is_live() && entity->controller != no_client ? 1 : 0;
     removed += entity->is_live() || entity->is_spawn_slot ? 0 : 1;
   }
-  FAIRSHOT_INVARIANT(controlled == controlled_count_);
   FAIRSHOT_INVARIANT(removed == removed_.end() - removed_.begin());
   return std::nullopt;
 }

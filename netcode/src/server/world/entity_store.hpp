@@ -4,10 +4,16 @@
 
 #include "match/spawn_slots.hpp"
 #include "server/world/journal.hpp"
+#include "server/world/path_index.hpp"
+#include "support/recycling_memory.hpp"
+#include "support/slot_set.hpp"
 
 namespace fairshot::detail {
 
 /// The server's entities: the live tick, the states behind it, and the journal of what changed them.
+///
+/// An entity is *active* unless it is asleep and has been as it is for as long as is remembered, or is removed and
+/// forgotten. A tick takes time only for those that are active.
 class EntityStore {
  public:
   EntityStore(const MatchContext& context, Tick first_tick);
@@ -16,8 +22,33 @@ class EntityStore {
   bool remembers(Tick tick) const { return tick <= tick_ && tick > tick_ - context_.timing.history; }
   /// Every slot, used or not.
   std::span<Entity* const> slots() const { return slots_; }
-  /// Those whose types interact, in slot order, removed ones included.
-  std::span<Entity* const> interacting() const { return interacting_; }
+  /// In slot order, removed ones included. `visit` may spawn.
+  template <typename Visit>
+  void for_each_active(const TypeInfo& type, Visit visit) const {
+    by_type_[type.id].active.for_each([&](std::uint16_t slot) { visit(*slots_[slot]); });
+  }
+  /// The same for all that are remembered.
+  template <typename Visit>
+  void for_each_of(const TypeInfo& type, Visit visit) const {
+    by_type_[type.id].all.for_each([&](std::uint16_t slot) { visit(*slots_[slot]); });
+  }
+  std::size_t count_of(const TypeInfo& type) const { return by_type_[type.id].all.size(); }
+  /// The live ones that have a controller, in slot order. `visit` may take that away.
+  template <typename Visit>
+  void for_each_controlled(Visit visit) const {
+    controlled_.for_each([&](std::uint16_t slot) { visit(*slots_[slot]); });
+  }
+  /// Those that have stopped being active since the last `clear_lapsed`.
+  template <typename Visit>
+  void for_each_lapsed(Visit visit) const {
+    lapsed_.for_each([&](std::uint16_t slot) { visit(*slots_[slot]); });
+  }
+  void clear_lapsed() { lapsed_.clear(); }
+  /// Jobs may read it only after `index_edits`.
+  const PathIndex& paths() const {
+    if (indexed_count_ < edited_.size()) index_new_edits();
+    return paths_;
+  }
   /// Finds a removed entity too, until its slot is used again.
   Entity* find(EntityId id) const;
   Entity* find_live(EntityId id) const;
@@ -33,7 +64,11 @@ class EntityStore {
   EntityView view(const Entity& entity, Tick tick) const;
   /// In slot order.
   std::span<const EntityView> live_views() const;
+  std::span<const EntityView> live_views(const TypeInfo& type) const;
   void list(Tick tick, Vector<EntityView>& views) const;
+  void list(Tick tick, const TypeInfo& type, Vector<EntityView>& views) const;
+  /// For `Server::changes_at`.
+  void list_changes(Tick tick, Vector<EntityView>& changed, Vector<EntityId>& removed) const;
   const Journal& journal() const { return journal_; }
 
   /// It is live, and has been alive at `tick` and ever since: not dead and back again.
@@ -69,34 +104,74 @@ class EntityStore {
   void change(Entity& entity, World::ChangeFunction function, Bytes argument);
   void teleport(Entity& entity);
 
+  /// Takes in all that the game has written through `edit` in this tick.
+  void index_edits();
   /// Ends the game's changes to the live tick, which can then be resimulated.
-  void close_tick() { journal_.close_tick(tick_); }
-  /// Starts the next tick, with each state copied from the last.
+  void close_tick();
+  /// Starts the next tick, with each state copied from the last or held.
   void begin_tick();
+  /// After its step, and all that it did.
+  void note_step(Entity& entity, Tick tick) { paths_.note(entity, tick); }
+  /// Gives a held entity the state that its step of the live tick made of a copy. If that is the same, it falls asleep.
+  void finish_trial(Entity& entity, const void* stepped);
+  /// It is stepped at the next tick, and until a step leaves it unchanged.
+  void wake(Entity& entity);
+  /// Lets its past steps be run again.
+  void wake_to_resimulate(Entity& entity);
   /// Sets a past state back to the one before it, for its step to be run again.
-  void* roll_back(Entity& entity, Tick tick);
+  void roll_back(Entity& entity, Tick tick);
   /// After that step.
   void repeat_changes(Entity& entity, Tick tick) {
     if (journal_.repeat(entity, tick)) mark_teleport(entity.id, tick);
+    note_step(entity, tick);
   }
 
   std::optional<Error> validate() const;
 
  private:
+  /// What `World` gives out, kept for as long as it is right.
+  struct ViewList {
+    explicit ViewList(Memory memory) : views(memory) {}
+
+    Vector<EntityView> views;
+    bool is_current = false;
+  };
+  struct OfType {
+    explicit OfType(Memory memory) : all(memory), active(memory), live(memory) {}
+
+    SlotSet all, active;
+    mutable ViewList live;
+  };
+
   Entity& add_slot();
   Entity* claim_slot(Tick tick, SpawnSlots slots);
-  void count_controlled(const Entity& entity, ClientId before, ClientId after);
+  void note_controller(const Entity& entity, ClientId controller);
+  void outdate_views(const Entity& entity) { live_.is_current = by_type_[entity.type->id].live.is_current = false; }
+  void note_edit(Entity& entity);
+  void index_new_edits() const;
+  /// Calls `visit` with each entity that has a parent at `tick`.
+  template <typename Visit>
+  void for_each_rider(Tick tick, Visit visit);
+  void advance(Entity& entity);
+  bool may_be_held(const Entity& entity, Tick tick) const;
+  void deactivate(Entity& entity);
+  void forget(Entity& entity);
 
   const MatchContext& context_;
   Tick tick_, edited_tick_ = -1;
   std::uint64_t revision_ = 0;
-  std::size_t controlled_count_ = 0;
+  RecyclingMemory entity_memory_;
   std::pmr::deque<Entity> storage_;
-  Vector<Entity*> slots_, interacting_, attachable_;
-  SlidingArray<Entity*> removed_;  ///< Oldest first.
+  Vector<Entity*> slots_;
+  Vector<OfType> by_type_;
+  SlotSet controlled_, lapsed_;
+  SlidingArray<Entity*> held_spawns_;  ///< Those that are remembered, oldest first. They may be active no longer.
+  SlidingArray<Entity*> removed_;      ///< Oldest first.
   Journal journal_;
-  mutable Vector<EntityView> live_views_;
-  mutable bool live_views_current_ = false;
+  mutable PathIndex paths_;
+  Vector<Entity*> edited_;  ///< In the live tick.
+  mutable std::size_t indexed_count_ = 0;
+  mutable ViewList live_;
 };
 
 }  // namespace fairshot::detail

@@ -39,6 +39,11 @@ bool ViewRebuilder::is_predicted(const Connection& viewer, const Entity& entity,
          (controller == no_client && entity.type->is_shared() && viewer.predicted().shares(entity.id));
 }
 
+// A client has its own new entity before any snapshot does.
+bool ViewRebuilder::is_hidden(const Connection& viewer, const Entity& entity, Tick tick) const {
+  return viewer.replication().is_hidden(entity.id, entity.type->type) && !is_predicted(viewer, entity, tick);
+}
+
 Posed ViewRebuilder::rewound(const Connection& viewer, const Entity& entity, Tick tick, void* state) const {
   const int delay = is_predicted(viewer, entity, tick) ? 0 : view_at(viewer, viewer.inputs().views().log(), tick).delay;
   const Posed later = store_.truth(entity, tick - delay / subticks);
@@ -62,7 +67,9 @@ ViewSample ViewRebuilder::sampled_alone(const Connection& viewer, const ViewLog&
   }
   if (viewer.inputs().views().is_stale((*used)[tick])) return {.status = ViewSample::Status::forgotten};
   const RecordLog* records = viewer.replication().records(entity.id);
-  return records != nullptr ? sample_view(context_, entity.snapshots, *records, *used, tick, state) : ViewSample{};
+  if (records == nullptr) return {};
+  const SpinLock::Guard guard(entity.sampling);
+  return sample_view(context_, entity.snapshots, *records, *used, tick, state);
 }
 
 ViewSample ViewRebuilder::sampled_unspaced(Source& source, Entity& entity, Tick tick, void* state) {
@@ -81,9 +88,15 @@ ViewSample ViewRebuilder::sampled(const Connection& viewer, const ViewLog& views
   const Vec3d position = type.roles.position(state);
   const Tick viewed_tick = context_.timing.tick_of(view_at(viewer, views, tick).applied.newest());
   near_.clear();
-  for (Entity* other : store_.interacting()) {
+  store_.paths().list_near(position, near_slots_, [&](const TypeInfo& other) {
+    return keeps_spacing(context_, other)
+               ? std::optional<double>((type.type.spacing_m + other.type.spacing_m) / 2 + other.view_bound_m)
+               : std::nullopt;
+  });
+  for (const std::uint16_t slot : near_slots_) {
+    Entity* other = store_.slots()[slot];
     const TypeInfo& other_type = *other->type;
-    if (other == &entity || !keeps_spacing(context_, other_type) || is_predicted(viewer, *other, tick)) continue;
+    if (other == &entity || is_predicted(viewer, *other, tick)) continue;
     if (!may_be_drawn_near(*other, position, (type.type.spacing_m + other_type.type.spacing_m) / 2, tick, viewed_tick))
       continue;
     AnyState drawn;
@@ -104,9 +117,7 @@ bool ViewRebuilder::may_be_drawn_near(const Entity& entity, Vec3d point, double 
   const double reach_m = radius_m + entity.type->view_bound_m;
   const auto is_near_at = [&](Tick then) {
     const Posed posed = store_.truth(entity, then);
-    if (posed.state == nullptr) return false;
-    const Vec3d gap = entity.type->roles.position(posed.state) - point;
-    return dot(gap, gap) <= reach_m * reach_m;
+    return posed.state != nullptr && is_within(entity.type->roles.position(posed.state), point, reach_m);
   };
   return is_near_at(tick) || (viewed_tick < tick && is_near_at(viewed_tick));
 }
@@ -130,7 +141,7 @@ Posed ViewRebuilder::reconstructed(const Connection& viewer, Entity& entity, Tic
   if (is_predicted(viewer, entity, tick)) return truth;
   const ViewSample sample = sampled(viewer, viewer.inputs().views().log(), entity, tick, state);
   if (sample.status != ViewSample::Status::drawn)
-    return may_be_unknown(viewer, entity, tick, sample) || viewer.replication().is_hidden(entity.id) ? Posed{} : truth;
+    return may_be_unknown(viewer, entity, tick, sample) || is_hidden(viewer, entity, tick) ? Posed{} : truth;
   const Posed posed{state, sample.teleports};
   if (truth.state != nullptr && truth.teleports == posed.teleports && !entity.type->attachment.parent(state))
     bring_within_bound(*entity.type, truth.state, state);
@@ -143,7 +154,7 @@ std::optional<EntityView> ViewRebuilder::drawn(const Connection* viewer, EntityI
     return std::nullopt;
   const Judging judging = viewer != nullptr ? context_.policy.judging : Judging::present;
   // What a step reads comes back to its client in corrections.
-  if (viewer != nullptr && judging != Judging::view && viewer->replication().is_hidden(id)) return std::nullopt;
+  if (viewer != nullptr && judging != Judging::view && is_hidden(*viewer, *entity, tick)) return std::nullopt;
   const Posed posed = judging == Judging::present   ? store_.truth(*entity, tick)
                       : judging == Judging::history ? rewound(*viewer, *entity, tick, state)
                                                     : reconstructed(*viewer, *entity, tick, state);

@@ -12,6 +12,7 @@ class ViewRebuilder {
       : context_(context),
         store_(store),
         guessed_views_(context.memory, context.timing.history),
+        near_slots_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)),
         near_(with_room<SpacedBody>(context.has_interactions ? 32 : 0, context.memory)) {}
 
   /// A client draws what it predicts in the present, and the server takes that to be the truth.
@@ -40,6 +41,7 @@ class ViewRebuilder {
  private:
   class Source;
 
+  bool is_hidden(const Connection& viewer, const Entity& entity, Tick tick) const;
   /// As `sample_view` gives it.
   ViewSample sampled_alone(const Connection& viewer, const ViewLog& views, Entity& entity, Tick tick, void* state);
   ViewSample sampled_unspaced(Source& source, Entity& entity, Tick tick, void* state);
@@ -48,6 +50,7 @@ class ViewRebuilder {
   const MatchContext& context_;
   const EntityStore& store_;
   ViewLog guessed_views_;
+  Vector<std::uint16_t> near_slots_;
   Vector<SpacedBody> near_;
 };
 

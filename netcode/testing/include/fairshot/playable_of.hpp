@@ -41,6 +41,10 @@ class PlayableOf : public Playable {
   bool visible(const World& world, ClientId viewer, const EntityView& entity) override {
     return game_->visible(world, viewer, entity);
   }
+  void select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
+                      std::span<bool> shown) override {
+    game_->select_visible(world, viewer, entities, shown);
+  }
   bool hides_entities() const override { return game_->hides_entities(); }
   void receive_message(World& world, const Message& message) override { game_->receive_message(world, message); }
   void while_paused(World& world, double paused_s) override { game_->while_paused(world, paused_s); }
