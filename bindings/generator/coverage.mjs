@@ -10,8 +10,6 @@ export const cppOnly = new Set([
   "Server::settings",
   // `apply_hit` sees the same.
   "ServerConfig::on_hit",
-  "Server::changes_at",
-  "Server::viewpoint",
 ]);
 
 const handles = "Client History Playback Server SessionClient SessionHost Step Sweeper Transport World".split(" ");

@@ -18,7 +18,7 @@ export function getter(names, glue, type, word) {
     ...(element ? ["size_t* count"] : []),
   ];
   const signature = `${element ? `const ${value}*` : value} ${names.function(type, name)}(${parameters})`;
-  const call = `${handle}->cpp().${name}(${method.parameters.map((each) => each.name)})`;
+  const call = `${handle}->cpp().${name.replace(/#.*/, "")}(${method.parameters.map((each) => each.name)})`;
   const body = element
     ? `array_of(${handle}, count, [&] { return twins(${call}); })`
     : `value_of(${handle}, [&] { return converted<${value}>(${call}); }${otherwise ? `, ${otherwise}` : ""})`;

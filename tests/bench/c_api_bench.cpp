@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "bench/table/rows.hpp"
-#include "support/yard.hpp"
+#include "support/yard_match.hpp"
 
 namespace fairshot {
 namespace {

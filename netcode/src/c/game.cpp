@@ -60,12 +60,6 @@ void CallbackGame::round_stopped(World& /*world*/, const Key& round, RoundKindId
   owner_.lend([&] { game_.round_stopped(game_.user, world_, twin_at(&round), kind, &place); });
 }
 
-bool CallbackGame::visible(const World& world, ClientId viewer, const EntityView& entity) {
-  bool shown = true;
-  select_visible(world, viewer, {&entity, 1}, {&shown, 1});
-  return shown;
-}
-
 void CallbackGame::select_visible(const World& /*world*/, ClientId viewer, std::span<const EntityView> entities,
                                   std::span<bool> shown) {
   if (game_.select_visible != nullptr) {

@@ -46,7 +46,6 @@ class CallbackGame final : public Game {
   void step_world(World& world) override;
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
   void round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) override;
-  bool visible(const World& world, ClientId viewer, const EntityView& entity) override;
   void select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
                       std::span<bool> shown) override;
   bool hides_entities() const override { return game_.visible != nullptr || game_.select_visible != nullptr; }
@@ -64,7 +63,6 @@ class CallbackGame final : public Game {
     refuse("the channel's queue is full", FAIRSHOT_FULL);
   }
 
-  bool has_type(fairshot_type_id type) const { return type < definition_->types.size(); }
   const std::shared_ptr<const GameDefinition>& definition() const { return definition_; }
 
  private:

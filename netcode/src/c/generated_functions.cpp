@@ -175,6 +175,11 @@ const fairshot_entity_view* fairshot_server_get_entities_at(fairshot_server* ser
   return array_of(server, count, [&] { return twins(server->cpp().entities_at(tick)); });
 }
 
+const fairshot_entity_view* fairshot_server_get_entities_of_type_at(fairshot_server* server, fairshot_tick tick,
+                                                                    fairshot_type_id type, size_t* count) {
+  return array_of(server, count, [&] { return twins(server->cpp().entities_at(tick, type)); });
+}
+
 void fairshot_init_room_def(fairshot_room_def* def, size_t size) {
   give_definition(def, size, default_definition<fairshot_room_def>());
 }
@@ -205,6 +210,11 @@ double fairshot_world_get_time_scale(const fairshot_world* world) {
 
 const fairshot_entity_view* fairshot_world_get_entities(const fairshot_world* world, size_t* count) {
   return array_of(world, count, [&] { return twins(world->cpp().entities()); });
+}
+
+const fairshot_entity_view* fairshot_world_get_entities_of(const fairshot_world* world, fairshot_type_id type,
+                                                           size_t* count) {
+  return array_of(world, count, [&] { return twins(world->cpp().entities_of(type)); });
 }
 
 size_t fairshot_size_of(const char* struct_name) {
@@ -244,6 +254,8 @@ size_t fairshot_size_of(const char* struct_name) {
   if (name == "fairshot_client_bytes") return sizeof(fairshot_client_bytes);
   if (name == "fairshot_settled_input") return sizeof(fairshot_settled_input);
   if (name == "fairshot_clamp") return sizeof(fairshot_clamp);
+  if (name == "fairshot_tick_changes") return sizeof(fairshot_tick_changes);
+  if (name == "fairshot_viewpoint") return sizeof(fairshot_viewpoint);
   if (name == "fairshot_secret_key") return sizeof(fairshot_secret_key);
   if (name == "fairshot_room_def") return sizeof(fairshot_room_def);
   if (name == "fairshot_host_def") return sizeof(fairshot_host_def);

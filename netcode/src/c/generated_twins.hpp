@@ -167,6 +167,17 @@ struct Mirror<fairshot_client_bytes> {
   }
 };
 
+template <>
+struct Mirror<fairshot_tick_changes> : Unpaired {
+  using Cpp = TickChanges;
+};
+
+template <>
+struct Mirror<fairshot_viewpoint> {
+  using Cpp = Viewpoint;
+  static void pair_members(auto& c, auto& cpp, auto use) { use(c.entity, cpp.entity); }
+};
+
 FAIRSHOT_TWINS(fairshot_settled_input, SettledInput, FAIRSHOT_SAME(client), FAIRSHOT_SAME(tick),
                FAIRSHOT_SAME(applied));
 FAIRSHOT_TWINS(fairshot_clamp, Clamp, FAIRSHOT_SAME(client), FAIRSHOT_SAME(tick), FAIRSHOT_SAME(target),

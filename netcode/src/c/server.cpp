@@ -105,10 +105,14 @@ fairshot_world* fairshot_server_get_world(fairshot_server* server) {
   return server != nullptr ? &server->world : nullptr;
 }
 
-const fairshot_entity_view* fairshot_server_get_entities_of_type_at(fairshot_server* server, fairshot_tick tick,
-                                                                    fairshot_type_id type, size_t* count) {
-  const bool is_valid = server != nullptr && server->game.has_type(type);
-  return array_of(is_valid ? server : nullptr, count, [&] { return twins(server->server.entities_at(tick, type)); });
+fairshot_tick_changes fairshot_server_get_changes_at(fairshot_server* server, fairshot_tick tick) {
+  const auto [changed, removed] = value_of(server, [&] { return server->server.changes_at(tick); });
+  return {twin_at(changed.data()), changed.size(), twin_at(removed.data()), removed.size()};
+}
+
+fairshot_viewpoint fairshot_server_get_viewpoint(const fairshot_server* server, fairshot_client_id client) {
+  const auto [entity, pose] = value_of(server, [&] { return server->server.viewpoint(client); });
+  return {twin(entity), pose.has_value(), twin(pose.value_or(Pose{}))};
 }
 
 fairshot_result fairshot_server_get_setting(const fairshot_server* server, const char* name, double* value,

@@ -43,17 +43,10 @@ struct Replacement {
 
 }  // namespace
 
-const fairshot_entity_view* fairshot_world_get_entities_of(const fairshot_world* world, fairshot_type_id type,
-                                                           size_t* count) {
-  const bool is_valid = world != nullptr && server_of(world).game.has_type(type);
-  return array_of(is_valid ? world : nullptr, count, [&] { return twins(world->cpp().entities_of(type)); });
-}
-
 const fairshot_entity_view* fairshot_world_get_entities_near(const fairshot_world* world, fairshot_type_id type,
                                                              const fairshot_vec3d* centre, double radius_m,
                                                              size_t* count) {
-  const bool is_valid = world != nullptr && server_of(world).game.has_type(type) && centre != nullptr &&
-                        std::isfinite(length(twin(*centre))) && radius_m >= 0;
+  const bool is_valid = centre != nullptr && std::isfinite(length(twin(*centre)));
   return array_of(is_valid ? world : nullptr, count,
                   [&] { return twins(world->cpp().entities_near(type, twin(*centre), radius_m)); });
 }

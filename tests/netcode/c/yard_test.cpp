@@ -1,7 +1,7 @@
 // A game that is written in C and uses every feature. Each test reads the C side, and compares it with values worked
 // out on paper. The same game in C++ must also send the same packets.
-#include "support/yard.hpp"
 #include "netcode/c/outcome.hpp"
+#include "support/yard_match.hpp"
 
 namespace fairshot::testing {
 namespace {
@@ -281,6 +281,31 @@ TEST(CYard, PicksUpANearItemAndNamesTheCorrection) {
   EXPECT_EQ(listed(fairshot_world_get_entities_of, yard.world, YARD_ITEM).size(), 2);
   EXPECT_EQ(yard.drawn(0, YARD_ITEM).size(), 2);
   EXPECT_EQ(yard.drawn(1, YARD_ITEM).size(), 1);
+}
+
+TEST(CYard, LetsItemsSleepAndSendsThoseNearTheViewpoint) {
+  QuietYard yard(1);
+  fairshot_server* server = yard.c.get();
+  const EntityId near_item = yard.place(YARD_ITEM, {0, 100, 0});
+  yard.place(YARD_ITEM, {0, 1000, 0});
+  ASSERT_EQ(yard.drawn(0, YARD_ITEM).size(), 1);
+  EXPECT_EQ(yard.drawn(0, YARD_ITEM)[0].pose.position.y, 100);
+  const auto changes = [&] { return fairshot_server_get_changes_at(server, fairshot_server_get_tick(server)); };
+  ASSERT_EQ(changes().changed_count, 1);
+  EXPECT_EQ(changes().changed[0].type, YARD_RUNNER);
+
+  EXPECT_FALSE(fairshot_server_get_viewpoint(server, 0).has_pose);
+  const fairshot_pose camera{{0, 900, 0}, {0, 0, 0, 1}};
+  must(fairshot_world_set_viewpoint, yard.world, 0, fairshot_entity{}, &camera);
+  yard.cpp.world().set_viewpoint(0, {.pose = Pose{{0, 900, 0}}});
+  EXPECT_EQ(fairshot_server_get_viewpoint(server, 0).pose.position.y, 900);
+  yard.play(45);
+  ASSERT_EQ(yard.drawn(0, YARD_ITEM).size(), 1);
+  EXPECT_EQ(yard.drawn(0, YARD_ITEM)[0].pose.position.y, 1000);
+
+  must(fairshot_world_remove, yard.world, plain(near_item));
+  ASSERT_EQ(changes().removed_count, 1);
+  EXPECT_EQ(changes().removed[0].slot, near_item.slot);
 }
 
 TEST(CYard, SaysWhyItRefusesACall) {

@@ -10,8 +10,10 @@
 
 #ifdef __cplusplus
 #define FAIRSHOT_C_API extern "C" FAIRSHOT_API
+#define FAIRSHOT_SIZE_OF_MEMBER(Struct, member) sizeof(Struct::member)
 #else
 #define FAIRSHOT_C_API FAIRSHOT_API
+#define FAIRSHOT_SIZE_OF_MEMBER(Struct, member) sizeof(((Struct*)0)->member)
 #endif
 
 /// One byte that holds 0 or 1.
@@ -48,7 +50,7 @@ FAIRSHOT_C_API size_t fairshot_size_of(const char* struct_name);
 
 /// The bytes of a struct up to the end of a member. A `_def` states its size without the padding at its end, where a
 /// later release may put a member.
-#define FAIRSHOT_SIZE_THROUGH(Struct, member) (offsetof(Struct, member) + sizeof(((Struct*)0)->member))
+#define FAIRSHOT_SIZE_THROUGH(Struct, member) (offsetof(Struct, member) + FAIRSHOT_SIZE_OF_MEMBER(Struct, member))
 
 enum {
   FAIRSHOT_PROTOCOL_VERSION = 2,        ///< Changes whenever two builds could no longer play together.

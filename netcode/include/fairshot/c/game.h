@@ -135,11 +135,11 @@ FAIRSHOT_C_API uint16_t fairshot_copy_text(char* items, uint16_t capacity, const
 
 /// Describes a text, if there are no `item_fields`, and otherwise a list. The two macros below fill in the layout.
 static inline fairshot_field_def fairshot_default_items_def(const char* name, uint32_t offset, uint16_t items_offset,
-                                                            uint16_t items_bytes, uint16_t item_bytes,
+                                                            uint16_t capacity, uint16_t item_bytes,
                                                             const fairshot_field_def* item_fields,
                                                             size_t item_field_count) {
   fairshot_field_def def = fairshot_default_field_def(name, FAIRSHOT_MEMBER_U8, offset, FAIRSHOT_ROLE_NONE);
-  def.items.capacity = (uint16_t)(item_bytes > 0 ? items_bytes / item_bytes : 0);
+  def.items.capacity = capacity;
   def.items.offset = items_offset;
   def.items.bytes = item_bytes;
   def.items.is_text = item_field_count == 0;
@@ -147,10 +147,11 @@ static inline fairshot_field_def fairshot_default_items_def(const char* name, ui
   def.item_field_count = item_field_count;
   return def;
 }
-#define FAIRSHOT_LIST_FIELD(name, Struct, member, item_fields, item_field_count)                 \
-  fairshot_default_items_def(                                                                    \
-      name, offsetof(Struct, member), offsetof(Struct, member.items) - offsetof(Struct, member), \
-      sizeof(((Struct*)0)->member.items), sizeof(((Struct*)0)->member.items[0]), item_fields, item_field_count)
+#define FAIRSHOT_LIST_FIELD(name, Struct, member, item_fields, item_field_count)                        \
+  fairshot_default_items_def(                                                                           \
+      name, offsetof(Struct, member), offsetof(Struct, member.items) - offsetof(Struct, member),        \
+      FAIRSHOT_SIZE_OF_MEMBER(Struct, member.items) / FAIRSHOT_SIZE_OF_MEMBER(Struct, member.items[0]), \
+      FAIRSHOT_SIZE_OF_MEMBER(Struct, member.items[0]), item_fields, item_field_count)
 #define FAIRSHOT_TEXT_FIELD(name, Struct, member) FAIRSHOT_LIST_FIELD(name, Struct, member, NULL, 0)
 
 /// A struct, and its fields.

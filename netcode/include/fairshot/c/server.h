@@ -13,7 +13,8 @@
 
 enum { FAIRSHOT_MAX_WORKERS = 256 };
 
-/// One pass of a parallel loop. It always returns, whatever fails inside it.
+/// One pass of a parallel loop. It always returns, whatever fails inside it. An index or a worker that is out of range
+/// breaks the handle, which is how `run` can report that it failed.
 typedef void (*fairshot_job_function)(void* context, size_t index, size_t worker);
 
 /// A parallel for loop on your own threads, which shares out the work of a large match. Results never depend on how
@@ -79,6 +80,21 @@ typedef struct fairshot_clamp {
   fairshot_clamp_cause cause;
 } fairshot_clamp;
 
+/// What differs at one tick from the tick before. It may list more.
+typedef struct fairshot_tick_changes {
+  const fairshot_entity_view* changed;  ///< All but those that slept through this tick and the last, in slot order.
+  size_t changed_count;
+  const fairshot_entity* removed;  ///< In this tick or the last.
+  size_t removed_count;
+} fairshot_tick_changes;
+
+/// Where a client looks from.
+typedef struct fairshot_viewpoint {
+  fairshot_entity entity;  ///< The viewpoint follows this entity for as long as it exists.
+  fairshot_bool has_pose;
+  fairshot_pose pose;  ///< It is used when there is no such entity.
+} fairshot_viewpoint;
+
 /// Callbacks may read the server, and those that can change its world may also send messages. Any other call from a
 /// callback returns `FAIRSHOT_BUSY`.
 typedef struct fairshot_server fairshot_server;
@@ -141,6 +157,11 @@ FAIRSHOT_C_API const fairshot_entity_view* fairshot_server_get_entities_of_type_
                                                                                    fairshot_tick tick,
                                                                                    fairshot_type_id type,
                                                                                    size_t* count);
+/// The same for a recorder that keeps its own copy of the world. It takes no time for the entities that sleep.
+FAIRSHOT_C_API fairshot_tick_changes fairshot_server_get_changes_at(fairshot_server* server, fairshot_tick tick);
+/// Returns what `fairshot_world_set_viewpoint` last set.
+FAIRSHOT_C_API fairshot_viewpoint fairshot_server_get_viewpoint(const fairshot_server* server,
+                                                                fairshot_client_id client);
 FAIRSHOT_C_API fairshot_result fairshot_server_get_setting(const fairshot_server* server, const char* name,
                                                            double* value, fairshot_error* error);
 /// Returns zeros if there is no such client.

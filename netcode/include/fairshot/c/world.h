@@ -64,7 +64,7 @@ FAIRSHOT_C_API double fairshot_world_get_time_scale(const fairshot_world* world)
 /// Returns the entities in slot order. `fairshot_world_spawn` and `fairshot_world_remove` invalidate the span, but not
 /// the states that it points to.
 FAIRSHOT_C_API const fairshot_entity_view* fairshot_world_get_entities(const fairshot_world* world, size_t* count);
-/// The same for one type. It takes no time for the entities of other types.
+/// As `fairshot_world_get_entities`, for one type. It takes no time for the entities of other types.
 FAIRSHOT_C_API const fairshot_entity_view* fairshot_world_get_entities_of(const fairshot_world* world,
                                                                           fairshot_type_id type, size_t* count);
 /// Returns the entities of one type whose positions are within `radius_m` of `centre`, in slot order, from a spatial
