@@ -1,16 +1,9 @@
 // The declarations of the public C++ headers, as Clang reads them.
-import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 
-const includeFolder = "netcode/include";
-const children = (node, kind) => (node.inner ?? []).filter((each) => each.kind === kind && !each.isImplicit);
-const descendants = (node) => [node, ...(node.inner ?? []).flatMap(descendants)];
-const unqualified = (type) => type.replaceAll("fairshot::", "");
+import { children, docOf, enumeratorsOf, includeFolder, parse } from "./clang.mjs";
 
-function docOf(node) {
-  const lines = children(node, "FullComment").flatMap(descendants);
-  return lines.flatMap((line) => line.text?.trim() || []).join(" ");
-}
+const unqualified = (type) => type.replaceAll("fairshot::", "");
 
 /** A default value as C++ text, with names in backticks. */
 function valueOf(node) {
@@ -62,12 +55,7 @@ function collect(nodes, scope, api) {
       collect(node.inner, `${name}::`, api);
     }
     if (node.kind === "EnumDecl") {
-      const values = children(node, "EnumConstantDecl").map((each) => ({
-        name: each.name,
-        doc: docOf(each),
-        value: descendants(each).find(({ kind }) => kind === "ConstantExpr")?.value,
-      }));
-      add({ kind: "enum", type: node.fixedUnderlyingType.qualType, values });
+      add({ kind: "enum", type: node.fixedUnderlyingType.qualType, values: enumeratorsOf(node) });
     }
     if (node.kind === "TypeAliasDecl") {
       const [, pattern, argument] = node.type.qualType.match(/^(\w+)<(\w+)>$/) ?? [];
@@ -83,11 +71,9 @@ export function readCppApi(constants) {
   // Clang prints the value of an enumerator, but not that of a variable.
   const input = `${headers.map((file) => `#include "fairshot/${file}"\n`).join("")}
     namespace fairshot { enum class Values : __int128 { ${constants.map((name, i) => `v${i} = ${name}`)} }; }`;
-  const flags = "-x c++ -std=c++20 -fsyntax-only -Xclang -ast-dump=json -Xclang -ast-dump-filter=fairshot".split(" ");
-  const dump = execFileSync("clang-16", [...flags, "-I", includeFolder, "-"], { input, maxBuffer: Infinity });
+  const namespaces = parse(input, "-x c++ -std=c++20 -Xclang -ast-dump-filter=fairshot");
   const api = new Map();
-  for (const namespace of JSON.parse(`[${`${dump}`.replaceAll("\n}\n{", "\n},\n{")}]`))
-    collect(namespace.inner, "", api);
+  for (const namespace of namespaces) collect(namespace.inner, "", api);
   api.get("Values").values.forEach(({ value }, i) => (api.get(constants[i]).value = BigInt(value)));
   return api;
 }

@@ -5,8 +5,11 @@ import { constants, enumerators } from "./enums.mjs";
 import { getter } from "./getters.mjs";
 import { struct } from "./structs.mjs";
 
-const structDirective =
-  /^@struct (?<name>\w+)(?: from (?<type>\S+))?(?:\s+default\((?<parameters>.*?)\))?(?:\s+own_init\((?<ownInit>.*?)\))? \{\n(?<template>.*?)^\}$/gms;
+const structDirective = new RegExp(
+  String.raw`^@struct (?<name>\w+)(?: from (?<type>\S+))?` +
+    String.raw`(?:\s+default\((?<parameters>.*?)\))?(?:\s+own_init\((?<ownInit>.*?)\))? \{\n(?<template>.*?)^\}$`,
+  "gms",
+);
 /** Its words may go on in lines that are indented by four. */
 const listDirective = /^((?:\/\/\/.*\n)*)@(types|constants|getters) (.*(?:\n {4}.*)*)/gm;
 

@@ -1,4 +1,4 @@
-// Writes the generated part of the C API, or with --check, says which of its files are out of date.
+// Writes the generated parts of the C API and the C# package, or with --check, fails if one is out of date.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { CNames } from "./c_names.mjs";
 import { uncoveredMethods } from "./coverage.mjs";
 import { readCppApi } from "./cpp_api.mjs";
+import { csharpFiles } from "./csharp/files.mjs";
 import { constantsIn, expand } from "./directives.mjs";
 
 const templateFolder = "bindings/c";
@@ -50,8 +51,8 @@ function functionsFile(functions, headers) {
     }\n`;
 }
 
-/** The text of each generated file, by its path. */
-function generate() {
+/** The text of each C and C++ file, by its path. */
+function cFiles() {
   const files = readdirSync(templateFolder)
     .filter((file) => file.endsWith(".h.in"))
     .sort();
@@ -84,16 +85,21 @@ function generate() {
   return generated;
 }
 
+const formatted = (path, input) =>
+  execFileSync("clang-format-16", [`--assume-filename=${path}`], { input, encoding: "utf8" });
+
+/** An unchanged file keeps its time, so that nothing is rebuilt. */
+function update(path, text, onlyCheck) {
+  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
+  if (onlyCheck) throw new Error(`${path} is out of date: run scripts/generate-c-api`);
+  writeFileSync(path, text);
+  console.log(`Wrote ${path}`);
+}
+
 try {
   const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
-  for (const [path, input] of generate()) {
-    const text = execFileSync("clang-format-16", [`--assume-filename=${path}`], { input, encoding: "utf8" });
-    // An unchanged file keeps its time, so that nothing is rebuilt.
-    if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
-    if (check) throw new Error(`${path} is out of date: run scripts/generate-c-api`);
-    writeFileSync(path, text);
-    console.log(`Wrote ${path}`);
-  }
+  for (const [path, text] of cFiles()) update(path, formatted(path, text), check);
+  for (const [path, text] of csharpFiles()) update(path, text, check);
 } catch (error) {
   console.error(`generate-c-api: ${error.message}`);
   process.exitCode = 1;

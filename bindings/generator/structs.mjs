@@ -63,7 +63,8 @@ function mirrorTrait(name, type, members, isDefinition) {
     isDefinition && `static constexpr std::size_t bytes = ${sizeMacro(name)};`,
     pairs && `static void pair_members(auto& c, auto& cpp, auto use) {\n${pairs}}`,
   ];
-  return `\ntemplate <> struct Mirror<${name}> ${pairs ? "" : ": Unpaired"} {\n${lines.filter(Boolean).join("\n")}\n};\n`;
+  const head = `template <> struct Mirror<${name}> ${pairs ? "" : ": Unpaired"}`;
+  return `\n${head} {\n${lines.filter(Boolean).join("\n")}\n};\n`;
 }
 
 /** The default function is inline, so that it has the size of the caller's struct and not that of the library's. */

@@ -13,3 +13,6 @@ foreach(program over_enet own_transport)
   target_link_libraries(${program} PRIVATE match)
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
+
+add_executable(duel_host duel_host.cpp)
+target_link_libraries(duel_host PRIVATE fairshot::netcode)

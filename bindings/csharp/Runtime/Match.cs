@@ -1,0 +1,105 @@
+// The constructors of the handles that play a match. Their other members are generated.
+using System;
+using System.Collections.Generic;
+
+namespace Fairshot
+{
+    /// <summary>A server or a client.</summary>
+    public abstract unsafe class GameHandle : Handle
+    {
+        private protected GameHandle(Game game) => Game = game ?? throw new ArgumentNullException(nameof(game));
+
+        public Game Game { get; }
+        /// <summary>Receives one line when play degrades or a peer misbehaves.</summary>
+        public Action<string> Log { get; set; }
+
+        private protected Hooks Hooks => new Hooks { User = User, Log = Callbacks.PointerTo("Log") };
+    }
+
+    /// <summary>The authoritative server of one match. Pass it each packet that arrives, update it, and send
+    /// Outgoing.</summary>
+    public sealed unsafe partial class Server : GameHandle
+    {
+        /// <param name="settings">The settings to override, such as <c>["tick_hz"] = 128</c>.</param>
+        public Server(Game game, IReadOnlyDictionary<string, double> settings = null, ulong seed = 1,
+            IJobSystem jobs = null) : base(game)
+        {
+            World = new World(this);
+            Create((created, error) =>
+            {
+                using var schema = new Schema();
+                var chosen = new List<Setting>();
+                foreach (var each in settings ?? new Dictionary<string, double>())
+                {
+                    chosen.Add(new Setting { Name = schema.Keep(each.Key), Value = each.Value });
+                }
+                ServerDef def;
+                Native.fairshot_init_server_def(&def, (nuint)sizeof(ServerDef));
+                def.Settings = schema.Keep(chosen.ToArray());
+                (def.SettingCount, def.Seed, def.Hooks) = ((nuint)chosen.Count, seed, Hooks);
+                def.Jobs = Adopt(jobs);
+                IntPtr played = game.CreateNative(User);
+                Result result = Native.fairshot_server_create(played, &def, created, error);
+                Native.fairshot_game_destroy(played);
+                return result;
+            });
+            World.Attach();
+        }
+
+        public World World { get; }
+        internal Room Room { get; set; }
+    }
+
+    /// <summary>The client side of a match. On each frame, pass it the packets that arrived, update it, send Outgoing
+    /// and draw Frame.</summary>
+    public sealed unsafe partial class Client : GameHandle
+    {
+        public Client(Game game) : base(game) => Create((created, error) =>
+        {
+            ClientDef def;
+            Native.fairshot_init_client_def(&def, (nuint)sizeof(ClientDef));
+            def.Hooks = Hooks;
+            IntPtr played = game.CreateNative(User);
+            Result result = Native.fairshot_client_create(played, &def, created, error);
+            Native.fairshot_game_destroy(played);
+            return result;
+        });
+
+        /// <summary>Keeps the last controls, as for a spectator. Returns how many ticks ran.</summary>
+        public int Update(double nowS)
+        {
+            int ticks;
+            Error error;
+            Check(Native.fairshot_client_update(Pointer, nowS, null, 0, &ticks, &error), &error);
+            return ticks;
+        }
+    }
+
+    /// <summary>The last seconds of a match as another client drew them, from the message of
+    /// World.SendPlayback.</summary>
+    public sealed unsafe partial class Playback : Handle
+    {
+        public Playback(Client client, Bytes message) => Create((created, error) =>
+        {
+            Result result =
+                Native.fairshot_playback_create(client.Pointer, message.Data, message.Size, null, created, error);
+            // Its poses come from the client's callbacks, which may have thrown.
+            Pointer = *created;
+            client.Check(result, error);
+            return result;
+        });
+    }
+
+    /// <summary>Standalone lag compensation: record every body at each tick, then test shots against a past
+    /// time.</summary>
+    public sealed unsafe partial class History : Handle
+    {
+        public History(int ticks = 128) => Create((created, error) =>
+        {
+            HistoryDef def;
+            Native.fairshot_init_history_def(&def, (nuint)sizeof(HistoryDef));
+            def.Ticks = (nuint)ticks;
+            return Native.fairshot_history_create(&def, created, error);
+        });
+    }
+}
