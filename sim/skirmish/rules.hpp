@@ -10,6 +10,16 @@ enum class Feature : std::uint8_t { all, jeep, lift, ball, brawl, grenade, missi
 inline constexpr std::array<std::string_view, 11> feature_names = {
     "all", "jeep", "lift", "ball", "brawl", "grenade", "missile", "melee", "blink", "doors", "wallbang"};
 
+/// What surrounds the fight. Each can be added to any feature.
+enum class Extra : std::uint8_t { none, mouse, radio, kill_cam, timeouts, all };
+inline constexpr std::array<std::string_view, 6> extra_names = {"none",     "mouse",    "radio",
+                                                                "kill-cam", "timeouts", "all"};
+
+/// Places in `Description::channels`.
+namespace skirmish_channel {
+enum : ChannelId { requests, chat, markers, briefings, kill_cam };
+}
+
 /// Places in `Description::types`.
 namespace skirmish_type {
 enum : TypeId { trooper = Infantry::soldier_type_id, jeep, lift, ball, rocket, door, barricade, standings };
@@ -30,6 +40,7 @@ enum : std::uint32_t { body = 1, shield = 2, ball = 4 };
 
 struct SkirmishRules {
   bool has(Feature wanted) const { return feature == Feature::all || feature == wanted; }
+  bool has(Extra wanted) const { return extra == Extra::all || extra == wanted; }
   RoundKindId kind_of(Ordnance ordnance) const { return weapons.size() + static_cast<std::size_t>(ordnance); }
 
   /// A position field that covers the map and the air above it.
@@ -45,6 +56,7 @@ struct SkirmishRules {
   }
 
   Feature feature;
+  Extra extra;
   const SkirmishFigures& figures;
   const SkirmishMap& map;
   const SoldierFigures& soldier;

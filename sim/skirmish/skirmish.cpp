@@ -4,13 +4,16 @@
 #include "skirmish/features/barriers.hpp"
 #include "skirmish/features/grenade.hpp"
 #include "skirmish/features/jeep.hpp"
+#include "skirmish/features/kill_cam.hpp"
 #include "skirmish/features/lift.hpp"
 #include "skirmish/features/melee.hpp"
 #include "skirmish/features/missile.hpp"
+#include "skirmish/features/requests.hpp"
 #include "skirmish/features/rocket.hpp"
 #include "skirmish/features/seats.hpp"
 #include "skirmish/features/shield.hpp"
 #include "skirmish/features/standings.hpp"
+#include "skirmish/features/timeouts.hpp"
 #include "skirmish/features/wallbang.hpp"
 
 namespace fairshot::sim {
@@ -30,6 +33,12 @@ EntityId attacker_of(const World& world, const Hit& hit) {
   return hit.round.entity;
 }
 
+Trooper trooper_of(const Soldier& soldier) {
+  Trooper trooper{soldier};
+  trooper.look_rad = {soldier.pitch_rad, soldier.yaw_rad};
+  return trooper;
+}
+
 }  // namespace
 
 std::string usual_map(Feature feature) {
@@ -41,11 +50,15 @@ Skirmish::Skirmish(const SkirmishConfig& config) : Skirmish(config, skirmish_map
 
 Skirmish::Skirmish(const SkirmishConfig& config, const SkirmishMap& map)
     : Infantry(config.soldiers, map),
-      rules_{config.feature, config.soldiers.catalogue->only<SkirmishFigures>(), map, figures(), weapons(), figures()} {
+      rules_{config.feature, config.extra, config.soldiers.catalogue->only<SkirmishFigures>(), map, figures(),
+             weapons(),      figures()} {
   rules_.airborne.acceleration_mps2 = rules_.figures.body.air_acceleration_mps2;
   description_.name =
       "skirmish/" + map.name + "/" + std::string(feature_names[static_cast<std::size_t>(config.feature)]);
-  description_.input = trooper_input_record();
+  description_.input = trooper_input_record(rules_);
+  description_.channels = {requests_channel(), chat_channel(), markers_channel(rules_), briefings_channel(),
+                           kill_cam_channel()};
+  if (rules_.has(Extra::kill_cam)) description_.playback_s = kill_cam_before_s + kill_cam_after_s;
   description_.types = {trooper_type(rules_), jeep_type(rules_), lift_type(rules_),      ball_type(rules_),
                         rocket_type(rules_),  door_type(rules_), barricade_type(rules_), standings_type()};
   std::vector<RoundKind>& rounds = description_.rounds;
@@ -98,6 +111,7 @@ Surface Skirmish::surface_at(Vec3d point, Vec3d direction) const { return surfac
 void Skirmish::step_world(World& world) {
   if (!std::exchange(furnished_, true)) furnish(world);
   Infantry::step_world(world);
+  if (rules_.has(Extra::timeouts)) call_timeouts(world);
   for (const EntityView& entity : world.entities()) {
     if (entity.type == skirmish_type::jeep) settle_seats(rules_, world, entity);
     if (entity.type == skirmish_type::lift) dispatch_lift(rules_, world, entity);
@@ -113,10 +127,23 @@ std::uint8_t Skirmish::apply_hit(World& world, const Hit& hit, const void* /*jud
   Wound wound = Wound::none;
   if (target && strikes_flesh(hit, target->type)) {
     wound = harm(world, hit, attacker_of(world, hit), damage_of(hit, true));
+    if (wound == Wound::fatal && rules_.has(Extra::kill_cam)) send_kill_cam(world, hit, target->owner);
   } else if (target && target->type == skirmish_type::barricade) {
     damage_barricade(rules_, world, hit.target, damage_of(hit, false));
   }
   return static_cast<std::uint8_t>(wound);
+}
+
+void Skirmish::receive_message(World& world, const Message& message) {
+  if (message.channel == skirmish_channel::requests) {
+    grant_request(rules_, world, message.sender, message.as<Request>());
+  } else if (rules_.has(Extra::radio)) {
+    switchboard_.relay(world, message);
+  }
+}
+
+void Skirmish::while_paused(World& world, double paused_s) {
+  if (rules_.has(Extra::timeouts)) end_timeout(world, paused_s);
 }
 
 int Skirmish::damage_of(const Hit& hit, bool is_flesh) const {
@@ -132,14 +159,14 @@ int Skirmish::damage_of(const Hit& hit, bool is_flesh) const {
 }
 
 EntityId Skirmish::spawn_soldier(World& world, const Soldier& soldier, ClientId client) const {
-  const Trooper trooper{soldier};
+  const Trooper trooper = trooper_of(soldier);
   const EntityId id = world.spawn(skirmish_type::trooper, &trooper, client);
   if (client != no_client) world.set_viewpoint(client, {id});
   return id;
 }
 
 void Skirmish::respawn_soldier(World& world, EntityId id, const Soldier& soldier) const {
-  world.respawn(id, Trooper{soldier});
+  world.respawn(id, trooper_of(soldier));
 }
 
 void Skirmish::furnish(World& world) const {

@@ -2,6 +2,7 @@
 // one way to use the library, and this class only hands the callbacks to them.
 #pragma once
 
+#include "skirmish/features/radio.hpp"
 #include "skirmish/trooper.hpp"
 
 namespace fairshot::sim {
@@ -9,6 +10,7 @@ namespace fairshot::sim {
 struct SkirmishConfig {
   InfantryConfig soldiers;  ///< Its map is a `SkirmishMap`, and empty is `usual_map(feature)`.
   Feature feature = Feature::all;
+  Extra extra = Extra::none;
 };
 
 /// The built-in map that gives the feature what it needs: open ground, or walls.
@@ -33,6 +35,8 @@ class Skirmish final : public Infantry {
   Surface surface_at(Vec3d point, Vec3d direction) const override;
   void step_world(World& world) override;
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* judged_state) override;
+  void receive_message(World& world, const Message& message) override;
+  void while_paused(World& world, double paused_s) override;
 
  private:
   Skirmish(const SkirmishConfig& config, const SkirmishMap& map);
@@ -44,6 +48,7 @@ class Skirmish final : public Infantry {
   int damage_of(const Hit& hit, bool is_flesh) const;
 
   SkirmishRules rules_;
+  Switchboard switchboard_;
   bool furnished_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include "skirmish/features/lift.hpp"
 #include "skirmish/features/melee.hpp"
 #include "skirmish/features/missile.hpp"
+#include "skirmish/features/mouse.hpp"
 #include "skirmish/features/rocket.hpp"
 #include "skirmish/features/seats.hpp"
 #include "skirmish/features/shield.hpp"
@@ -67,7 +68,7 @@ bool TrooperStep::uses(Ability ability, std::uint8_t presses, float interval_s) 
   return true;
 }
 
-Record trooper_input_record() {
+Record trooper_input_record(const SkirmishRules& rules) {
   std::vector<Field> fields = soldier_input_record().fields;
   fields.insert(
       fields.end(),
@@ -76,6 +77,7 @@ Record trooper_input_record() {
        field("missile", &TrooperInput::missile).as(Role::action),
        field("rocket", &TrooperInput::rocket).as(Role::action), field("swing", &TrooperInput::swing).as(Role::action),
        field("blink", &TrooperInput::blink).as(Role::action)});
+  if (rules.has(Extra::mouse)) aim_by_mouse(fields);
   return record<TrooperInput>(std::move(fields));
 }
 
@@ -95,6 +97,7 @@ EntityType trooper_type(const SkirmishRules& rules) {
        field("contact_normal", &Trooper::contact_normal).range(-1, 1).precision(1.0 / 8).snapped(),
        field("touching", &Trooper::touching).only_for(Audience::owner),
        field("ready_in", &Trooper::ready_in_s).snapped().only_for(Audience::owner)});
+  if (rules.has(Extra::mouse)) fields.push_back(look_field());
   static_cast<Record&>(type) = record<Trooper>(std::move(fields));
   type.interaction = Interaction::neighbour;
   type.spacing_m = trooper_spacing_m(rules);
@@ -102,9 +105,15 @@ EntityType trooper_type(const SkirmishRules& rules) {
   return type;
 }
 
-void step_trooper(const SkirmishRules& rules, Step& step, const StepItem& item) {
+void step_trooper(const SkirmishRules& rules, Step& step, const StepItem& given) {
+  StepItem item = given;
   auto& self = item.as<Trooper>();
   if (!self.alive) return;
+  TrooperInput aimed;
+  if (item.input != nullptr && rules.has(Extra::mouse)) {
+    aimed = turn_by_mouse(self, *item.input_as<TrooperInput>());
+    item.input = &aimed;
+  }
   TrooperStep now{rules, step, item, self, self};
   now.before.velocity_mps += self.local_velocity_mps;
   if (item.input != nullptr) {

@@ -9,7 +9,8 @@ enum class Ability : std::uint8_t { grenade, missile, rocket, swing, blink };
 inline constexpr std::size_t ability_count = 5;
 
 struct TrooperInput : SoldierInput {
-  bool shield = false;  ///< Held.
+  bool shield = false;              ///< Held.
+  std::array<float, 2> turn_rad{};  ///< With `Extra::mouse`, this sum is sent in place of the pitch and the yaw.
   // The rest are actions.
   std::uint8_t use = 0;  ///< Gets into or out of a jeep, or opens or shuts a door.
   std::uint8_t grenade = 0, missile = 0, rocket = 0, swing = 0, blink = 0;
@@ -30,6 +31,7 @@ struct Trooper : Soldier {
   // The rest is for its owner alone.
   EntityId touching;
   std::array<float, ability_count> ready_in_s{};
+  std::array<float, 2> look_rad{};  ///< With `Extra::mouse`: the pitch and yaw that its turns add up to.
 
   bool is_ready(Ability ability) const { return ready_in_s[static_cast<std::size_t>(ability)] == 0; }
 };
@@ -50,8 +52,8 @@ struct TrooperStep {
   Soldier before;  ///< At the start of the step, with its velocity over the ground.
 };
 
-Record trooper_input_record();
+Record trooper_input_record(const SkirmishRules& rules);
 EntityType trooper_type(const SkirmishRules& rules);
-void step_trooper(const SkirmishRules& rules, Step& step, const StepItem& item);
+void step_trooper(const SkirmishRules& rules, Step& step, const StepItem& given);
 
 }  // namespace fairshot::sim

@@ -1,7 +1,7 @@
 # The soak: see docs/guides/testing-fairshot.md.
 find_package(Boost REQUIRED COMPONENTS program_options)
 
-add_library(soak_rig STATIC convergence.cpp once.cpp random_scenario.cpp watch.cpp
+add_library(soak_rig STATIC chat_check.cpp convergence.cpp once.cpp random_scenario.cpp watch.cpp
   ${PROJECT_SOURCE_DIR}/cli/built_in_games.cpp)
 fairshot_configure(soak_rig)
 target_include_directories(soak_rig PUBLIC ${PROJECT_SOURCE_DIR}/cli)

@@ -1,6 +1,7 @@
 // Each of the soak's checks fails when it should.
 #include <gmock/gmock.h>
 
+#include "chat_check.hpp"
 #include "convergence.hpp"
 #include "fault.hpp"
 #include "once.hpp"
@@ -72,6 +73,29 @@ TEST(SoakChecks, ALinkThatNeverHealsIsCaught) {
   EXPECT_GT(watch(scenario).converged_pairs, 0U);
   scenario.toml += "[[clients]]\nlink.phases = [{ at_s = 2, down.loss = 1 }]\n";
   EXPECT_THROW(watch(scenario), Fault);
+}
+
+TEST(SoakChecks, ChatMustComeOnceInOrderAndToEveryone) {
+  ChatCheck chat;
+  chat.hear(0, 4, false);
+  chat.hear(1, 4, false);
+  chat.hear(0, 5, true);
+  EXPECT_THAT([&] { chat.hear(0, 5, false); }, faults_with("line 5 after line 5"));
+  EXPECT_THAT([&] { chat.hear(0, 7, false); }, faults_with("line 7 after line 5"));
+  EXPECT_NO_THROW(chat.require_caught_up(0));
+  EXPECT_THAT([&] { chat.require_caught_up(1); }, faults_with("has not heard chat line 5"));
+}
+
+TEST(SoakChecks, TheSkirmishsExtrasAreAllPlayedThroughAnOutage) {
+  const Coverage coverage =
+      watch({"game = 'skirmish'\nduration_s = 13\nworld = { feature = 'melee', extra = 'all' }\n"
+             "[[clients]]\ncount = 3\nlink.rtt_ms = 100\n"
+             "link.phases = [{ at_s = 2, for_s = 1, loss = 1 }]\n"
+             "[[clients]]\nbot = 'spectator'\n[[clients]]\nspectator = true\n",
+             {.storm_s = 3}});
+  EXPECT_GT(coverage.messages, 100U);
+  EXPECT_GT(coverage.kill_cams, 0U);
+  EXPECT_GT(coverage.paused_frames, 100U);
 }
 
 TEST(SoakChecks, NotANumberIsNamed) {

@@ -24,15 +24,16 @@ int soak_seeds(std::uint64_t first_seed, std::uint64_t count, std::optional<doub
       total.rounds += one.rounds;
       total.hits += one.hits;
       total.client_events += one.client_events;
+      total.messages += one.messages;
       total.converged_pairs += one.converged_pairs;
     } catch (const std::exception& fault) {
       fmt::print(stderr, "seed {}: {}\n", seed, fault.what());
       ++failures;
     }
   }
-  fmt::print("{} of {} held: {:.2f} hours, {} rounds, {} hits, {} events on clients, {} converged views\n",
+  fmt::print("{} of {} held: {:.2f} hours, {} rounds, {} hits, {} events on clients, {} messages, {} converged views\n",
              count - failures, count, total.played_s / 3600, total.rounds, total.hits, total.client_events,
-             total.converged_pairs);
+             total.messages, total.converged_pairs);
   return failures > 0 ? 1 : 0;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "built_in_games.hpp"
+#include "skirmish/rules.hpp"
 
 namespace fairshot::soak {
 namespace {
@@ -19,6 +20,7 @@ class ScenarioWriter {
     line("duration_s = {:.3f}\nlethal = {}", hours ? *hours * 3600 : cycle_.length_s(), is_long_ || chance(0.7));
     // The soak validates the whole world at every tick.
     if (maker.name == "royale") line("world = {{ map = \"islet\", items = 300, players_per_town = 4 }}");
+    if (maker.name == "skirmish") write_skirmish();
     write_settings();
     DefaultOptions options;
     const std::unique_ptr<Playable> game = maker.make({}, options);
@@ -49,6 +51,13 @@ class ScenarioWriter {
     if (chance(share)) line("{} = {}", key, any_of(values));
   }
 
+  /// Storms keep real time and the checks keep the game's, so timeouts would move a long match's checks into its
+  /// storms.
+  void write_skirmish() {
+    line("world.feature = \"{}\"", chance(0.5) ? "all" : any_of(sim::feature_names));
+    line("world.extra = \"{}\"", is_long_ ? one_of({"mouse", "radio", "kill-cam"}) : "all");
+  }
+
   /// A long match keeps the defaults, which are what a real server runs for days.
   void write_settings() {
     if (is_long_) return;
@@ -67,10 +76,14 @@ class ScenarioWriter {
   /// The first two groups stay throughout, so that there is always someone to converge on.
   void write_group(const Playable& game, int group) {
     line("[[clients]]\ncount = {}", is_long_ ? 1 : one_of({1, 1, 1, 2, 3}));
-    line("vehicle = \"{}\"", any_of(game.vehicles()));
-    std::vector<std::string> bots = game.bots();
-    std::erase(bots, "recorded");  // It needs a file.
-    if (!is_long_ && chance(0.2)) line("bot = \"{}\"", any_of(bots));
+    if (group >= 2 && chance(0.2)) {
+      line("spectator = true");
+    } else {
+      line("vehicle = \"{}\"", any_of(game.vehicles()));
+      std::vector<std::string> bots = game.bots();
+      std::erase(bots, "recorded");  // It needs a file.
+      if (!is_long_ && chance(0.2)) line("bot = \"{}\"", any_of(bots));
+    }
     maybe(0.4, "frame_hz", {20, 30, 75, 144});
     maybe(0.5, "clock_drift_ppm", -500, 500);
     const double join_s = chance(0.3) ? random_.uniform(0, cycle_.storm_s) : 0;

@@ -3,15 +3,20 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <set>
+
 #include "built_in_games.hpp"
+#include "chat_check.hpp"
 #include "convergence.hpp"
 #include "describe/scenario/scenario.hpp"
 #include "description/scalars.hpp"
+#include "fairshot/playback.hpp"
 #include "fault.hpp"
 #include "messages/errors.hpp"
 #include "once.hpp"
 #include "play/match/observer.hpp"
 #include "score/scoring/round_record.hpp"
+#include "skirmish/features/radio.hpp"
 
 // AddressSanitizer has a heap of its own. Without it, this is null.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT
@@ -43,6 +48,7 @@ class Watcher final : public harness::MatchObserver {
   Watcher(const harness::MatchSpec& spec, Cycle cycle) : spec_(spec), cycle_(cycle), convergence_(next_stretch()) {}
 
   void server_updated(const Playable& game, Server& server, double now_s) override {
+    game_ = &game;
     description_ = &game.description();
     coverage_.played_s = now_s;
     throw_if_error<Fault>(server.validate(), "the server is not valid");
@@ -106,9 +112,14 @@ class Watcher final : public harness::MatchObserver {
     for (const DrawnRound& round : client.rounds()) require_finite(sum_of(round.position), "a drawn round");
     require_finite(sum_of(client.statistics()) + client.statistics().view_delay_ms, "a client's statistics");
 
+    coverage_.paused_frames += client.time_scale() == 0 ? 1 : 0;
+    for (const Message& message : client.received()) check_message(index, client, message);
+    for (const Correction& each : client.corrections()) check_correction(index, each);
+
     if (convergence_.covers(ticks_in(now_s))) convergence_.expect(index);
     if (client.status() == Client::Status::playing && convergence_.covers(client.tick())) {
       convergence_.add_view(index, client.id(), client.tick(), places_of(client.tick_entities()));
+      viewers_.insert(index);
     }
   }
 
@@ -160,6 +171,32 @@ class Watcher final : public harness::MatchObserver {
   /// With a short window, or one copy of each input, mere jitter loses inputs.
   bool can_be_late() const { return spec_.settings.late_window_ms >= 100 && spec_.settings.input_copies != 1; }
 
+  /// The skirmish's bots check their briefings themselves.
+  void check_message(std::size_t index, const Client& client, const Message& message) {
+    ++coverage_.messages;
+    const std::string& channel = description_->channels[message.channel].name;
+    if (channel == "chat") {
+      const bool has_time_to_spread = convergence_.needs_truth(final_tick_) && !convergence_.covers(final_tick_);
+      chat_.hear(index, message.as<sim::ChatLine>().number, has_time_to_spread);
+    } else if (channel == "kill-cam") {
+      ++coverage_.kill_cams;
+      Playback playback = value_or_throw<Fault>(Playback::create(*game_, client, message.bytes));
+      for (Tick tick = playback.first_tick(); tick <= playback.last_tick(); ++tick) {
+        for (const Drawn& drawn : playback.frame(static_cast<double>(tick) - 0.5))
+          require_finite_state(drawn, "in a kill-cam");
+      }
+      for (const Hit& hit : playback.hits()) struck_.require(hit.round, "a kill-cam showed a hit", hit.target);
+    }
+  }
+
+  /// Only a death and a respawn change a trooper's look behind its player's back.
+  void check_correction(std::size_t index, const Correction& correction) const {
+    if (spec_.lethal || !can_be_late() || correction.field < 0 || !convergence_.covers(correction.tick)) return;
+    if (description_->types[correction.type].fields[correction.field].name != "look") return;
+    throw Fault(
+        fmt::format("client {} and the server summed its turns differently by tick {}", index, correction.tick));
+  }
+
   Convergence next_stretch() {
     const double from_s = cycles_++ * cycle_.length_s() + cycle_.checked_from_s();
     return {ticks_in(from_s), ticks_in(from_s + Cycle::checked_s), spec_.settings.tick_hz};
@@ -167,6 +204,7 @@ class Watcher final : public harness::MatchObserver {
 
   void end_cycle(const Playable& game, double now_s) {
     coverage_.converged_pairs += convergence_.judge(game.fair_distance_m());
+    for (const std::size_t client : std::exchange(viewers_, {})) chat_.require_caught_up(client);
     convergence_ = next_stretch();
     std::size_t& most_bytes = now_s < spec_.duration_s / 2 ? coverage_.early_heap_bytes : coverage_.late_heap_bytes;
     most_bytes = std::max(most_bytes, heap_bytes());
@@ -189,10 +227,13 @@ class Watcher final : public harness::MatchObserver {
   Cycle cycle_;
   int cycles_ = 0;
   Convergence convergence_;
+  ChatCheck chat_;
+  const Game* game_ = nullptr;
   const Description* description_ = nullptr;
   Once fired_{"the server fired a round"}, struck_{"the server registered a hit"}, settled_{"an input was settled"};
   std::map<EntityId, std::uint64_t> rounds_by_shooter_;
   std::map<std::size_t, ClientLog> clients_;
+  std::set<std::size_t> viewers_;  ///< Those that have drawn in this cycle's checked stretch.
   Tick final_tick_ = 0;
   Coverage coverage_;
 };

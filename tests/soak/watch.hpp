@@ -11,6 +11,7 @@ struct Coverage {
   double played_s = 0;
   std::uint64_t rounds = 0, hits = 0, client_events = 0, converged_pairs = 0;
   std::uint64_t resyncs = 0, abandoned_rounds = 0;
+  std::uint64_t messages = 0, kill_cams = 0, paused_frames = 0;
   /// The most that the heap held at the end of a cycle, in the match's first half and in its second.
   std::size_t early_heap_bytes = 0, late_heap_bytes = 0;
 };

@@ -92,6 +92,7 @@ MetricThresholds default_metric_thresholds() {
           {"hit_rate", {0.001, 0.2}},
           {"up_kbps", {2, 0.1}},
           {"down_kbps", {2, 0.1}},
+          {"message_kbps", {1, 0.1}},
           {"score_quarter", {1, 0.2}},
           {"score_half", {1, 0.2}},
           {"score_double", {0.5, 0.2}},

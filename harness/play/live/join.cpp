@@ -48,13 +48,19 @@ class JoinedGame {
                return entity.id == hit.target && entity.owner == client_.id();
              });
     });
+    messages_ += client_.received().size();
     return cheater_.forge(client_, now_s);
   }
 
   std::string figures(double seconds) {
     const ClientStatistics now = client_.statistics();
-    return fmt::format("{}; sees {}, fired {}, hit {}", client_figures(now, std::exchange(reported_, now), seconds),
-                       client_.frame().size(), rounds_, hits_);
+    std::string text =
+        fmt::format("{}; sees {}, fired {}, hit {}", client_figures(now, std::exchange(reported_, now), seconds),
+                    client_.frame().size(), rounds_, hits_);
+    if (messages_ > 0) text += fmt::format(", received {}", messages_);
+    if (const double scale = client_.time_scale(); scale != 1)
+      text += scale == 0 ? "; paused" : fmt::format("; time scale {:g}", scale);
+    return text;
   }
 
  private:
@@ -64,7 +70,7 @@ class JoinedGame {
   Cheater cheater_;
   std::vector<std::byte> input_;
   ClientStatistics reported_;
-  std::uint64_t rounds_ = 0, hits_ = 0;
+  std::uint64_t rounds_ = 0, hits_ = 0, messages_ = 0;
 };
 
 }  // namespace

@@ -223,6 +223,10 @@ std::optional<double> Match::client_turn(std::size_t client, double now_s) {
     network_->send_from_client(client, participant.machine->play_frame(now_s), now_s);
     if (const auto tick = participant.machine->resynced_at()) notify(&MatchObserver::client_resynced, client, *tick);
     notify(&MatchObserver::client_updated, client, participant.machine->client(), now_s);
+    if (participant.counting_since_s) {
+      for (const Message& message : participant.machine->client().received())
+        participant.counted.message_bytes += message.bytes.size();
+    }
     participant.has_played = participant.machine->tick().has_value();
   }
   return std::min(participant.machine->next_frame_s(now_s), leave_s);

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "play/recording/container.hpp"
+#include "play/recording/match_readings.hpp"
 #include "play/recording/recent_past.hpp"
 
 namespace fairshot::harness {
@@ -30,7 +31,14 @@ class WholeRecording {
     if (tick % match_.ticks_in(1) == 0) flush();
   }
 
+  void add_server_time(Tick tick, double scale, double now_s) {
+    match_readings_.note_time_scale(scale, tick, now_s);
+    if (tick % match_.ticks_in(reading_interval_s) != 0) return;
+    for (const Reading& reading : match_readings_.take_changes(tick)) encoder_.reading(reading);
+  }
+
   void add_frame(int client, const Client& machine) {
+    for (const Message& message : machine.received()) match_readings_.note_message(match_.description, client, message);
     if (machine.frame().empty()) return;
     CapturedFrame& frame = screens_[client].unwritten.push();
     frame.start(client, static_cast<double>(machine.tick() - 1) + machine.fraction());
@@ -107,6 +115,7 @@ class WholeRecording {
   EntryEncoder encoder_;
   EntryPacker packer_;
   ReadingLog readings_;
+  MatchReadings match_readings_;
   std::vector<Screen> screens_;  ///< By client.
   std::map<std::pair<Tick, Key>, std::pair<FiredRound, int>> unscored_;
 };
@@ -146,8 +155,9 @@ class MatchRecorder final : public Recorder {
   }
   void hit_seen(const Hit& hit, TypeId type, const void* state) override { past_.add_hit(hit, type, state, true); }
 
-  void server_updated(const Playable& /*game*/, Server& server, double /*now_s*/) override {
+  void server_updated(const Playable& /*game*/, Server& server, double now_s) override {
     if (whole_) {
+      whole_->add_server_time(server.tick(), server.world().time_scale(), now_s);
       for (const FiredRound& round : server.fired()) whole_->add_fired(round);
       whole_->write_frames_through(static_cast<double>(server.tick()));
     }

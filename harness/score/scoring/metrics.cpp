@@ -148,6 +148,11 @@ constexpr auto all_metrics = std::to_array<Metric>({
      [](const Tally& tally) { return scaled_ratio(tally.up_bytes, tally.played_us, kbps_per_byte_per_us); }},
     {"down_kbps", "kbit/s", Better::lower, 1, "What each client was sent, with IP, UDP, ENet and sealing overhead.",
      [](const Tally& tally) { return scaled_ratio(tally.down_bytes, tally.played_us, kbps_per_byte_per_us); }},
+    {"message_kbps", "kbit/s", Better::higher, 1, "The messages that channels delivered to each client.",
+     [](const Tally& tally) {
+       return tally.message_bytes == 0 ? MetricValue()
+                                       : scaled_ratio(tally.message_bytes, tally.played_us, kbps_per_byte_per_us);
+     }},
     {"rounds", "count", Better::neither, 0, "Rounds that the client, the server or both fired.",
      [](const Tally& tally) { return MetricValue(static_cast<double>(tally.shots.rounds)); }},
     {"contested", "count", Better::neither, 0,

@@ -65,6 +65,7 @@ struct Tally {
   std::uint64_t played_us = 0;  ///< Scored time between joining and leaving.
   std::uint64_t inputs = 0, applied_inputs = 0;
   std::uint64_t up_bytes = 0, down_bytes = 0;  ///< As sent, with `packet_overhead_bytes`.
+  std::uint64_t message_bytes = 0;             ///< What channels delivered to it.
   std::uint64_t disconnects = 0;               ///< Connections that dropped, or were never made.
   std::uint64_t kills = 0, deaths = 0;
   std::uint64_t side_kills = 0, match_kills = 0;  ///< Of its side, and of all sides.

@@ -59,6 +59,7 @@ inline constexpr auto seat_count_fields = std::to_array<TallyField<Tally>>({
     {"applied_inputs", &Tally::applied_inputs},
     {"up_bytes", &Tally::up_bytes},
     {"down_bytes", &Tally::down_bytes},
+    {"message_bytes", &Tally::message_bytes},
     {"disconnects", &Tally::disconnects},
     {"kills", &Tally::kills},
     {"deaths", &Tally::deaths},

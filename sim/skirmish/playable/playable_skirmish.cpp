@@ -11,6 +11,8 @@ SkirmishConfig read_skirmish_config(const MatchSetup& setup, Options& world) {
   SkirmishConfig config{read_soldiers_config(setup, world)};
   const std::vector<std::string> features(feature_names.begin(), feature_names.end());
   config.feature = static_cast<Feature>(world.choice("feature", features));
+  const std::vector<std::string> extras(extra_names.begin(), extra_names.end());
+  config.extra = static_cast<Extra>(world.choice("extra", extras));
   // The first choice is the default.
   std::vector<std::string> maps = names_of(config.soldiers.catalogue->all<SkirmishMap>());
   std::ranges::stable_partition(maps,
@@ -24,13 +26,20 @@ SkirmishConfig read_skirmish_config(const MatchSetup& setup, Options& world) {
 PlayableSkirmish::PlayableSkirmish(const MatchSetup& setup, Options& world)
     : PlayableInfantry(std::make_unique<Skirmish>(read_skirmish_config(setup, world))) {}
 
+std::vector<std::string> PlayableSkirmish::bots() const {
+  std::vector<std::string> names = PlayableInfantry::bots();
+  names.emplace_back("spectator");
+  return names;
+}
+
 std::unique_ptr<Bot> PlayableSkirmish::make_bot(std::size_t bot, Options& options, Random random) const {
+  if (bot == soldier_bot_names.size()) return std::make_unique<SkirmishSpectator>(random);
   const auto kind = static_cast<SoldierBotKind>(bot);
   std::unique_ptr<SoldierBot> soldier = make_soldier_bot(game(), kind, options, Random({random.next()}));
   const bool is_ace = kind == SoldierBotKind::ace;
   const TrooperBot::Style style{is_ace, is_ace && options.flag("lines_up", false)};
   if (!soldier) return nullptr;
-  return std::make_unique<TrooperBot>(skirmish().rules(), std::move(soldier), style, random);
+  return std::make_unique<TrooperBot>(skirmish(), std::move(soldier), style, random);
 }
 
 void PlayableSkirmish::unseat(World& world, ClientId client) {

@@ -12,6 +12,7 @@ class PlayableSkirmish final : public PlayableInfantry {
 
   const Skirmish& skirmish() const { return static_cast<const Skirmish&>(game()); }
 
+  std::vector<std::string> bots() const override;
   std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
   void unseat(World& world, ClientId client) override;
   std::uint8_t outcome(const Hit& hit, TypeId type, const void* state) const override;

@@ -2,11 +2,14 @@
 
 namespace fairshot::sim {
 
-TrooperBot::TrooperBot(const SkirmishRules& rules, std::unique_ptr<SoldierBot> soldier, Style style, Random random)
-    : rules_(rules), soldier_(std::move(soldier)), random_(random) {
+TrooperBot::TrooperBot(const Skirmish& game, std::unique_ptr<SoldierBot> soldier, Style style, Random random)
+    : rules_(game.rules()),
+      soldier_(std::move(soldier)),
+      random_(random),
+      correspondent_(game, Random({random.next()})) {
   if (!style.has_habits) return;
-  errands_ = make_errands(rules, style.lines_up);
-  reflexes_ = make_reflexes(rules);
+  errands_ = make_errands(rules_, style.lines_up);
+  reflexes_ = make_reflexes(rules_);
 }
 
 void TrooperBot::act(const Sight& sight, void* controls) {
@@ -21,6 +24,14 @@ void TrooperBot::act(const Sight& sight, void* controls) {
     errands_[errand_]->act(now);
   }
   for (const std::unique_ptr<Habit>& reflex : reflexes_) reflex->act(now);
+  if (rules_.has(Extra::mouse)) move_mouse(self, input);
+}
+
+void TrooperBot::move_mouse(const Trooper& self, TrooperInput& input) {
+  if (std::exchange(shown_look_rad_, self.look_rad) != self.look_rad) expected_look_rad_ = self.look_rad;
+  input.turn_rad = {input.pitch_rad - expected_look_rad_[0],
+                    std::remainder(input.yaw_rad - expected_look_rad_[1], 2 * pi)};
+  expected_look_rad_ = {input.pitch_rad, input.yaw_rad};
 }
 
 /// The soldier knows only of soldiers, and is not shown those who share its jeep or lift.

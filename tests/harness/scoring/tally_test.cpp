@@ -17,6 +17,7 @@ Tally random_tally(Random& random) {
   Tally tally;
   for (const auto& [name, member] : shot_count_fields) tally.shots.*member = random.below(1000);
   for (const auto& [name, member] : seat_count_fields) tally.*member = random.next() >> 4;
+  tally.side_kills = std::max(tally.side_kills, tally.kills);
   for (std::uint64_t& count : tally.shots.causes) count = random.below(3);
   for (int i = 0; i < 50; ++i) {
     for (Histogram* each : {&tally.shots.ghost_m, &tally.shots.confirm_ms, &tally.view_error_m, &tally.pop_m,

@@ -7,10 +7,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "describe/scenario/scenario.hpp"
 #include "play/recording/container.hpp"
 #include "play/recording/entries.hpp"
 #include "play/recording/recorder.hpp"
 #include "replay/replay.hpp"
+#include "skirmish/playable/playable_skirmish.hpp"
 #include "support/files.hpp"
 #include "support/playable_lobby.hpp"
 
@@ -70,6 +72,27 @@ TEST(Readings, ComeFromARecordedMatch) {
   EXPECT_EQ(last["board, of the server"].size(), 2);
   EXPECT_THAT(last["rules, of the server"], ::testing::ElementsAre("speed: 2"));
   EXPECT_THAT(last["bag, of client 1"], ::testing::ElementsAre(::testing::HasSubstr("61; 91; 121")));
+}
+
+TEST(Readings, ShowTheTimeScaleAndTheMessages) {
+  const ScratchFolder folder;
+  const GameMaker maker = {"skirmish", [](const MatchSetup& setup, Options& world) {
+                             return std::make_unique<sim::PlayableSkirmish>(setup, world);
+                           }};
+  const std::string scenario = "duration_s = 3\nworld = { feature = 'lift', extra = 'all' }\n[[clients]]\ncount = 2";
+  const harness::MatchSpec spec = harness::parse_cases(scenario, "a", {.games = {&maker, 1}}).at(0).match;
+  const auto recorder = harness::Recorder::create(spec, "extras", 1, folder.path() / "a.fsrec");
+  ASSERT_TRUE(harness::play_match(spec, 1, {{recorder.get()}}));
+  recorder->finish();
+  std::map<std::string, std::vector<std::string>> lines;
+  for (const auto& reading : readings_in(read_text(folder.path() / "a.fsrec"), {})) {
+    for (const auto& line : reading["lines"]) lines[reading["title"]].push_back(line);
+  }
+  using ::testing::Contains, ::testing::ContainsRegex;
+  EXPECT_THAT(lines["time"], ::testing::IsSupersetOf({"scale: 0.5", "scale: 1.5"}));
+  EXPECT_THAT(lines["time"], Contains(ContainsRegex("last pause: 0.[5-9] s")));
+  EXPECT_THAT(lines["messages"], Contains(ContainsRegex("briefings: 2 delivered.*20000 bytes")));
+  EXPECT_THAT(lines["messages"], Contains(ContainsRegex("chat: .*speaker: [01], text: \"[A-Z]")));
 }
 
 }  // namespace
