@@ -10,6 +10,8 @@ constexpr double burst_of_s = 0.04;
 constexpr std::size_t remembered_parcels = 1024;
 
 constexpr double review_s = 0.1, idle_s = 1;
+/// After this long below the rate, what the game's own packets lose is not the channels' doing.
+constexpr double lull_s = 0.5;
 constexpr int receipts_per_review = 4;
 constexpr double tolerated_queue_s = 0.02, tolerated_loss = 0.15;
 /// For each round trip. The slow one holds for some seconds after the capacity was found.
@@ -24,7 +26,7 @@ ChannelBudget::ChannelBudget(double max_bytes_per_s, Memory memory)
     : max_bytes_per_s_(max_bytes_per_s), bytes_per_s_(std::min(first_bytes_per_s, max_bytes_per_s)), sent_(memory) {}
 
 double ChannelBudget::allowance_bytes(double now_s, const PathState& path) {
-  if (now_s - last_sent_s_ > idle_s) base_loss_ = path.loss;
+  if (now_s - held_back_at_s_ > lull_s) base_loss_ = path.loss;
   const double round_trip_s = heard_.at_s > -never ? round_trip_s_.mean() : unknown_round_trip_s;
   const bool is_unheard = unheard_bytes_ > bytes_per_s_ * (round_trip_s + 0.3) + 4 * max_packet_bytes;
   // The other half of a limit is for snapshots or inputs.
@@ -36,7 +38,7 @@ double ChannelBudget::allowance_bytes(double now_s, const PathState& path) {
 
 std::uint32_t ChannelBudget::note_sent(double now_s, std::size_t bytes, bool is_held_back) {
   sent_.resize(remembered_parcels);
-  last_sent_s_ = now_s;
+  if (is_held_back) held_back_at_s_ = now_s;
   allowance_bytes_ -= static_cast<double>(bytes);
   unheard_bytes_ += static_cast<double>(bytes);
   total_bytes_ += static_cast<std::uint32_t>(bytes);

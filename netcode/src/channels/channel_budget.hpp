@@ -57,7 +57,7 @@ class ChannelBudget {
   double allowance_bytes_ = 0, allowed_at_s_ = -never;
   Vector<Sent> sent_;  ///< A ring, empty until first used.
   std::uint32_t sequence_ = 0, total_bytes_ = 0;
-  double last_sent_s_ = -never, unheard_bytes_ = 0;
+  double held_back_at_s_ = -never, unheard_bytes_ = 0;
 
   Heard heard_, period_start_;
   RunningAverage round_trip_s_;

@@ -219,6 +219,26 @@ TEST(Channels, Carry20KilobytesInASecondAndAHalf) {
   }
 }
 
+TEST(Channels, Carry20KilobytesAsSoonAgainAndAgainBesideChatter) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Talk talk(0.2, 0, seed);
+    talk.player.up.jitter_s = talk.player.down.jitter_s = 0.01;
+    int frame = 0;
+    talk.player.after_frame = [&] {
+      if (++frame % 4 == 0) talk.send(false, voice, Packet(20));
+    };
+    // The link turns lossy while the channels are never idle.
+    talk.match.play(1);
+    talk.player.up.loss = talk.player.down.loss = 0.2;
+    talk.match.play(3);
+    std::vector<double> times_s;
+    for (int i = 0; i < 25; ++i, talk.match.play(0.7)) times_s.push_back(talk.transfer(false, bulk, 20'000));
+    std::ranges::sort(times_s);
+    std::printf("20 KB again and again: median %.2f s, worst %.2f s\n", times_s[12], times_s.back());
+    EXPECT_LT(times_s.back(), 1.5);
+  }
+}
+
 TEST(Channels, CarryAMegabyte) {
   for (const auto& [rtt_s, loss] : {std::pair(0.2, 0.0), {0.2, 0.2}, {0.1, 0.2}, {0.2, 0.5}}) {
     for (const bool upstream : {false, true}) {
