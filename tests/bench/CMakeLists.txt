@@ -8,6 +8,6 @@ list(FILTER sources EXCLUDE REGEX "/bench/ns3/")
 add_executable(fairshot_bench ${sources})
 fairshot_configure(fairshot_bench)
 target_include_directories(fairshot_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fairshot_bench PRIVATE c_yard fairshot::netcode fairshot_netcode_internals fairshot::sim
+target_link_libraries(fairshot_bench PRIVATE c_fort fairshot::netcode fairshot_netcode_internals fairshot::sim
   fairshot::harness benchmark::benchmark fmt::fmt embree PkgConfig::bullet)
 add_subdirectory(ns3)

@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "bench/table/rows.hpp"
-#include "support/yard_match.hpp"
+#include "support/fort_match.hpp"
 
 namespace fairshot {
 namespace {
@@ -82,16 +82,16 @@ BENCHMARK(c_api)->Arg(2)->Iterations(20000);
 BENCHMARK(c_api)->Arg(64)->Iterations(400);
 
 /// Players use every feature, among some items. A large world keeps no playbacks.
-void c_api_yard(benchmark::State& state) {
+void c_api_fort(benchmark::State& state) {
   const auto item_count = static_cast<int>(state.range(1));
-  testing::YardMatch match(static_cast<int>(state.range(0)), {}, nullptr,
-                           item_count == 0 ? testing::TwinYards::keep_playbacks : nullptr);
+  testing::FortMatch match(static_cast<int>(state.range(0)), {}, nullptr,
+                           item_count == 0 ? testing::TwinForts::keep_playbacks : nullptr);
   match.furnish(item_count);
   match.receives_in_batches = item_count > 0;
   time_both_apis(state, match);
 }
-BENCHMARK(c_api_yard)->Args({8, 0})->Args({10, 5000})->Iterations(3000);
-BENCHMARK(c_api_yard)->Args({80, 0})->Args({100, 50000})->Iterations(400);
+BENCHMARK(c_api_fort)->Args({8, 0})->Args({10, 5000})->Iterations(3000);
+BENCHMARK(c_api_fort)->Args({80, 0})->Args({100, 50000})->Iterations(400);
 
 std::vector<bench::Row> rows_through_c() {
   std::vector<bench::Row> rows;
@@ -99,10 +99,10 @@ std::vector<bench::Row> rows_through_c() {
        {std::pair<std::string, std::string>{"Server tick", "tick"}, {"Client frame", "frame"}}) {
     for (const auto& [name, match] : {std::pair{"c_api/2", "2 players"},
                                       {"c_api/64", "64 players"},
-                                      {"c_api_yard/8/0", "8 players who use every feature"},
-                                      {"c_api_yard/80/0", "80 players who use every feature"},
-                                      {"c_api_yard/10/5000", "10 such players and 5,000 items"},
-                                      {"c_api_yard/100/50000", "100 such players and 50,000 items"}}) {
+                                      {"c_api_fort/8/0", "8 players who use every feature"},
+                                      {"c_api_fort/80/0", "80 players who use every feature"},
+                                      {"c_api_fort/10/5000", "10 such players and 5,000 items"},
+                                      {"c_api_fort/100/50000", "100 such players and 50,000 items"}}) {
       rows.push_back({measure + " through the C API, " + match,
                       "µs",
                       {name, counter + "_c_us"},

@@ -1,13 +1,13 @@
 # These show that fairshot.h is strict C99, and that a C program can play through it.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)
-add_library(c_yard STATIC ../support/c_yard.c)
-foreach(target IN ITEMS c_example c_yard)
+add_library(c_fort STATIC ../support/c_fort.c)
+foreach(target IN ITEMS c_example c_fort)
   set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror -ffp-contract=off)
   target_link_libraries(${target} PRIVATE fairshot::netcode)
 endforeach()
 add_test(NAME c_example COMMAND c_example)
-target_link_libraries(test_netcode_c PRIVATE c_yard)
+target_link_libraries(test_netcode_c PRIVATE c_fort)
 
 # That the tests of tests/netcode/c leave no part of the C API out. Both checks read what GCC and its tools write.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
@@ -21,7 +21,7 @@ add_executable(c_api_counted ${sources} $<TARGET_OBJECTS:test_netcode_c>)
 fairshot_configure(c_api_counted)
 target_compile_options(c_api_counted PRIVATE -O0 --coverage)
 target_link_options(c_api_counted PRIVATE --coverage)
-target_link_libraries(c_api_counted PRIVATE c_yard fairshot::netcode fairshot::testing fairshot_netcode_internals
+target_link_libraries(c_api_counted PRIVATE c_fort fairshot::netcode fairshot::testing fairshot_netcode_internals
   GTest::gmock GTest::gtest_main fmt::fmt)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -dumpversion OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)

@@ -21,7 +21,7 @@ static class Tests
         Board board = default;
         foreach (ref readonly Drawn each in match.Clients[4].Frame)
         {
-            if (each.Entity.Type == Yard.BoardType) board = each.Entity.As<Board>();
+            if (each.Entity.Type == Fort.BoardType) board = each.Entity.As<Board>();
         }
         Expect(board.Rows.Count == 1 && board.Rows[0].Name.ToString() == "Zoë Ång" && board.Rows[0].Client == 1,
             "the board lacks the order");
@@ -67,7 +67,7 @@ static class Tests
         var threads = new Threads();
         using var match = new TwinMatch(18, 10, threads);
         // Enough for their steps to be shared out too.
-        for (int i = 0; i < 200; ++i) match.Spawn(Yard.BallType, new Prop { Position = new Vec3d(-1000, 5 * i, 0) });
+        for (int i = 0; i < 200; ++i) match.Spawn(Fort.BallType, new Prop { Position = new Vec3d(-1000, 5 * i, 0) });
         match.Play(40);
         Expect(match.SamePackets && threads.Runs > 0, $"the packets differ, or nothing ran in {threads.Runs} loops");
         threads.Fails = true;
@@ -78,7 +78,7 @@ static class Tests
     {
         using var match = new TwinMatch(2, 0);
         match.Play(120);
-        match.Server.World.SendPlayback(1, Yard.KillCam,
+        match.Server.World.SendPlayback(1, Fort.KillCam,
             new PlaybackRequest { Viewer = 0, BeforeS = 1, RevealsHidden = true });
         for (int tick = 0; tick < 240 && match.Clients[1].Received.Length == 0; ++tick) match.Play(1);
         using var playback = new Playback(match.Clients[1], match.Clients[1].Received[0].Bytes);
@@ -153,17 +153,17 @@ static class Tests
 
     public static void ChangesTheWorldAsItsOwnTypesOnly()
     {
-        using var server = new Server(new Yard());
-        Entity runner = server.World.Spawn(Yard.RunnerType, new Runner { Wounds = 5 }, Constants.NoClient);
+        using var server = new Server(new Fort());
+        Entity runner = server.World.Spawn(Fort.RunnerType, new Runner { Wounds = 5 }, Constants.NoClient);
         server.World.Change<Runner, Doubling>(runner, new Doubling { Bonus = 3 });
         Expect(server.World.Edit<Runner>(runner).Wounds == 13, "the change was not made");
         ExpectFailure(Result.InvalidArgument, "is a Runner, and not a Board", () => server.World.Edit<Board>(runner));
         ExpectFailure(Result.InvalidArgument, "and the game describes",
-            () => server.World.Spawn(Yard.RunnerType, new Prop(), 0));
+            () => server.World.Spawn(Fort.RunnerType, new Prop(), 0));
         ExpectFailure(Result.NotFound, "gone", () => server.World.Edit<Runner>(default));
     }
 
-    sealed class Meddler : Yard
+    sealed class Meddler : Fort
     {
         public Action Meddle;
 

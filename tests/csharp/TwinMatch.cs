@@ -1,4 +1,4 @@
-// One match in the yard, played in C# and in C++ in lockstep over a lossy and delayed link. It allocates nothing as it
+// One match in the fort, played in C# and in C++ in lockstep over a lossy and delayed link. It allocates nothing as it
 // plays.
 using System;
 using System.Diagnostics;
@@ -63,7 +63,7 @@ sealed unsafe class TwinMatch : IDisposable
 
     public TwinMatch(int playerCount, int itemCount, IJobSystem jobs = null)
     {
-        var game = new Yard();
+        var game = new Fort();
         Server = new Server(game, jobs: jobs);
         Clients = new Client[playerCount];
         down = new Arrivals[playerCount, DelayTicks];
@@ -74,22 +74,22 @@ sealed unsafe class TwinMatch : IDisposable
             fairshot_twin_join(twin);
             for (int slot = 0; slot < DelayTicks; ++slot) down[i, slot] = new Arrivals(8);
             var place = new Vec3d(i % 2 * 8, i / 10 * 500 + i % 10 / 2 * 12, 0);
-            Spawn(Yard.RunnerType, new Runner { Position = place }, Server.AddClient());
+            Spawn(Fort.RunnerType, new Runner { Position = place }, Server.AddClient());
             if (i % 10 != 0) continue;
-            Spawn(Yard.LiftType, new Prop { Position = place, Velocity = new Vec3f(0, 0, 0.01f) });
-            Spawn(Yard.BallType, new Prop { Position = place + new Vec3d(0, 14, 0) });
-            Spawn(Yard.DoorType, new Prop { Position = place + new Vec3d(4, 24, 0) });
+            Spawn(Fort.LiftType, new Prop { Position = place, Velocity = new Vec3f(0, 0, 0.01f) });
+            Spawn(Fort.BallType, new Prop { Position = place + new Vec3d(0, 14, 0) });
+            Spawn(Fort.DoorType, new Prop { Position = place + new Vec3d(4, 24, 0) });
         }
-        Spawn(Yard.BoardType, new Board());
+        Spawn(Fort.BoardType, new Board());
         for (int i = 0; i < itemCount; ++i)
         {
-            Spawn(Yard.ItemType, new Prop { Position = new Vec3d(0, i, 0), IsHidden = i % 4 == 0 });
+            Spawn(Fort.ItemType, new Prop { Position = new Vec3d(0, i, 0), IsHidden = i % 4 == 0 });
         }
     }
 
     public void Order(ushort client, Order order)
     {
-        Clients[client].Send(Yard.Orders, order);
+        Clients[client].Send(Fort.Orders, order);
         fairshot_twin_order(twin, client, &order);
     }
 
@@ -188,8 +188,8 @@ sealed unsafe class TwinMatch : IDisposable
         (Vec3d line, Entity lift) = (default(Vec3d), default(Entity));
         foreach (ref readonly Drawn drawn in client.Frame)
         {
-            if (drawn.Entity.Type == Yard.LiftType) lift = drawn.Entity.Id;
-            if (drawn.Entity.Type != Yard.RunnerType) continue;
+            if (drawn.Entity.Type == Fort.LiftType) lift = drawn.Entity.Id;
+            if (drawn.Entity.Type != Fort.RunnerType) continue;
             if (drawn.Entity.Owner == id) line -= drawn.Pose.Position;
             if (drawn.Entity.Owner == (id ^ 1)) (line, input.Target) = (line + drawn.Pose.Position, drawn.Entity.Id);
         }

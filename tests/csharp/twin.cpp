@@ -1,14 +1,14 @@
-// The yard through the C++ API, for TwinMatch.cs to play in lockstep with the yard in C#.
+// The fort through the C++ API, for TwinMatch.cs to play in lockstep with the fort in C#.
 #include <deque>
 
 #include "fairshot/client.hpp"
 #include "fairshot/server.hpp"
-#include "support/yard.hpp"
+#include "support/fort.hpp"
 
 using namespace fairshot;
 
 struct fairshot_twin {
-  testing::Yard game{2};
+  testing::Fort game{2};
   Server server = *Server::create(game);
   std::deque<Client> clients;
 };
@@ -31,8 +31,8 @@ FAIRSHOT_C_API void fairshot_twin_spawn(fairshot_twin* twin, TypeId type, const 
   twin->server.world().spawn(type, state, owner);
 }
 
-FAIRSHOT_C_API void fairshot_twin_order(fairshot_twin* twin, ClientId client, const testing::Yard::Order* order) {
-  twin->clients[client].send(YARD_ORDERS, message_of(*order));
+FAIRSHOT_C_API void fairshot_twin_order(fairshot_twin* twin, ClientId client, const testing::Fort::Order* order) {
+  twin->clients[client].send(FORT_ORDERS, message_of(*order));
 }
 
 FAIRSHOT_C_API void fairshot_twin_tick(fairshot_twin* twin, const fairshot_client_bytes* packets, int count,

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "netcode/c/outcome.hpp"
-#include "support/yard_match.hpp"
+#include "support/fort_match.hpp"
 
 namespace fairshot::testing {
 namespace {
@@ -29,10 +29,10 @@ TEST(CApiJobs, SendsThePacketsOfAServerWithNoJobs) {
   int runs = 0;
   fairshot_server_def def = fairshot_default_server_def();
   def.jobs = {&runs, thread_count, run_on_threads};
-  YardMatch match(18, {}, &def);
+  FortMatch match(18, {}, &def);
   match.furnish(100);
   // Enough for their steps to be shared out too.
-  for (int i = 0; i < 200; ++i) match.spawn(YARD_BALL, Yard::Prop{{-1000, 5.0 * i, 0}});
+  for (int i = 0; i < 200; ++i) match.spawn(FORT_BALL, Fort::Prop{{-1000, 5.0 * i, 0}});
   match.receives_in_batches = true;
   match.play(50);
   EXPECT_TRUE(match.same_packets);

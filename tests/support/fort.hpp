@@ -1,12 +1,12 @@
-// The game of c_yard.c through the C++ API.
+// The game of c_fort.c through the C++ API.
 #pragma once
 
 #include "fairshot/game.hpp"
-#include "support/c_yard.h"
+#include "support/c_fort.h"
 
 namespace fairshot::testing {
 
-class Yard final : public Game {
+class Fort final : public Game {
  public:
   struct Input {
     float run = 0, turn_rad = 0;
@@ -42,9 +42,9 @@ class Yard final : public Game {
     List<double, 3> join_ticks;
   };
 
-  explicit Yard(double playback_s) {
+  explicit Fort(double playback_s) {
     description_ = {
-        .name = "yard",
+        .name = "fort",
         .input = record<Input>({field("run", &Input::run), field("turn_rad", &Input::turn_rad).as(Role::sum),
                                 field("aim", &Input::aim), field("target", &Input::target), field("move", &Input::move),
                                 field("presses", &Input::presses).as(Role::action), field("blocks", &Input::blocks)}),
@@ -65,8 +65,8 @@ class Yard final : public Game {
   const Description& description() const override { return description_; }
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
-    if (type != YARD_RUNNER && type != YARD_BALL && type != YARD_GRENADE) return Game::step(type, step, items);
-    for (const StepItem& item : items) type == YARD_RUNNER ? step_runner(step, item) : step_prop(type, step, item);
+    if (type != FORT_RUNNER && type != FORT_BALL && type != FORT_GRENADE) return Game::step(type, step, items);
+    for (const StepItem& item : items) type == FORT_RUNNER ? step_runner(step, item) : step_prop(type, step, item);
   }
 
   void pose_hull(TypeId /*type*/, const Moment& /*moment*/, const void* state, std::span<Part> parts) const override {
@@ -74,7 +74,7 @@ class Yard final : public Game {
   }
 
   float cast_world(Vec3d from, Vec3d to) const override {
-    constexpr double wall_x = YARD_WALL_X_M;
+    constexpr double wall_x = FORT_WALL_X_M;
     return from.x < wall_x && to.x > wall_x ? static_cast<float>((wall_x - from.x) / (to.x - from.x)) : 1;
   }
 
@@ -84,10 +84,10 @@ class Yard final : public Game {
 
   void step_world(World& world) override {
     for (std::size_t i = 0;; ++i) {
-      const auto runners = world.entities_of(YARD_RUNNER);
+      const auto runners = world.entities_of(FORT_RUNNER);
       if (i == runners.size()) return;
       const EntityView runner = runners[i];
-      const auto items = world.entities_near(YARD_ITEM, runner.as<Runner>().position, 1);
+      const auto items = world.entities_near(FORT_ITEM, runner.as<Runner>().position, 1);
       if (items.empty()) continue;
       world.remove(items[0].id);
       ++world.edit_as<Runner>(runner.id)->items;
@@ -96,7 +96,7 @@ class Yard final : public Game {
 
   std::uint8_t apply_hit(World& world, const Hit& hit, const void* /*judged_state*/) override {
     const std::optional<EntityView> victim = world.find(hit.target);
-    if (!victim || victim->type != YARD_RUNNER || hit.part_id != 0) return 0;
+    if (!victim || victim->type != FORT_RUNNER || hit.part_id != 0) return 0;
     ++world.edit_as<Runner>(hit.target)->wounds;
     return 1;
   }
@@ -104,8 +104,8 @@ class Yard final : public Game {
   void receive_message(World& world, const Message& message) override {
     const auto& order = message.as<Order>();
     if (order.pauses != 0) world.set_time_scale(0);
-    world.broadcast(YARD_ORDERS, message.bytes);
-    for (const EntityView& each : world.entities_of(YARD_BOARD)) {
+    world.broadcast(FORT_ORDERS, message.bytes);
+    for (const EntityView& each : world.entities_of(FORT_BOARD)) {
       Board& board = *world.edit_as<Board>(each.id);
       board.rows.push_back({order.name, static_cast<std::int16_t>(message.sender)});
       board.join_ticks.push_back(static_cast<double>(world.moment().tick));
@@ -119,7 +119,7 @@ class Yard final : public Game {
   void select_visible(const World& /*world*/, ClientId viewer, std::span<const EntityView> entities,
                       std::span<bool> shown) override {
     for (std::size_t i = 0; i < entities.size(); ++i) {
-      if (entities[i].type == YARD_ITEM && viewer != 0 && entities[i].as<Prop>().is_hidden) shown[i] = false;
+      if (entities[i].type == FORT_ITEM && viewer != 0 && entities[i].as<Prop>().is_hidden) shown[i] = false;
     }
   }
   bool hides_entities() const override { return true; }
@@ -134,7 +134,7 @@ class Yard final : public Game {
            field("fuse_ticks", &Prop::fuse_ticks), field("is_hidden", &Prop::is_hidden)}));
       types.back().relevance_m = 150;
     }
-    EntityType& runner = types[YARD_RUNNER];
+    EntityType& runner = types[FORT_RUNNER];
     static_cast<Record&>(runner) = record<Runner>(
         {field("position", &Runner::position).as(Role::position), field("seat", &Runner::seat).as(Role::local_position),
          field("velocity", &Runner::velocity).as(Role::velocity), field("parent", &Runner::parent).as(Role::parent),
@@ -144,29 +144,29 @@ class Yard final : public Game {
     runner.hull[1].layers = runner.shield_layers = 2;
     runner.articulated_radius_m = 2.25F;
     runner.spacing_m = 1;
-    runner.interaction = types[YARD_LIFT].interaction = Interaction::neighbour;
-    types[YARD_BALL].interaction = Interaction::shared;
-    types[YARD_BALL].reach_m = 3;
-    types[YARD_BALL].predict_within_m = 10;
-    types[YARD_GRENADE].spawned_by_steps = true;
-    types[YARD_DOOR].hull = {Part::box(0, {}, {0.125F, 1, 1})};
-    types[YARD_DOOR].is_cover = true;
-    types[YARD_BOARD] = entity_type<Board>(
+    runner.interaction = types[FORT_LIFT].interaction = Interaction::neighbour;
+    types[FORT_BALL].interaction = Interaction::shared;
+    types[FORT_BALL].reach_m = 3;
+    types[FORT_BALL].predict_within_m = 10;
+    types[FORT_GRENADE].spawned_by_steps = true;
+    types[FORT_DOOR].hull = {Part::box(0, {}, {0.125F, 1, 1})};
+    types[FORT_DOOR].is_cover = true;
+    types[FORT_BOARD] = entity_type<Board>(
         "board", {field("rows", &Board::rows, {field("name", &Row::name), field("client", &Row::client)}),
                   field("join_ticks", &Board::join_ticks)});
-    types[YARD_ITEM].sleeps = true;
+    types[FORT_ITEM].sleeps = true;
     return types;
   }
 
   static void act(Step& step, const StepItem& item, const Input& input) {
     auto& runner = item.as<Runner>();
-    if (input.move == YARD_THROW) {
+    if (input.move == FORT_THROW) {
       const Prop grenade{runner.position, input.aim * 12, 30};
-      step.spawn(item, YARD_GRENADE, &grenade);
-    } else if (input.move == YARD_BLINK) {
+      step.spawn(item, FORT_GRENADE, &grenade);
+    } else if (input.move == FORT_BLINK) {
       runner.position.y += 4 * input.run;
       step.teleport(item);
-    } else if (input.move == YARD_RIDE) {
+    } else if (input.move == FORT_RIDE) {
       runner.parent = step.find(item, input.target).value_or(EntityView{}).id;
       runner.seat = {0, 0, 1};
     } else {
@@ -184,7 +184,7 @@ class Yard final : public Game {
     }
     if (runner.parent) return;
     for (const EntityView& other : step.neighbours(item, 0.5F)) {
-      if (other.type != YARD_RUNNER) continue;
+      if (other.type != FORT_RUNNER) continue;
       if ((other.as<Runner>().position.y - runner.position.y) * runner.velocity.y > 0) runner.velocity.y = 0;
     }
     runner.position += Vec3d(runner.velocity * step.dt_s);
@@ -194,18 +194,18 @@ class Yard final : public Game {
   static void step_prop(TypeId type, Step& step, const StepItem& item) {
     auto& prop = item.as<Prop>();
     prop.position += Vec3d(prop.velocity * step.dt_s);
-    if (type == YARD_GRENADE && --prop.fuse_ticks != 0) return;
-    for (const EntityView& other : step.neighbours(item, type == YARD_BALL ? 0.5F : 3)) {
-      if (other.type != YARD_RUNNER) continue;
-      if (type == YARD_BALL) {
+    if (type == FORT_GRENADE && --prop.fuse_ticks != 0) return;
+    for (const EntityView& other : step.neighbours(item, type == FORT_BALL ? 0.5F : 3)) {
+      if (other.type != FORT_RUNNER) continue;
+      if (type == FORT_BALL) {
         prop.velocity.y = 2 * other.as<Runner>().velocity.y;
       } else {
         step.push(item, other.id, {30, 0, 0});
       }
     }
     prop.velocity = prop.velocity * 0.875F;
-    if (type == YARD_BALL) return;
-    step.fire(item, {.kind = YARD_BLAST, .origin = prop.position});
+    if (type == FORT_BALL) return;
+    step.fire(item, {.kind = FORT_BLAST, .origin = prop.position});
     step.remove(item);
   }
 

@@ -1,4 +1,4 @@
-// The game of tests/support/yard.hpp, which uses every feature of the library.
+// The game of tests/support/fort.hpp, which uses every feature of the library.
 using System;
 using Fairshot;
 
@@ -52,14 +52,14 @@ struct Board
     [Field] public FixedList<double, Array3<double>> JoinTicks;
 }
 
-class Yard : Game
+class Fort : Game
 {
     public const byte RunnerType = 0, LiftType = 1, BallType = 2, GrenadeType = 3;
     public const byte DoorType = 4, BoardType = 5, ItemType = 6;
     public const byte Orders = 0, KillCam = 1;
     const double WallXM = 50;
 
-    public Yard() : base("yard")
+    public Fort() : base("fort")
     {
         SetInput<Input>();
         Definition.PlaybackS = 2;
