@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "bench/table/rows.hpp"
-#include "support/furball.hpp"
+#include "support/sealed_match.hpp"
 
 namespace fairshot {
 namespace {

@@ -27,13 +27,7 @@ double end_of_hitch(const Hitch& hitch, double at_s) {
 
 }  // namespace
 
-bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s) {
-  if (client.status() == Client::Status::refused) {
-    throw std::runtime_error("the server refused a client: " + std::string(client.refusal()));
-  }
-  if (client.status() == Client::Status::playing) bot.play(client, now_s, input.data());
-  client.update(now_s, input.data());
-  bot.exchange_messages(client, now_s);
+bool release_actions(const Record& input_type, std::span<std::byte> input) {
   bool pressed = false;
   for (const Field& field : input_type.fields) {
     if (!adds_up(field.role)) continue;
@@ -43,6 +37,16 @@ bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::spa
     }
   }
   return pressed;
+}
+
+bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s) {
+  if (client.status() == Client::Status::refused) {
+    throw std::runtime_error("the server refused a client: " + std::string(client.refusal()));
+  }
+  if (client.status() == Client::Status::playing) bot.play(client, now_s, input.data());
+  client.update(now_s, input.data());
+  bot.exchange_messages(client, now_s);
+  return release_actions(input_type, input);
 }
 
 BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer)

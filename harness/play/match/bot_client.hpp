@@ -6,6 +6,9 @@
 
 namespace fairshot::harness {
 
+/// Zeroes the actions and sums of an input. Returns whether an action was pressed.
+bool release_actions(const Record& input_type, std::span<std::byte> input);
+
 /// Lets the bot set `input`, updates the client with it, and lets go of its actions. Throws if the server refused.
 /// Returns whether an action was pressed.
 bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::span<std::byte> input, double now_s);

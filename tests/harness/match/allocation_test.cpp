@@ -8,12 +8,13 @@ namespace fairshot::testing {
 namespace {
 
 TEST(Allocation, NoneInASealedTickOrAFrameOfADogfightUnderWay) {
-  FurballHost host(12);
-  FurballPlayers players(host);
-  const auto play = [&](int ticks) {
+  const SealedPlan plan = furball(12);
+  SealedHost host(plan);
+  SealedPlayers players(plan, host);
+  const auto play = [&](std::size_t ticks) {
     while (ticks-- > 0) players.play_tick();
   };
-  play(furball_warm_up_ticks);
+  play(SealedPlan::warm_up_ticks);
   EXPECT_GT(host.costs.allocations, 0) << "starting does allocate";
   EXPECT_GT(players.costs.allocations, 0);
 
@@ -21,7 +22,7 @@ TEST(Allocation, NoneInASealedTickOrAFrameOfADogfightUnderWay) {
   players.costs.end_warm_up();
   play(360);
   EXPECT_NEAR(static_cast<double>(host.rounds), 12 * 200 * 6, 50);
-  EXPECT_GT(host.hits.size(), 100U);
+  EXPECT_GT(host.hits, 100U);
   EXPECT_EQ(host.costs.allocations, 0);
   EXPECT_EQ(players.costs.allocations, 0);
 }
