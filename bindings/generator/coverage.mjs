@@ -10,6 +10,7 @@ export const cppOnly = new Set([
   "Server::settings",
   // `apply_hit` sees the same.
   "ServerConfig::on_hit",
+  "Room::receive_all",
 ]);
 
 const handles = "Client History Playback Server SessionClient SessionHost Step Sweeper Transport World".split(" ");

@@ -65,6 +65,10 @@ class FAIRSHOT_API Room {
   virtual void unseat(ClientId client, DisconnectReason reason) = 0;
   /// Each packet is authenticated, and delivered at most once.
   virtual void receive(ClientId client, Bytes packet, double now_s) = 0;
+  /// A host that has a job system calls this instead, with the packets that it has decrypted together.
+  virtual void receive_all(std::span<const IncomingPacket> packets, double now_s) {
+    for (const IncomingPacket& packet : packets) receive(packet.client, packet.bytes, now_s);
+  }
 };
 
 /// A room that forwards to a `Server`. Extend `seat` and `unseat` to spawn and remove each player's entities.
@@ -78,6 +82,8 @@ class FAIRSHOT_API ServerRoom : public Room {
   void restart(ClientId client) override;
   void unseat(ClientId client, DisconnectReason reason) override;
   void receive(ClientId client, Bytes packet, double now_s) override;
+  /// Does not call `receive`.
+  void receive_all(std::span<const IncomingPacket> packets, double now_s) override;
 
  private:
   Server& server_;

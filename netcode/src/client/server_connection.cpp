@@ -12,6 +12,7 @@ ServerConnection::ServerConnection(const MatchContext& context, const WelcomePac
     : timing_(context.timing),
       epoch_(welcome.epoch),
       welcome_digest_(digest(welcome)),
+      snapshot_phase_(timing_.snapshot_phase(welcome.client)),
       clock_(clock),
       congestion_(context.settings.back_off),
       sent_at_us_(context.memory, timed_packets(timing_)) {}
@@ -77,7 +78,7 @@ Bytes ServerConnection::send(InputPacket packet, double now_s) {
 void ServerConnection::report(ClientStatistics& statistics) const {
   statistics.rtt_ms = static_cast<float>(round_trip_s_.mean() * 1000);
   statistics.jitter_ms = static_cast<float>(round_trip_s_.deviation() * 1000);
-  statistics.loss_down = accounted_.missing_share(timing_.regular_stride);
+  statistics.loss_down = accounted_.missing_share(timing_.regular_stride, snapshot_phase_);
   statistics.loss_up = server_report_.loss_up;
   statistics.input_margin_ms = server_report_.input_margin_ms;
   statistics.guessed_inputs = server_report_.guessed_inputs;

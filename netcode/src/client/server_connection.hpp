@@ -37,6 +37,7 @@ class ServerConnection {
 
   const Timing& timing_;
   std::uint32_t epoch_, welcome_digest_;
+  int snapshot_phase_;
   ClientClock& clock_;
   CongestionControl congestion_;
 

@@ -38,6 +38,13 @@ struct Timing {
   /// What an interpolated view lies behind the youngest that snapshots are, at least.
   double least_buffer_ticks() const { return ticks_per_snapshot() + 2; }
 
+  /// What is left when the numbers of a client's regular snapshots are divided by `regular_stride`. In a large match
+  /// half of the clients have the other ticks, so that no tick has all the work.
+  int snapshot_phase(ClientId client) const {
+    constexpr int block = 256;
+    return regular_stride == 1 ? 0 : client < 2 * block ? client / block : client % 2;
+  }
+
   /// The newest snapshot taken by `tick`, or -1. Usually each tick has a number, and nothing need be divided.
   SnapshotNumber snapshot_at(Tick tick) const {
     return tick < 0 ? -1 : snapshot_hz == tick_hz ? tick : tick * snapshot_hz / tick_hz;
@@ -47,7 +54,7 @@ struct Timing {
   }
 
   int tick_hz;
-  int regular_stride;  ///< Every client gets the snapshots whose number is a multiple of this. A lossy one gets all.
+  int regular_stride;  ///< Every client gets one snapshot in so many. A lossy one gets all.
   int snapshot_hz;     ///< Of numbers.
   float dt_s;
   int late_window, fade, max_extrapolation;

@@ -5,11 +5,8 @@ namespace {
 
 constexpr int run_length_order = 3, view_age_order = 4;
 
-/// The mask of a client that has had every regular snapshot up to `newest`.
-std::uint32_t regular_mask(const Timing& timing, SnapshotNumber newest) {
-  if (timing.regular_stride == 1) return 0xffffffff;
-  return (newest & 1) == 0 ? 0x55555555 : 0xaaaaaaab;
-}
+/// The mask of a client that has had every regular snapshot, and no other.
+std::uint32_t regular_mask(const Timing& timing) { return timing.regular_stride == 1 ? 0xffffffff : 0x55555555; }
 
 /// How far a view's newest snapshot is from the one that was applied before it.
 std::int32_t usual_retreat(const ViewClaim& later) { return 1 + std::countr_zero(later.mask >> 1 | 1U << 31); }
@@ -31,7 +28,7 @@ ViewClaim usual_older_view(const Timing& timing, const ViewClaim& later) {
   const std::int32_t retreat = usual_retreat(later);
   const OlderMask mask(later, retreat);
   const SnapshotNumber newest = later.newest - retreat;
-  return {newest, mask.with_top(mask.top_of(regular_mask(timing, newest))), later.delay};
+  return {newest, mask.with_top(mask.top_of(regular_mask(timing))), later.delay};
 }
 
 void write_older_view(BitWriter& out, const Timing& timing, const ViewClaim& view, const ViewClaim& later) {
@@ -102,7 +99,7 @@ class InputRunWriter {
     const ViewClaim& view = inputs_.view(last_);
     out_.golomb(static_cast<std::uint32_t>(last_ - first_), run_length_order);
     out_.golomb(zigzag(static_cast<std::int32_t>(context_.timing.snapshot_at(last_) - view.newest)), view_age_order);
-    const bool has_gaps = view.mask != regular_mask(context_.timing, view.newest);
+    const bool has_gaps = view.mask != regular_mask(context_.timing);
     out_.flag(has_gaps);
     if (has_gaps) out_.bits(view.mask >> 1, view_mask_bits - 1);
     for_each_number_group(context_, [&](int first, int count) {
@@ -194,7 +191,7 @@ InputRunReader::InputRunReader(const MatchContext& context, Bytes run, Tick firs
   if (tick_ - first_tick > static_cast<Tick>(8 * run.size())) in_.fail();
   ViewClaim& view = input_.view;
   view.newest = context.timing.snapshot_at(tick_) - unzigzag(in_.golomb(view_age_order));
-  view.mask = in_.flag() ? in_.bits(view_mask_bits - 1) << 1 | 1 : regular_mask(context.timing, view.newest);
+  view.mask = in_.flag() ? in_.bits(view_mask_bits - 1) << 1 | 1 : regular_mask(context.timing);
   for_each_number_group(context, [&](int first, int count) { in_.differences(&number(first), count); });
   read_containers(in_, context.input, input_.lanes.data());
 }

@@ -26,7 +26,7 @@ class Server::Impl {
         playbacks(context, store, connections),
         world(context, game, store, connections, events, clock.scale(), playbacks),
         stepper(context, store, connections, world, workers),
-        judge(context, game, world, store, connections, events, output, config.on_hit),
+        judge(context, game, world, store, connections, events, output, workers, config.on_hit),
         router(context, world, store, connections),
         replicator(context, world, store, connections, workers),
         message_bytes(hooks.memory),

@@ -60,7 +60,8 @@ class SessionHost::Impl {
         seats_(config.hooks.memory),
         connections_(config.hooks.memory),
         to_open_(config.jobs, config.hooks.memory),
-        to_seal_(config.jobs, config.hooks.memory) {}
+        to_seal_(config.jobs, config.hooks.memory),
+        to_deliver_(detail::with_room<IncomingPacket>(config.jobs != nullptr ? max_clients : 0, config.hooks.memory)) {}
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() {
@@ -88,7 +89,7 @@ class SessionHost::Impl {
     now_s_ = now_s;
     unix_time_s_ = unix_time_s;
     seats_.forget_expired(unix_time_s);
-    to_open_.clear();  // Of what an exception has left, whose connections may be gone.
+    to_open_.clear(), to_deliver_.clear();  // Of what an exception has left, whose connections may be gone.
     while (const auto event = transport_.poll()) {
       const auto found = connections_.find(event->peer);
       if (found != connections_.end() && joins_batch(found->second, *event)) continue;
@@ -175,6 +176,7 @@ class SessionHost::Impl {
 
     read_opened(connection, kind,
                 connection.channel ? connection.channel->open(packet, opened_) : detail::SecureChannel::Opened{});
+    deliver();
   }
 
   /// Only a player's game packets wait to be opened together.
@@ -196,6 +198,12 @@ class SessionHost::Impl {
         [&](const detail::PacketToOpen& each) {
           read_opened(*each.from, detail::PacketKind::game, each.from->channel->admit(each.decrypted));
         });
+    deliver();
+  }
+
+  void deliver() {
+    if (!to_deliver_.empty()) receiving_room_->receive_all(to_deliver_, now_s_);
+    to_deliver_.clear();
   }
 
   void seal_batch() {
@@ -213,14 +221,20 @@ class SessionHost::Impl {
       return;
     }
     // Only what the peer itself sealed counts against it, so that nobody else can get it thrown out.
-    if (!within(connection.sealed_packets)) return disconnect_for_flooding(connection);
+    if (!within(connection.sealed_packets)) {
+      deliver();
+      return disconnect_for_flooding(connection);
+    }
     connection.last_received_s = now_s_;
     Seat* seat = connection.seat;
     if (seat != nullptr) seat->last_received_s = now_s_;
     if (kind != detail::PacketKind::game) {
       if (within(connection.controls)) read_control(connection, opened.payload);
     } else if (seat != nullptr) {
-      seat->room->receive(seat->client, opened.payload, now_s_);
+      if (config_.jobs == nullptr) return seat->room->receive(seat->client, opened.payload, now_s_);
+      if (seat->room != receiving_room_) deliver();
+      receiving_room_ = seat->room;
+      to_deliver_.push_back({seat->client, opened.payload});
     }
   }
 
@@ -363,6 +377,8 @@ class SessionHost::Impl {
   std::pmr::unordered_map<PeerId, Connection> connections_;
   detail::PacketBatch<detail::PacketToOpen> to_open_;
   detail::PacketBatch<detail::PacketToSeal> to_seal_;
+  detail::Vector<IncomingPacket> to_deliver_;  ///< Opened packets, all for one room.
+  Room* receiving_room_ = nullptr;
   /// Over all peers, so that handshakes cannot take a tick's time from those who play.
   detail::RateLimiter key_exchanges_{500, 32};
   detail::RateLimiter log_lines_{5, 20};

@@ -56,12 +56,12 @@ class SequenceWindow {
     return later.low != 0 ? number + 65 + std::countl_zero(later.low) : -1;
   }
 
-  /// The share of the multiples of `stride`, 1 or 2, that is missing since the oldest member. The newest few are left
-  /// out, as they may be on their way.
-  float missing_share(int stride = 1) const {
+  /// The share that is missing since the oldest member, of the numbers that leave `phase` when divided by `stride`,
+  /// which is 1 or 2. The newest few are left out, as they may be on their way.
+  float missing_share(int stride = 1, int phase = 0) const {
     assert(stride == 1 || stride == 2);
     constexpr int unsettled = 4;
-    const Bits settled = bits_.down(unsettled + (newest_ & (stride - 1)));
+    const Bits settled = bits_.down(unsettled + ((newest_ ^ phase) & (stride - 1)));
     const std::uint64_t counted = stride == 2 ? 0x5555555555555555 : ~std::uint64_t{0};
     const int span = settled.high != 0 ? size - std::countl_zero(settled.high) : 64 - std::countl_zero(settled.low);
     const int expected = (span + stride - 1) / stride;

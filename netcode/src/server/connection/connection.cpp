@@ -20,7 +20,7 @@ Connection::Connection(const MatchContext& context, const Hooks& hooks, const Ti
       inputs_(context, tick, round_trips_, log_),
       channel_(timing_, context.memory, log_, tick),
       channels_(context.description, Senders::server, context.memory),
-      pacing_(context, time),
+      pacing_(context, time, welcome.client),
       replication_(timing_, context.memory),
       lookout_(context.memory),
       predicted_(inputs_, context.memory),
@@ -85,8 +85,9 @@ Bytes Connection::send_bulletin(const BulletinPacket& packet, PacketBuffer& buff
 }
 
 float Connection::loss_down() const {
-  const float acknowledged = 1 - inputs_.acknowledged().missing_share(timing_.regular_stride);
-  const float sent = 1 - replication_.sent_snapshots().missing_share(timing_.regular_stride);
+  const int phase = timing_.snapshot_phase(id());
+  const float acknowledged = 1 - inputs_.acknowledged().missing_share(timing_.regular_stride, phase);
+  const float sent = 1 - replication_.sent_snapshots().missing_share(timing_.regular_stride, phase);
   return acknowledged < sent ? 1 - acknowledged / sent : 0;
 }
 
@@ -102,7 +103,7 @@ SnapshotPacket Connection::start_snapshot(SnapshotNumber number) {
   time_sync_.echo_in(packet);
   inputs_.acknowledge_in(packet);
   channel_.write(packet);
-  if (number % snapshots_per_report <= packet.skipped * timing_.regular_stride) {
+  if ((number ^ timing_.snapshot_phase(id())) % snapshots_per_report <= packet.skipped * timing_.regular_stride) {
     const SeatStatistics now = statistics();
     packet.report = {now.loss_up, now.input_margin_ms, now.guessed_inputs, now.clamps, channel_.missed_events()};
   }

@@ -23,6 +23,8 @@ class Connections {
   Connection* find(ClientId client) const { return client < by_id_.size() ? by_id_[client] : nullptr; }
   /// One more than the greatest id that was ever given out.
   std::size_t id_count() const { return by_id_.size(); }
+  /// Changes whenever a connection is made.
+  std::uint32_t revision() const { return epochs_; }
   /// The open ones, in order of id.
   std::span<Connection* const> all() const { return open_; }
 

@@ -18,9 +18,14 @@ class PredictedSet {
         bodies_(memory),
         candidates_(memory) {}
 
-  void clear_controlled() { controlled_.clear(); }
-  void add_controlled(const Entity& entity, Tick tick) { controlled_.push_back(&entity), controlling_tick_ = tick; }
-  bool has_controlled_since(Tick tick) const { return controlling_tick_ && *controlling_tick_ >= tick; }
+  void clear_controlled(Tick tick) {
+    if (!controlled_.empty()) controlling_tick_ = tick;
+    controlled_.clear();
+  }
+  void add_controlled(const Entity& entity) { controlled_.push_back(&entity); }
+  bool has_controlled_since(Tick tick) const {
+    return !controlled_.empty() || (controlling_tick_ && *controlling_tick_ >= tick);
+  }
   /// Chooses the nearest of the bodies that `is_visible` allows. False if there were more than a client predicts.
   bool choose_shared(const EntityStore& store, const std::function<bool(EntityId)>& is_visible);
 

@@ -32,7 +32,9 @@ void SnapshotPacing::note_heard(SnapshotNumber number, std::uint16_t heard_at_ms
 // Each lost snapshot ages the view, so a lossy link gets extra ones. A link that loses packets because its queue is
 // full would only lose more.
 bool SnapshotPacing::is_due(SnapshotNumber number, float loss, bool is_queueing) {
-  if (number % context_.timing.regular_stride != 0) {
+  if (number % context_.timing.regular_stride != phase_) {
+    // All are sent the tick on which a pause starts.
+    if (std::isinf(sent_at(number + 1))) return true;
     const bool is_hurried = hurried_tick_ > context_.timing.tick_of(number - 1);
     return (boosted_ || is_hurried) && !congestion_.limited() && !is_queueing;
   }

@@ -10,8 +10,11 @@ namespace fairshot::detail {
 /// Congestion control for one client: which snapshots it is sent, and how large they may be.
 class SnapshotPacing {
  public:
-  SnapshotPacing(const MatchContext& context, const TimeMap& time)
-      : context_(context), time_(time), congestion_(context.settings.back_off) {}
+  SnapshotPacing(const MatchContext& context, const TimeMap& time, ClientId client)
+      : context_(context),
+        time_(time),
+        phase_(context.timing.snapshot_phase(client)),
+        congestion_(context.settings.back_off) {}
 
   /// The client says that snapshot `number` arrived at `heard_at_ms` on its own clock. `now` is in unscaled ticks.
   void note_heard(SnapshotNumber number, std::uint16_t heard_at_ms, double now);
@@ -39,6 +42,7 @@ class SnapshotPacing {
 
   const MatchContext& context_;
   const TimeMap& time_;
+  int phase_;
   CongestionControl congestion_;
   Tick hurried_tick_ = -1;
   bool boosted_ = false;

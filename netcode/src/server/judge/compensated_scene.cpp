@@ -23,11 +23,9 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
     computed_.push_back({.state = StateArray(context.memory, context.largest_state_bytes, 1)});
 }
 
-CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps,
-                                   TickOutput& output)
+CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps)
     : CompensatedScene(context, store) {
   jumps_ = &jumps;
-  output_ = &output;
 }
 
 void CompensatedScene::select(Tick tick) {
@@ -70,7 +68,7 @@ void CompensatedScene::select_all() {
     std::swap(list_, spare_list_);
   }
   // Only the judging of rounds can count on no edit having moved a target since.
-  if (selection_.covers(wanted) && (output_ != nullptr || !store_.is_being_edited(tick))) return;
+  if (selection_.covers(wanted) && (jumps_ != nullptr || !store_.is_being_edited(tick))) return;
   selection_ = wanted;
   slots_.clear();
   for (const TypeInfo& type : context_.types) {
@@ -210,7 +208,7 @@ bool CompensatedScene::allows(const Hit& hit, const Contact& contact, const Appr
 }
 
 void CompensatedScene::note_clamp(EntityId target, Clamp::Cause cause) {
-  if (output_ != nullptr && viewer_ != nullptr) output_->add_clamp(*viewer_, step_, target, cause);
+  if (clamps_ != nullptr && viewer_ != nullptr) clamps_->push_back({viewer_->id(), step_, target, cause});
 }
 
 }  // namespace fairshot::detail

@@ -4,7 +4,6 @@
 #include "server/judge/guess_log.hpp"
 #include "server/judge/jump_log.hpp"
 #include "server/judge/true_barriers.hpp"
-#include "server/tick/tick_output.hpp"
 #include "server/world/view_rebuilder.hpp"
 
 namespace fairshot::detail {
@@ -15,10 +14,12 @@ class CompensatedScene final : public HitScene {
   /// For queries, which count no clamp.
   CompensatedScene(const MatchContext& context, const EntityStore& store);
   /// For rounds.
-  CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps, TickOutput& output);
+  CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps);
 
-  /// Null for the truth.
-  void set_viewer(Connection* viewer, const GuessLog* guesses = nullptr) { viewer_ = viewer, guesses_ = guesses; }
+  /// Null for the truth. The limits that apply to its rounds are added to `clamps`.
+  void set_viewer(const Connection* viewer, const GuessLog* guesses = nullptr, Vector<Clamp>* clamps = nullptr) {
+    viewer_ = viewer, guesses_ = guesses, clamps_ = clamps;
+  }
   void select(Tick tick) override;
   void focus(const Segments& segments, double radius_m) override;
   void focus_on(EntityId id) override;
@@ -59,8 +60,8 @@ class CompensatedScene final : public HitScene {
 
   const EntityStore& store_;
   const JumpLog* jumps_ = nullptr;
-  TickOutput* output_ = nullptr;
-  Connection* viewer_ = nullptr;
+  Vector<Clamp>* clamps_ = nullptr;
+  const Connection* viewer_ = nullptr;
   const GuessLog* guesses_ = nullptr;
   /// Two lists, because an instant round may be aimed at the step before the one that the others fly through.
   Selection selection_, spare_selection_;

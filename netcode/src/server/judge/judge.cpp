@@ -5,7 +5,7 @@
 namespace fairshot::detail {
 
 Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
-             const Connections& connections, EventLog& events, TickOutput& output,
+             const Connections& connections, EventLog& events, TickOutput& output, const Workers& workers,
              decltype(ServerConfig::on_hit) on_hit)
     : context_(context),
       game_(game),
@@ -15,15 +15,28 @@ Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const En
       events_(events),
       output_(output),
       on_hit_(std::move(on_hit)),
+      workers_(workers),
+      has_only_plain_rounds_(std::ranges::all_of(context.description.rounds, &RoundKind::is_plain)),
       jumps_(context),
-      scene_(context, store, jumps_, output),
+      scenes_(context.memory),
+      findings_(context.memory),
+      clamps_(with_room<Clamp>(256, context.memory)),
       defences_(context, store, connections),
       shooters_(context.memory),
+      last_targets_(context.memory),
+      busy_(context.memory),
+      due_(context.memory),
       uncontrolled_{ProjectileSystem(context), no_client, store.tick()},
-      stragglers_(context.memory) {}
+      stragglers_(context.memory) {
+  while (scenes_.size() < workers.count()) scenes_.emplace_back(context, store, jumps_);
+}
 
 void Judge::reset_client(ClientId client) {
   while (shooters_.size() <= client) shooters_.emplace_back();
+  last_targets_.resize(shooters_.size());
+  last_targets_[client] = {};
+  busy_.reserve(shooters_.size()), due_.reserve(std::bit_ceil(shooters_.size()));
+  busy_.erase(client);
   std::optional<Shooter>& shooter = shooters_[client];
   if (shooter && !shooter->timeline.rounds.idle()) stragglers_.push_back(std::move(shooter->timeline));
   for (Timeline& each : stragglers_) {
@@ -60,6 +73,8 @@ Launch Judge::launch_of(const Entity& spawned, const Entity& source) const {
 
 Judge::Timeline& Judge::timeline_for(const FiredRound& round) {
   Timeline& own = round.client != no_client ? shooters_[round.client]->timeline : uncontrolled_;
+  if (round.client != no_client) busy_.insert(round.client);
+  if (own.rounds.idle()) own.judged_tick = round.key.tick - 1;
   if (own.judged_tick < round.key.tick) return own;
   for (Timeline& each : stragglers_) {
     if (each.client == round.client && each.judged_tick < round.key.tick) return each;
@@ -96,13 +111,64 @@ Tick Judge::horizon(const Timeline& timeline) const {
   return timeline.client != no_client ? connections_.find(timeline.client)->inputs().settled_tick() : store_.tick();
 }
 
-void Judge::advance(Timeline& timeline, Tick step) {
-  if (timeline.judged_tick + 1 != step || horizon(timeline) < step) return;
+void Judge::fly(Timeline& timeline, Tick step, CompensatedScene& scene, ImpactListener& listener,
+                Vector<Clamp>& clamps) {
+  const ClientId client = timeline.client;
   timeline.judged_tick = step;
+  scene.set_viewer(connections_.find(client), client != no_client ? &shooters_[client]->guesses : nullptr, &clamps);
+  timeline.rounds.advance(step, scene, listener);
+}
+
+void Judge::count_clamps(Vector<Clamp>& clamps) {
+  for (const Clamp& each : clamps)
+    output_.add_clamp(*connections_.find(each.client), each.tick, each.target, each.cause);
+  clamps.clear();
+}
+
+void Judge::advance(Timeline& timeline, Tick step) {
+  if (!is_due(timeline, step)) return;
   judged_client_ = timeline.client;
-  scene_.set_viewer(connections_.find(judged_client_),
-                    judged_client_ != no_client ? &shooters_[judged_client_]->guesses : nullptr);
-  timeline.rounds.advance(step, scene_, *this);
+  fly(timeline, step, scenes_.front(), *this, clamps_);
+  count_clamps(clamps_);
+}
+
+// A plain round ends at its hit whatever the ruling is. So when many are due, all are flown through the world as it is
+// at the start of the step, as a late client's are anyway, and their hits are ruled on afterwards.
+void Judge::advance_clients(Tick step) {
+  due_.clear();
+  busy_.for_each([&](ClientId client) {
+    if (Timeline& timeline = shooters_[client]->timeline; is_due(timeline, step)) due_.push_back(&timeline);
+  });
+  if (due_.empty()) return;
+  // The order turns, so that no client always wins when two rounds land in the same step.
+  const auto first = static_cast<ClientId>(static_cast<std::size_t>(step) % shooters_.size());
+  std::ranges::rotate(due_, std::ranges::lower_bound(due_, first, {}, &Timeline::client));
+
+  constexpr std::size_t least_timelines = 40;
+  const std::size_t shares = has_only_plain_rounds_ ? Workers::share_count(due_.size(), least_timelines) : 1;
+  if (shares == 1) {
+    for (Timeline* each : due_) advance(*each, step);
+    return;
+  }
+  while (findings_.size() < shares) findings_.emplace_back(context_, store_);
+  store_.index_new_edits();
+  workers_.for_each_share(due_.size(), shares, [&](const Share& share, std::size_t worker) {
+    Findings& findings = findings_[share.index];
+    findings.clear();
+    for (Timeline* each : share.of(std::span(due_))) {
+      findings.set_client(each->client);
+      fly(*each, step, scenes_[worker], findings, findings.clamps());
+    }
+  });
+  for (std::size_t share = 0; share < shares; ++share) {
+    count_clamps(findings_[share].clamps());
+    findings_[share].report(
+        [&](const Hit& found, std::uint32_t part_index, const void* judged_state) {
+          judged_client_ = found.client;
+          hit(found, part_index, judged_state);
+        },
+        [&](const Key& round, RoundKindId kind, Vec3d point) { stopped(round, kind, point); });
+  }
 }
 
 // Oldest step first, so that hits are applied in the order in which they happened.
@@ -110,20 +176,19 @@ void Judge::judge() {
   if (context_.policy.judging == Judging::view) jumps_.update(store_);
   release_waiting_hits();
   Tick oldest = store_.tick();
-  const auto find_oldest = [&](Timeline& timeline) {
-    if (timeline.rounds.idle()) timeline.judged_tick = horizon(timeline);
-    if (timeline.judged_tick < horizon(timeline)) oldest = std::min(oldest, timeline.judged_tick + 1);
+  const auto find_oldest = [&](const Timeline& timeline) {
+    if (is_due(timeline, timeline.judged_tick + 1)) oldest = std::min(oldest, timeline.judged_tick + 1);
   };
-  for (const Connection* each : connections_.all()) find_oldest(shooters_[each->id()]->timeline);
-  for (Timeline& each : stragglers_) find_oldest(each);
+  busy_.for_each([&](ClientId client) {
+    const Timeline& timeline = shooters_[client]->timeline;
+    find_oldest(timeline);
+    if (timeline.rounds.idle()) busy_.erase(client);
+  });
+  for (const Timeline& each : stragglers_) find_oldest(each);
+  find_oldest(uncontrolled_);
 
-  const std::size_t id_count = shooters_.size();
   for (Tick step = oldest; step <= store_.tick(); ++step) {
-    // The order turns, so that no client always wins when two rounds land in the same step.
-    for (std::size_t turn = 0; turn < id_count; ++turn) {
-      if (std::optional<Shooter>& each = shooters_[(turn + static_cast<std::size_t>(step)) % id_count])
-        advance(each->timeline, step);
-    }
+    advance_clients(step);
     for (Timeline& each : stragglers_) advance(each, step);
     advance(uncontrolled_, step);
   }
@@ -209,10 +274,11 @@ void Judge::award(const Hit& hit, const void* judged_state) {
 
   const HitEvent event{.round = hit.round, .target = hit.target, .part_id = hit.part_id, .outcome = awarded.outcome};
   events_.push_back({event, hit.client, victim});
-  if (hit.client != no_client) shooters_[hit.client]->last_target = hit.target;
+  if (hit.client != no_client) last_targets_[hit.client] = hit.target;
   if (store_.has_lived_since(hit.target, store_.tick())) return;
-  for (Connection* each : connections_.all()) {
-    if (each->id() == victim || shooters_[each->id()]->last_target == hit.target) each->pacing().hurry(store_.tick());
+  for (ClientId client = 0, count = static_cast<ClientId>(last_targets_.size()); client < count; ++client) {
+    if (client != victim && last_targets_[client] != hit.target) continue;
+    if (Connection* each = connections_.find(client)) each->pacing().hurry(store_.tick());
   }
 }
 
@@ -225,9 +291,11 @@ std::optional<Error> Judge::validate() const {
   for (std::size_t client = 0; client < shooters_.size(); ++client) {
     const std::optional<Shooter>& shooter = shooters_[client];
     FAIRSHOT_INVARIANT(shooter.has_value() == (connections_.find(static_cast<ClientId>(client)) != nullptr));
-    FAIRSHOT_INVARIANT(!shooter || shooter->timeline.judged_tick == horizon(shooter->timeline));
+    if (!shooter || shooter->timeline.rounds.idle()) continue;
+    FAIRSHOT_INVARIANT(busy_.contains(static_cast<ClientId>(client)));
+    FAIRSHOT_INVARIANT(shooter->timeline.judged_tick == horizon(shooter->timeline));
   }
-  FAIRSHOT_INVARIANT(uncontrolled_.judged_tick == store_.tick());
+  FAIRSHOT_INVARIANT(uncontrolled_.rounds.idle() || uncontrolled_.judged_tick == store_.tick());
   for (const Timeline& each : stragglers_) {
     FAIRSHOT_INVARIANT(each.client == no_client || connections_.find(each.client) != nullptr);
     FAIRSHOT_INVARIANT(!each.rounds.idle() && each.judged_tick <= horizon(each));

@@ -4,8 +4,10 @@
 
 #include "judging/projectile_system.hpp"
 #include "server/judge/defences.hpp"
+#include "server/judge/findings.hpp"
 #include "server/tick/live_world.hpp"
 #include "server/tick/stepper.hpp"
+#include "server/tick/tick_output.hpp"
 
 namespace fairshot::detail {
 
@@ -13,7 +15,8 @@ namespace fairshot::detail {
 class Judge final : private ImpactListener {
  public:
   Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
-        const Connections& connections, EventLog& events, TickOutput& output, decltype(ServerConfig::on_hit) on_hit);
+        const Connections& connections, EventLog& events, TickOutput& output, const Workers& workers,
+        decltype(ServerConfig::on_hit) on_hit);
   virtual ~Judge() = default;
 
   /// After a connection is opened, restarted or closed. The rounds of the client that had its id fly on, against the
@@ -30,13 +33,12 @@ class Judge final : private ImpactListener {
   /// Rounds that are judged together, step by step, against one view.
   struct Timeline {
     ProjectileSystem rounds;
-    ClientId client;  ///< `no_client` for the truth.
-    Tick judged_tick;
+    ClientId client;   ///< `no_client` for the truth.
+    Tick judged_tick;  ///< Meaningless while it is idle.
   };
   struct Shooter {
     Timeline timeline;
     GuessLog guesses;
-    EntityId last_target;
     /// A hit that waited for this client's input killed this entity, which so lived through these ticks on credit.
     EntityId reprieved{};
     Tick reprieved_after = 0, reprieved_through = 0;
@@ -47,7 +49,14 @@ class Judge final : private ImpactListener {
   Timeline& timeline_for(const FiredRound& round);
   /// How far it can be judged now.
   Tick horizon(const Timeline& timeline) const;
+  bool is_due(const Timeline& timeline, Tick step) const {
+    return !timeline.rounds.idle() && timeline.judged_tick + 1 == step && horizon(timeline) >= step;
+  }
+  void fly(Timeline& timeline, Tick step, CompensatedScene& scene, ImpactListener& listener, Vector<Clamp>& clamps);
   void advance(Timeline& timeline, Tick step);
+  void advance_clients(Tick step);
+  /// Counts them against their shooters, and empties the list.
+  void count_clamps(Vector<Clamp>& clamps);
   bool hit(const Hit& found, std::uint32_t part_index, const void* judged_state) override;
   /// False if the hit does not count because of its shooter's death.
   bool shooter_may_score(const Hit& hit);
@@ -67,10 +76,17 @@ class Judge final : private ImpactListener {
   EventLog& events_;
   TickOutput& output_;
   decltype(ServerConfig::on_hit) on_hit_;
+  const Workers& workers_;
+  bool has_only_plain_rounds_;
   JumpLog jumps_;
-  CompensatedScene scene_;
+  std::pmr::deque<CompensatedScene> scenes_;  ///< By worker.
+  std::pmr::deque<Findings> findings_;        ///< By share.
+  Vector<Clamp> clamps_;
   Defences defences_;
   std::pmr::deque<std::optional<Shooter>> shooters_;  ///< By client id.
+  Vector<EntityId> last_targets_;                     ///< By client id.
+  SlotSet busy_;                                      ///< The clients that may have rounds.
+  Vector<Timeline*> due_;
   Timeline uncontrolled_;
   /// Rounds that are behind their own timeline, as after a handover, or whose client has gone.
   std::pmr::list<Timeline> stragglers_;

@@ -27,10 +27,11 @@ void RelevanceIndex::add(EntityId id, const TypeInfo& type, Vec3d position) {
   notify(id.slot, position);
 }
 
-void RelevanceIndex::move(std::uint16_t slot, Vec3d position) {
-  Entry& entry = entries_[slot];
-  grids_[entry.type->id].move(entry.handle, Box::around(position));
-  notify(slot, std::exchange(entry.anchor, position));
+void RelevanceIndex::update(EntityId id, const TypeInfo& type, Vec3d position) {
+  Entry& entry = entries_[id.slot];
+  if (entry.generation != id.generation || entry.type != &type) return add(id, type, position);
+  if (entry.handle != BoxGrid::none) grids_[type.id].move(entry.handle, Box::around(position));
+  notify(id.slot, std::exchange(entry.anchor, position));
 }
 
 void RelevanceIndex::remove(std::uint16_t slot) {

@@ -35,15 +35,15 @@ class RelevanceIndex {
   explicit RelevanceIndex(const MatchContext& context);
 
   void resize(std::size_t slot_count);
-  /// For a live entity. One that has `stirred` is noticed even if it has not moved.
-  void update(EntityId id, const TypeInfo& type, Vec3d position, bool has_stirred) {
+  /// Whether it has this entity, anchored near enough.
+  bool is_current(EntityId id, const TypeInfo& type, Vec3d position) const {
     const Entry& entry = entries_[id.slot];
-    if (entry.generation != id.generation || entry.type != &type) return add(id, type, position);
     const double relevance_m = type.type.relevance_m;
-    if (relevance_m > 0 && !is_within(position, entry.anchor, RelevanceRange(relevance_m).slack_m))
-      return move(id.slot, position);
-    if (has_stirred) notify(id.slot, entry.anchor);
+    return entry.generation == id.generation && entry.type == &type &&
+           (relevance_m == 0 || is_within(position, entry.anchor, RelevanceRange(relevance_m).slack_m));
   }
+  /// Anchors a live entity where it is, and gives notice of it.
+  void update(EntityId id, const TypeInfo& type, Vec3d position);
   /// Does nothing for a slot that is empty.
   void remove(std::uint16_t slot);
 
@@ -72,7 +72,6 @@ class RelevanceIndex {
   };
 
   void add(EntityId id, const TypeInfo& type, Vec3d position);
-  void move(std::uint16_t slot, Vec3d position);
   void notify(std::uint16_t slot, Vec3d from);
 
   Vector<Entry> entries_;  ///< By slot.

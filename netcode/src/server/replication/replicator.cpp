@@ -13,7 +13,7 @@ Replicator::Replicator(const MatchContext& context, const LiveWorld& world, Enti
       store_(store),
       connections_(connections),
       workers_(workers),
-      capture_(context, store, connections),
+      capture_(context, store, connections, workers),
       writers_(context.memory),
       due_(context.memory),
       buffers_(context.memory),
@@ -22,11 +22,13 @@ Replicator::Replicator(const MatchContext& context, const LiveWorld& world, Enti
 }
 
 void Replicator::list_predicted_sets() {
-  for (Connection* each : connections_.all()) each->predicted().clear_controlled();
-  store_.for_each_controlled([&](const Entity& entity) {
-    if (Connection* controller = connections_.find(entity.controller))
-      controller->predicted().add_controlled(entity, store_.tick());
-  });
+  const decltype(listed_revisions_) revisions(store_.control_revision(), connections_.revision());
+  if (std::exchange(listed_revisions_, revisions) != revisions) {
+    for (Connection* each : connections_.all()) each->predicted().clear_controlled(store_.tick());
+    store_.for_each_controlled([&](const Entity& entity) {
+      if (Connection* controller = connections_.find(entity.controller)) controller->predicted().add_controlled(entity);
+    });
+  }
   if (!context_.has_shared_bodies) return;
   for (Connection* each : connections_.all()) {
     if (!each->predicted().choose_shared(store_, [this, each](EntityId id) { return world_.is_visible(*each, id); }))
@@ -116,27 +118,39 @@ std::size_t Replicator::welcome(Connection& client) {
   return add_packet(client.id(), [&](PacketBuffer& buffer) { return encode(client.handshake().welcome(), buffer); });
 }
 
+// A spectator's link must not slow the players. One who waits to respawn still counts, so that their delays hold.
+double Replicator::slowest_round_trip() const {
+  constexpr double longest_respawn_ms = 10'000;
+  double slowest = 0;
+  for (const Connection* each : connections_.all()) {
+    if (each->predicted().has_controlled_since(store_.tick() - timing_.ticks(longest_respawn_ms)))
+      slowest = std::max(slowest, each->round_trips().usual());
+  }
+  return slowest;
+}
+
 void Replicator::replicate() {
   const SnapshotNumber number = timing_.snapshot_at(store_.tick());
   if (timing_.tick_of(number) != store_.tick()) return;
-  double slowest_round_trip = 0;
-  // A spectator's link must not slow the players. One who waits to respawn still counts, so that their delays hold.
-  constexpr double longest_respawn_ms = 10'000;
-  for (const Connection* each : connections_.all()) {
-    if (each->predicted().has_controlled_since(store_.tick() - timing_.ticks(longest_respawn_ms)))
-      slowest_round_trip = std::max(slowest_round_trip, each->round_trips().usual());
-  }
-  for (Connection* each : connections_.all()) each->round_trips().equalise(slowest_round_trip, most_extra_lead_ticks_);
-
-  due_.clear();
-  for (Connection* client : connections_.all()) {
-    if (!client->is_due(number)) continue;
-    if (client->handshake().is_answered()) {
-      due_.push_back(client);
-    } else {
-      client->note_sent(number, welcome(*client));
-    }
-  }
+  const double slowest = most_extra_lead_ticks_ > 0 ? slowest_round_trip() : 0;
+  const std::span<Connection* const> all = connections_.all();
+  constexpr std::size_t least_clients = 100;
+  due_.assign(all.begin(), all.end());
+  const auto is_answered = [](Connection* client) { return client->handshake().is_answered(); };
+  std::atomic<bool> has_newcomers = false;
+  workers_.for_each_share(all.size(), Workers::share_count(all.size(), least_clients),
+                          [&](const Share& share, std::size_t /*worker*/) {
+                            for (Connection*& client : share.of(std::span(due_))) {
+                              client->round_trips().equalise(slowest, most_extra_lead_ticks_);
+                              if (!client->is_due(number)) client = nullptr;
+                              if (client != nullptr && !is_answered(client)) has_newcomers = true;
+                            }
+                          });
+  std::erase_if(due_, [&](Connection* client) {
+    if (client == nullptr || !has_newcomers || is_answered(client)) return client == nullptr;
+    client->note_sent(number, welcome(*client));
+    return true;
+  });
   write_snapshots(number, false, [&](Connection& client, Bytes packet) { client.note_sent(number, packet.size()); });
 }
 

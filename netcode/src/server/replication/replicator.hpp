@@ -23,6 +23,7 @@ class Replicator {
   std::span<const OutgoingPacket> packets() const { return packets_; }
 
  private:
+  double slowest_round_trip() const;
   void list_predicted_sets();
   /// Adds a snapshot for each of `due_`, and calls `finish(client, packet)` in the job that wrote it.
   template <typename Finish>
@@ -44,7 +45,8 @@ class Replicator {
   const Connections& connections_;
   const Workers& workers_;
   WorldCapture capture_;
-  std::pmr::deque<SnapshotWriter> writers_;  ///< By worker.
+  std::pmr::deque<SnapshotWriter> writers_;                   ///< By worker.
+  std::pair<std::uint64_t, std::uint64_t> listed_revisions_;  ///< Of what the predicted sets depend on.
   Vector<Connection*> due_;
   std::pmr::deque<PacketBuffer> buffers_;  ///< By packet. They never move.
   Vector<OutgoingPacket> packets_;

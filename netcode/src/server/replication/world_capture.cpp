@@ -16,13 +16,17 @@ double greatest_priority(const MatchContext& context) {
 
 // Types' priorities count only against each other. The greatest is brought to where ranks can tell its gains apart,
 // and where none of them is as great as a correction's.
-WorldCapture::WorldCapture(const MatchContext& context, EntityStore& store, const Connections& connections)
+WorldCapture::WorldCapture(const MatchContext& context, EntityStore& store, const Connections& connections,
+                           const Workers& workers)
     : context_(context),
       store_(store),
       connections_(connections),
+      workers_(workers),
       greatest_claim_(static_cast<float>(std::clamp(greatest_priority(context), 1.0 / 16, 16.0))),
       claim_scale_(greatest_claim_ / greatest_priority(context)),
       slots_(context.memory),
+      listed_(context.memory),
+      to_index_(context.memory),
       relevance_(context),
       lapses_(context.memory) {}
 
@@ -33,26 +37,54 @@ void WorldCapture::capture(SnapshotNumber number) {
   slots_.resize(store_.slots().size());
   relevance_.resize(slots_.size());
   store_.for_each_lapsed([&](Entity& entity) {
-    capture(entity);
+    if (capture(entity)) index(entity);
     if (entity.is_live() && entity.snapshots.can_shrink()) lapses_[lapses_.append(1)] = {entity.id, number};
   });
   if (!is_repeat_) store_.clear_lapsed();
-  for (const TypeInfo& type : context_.types)
-    store_.for_each_active(type, [&](Entity& entity) { capture(entity), ++active_count_; });
+  listed_.clear();
+  for (const TypeInfo& type : context_.types) {
+    store_.for_each_active(type, [&](Entity& entity) {
+      ++active_count_;
+      // A sleeper's snapshots take memory as they need it, from a pool that jobs cannot share.
+      if (!type.type.sleeps) return listed_.push_back(&entity);
+      if (capture(entity)) index(entity);
+    });
+  }
+  constexpr std::size_t least_entities = 100;
+  const std::size_t shares = Workers::share_count(listed_.size(), least_entities);
+  to_index_.resize(std::max(to_index_.size(), shares));
+  workers_.for_each_share(listed_.size(), shares, [&](const Share& share, std::size_t /*worker*/) {
+    to_index_[share.index].reserve(std::bit_ceil(share.end - share.first));
+    for_each_prefetched(
+        share.of(std::span(listed_)),
+        [](const Entity* each) { each->prefetch_head(), prefetch_object(each->snapshots); },
+        [&](const Entity* each) { each->snapshots.prefetch_newest(), each->states.prefetch(store_.tick()); },
+        [&](Entity* each) {
+          if (capture(*each)) to_index_[share.index].push_back(each);
+        });
+  });
+  for (Vector<const Entity*>& entities : to_index_) {
+    for (const Entity* each : entities) index(*each);
+    entities.clear();
+  }
   shrink_lapsed();
 }
 
-void WorldCapture::capture(Entity& entity) {
+void WorldCapture::index(const Entity& entity) {
+  if (!entity.is_live()) return relevance_.remove(entity.id.slot);
+  relevance_.update(entity.id, *entity.type, entity.type->roles.position(entity.states.at(store_.tick()).state));
+}
+
+bool WorldCapture::capture(Entity& entity) {
   Captured& captured = slots_[entity.id.slot];
   if (!entity.is_live()) {
     captured = {};
-    return relevance_.remove(entity.id.slot);
+    return true;
   }
   const TypeInfo& type = *entity.type;
   const Posed now = entity.states.at(store_.tick());
   const bool has_stirred = entity.snapshots.newest() < (is_repeat_ ? 0 : number_) && add_state(entity, now, captured);
   const Pose pose = type.roles.pose(now.state);
-  relevance_.update(entity.id, type, pose.position, has_stirred);
   captured.position = Vec3f(pose.position);
   captured.forward = rotate(pose.orientation, Vec3f{1, 0, 0});
   captured.near_m = near_radii * (type.radius_m > 0 ? type.radius_m : bodiless_radius_m);
@@ -62,6 +94,7 @@ void WorldCapture::capture(Entity& entity) {
   // No client has this id, and it keeps an uncontrolled entity's key apart from `no_key`.
   const std::uint32_t controller = std::min<std::uint32_t>(entity.controller, max_clients);
   captured.key = is_routine ? controller << 16 | entity.id.generation : no_key;
+  return has_stirred || !relevance_.is_current(entity.id, type, pose.position);
 }
 
 bool WorldCapture::add_state(Entity& entity, Posed now, Captured& captured) {

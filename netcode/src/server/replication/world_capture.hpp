@@ -2,6 +2,7 @@
 
 #include "server/connection/connections.hpp"
 #include "server/replication/relevance_index.hpp"
+#include "server/tick/workers.hpp"
 
 namespace fairshot::detail {
 
@@ -22,7 +23,7 @@ class WorldCapture {
   };
   static constexpr std::uint32_t no_key = UINT32_MAX;
 
-  WorldCapture(const MatchContext& context, EntityStore& store, const Connections& connections);
+  WorldCapture(const MatchContext& context, EntityStore& store, const Connections& connections, const Workers& workers);
 
   /// A second call for one number adds only the entities that are new, since clients may have the others as baselines.
   void capture(SnapshotNumber number);
@@ -41,7 +42,9 @@ class WorldCapture {
     SnapshotNumber number;
   };
 
-  void capture(Entity& entity);
+  /// Returns whether the relevance index must hear of it. Jobs may call it for different entities that do not sleep.
+  bool capture(Entity& entity);
+  void index(const Entity& entity);
   /// Returns whether the clients that have it at rest must hear of it.
   bool add_state(Entity& entity, Posed now, Captured& captured);
   void shrink_lapsed();
@@ -49,6 +52,7 @@ class WorldCapture {
   const MatchContext& context_;
   EntityStore& store_;
   const Connections& connections_;
+  const Workers& workers_;
   float greatest_claim_;
   double claim_scale_;
   SnapshotNumber number_ = -1;
@@ -56,6 +60,8 @@ class WorldCapture {
   std::uint32_t serial_ = 0;
   std::size_t active_count_ = 0;
   Vector<Captured> slots_;
+  Vector<Entity*> listed_;
+  Vector<Vector<const Entity*>> to_index_;  ///< By share.
   RelevanceIndex relevance_;
   SlidingArray<Lapse> lapses_;  ///< Of sleepers whose earlier states a client may still use. Oldest first.
 };

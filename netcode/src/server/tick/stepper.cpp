@@ -137,11 +137,11 @@ std::span<StepBatch* const> Stepper::run_steps(Tick tick, Reason reason) {
 }
 
 void Stepper::run_again(Tick tick) {
+  store_.begin_resimulated_tick();
   stepped_.clear();
   for (const ResimulatedSet::Member& member : rerun_.start_tick(tick)) {
     Entity& entity = *member.entity;
     if (tick <= entity.withheld_removal) entity.withheld_removal = max_tick;
-    store_.roll_back(entity, tick);
     stepped_.push_back(&entity);
   }
   const std::span<StepBatch* const> batches = run_steps(tick, Reason::replay);
@@ -169,7 +169,7 @@ void Stepper::resimulate() {
 void Stepper::step() {
   clear_output();
   waker_.wake_neighbours();
-  store_.begin_tick();
+  store_.begin_tick(stepped_);
   const Tick tick = store_.tick();
   provisional_.reserve(connections_.id_count());
   for (Provisional& each : provisional_) {
@@ -177,22 +177,11 @@ void Stepper::step() {
     if (each.entity->is_live() && (controller == nullptr || controller->inputs().is_real(tick)))
       each.withheld_since = std::min(each.withheld_since, tick);
   }
-  stepped_.clear();
-  for (const TypeInfo& type : context_.types) {
-    store_.for_each_active(type, [&](Entity& entity) {
-      if (!entity.is_live() || entity.is_asleep) return;
-      stepped_.push_back(&entity);
-      if (entity.final_tick < tick - 1) return;
-      const Connection* controller = connections_.find(entity.controller);
-      if (controller == nullptr || controller->inputs().settled_tick() == tick) {
-        entity.final_tick = tick;
-      } else {
-        provisional_.push_back({&entity});
-      }
-    });
-  }
   const std::span<StepBatch* const> batches = run_steps(tick, Reason::live);
-  for (Entity* entity : stepped_) store_.note_step(*entity, tick);
+  for (const StepBatch* batch : batches) {
+    for (Entity* entity : batch->newly_provisional()) provisional_.push_back({entity});
+    for (Entity* entity : batch->strayed()) store_.note_step(*entity, tick);
+  }
   give_out(tick, batches);
 }
 

@@ -27,7 +27,7 @@ void TimeScale::schedule(double notice) {
   const double game = map_.game_at(start);
   if (wanted_ > 0) return map_.add({start, game, wanted_});
 
-  // It stops on a tick that has a snapshot for everyone, so that all see that state, and a newcomer can be sent it.
+  // It stops on a tick that has a regular snapshot, so that all see that state, and a newcomer can be sent it.
   SnapshotNumber number = timing_.snapshot_at(static_cast<Tick>(std::ceil(game - paused_fraction)) - 1) + 1;
   number += number % timing_.regular_stride;
   const double stop = static_cast<double>(timing_.tick_of(number)) + paused_fraction;

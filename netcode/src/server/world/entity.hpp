@@ -21,8 +21,8 @@ struct Launch {
 struct Entity {
   /// Its place in the `PathIndex`.
   struct Path {
-    Box box;  ///< Holds its positions from `recent_since` on.
     Tick recent_since = 0;
+    Box box;  ///< Holds its positions from `recent_since` on.
     BoxGrid::Handle recent = BoxGrid::none, earlier = BoxGrid::none;
   };
 
@@ -35,35 +35,47 @@ struct Entity {
   bool may_step_again(Tick tick) const { return final_tick < tick || type->is_shared(); }
   /// The tick must be in its history.
   bool is_alive_at(Tick tick) const { return type->roles.alive(states.at(tick).state); }
+  /// Sets its state of `tick` to the one before, for that step to be run. It must not be held.
+  void* start_step(Tick tick) {
+    const Posed before = states.at(tick - 1);
+    assert(before.state != nullptr && !states.is_held());
+    return type->copy(states.record(tick, before.teleports), before.state);
+  }
+  /// Asks for what a step reads of it.
+  void prefetch_head() const {
+    prefetch_bytes(this, reinterpret_cast<const char*>(&snapshots) - reinterpret_cast<const char*>(this));
+  }
 
+  // What each tick reads comes first.
   EntityId id;
+  ClientId controller = no_client;  ///< Now. The journal has the earlier ones.
+  bool is_asleep = false;           ///< Its states are held, and it is not stepped. Its `final_tick` stands still.
+  bool is_unindexed = false;        ///< The game may have moved it since the `PathIndex` last heard.
   const TypeInfo* type = nullptr;
-  Tick spawn_tick = 0;
-  Tick last_tick = -1;               ///< The tick in which it was removed, or `max_tick`.
-  Tick removal_known_at = max_tick;  ///< The live tick when it was first removed. A late step removes it in the past.
-  std::optional<Launch> launch;
+  Tick last_tick = -1;  ///< The tick in which it was removed, or `max_tick`.
   /// No late input can change its states up to this tick, and their rounds and effects have been given out. Its later
   /// steps are provisional.
   Tick final_tick = 0;
+  Tick controlled_since = 0;
+  std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
+  bool is_spawn_slot = false;      ///< Its slot is kept for one client's predicted spawns.
+  SpinLock sampling;               ///< Held to sample `snapshots`, whose extrapolations all jobs share.
+  Path path;
+  PoseHistory states;
+  SnapshotHistory snapshots;
+
+  Tick spawn_tick = 0;
+  Tick removal_known_at = max_tick;  ///< The live tick when it was first removed. A late step removes it in the past.
+  std::optional<Launch> launch;
   /// While it is stepped: what its steps did up to this tick has been given out before.
   Tick given_out_tick = 0;
   Tick output_tick = -1;             ///< Its last step that fired, emitted, spawned or pushed.
   Tick withheld_removal = max_tick;  ///< Its first provisional step that removed it.
   Tick teleport_tick = -max_tick;    ///< Of its last jump.
-  bool is_spawn_slot = false;        ///< Its slot is kept for one client's predicted spawns.
-  ClientId controller = no_client;   ///< Now. The journal has the earlier ones.
-  Tick controlled_since = 0;
-  std::int64_t last_change = -1;   ///< Its newest entry in the journal.
-  std::int64_t open_edit = -1;     ///< The entry to which the game may still be writing through `World::edit`.
-  Tick hit_tick = -1;              ///< When a hit was last applied to it.
-  std::uint32_t rounds_fired = 0;  ///< Of kinds that are not announced.
-  bool is_asleep = false;          ///< Its states are held, and it is not stepped. Its `final_tick` stands still.
-  bool is_unindexed = false;       ///< The game may have moved it since the `PathIndex` last heard.
-  SpinLock sampling;               ///< Held to sample `snapshots`, whose extrapolations all jobs share.
-  Tick awake_through = -1;         ///< It is stepped after this tick, even if it has not changed.
-  PoseHistory states;
-  Path path;
-  SnapshotHistory snapshots;
+  Tick awake_through = -1;           ///< It is stepped after this tick, even if it has not changed.
+  std::int64_t last_change = -1;     ///< Its newest entry in the journal.
+  std::int64_t open_edit = -1;       ///< The entry to which the game may still be writing through `World::edit`.
+  Tick hit_tick = -1;                ///< When a hit was last applied to it.
 };
 
 }  // namespace fairshot::detail

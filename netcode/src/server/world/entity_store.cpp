@@ -119,6 +119,7 @@ bool EntityStore::died_between(const Entity& entity, Tick first, Tick last) {
 }
 
 void EntityStore::note_controller(const Entity& entity, ClientId controller) {
+  if (controller != no_client || controlled_.contains(entity.id.slot)) ++control_revision_;
   if (controller == no_client) return controlled_.erase(entity.id.slot);
   controlled_.insert(entity.id.slot);
   journal_.expect_changes(controlled_.size(), *entity.type);
@@ -379,43 +380,43 @@ void EntityStore::forget(Entity& entity) {
   entity.snapshots.release();
 }
 
-void EntityStore::advance(Entity& entity) {
+bool EntityStore::advance(Entity& entity) {
   PoseHistory& states = entity.states;
   const Tick last = tick_ - 1;
   if (!entity.is_live()) {
     if (!remembers(entity.last_tick)) forget(entity);
-  } else if (entity.is_asleep) {
-    if (states.held_since() > entity.spawn_tick && remembers(states.held_since() - 1)) return;
+    return false;
+  }
+  if (entity.is_asleep) {
+    if (states.held_since() > entity.spawn_tick && remembers(states.held_since() - 1)) return false;
     states.release_ring();
     paths_.tighten(entity, last);
     deactivate(entity);
-  } else if (may_be_held(entity, last)) {
-    paths_.age(entity, last);
-    if (states.is_held()) return;
-    states.hold(last, states.at(last));
-    outdate_views(entity);
-  } else {
-    paths_.age(entity, last);
-    states.let_go(last);
-    const Posed before = states.at(last);
-    entity.type->copy(states.record(tick_, before.teleports), before.state);
-    outdate_views(entity);
+    return false;
   }
+  paths_.age(entity, last);
+  if (!may_be_held(entity, last)) {
+    states.let_go(last);
+  } else if (!states.is_held()) {
+    states.hold(last, states.at(last));
+  } else {
+    return true;
+  }
+  outdate_views(entity);
+  return true;
 }
 
-void EntityStore::begin_tick() {
+void EntityStore::begin_tick(Vector<Entity*>& awake) {
   ++tick_;
   ++revision_;
   while (held_spawns_.holds(held_spawns_.begin()) && !remembers(held_spawns_[held_spawns_.begin()]->spawn_tick))
     held_spawns_.drop_before(held_spawns_.begin() + 1);
-  for (const TypeInfo& type : context_.types) for_each_active(type, [&](Entity& entity) { advance(entity); });
-}
-
-void EntityStore::roll_back(Entity& entity, Tick tick) {
-  ++revision_;
-  const Posed before = entity.states.at(tick - 1);
-  assert(before.state != nullptr);
-  entity.type->copy(entity.states.record(tick, before.teleports), before.state);
+  awake.clear();
+  for (const TypeInfo& type : context_.types) {
+    for_each_active(type, [&](Entity& entity) {
+      if (advance(entity)) awake.push_back(&entity);
+    });
+  }
 }
 
 std::optional<Error> EntityStore::validate() const {

@@ -44,11 +44,13 @@ class EntityStore {
     lapsed_.for_each([&](std::uint16_t slot) { visit(*slots_[slot]); });
   }
   void clear_lapsed() { lapsed_.clear(); }
-  /// Jobs may read it only after `index_edits`.
+  /// Jobs may read it only after the edits have been indexed.
   const PathIndex& paths() const {
     if (indexed_count_ < edited_.size()) index_new_edits();
     return paths_;
   }
+  /// Takes in what the game has written since it last asked to `edit`.
+  void index_new_edits() const;
   /// Finds a removed entity too, until its slot is used again.
   Entity* find(EntityId id) const;
   Entity* find_live(EntityId id) const;
@@ -69,6 +71,8 @@ class EntityStore {
   void list(Tick tick, const TypeInfo& type, Vector<EntityView>& views) const;
   /// For `Server::changes_at`.
   void list_changes(Tick tick, Vector<EntityView>& changed, Vector<EntityId>& removed) const;
+  /// Changes whenever an entity gains or loses a controller.
+  std::uint64_t control_revision() const { return control_revision_; }
   const Journal& journal() const { return journal_; }
 
   /// It is live, and has been alive at `tick` and ever since: not dead and back again.
@@ -108,9 +112,12 @@ class EntityStore {
   void index_edits();
   /// Ends the game's changes to the live tick, which can then be resimulated.
   void close_tick();
-  /// Starts the next tick, with each state copied from the last or held.
-  void begin_tick();
-  /// After its step, and all that it did.
+  /// Starts the next tick, and lists the entities that are awake, in order of type and slot. Each that is not held
+  /// needs `Entity::start_step` before the tick is read.
+  void begin_tick(Vector<Entity*>& awake);
+  /// Before some steps are run again.
+  void begin_resimulated_tick() { ++revision_; }
+  /// After a step that has left its path's box.
   void note_step(Entity& entity, Tick tick) { paths_.note(entity, tick); }
   /// Gives a held entity the state that its step of the live tick made of a copy. If that is the same, it falls asleep.
   void finish_trial(Entity& entity, const void* stepped);
@@ -118,9 +125,7 @@ class EntityStore {
   void wake(Entity& entity);
   /// Lets its past steps be run again.
   void wake_to_resimulate(Entity& entity);
-  /// Sets a past state back to the one before it, for its step to be run again.
-  void roll_back(Entity& entity, Tick tick);
-  /// After that step.
+  /// After a step has been run again.
   void repeat_changes(Entity& entity, Tick tick) {
     if (journal_.repeat(entity, tick)) mark_teleport(entity.id, tick);
     note_step(entity, tick);
@@ -148,18 +153,18 @@ class EntityStore {
   void note_controller(const Entity& entity, ClientId controller);
   void outdate_views(const Entity& entity) { live_.is_current = by_type_[entity.type->id].live.is_current = false; }
   void note_edit(Entity& entity);
-  void index_new_edits() const;
   /// Calls `visit` with each entity that has a parent at `tick`.
   template <typename Visit>
   void for_each_rider(Tick tick, Visit visit);
-  void advance(Entity& entity);
+  /// Returns whether it is awake.
+  bool advance(Entity& entity);
   bool may_be_held(const Entity& entity, Tick tick) const;
   void deactivate(Entity& entity);
   void forget(Entity& entity);
 
   const MatchContext& context_;
   Tick tick_, edited_tick_ = -1;
-  std::uint64_t revision_ = 0;
+  std::uint64_t revision_ = 0, control_revision_ = 0;
   RecyclingMemory entity_memory_;
   std::pmr::deque<Entity> storage_;
   Vector<Entity*> slots_;

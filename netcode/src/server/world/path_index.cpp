@@ -20,7 +20,7 @@ void PathIndex::add(Entity& entity, Tick tick, std::size_t count) {
   BoxGrid& grid = grids_[entity.type->id];
   grid.reserve(2 * count);
   const Box box = Box::around(position_at(entity, tick));
-  entity.path = {.box = box, .recent_since = tick, .recent = grid.insert(entity.id.slot, box)};
+  entity.path = {.recent_since = tick, .box = box, .recent = grid.insert(entity.id.slot, box)};
 }
 
 void PathIndex::extend(Entity& entity, Tick tick, Vec3d position) {

@@ -13,10 +13,13 @@ class PathIndex {
 
   /// For a new entity, of which its type now has `count`.
   void add(Entity& entity, Tick tick, std::size_t count);
+  static bool covers(const Entity& entity, Tick tick, const void* state) {
+    return tick >= entity.path.recent_since && entity.path.box.holds(entity.type->roles.position(state));
+  }
   /// After its state of `tick` has changed.
   void note(Entity& entity, Tick tick) {
-    const Vec3d position = entity.type->roles.position(entity.states.at(tick).state);
-    if (tick < entity.path.recent_since || !entity.path.box.holds(position)) extend(entity, tick, position);
+    const void* state = entity.states.at(tick).state;
+    if (!covers(entity, tick, state)) extend(entity, tick, entity.type->roles.position(state));
   }
   /// Once a tick, for an entity that may move.
   void age(Entity& entity, Tick tick) {
