@@ -1,7 +1,7 @@
 // A transport of queues, which loses nothing, takes no time, and allocates only when a queue is longer than ever.
 #pragma once
 
-#include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "fairshot/transport.hpp"
@@ -59,8 +59,8 @@ class MemoryTransport final : public Transport {
   }
 
   MemoryTransport* other_ = nullptr;
-  std::map<PeerId, MemoryTransport*> ends_;  ///< The other end of each open connection.
-  std::vector<Event> queue_;                 ///< Those past `queued_` are kept for their memory.
+  std::unordered_map<PeerId, MemoryTransport*> ends_;  ///< The other end of each open connection.
+  std::vector<Event> queue_;                           ///< Those past `queued_` are kept for their memory.
   std::size_t polled_ = 0, queued_ = 0;
   PeerId last_peer_ = no_peer;
 };

@@ -4,7 +4,6 @@
 #include <cassert>
 #include <limits>
 
-#include "support/prefetch.hpp"
 #include "support/storage.hpp"
 
 namespace fairshot::detail {
@@ -72,13 +71,6 @@ class PoseHistory {
   void* storage(Tick tick) {
     assert(!is_held());
     return states_.at_tick(tick);
-  }
-
-  /// For a step from the tick before.
-  void prefetch(Tick tick) const {
-    if (stamps_.empty()) return;
-    for (const Tick each : {tick - 1, tick}) prefetch_bytes(states_.at_tick(each), state_bytes_);
-    prefetch_object(stamps_[place(tick)]);
   }
 
   bool is_held() const { return held_from_ != never; }

@@ -120,15 +120,13 @@ class SessionHost::Impl {
 
   void flush(double now_s) {
     now_s_ = now_s;
-    seats_.for_each([&](Seat& seat) {
-      if (seat.kicked) {
-        release(seat, DisconnectReason::kicked);
-      } else if (now_s - seat.last_received_s > config_.seat_hold_s) {
-        release(seat, DisconnectReason::timed_out);
-      }
-    });
-    for (auto place = connections_.begin(); place != connections_.end();) run_timers((place++)->second);
+    if (now_s >= next_timer_s_) run_timers();
     transport_.flush();
+  }
+
+  void kick(Seat& seat) {
+    seat.kicked = true;
+    next_timer_s_ = at_once;
   }
 
   HostStatistics statistics() const {
@@ -139,10 +137,27 @@ class SessionHost::Impl {
   }
 
  private:
+  static constexpr double at_once = -HUGE_VAL;
+
+  // Traffic only puts a player's timers off, so a full host need not look at them all at each flush.
+  void run_timers() {
+    next_timer_s_ = HUGE_VAL;
+    seats_.for_each([&](Seat& seat) {
+      next_timer_s_ = std::min(next_timer_s_, seat.last_received_s + config_.seat_hold_s);
+      if (seat.kicked) {
+        release(seat, DisconnectReason::kicked);
+      } else if (now_s_ - seat.last_received_s > config_.seat_hold_s) {
+        release(seat, DisconnectReason::timed_out);
+      }
+    });
+    for (auto place = connections_.begin(); place != connections_.end();) run_timers((place++)->second);
+  }
+
   void accept(PeerId peer) {
     if (connections_.size() >= seats_.size() + detail::max_pending_connections) return transport_.close(peer);
     Connection& connection = connections_[peer];
     connection.peer = peer;
+    next_timer_s_ = at_once;
     connection.close_s = now_s_ + detail::handshake_timeout_s;
   }
 
@@ -155,9 +170,12 @@ class SessionHost::Impl {
 
   void run_timers(Connection& connection) {
     const double quiet_s = now_s_ - connection.last_sent_s;
+    if (connection.state != State::seated) next_timer_s_ = at_once;
     if (connection.state == State::seated) {
       if (now_s_ - connection.last_received_s > detail::idle_timeout_s) return close(connection);
       if (quiet_s >= detail::keep_alive_s) sender_.control(connection, detail::KeepAlive{}, now_s_);
+      next_timer_s_ = std::min({next_timer_s_, connection.last_received_s + detail::idle_timeout_s,
+                                connection.last_sent_s + detail::keep_alive_s});
     } else if (connection.state == State::disconnecting) {
       if (quiet_s >= detail::session_resend_s) sender_.control(connection, connection.goodbye, now_s_);
       if (now_s_ >= connection.goodbye_until_s) connection.state = State::finished;
@@ -288,6 +306,8 @@ class SessionHost::Impl {
     } else if (const auto* join = std::get_if<detail::Join>(&*control)) {
       if (connection.state == State::pending) admit(connection, *join);
       if (connection.state == State::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
+      next_timer_s_ = std::min({next_timer_s_, connection.last_received_s + detail::idle_timeout_s,
+                                connection.last_sent_s + detail::keep_alive_s});
     } else if (std::holds_alternative<detail::Goodbye>(*control)) {
       if (connection.state != State::disconnecting) {
         disconnect(connection, DisconnectReason::left);
@@ -360,6 +380,7 @@ class SessionHost::Impl {
   void start_goodbye(Connection& connection, const detail::Goodbye& goodbye) {
     if (connection.seat != nullptr) std::exchange(connection.seat, nullptr)->connection = nullptr;
     connection.state = State::disconnecting;
+    next_timer_s_ = at_once;
     connection.goodbye = goodbye;
     connection.goodbye_until_s = now_s_ + detail::goodbye_timeout_s;
     connection.last_sent_s = detail::never_s;
@@ -379,6 +400,7 @@ class SessionHost::Impl {
   detail::PacketBatch<detail::PacketToSeal> to_seal_;
   detail::Vector<IncomingPacket> to_deliver_;  ///< Opened packets, all for one room.
   Room* receiving_room_ = nullptr;
+  double next_timer_s_ = at_once;
   /// Over all peers, so that handshakes cannot take a tick's time from those who play.
   detail::RateLimiter key_exchanges_{500, 32};
   detail::RateLimiter log_lines_{5, 20};
@@ -406,7 +428,7 @@ std::optional<Error> SessionHost::open_room(std::string_view name, Room& room) {
 }
 void SessionHost::close_room(Room& room) { impl_->close_rooms(&room, DisconnectReason::room_closed); }
 void SessionHost::kick(Room& room, ClientId client) {
-  if (detail::SessionSeat* seat = impl_->seats().find(room, client)) seat->kicked = true;
+  if (detail::SessionSeat* seat = impl_->seats().find(room, client)) impl_->kick(*seat);
 }
 void SessionHost::shut_down() { impl_->close_rooms(nullptr, DisconnectReason::host_shut_down); }
 bool SessionHost::idle() const { return impl_->idle(); }

@@ -9,7 +9,10 @@ namespace fairshot::detail {
 /// their chunks when one is full.
 class RecyclingMemory final : public std::pmr::memory_resource {
  public:
-  explicit RecyclingMemory(Memory upstream) : upstream_(upstream), sizes_(upstream) {}
+  static constexpr std::size_t alignment = alignof(std::uint64_t);
+
+  explicit RecyclingMemory(Memory upstream) : RecyclingMemory(upstream, upstream) {}
+  RecyclingMemory(Memory blocks, Memory own) : upstream_(blocks), sizes_(own) {}
   RecyclingMemory(const RecyclingMemory&) = delete;
   RecyclingMemory& operator=(const RecyclingMemory&) = delete;
   ~RecyclingMemory() override {
@@ -19,7 +22,6 @@ class RecyclingMemory final : public std::pmr::memory_resource {
   }
 
  private:
-  static constexpr std::size_t alignment = alignof(std::uint64_t);
   struct Size {
     std::size_t bytes;
     void* free = nullptr;  ///< Each free block starts with the address of the next.

@@ -53,11 +53,6 @@ class SnapshotHistory {
   void add(SnapshotNumber number, const Lane* lanes);
   bool can_shrink() const { return !rows_.empty() || !tracks_.empty(); }
   SnapshotNumber newest() const { return numbers_.newest(); }
-  /// Asks for what the next `add` reads and writes.
-  void prefetch_newest() const {
-    if (rows_.empty() || newest() < 0) return;
-    prefetch_bytes(lanes_of(row_of(newest())), 2 * sizeof(Lane) * type_->codec.lane_count());
-  }
   /// The state that stands for a snapshot. Null if there is none, or it is too old to keep.
   const Lane* find(SnapshotNumber number) const { return locate(number).lanes; }
 

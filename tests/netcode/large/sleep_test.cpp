@@ -173,11 +173,12 @@ TEST(Sleep, ASleeperTakesLittleMemoryAndOneThatWakesTakesWhatAnotherLeft) {
   CountingMemory memory;
   EstateMatch match({.hooks = {&memory}});
   match.join({}, 0.05);
+  const std::vector<EntityId> crates = match.scatter(1000, 2000);
   match.play(0.2);
-  const std::size_t empty_bytes = memory.bytes_held;
-  const std::vector<EntityId> crates = match.scatter(2000, 2000);
+  const std::size_t first_bytes = memory.bytes_held;
+  match.scatter(1000, 2000);
   match.play(0.2);
-  EXPECT_LT((memory.bytes_held - empty_bytes) / crates.size(), 1500U);
+  EXPECT_LT((memory.bytes_held - first_bytes) / 1000, 1500U) << "an entity that is awake takes over 30,000";
 
   const auto bytes_after_shoving = [&](std::size_t first) {
     for (const EntityId id : std::span(crates).subspan(first, 50)) match.world().edit_as<Crate>(id)->velocity.x = 0.6F;

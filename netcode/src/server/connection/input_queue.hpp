@@ -28,7 +28,6 @@ class InputQueue {
   bool is_real(Tick tick) const { return tick <= settled_ && !steps_[tick].guessed; }
   /// For a step of the late window: with its settled input, or else with a guess.
   StepItem item(Tick tick, EntityId id, void* state) const;
-  void prefetch_item(Tick tick) const { prefetch_object(steps_[tick]), prefetch_bytes(controls_.at_tick(tick), 1); }
   /// The newest controls, with every press and sum that the last `settle` took in.
   const void* world_input() const { return world_input_.data(); }
 

@@ -32,13 +32,8 @@ void ReplicationState::start_snapshot(SnapshotNumber number) {
 std::uint16_t ReplicationState::index_for(EntityId id) {
   if (const std::uint16_t* index = indices_.find(id.slot)) return *index;
   if (free_indices_.empty()) {
-    // Doubling would waste much, with a list for each of a thousand clients.
-    if (tracked_.size() == tracked_.capacity()) {
-      tracked_.reserve(tracked_.size() + tracked_.size() / 4 + 16);
-      free_indices_.reserve(tracked_.capacity());
-    }
-    free_indices_.push_back(static_cast<std::uint16_t>(tracked_.size()));
-    tracked_.emplace_back();
+    free_indices_.reserve(std::bit_ceil(tracked_.size() + 1));
+    free_indices_.push_back(static_cast<std::uint16_t>(tracked_.add()));
   }
   const std::uint16_t index = free_indices_.back();
   free_indices_.pop_back();
@@ -118,7 +113,8 @@ std::optional<Error> ReplicationState::validate(const SequenceWindow& acknowledg
   FAIRSHOT_INVARIANT(std::ranges::is_sorted(introductions_, {}, &Dated::number));
   FAIRSHOT_INVARIANT(indices_.size() + free_indices_.size() == tracked_.size());
   std::size_t candidate_count = 0;
-  for (const Tracked& entry : tracked_) {
+  for (std::size_t index = 0; index < tracked_.size(); ++index) {
+    const Tracked& entry = tracked_[index];
     const RecordLog& records = entry.records;
     FAIRSHOT_INVARIANT(!entry.id || find(entry.id) == &entry);
     FAIRSHOT_INVARIANT(entry.acknowledged <= records.all.newest());

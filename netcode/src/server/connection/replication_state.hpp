@@ -2,6 +2,7 @@
 
 #include "description/timing.hpp"
 #include "snapshots/records.hpp"
+#include "support/block_array.hpp"
 #include "support/sliding_array.hpp"
 #include "support/slot_table.hpp"
 
@@ -118,7 +119,7 @@ class ReplicationState {
   int kept_snapshots_;
   SequenceWindow sent_snapshots_;
   SlotTable<std::uint16_t> indices_;
-  Vector<Tracked> tracked_;
+  BlockArray<Tracked> tracked_;
   Vector<std::uint16_t> free_indices_;
   Vector<Candidate> candidates_;
   Vector<Dated> introductions_;     ///< Relevant and not yet acknowledged, oldest first.

@@ -35,23 +35,24 @@ class InterestUpdate {
   }
 
  private:
-  bool is_in_range(const Entity& entity, bool was_in_range) const {
+  bool is_in_range(const RelevanceIndex::Entry& entity, bool was_in_range) const {
+    if (entity.type == nullptr) return false;
     const TypeInfo& type = *entity.type;
     if (type.type.relevance_m == 0) return true;
     if (lookout_.anchors.empty()) return false;
     const RelevanceRange range(type.type.relevance_m);
-    return is_within(index_.anchor(entity.id.slot), lookout_.anchors[type.id],
-                     was_in_range ? range.leave_m : range.enter_m);
+    return is_within(entity.anchor, lookout_.anchors[type.id], was_in_range ? range.leave_m : range.enter_m);
   }
 
   /// A slot that is tracked is attended to if it has changed sides, or if the entity itself `may_have_changed`.
   void consider(std::uint16_t slot, bool may_have_changed) {
-    const Entity& entity = *store_.slots()[slot];
+    const RelevanceIndex::Entry& entity = index_[slot];
     const Tracked* tracked = replication_.find(slot);
-    const bool was_in_range = tracked != nullptr && tracked->id == entity.id && tracked->is_in_range;
-    const bool is_now_in_range = entity.is_live() && is_in_range(entity, was_in_range);
+    const EntityId id = entity.type == nullptr && tracked != nullptr ? tracked->id : EntityId{slot, entity.generation};
+    const bool was_in_range = tracked != nullptr && tracked->id == id && tracked->is_in_range;
+    const bool is_now_in_range = is_in_range(entity, was_in_range);
     if (is_now_in_range != was_in_range || (tracked != nullptr && may_have_changed))
-      replication_.attend_to(entity.id).is_in_range = is_now_in_range;
+      replication_.attend_to(id).is_in_range = is_now_in_range;
   }
 
   void read_notices() {

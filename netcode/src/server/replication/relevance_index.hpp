@@ -31,6 +31,12 @@ class RelevanceIndex {
     TypeId type;
   };
   using NoticeNumber = std::int64_t;
+  struct Entry {
+    Vec3d anchor;
+    const TypeInfo* type = nullptr;  ///< Null if the slot is empty.
+    BoxGrid::Handle handle = BoxGrid::none;
+    std::uint16_t generation = 0;
+  };
 
   explicit RelevanceIndex(const MatchContext& context);
 
@@ -47,7 +53,7 @@ class RelevanceIndex {
   /// Does nothing for a slot that is empty.
   void remove(std::uint16_t slot);
 
-  Vec3d anchor(std::uint16_t slot) const { return entries_[slot].anchor; }
+  const Entry& operator[](std::uint16_t slot) const { return entries_[slot]; }
   /// The entities to which distance does not matter.
   const SlotSet& everywhere() const { return everywhere_; }
   /// Calls `visit(slot, anchor)` for at least the entities of a type whose anchors are within `radius_m`.
@@ -64,12 +70,6 @@ class RelevanceIndex {
 
  private:
   static constexpr NoticeNumber kept_notices = 1024;
-  struct Entry {
-    Vec3d anchor;
-    const TypeInfo* type = nullptr;  ///< Null if the slot is empty.
-    BoxGrid::Handle handle = BoxGrid::none;
-    std::uint16_t generation = 0;
-  };
 
   void add(EntityId id, const TypeInfo& type, Vec3d position);
   void notify(std::uint16_t slot, Vec3d from);

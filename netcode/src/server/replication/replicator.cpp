@@ -77,7 +77,7 @@ Bytes Replicator::write_snapshot(Connection& client, SnapshotWriter& writer, boo
 // The game is asked what each client may see on the calling thread, between two rounds of jobs.
 template <typename Finish>
 void Replicator::write_snapshots(SnapshotNumber number, bool is_paused, Finish finish) {
-  constexpr std::size_t least_clients = 8;
+  constexpr std::size_t least_clients = 16;
   if (due_.empty()) return;
   list_predicted_sets();
   capture_.capture(number);

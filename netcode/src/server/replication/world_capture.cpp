@@ -55,13 +55,9 @@ void WorldCapture::capture(SnapshotNumber number) {
   to_index_.resize(std::max(to_index_.size(), shares));
   workers_.for_each_share(listed_.size(), shares, [&](const Share& share, std::size_t /*worker*/) {
     to_index_[share.index].reserve(std::bit_ceil(share.end - share.first));
-    for_each_prefetched(
-        share.of(std::span(listed_)),
-        [](const Entity* each) { each->prefetch_head(), prefetch_object(each->snapshots); },
-        [&](const Entity* each) { each->snapshots.prefetch_newest(), each->states.prefetch(store_.tick()); },
-        [&](Entity* each) {
-          if (capture(*each)) to_index_[share.index].push_back(each);
-        });
+    for (Entity* each : share.of(std::span(listed_))) {
+      if (capture(*each)) to_index_[share.index].push_back(each);
+    }
   });
   for (Vector<const Entity*>& entities : to_index_) {
     for (const Entity* each : entities) index(*each);

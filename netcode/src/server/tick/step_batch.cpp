@@ -43,14 +43,7 @@ void StepBatch::run_type(InteractingStep& step, std::span<Entity* const> entitie
   if (type.type.sleeps)
     trial_words_.reserve(std::bit_ceil(trial_words_.size() + entities.size() * (type.state_bytes / 8 + 1)));
   items_.clear();
-  for_each_prefetched(
-      entities, [](const Entity* entity) { entity->prefetch_head(); },
-      [&](const Entity* entity) {
-        entity->states.prefetch(step.tick);
-        if (const Connection* controller = connections_.find(entity->controller))
-          controller->inputs().prefetch_item(step.tick);
-      },
-      [&](Entity* entity) { items_.push_back(item_for(*entity, step)); });
+  for (Entity* entity : entities) items_.push_back(item_for(*entity, step));
   step.run(type, items_);
   for (std::size_t i = 0; i < entities.size(); ++i) {
     if (!PathIndex::covers(*entities[i], step.tick, items_[i].state)) strayed_.push_back(entities[i]);

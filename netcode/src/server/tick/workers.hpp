@@ -1,8 +1,8 @@
 #pragma once
 
 #include "fairshot/jobs.hpp"
+#include "support/huge_pages.hpp"
 #include "support/spin_lock.hpp"
-#include "support/storage.hpp"
 
 namespace fairshot::detail {
 
@@ -25,7 +25,8 @@ class Workers {
  public:
   static constexpr std::size_t most_shares = 32;
 
-  Workers(JobSystem* jobs, const Hooks& hooks) : jobs_(jobs), memory_(hooks.memory), hooks_(hooks) {
+  Workers(JobSystem* jobs, const Hooks& hooks) : jobs_(jobs), pages_(hooks.memory), memory_(&pages_), hooks_(hooks) {
+    hooks_.memory = &pages_;
     if (jobs == nullptr) return;
     hooks_.memory = &memory_;
     if (!hooks.log) return;
@@ -35,7 +36,7 @@ class Workers {
     };
   }
 
-  /// The caller's, made safe for jobs to use.
+  /// The caller's, with the server's own memory in front, and made safe for jobs to use.
   const Hooks& hooks() const { return hooks_; }
   std::size_t count() const { return jobs_ != nullptr ? jobs_->workers() : 1; }
 
@@ -74,6 +75,7 @@ class Workers {
   };
 
   JobSystem* jobs_;
+  HugePageMemory pages_;
   LockedMemory memory_;
   SpinLock logging_;
   Hooks hooks_;

@@ -41,10 +41,6 @@ struct Entity {
     assert(before.state != nullptr && !states.is_held());
     return type->copy(states.record(tick, before.teleports), before.state);
   }
-  /// Asks for what a step reads of it.
-  void prefetch_head() const {
-    prefetch_bytes(this, reinterpret_cast<const char*>(&snapshots) - reinterpret_cast<const char*>(this));
-  }
 
   // What each tick reads comes first.
   EntityId id;
