@@ -1,9 +1,7 @@
 // The server's tick, a client's frame and the whole harness, through the public API.
-#include <benchmark/benchmark.h>
-
 #include <chrono>
-#include <numeric>
 
+#include "bench/sealed_costs.hpp"
 #include "bench/table/rows.hpp"
 #include "play/suite/runner.hpp"
 #include "support/furball.hpp"
@@ -12,41 +10,31 @@
 namespace fairshot {
 namespace {
 
-void report_costs(benchmark::State& state, const std::string& name, testing::Costs& costs) {
-  std::vector<double>& us = costs.cpu_us;
-  std::sort(us.begin(), us.end());
-  state.counters[name + "_mean_us"] = std::reduce(us.begin(), us.end()) / static_cast<double>(us.size());
-  state.counters[name + "_p99_us"] = us[(us.size() - 1) * 99 / 100];
-  state.counters[name + "_allocations"] = static_cast<double>(costs.allocations);
-}
-
-/// Frames are timed as the match is played, with every client's caches emptied by the others. The server is timed as it
-/// is deployed, with no client on its core: a fresh one is given the same packets again.
 void dogfight_match(benchmark::State& state) {
-  const auto count = static_cast<int>(state.range(0));
-  testing::FurballHost live(count);
-  testing::FurballPlayers players(live);
-  std::vector<testing::Arrivals> recording;
-  while (recording.size() < testing::furball_warm_up_ticks) recording.push_back(players.play_tick());
-  live.end_warm_up();
-  players.costs.end_warm_up();
-  for ([[maybe_unused]] auto pass : state) recording.push_back(players.play_tick());
-
-  testing::FurballHost alone(count);
-  for (std::size_t tick = 0; tick < recording.size(); ++tick) {
-    if (tick == testing::furball_warm_up_ticks) alone.end_warm_up();
-    testing::serve_tick(alone, recording[tick], [](std::size_t, Bytes) {});
-  }
-  if (alone.hits.empty() || alone.hits != live.hits) return state.SkipWithError("the replay gave other hits");
-
-  const double played_s = static_cast<double>(state.iterations()) / 60;
-  report_costs(state, "tick", alone.costs);
-  report_costs(state, "frame", players.costs);
-  state.counters["server_mb"] = static_cast<double>(alone.costs.heap_bytes) / 1e6;
-  state.counters["rounds_per_s"] = static_cast<double>(alone.rounds) / played_s;
-  state.counters["hits_per_s"] = static_cast<double>(alone.hits.size()) / played_s;
+  bench::time_match(state, testing::furball(static_cast<int>(state.range(0))));
 }
-BENCHMARK(dogfight_match)->Arg(8)->Arg(64)->Arg(256)->Iterations(600);
+BENCHMARK(dogfight_match)->Arg(8)->Arg(64)->Arg(256)->Iterations(1);
+
+const std::array<std::string, 5> other_games = {"infantry", "tanks", "arena", "space", "skirmish"};
+
+// Each at its usual size, and at ten times that.
+const bool are_games_registered = std::ranges::all_of(other_games, [](const std::string& game) {
+  const auto play = [game](benchmark::State& state) { bench::time_match(state, bench::aces_of(game, state.range(0))); };
+  return benchmark::RegisterBenchmark((game + "_match").c_str(), play)->Arg(8)->Arg(80)->Iterations(1) != nullptr;
+});
+
+std::vector<bench::Row> rows_of_games(const std::string& measure, const std::string& counter) {
+  std::vector<bench::Row> rows;
+  rows.reserve(other_games.size());
+  for (const std::string& game : other_games) {
+    const std::string name = game + "_match";
+    rows.push_back({measure + ", " + game + ", 80 players: mean",
+                    "ms",
+                    {name + "/80", counter, 1e-3},
+                    {{"8 players", {name + "/8", counter, 1e-3}}}});
+  }
+  return rows;
+}
 
 bench::Figure match_ms(const std::string& aircraft, const char* counter) {
   return {"dogfight_match/" + aircraft, counter, 1e-3};
@@ -78,6 +66,8 @@ const bench::Rows client_rows(
     bench::Topic::client,
     {{"Client frame, 8 aircraft: mean", "ms", match_ms("8", "frame_mean_us")},
      {"Client frame, 64 aircraft: mean", "ms", match_ms("64", "frame_mean_us"), {}, bench::at_most(0.1)}});
+const bench::Rows game_server_rows(bench::Topic::server, rows_of_games("Server tick", "tick_mean_us"));
+const bench::Rows game_client_rows(bench::Topic::client, rows_of_games("Client frame", "frame_mean_us"));
 const bench::Rows server_memory_rows(
     bench::Topic::memory,
     {{"Server's heap, 64 aircraft", "MB", {"dogfight_match/64", "server_mb"}, {}, bench::at_most(64)}});
@@ -92,7 +82,7 @@ harness::Case aces_case(std::int64_t aircraft, double duration_s, std::uint64_t 
   harness::ClientGroup& group = one.match.groups.emplace_back();
   group.name = "aces";
   group.count = static_cast<int>(aircraft);
-  group.link = testing::furball_link();
+  group.link = testing::jittery_link(200);
   return one;
 }
 

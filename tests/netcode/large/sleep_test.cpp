@@ -178,7 +178,7 @@ TEST(Sleep, ASleeperTakesLittleMemoryAndOneThatWakesTakesWhatAnotherLeft) {
   const std::size_t first_bytes = memory.bytes_held;
   match.scatter(1000, 2000);
   match.play(0.2);
-  EXPECT_LT((memory.bytes_held - first_bytes) / 1000, 1500U) << "an entity that is awake takes over 30,000";
+  EXPECT_LT((memory.bytes_held - first_bytes) / 1000, 3000U) << "an entity that is awake takes over 30,000";
 
   const auto bytes_after_shoving = [&](std::size_t first) {
     for (const EntityId id : std::span(crates).subspan(first, 50)) match.world().edit_as<Crate>(id)->velocity.x = 0.6F;

@@ -18,7 +18,9 @@ TEST(Validator, NamesTheInvariantThatDamageBreaks) {
     EntityStore store(context, 0);
     const testing::Pawn pawn;
     Entity& entity = *store.spawn(context.types[0], &pawn, 0, 0);
-    store.begin_tick();
+    Vector<Entity*> awake;
+    store.begin_tick(awake);
+    for (Entity* each : awake) each->start_step(store.tick());
     EXPECT_FALSE(store.validate());
     damage(entity);
     EXPECT_THAT(store.validate().value_or(Error{}).message, ::testing::HasSubstr(invariant));
