@@ -5,6 +5,12 @@
 #include "fairshot/random.hpp"
 
 namespace fairshot::sim {
+namespace {
+
+/// Whole repeats are added, so that truncation rounds down.
+double in_cells(double place_m) { return place_m * (1 / Terrain::cell_m) + double{Terrain::cells} * (1 << 20); }
+
+}  // namespace
 
 Terrain::Terrain(std::uint64_t seed, float hills_m, int walls, double radius_m)
     : heights_m_(std::size_t{cells} * cells), steepest_(std::numbers::sqrt2 * hills_m / cell_m), top_m_(hills_m) {
@@ -22,29 +28,73 @@ Terrain::Terrain(std::uint64_t seed, float hills_m, int walls, double radius_m)
   walls_ = Walls(std::move(built));
 }
 
+/// The bilinear ground of one cell. Places are in cells from its south-west corner.
+struct Terrain::Patch {
+  double height_m(double east, double north) const {
+    const double south_m = south_west_m + (south_east_m - south_west_m) * east;
+    return south_m + (north_west_m + (north_east_m - north_west_m) * east - south_m) * north;
+  }
+  double twist_m() const { return south_west_m - south_east_m - north_west_m + north_east_m; }
+
+  double south_west_m, south_east_m, north_west_m, north_east_m;
+};
+
+inline Terrain::Patch Terrain::patch(std::int64_t column, std::int64_t row) const {
+  const auto corner = [&](std::int64_t x, std::int64_t y) {
+    return heights_m_[(y & (cells - 1)) * cells + (x & (cells - 1))];
+  };
+  return {corner(column, row), corner(column + 1, row), corner(column, row + 1), corner(column + 1, row + 1)};
+}
+
 double Terrain::height_m(Vec3d at) const {
   if (heights_m_.empty()) return 0;
-  // Whole repeats are added, so that truncation rounds down.
-  constexpr double shift = double{cells} * (1 << 20);
-  const double x = at.x * (1 / cell_m) + shift, y = at.y * (1 / cell_m) + shift;
+  const double x = in_cells(at.x), y = in_cells(at.y);
   const auto column = static_cast<std::int64_t>(x), row = static_cast<std::int64_t>(y);
-  const auto along_row = [&](std::int64_t which) {
-    const float* heights_m = &heights_m_[(which & (cells - 1)) * cells];
-    const double west_m = heights_m[column & (cells - 1)], east_m = heights_m[(column + 1) & (cells - 1)];
-    return west_m + (east_m - west_m) * (x - static_cast<double>(column));
-  };
-  const double south_m = along_row(row);
-  return south_m + (along_row(row + 1) - south_m) * (y - static_cast<double>(row));
+  return patch(column, row).height_m(x - static_cast<double>(column), y - static_cast<double>(row));
+}
+
+// Within a cell, the ground under a line is a parabola, which rises above its chord by a quarter of its twist at most.
+bool Terrain::surely_clears_ground(Vec3d from, Vec3d to) const {
+  constexpr double rounding_m = 1e-3, most_cells = 1000;
+  const double x = in_cells(from.x), y = in_cells(from.y);
+  const Vec3d way{(to.x - from.x) * (1 / cell_m), (to.y - from.y) * (1 / cell_m), to.z - from.z};
+  if (!(std::abs(way.x) + std::abs(way.y) < most_cells)) return false;
+  const double share_per_column = 1 / std::abs(way.x), share_per_row = 1 / std::abs(way.y);
+  auto column = static_cast<std::int64_t>(x), row = static_cast<std::int64_t>(y);
+  for (double enters = 0; enters < 1;) {
+    const double east = x - static_cast<double>(column), north = y - static_cast<double>(row);
+    const double leaves_column = way.x == 0 ? 1 : (way.x > 0 ? 1 - east : east) * share_per_column;
+    const double leaves_row = way.y == 0 ? 1 : (way.y > 0 ? 1 - north : north) * share_per_row;
+    const double leaves = std::min({leaves_column, leaves_row, 1.0}), span = leaves - enters;
+    const Patch ground = patch(column, row);
+    const auto gap_m = [&](double share) {
+      return from.z + way.z * share - ground.height_m(east + way.x * share, north + way.y * share);
+    };
+    const double bulge_m = std::abs(ground.twist_m() * way.x * way.y) * span * span / 4;
+    if (!(std::min(gap_m(enters), gap_m(leaves)) > bulge_m + rounding_m)) return false;
+    if (leaves_column < leaves_row) {
+      column += way.x > 0 ? 1 : -1;
+    } else {
+      row += way.y > 0 ? 1 : -1;
+    }
+    enters = leaves;
+  }
+  return true;
 }
 
 // Each stride is as long as the steepest slope could not close the gap in. Near the ground that would never arrive,
 // so there the ground counts as straight over a short stride.
-double Terrain::cast_ground(Vec3d from, Vec3d to) const {
+double Terrain::cast_ground(Vec3d from, Vec3d to, double wall_share) const {
   constexpr double least_stride_m = 2;
   const double length_m = std::max(length(to - from), 1e-9);
   const double closing_m = steepest_ * length_m + std::max(from.z - to.z, 1e-9);
   double share = 0, gap_m = from.z - height_m(from);
   if (gap_m < 0) return 0;
+  // The ground beyond a wall does not matter, but a stride that ends there may place it before the wall.
+  if (2 * gap_m < closing_m && !heights_m_.empty() &&
+      surely_clears_ground(from, lerp(from, to, std::min(wall_share + least_stride_m / length_m, 1.0)))) {
+    return 1;
+  }
   while (share + gap_m / closing_m < 1) {
     const double next = std::min(share + std::max(gap_m / closing_m, least_stride_m / length_m), 1.0);
     const Vec3d point = lerp(from, to, next);
@@ -58,7 +108,8 @@ double Terrain::cast_ground(Vec3d from, Vec3d to) const {
 
 float Terrain::cast(Vec3d from, Vec3d to) const {
   if (std::min(from.z, to.z) >= top_m_) return 1;
-  return std::min(static_cast<float>(cast_ground(from, to)), walls_.cast(from, to));
+  const float wall_share = walls_.cast(from, to);
+  return std::min(static_cast<float>(cast_ground(from, to, wall_share)), wall_share);
 }
 
 Vec3d Terrain::beside(Vec3d surface_point) const {

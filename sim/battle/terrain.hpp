@@ -30,7 +30,12 @@ class Terrain {
   Vec3d beside(Vec3d surface_point) const;
 
  private:
-  double cast_ground(Vec3d from, Vec3d to) const;
+  struct Patch;
+
+  Patch patch(std::int64_t column, std::int64_t row) const;
+  /// It is much quicker than `cast_ground`, and false if in doubt.
+  bool surely_clears_ground(Vec3d from, Vec3d to) const;
+  double cast_ground(Vec3d from, Vec3d to, double wall_share) const;
 
   std::vector<float> heights_m_;
   Walls walls_;

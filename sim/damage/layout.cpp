@@ -85,8 +85,9 @@ void Layout::pose_hull(float turret_rad, float gun_rad, std::span<Part> parts) c
   const Pose mounts[] = {
       {}, mount_pose(Mount::turret, turret_rad, gun_rad), mount_pose(Mount::gun, turret_rad, gun_rad)};
   for (std::size_t i = 0; i < hull.size(); ++i) {
-    const Pose& mount = mounts[static_cast<std::size_t>(skins[i].mount)];
     parts[i] = hull[i];
+    if (skins[i].mount == Mount::body) continue;
+    const Pose& mount = mounts[static_cast<std::size_t>(skins[i].mount)];
     parts[i].centre = Vec3f(mount.to_world(hull[i].centre));
     parts[i].orientation = mount.orientation * hull[i].orientation;
   }

@@ -21,12 +21,19 @@ std::optional<float> Marksman::exposed_height_m(Vec3d eye, const Soldier& other)
   return std::nullopt;
 }
 
+Turn Marksman::kick_of(const Soldier& self, const InfantryWeapon& weapon) {
+  if (self.since_shot_s >= steady_from_s_) return {};
+  const ShownRecoil shown = shown_recoil(self, weapon, 0);
+  const bool is_steady = self.since_shot_s > weapon.recoil.fire_stops_s && length(shown.view) + length(shown.gun) == 0;
+  steady_from_s_ = is_steady ? self.since_shot_s : HUGE_VALF;
+  return shown.view + shown.gun;
+}
+
 void Marksman::act(const Sight& sight, const Drawn* target, SoldierInput& input) {
   constexpr float pulled_share = 0.8F, pull_lag_s = 0.1F;
   const auto& self = sight.self.as<Soldier>();
   const InfantryWeapon& weapon = game_.weapons()[self.weapon];
-  const ShownRecoil shown = shown_recoil(self, weapon, 0);
-  pull_ = pull_ + ((shown.view + shown.gun) * pulled_share - pull_) * (sight.dt_s / (pull_lag_s + sight.dt_s));
+  pull_ = pull_ + (kick_of(self, weapon) * pulled_share - pull_) * (sight.dt_s / (pull_lag_s + sight.dt_s));
   if (target == nullptr || !self.alive) return work_trigger(sight, in_view_ = noticed_ = false, input);
 
   if (std::exchange(target_, target->id) != target->id || target->teleported) in_view_ = noticed_ = false;

@@ -22,6 +22,7 @@ class Marksman {
   Vec3d eye_of(const Soldier& soldier) const;
 
  private:
+  Turn kick_of(const Soldier& self, const InfantryWeapon& weapon);
   void work_trigger(const Sight& sight, bool on_target, SoldierInput& input);
 
   const Infantry& game_;
@@ -33,7 +34,8 @@ class Marksman {
   bool in_view_ = false, noticed_ = false;
   double view_changed_s_ = 0;
   float aim_height_m_ = 1;
-  Turn pull_;  ///< Against the kick.
+  Turn pull_;                        ///< Against the kick.
+  float steady_from_s_ = HUGE_VALF;  ///< From this long after the last shot, the kick is known to be over.
   double burst_ends_s_ = 0, next_burst_s_ = 0;
 };
 
