@@ -9,6 +9,7 @@
 #include "command_line.hpp"
 #include "common/decode_text.hpp"
 #include "common/files.hpp"
+#include "common/thread_pool.hpp"
 #include "common/wall_clock.hpp"
 #include "games.hpp"
 #include "messages/errors.hpp"
@@ -60,6 +61,7 @@ int serve_command(const Arguments& arguments) {
   std::vector<std::string> rooms;
   std::string listen = spec.listen.host, key_file;
   std::size_t seats = harness::RoomSpec().seats;
+  std::optional<unsigned> threads;
   CommandLine line("serve [[NAME=]GAME|SCENARIO]... [OPTIONS]",
                    "Hosts a room for each game or scenario named, or else for every game, until it is interrupted.");
   line.positional("ROOM", rooms, false)
@@ -67,6 +69,8 @@ int serve_command(const Arguments& arguments) {
             fmt::format("127.0.0.1:{} unless given; 0.0.0.0 is every interface", default_port))
       .texts("set", "KEY=VALUE", options.sets, "change a scenario's key in every room, as in netcode.tick_hz=30")
       .number("seats", "N", seats, 1, max_clients, fmt::format("in each room ({})", seats))
+      .number("threads", "N", threads, 1, max_workers,
+              "that share a large room's tick (every core, or 1 with --plugin)")
       .text("key-file", "FILE", key_file, fmt::format("{}; made if it is missing", key_file_help))
       .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print each seat's figures (10)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "shut down after this long");
@@ -75,6 +79,8 @@ int serve_command(const Arguments& arguments) {
   games.load(options);
 
   spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
+  // A plug-in's game may not be ready to be called from several threads.
+  spec.threads = threads.value_or(games.from_plugins().empty() ? harness::usable_cores() : 1);
   spec.rooms = harness::read_room_specs(rooms, options, seats);
   const std::filesystem::path path = key_path(key_file);
   const LiveOutput output;

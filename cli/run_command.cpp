@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +8,7 @@
 #include "baseline_option.hpp"
 #include "command_line.hpp"
 #include "common/files.hpp"
+#include "common/thread_pool.hpp"
 #include "describe/scenario/fingerprints.hpp"
 #include "games.hpp"
 #include "messages/text.hpp"
@@ -32,15 +32,10 @@ struct RunRequest {
   std::vector<std::string> case_ids;
   Shard shard;
   std::filesystem::path out;
-  unsigned jobs = 1;
+  unsigned jobs = 1, threads = 1;
   bool shots = false, record = false, list = false, resume = false, new_folder = false;
   BaselineOption baseline;
 };
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games) {
   RunRequest request{.jobs = usable_cores()};
@@ -58,6 +53,8 @@ std::optional<RunRequest> parse_run(const Arguments& arguments, GameList& games)
       .number("seed", "N", scenario.first_seed, 0, max_first_seed + max_case_seeds,
               "play this seed alone, or --seeds from it on")
       .number("jobs", "N", request.jobs, 1, 1024, "seeds played at once (every core); results do not depend on it")
+      .number("threads", "N", request.threads, 1, max_workers,
+              "threads for each match's server (1); results do not depend on it")
       .texts("case", "ID", request.case_ids, "play only this case, or this scenario's cases")
       .flag("list", request.list, "check the scenarios and print their cases' ids, without playing")
       .flag("shots", request.shots, "also write shots.csv, with a row for each round")
@@ -230,7 +227,11 @@ int run_command(const Arguments& arguments) {
   std::erase_if(chosen, [&](std::size_t index) { return !to_play.contains(index); });
 
   RunPublisher publisher(*request, out, finished, std::move(to_play));
-  SuiteRun run{.jobs = request->jobs, .shots = finished.shots(), .stop = &interrupted, .clips = true};
+  SuiteRun run{.jobs = request->jobs,
+               .server_threads = request->threads,
+               .shots = finished.shots(),
+               .stop = &interrupted,
+               .clips = true};
   if (request->record) run.record_in = &out;
   play_and_keep(cases, chosen, std::move(run), finished, publisher);
   const std::size_t unplayed = publisher.unplayed();

@@ -5,13 +5,14 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(tbb REQUIRED IMPORTED_TARGET tbb)
 find_library(csv_library csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/plugin.cmake)
 fairshot_module(harness)
 target_link_libraries(fairshot_harness PUBLIC fairshot::config fairshot::netcode fairshot::testing
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-          PkgConfig::xxhash PkgConfig::re2 ZLIB::ZLIB ${csv_library})
+          PkgConfig::xxhash PkgConfig::re2 PkgConfig::tbb ZLIB::ZLIB ${csv_library})
 target_link_libraries(fairshot_harness PUBLIC fairshot::plugin PRIVATE ${CMAKE_DL_LIBS})
 # Boost.Math otherwise works out long doubles as the program starts, which aborts a plug-in's run under Valgrind.
 target_compile_definitions(fairshot_harness PRIVATE BOOST_MATH_NO_LONG_DOUBLE_MATH_FUNCTIONS)

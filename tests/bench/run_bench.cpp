@@ -1,4 +1,4 @@
-// `fairshot run`: what its report costs, and its memory against the length of the match.
+// `fairshot run`: its speed in each game, what its report costs, and its memory against the length of the match.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
@@ -72,20 +72,63 @@ const Rows report_rows(
      {"The demo's report.html", "MB", {"report_cost", "report_mb"}, {}, at_most(5)},
      {"Opening the demo's report, with every chart drawn", "s", {"report_cost", "opening_s"}, {}, at_most(1)}});
 
-void harness_memory(benchmark::State& state) {
+struct AceRun {
+  const char* game;
+  int players, duration_s, rtt_ms = 100;
+};
+
+/// Plays one seed through the command, and counts its speed and its peak memory.
+void time_run(benchmark::State& state, const AceRun& match) {
+  constexpr int warmup_s = 2;
   const WorkFolder folder;
   harness::write_file(folder.path / "aces.toml",
-                      fmt::format("game = 'dogfight'\nseeds = 1\nduration_s = {}\n[[clients]]\ncount = 8\n"
-                                  "link = {{ rtt_ms = 200, jitter_ms = 10, loss = 0.1 }}\n",
-                                  state.range(0)));
+                      fmt::format("game = '{}'\nseeds = 1\nwarmup_s = {}\nduration_s = {}\n[[clients]]\ncount = {}\n"
+                                  "link = {{ rtt_ms = {}, jitter_ms = 10, loss = 0.1 }}\n",
+                                  match.game, warmup_s, match.duration_s, match.players, match.rtt_ms));
   for ([[maybe_unused]] auto _ : state) {
     Program run({"bin/fairshot", "run", folder.path / "aces.toml", "--out", folder.path / "out"});
     while (const std::optional<double> peak_mb = run.peak_mb()) {
       state.counters["peak_mb"] = *peak_mb;
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
-    if (!run.finish().succeeded) return state.SkipWithError("the match failed");
+    const Program::Outcome outcome = run.finish();
+    if (!outcome.succeeded) return state.SkipWithError("the match failed");
+    state.counters["times_real_time"] = (warmup_s + match.duration_s) / outcome.cpu_s;
   }
+}
+
+/// Each game at its usual size, and at ten times that.
+constexpr auto game_runs = std::to_array<AceRun>({{"dogfight", 8, 120},
+                                                  {"dogfight", 80, 5},
+                                                  {"tanks", 8, 120},
+                                                  {"tanks", 80, 5},
+                                                  {"infantry", 8, 120},
+                                                  {"infantry", 80, 5},
+                                                  {"arena", 8, 120},
+                                                  {"arena", 80, 5},
+                                                  {"skirmish", 8, 60},
+                                                  {"skirmish", 80, 3},
+                                                  {"royale", 100, 30},
+                                                  {"royale", 1024, 5}});
+
+std::vector<Row> register_game_runs() {
+  std::vector<Row> rows;
+  for (const AceRun& match : game_runs) {
+    const std::string name = fmt::format("game_run/{}/{}", match.game, match.players);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+    benchmark::RegisterBenchmark(name.c_str(), time_run, match)->Iterations(1)->Unit(benchmark::kSecond);
+    rows.push_back({fmt::format("`fairshot run`, `{}` with {} players", match.game, match.players),
+                    "times real time",
+                    {name, "times_real_time"}});
+    if (name == "game_run/royale/100") rows.back().target = at_least(10);
+  }
+  return rows;
+}
+
+const Rows game_run_rows(Topic::harness, register_game_runs());
+
+void harness_memory(benchmark::State& state) {
+  time_run(state, {"dogfight", 8, static_cast<int>(state.range(0)), 200});
 }
 BENCHMARK(harness_memory)->Arg(60)->Arg(600)->Iterations(1)->Unit(benchmark::kSecond);
 
@@ -93,7 +136,12 @@ const Rows harness_memory_rows(Topic::memory, {{"Harness's peak memory, 8 aircra
                                                 "MB",
                                                 {"harness_memory/600", "peak_mb"},
                                                 {{"1 minute", {"harness_memory/60", "peak_mb"}}},
-                                                ratio_at_most(1.1)}});
+                                                ratio_at_most(1.1)},
+                                               {"Harness's peak memory, `royale` with 1,024 players",
+                                                "MB",
+                                                {"game_run/royale/1024", "peak_mb"},
+                                                {},
+                                                at_most(1000)}});
 
 }  // namespace
 }  // namespace fairshot::bench

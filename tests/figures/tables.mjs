@@ -3,6 +3,7 @@
 import { cellOf, tableText } from "./markdown.mjs";
 import { matchTable, metric, numberText, row } from "./match_table.mjs";
 import { fairshot, play, run } from "./programs.mjs";
+import { royaleScores } from "./royale.mjs";
 import { skirmishScores, skirmishScreens } from "./skirmish.mjs";
 
 const link = (rttMs, more = "") => `link={rtt_ms=${rttMs},jitter_ms=10${more}}`;
@@ -184,6 +185,7 @@ export const tables = {
 
   skirmish: skirmishScores,
   "skirmish-screens": { measure: skirmishScreens },
+  royale: royaleScores,
 
   // The cheats that come near an even share get the most seeds.
   cheats: matchTable(

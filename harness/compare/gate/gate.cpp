@@ -174,8 +174,8 @@ class Gate {
       samples.needs_proof = shares_kills ? honesty == Honesty::cheating : scope.group.empty();
       samples.baseline = seed_values(baseline, figures, metric.name);
       samples.current = seed_values(current, figures, metric.name);
-      same = same && samples.baseline == samples.current;
       if (samples.baseline.empty()) continue;
+      same = same && samples.baseline == samples.current;
       if (!samples.current.empty()) {
         samples_.emplace_back(result_.cases.size() - 1, std::move(samples));
       } else if (!scope.worst_client && samples.baseline.size() == baseline.per_seed.size() &&

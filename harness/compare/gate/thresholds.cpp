@@ -102,6 +102,7 @@ MetricThresholds default_metric_thresholds() {
           {"felt_behind_cover", {0.01, 0.2}},
           {"off_path", {0.005, 0.2}},
           {"false_peeks_per_min", {0.2, 0.2}},
+          {"starved", {0.005, 0.2}},
           {"corrections_per_min", {2, 0.25}},
           {"correction_p95_m", {0.05, 0.25}},
           {"response_p95_ms", {10, 0.1}},

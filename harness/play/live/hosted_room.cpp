@@ -11,14 +11,14 @@
 
 namespace fairshot::harness {
 
-HostedRoom::HostedRoom(RoomSpec spec, std::ostream& out)
+HostedRoom::HostedRoom(RoomSpec spec, std::ostream& out, JobSystem* jobs)
     : spec_(std::move(spec)),
       out_(out),
       game_(make_match_game(spec_.match, spec_.seed)),
       fingerprint_(fingerprint(game_->description())),
       roster_(make_roster(spec_.match, *game_, spec_.seed)),
-      server_(value_or_throw(
-          Server::create(*game_, {.settings = spec_.match.settings, .seed = game_seed(spec_.match, spec_.seed)}))) {
+      server_(value_or_throw(Server::create(
+          *game_, {.settings = spec_.match.settings, .seed = game_seed(spec_.match, spec_.seed), .jobs = jobs}))) {
   // Whoever joins a room plays.
   std::erase_if(roster_, [](const Entrant& each) { return each.group->spectator; });
   if (roster_.empty()) throw InputError("a room needs a group of clients that are not spectators");
@@ -47,7 +47,29 @@ ClientId HostedRoom::seat(std::uint64_t user) {
   return client;
 }
 
+void HostedRoom::receive(ClientId client, Bytes packet, double now_s) {
+  const bool fits = packet.size() <= max_packet_bytes;
+  if (now_s != inbox_.arrived_s || !fits) read_inbox();
+  if (!fits) return server_.receive(client, packet, now_s);
+  inbox_.arrived_s = now_s;
+  if (inbox_.packets.size() == inbox_.buffers.size()) inbox_.buffers.emplace_back();
+  std::byte* copy = inbox_.buffers[inbox_.packets.size()].data();
+  std::ranges::copy(packet, copy);
+  inbox_.packets.push_back({client, {copy, packet.size()}});
+}
+
+void HostedRoom::read_inbox() {
+  if (!inbox_.packets.empty()) server_.receive(inbox_.packets, inbox_.arrived_s);
+  inbox_.packets.clear();
+}
+
+void HostedRoom::restart(ClientId client) {
+  read_inbox();
+  server_.restart_client(client);
+}
+
 void HostedRoom::unseat(ClientId client, DisconnectReason reason) {
+  read_inbox();
   print(client, fmt::format("ended, {}: {}", reason_name(reason), figures(client)));
   game_->unseat(server_.world(), client);
   server_.remove_client(client);
@@ -56,6 +78,7 @@ void HostedRoom::unseat(ClientId client, DisconnectReason reason) {
 
 void HostedRoom::update(SessionHost& host, double now_s) {
   now_s_ = now_s;
+  read_inbox();
   server_.update(now_s);
   host.send(*this, server_.outgoing());
 }

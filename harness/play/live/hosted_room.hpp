@@ -1,6 +1,7 @@
 // One endless match on a real host, set up by a scenario.
 #pragma once
 
+#include <deque>
 #include <iosfwd>
 
 #include "fairshot/session.hpp"
@@ -19,16 +20,16 @@ struct RoomSpec {
 class HostedRoom final : public Room {
  public:
   /// Tells `out` who comes and goes. Throws `InputError` for a bad spec.
-  HostedRoom(RoomSpec spec, std::ostream& out);
+  HostedRoom(RoomSpec spec, std::ostream& out, JobSystem* jobs = nullptr);
   HostedRoom(const HostedRoom&) = delete;
   HostedRoom& operator=(const HostedRoom&) = delete;
 
   std::uint64_t game_fingerprint() const override { return fingerprint_; }
   std::string briefing() const override;
   ClientId seat(std::uint64_t user) override;
-  void restart(ClientId client) override { server_.restart_client(client); }
+  void restart(ClientId client) override;
   void unseat(ClientId client, DisconnectReason reason) override;
-  void receive(ClientId client, Bytes packet, double now_s) override { server_.receive(client, packet, now_s); }
+  void receive(ClientId client, Bytes packet, double now_s) override;
 
   /// Runs the ticks that are due, and gives their packets to `host`.
   void update(SessionHost& host, double now_s);
@@ -45,6 +46,7 @@ class HostedRoom final : public Room {
     SeatStatistics reported;
   };
 
+  void read_inbox();
   void print(ClientId client, std::string_view news);
   std::string figures(ClientId client);
 
@@ -56,6 +58,13 @@ class HostedRoom final : public Room {
   Server server_;
   std::map<ClientId, Occupant> occupants_;
   double now_s_ = 0;
+
+  /// The packets that arrived at one time, which the server reads together so that it can use its threads.
+  struct Inbox {
+    double arrived_s = 0;
+    std::deque<std::array<std::byte, max_packet_bytes>> buffers;
+    std::vector<IncomingPacket> packets;
+  } inbox_;
 };
 
 }  // namespace fairshot::harness

@@ -5,6 +5,7 @@
 #include <list>
 #include <ostream>
 
+#include "common/thread_pool.hpp"
 #include "common/wall_clock.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
@@ -15,10 +16,11 @@ void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& o
   constexpr double longest_wait_s = 0.02;
   constexpr std::size_t spare_connections = 256, most_connections = 4095;
 
+  ThreadPool threads(spec.threads);
   std::list<HostedRoom> rooms;
   std::size_t connections = spare_connections;
   for (const RoomSpec& room : spec.rooms) {
-    rooms.emplace_back(room, out);
+    rooms.emplace_back(room, out, threads.if_parallel());
     connections += room.seats;
   }
   if (connections > most_connections) {
@@ -26,7 +28,8 @@ void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& o
   }
   const auto transport = value_or_throw<InputError>(EnetTransport::listen({spec.listen, connections}));
   const Hooks hooks{.log = [&log](std::string_view line) { log << line << '\n'; }};
-  SessionHost host = value_or_throw(SessionHost::create(*transport, {.key = spec.key, .hooks = hooks}));
+  SessionHost host =
+      value_or_throw(SessionHost::create(*transport, {.key = spec.key, .hooks = hooks, .jobs = threads.if_parallel()}));
 
   std::string names;
   for (HostedRoom& room : rooms) {

@@ -12,6 +12,7 @@ struct ServeSpec {
   std::vector<RoomSpec> rooms;
   double report_every_s = 10;
   double duration_s = std::numeric_limits<double>::infinity();
+  unsigned threads = 1;  ///< Rooms are updated in turn, and each shares its work among these.
 };
 
 /// Hosts the rooms until the time is up or `stop` is set, and then tells every player so. Throws `InputError` if it

@@ -4,8 +4,10 @@
 #include <numeric>
 #include <queue>
 
+#include "common/thread_pool.hpp"
 #include "messages/errors.hpp"
 #include "play/match/bot_client.hpp"
+#include "play/match/hiding_game.hpp"
 #include "play/match/network.hpp"
 #include "play/match/observer.hpp"
 #include "play/match/sides.hpp"
@@ -64,7 +66,7 @@ class Match final : MatchEndpoints, public MatchCounters {
   void notify(Event event, Arguments&&... arguments) const {
     for (MatchObserver* observer : hooks_.observers) (observer->*event)(arguments...);
   }
-  ServerConfig server_config() const;
+  ServerConfig server_config();
   void server_turn(double now_s);
   std::optional<double> client_turn(std::size_t client, double now_s);
   void choose_scored_ticks(double now_s);
@@ -80,8 +82,11 @@ class Match final : MatchEndpoints, public MatchCounters {
   const MatchSpec& spec_;
   std::uint64_t seed_;
   const MatchHooks& hooks_;
-  std::unique_ptr<Playable> server_game_, scorer_game_;
+  HidingGame hiding_game_;
+  Playable& server_game_ = hiding_game_.game();
+  std::unique_ptr<Playable> scorer_game_;
   std::vector<Entrant> roster_;
+  ThreadPool threads_{hooks_.server_threads};
   Server server_;
   Scorer scorer_;
   std::vector<Participant> participants_;
@@ -97,8 +102,8 @@ std::uint64_t total_of(const Counts& kinds) {
   return std::reduce(counts.begin(), counts.end());
 }
 
-ServerConfig Match::server_config() const {
-  ServerConfig config{.settings = spec_.settings, .seed = game_seed(spec_, seed_)};
+ServerConfig Match::server_config() {
+  ServerConfig config{.settings = spec_.settings, .seed = game_seed(spec_, seed_), .jobs = threads_.if_parallel()};
   config.on_hit = [this](const Hit& hit, TypeId type, const void* judged_state) {
     notify(&MatchObserver::hit_registered, hit, type, judged_state);
   };
@@ -109,12 +114,14 @@ Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
     : spec_(spec),
       seed_(seed),
       hooks_(hooks),
-      server_game_(make_match_game(spec, seed)),
+      hiding_game_(make_match_game(spec, seed)),
       scorer_game_(make_match_game(spec, seed)),
-      roster_(make_roster(spec, *server_game_, seed)),
-      server_(value_or_throw(Server::create(*server_game_, server_config()))),
+      roster_(make_roster(spec, server_game_, seed)),
+      server_(
+          value_or_throw(Server::create(server_game_.hides_entities() ? hiding_game_ : server_game_, server_config()))),
       scorer_(*scorer_game_, spec.settings, {hooks.observers.begin(), hooks.observers.end()}),
       participants_(roster_.size()) {
+  hiding_game_.report_to(scorer_.interest());
   for (std::size_t client = 0; client < roster_.size(); ++client) {
     const ShotRow blank_row{.seed = seed,
                             .client = static_cast<int>(client),
@@ -161,7 +168,7 @@ ClientId Match::seat(std::size_t client) {
   player.client = participants_[client].seat = server_.add_client();
   scorer_.assign_seat(player.client, *participants_[client].scorer);
   notify(&MatchObserver::client_seated, client, player.client);
-  if (!roster_[client].group->spectator) server_game_->seat(server_.world(), player);
+  if (!roster_[client].group->spectator) server_game_.seat(server_.world(), player);
   return player.client;
 }
 
@@ -177,7 +184,7 @@ void Match::count_seat(std::size_t client) {
 void Match::unseat(std::size_t client) {
   count_seat(client);
   const ClientId seat = std::exchange(participants_[client].seat, no_client);
-  if (!roster_[client].group->spectator) server_game_->unseat(server_.world(), seat);
+  if (!roster_[client].group->spectator) server_game_.unseat(server_.world(), seat);
   server_.remove_client(seat);
 }
 
@@ -196,9 +203,13 @@ void Match::server_turn(double now_s) {
 
   scorer_.server_updated(
       {server_.fired(), server_.hits(), server_.settled_inputs(), server_.clamps(), now_s, server_.tick()});
-  notify(&MatchObserver::server_updated, *server_game_, server_, now_s);
+  notify(&MatchObserver::server_updated, server_game_, server_, now_s);
+  for (const Participant& each : participants_) {
+    if (each.seat != no_client) scorer_.interest().set_viewpoint(each.seat, server_.viewpoint(each.seat));
+  }
   for (; next_final_tick_ <= server_.final_tick(); ++next_final_tick_) {
-    scorer_.finalise(next_final_tick_, server_.entities_at(next_final_tick_));
+    const TickChanges changes = server_.changes_at(next_final_tick_);
+    scorer_.finalise(next_final_tick_, changes.changed, changes.removed);
   }
   if (!last_scored_tick_) choose_scored_ticks(now_s);
   for (std::size_t client = 0; client < roster_.size(); ++client) count_while_scored(client, now_s);
@@ -266,7 +277,7 @@ void Match::count_while_scored(std::size_t client, double now_s) {
   const bool is_scored = participant.scorer->scores(server_.tick() + 1);
   if (is_scored == participant.counting_since_s.has_value()) return;
   const bool is_player = participant.seat != no_client && !roster_[client].group->spectator;
-  const PlayerRecord record = is_player ? server_game_->player_record(participant.seat) : participant.record_at_start;
+  const PlayerRecord record = is_player ? server_game_.player_record(participant.seat) : participant.record_at_start;
   if (is_scored) {
     participant.counting_since_s = now_s;
     participant.record_at_start = record;
@@ -324,11 +335,11 @@ std::optional<SeedTally> play_match(const MatchSpec& spec, std::uint64_t seed, c
     if (!hooks.on_progress) return {};
     return [&hooks, done](double share) { hooks.on_progress(done + share / 2); };
   };
-  auto result = Match(spec, seed, {hooks.observers, half_of_progress(0), hooks.stop}).play();
+  auto result = Match(spec, seed, {hooks.observers, half_of_progress(0), hooks.stop, hooks.server_threads}).play();
   if (!result) return std::nullopt;
   MatchSpec perfect_spec = spec;
   for (ClientGroup& group : perfect_spec.groups) group.link = {};
-  const auto perfect = Match(perfect_spec, seed, {{}, half_of_progress(0.5), hooks.stop}).play();
+  const auto perfect = Match(perfect_spec, seed, {{}, half_of_progress(0.5), hooks.stop, hooks.server_threads}).play();
   if (!perfect) return std::nullopt;
   for (std::size_t client = 0; client < result->clients.size(); ++client) {
     result->clients[client].tally.perfect_link_rounds = perfect->clients[client].tally.shots.client_rounds;

@@ -77,6 +77,7 @@ struct MatchHooks {
   /// Given the share of the seed that is done, about once a simulated second.
   std::function<void(double share)> on_progress;
   const std::atomic<bool>* stop = nullptr;
+  unsigned server_threads = 1;  ///< With more, the server calls the game's const functions from several at once.
 };
 
 /// Plays and scores one seed of a valid spec. Absent if it was stopped. Any number of threads may call it at once.

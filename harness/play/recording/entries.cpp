@@ -61,17 +61,36 @@ void store_type(stored::EntityType::Builder out, const EntityType& type, const S
   if (look.canopy) out.setCanopy(*look.canopy);
 }
 
-void store_scenery(stored::Header::Builder out, const Scenery& scenery) {
+/// In the scenery's own order.
+std::vector<const Scenery::Block*> blocks_about(const Scenery& scenery, std::optional<Vec3d> focus) {
+  constexpr std::size_t most_clip_blocks = 1000;
+  std::vector<std::pair<double, const Scenery::Block*>> ranked;
+  for (const Scenery::Block& block : scenery.blocks) {
+    const double gap_m = focus ? length(block.pose.position - *focus) - length(block.half_size_m) : 0;
+    ranked.emplace_back(std::isnan(gap_m) ? HUGE_VAL : gap_m, &block);
+  }
+  if (focus && ranked.size() > most_clip_blocks) {
+    std::ranges::nth_element(ranked, ranked.begin() + most_clip_blocks);
+    ranked.resize(most_clip_blocks);
+  }
+  std::vector<const Scenery::Block*> blocks(ranked.size());
+  std::ranges::transform(ranked, blocks.begin(), [](const auto& each) { return each.second; });
+  std::ranges::sort(blocks);
+  return blocks;
+}
+
+void store_scenery(stored::Header::Builder out, const Scenery& scenery, std::optional<Vec3d> focus) {
   if (scenery.ground) {
     auto ground = out.initGround();
     ground.setCell(scenery.ground->cell_m);
     ground.setColumns(scenery.ground->columns);
     ground.setHeights(as_list(scenery.ground->heights_m));
   }
-  auto blocks = out.initBlocks(scenery.blocks.size());
+  const std::vector<const Scenery::Block*> kept = blocks_about(scenery, focus);
+  auto blocks = out.initBlocks(kept.size());
   for (unsigned i = 0; i < blocks.size(); ++i) {
-    blocks[i].setPose(as_list(numbers_of(scenery.blocks[i].pose)));
-    blocks[i].setHalfSize(as_list(numbers_of(scenery.blocks[i].half_size_m)));
+    blocks[i].setPose(as_list(numbers_of(kept[i]->pose)));
+    blocks[i].setHalfSize(as_list(numbers_of(kept[i]->half_size_m)));
   }
   if (scenery.field_half_size_m) out.setFieldHalfSize(as_list(numbers_of(*scenery.field_half_size_m)));
   store_texts(out.initOutcomes(scenery.outcome_names.size()), scenery.outcome_names);
@@ -195,7 +214,7 @@ void EntryEncoder::append(Fill fill) {
   capnp::writeMessage(output, message);
 }
 
-void EntryEncoder::header() {
+void EntryEncoder::header(std::optional<Vec3d> focus) {
   append([&](stored::Entry::Builder entry) {
     const Description& description = match_.description;
     auto out = entry.initHeader();
@@ -212,7 +231,7 @@ void EntryEncoder::header() {
     for (unsigned i = 0; i < types.size(); ++i) store_type(types[i], description.types[i], match_.scenery.looks[i]);
     auto weapons = out.initWeapons(description.rounds.size());
     for (unsigned i = 0; i < weapons.size(); ++i) weapons.set(i, description.rounds[i].name.c_str());
-    store_scenery(out, match_.scenery);
+    store_scenery(out, match_.scenery, focus);
   });
 }
 

@@ -10,7 +10,8 @@ class EntryEncoder {
  public:
   explicit EntryEncoder(const RecordedMatch& match) : match_(match) {}
 
-  void header();
+  /// With a `focus`, it has only as many of the scenery's blocks as a clip has use for, and those are the nearest.
+  void header(std::optional<Vec3d> focus = {});
   /// With all its bodies, if `only` is empty.
   void frame(const CapturedFrame& frame, std::span<const EntityId> only = {});
   void round(const CapturedRound& round, const CapturedHit* seen, const CapturedHit* registered);

@@ -22,8 +22,9 @@ bool is_hit_of(const CapturedRound& round, const CapturedHit& struck) {
 
 }  // namespace
 
-RecentPast::RecentPast(const RecordedMatch& match)
+RecentPast::RecentPast(const RecordedMatch& match, TrueCast& true_cast)
     : match_(match),
+      true_cast_(true_cast),
       most_watched_(
           std::clamp(watched_in_all / std::max<std::size_t>(match.groups.size(), 1), fewest_watched, most_watched)),
       screens_(match.groups.size() + 1) {}
@@ -33,10 +34,10 @@ const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView
   const auto is_old = [&](const CapturedFrame& frame) { return frame.ticks < static_cast<double>(oldest); };
   const Tick oldest_hit = oldest - match_.ticks_in(latest_verdict_s);
   truth_.pop_while(is_old);
+  hits_.pop_while([&](const CapturedHit& struck) { return struck.hit.tick < oldest_hit; });
   for (Screen& screen : screens_) {
     screen.frames.pop_while(is_old);
     screen.fired.pop_while([&](const FiredRound& round) { return round.key.tick < oldest; });
-    screen.hits.pop_while([&](const CapturedHit& struck) { return struck.hit.tick < oldest_hit; });
   }
   CapturedFrame& frame = truth_.push();
   frame.start(no_player, static_cast<double>(tick));
@@ -61,7 +62,8 @@ void RecentPast::choose_watched(Screen& screen, const Client& machine) {
   const FiredRound* shot = screen.fired.size() > 0 ? &screen.fired[screen.fired.size() - 1] : nullptr;
   const bool is_firing = shot != nullptr && shot->key.tick > machine.tick() - match_.ticks_in(1);
   const Vec3d aim = normalised(Vec3d(is_firing ? shot->velocity_mps : rotate(from.orientation, Vec3f{1, 0, 0})));
-  const EntityId last_hit = screen.hits.size() > 0 ? screen.hits[screen.hits.size() - 1].hit.target : EntityId{};
+  const LinkedHit* struck = hit_numbered(screen.last_hit);
+  const EntityId last_hit = struck != nullptr ? struck->hit.target : EntityId{};
 
   ranked_.clear();
   for (std::uint32_t place = 0; place < frame.size(); ++place) {
@@ -97,7 +99,10 @@ void RecentPast::add_frame(int client, const Client& machine) {
   CapturedFrame& frame = screen.frames.push();
   frame.start(client, static_cast<double>(tick - 1) + machine.fraction());
   frame.bodies.reserve(screen.watched.size());
-  for (const auto& [place, id] : screen.watched) frame.add(match_, drawn[place]);
+  for (const auto& [place, id] : screen.watched) {
+    frame.add(match_, drawn[place]);
+    true_cast_.want(drawn[place], tick);
+  }
 }
 
 void RecentPast::abandon_from(int client, Tick tick) {
@@ -109,7 +114,8 @@ void RecentPast::abandon_from(int client, Tick tick) {
 }
 
 void RecentPast::add_hit(const Hit& hit, TypeId type, const void* state, bool is_seen) {
-  CapturedHit& struck = screens_[match_.client_in(hit.client) + 1].hits.push();
+  LinkedHit& struck = hits_.push();
+  struck.previous = std::exchange(screens_[match_.client_in(hit.client) + 1].last_hit, ++hit_count_);
   struck.set(match_, hit, type, state, is_seen);
   struck.target_owner = hit.target.slot < owner_by_slot_.size() ? owner_by_slot_[hit.target.slot] : no_player;
 }
@@ -122,12 +128,11 @@ RecentPast::Stretch RecentPast::stretch_of(const RoundRecord& round) const {
 }
 
 void RecentPast::encode_round(const CapturedRound& round, EntryEncoder& encoder) const {
-  const Ring<CapturedHit>& hits = screen_of(round.client).hits;
   const CapturedHit *seen = nullptr, *registered = nullptr;
   const bool may_have_hit = !round.scored || round.record.seen || round.record.registered;
-  for (std::size_t i = may_have_hit ? hits.size() : 0; i-- > 0;) {
-    if (hits[i].hit.round == round.record.key && is_hit_of(round, hits[i]))
-      (hits[i].seen ? seen : registered) = &hits[i];
+  for (const LinkedHit* each = may_have_hit ? hit_numbered(screen_of(round.client).last_hit) : nullptr; each != nullptr;
+       each = hit_numbered(each->previous)) {
+    if (each->hit.round == round.record.key && is_hit_of(round, *each)) (each->seen ? seen : registered) = each;
   }
   encoder.round(round, seen, registered);
 }
@@ -139,7 +144,7 @@ std::string RecentPast::cut_clip(const CapturedRound& round) const {
   const std::array cast{record.key.entity, record.author.entity, victim,
                         record.registered ? record.registered->target : victim, record.true_target};
   EntryEncoder encoder(match_);
-  encoder.header();
+  encoder.header(record.first_strike().point);
   const auto encode_frames = [&](const Ring<CapturedFrame>& frames) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
       if (frames[i].ticks >= stretch.from && frames[i].ticks <= stretch.to) encoder.frame(frames[i], cast);
@@ -165,6 +170,7 @@ std::string RecentPast::cut_clip(const CapturedRound& round) const {
     encode_round(other, encoder);
   }
   encoder.end();
+  encoder.bytes.shrink_to_fit();
   return std::move(encoder.bytes);
 }
 

@@ -3,12 +3,13 @@
 
 #include "play/recording/entries.hpp"
 #include "play/recording/ring.hpp"
+#include "play/recording/true_cast.hpp"
 
 namespace fairshot::harness {
 
 class RecentPast {
  public:
-  explicit RecentPast(const RecordedMatch& match);
+  RecentPast(const RecordedMatch& match, TrueCast& true_cast);
 
   /// Each final tick in turn. What is older than `oldest_tick(tick)` is then forgotten.
   const CapturedFrame& add_truth(Tick tick, std::span<const EntityView> entities);
@@ -31,21 +32,33 @@ class RecentPast {
   std::string cut_clip(const CapturedRound& round) const;
 
  private:
+  /// Hits are numbered from 1. All clients' share one ring, which is steadier in size than each one's bursts.
+  struct LinkedHit : CapturedHit {
+    std::uint64_t previous = 0;  ///< Of the same client.
+  };
   /// What one client drew, fired and hit.
   struct Screen {
     Ring<CapturedFrame> frames;
     Ring<FiredRound> fired;
-    Ring<CapturedHit> hits;
+    std::uint64_t last_hit = 0;
     std::vector<std::pair<std::uint32_t, EntityId>> watched;  ///< With their places in its frame.
     Tick chosen_at = 0, drawn_tick = -1;
   };
 
   void choose_watched(Screen& screen, const Client& machine);
+  /// Null if it is forgotten.
+  const LinkedHit* hit_numbered(std::uint64_t number) const {
+    const std::uint64_t forgotten = hit_count_ - hits_.size();
+    return number > forgotten ? &hits_[number - forgotten - 1] : nullptr;
+  }
   const Screen& screen_of(int client) const { return screens_[client + 1]; }
 
   const RecordedMatch& match_;
+  TrueCast& true_cast_;
   std::size_t most_watched_;
   Ring<CapturedFrame> truth_;
+  Ring<LinkedHit> hits_;
+  std::uint64_t hit_count_ = 0;
   std::vector<Screen> screens_;  ///< The first holds the hits of rounds that no client fired.
   std::vector<std::int16_t> owner_by_slot_;
   std::vector<std::pair<double, std::uint32_t>> ranked_;

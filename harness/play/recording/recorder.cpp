@@ -164,7 +164,7 @@ class MatchRecorder final : public Recorder {
     while (final_tick_ < server.final_tick()) {
       ++final_tick_;
       cut_clips_before(past_.oldest_tick(final_tick_));
-      const std::span<const EntityView> entities = server.entities_at(final_tick_);
+      const std::span<const EntityView> entities = true_cast_.at(final_tick_, server.changes_at(final_tick_));
       const CapturedFrame& truth = past_.add_truth(final_tick_, entities);
       if (whole_) whole_->add_truth(truth, entities);
     }
@@ -177,7 +177,9 @@ class MatchRecorder final : public Recorder {
 
   void client_updated(std::size_t client, Client& machine, double /*now_s*/) override {
     past_.add_frame(static_cast<int>(client), machine);
-    if (whole_) whole_->add_frame(static_cast<int>(client), machine);
+    if (!whole_) return;
+    whole_->add_frame(static_cast<int>(client), machine);
+    for (const Drawn& entity : machine.frame()) true_cast_.want(entity, machine.tick());
   }
 
   void round_flown(std::span<const Waypoint> path) override { seen_path_ = path; }
@@ -220,7 +222,8 @@ class MatchRecorder final : public Recorder {
   }
 
   RecordedMatch match_;
-  RecentPast past_{match_};
+  TrueCast true_cast_{match_};
+  RecentPast past_{match_, true_cast_};
   std::unique_ptr<WholeRecording> whole_;
   std::map<Cause, Worst> worst_;
   std::span<const Waypoint> seen_path_;  ///< Of the round whose verdicts are being given.

@@ -216,7 +216,8 @@ class SeedPool {
     const auto count_work = [&](double share) {
       work_done_ += (share - std::exchange(counted, share)) * seed_work(open.match());
     };
-    std::optional<FinishedCase> finished = open.play(seed, run_, {.on_progress = count_work, .stop = &stop_});
+    std::optional<FinishedCase> finished =
+        open.play(seed, run_, {.on_progress = count_work, .stop = &stop_, .server_threads = run_.server_threads});
     count_work(1);
     const std::lock_guard lock(mutex_);
     ++seeds_done_;

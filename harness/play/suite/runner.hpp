@@ -27,6 +27,7 @@ struct FinishedCase {
 /// The callbacks run on the calling thread.
 struct SuiteRun {
   unsigned jobs = 1;
+  unsigned server_threads = 1;              ///< For each match.
   const ShotSpool* shots = nullptr;         ///< Where to leave each seed's rows, if they are wanted.
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, cases that are not finished are dropped.
   bool clips = false;

@@ -144,8 +144,12 @@ class InspectedGame final : public WrappedGame {
   template <typename Rules>
   void editing(const char* function, World& world, Rules rules) {
     std::vector<std::pair<EntityView, StateCopy>> kept;
-    for (const EntityView& entity : world.entities()) {
-      kept.emplace_back(entity, copy_state(description().types[entity.type], entity.state));
+    for (std::size_t id = 0; id < description().types.size(); ++id) {
+      const EntityType& type = description().types[id];
+      if (type.hull.empty()) continue;  // Nothing can hit it on the way.
+      for (const EntityView& entity : world.entities_of(static_cast<TypeId>(id))) {
+        kept.emplace_back(entity, copy_state(type, entity.state));
+      }
     }
     noting_call(function, "", world.moment().tick, rules);
     for (auto& [before, state] : kept) {

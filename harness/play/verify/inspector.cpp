@@ -70,17 +70,28 @@ void Inspector::check_values(const std::string& type, const Record& record, cons
 void Inspector::check_world(const Game& game, const World& world) {
   tick_ = world.moment().tick;
   note_parents(world);
-  for (const EntityView& entity : world.entities()) {
-    const EntityType& type = description_.types[entity.type];
-    std::erase(result_.unseen_types, type.name);
-    check_values(type.name, type, entity.state, tick_);
-    check_hull(game, {tick_, world.moment().dt_s, Reason::judge}, entity);
-    std::erase_if(unchanged_gaps_[entity.type], [&](const Gap& gap) {
-      const bool changed = gap.differs(entity.state, type.initial_state.data());
-      if (changed) changed_gaps_.push_back({entity.type, gap, tick_});
-      return changed;
-    });
+  for (std::size_t type = 0; type < description_.types.size(); ++type) {
+    std::span<const EntityView> entities = world.entities_of(static_cast<TypeId>(type));
+    // Sleepers take turns. One that is changed wakes, and its step is then checked.
+    constexpr std::size_t sleepers_per_tick = 64;
+    if (description_.types[type].sleeps && entities.size() > sleepers_per_tick) {
+      entities = entities.subspan(static_cast<std::size_t>(tick_) * sleepers_per_tick % entities.size());
+      entities = entities.first(std::min(entities.size(), sleepers_per_tick));
+    }
+    for (const EntityView& entity : entities) check_entity(game, world.moment(), entity);
   }
+}
+
+void Inspector::check_entity(const Game& game, const Moment& moment, const EntityView& entity) {
+  const EntityType& type = description_.types[entity.type];
+  std::erase(result_.unseen_types, type.name);
+  check_values(type.name, type, entity.state, tick_);
+  check_hull(game, {tick_, moment.dt_s, Reason::judge}, entity);
+  std::erase_if(unchanged_gaps_[entity.type], [&](const Gap& gap) {
+    const bool changed = gap.differs(entity.state, type.initial_state.data());
+    if (changed) changed_gaps_.push_back({entity.type, gap, tick_});
+    return changed;
+  });
 }
 
 void Inspector::check_jump(const Moment& moment, const EntityView& before, const EntityView& after, Mover mover) {

@@ -86,6 +86,7 @@ class Inspector {
   void note_parents(const World& world);
   void check_parent(TypeId type, EntityId child, EntityId parent, Tick tick, bool may_loop);
 
+  void check_entity(const Game& game, const Moment& moment, const EntityView& entity);
   void check_values(const std::string& type, const Record& record, const void* state, Tick tick);
   void check_reach(const EntityType& type, Tick tick, std::span<const Part> parts);
 

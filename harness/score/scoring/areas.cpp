@@ -17,10 +17,12 @@ bool is_sheltered(const ScoringRules& rules, const Scene& scene, const Area& are
   if (point == area.centre) return false;
   if (rules.game.cast_world(area.centre, point) < 1) return true;
   const Chord line{area.centre, point, area.fraction, area.fraction};
-  return std::ranges::any_of(scene.movers(), [&](const Mover& other) {
-    return other.id != area.absent && other.id != left_out &&
-           scene.blocks(other, line, area.layers, rules.types[other.type].barrier_layers);
+  bool is_blocked = false;
+  scene.for_each_target_near(Box::around(line.from, line.to), [&](const Mover& other) {
+    is_blocked = is_blocked || (other.id != area.absent && other.id != left_out &&
+                                scene.blocks(other, line, area.layers, rules.types[other.type].barrier_layers));
   });
+  return is_blocked;
 }
 
 std::optional<Impact> nearest_exposed(const ScoringRules& rules, const Scene& scene, const Area& area,
@@ -53,12 +55,12 @@ std::optional<Impact> nearest_exposed(const ScoringRules& rules, const Scene& sc
 
 void find_in_area(const ScoringRules& rules, const Scene& scene, const Area& area, std::vector<Impact>& impacts) {
   impacts.clear();
-  for (const Mover& target : scene.movers()) {
-    if (!target.hittable || target.id == area.absent || std::ranges::count(area.spared, target.id) != 0) continue;
+  scene.for_each_target_near(Box::around(area.centre, area.centre, area.radius_m), [&](const Mover& target) {
+    if (target.id == area.absent || std::ranges::count(area.spared, target.id) != 0) return;
     const Vec3d position = lerp(target.from.position, target.to.position, area.fraction);
-    if (length(position - area.centre) > area.radius_m + rules.types[target.type].radius_m) continue;
+    if (length(position - area.centre) > area.radius_m + rules.types[target.type].radius_m) return;
     if (const auto impact = nearest_exposed(rules, scene, area, target)) impacts.push_back(*impact);
-  }
+  });
   std::ranges::sort(impacts, {}, [&](const Impact& each) {
     return std::pair(length(each.point - area.centre), each.target->id.slot);
   });

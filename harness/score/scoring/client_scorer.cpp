@@ -4,18 +4,21 @@
 
 namespace fairshot::harness {
 
-ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
-                           std::span<RoundObserver* const> observers)
+ClientScorer::ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, Claims& claims,
+                           std::uint16_t number, const ShotRow& blank_row, std::span<RoundObserver* const> observers)
     : rules_(rules),
       truth_(truth.scenes),
       kills_(truth.kills),
       peeks_(peeks),
+      claims_(claims),
+      number_(number),
       blank_row_(blank_row),
       observers_(observers),
       drawn_(rules),
       view_(rules, truth),
-      as_victim_(rules),
+      as_victim_(rules, truth.interest),
       responses_(rules),
+      starvation_(rules, truth),
       seen_flights_(rules, drawn_, seen_events()),
       true_flights_(rules, truth.scenes,
                     {[](OpenRound& round, const Impact& impact) {
@@ -40,12 +43,32 @@ void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
   if (tick <= drawn_tick_) abandon_from(tick);
   if (!first_drawn_) first_drawn_ = tick;
   drawn_tick_ = tick;
-  const Scene& step = drawn_.add(tick, entities);
+  const Scene& step = drawn_.add(tick, without_props(entities));
   DrawnTick& drawn = view_.remember(step, id_);
   if (id_ == no_client) return;
+  claim_own(step);
   as_victim_.look(step, id_, drawn);
   spawns_.add(rules_, step, id_);
   responses_.add_drawn(step, id_);
+  starvation_.add_tick(tick, entities, id_, scores(tick) ? &tally_ : nullptr);
+}
+
+std::span<const EntityView> ClientScorer::without_props(std::span<const EntityView> entities) {
+  if (!rules_.has_props) return entities;
+  actors_.clear();
+  for (const EntityView& entity : entities) {
+    if (entity.owner != no_client || !rules_.types[entity.type].is_prop()) actors_.push_back(entity);
+  }
+  return actors_;
+}
+
+void ClientScorer::claim_own(const Scene& step) {
+  for (const Mover& mover : step.movers()) {
+    if (mover.owner != id_) continue;
+    std::vector<std::uint16_t>& clients = claims_[mover.id.slot];
+    const auto place = std::ranges::lower_bound(clients, number_);
+    if (place == clients.end() || *place != number_) clients.insert(place, number_);
+  }
 }
 
 /// The player saw what those ticks showed, so their rounds still count. Their pictures give way to the new ones.

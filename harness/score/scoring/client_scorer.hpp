@@ -9,17 +9,20 @@
 #include "score/scoring/response_meter.hpp"
 #include "score/scoring/round_observer.hpp"
 #include "score/scoring/round_record.hpp"
-#include "score/scoring/tally.hpp"
+#include "score/scoring/starvation_meter.hpp"
 #include "score/scoring/victim_meter.hpp"
 #include "score/scoring/view_meter.hpp"
 
 namespace fairshot::harness {
 
+/// For each slot, the clients whose screens have ever shown an entity in it as their own, by their rising numbers.
+using Claims = SlotMap<std::vector<std::uint16_t>>;
+
 class ClientScorer {
  public:
   /// `blank_row` holds what all this client's rows share: seed, client, group and fair distance.
-  ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, const ShotRow& blank_row,
-               std::span<RoundObserver* const> observers);
+  ClientScorer(const ScoringRules& rules, const Truth& truth, PeekMeter& peeks, Claims& claims, std::uint16_t number,
+               const ShotRow& blank_row, std::span<RoundObserver* const> observers);
 
   /// Nothing counts until this names the ticks that do. None of them may have been drawn yet.
   void score_ticks(Tick first, Tick last);
@@ -65,6 +68,8 @@ class ClientScorer {
   }
 
   Tick first_tick() const { return std::max(first_, *first_drawn_); }
+  std::span<const EntityView> without_props(std::span<const EntityView> entities);
+  void claim_own(const Scene& step);
   void abandon_from(Tick tick);
   OpenRound* record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate = 0);
   OpenRound* record_of_client_round(const FiredRound& fired);
@@ -85,6 +90,8 @@ class ClientScorer {
   const SceneHistory& truth_;
   const KillLedger& kills_;
   PeekMeter& peeks_;
+  Claims& claims_;
+  std::uint16_t number_;
   ShotRow blank_row_;
   std::span<RoundObserver* const> observers_;
   Tally tally_;
@@ -104,10 +111,12 @@ class ClientScorer {
   std::vector<RoundRecord*> unmeasured_;  ///< Rounds with a strike whose tick is not yet final.
   ServerNotes notes_{&memory_};
   Spawns spawns_;
+  std::vector<EntityView> actors_;
   SceneHistory drawn_;
   ViewMeter view_;
   VictimMeter as_victim_;
   ResponseMeter responses_;
+  StarvationMeter starvation_;
   CorrectionMeter corrected_fields_{rules_.description};
   Flights seen_flights_, true_flights_;
 };

@@ -67,6 +67,7 @@ void ClientScorer::measure_firing(const RoundRecord& round, RegisteredStrike& hi
   if (scene == nullptr) return;
   const Mover *shooter = scene->find(round.author.entity), *victim = scene->find(hit.target);
   if (shooter == nullptr || victim == nullptr) return;
+  hit.shooter_has_hull = rules_.types[shooter->type].radius_m > 0;
   hit.fired_in_sight =
       Outlook{rules_, *scene, fraction, eye_of(*scene, *victim, fraction), victim->id}.reaches_eye(*shooter);
 }
@@ -167,6 +168,7 @@ void ClientScorer::add_row(const OpenRound& whole, const RoundRecord& round) {
     }
     const VictimView& victim = round.victim;
     if (round.registered->fired_in_sight && victim.saw_shooter) row.unseen_shooter = !*victim.saw_shooter;
+    if (round.registered->shooter_has_hull && victim.knew_shooter == false) row.unseen_shooter = true;
     // After a respawn, the victim's screen no longer shows the place where it was hit.
     if (round.registered->true_teleports == victim.teleports_on_learning) row.felt_behind_cover = victim.felt_covered;
   }

@@ -8,29 +8,17 @@ namespace {
 /// Rounds that are culled together. Neighbours in firing order are near each other.
 constexpr std::size_t rounds_per_bundle = 16;
 
-Vec3d lowest_of(Vec3d a, Vec3d b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
-Vec3d highest_of(Vec3d a, Vec3d b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
-
-/// Keeps the earlier of `nearest` and the chord's impact on `target`.
+/// Keeps the earlier of `nearest` and the chord's impact on `target`. A tie goes to the lower slot.
 void try_target(std::optional<Impact>& nearest, const Chord& chord, const Scene& scene, const Mover& target,
                 std::uint32_t layers) {
   const auto touch = scene.touch(target, chord, layers);
-  if (!touch || (nearest && nearest->touch.share <= touch->share)) return;
+  if (!touch) return;
+  if (nearest && std::pair(nearest->touch.share, nearest->target->id.slot) <= std::pair(touch->share, target.id.slot))
+    return;
   nearest = {&scene, &target, *touch, chord.fraction_at(touch->share), chord.point_at(touch->share)};
 }
 
 }  // namespace
-
-inline Flights::Box Flights::Box::around(Vec3d a, Vec3d b, double room_m) {
-  const Vec3d room{room_m, room_m, room_m};
-  return {lowest_of(a, b) - room, highest_of(a, b) + room};
-}
-
-// One branch, since which side a far box lies on cannot be predicted.
-inline bool Flights::Box::misses(const Box& other) const {
-  const Vec3d gap = highest_of(low - other.high, other.low - high);
-  return std::max(std::max(gap.x, gap.y), gap.z) > 0;
-}
 
 /// Rounds of one kind that have reached the same tick, in the arrays that `Game::fly_rounds` takes.
 struct Flights::Volley {
@@ -142,10 +130,9 @@ void Flights::cast(const Launch& launch) {
                   fraction};
   std::optional<Impact> impact;
   if (const Scene* scene = scenes_.at(tick)) {
-    for (const Mover& target : scene->movers()) {
-      if (!target.hittable || target.id == launch.key.entity) continue;
-      try_target(impact, ray, *scene, target, kind.layers);
-    }
+    scene->for_each_target_near(Box::around(ray.from, ray.to), [&](const Mover& target) {
+      if (target.id != launch.key.entity) try_target(impact, ray, *scene, target, kind.layers);
+    });
   }
   if (impact) {
     impact->velocity_mps = shot.velocity_mps;
@@ -164,17 +151,7 @@ void Flights::step(Volley& volley) {
   if (count == 0) return;
   rules_.game.fly_rounds(volley.kind, rules_.moment(tick), volley.batch());
 
-  if (const Scene* scene = scenes_.at(tick)) {
-    targets_.clear();
-    for (const Mover& target : scene->movers()) {
-      if (!target.hittable) continue;
-      targets_.push_back(
-          {Box::around(target.from.position, target.to.position, rules_.types[target.type].radius_m), &target});
-    }
-    for (std::size_t first = 0; first < count; first += rounds_per_bundle) {
-      strike_bundle(volley, first, std::min(count, first + rounds_per_bundle), *scene);
-    }
-  }
+  if (const Scene* scene = scenes_.at(tick)) strike(volley, *scene);
   for (std::size_t i = 0; i < count; ++i) {
     Volley::Tag& tag = volley.tags[i];
     if (tag.record != nullptr && (volley.reach[i] < 1 || tag.last_tick <= tick)) {
@@ -184,12 +161,29 @@ void Flights::step(Volley& volley) {
   volley.advance();
 }
 
-void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Scene& scene) {
-  Box bundle{volley.from_of(first), volley.from_of(first)};
-  for (std::size_t i = first; i < end; ++i) {
-    bundle.low = lowest_of(bundle.low, lowest_of(volley.from_of(i), volley.to_of(i)));
-    bundle.high = highest_of(bundle.high, highest_of(volley.from_of(i), volley.to_of(i)));
+void Flights::strike(Volley& volley, const Scene& scene) {
+  const std::size_t count = volley.tags.size();
+  bundles_.clear();
+  Box whole{volley.from_of(0), volley.from_of(0)};
+  for (std::size_t first = 0; first < count; first += rounds_per_bundle) {
+    Box bundle{volley.from_of(first), volley.from_of(first)};
+    for (std::size_t i = first, end = std::min(count, first + rounds_per_bundle); i < end; ++i) {
+      bundle = bundle.with(Box::around(volley.from_of(i), volley.to_of(i)));
+    }
+    whole = whole.with(bundles_.emplace_back(bundle));
   }
+  targets_.clear();
+  scene.for_each_target_near(whole, [&](const Mover& target) {
+    const Box box = Box::around(target.from.position, target.to.position, rules_.types[target.type].radius_m);
+    if (!box.misses(whole)) targets_.push_back({box, &target});
+  });
+  for (std::size_t first = 0; first < count && !targets_.empty(); first += rounds_per_bundle) {
+    strike_bundle(volley, first, std::min(count, first + rounds_per_bundle), bundles_[first / rounds_per_bundle],
+                  scene);
+  }
+}
+
+void Flights::strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Box& bundle, const Scene& scene) {
   near_.clear();
   for (const Target& target : targets_) {
     if (!target.box.misses(bundle)) near_.push_back(&target);

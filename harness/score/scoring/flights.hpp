@@ -30,14 +30,9 @@ class Flights {
 
   void cast(const Launch& launch);
   void step(Volley& volley);
-  void strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Scene& scene);
+  void strike(Volley& volley, const Scene& scene);
+  void strike_bundle(Volley& volley, std::size_t first, std::size_t end, const Box& bundle, const Scene& scene);
 
-  struct Box {
-    static Box around(Vec3d a, Vec3d b, double room_m = 0);
-    bool misses(const Box& other) const;
-
-    Vec3d low, high;
-  };
   struct Target {
     Box box;  ///< Around its sweep over the step being flown.
     const Mover* mover;
@@ -49,6 +44,7 @@ class Flights {
   RoundPaths paths_{rules_, scenes_, events_};
   std::vector<Launch> rays_;
   std::vector<Volley> volleys_;
+  std::vector<Box> bundles_;
   std::vector<Target> targets_;
   std::vector<const Target*> near_;
 };

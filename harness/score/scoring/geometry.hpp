@@ -2,6 +2,7 @@
 // a scorer that asked the judge's sweep would agree with its faults.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -23,6 +24,28 @@ struct Chord {
 
   Vec3d point_at(double share) const { return lerp(from, to, share); }
   double fraction_at(double share) const { return from_fraction + (to_fraction - from_fraction) * share; }
+};
+
+/// A box along the world's axes.
+struct Box {
+  static Box around(Vec3d a, Vec3d b) { return {lowest_of(a, b), highest_of(a, b)}; }
+  static Box around(Vec3d a, Vec3d b, double room_m) { return around(a, b).widened(room_m); }
+
+  Box widened(double room_m) const {
+    return {low - Vec3d{room_m, room_m, room_m}, high + Vec3d{room_m, room_m, room_m}};
+  }
+  Box with(const Box& other) const { return {lowest_of(low, other.low), highest_of(high, other.high)}; }
+  /// One branch, since which side a far box lies on cannot be predicted.
+  bool misses(const Box& other) const {
+    const Vec3d gap = highest_of(low - other.high, other.low - high);
+    return std::max(std::max(gap.x, gap.y), gap.z) > 0;
+  }
+
+  Vec3d low, high;
+
+ private:
+  static Vec3d lowest_of(Vec3d a, Vec3d b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
+  static Vec3d highest_of(Vec3d a, Vec3d b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
 };
 
 struct Touch {

@@ -2,8 +2,6 @@
 // time.
 #pragma once
 
-#include <map>
-
 #include "score/scoring/scene.hpp"
 #include "score/scoring/tally.hpp"
 
@@ -12,7 +10,7 @@ namespace fairshot::harness {
 /// Shared by all clients of a match. Its times are on one clock, the match's.
 class PeekMeter {
  public:
-  explicit PeekMeter(const ScoringRules& rules) : rules_(rules) {}
+  explicit PeekMeter(const ScoringRules& rules);
 
   /// A client shows `fraction` of `step`. Its peeks go to `tally`, which is null outside the scored time.
   void add_frame(ClientId client, const Scene& step, float fraction, double match_s, Tally* tally);
@@ -20,11 +18,6 @@ class PeekMeter {
   void add_hit(const Hit& hit, double match_s);
 
  private:
-  struct Viewer {
-    EntityId entity;
-    bool still = false;
-    Tally* tally = nullptr;
-  };
   /// What one of a pair has drawn, and done.
   struct Side {
     bool hidden = false;  ///< The other, in its latest frame.
@@ -34,14 +27,35 @@ class PeekMeter {
     Side holder, peeker;
     bool armed = false;  ///< Both have been hidden at once, so the next sightings are of one peek.
     bool peeked = false;
+    std::pair<std::uint32_t, std::uint32_t> epochs;  ///< The holder's and the peeker's. With older ones, it is void.
+  };
+  struct Viewer {
+    EntityId entity;
+    bool still = false;
+    Vec3d position;
+    Tally* tally = nullptr;
+    std::uint32_t holder_epoch = 0,
+                  peeker_epoch = 0;  ///< Each counts the times that its peeks in that role began anew.
+  };
+  /// The rest of a viewer, which others do not read in every frame.
+  struct Acquaintance {
+    std::vector<ClientId> near;
+    double renew_s = 0;
+    SlotMap<Pair> pairs;  ///< In which it is the holder, by the peeker's seat.
   };
 
+  std::span<const ClientId> seats_near(ClientId client, double match_s);
+  std::pair<std::uint32_t, std::uint32_t> epochs_of(ClientId holder, ClientId peeker) const {
+    return {viewers_[holder].holder_epoch, viewers_[peeker].peeker_epoch};
+  }
   void add_sight(ClientId holder, ClientId peeker, bool by_holder, bool clear, double match_s);
 
   const ScoringRules& rules_;
-  std::vector<Viewer> viewers_;  ///< By seat.
+  double range_m_ = 0;           ///< Players who are further apart are not sent to each other.
+  std::vector<Viewer> viewers_;  ///< This and the next are by seat.
+  std::vector<Acquaintance> acquaintances_;
+  std::vector<ClientId> all_seats_;
   std::size_t still_count_ = 0;
-  std::map<std::pair<ClientId, ClientId>, Pair> pairs_;  ///< By holder and peeker.
 };
 
 }  // namespace fairshot::harness

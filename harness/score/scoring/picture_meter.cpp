@@ -27,14 +27,14 @@ void PictureMeter::judge(const DrawnTick& drawn, Tally& tally) {
     const double half_width_m = rules_.types[seen.type].half_width_m;
     if (seen.own || half_width_m == 0) continue;
     ++tally.drawn_poses;
-    tally.off_path_poses += !truth_.paths.passed_near(
-        seen.id, seen.pose.position, half_width_m, drawn.tick - path_look_back_, drawn.tick, drawn.tick + look_ahead_);
+    tally.off_path_poses +=
+        !truth_.paths.passed_near(seen.id, seen.type, seen.pose.position, half_width_m, drawn.tick - path_look_back_,
+                                  drawn.tick, drawn.tick + look_ahead_);
     tally.false_peeks += seen.in_sight && completes_false_peek(drawn, seen.id);
   }
 }
 
 bool PictureMeter::completes_false_peek(const DrawnTick& drawn, EntityId id) {
-  if (id.slot >= sightings_by_slot_.size()) sightings_by_slot_.resize(id.slot + 1);
   Sighting& sighting = sightings_by_slot_[id.slot];
   if (sighting.id != id) sighting = {id};
   const Tick first = drawn.tick - peek_look_back_, last = drawn.tick + look_ahead_;

@@ -37,7 +37,7 @@ class PictureMeter {
   const ScoringRules& rules_;
   const Truth& truth_;
   Tick look_ahead_, path_look_back_, peek_look_back_;
-  std::vector<Sighting> sightings_by_slot_;
+  SlotMap<Sighting> sightings_by_slot_;
 };
 
 }  // namespace fairshot::harness

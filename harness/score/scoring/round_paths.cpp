@@ -119,15 +119,14 @@ RoundPaths::Leg RoundPaths::next_leg(const Round& round) const {
 
 void RoundPaths::strike_along(Round& round, const Leg& leg, const Scene& scene) {
   impacts_.clear();
-  for (const Mover& target : scene.movers()) {
-    if (!target.hittable || target.id == round.key.entity || std::ranges::count(round.victims, target.id) != 0)
-      continue;
+  scene.for_each_target_near(Box::around(leg.chord.from, leg.chord.to), [&](const Mover& target) {
+    if (target.id == round.key.entity || std::ranges::count(round.victims, target.id) != 0) return;
     if (const auto touch = scene.touch(target, leg.chord, round.kind->layers)) {
       impacts_.push_back({&scene, &target, *touch, leg.chord.fraction_at(touch->share),
                           leg.chord.point_at(touch->share), leg.step_velocity_mps, StrikeKind::direct, round.from,
                           round.wall_m});
     }
-  }
+  });
   std::ranges::sort(impacts_, {}, [](const Impact& each) { return std::pair(each.touch.share, each.target->id.slot); });
   for (Impact& impact : impacts_) {
     impact.order = round.hits;

@@ -54,7 +54,8 @@ struct SeenStrike : Strike {
 struct RegisteredStrike : Strike {
   /// How far the point hit lay from the same point of the pose that the client drew. Absent if it drew none.
   std::optional<double> off_view_m;
-  bool fired_in_sight = false;                 ///< The line between the two was truly clear at the firing.
+  bool fired_in_sight = false;  ///< The line between the two was truly clear at the firing.
+  bool shooter_has_hull = false;
   std::optional<std::uint8_t> true_teleports;  ///< Of the target that it met.
 };
 
@@ -62,12 +63,15 @@ struct RegisteredStrike : Strike {
 struct VictimView {
   bool watched = false;  ///< More may yet be learned.
   std::optional<bool> saw_shooter;
+  /// The screen drew the shooter, in sight or not, or else the game chose to hide it.
+  std::optional<bool> knew_shooter;
   std::optional<bool> felt_covered;
   std::uint8_t teleports_on_learning = 0;
 
   void end_watch() {
     watched = false;
     saw_shooter = saw_shooter.has_value();
+    knew_shooter = knew_shooter.has_value();
   }
 };
 

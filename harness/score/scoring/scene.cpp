@@ -3,73 +3,6 @@
 #include <algorithm>
 
 namespace fairshot::harness {
-namespace {
-
-double half_width_of(std::span<const Part> hull) {
-  if (hull.empty()) return 0;
-  float left_m = std::numeric_limits<float>::lowest(), right_m = left_m;
-  for (const Part& part : hull) {
-    const Vec3f across(Pose{{}, part.orientation}.to_local(Vec3d{0, 1, 0})), size = part.size_m;
-    float reach_m = part.shape == Shape::sphere ? size.x : std::abs(across.x) * size.x;
-    if (part.shape == Shape::capsule) reach_m += size.y;
-    if (part.shape == Shape::box) reach_m += std::abs(across.y) * size.y + std::abs(across.z) * size.z;
-    left_m = std::max(left_m, reach_m + part.centre.y);
-    right_m = std::max(right_m, reach_m - part.centre.y);
-  }
-  return (left_m + right_m) / 2;
-}
-
-std::optional<std::size_t> offset_of_role(const EntityType& type, Role role) {
-  const auto found = std::ranges::find(type.fields, role, &Field::role);
-  return found != type.fields.end() ? std::optional<std::size_t>(found->offset) : std::nullopt;
-}
-
-template <typename Value>
-Value value_in_state(const void* state, std::optional<std::size_t> offset) {
-  Value value{};
-  if (offset) std::memcpy(&value, static_cast<const std::byte*>(state) + *offset, sizeof value);
-  return value;
-}
-
-constexpr double spawn_memory_s = 10;
-
-}  // namespace
-
-EntityId ScoringRules::Type::parent(const void* state) const { return value_in_state<EntityId>(state, parent_at); }
-Vec3d ScoringRules::Type::local_position(const void* state) const {
-  return value_in_state<Vec3d>(state, local_position_at);
-}
-
-ScoringRules::ScoringRules(const Playable& played, const Settings& netcode_settings)
-    : game(played), description(played.description()), settings(netcode_settings) {
-  for (const EntityType& type : description.types) {
-    float radius_m = type.articulated_radius_m;
-    for (const Part& part : type.hull) radius_m = std::max(radius_m, length(part.centre) + part.radius_m());
-    Vec3f middle;
-    for (const Part& part : type.hull) middle += part.centre / static_cast<float>(type.hull.size());
-    constexpr double rounding_room = 1.001;
-    types.push_back({.roles = RoleReader(type),
-                     .state_bytes = type.initial_state.size(),
-                     .radius_m = type.hull.empty() ? 0 : radius_m * rounding_room,
-                     .half_width_m = half_width_of(type.hull),
-                     .has_velocity = offset_of_role(type, Role::velocity).has_value(),
-                     .is_cover = type.is_cover,
-                     .is_spawned = type.spawned_by_steps,
-                     .is_shared = type.interaction == Interaction::shared,
-                     .shield_layers = type.shield_layers,
-                     .barrier_layers = type.is_cover ? all_layers : type.shield_layers,
-                     .middle = middle,
-                     .parent_at = offset_of_role(type, Role::parent),
-                     .local_position_at = offset_of_role(type, Role::local_position)});
-    if (type.spawned_by_steps) spawn_memory_ticks = ticks_in(spawn_memory_s);
-  }
-}
-
-Tick ScoringRules::lifetime_steps(RoundKindId kind) const {
-  const RoundKind& round = description.rounds[kind];
-  if (round.is_instant()) return 1;
-  return static_cast<Tick>(std::ceil(round.lifetime_s * static_cast<float>(settings.tick_hz)));
-}
 
 void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* before,
                  std::span<const EntityId> struck) {
@@ -78,10 +11,14 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
   states_.resize(words);
   tick_ = tick;
   movers_.clear();
+  movers_.reserve(entities.size());
   covers_.clear();
   changes_.clear();
   posed_parts_.clear();
   posed_at_.clear();
+  edges_.clear();
+  searches_ = 0;
+  if (place_of_slot_.size() > 4 * entities.size() + 64) place_of_slot_.clear();
 
   std::uint64_t* state = states_.data();
   for (const EntityView& entity : entities) {
@@ -91,8 +28,8 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
     const Mover* earlier = before != nullptr ? before->find_at_end(entity.id) : nullptr;
     const bool continuous = earlier != nullptr && earlier->teleports == entity.teleports;
     const bool alive = type.roles.alive(entity.state);
-    if (entity.id.slot >= place_of_slot_.size()) place_of_slot_.resize(entity.id.slot + 1);
-    place_of_slot_[entity.id.slot] = static_cast<std::uint32_t>(movers_.size());
+    if (type.is_cover) covers_.push_back(static_cast<std::uint32_t>(movers_.size()));
+    place_of_slot_[entity.id.slot] = static_cast<std::uint16_t>(movers_.size());
     // Filled in place: a copy from the stack would wait for each of these small stores.
     Mover& mover = movers_.emplace_back();
     mover.id = entity.id;
@@ -110,7 +47,6 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
     mover.velocity_from_mps = start.velocity_to_mps;
     mover.state_from = start.state_to;
     state += type.state_words();
-    if (type.is_cover) covers_.push_back(place_of_slot_[entity.id.slot]);
     if ((!continuous || type.parent_at) && before != nullptr && entity.owner != no_client) note_changes(mover, earlier);
   }
   present_ = movers_.size();
@@ -157,6 +93,22 @@ const Mover* Scene::find(EntityId id) const {
   return find_at_end(id);
 }
 
+std::span<const Scene::Edge> Scene::edges_near(const Box& box) const {
+  if (edges_.empty()) {
+    widest_m_ = 0;
+    for (std::uint32_t place = 0; place < movers_.size(); ++place) {
+      const Mover& mover = movers_[place];
+      const Box swept = Box::around(mover.from.position, mover.to.position, rules_.types[mover.type].radius_m);
+      if (!std::isfinite(swept.high.x - swept.low.x)) continue;
+      edges_.emplace_back(swept.low.x, place);
+      widest_m_ = std::max(widest_m_, swept.high.x - swept.low.x);
+    }
+    std::ranges::sort(edges_);
+  }
+  const auto first = std::ranges::lower_bound(edges_, box.low.x - widest_m_, {}, &Edge::first);
+  return {first, std::ranges::upper_bound(first, edges_.end(), box.high.x, {}, &Edge::first)};
+}
+
 HullMotion Scene::hull(const Mover& mover) const {
   const EntityType& type = rules_.description.types[mover.type];
   HullMotion motion{mover.from, mover.to, type.hull, type.hull, rules_.types[mover.type].radius_m};
@@ -188,12 +140,25 @@ Vec3d Scene::eye_at_end(const Mover& mover) const {
 }
 
 const Scene& SceneHistory::add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck) {
-  if (spare_.empty()) spare_.push_back(std::make_unique<Scene>(rules_));
+  if (spare_.empty()) spare_.push_back(std::make_unique<Scene>(rules_, sleepers_));
   const Scene* before = !scenes_.empty() && scenes_.back()->tick() == tick - 1 ? scenes_.back().get() : nullptr;
   scenes_.push_back(std::move(spare_.back()));
   spare_.pop_back();
   scenes_.back()->fill(tick, entities, before, struck);
   return *scenes_.back();
+}
+
+const Scene& SceneHistory::add_changes(Tick tick, std::span<const EntityView> awake, std::span<const EntityId> removed,
+                                       std::span<const EntityId> struck) {
+  const auto slot_of = [](const EntityView& entity) { return entity.id.slot; };
+  for (const Mover& mover : !scenes_.empty() ? scenes_.back()->movers_at_end() : std::span<const Mover>{}) {
+    if (rules_.types[mover.type].sleeps && !std::ranges::binary_search(awake, mover.id.slot, {}, slot_of)) {
+      sleepers_.fall_asleep(mover, tick);
+    }
+  }
+  for (const EntityId id : removed) sleepers_.wake(id, tick);
+  for (const EntityView& entity : awake) sleepers_.wake(entity.id, tick);
+  return add(tick, awake, struck);
 }
 
 const Scene* SceneHistory::at(Tick tick) const {
@@ -209,6 +174,7 @@ const Scene* SceneHistory::at(Tick tick) const {
 void SceneHistory::forget_before(Tick tick) {
   oldest_ = tick;
   // The oldest scene on offer refers to the states of the one before it.
+  sleepers_.forget_before(tick - 1);
   const auto kept = std::ranges::find_if(scenes_, [&](const auto& scene) { return scene->tick() >= tick - 1; });
   std::move(scenes_.begin(), kept, std::back_inserter(spare_));
   scenes_.erase(scenes_.begin(), kept);

@@ -4,58 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "fairshot/playable.hpp"
-#include "score/scoring/geometry.hpp"
+#include "score/scoring/sleepers.hpp"
+#include "score/scoring/slot_map.hpp"
 
 namespace fairshot::harness {
-
-/// What every part of the scorer needs to know about the match.
-struct ScoringRules {
-  ScoringRules(const Playable& played, const Settings& netcode_settings);
-
-  Moment moment(Tick tick) const { return {tick, 1.0F / static_cast<float>(settings.tick_hz), Reason::judge}; }
-  Tick ticks_in(double seconds) const { return std::llround(seconds * settings.tick_hz); }
-  /// How many steps a round lasts, with the one that fires it.
-  Tick lifetime_steps(RoundKindId kind) const;
-
-  struct Type {
-    RoleReader roles;
-    std::size_t state_bytes = 0;
-    double radius_m = 0;      ///< 0 without a hull.
-    double half_width_m = 0;  ///< Of the hull at rest, along its own y. 0 without one.
-    bool has_velocity = false;
-    bool is_cover = false, is_spawned = false, is_shared = false;
-    std::uint32_t shield_layers = 0;
-    std::uint32_t barrier_layers = 0;  ///< Parts on these stop every round and shelter from blasts.
-    Vec3f middle;                      ///< The mean of its parts' centres at rest, on which rounds home.
-    std::optional<std::size_t> parent_at, local_position_at;  ///< Offsets in the state.
-
-    std::size_t state_words() const { return (state_bytes + 7) / 8; }
-    EntityId parent(const void* state) const;
-    Vec3d local_position(const void* state) const;
-  };
-  const Playable& game;
-  const Description& description;
-  Settings settings;
-  std::vector<Type> types;
-  /// For how long after its spawn an entity's rounds are traced back to that moment. 0 if steps spawn nothing.
-  Tick spawn_memory_ticks = 0;
-  mutable std::vector<Part> scratch_parts;
-};
-
-/// An entity over one step.
-struct Mover {
-  EntityId id;
-  TypeId type = 0;
-  std::uint8_t teleports = 0;
-  ClientId owner = no_client;
-  bool alive = true;        ///< At the step's end.
-  bool hittable = true;     ///< During the step.
-  bool continuous = false;  ///< False when it has just appeared or jumped, and so stands still at `to`.
-  Pose from, to;
-  Vec3f velocity_from_mps, velocity_to_mps;
-  const void *state_from = nullptr, *state_to = nullptr;
-};
 
 /// Something sudden that happened in a step to an entity that a client controls.
 struct Change {
@@ -71,26 +23,49 @@ struct Change {
 /// Every entity over one step.
 class Scene {
  public:
-  explicit Scene(const ScoringRules& rules) : rules_(rules) {}
+  Scene(const ScoringRules& rules, const Sleepers& sleepers) : rules_(rules), sleepers_(sleepers) {}
 
   /// Copies the states, and refers to those of `before`, the scene of the tick before, if there is one. `struck` are
   /// the targets of this step's hits: one that such a hit killed, removed or moved was still there to be hit.
   void fill(Tick tick, std::span<const EntityView> entities, const Scene* before, std::span<const EntityId> struck);
 
   Tick tick() const { return tick_; }
+  /// These two leave out the sleepers of a true scene.
   std::span<const Mover> movers() const { return movers_; }
   std::span<const Mover> movers_at_end() const { return movers().first(present_); }
-  /// The places in `movers` of the entities that are cover.
-  std::span<const std::uint32_t> covers() const { return covers_; }
   std::span<const Change> changes() const { return changes_; }
   /// The entity as rounds met it in this step, or null.
   const Mover* find(EntityId id) const;
   /// The entity as it was at the step's end, or null.
   const Mover* find_at_end(EntityId id) const {
-    if (id.slot >= place_of_slot_.size()) return nullptr;
-    const std::size_t place = place_of_slot_[id.slot];
-    return place < present_ && movers_[place].id == id ? &movers_[place] : nullptr;
+    const std::uint16_t* place = place_of_slot_.find(id.slot);
+    if (place != nullptr && *place < present_ && movers_[*place].id == id) return &movers_[*place];
+    return sleepers_.find(id, tick_);
   }
+  /// Calls `visit` with each hittable entity whose hull may enter the box in this step, and with some others that are
+  /// hittable, in no set order.
+  void for_each_target_near(const Box& box, const auto& visit) const {
+    const auto if_hittable = [&](const Mover& mover) {
+      if (mover.hittable) visit(mover);
+    };
+    for_each_awake_near(box, if_hittable);
+    for (const TypeId type : rules_.sleeping_hulls) for_each_sleeper_near(type, box, if_hittable);
+  }
+  /// Likewise with the entities that are cover, hittable or not.
+  void for_each_cover_near(const Box& box, const auto& visit) const {
+    for (const std::uint32_t place : covers_) visit(movers_[place]);
+    for (const TypeId type : rules_.sleeping_hulls) {
+      if (rules_.types[type].is_cover) for_each_sleeper_near(type, box, visit);
+    }
+  }
+  /// Likewise with all those of one type that were there at the step's end.
+  void for_each_near(TypeId type, const Box& box, const auto& visit) const {
+    for_each_awake_near(box, [&](const Mover& mover) {
+      if (mover.type == type && &mover < movers_.data() + present_) visit(mover);
+    });
+    if (rules_.types[type].sleeps) for_each_sleeper_near(type, box, visit);
+  }
+  bool may_have_cover() const { return !covers_.empty() || !rules_.sleeping_hulls.empty(); }
   /// Whether the entity was dead or gone at the step's end.
   bool has_ended(EntityId id) const {
     const Mover* mover = find_at_end(id);
@@ -111,28 +86,55 @@ class Scene {
   Vec3d eye_at_end(const Mover& mover) const;
 
  private:
+  /// Where a mover's hull starts along x, and its place in `movers_`.
+  using Edge = std::pair<double, std::uint32_t>;
+
+  void for_each_awake_near(const Box& box, const auto& visit) const {
+    // Sorting pays only in a large scene that is searched often.
+    constexpr std::size_t few_movers = 32, few_searches = 16;
+    if (movers_.size() <= few_movers || ++searches_ <= few_searches) {
+      for (const Mover& mover : movers_) visit(mover);
+      return;
+    }
+    for (const auto& [low_x, place] : edges_near(box)) visit(movers_[place]);
+  }
+  void for_each_sleeper_near(TypeId type, const Box& box, const auto& visit) const {
+    sleepers_.for_each_near(type, box.widened(rules_.types[type].radius_m), tick_, visit);
+  }
+  std::span<const Edge> edges_near(const Box& box) const;
   void note_changes(const Mover& mover, const Mover* earlier);
   void keep_struck(const Mover& earlier);
 
   const ScoringRules& rules_;
+  const Sleepers& sleepers_;
   Tick tick_ = 0;
   std::vector<Mover> movers_;
-  std::size_t present_ = 0;  ///< Movers from here on are those that a hit ended.
-  std::vector<std::uint32_t> place_of_slot_, covers_;
+  std::size_t present_ = 0;               ///< Movers from here on are those that a hit ended.
+  SlotMap<std::uint16_t> place_of_slot_;  ///< It may still hold slots of the ticks that this scene held before.
+  std::vector<std::uint32_t> covers_;
   std::vector<Change> changes_;
   std::vector<std::uint64_t> states_;
 
   // Hulls are posed only when a round comes near, and then once.
   mutable std::vector<Part> posed_parts_;
   mutable std::vector<std::pair<const Mover*, std::size_t>> posed_at_;
+
+  mutable std::size_t searches_ = 0;
+  mutable std::vector<Edge> edges_;  ///< In order, once they are needed.
+  mutable double widest_m_ = 0;
 };
 
 class SceneHistory {
  public:
-  explicit SceneHistory(const ScoringRules& rules) : rules_(rules) {}
+  explicit SceneHistory(const ScoringRules& rules) : rules_(rules), sleepers_(rules) {}
+  SceneHistory(const SceneHistory&) = delete;
+  SceneHistory& operator=(const SceneHistory&) = delete;
 
   /// Ticks must rise, and may have gaps.
   const Scene& add(Tick tick, std::span<const EntityView> entities, std::span<const EntityId> struck = {});
+  /// For the tick after the newest. An entity of a type that sleeps is as it was, unless it is `awake` or `removed`.
+  const Scene& add_changes(Tick tick, std::span<const EntityView> awake, std::span<const EntityId> removed,
+                           std::span<const EntityId> struck);
   /// Null if that tick was skipped, forgotten or is yet to come.
   const Scene* at(Tick tick) const;
   /// There must be a scene.
@@ -144,6 +146,7 @@ class SceneHistory {
 
  private:
   const ScoringRules& rules_;
+  Sleepers sleepers_;
   Tick oldest_ = std::numeric_limits<Tick>::min();
   std::vector<std::unique_ptr<Scene>> scenes_, spare_;
 };

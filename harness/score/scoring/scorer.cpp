@@ -5,12 +5,15 @@
 namespace fairshot::harness {
 
 ClientScorer& Scorer::add_client(const ShotRow& blank_row) {
-  return *clients_.emplace_back(std::make_unique<ClientScorer>(rules_, truth_, peeks_, blank_row, observers_));
+  const auto number = static_cast<std::uint16_t>(clients_.size());
+  return *clients_.emplace_back(
+      std::make_unique<ClientScorer>(rules_, truth_, peeks_, claims_, number, blank_row, observers_));
 }
 
 void Scorer::assign_seat(ClientId seat, ClientScorer& client) {
   if (seat >= by_seat_.size()) by_seat_.resize(seat + 1);
   by_seat_[seat] = &client;
+  truth_.interest.reset(seat);
 }
 
 template <typename Event>
@@ -21,8 +24,10 @@ void Scorer::route(std::span<const Event> events) {
 }
 
 ClientScorer* Scorer::controller_of(EntityId id) const {
-  for (const auto& client : clients_) {
-    if (client->controls(id)) return client.get();
+  if (const std::vector<std::uint16_t>* claimants = claims_.find(id.slot)) {
+    for (const std::uint16_t number : *claimants) {
+      if (clients_[number]->controls(id)) return clients_[number].get();
+    }
   }
   // A client that has not been shown its own entity is a victim all the same.
   const Scene* newest = truth_.scenes.newest();
@@ -43,13 +48,14 @@ void Scorer::server_updated(const ServerReport& report) {
   }
 }
 
-void Scorer::finalise(Tick tick, std::span<const EntityView> entities) {
+void Scorer::finalise(Tick tick, std::span<const EntityView> awake, std::span<const EntityId> removed) {
   struck_now_.clear();
   std::erase_if(struck_, [&](const auto& struck) {
     if (struck.first == tick) struck_now_.push_back(struck.second);
     return struck.first <= tick;
   });
-  const Scene& step = truth_.scenes.add(tick, entities, struck_now_);
+  const Scene& step = truth_.scenes.add_changes(tick, awake, removed, struck_now_);
+  truth_.interest.add(step);
   truth_.paths.add(step);
   truth_.kills.finalise(step, truth_.scenes.at(tick - 1), [this, tick](const Mover& mover) {
     const ClientScorer* controller = in_seat(mover.owner);

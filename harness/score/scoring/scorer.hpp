@@ -31,8 +31,9 @@ class Scorer {
   void assign_seat(ClientId seat, ClientScorer& client);
 
   void server_updated(const ServerReport& report);
-  /// Each final tick in turn, after the update that made it so.
-  void finalise(Tick tick, std::span<const EntityView> entities);
+  /// Each final tick in turn, after the update that made it so. The arguments are those of `Server::changes_at`.
+  void finalise(Tick tick, std::span<const EntityView> awake, std::span<const EntityId> removed = {});
+  Interest& interest() { return truth_.interest; }
 
   /// The most steps that a round can last.
   Tick longest_flight_steps() const;
@@ -47,6 +48,7 @@ class Scorer {
   std::vector<RoundObserver*> observers_;
   Truth truth_;
   PeekMeter peeks_{rules_};
+  Claims claims_;
   std::vector<std::unique_ptr<ClientScorer>> clients_;
   std::vector<ClientScorer*> by_seat_;
   std::vector<std::pair<Tick, EntityId>> struck_;  ///< The targets of hits in steps that are not yet final.

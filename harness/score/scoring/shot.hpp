@@ -52,7 +52,7 @@ inline constexpr std::array<CauseText, static_cast<std::size_t>(Cause::unexplain
     {"view_error", "the server judged a pose other than the one drawn"},
     {"graze", "both sides had the same round and pose to 0.2 mm, and the round skimmed an edge"},
     {"repeated", "one side fired or registered the round more than once"},
-    {"unseen_shooter", "the shooter had a clear line to its victim, whose screen never showed it"},
+    {"unseen_shooter", "the victim's screen never showed the shooter, which had a clear line or was never sent"},
     {"behind_cover", "both sides agree on a hit, but the victim was truly behind cover"},
     {"ghost_too_far", "both sides agree on a hit, but it lay further from the victim than is fair"},
     {"victim_defended", "the server spared a victim whose shield was truly up, though the shooter saw it down"},
@@ -87,7 +87,7 @@ struct ShotRow {
   double fair_distance_m = 1;
   std::optional<Cause> cause;          ///< For an unfair round.
   std::optional<bool> overkill;        ///< Absent if nobody checked.
-  std::optional<bool> unseen_shooter;  ///< For a registered hit on a player, fired with a clear line between the two.
+  std::optional<bool> unseen_shooter;  ///< For a registered hit on a player, with a clear line or by an unsent shooter.
   std::optional<bool> felt_behind_cover;  ///< For a registered hit of which its victim learned.
   std::optional<bool> through_defence;    ///< For a registered hit on a type that has a shield.
   bool several_victims = false;           ///< The round has a row for each of its victims.

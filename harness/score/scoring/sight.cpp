@@ -25,11 +25,12 @@ bool Outlook::passes_walls(Vec3d point) const {
 }
 
 bool Outlook::passes_covers(Vec3d point, EntityId target) const {
-  return std::ranges::none_of(scene.covers(), [&](std::uint32_t place) {
-    const Mover& cover = scene.movers()[place];
-    return cover.id != source && cover.id != target &&
-           scene.blocks(cover, {from, point, fraction, fraction}, layers, all_layers);
+  bool is_blocked = false;
+  scene.for_each_cover_near(Box::around(from, point), [&](const Mover& cover) {
+    is_blocked = is_blocked || (cover.id != source && cover.id != target &&
+                                scene.blocks(cover, {from, point, fraction, fraction}, layers, all_layers));
   });
+  return !is_blocked;
 }
 
 bool Outlook::reaches_any_part(const Mover& mover) const {
@@ -43,7 +44,7 @@ bool Outlook::reaches_any_part(const Mover& mover) const {
     for (const Vec3d point : {Vec3d{}, x, -x, y, -y, z, -z}) {
       if (reaches(point_on_hull(hull, part, point, fraction), mover.id)) return true;
       // Posing a cover ends the life of the hull's spans.
-      if (!scene.covers().empty()) hull = scene.hull(mover);
+      if (scene.may_have_cover()) hull = scene.hull(mover);
     }
   }
   return false;

@@ -24,7 +24,7 @@ struct Outlook {
   /// `point` is on `target`, which is therefore not in the way.
   bool reaches(Vec3d point, EntityId target) const {
     const bool passes_world = penetration_m > 0 ? passes_walls(point) : rules.game.cast_world(from, point) >= 1;
-    return passes_world && (scene.covers().empty() || passes_covers(point, target));
+    return passes_world && (!scene.may_have_cover() || passes_covers(point, target));
   }
   bool reaches_eye(const Mover& mover) const { return reaches(eye_of(scene, mover, fraction), mover.id); }
   /// Whether a line reaches the centre of any part, or its surface along one of its own axes.

@@ -6,7 +6,6 @@ void Spawns::add(const ScoringRules& rules, const Scene& step, ClientId client) 
   for (const Change& change : step.changes()) {
     if (change.kind != Change::Kind::spawn || change.owner != client) continue;
     const Mover& spawned = *step.find_at_end(change.id);
-    if (change.id.slot >= by_slot_.size()) by_slot_.resize(change.id.slot + 1);
     // The client is ahead of the truth, so an older spawn may be told of after a newer one in the same slot.
     Spawn& known = by_slot_[change.id.slot];
     if (known.id && (known.id == change.id ? known.author.tick <= step.tick() : known.author.tick > step.tick()))
@@ -22,9 +21,10 @@ void Spawns::add(const ScoringRules& rules, const Scene& step, ClientId client) 
 }
 
 Author Spawns::author_of(const ScoringRules& rules, const Key& round) const {
-  const bool is_spawned = round.entity.slot < by_slot_.size() && by_slot_[round.entity.slot].id == round.entity &&
-                          round.tick - by_slot_[round.entity.slot].author.tick <= rules.spawn_memory_ticks;
-  return is_spawned ? by_slot_[round.entity.slot].author : Author{round.entity, round.tick};
+  const Spawn* spawn = by_slot_.find(round.entity.slot);
+  const bool is_spawned =
+      spawn != nullptr && spawn->id == round.entity && round.tick - spawn->author.tick <= rules.spawn_memory_ticks;
+  return is_spawned ? spawn->author : Author{round.entity, round.tick};
 }
 
 }  // namespace fairshot::harness

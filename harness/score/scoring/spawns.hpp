@@ -26,7 +26,7 @@ class Spawns {
     Author author;
   };
 
-  std::vector<Spawn> by_slot_;
+  SlotMap<Spawn> by_slot_;
 };
 
 }  // namespace fairshot::harness

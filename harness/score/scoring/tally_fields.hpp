@@ -72,6 +72,8 @@ inline constexpr auto seat_count_fields = std::to_array<TallyField<Tally>>({
     {"drawn_poses", &Tally::drawn_poses},
     {"off_path_poses", &Tally::off_path_poses},
     {"false_peeks", &Tally::false_peeks},
+    {"due_entities", &Tally::due_entities},
+    {"starved_entities", &Tally::starved_entities},
     {"predicted_us", &Tally::predicted_us},
     {"wins", &Tally::wins},
     {"losses", &Tally::losses},

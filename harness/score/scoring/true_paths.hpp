@@ -6,13 +6,14 @@
 namespace fairshot::harness {
 
 /// The positions of `SceneHistory`, entity by entity, so that a search along one path reads memory in order.
+/// Types that sleep are too many to copy, and are looked up in the scenes.
 class TruePaths {
  public:
-  explicit TruePaths(Tick kept_ticks);
+  TruePaths(const ScoringRules& rules, const SceneHistory& scenes, Tick kept_ticks);
 
   void add(const Scene& step);
   /// Whether the entity came within `radius_m` of `point` from `first` to `last`. The search starts at `likeliest`.
-  bool passed_near(EntityId id, Vec3d point, double radius_m, Tick first, Tick likeliest, Tick last) const;
+  bool passed_near(EntityId id, TypeId type, Vec3d point, double radius_m, Tick first, Tick likeliest, Tick last) const;
 
  private:
   struct Place {
@@ -22,8 +23,14 @@ class TruePaths {
     Vec3d position;
   };
 
-  std::size_t ring_size_;      ///< A power of two.
-  std::vector<Place> places_;  ///< A ring for each slot.
+  static Place place_of(const Mover& mover, Tick tick) {
+    return {tick, mover.id, Vec3f(mover.to.position - mover.from.position), mover.to.position};
+  }
+
+  const ScoringRules& rules_;
+  const SceneHistory& scenes_;
+  std::size_t ring_size_;  ///< A power of two.
+  SlotMap<std::vector<Place>> rings_;
 };
 
 }  // namespace fairshot::harness

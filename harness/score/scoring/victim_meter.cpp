@@ -28,6 +28,7 @@ const Mover* viewer_in(const Scene& step, ClientId client, const ScoringRules& r
 }  // namespace
 
 void VictimMeter::look(const Scene& step, ClientId client, DrawnTick& drawn) {
+  client_ = client;
   if (const Mover* viewer = viewer_in(step, client, rules_)) {
     drawn.viewer = viewer->id;
     eye_ = drawn.eye = step.eye_at_end(*viewer);
@@ -35,24 +36,37 @@ void VictimMeter::look(const Scene& step, ClientId client, DrawnTick& drawn) {
     for (DrawnPose& seen : drawn.poses) {
       if (seen.own || rules_.types[seen.type].radius_m == 0) continue;
       seen.in_sight = outlook.reaches(step.eye_at_end(*step.find_at_end(seen.id)), seen.id);
-      if (seen.in_sight) note_sighted(seen.id, step.tick());
+      note_drawn(seen.id, step.tick(), seen.in_sight);
     }
   }
   look_for_shooters(step);
 }
 
 void VictimMeter::abandon_from(Tick tick) {
-  for (Sighted& sighted : sighted_by_slot_) sighted.tick = std::min(sighted.tick, tick - 1);
+  for (Sighted& each : sighted_by_slot_.values()) {
+    each = {each.id, std::min(each.drawn, tick - 1), std::min(each.in_sight, tick - 1)};
+  }
 }
 
-void VictimMeter::note_sighted(EntityId id, Tick tick) {
-  if (id.slot >= sighted_by_slot_.size()) sighted_by_slot_.resize(id.slot + 1);
-  sighted_by_slot_[id.slot] = {id, tick};
+void VictimMeter::note_drawn(EntityId id, Tick tick, bool in_sight) {
+  Sighted& known = sighted_by_slot_[id.slot];
+  if (known.id != id) known = {id};
+  known.drawn = tick;
+  if (in_sight) known.in_sight = tick;
 }
 
-bool VictimMeter::saw_since(EntityId id, Tick tick) const {
-  return id.slot < sighted_by_slot_.size() && sighted_by_slot_[id.slot].id == id &&
-         sighted_by_slot_[id.slot].tick >= tick;
+VictimMeter::Sighted VictimMeter::sighted(EntityId id) const {
+  const Sighted* known = sighted_by_slot_.find(id.slot);
+  return known != nullptr && known->id == id ? *known : Sighted{};
+}
+
+void VictimMeter::recall_shooter(RoundRecord& round, Tick tick) const {
+  const Sighted shooter = sighted(round.author.entity);
+  if (shooter.in_sight >= tick) round.victim.saw_shooter = true;
+  if (shooter.drawn >= tick ||
+      interest_.hid_since(client_, round.author.entity, round.author.tick - rules_.ticks_in(before_shot_s))) {
+    round.victim.knew_shooter = true;
+  }
 }
 
 /// A shooter whose eye is hidden may still show another part. That takes many lines, so only these get them.
@@ -63,22 +77,22 @@ void VictimMeter::look_for_shooters(const Scene& step) {
     if (round.victim.saw_shooter) continue;
     const EntityId id = round.author.entity;
     const Mover* shooter = step.find_at_end(id);
-    if (shooter != nullptr && !saw_since(id, step.tick()) && std::ranges::find(looked_for_, id) == looked_for_.end()) {
+    if (shooter != nullptr && sighted(id).in_sight < step.tick() &&
+        std::ranges::find(looked_for_, id) == looked_for_.end()) {
       looked_for_.push_back(id);
       const Mover* victim = step.find_at_end(round.registered->target);
       const std::optional<Vec3d> eye = victim != nullptr ? step.eye_at_end(*victim) : eye_;
-      if (eye && Outlook{rules_, step, 1, *eye, round.registered->target}.reaches_any_part(*shooter))
-        note_sighted(id, step.tick());
+      note_drawn(id, step.tick(),
+                 eye && Outlook{rules_, step, 1, *eye, round.registered->target}.reaches_any_part(*shooter));
     }
-    if (saw_since(id, step.tick())) round.victim.saw_shooter = true;
+    recall_shooter(round, step.tick());
   }
 }
 
 void VictimMeter::watch(RoundRecord& round) {
   if (closed_) return;
   round.victim.watched = true;
-  if (saw_since(round.author.entity, round.author.tick - rules_.ticks_in(before_shot_s)))
-    round.victim.saw_shooter = true;
+  recall_shooter(round, round.author.tick - rules_.ticks_in(before_shot_s));
   watches_.push_back({&round});
 }
 

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "score/scoring/drawn_tick.hpp"
+#include "score/scoring/interest.hpp"
 #include "score/scoring/round_record.hpp"
-#include "score/scoring/scene.hpp"
 
 namespace fairshot::harness {
 
 class VictimMeter {
  public:
-  explicit VictimMeter(const ScoringRules& rules) : rules_(rules) {}
+  VictimMeter(const ScoringRules& rules, const Interest& interest) : rules_(rules), interest_(interest) {}
 
   /// Fills in where the client looked from and whom it had in sight. `drawn` holds the living entities of `step`.
   void look(const Scene& step, ClientId client, DrawnTick& drawn);
@@ -33,19 +33,24 @@ class VictimMeter {
     RoundRecord* round;
     std::optional<double> learned_s;
   };
+  /// The newest ticks at which an entity with a hull was drawn, and was drawn in sight.
   struct Sighted {
     EntityId id;
-    Tick tick = 0;
+    Tick drawn = std::numeric_limits<Tick>::min(), in_sight = std::numeric_limits<Tick>::min();
   };
 
-  bool saw_since(EntityId id, Tick tick) const;
-  void note_sighted(EntityId id, Tick tick);
+  Sighted sighted(EntityId id) const;
+  void note_drawn(EntityId id, Tick tick, bool in_sight);
+  /// Adds what the screen has shown of the round's shooter since `tick` to what its victim knows.
+  void recall_shooter(RoundRecord& round, Tick tick) const;
   void look_for_shooters(const Scene& step);
   void learn(RoundRecord& round, const Scene& step, float fraction) const;
 
   const ScoringRules& rules_;
+  const Interest& interest_;
+  ClientId client_ = no_client;
   std::optional<Vec3d> eye_;  ///< It stays where it was when the client has no entity.
-  std::vector<Sighted> sighted_by_slot_;
+  SlotMap<Sighted> sighted_by_slot_;
   std::vector<Watch> watches_;
   std::vector<EntityId> looked_for_;
   bool closed_ = false;

@@ -84,12 +84,9 @@ void ViewMeter::add_frame(std::span<const Drawn> frame, const Scene& step, float
   const double elapsed_s = (shown_ticks - std::exchange(last_shown_ticks_, shown_ticks)) / rules_.settings.tick_hz;
   ++frames_;
   for (const Drawn& drawn : frame) {
+    if (!rules_.types[drawn.type].has_velocity || drawn.owner == viewer) continue;
     const Mover* mover = step.find_at_end(drawn.id);
-    if (mover == nullptr || !mover->alive || !mover->continuous || drawn.owner == viewer ||
-        !rules_.types[drawn.type].has_velocity) {
-      continue;
-    }
-    if (drawn.id.slot >= last_by_slot_.size()) last_by_slot_.resize(drawn.id.slot + 1);
+    if (mover == nullptr || !mover->alive || !mover->continuous) continue;
     const LastFrame now{frames_, drawn.id, drawn.teleports, drawn.pose.position,
                         lerp(mover->velocity_from_mps, mover->velocity_to_mps, fraction)};
     const LastFrame last = std::exchange(last_by_slot_[drawn.id.slot], now);

@@ -41,7 +41,7 @@ class ViewMeter {
   const SceneHistory& truth_;
   PictureMeter picture_;
   std::vector<std::unique_ptr<DrawnTick>> ticks_, spare_;  ///< By pointer, since all move down at every tick.
-  std::vector<LastFrame> last_by_slot_;
+  SlotMap<LastFrame> last_by_slot_;
   Tick compared_through_ = std::numeric_limits<Tick>::min();
   std::uint64_t abandoned_corrections_ = 0;  ///< They go to the next tick that is drawn.
   std::uint64_t frames_ = 0;

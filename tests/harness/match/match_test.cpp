@@ -28,15 +28,19 @@ struct SliderInput {
 /// Fires ten times a second at where it draws someone else.
 class SliderBot final : public Bot {
  public:
+  explicit SliderBot(bool fires_blind) : fires_blind_(fires_blind) {}
+
   void play(const Client& client, double now_s, void* input) override {
     const Drawn *own = nullptr, *other = nullptr;
     for (const Drawn& drawn : client.frame()) (drawn.owner == client.id() ? own : other) = &drawn;
-    if (own == nullptr || other == nullptr || now_s < next_shot_s_) return;
+    if (own == nullptr || (other == nullptr && !fires_blind_) || now_s < next_shot_s_) return;
     next_shot_s_ = now_s + 0.099;
-    *static_cast<SliderInput*>(input) = {Vec3f(normalised(other->pose.position - own->pose.position)), 1};
+    const Vec3d way = other != nullptr ? other->pose.position - own->pose.position : Vec3d{-1, 0, 0};
+    *static_cast<SliderInput*>(input) = {Vec3f(normalised(way)), 1};
   }
 
  private:
+  bool fires_blind_;
   double next_shot_s_ = 0;
 };
 
@@ -52,6 +56,7 @@ class Sliders final : public Playable {
                                                    field("velocity", &Slider::velocity).as(Role::velocity)},
                                                   {Part::sphere(0, {}, 1)})},
                     .rounds = {{"slug", 0.6F}}};
+    description_.types[0].relevance_m = static_cast<float>(world.number("relevance_m", 0, 0, 100));
   }
   const Description& description() const override { return description_; }
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
@@ -74,7 +79,9 @@ class Sliders final : public Playable {
   }
   std::vector<std::string> vehicles() const override { return {"slider"}; }
   std::vector<std::string> bots() const override { return {"ace"}; }
-  std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override { return std::make_unique<SliderBot>(); }
+  std::unique_ptr<Bot> make_bot(std::size_t, Options&, Random) const override {
+    return std::make_unique<SliderBot>(description_.types[0].relevance_m > 0);
+  }
   void seat(World& world, const Player& player) override {
     const Moment now = world.moment();
     const Slider slider{{gap_m_ * player.index, slider_speed_mps * now.dt_s * static_cast<double>(now.tick), 0}};
@@ -297,6 +304,17 @@ TEST(Match, AShooterThatTheGameHidesIsUnseen) {
   EXPECT_EQ(figure(far, "agreement"), 1);
   EXPECT_EQ(figure(far, "unseen_hits"), 1);
   EXPECT_EQ(figure(far, "score"), 0);
+  EXPECT_EQ(figure(play_match(spec, 1)->of_group(0), "starved"), 0) << "what the game hides is not due";
+}
+
+TEST(Match, BlamesTooShortARelevanceForUnseenHitsAndNotForStarvation) {
+  MatchSpec spec = slider_duel(60);
+  spec.world.set("relevance_m", {20.0});
+  spec.settings.policy = Policy::none;
+  const Tally far = far_tally(spec);
+  EXPECT_EQ(figure(far, "starved"), 0);
+  EXPECT_NEAR(figure(far, "contested"), 50, 1);
+  EXPECT_EQ(figure(far, "unseen_hits"), 1);
 }
 
 TEST(Match, StopsWhenAsked) {

@@ -14,13 +14,14 @@ struct Crate {
 
 class Range final : public Playable {
  public:
-  Range() {
+  explicit Range(bool sleeps = false) {
     EntityType crate = entity_type<Crate>(
         "crate",
         {field("position", &Crate::position).as(Role::position), field("velocity", &Crate::velocity).as(Role::velocity),
          field("alive", &Crate::alive).as(Role::alive)},
         {Part::box(10, {}, {1, 1, 1}), Part::sphere(11, {}, 0.5F)});
     crate.articulated_radius_m = 6;
+    crate.sleeps = sleeps;
     description_ = {.types = {crate}, .rounds = {{"bullet", 0.5F}, {.name = "ray", .instant_range_m = 100}}};
   }
   const Description& description() const override { return description_; }

@@ -142,6 +142,32 @@ TEST_F(TwoScreens, NothingIsKnownOfAVictimThatLeftOrHadNoClearLine) {
   EXPECT_EQ(measured("unseen_hits"), -1);
 }
 
+TEST_F(TwoScreens, AShooterThatWasNeverSentIsUnseenEvenWithoutAClearLine) {
+  truth.of_target = standing(7.5);
+  for (const auto& [drawn_until, unseen] : {std::pair(9, 1), {10, -1}}) {
+    screens[1].of_shooter = [last = drawn_until](Tick tick) {
+      return tick <= last ? visiting(0, 30)(tick) : std::nullopt;
+    };
+    EXPECT_EQ(measured("unseen_hits"), unseen) << drawn_until;
+  }
+}
+
+// The shooter looks at ticks 12, 15, ..., 39, at two entities each time, and then knows the truth of six ticks before.
+// A lapse that starts at tick 12 has lasted a second at the looks from tick 30 on.
+TEST_F(TwoScreens, AnEntityStarvesOnceItHasBeenMissingOrFrozenForASecond) {
+  EXPECT_EQ(measured("starved"), 0);
+  screens[0].of_target = [](Tick tick) { return tick < 12 ? standing(0)(tick) : std::nullopt; };
+  EXPECT_EQ(measured("starved"), 4.0 / 20);
+  screens[0].of_target = [](Tick tick) { return tick < 12 || tick > 29 ? standing(0)(tick) : std::nullopt; };
+  EXPECT_EQ(measured("starved"), 0);
+
+  truth.of_target = [](Tick tick) { return standing(tick < 6 ? 0 : -10)(tick); };
+  screens[0].of_target = standing(0);
+  EXPECT_EQ(measured("starved"), 4.0 / 20);
+  screens[0].of_target = [](Tick tick) { return standing(0.01 * tick)(tick); };
+  EXPECT_EQ(measured("starved"), 0) << "it is wrong, but it is being updated";
+}
+
 TEST_F(TwoScreens, AHitIsFeltBehindCoverIfAllOfTheVictimIsHiddenWhenItIsTold) {
   for (const auto& [y_when_told, felt] : {std::pair(0.0, 0), {8.0, 0}, {8.5, 1}}) {
     screens[1].of_target = [y = y_when_told](Tick tick) { return standing(tick == 25 ? y : 0)(tick); };

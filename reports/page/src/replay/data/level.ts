@@ -19,13 +19,26 @@ export interface Obstacle {
   block?: Part;
 }
 
+/** A large map has far more blocks than can be drawn, so only the nearest are. They are chosen again after a move. */
+const [mostBlocksDrawn, rechooseAfter] = [1000, 20];
+
 export class Level {
-  readonly blocks: Part[];
+  private readonly blocks: Part[];
+  private nearest?: { point: Vector3; blocks: Part[] };
   readonly ground?: Ground;
 
   constructor({ blocks, ground }: Header) {
     this.blocks = blocks.map(({ pose, halfSize }) => partOf(Shape.box, [...pose, ...halfSize]));
     this.ground = ground;
+  }
+
+  blocksNear(point: Vector3): Part[] {
+    if (this.blocks.length <= mostBlocksDrawn) return this.blocks;
+    if (this.nearest && this.nearest.point.distanceTo(point) < rechooseAfter) return this.nearest.blocks;
+    const gaps = Float64Array.from(this.blocks, ({ pose, size }) => pose.position.distanceTo(point) - size.length());
+    const widest = gaps.slice().sort()[mostBlocksDrawn - 1] ?? 0;
+    this.nearest = { point: point.clone(), blocks: this.blocks.filter((_, place) => (gaps[place] ?? 0) <= widest) };
+    return this.nearest.blocks;
   }
 
   /** Where there is no ground, it is infinitely far down. */
@@ -49,8 +62,10 @@ export class Level {
 
   /** The one nearest to `from`. */
   obstacleBetween(from: Vector3, to: Vector3): Obstacle | undefined {
+    const reach = from.distanceTo(to);
+    const near = this.blocks.filter(({ pose, size }) => pose.position.distanceTo(from) <= reach + size.length());
     const met = [
-      ...this.blocks.map((block) => ({ block, point: meeting(block, from, to) })),
+      ...near.map((block) => ({ block, point: meeting(block, from, to) })),
       { point: this.groundBetween(from, to, 200) },
     ].filter((one): one is Obstacle => one.point !== undefined);
     return met.sort((a, b) => a.point.distanceTo(from) - b.point.distanceTo(from))[0];

@@ -64,16 +64,16 @@ export class Scenery {
 
   /** The blocks that `add` leaves out, and the outline of the one that gave `cover`. */
   addGhosts(shapes: ShapeScene, viewpoint: Viewpoint, cover?: Part): void {
-    for (const block of this.level.blocks) {
+    for (const block of this.level.blocksNear(viewpoint.centre)) {
       if (block === cover) shapes.addPart(block, this.materials.cover, new Pose());
       else if (isInTheWay(block, viewpoint)) shapes.addPart(block, this.materials.innard, new Pose());
     }
   }
 
   add(shapes: ShapeScene, viewpoint: Viewpoint): void {
-    const { ground, blocks } = this.level;
+    const { ground } = this.level;
     const { materials } = this;
-    for (const block of blocks) {
+    for (const block of this.level.blocksNear(viewpoint.centre)) {
       if (!isInTheWay(block, viewpoint)) shapes.addPart(block, materials.block, new Pose());
     }
     if (ground) this.addGround(shapes, ground, viewpoint.centre);
