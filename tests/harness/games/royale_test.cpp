@@ -10,12 +10,12 @@ namespace {
 
 class RoyaleAces : public ::testing::Test, private MatchObserver {
  protected:
-  Tally play(const std::string& scenario) {
+  Tally play(const std::string& scenario, unsigned server_threads = 1) {
     const GameMaker maker = {"royale", [](const MatchSetup& setup, Options& world) {
                                return std::make_unique<sim::PlayableRoyale>(setup, world);
                              }};
     const MatchSpec spec = parse_cases("world.map = 'islet'\n" + scenario, "royale", {{&maker, 1}}).at(0).match;
-    return play_match(spec, 1, {{this}})->total();
+    return play_match(spec, 1, {.observers = {this}, .server_threads = server_threads})->total();
   }
 
   std::array<int, sim::item_kind_names.size()> picked_up{};
@@ -42,9 +42,20 @@ class RoyaleAces : public ::testing::Test, private MatchObserver {
 };
 
 TEST_F(RoyaleAces, LootEveryKindOfItemAndKillEachOther) {
-  const Tally tally = play("duration_s = 30\nworld.items = 400\n[[clients]]\ncount = 6\nlink.rtt_ms = 60");
+  const Tally tally = play("duration_s = 30\n[[clients]]\ncount = 6\nlink.rtt_ms = 60");
   for (const int count : picked_up) EXPECT_GT(count, 0);
   EXPECT_GT(tally.kills, 3U);
+  EXPECT_GT(tally.due_entities, 6U * 4 * 30 * 50);
+  EXPECT_EQ(tally.starved_entities, 0U);
+}
+
+TEST_F(RoyaleAces, PlayTheSameMatchOnAnyNumberOfThreads) {
+  const std::string scenario =
+      "warmup_s = 0\nduration_s = 0.5\nnetcode.tick_hz = 20\nworld.items = 200\n"
+      "[[clients]]\ncount = 48\nframe_hz = 20\nlink = { rtt_ms = 60, loss = 0.1 }";
+  const Tally alone = play(scenario);
+  EXPECT_GT(alone.shots.registered_hits, 10U);
+  EXPECT_TRUE(play(scenario, 4) == alone);
 }
 
 TEST_F(RoyaleAces, LeaveTheirTownsAndMeetInTheLastCircle) {
