@@ -12,7 +12,7 @@ PredictedEntities::PredictedEntities(const MatchContext& context, Replicas& repl
       interactions_(context, *this),
       corrections_(context),
       slots_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)),
-      found_(with_room<EntityId>(context.has_interactions ? 64 : 0, context.memory)),
+      found_(with_room<Found>(context.has_interactions ? 64 : 0, context.memory)),
       items_(with_room<StepItem>(8, context.memory)),
       replayed_rounds_(with_room<FiredRound>(32, context.memory)),
       replayed_effects_(with_room<KeyedEffect>(8, context.memory)) {}
@@ -53,12 +53,14 @@ void PredictedEntities::list_near(EntityId reader, Tick tick, Vec3d centre, floa
       const std::optional<EntityView> view = read(reader, replica->id, tick, nullptr);
       if (!view) continue;
       // A rider's position is known only once it is placed.
-      if (type->attachment.parent(view->state) ||
-          length(type->roles.position(view->state) - centre) <= searched_.radius_m + type->radius_m)
-        found_.push_back(replica->id);
+      const Found found{replica->id, type->attachment.parent(view->state) ? HUGE_VALF : type->radius_m,
+                        type->roles.position(view->state)};
+      if (found.may_be_within(centre, searched_.radius_m)) found_.push_back(found);
     }
   }
-  near.insert(near.end(), found_.begin(), found_.end());
+  for (const Found& each : found_) {
+    if (each.may_be_within(centre, radius_m)) near.push_back(each.id);
+  }
 }
 
 std::optional<EntityView> PredictedEntities::read(EntityId /*reader*/, EntityId id, Tick tick, void* /*scratch*/) {

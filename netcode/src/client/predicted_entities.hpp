@@ -25,6 +25,17 @@ class PredictedEntities final : private KnownWorld {
   const CorrectionLog& corrections() const { return corrections_; }
 
  private:
+  struct Found {
+    EntityId id;
+    float radius_m;
+    Vec3d position;
+
+    bool may_be_within(Vec3d centre, double distance_m) const {
+      constexpr double rounding_room_m = 0.001;
+      return is_within(position, centre, distance_m + radius_m + rounding_room_m);
+    }
+  };
+
   /// Brings every started prediction up to `tick`.
   void replay_through(Tick tick);
   void run(InteractingStep& step);
@@ -46,7 +57,7 @@ class PredictedEntities final : private KnownWorld {
     double radius_m = 0;
   } searched_;
   Vector<std::uint16_t> slots_;
-  Vector<EntityId> found_;  ///< By that search.
+  Vector<Found> found_;  ///< By that search.
   Vector<StepItem> items_;
   Vector<FiredRound> replayed_rounds_;
   Vector<KeyedEffect> replayed_effects_;

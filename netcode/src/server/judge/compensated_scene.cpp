@@ -31,6 +31,7 @@ CompensatedScene::CompensatedScene(const MatchContext& context, const EntityStor
 void CompensatedScene::select(Tick tick) {
   step_ = tick;
   computed_count_ = hull_count_ = 0;
+  views_.start_query();
   for (const TypeInfo& type : context_.types) hull_count_ += type.type.hull.empty() ? 0 : store_.count_of(type);
   if (hull_count_ <= targets_per_focus) select_all();
 }

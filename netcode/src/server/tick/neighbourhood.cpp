@@ -11,15 +11,16 @@ void Neighbourhood::list_near(EntityId reader, Tick tick, Vec3d centre, float ra
     viewed_tick =
         judging == Judging::history ? tick - view.delay / subticks : context_.timing.tick_of(view.applied.newest());
   }
+  views_.start_query();
   store_.paths().list_near(centre, candidates_, [&](const TypeInfo& type) {
     return type.interacts() && type.roles.has_position()
-               ? std::optional<double>(radius_m + type.radius_m + type.view_bound_m)
+               ? std::optional<double>(radius_m + type.radius_m + (viewer != nullptr ? type.view_bound_m : 0))
                : std::nullopt;
   });
   for (const std::uint16_t slot : candidates_) {
     const Entity* entity = store_.slots()[slot];
     const TypeInfo& type = *entity->type;
-    if (views_.may_be_drawn_near(*entity, centre, radius_m + type.radius_m, tick, viewed_tick))
+    if (viewer == nullptr || views_.may_be_drawn_near(*entity, centre, radius_m + type.radius_m, tick, viewed_tick))
       near.push_back(entity->id);
   }
 }

@@ -18,6 +18,8 @@ class Neighbourhood final : public KnownWorld {
         candidates_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)) {}
   virtual ~Neighbourhood() = default;
 
+  /// Before the steps of a tick.
+  void start_tick() { views_.start_query(); }
   void list_near(EntityId reader, Tick tick, Vec3d centre, float radius_m, Vector<EntityId>& near) override;
   std::optional<EntityView> read(EntityId reader, EntityId id, Tick tick, void* scratch) override {
     return views_.drawn(viewer_of(reader, tick), id, tick, scratch);

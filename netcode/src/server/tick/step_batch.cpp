@@ -54,6 +54,7 @@ void StepBatch::run(Tick tick, Reason reason, std::span<Entity* const> entities)
   rounds_.clear(), effects_.clear(), trials_.clear(), trial_words_.clear(), newly_provisional_.clear(),
       strayed_.clear();
   newly_provisional_.reserve(std::bit_ceil(entities.size())), strayed_.reserve(std::bit_ceil(entities.size()));
+  neighbourhood_.start_tick();
   InteractingStep step(context_, tick, reason, rounds_, effects_, interactions_);
   while (!entities.empty()) {
     const auto end = std::ranges::upper_bound(entities, entities.front()->type->id, {},

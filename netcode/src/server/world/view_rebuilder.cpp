@@ -73,8 +73,20 @@ ViewSample ViewRebuilder::sampled_alone(const Connection& viewer, const ViewLog&
 }
 
 ViewSample ViewRebuilder::sampled_unspaced(Source& source, Entity& entity, Tick tick, void* state) {
+  const TypeInfo& type = *entity.type;
+  for (std::size_t i = 0; i < remembered_.size(); ++i) {
+    const Remembered& each = remembered_[i];
+    if (each.slot != entity.id.slot || each.tick != tick || each.views != &source.views) continue;
+    type.copy(state, remembered_states_[i]);
+    return each.sample;
+  }
   const ViewSample sample = sampled_alone(source.viewer, source.views, entity, tick, state);
   fade_parent_change(context_, source, entity.id, sample, tick, state);
+  if (keeps_spacing(context_, type) && sample.status == ViewSample::Status::drawn &&
+      remembered_.size() < remembered_states_.size()) {
+    type.copy(remembered_states_[remembered_.size()], state);
+    remembered_.push_back({&source.views, tick, entity.id.slot, sample});
+  }
   return sample;
 }
 

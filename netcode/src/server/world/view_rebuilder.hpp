@@ -13,6 +13,8 @@ class ViewRebuilder {
         store_(store),
         guessed_views_(context.memory, context.timing.history),
         near_slots_(with_room<std::uint16_t>(context.has_interactions ? 256 : 0, context.memory)),
+        remembered_(with_room<Remembered>(context.has_interactions ? 64 : 0, context.memory)),
+        remembered_states_(context.memory, context.largest_state_bytes, context.has_interactions ? 64 : 0),
         near_(with_room<SpacedBody>(context.has_interactions ? 32 : 0, context.memory)) {}
 
   /// A client draws what it predicts in the present, and the server takes that to be the truth.
@@ -21,6 +23,9 @@ class ViewRebuilder {
   static const View& view_at(const Connection& viewer, const ViewLog& views, Tick tick) {
     return views[std::min(tick, viewer.inputs().settled_tick())];
   }
+
+  /// Forgets the samples that it has kept. Call it before the world or a view can have changed.
+  void start_query() { remembered_.clear(); }
 
   // These three may use `state` for the result. They do not place it on its parent.
   /// The truth, at the time that the client drew.
@@ -40,6 +45,13 @@ class ViewRebuilder {
 
  private:
   class Source;
+  /// In a crowd, each body's spacing needs the samples of the same few others.
+  struct Remembered {
+    const ViewLog* views;
+    Tick tick;
+    std::uint16_t slot;
+    ViewSample sample;
+  };
 
   bool is_hidden(const Connection& viewer, const Entity& entity, Tick tick) const;
   /// As `sample_view` gives it.
@@ -51,6 +63,8 @@ class ViewRebuilder {
   const EntityStore& store_;
   ViewLog guessed_views_;
   Vector<std::uint16_t> near_slots_;
+  Vector<Remembered> remembered_;
+  StateArray remembered_states_;
   Vector<SpacedBody> near_;
 };
 
