@@ -10,6 +10,7 @@ export const cppOnly = new Set([
   "Server::settings",
   // `apply_hit` sees the same.
   "ServerConfig::on_hit",
+  // A C room is given one packet at a time, and can gather them for `fairshot_server_receive_batch`.
   "Room::receive_all",
 ]);
 
