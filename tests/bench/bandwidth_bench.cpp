@@ -55,7 +55,7 @@ class SnapshotTap final : public harness::MatchObserver {
     entity_bytes += snapshot.entities.size();
     // The stream starts with the age of the newest snapshot that the client had acknowledged.
     const std::uint32_t youngest_age = detail::BitReader(snapshot.entities).golomb(3);
-    for (const detail::Replica* replica : replicas.all()) {
+    for (const detail::Replica* replica : replicas.active()) {
       const Lane* state = replica->snapshots.find(snapshot.number);
       if (state == nullptr) continue;
       AircraftUpdate& update = updates.emplace_back();
