@@ -35,6 +35,11 @@ function cheat(name, seeds, ms) {
   return row(`\`${name}\`, ${ms} ms`, "cheats/infantry-timed.toml", seeds, set, `clients.cheats.cheat_ms=${ms}`);
 }
 
+function skirmishCheat(name, ms) {
+  const sets = [`clients.cheats.cheat=${name}`, `clients.cheats.cheat_ms=${ms}`];
+  return row(`In \`skirmish\`: \`${name}\`, ${ms} ms`, "cheats/skirmish-timed.toml", 24, ...sets);
+}
+
 function sessions() {
   run(["scripts/install", "tests"]);
   run(["scripts/build", "-DFAIRSHOT_TESTS=ON", "test_netcode_session"]);
@@ -196,6 +201,8 @@ export const tables = {
       cheat("timed-lag-switch", 48, 25),
       cheat("stay-late", 48, 25),
       cheat("stay-late", 8, 50),
+      skirmishCheat("best-view", 750),
+      skirmishCheat("timed-lag-switch", 25),
       ...["future-view", "flood", "false-ack"].map((name) => cheat(name, 32)),
       ...["stale-view", "lag-switch"].map((name) => cheat(name, 16)),
       ...["out-of-range", "speed", "not-a-number", "other-vehicle"].map((name) => cheat(name, 4)),

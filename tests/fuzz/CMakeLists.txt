@@ -18,7 +18,8 @@ foreach(source IN LISTS sources)
   endif()
   fairshot_configure(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${target} PRIVATE fairshot::netcode fairshot::testing fairshot_netcode_internals)
+  target_link_libraries(${target} PRIVATE fairshot::netcode fairshot::testing fairshot_netcode_internals
+    GTest::gtest)
 
   # A module is built for a target only if that includes one of its headers.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
