@@ -33,10 +33,10 @@ class SnapshotTap final : public harness::MatchObserver {
     for (const OutgoingPacket& packet : server.outgoing()) {
       constexpr std::size_t tapped_clients = 8;
       if (packet.client >= tapped_clients) continue;
-      while (replicas_.size() <= packet.client) replicas_.emplace_back(context);
+      while (replicas_.size() <= packet.client) replicas_.emplace_back(context), models_.emplace_back(context);
       const auto decoded = reader_.downstream(packet.bytes);
       if (const auto* snapshot = std::get_if<detail::SnapshotPacket>(&decoded))
-        read(*snapshot, replicas_[packet.client], now_s >= from_s_);
+        read(*snapshot, replicas_[packet.client], models_[packet.client], now_s >= from_s_);
     }
   }
 
@@ -44,20 +44,24 @@ class SnapshotTap final : public harness::MatchObserver {
   const sim::PlayableDogfight game{{}, options};
   const detail::MatchContext context{game, {}, 1, std::pmr::new_delete_resource()};
   std::vector<AircraftUpdate> updates;
-  std::size_t entity_bytes = 0;  ///< With every record's head, and any corrections of the client's own aircraft.
+  std::size_t entity_bytes =
+      0;  ///< With every record's head, the models, and any corrections of the client's own aircraft.
   bool all_decoded = true;
 
  private:
-  void read(const detail::SnapshotPacket& snapshot, detail::Replicas& replicas, bool counted) {
+  void read(const detail::SnapshotPacket& snapshot, detail::Replicas& replicas, detail::ModelReceiver& models,
+            bool counted) {
     detail::Vector<FiringEvent> firings;
     all_decoded &= replicas.add_snapshot(snapshot.number, snapshot.entities, firings);
+    detail::BitReader in(snapshot.entities);
+    models.read_head(in);
     if (!counted) return;
     entity_bytes += snapshot.entities.size();
-    // The stream starts with the age of the newest snapshot that the client had acknowledged.
-    const std::uint32_t youngest_age = detail::BitReader(snapshot.entities).golomb(3);
+    // The records start with the age of the newest snapshot that the client had acknowledged.
+    const std::uint32_t youngest_age = in.golomb(3);
     for (const detail::Replica* replica : replicas.active()) {
       const Lane* state = replica->snapshots.find(snapshot.number);
-      if (state == nullptr) continue;
+      if (state == nullptr || !replica->records.all.contains(snapshot.number)) continue;
       AircraftUpdate& update = updates.emplace_back();
       const std::size_t count = replica->type->codec.lane_count();
       std::copy_n(state, count, update.state.begin());
@@ -70,6 +74,7 @@ class SnapshotTap final : public harness::MatchObserver {
   double from_s_;
   detail::PacketReader reader_;
   std::deque<detail::Replicas> replicas_;
+  std::deque<detail::ModelReceiver> models_;
 };
 
 /// An entity number, a bit for each number that says whether it changed, and each that did in full. It is given every
@@ -154,7 +159,7 @@ bench::Row update_row(const std::string& aircraft) {
           "bytes",
           {name, "update_bytes"},
           {{"plain Cap'n Proto", {name, "capnp_bytes"}}},
-          bench::at_most(12)};
+          bench::at_most(9)};
 }
 
 const bench::Rows bandwidth_rows(
@@ -167,7 +172,7 @@ const bench::Rows bandwidth_rows(
       {{"changed-field delta", {"bandwidth/64", "changed_field_bytes"}}},
       bench::ratio_at_most(0.5)},
      {"Down to each of 64 aces, 100 ms", "kbit/s", {"bandwidth/64", "down_kbps"}, {}, bench::at_most(128)},
-     {"Up from each", "kbit/s", {"bandwidth/64", "up_kbps"}, {}, bench::at_most(80)},
+     {"Up from each", "kbit/s", {"bandwidth/64", "up_kbps"}, {}, bench::at_most(45)},
      {"Their `score`", "", {"bandwidth/64", "score"}, {}, bench::at_least(99)}});
 
 }  // namespace

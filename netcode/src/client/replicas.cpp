@@ -27,7 +27,8 @@ Replicas::Replicas(const MatchContext& context, SpawnSlots spawn_slots)
       dormant_(dormant_cell_m, context.memory),
       departures_(context.memory),
       records_(context.memory),
-      staged_(context.memory) {}
+      staged_(context.memory),
+      models_(context) {}
 
 Replicas::~Replicas() {
   by_slot_.for_each([](std::uint16_t /*slot*/, Replica* replica) { destroy(replica); });
@@ -38,6 +39,7 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   records_.clear();
   staged_.clear();
   BitReader in(entities);
+  models_.read_head(in);
   RecordHeads heads(in);
   for (RecordHead head; heads.read(in, head);) {
     Record record{.id = {.slot = head.slot}, .kind = head.kind, .first_lane = staged_.size()};
@@ -77,7 +79,7 @@ bool Replicas::read_record(BitReader& in, SnapshotNumber number, int baseline_ag
 
   if (record.kind != RecordKind::predicted) {
     staged_.resize(staged_.size() + record.type->codec.lane_count());
-    record.type->codec.read(in, &staged_[record.first_lane], baseline, elapsed);
+    record.type->codec.read(in, &staged_[record.first_lane], baseline, elapsed, models_.model(record.type->id));
     return true;
   }
   record.tick = timing.tick_of(number) - in.small();

@@ -7,6 +7,7 @@
 #include "fairshot/client.hpp"
 #include "inputs/input_codec.hpp"
 #include "judging/hit_scene.hpp"
+#include "learning/model_exchange.hpp"
 #include "match/spawn_slots.hpp"
 #include "support/recycling_memory.hpp"
 #include "support/sliding_array.hpp"
@@ -97,6 +98,7 @@ class Replicas {
   SnapshotNumber newest_ = -1;
   Vector<Record> records_;
   Vector<Lane> staged_;
+  ModelReceiver models_;
 };
 
 }  // namespace fairshot::detail

@@ -20,7 +20,7 @@ struct RecordHead {
 };
 
 /// Codes the heads of one snapshot's records, in slot order. A delta of the next slot against the youngest baseline
-/// takes two bits.
+/// takes two bits. In a large world, where slots lie far apart, their code widens to suit.
 class RecordHeads {
  public:
   /// With `even`, each baseline is older than the youngest by an even number.
@@ -31,31 +31,31 @@ class RecordHeads {
   explicit RecordHeads(BitReader& in) : youngest_age_(in.golomb(age_order)), age_shift_(in.flag() ? 1 : 0) {}
 
   void write(BitWriter& out, const RecordHead& head) {
-    out.golomb(static_cast<std::uint32_t>(head.slot - next_slot_), 0);
-    next_slot_ = head.slot + 1;
-    if (head.kind != RecordKind::delta) return write_escape(out, head.kind);
-    const auto older = static_cast<std::uint32_t>(head.baseline_age - youngest_age_) >> age_shift_;
-    out.golomb(older < escape ? older : older + 1, 0);
+    if (head.kind == RecordKind::delta) {
+      const auto older = static_cast<std::uint32_t>(head.baseline_age - youngest_age_) >> age_shift_;
+      out.golomb(older < escape ? older : older + 1, 0);
+    } else {
+      write_escape(out, head.kind);
+    }
+    const auto skipped = static_cast<std::uint32_t>(head.slot - next_slot_);
+    out.golomb(skipped, skip_order());
+    pass(skipped);
   }
-  static void write_end(BitWriter& out) {
-    out.golomb(0, 0);
-    write_escape(out, RecordKind::delta);
-  }
-  static constexpr std::size_t end_bits = 8;
+  static void write_end(BitWriter& out) { write_escape(out, RecordKind::delta); }
+  static constexpr std::size_t end_bits = 7;
 
   /// False at the end, or if `in` has failed.
   bool read(BitReader& in, RecordHead& head) {
-    const std::int64_t slot = next_slot_ + in.golomb(0);
     const std::uint32_t code = in.golomb(0);
-    head = {static_cast<std::uint16_t>(slot), code == escape ? static_cast<RecordKind>(in.bits(2)) : RecordKind::delta};
+    head = {.kind = code == escape ? static_cast<RecordKind>(in.bits(2)) : RecordKind::delta};
     if (code == escape && head.kind == RecordKind::delta) return false;
     if (head.kind == RecordKind::delta) {
       const std::int64_t age = youngest_age_ + (std::int64_t{code < escape ? code : code - 1} << age_shift_);
       if (age == 0 || age >= SequenceWindow::size) in.fail();
       head.baseline_age = static_cast<int>(age);
     }
-    if (slot > UINT16_MAX) in.fail();
-    next_slot_ = slot + 1;
+    head.slot = static_cast<std::uint16_t>(pass(in.golomb(skip_order())));
+    if (next_slot_ > UINT16_MAX + 1) in.fail();
     return !in.failed();
   }
 
@@ -69,9 +69,18 @@ class RecordHeads {
     out.bits(static_cast<std::uint64_t>(kind), 2);
   }
 
+  int skip_order() const { return std::min(std::max(skip_width_eighths_ - 4, 0) / 8, max_golomb_order); }
+  /// Returns the slot after those that are skipped.
+  std::int64_t pass(std::uint32_t skipped) {
+    skip_width_eighths_ += (8 * static_cast<int>(std::bit_width(skipped)) - skip_width_eighths_) >> 2;
+    next_slot_ += skipped;
+    return next_slot_++;
+  }
+
   std::int64_t youngest_age_;
   int age_shift_;
   std::int64_t next_slot_ = 0;
+  int skip_width_eighths_ = 0;  ///< A running mean.
 };
 
 /// The snapshots to one client that had a record of one entity.

@@ -67,6 +67,10 @@ class BitWriter {
     const int digits = std::max(1, (static_cast<int>(std::bit_width(value)) + 2) / 3);
     bits(value << 4 | (digits - 1), 4 + 3 * digits);
   }
+  static std::size_t golomb_bits(std::uint32_t value, int order) {
+    const int zeros = static_cast<int>(std::bit_width(value + (std::uint64_t{1} << order))) - 1 - order;
+    return zeros >= golomb_escape ? golomb_escape + 32 : 2 * zeros + 1 + order;
+  }
   static std::size_t small_bits(std::uint32_t value) { return 2 * std::bit_width(std::uint64_t{value} + 1) - 1; }
   void real(float value) { bits(std::bit_cast<std::uint32_t>(value), 32); }
   void real(double value) {

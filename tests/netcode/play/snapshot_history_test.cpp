@@ -78,6 +78,7 @@ TEST(Replicas, RefuseASnapshotTooOldToKeep) {
   const SentLanes lanes{1'000'000};
   std::array<std::byte, max_packet_bytes> buffer{};
   BitWriter out(buffer.data());
+  ModelSender().write_head(ModelLearner(context), 0, {}, 0, out);
   RecordHeads heads(out, 0, false);
   heads.write(out, {.kind = RecordKind::full});
   out.small(1), out.small(0);

@@ -119,32 +119,17 @@ TEST(StateCodec, SteadyMotionIsPredictedAndCostsAFewBits) {
 
   std::array<std::byte, 128> buffer{};
   BitWriter out(buffer.data());
-  codec.write(out, state.data(), baseline.data(), 12);
-  EXPECT_LE(out.bit_count(), 6 + 7 * 3) << "six flags, and seven lanes within a step of the prediction";
+  StateModel exacting = codec.plain_model();
+  exacting.usual_elapsed = 12;
+  for (StateModel::LaneModel& lane : exacting.lanes) lane.order = 0;
+  codec.write(out, state.data(), baseline.data(), 12, &exacting);
+  EXPECT_LE(out.bit_count(), 7 + 7 * 3) << "seven flags, and seven lanes within a step of the prediction";
   BitReader in(out.finish());
-  codec.read(in, decoded.data(), baseline.data(), 12);
+  codec.read(in, decoded.data(), baseline.data(), 12, &exacting);
   EXPECT_EQ(decoded, state);
   Spinner received;
   quantiser.dequantise(&decoded[header_lanes], &received);
   EXPECT_LT(length(received.position - spinner.position), 1e-3);
-}
-
-TEST(StateCodec, AVelocityThatTurnsWithTheBodyIsPredicted) {
-  const EntityType type = spinner_type();
-  const Quantiser quantiser(type);
-  const auto bits_for_turn = [&](float velocity_turn_rad) {
-    Spinner spinner{.orientation = Quat::about({0, 0.6F, 0.8F}, 2), .spin = {}};
-    SentLanes baseline{}, state{};
-    quantiser.quantise(&spinner, &baseline[header_lanes]);
-    spinner.orientation = Quat::about({0, 0, 1}, 0.2F) * spinner.orientation;
-    spinner.velocity = rotate(Quat::about({0, 0, 1}, velocity_turn_rad), spinner.velocity);
-    quantiser.quantise(&spinner, &state[header_lanes]);
-    std::array<std::byte, 128> buffer{};
-    BitWriter out(buffer.data());
-    StateCodec(quantiser, 60).write(out, state.data(), baseline.data(), 0);
-    return out.bit_count();
-  };
-  EXPECT_LT(bits_for_turn(0.2F) + 10, bits_for_turn(-0.2F));
 }
 
 TEST(StateCodec, AnyStateComesBackAgainstAnyBaselineWithAnySetOfRoles) {

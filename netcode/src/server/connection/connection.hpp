@@ -2,6 +2,7 @@
 
 #include "channels/channel_link.hpp"
 #include "channels/message_codec.hpp"
+#include "learning/model_exchange.hpp"
 #include "match/spawn_slots.hpp"
 #include "server/connection/handshake.hpp"
 #include "server/connection/lookout.hpp"
@@ -30,6 +31,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
 
   ClientId id() const { return handshake_.welcome().client; }
+  ModelSender& models() { return models_; }
   Handshake& handshake() { return handshake_; }
   InputQueue& inputs() { return inputs_; }
   const InputQueue& inputs() const { return inputs_; }
@@ -86,6 +88,7 @@ class Connection {
   ConnectionLog log_;
   PacketLimiter limiter_;
   Handshake handshake_;
+  ModelSender models_;
   TimeSync time_sync_;
   RoundTrips round_trips_;
   InputQueue inputs_;

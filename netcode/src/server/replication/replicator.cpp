@@ -14,11 +14,12 @@ Replicator::Replicator(const MatchContext& context, const LiveWorld& world, Enti
       connections_(connections),
       workers_(workers),
       capture_(context, store, connections, workers),
+      learner_(context),
       writers_(context.memory),
       due_(context.memory),
       buffers_(context.memory),
       packets_(context.memory) {
-  while (writers_.size() < workers.count()) writers_.emplace_back(context, store, capture_);
+  while (writers_.size() < workers.count()) writers_.emplace_back(context, store, capture_, learner_);
 }
 
 void Replicator::list_predicted_sets() {
@@ -62,13 +63,13 @@ void Replicator::ask_visibility(Connection& client) {
   }
 }
 
-Bytes Replicator::write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused,
-                                 PacketBuffer& buffer) const {
+Bytes Replicator::write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused, PacketBuffer& buffer) {
   SnapshotPacket packet = client.start_snapshot(capture_.number());
   const std::size_t event_bytes = packet.reliable.records.size();
   const std::size_t max_bytes = max_payload_bytes - event_bytes;
   const std::size_t budget_bytes = std::min(client.pacing().entity_budget_bytes(event_bytes), max_bytes);
   packet.entities = writer.write(client, budget_bytes, max_bytes);
+  if (&client == teacher_) writer.teach(learner_);
   packet.introduced_through = client.replication().introduced_through();
   if (is_paused) packet.echo_hold = no_echo;
   return encode(packet, buffer);
@@ -81,6 +82,8 @@ void Replicator::write_snapshots(SnapshotNumber number, bool is_paused, Finish f
   if (due_.empty()) return;
   list_predicted_sets();
   capture_.capture(number);
+  learner_.learn(store_.tick(), due_.size());
+  teacher_ = due_[Random({static_cast<std::uint64_t>(number)}).next() % due_.size()];
   const std::size_t shares = Workers::share_count(due_.size(), least_clients);
   const bool hides = world_.hides_entities();
   if (hides) {

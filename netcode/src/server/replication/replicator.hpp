@@ -29,7 +29,7 @@ class Replicator {
   template <typename Finish>
   void write_snapshots(SnapshotNumber number, bool is_paused, Finish finish);
   void ask_visibility(Connection& client);
-  Bytes write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused, PacketBuffer& buffer) const;
+  Bytes write_snapshot(Connection& client, SnapshotWriter& writer, bool is_paused, PacketBuffer& buffer);
   void make_buffers(std::size_t count);
   // These return the size of the packet.
   /// `write(buffer)` gives a packet that lies there, or none.
@@ -45,6 +45,9 @@ class Replicator {
   const Connections& connections_;
   const Workers& workers_;
   WorldCapture capture_;
+  ModelLearner learner_;
+  /// Only its snapshot is learned from, so models do not depend on how the work is shared.
+  const Connection* teacher_ = nullptr;
   std::pmr::deque<SnapshotWriter> writers_;                   ///< By worker.
   std::pair<std::uint64_t, std::uint64_t> listed_revisions_;  ///< Of what the predicted sets depend on.
   Vector<Connection*> due_;

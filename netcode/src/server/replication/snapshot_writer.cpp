@@ -11,19 +11,24 @@ constexpr std::size_t max_coded_bytes = max_record_bytes + bit_writer_slack_byte
 /// Room for an entity's state against some thirty baselines, so that the store seldom has to grow.
 constexpr std::size_t usual_coded_bytes = 512;
 constexpr std::size_t cached_baselines = 64, most_cached_entities = 1024;
-constexpr std::size_t typical_delta_head_bits = 5, typical_other_head_bits = 16;
+constexpr std::size_t typical_delta_head_bits = 3, typical_other_head_bits = 16;
 /// The share of the room that a backlog of background is sure of.
 constexpr std::size_t background_divisor = 8;
 /// What a snapshot of one record takes beside the state, at most.
 constexpr std::size_t lone_record_extra_bytes = 24;
-static_assert(max_record_bytes + lone_record_extra_bytes <= max_payload_bytes);
+/// A snapshot that offers a model leaves at least this much to its records.
+constexpr std::size_t least_bytes_beside_offer = 256;
+static_assert(max_record_bytes + lone_record_extra_bytes + 2 * ModelLearner::max_learned_types <= max_payload_bytes);
+static_assert(ModelSender::max_head_bytes + bit_writer_slack_bytes <= max_packet_bytes);
 
 }  // namespace
 
-SnapshotWriter::SnapshotWriter(const MatchContext& context, const EntityStore& store, const WorldCapture& capture)
+SnapshotWriter::SnapshotWriter(const MatchContext& context, const EntityStore& store, const WorldCapture& capture,
+                               const ModelLearner& learner)
     : context_(context),
       store_(store),
       capture_(capture),
+      learner_(learner),
       prioritiser_(context, store, capture),
       coded_(context.memory),
       coded_bytes_(context.memory),
@@ -65,6 +70,7 @@ SnapshotWriter::Choice SnapshotWriter::with_baseline(Connection& client, Priorit
     const Lane* lanes = entity.snapshots.find(baseline);
     hwy::Prefetch(lanes), hwy::Prefetch(lanes + entity.type->codec.lane_count() / 2);
     hwy::Prefetch(&coded_for(head));
+    return {head, pick.candidate, 0, 0, client.models().version(learner_, entity.type->id)};
   }
   return {head, pick.candidate};
 }
@@ -72,7 +78,9 @@ SnapshotWriter::Choice SnapshotWriter::with_baseline(Connection& client, Priorit
 void SnapshotWriter::code_state(Choice& choice) {
   const RecordHead& head = choice.head;
   const SnapshotNumber number = capture_.number(), baseline = number - head.baseline_age;
-  const auto key = static_cast<std::uint32_t>(head.baseline_age << 16 | head.slot);
+  // At most two versions of a model are in use.
+  const std::uint32_t model_key = choice.model_version == 0 ? 0 : 1 + choice.model_version % 2;
+  const std::uint32_t key = model_key << 24 | static_cast<std::uint32_t>(head.baseline_age << 16 | head.slot);
   Coded& coded = coded_for(head);
   if (coded.capture != serial_ || coded.key != key) {
     if (coded_bytes_.size() < coded_size_ + max_coded_bytes) coded_bytes_.resize(2 * (coded_size_ + max_coded_bytes));
@@ -81,7 +89,8 @@ void SnapshotWriter::code_state(Choice& choice) {
     const bool is_delta = head.kind == RecordKind::delta;
     entity.type->codec.write(out, entity.snapshots.find(number),
                              is_delta ? entity.snapshots.find(baseline) : StateCodec::no_baseline().data(),
-                             is_delta ? store_.tick() - context_.timing.tick_of(baseline) : 0);
+                             is_delta ? store_.tick() - context_.timing.tick_of(baseline) : 0,
+                             learner_.model(entity.type->id, choice.model_version));
     coded = {serial_, key, static_cast<std::uint32_t>(coded_size_), static_cast<std::uint32_t>(out.bit_count())};
     coded_size_ += out.finish().size();
   }
@@ -213,9 +222,14 @@ Bytes SnapshotWriter::write(Connection& client, std::size_t budget_bytes, std::s
   prioritiser_.rank(client);
   if (const std::size_t count = client.replication().candidates().size(); choices_.size() < count)
     choices_.resize(std::bit_ceil(count));
-  const Ages ages = choose(client, budget_bytes, max_bytes);
+  // An offer comes on top of the budget, which later snapshots make up for.
+  BitWriter head(buffer_.data());
+  client.models().write_head(learner_, capture_.number(), client.inputs().acknowledged(),
+                             max_bytes - std::min(max_bytes, least_bytes_beside_offer), head);
+  const std::size_t record_bytes = max_bytes - (head.bit_count() + 7) / 8;
+  const Ages ages = choose(client, std::min(budget_bytes, record_bytes), record_bytes);
   for (;;) {
-    BitWriter out(buffer_.data());
+    BitWriter out = head;
     const std::size_t fitting = write_chosen(client, ages, max_bytes, out);
     if (fitting == chosen_.size()) {
       for (const std::uint16_t candidate : chosen_) note_sent(client, choices_[candidate]);
@@ -223,6 +237,17 @@ Bytes SnapshotWriter::write(Connection& client, std::size_t budget_bytes, std::s
     }
     // The choice only estimates heads. The least pressing give way, since cutting the end would starve the last slots.
     for (; chosen_.size() > fitting; chosen_.pop_back()) chosen_slots_.erase(choices_[chosen_.back()].head.slot);
+  }
+}
+
+void SnapshotWriter::teach(ModelLearner& learner) const {
+  for (const std::uint16_t candidate : chosen_) {
+    const RecordHead& head = choices_[candidate].head;
+    if (head.kind != RecordKind::delta) continue;
+    const Entity& entity = *store_.slots()[head.slot];
+    const SnapshotNumber baseline = capture_.number() - head.baseline_age;
+    learner.observe(entity.type->id, entity.snapshots.find(capture_.number()), entity.snapshots.find(baseline),
+                    store_.tick() - context_.timing.tick_of(baseline));
   }
 }
 

@@ -7,13 +7,16 @@ namespace fairshot::detail {
 /// Chooses and codes the entity records of clients' snapshots. Each worker has one.
 class SnapshotWriter {
  public:
-  SnapshotWriter(const MatchContext& context, const EntityStore& store, const WorldCapture& capture);
+  SnapshotWriter(const MatchContext& context, const EntityStore& store, const WorldCapture& capture,
+                 const ModelLearner& learner);
 
   /// At least one record is written if there is room for it under `max_bytes`. Valid until the next call.
   Bytes write(Connection& client, std::size_t budget_bytes, std::size_t max_bytes);
+  /// Shows the learner the deltas that were last written.
+  void teach(ModelLearner& learner) const;
 
  private:
-  /// A coded state. Clients with the same baseline share it.
+  /// A coded state. Clients with the same baseline and model share it.
   struct Coded {
     std::uint32_t capture = 0, key = 0;
     std::uint32_t offset = 0, bit_count = 0;
@@ -22,6 +25,7 @@ class SnapshotWriter {
     RecordHead head;
     std::uint16_t candidate = 0;
     std::uint32_t offset = 0, bit_count = 0;
+    std::uint32_t model_version = 0;
   };
   /// What the heads of the chosen deltas have in common.
   struct Ages {
@@ -54,6 +58,7 @@ class SnapshotWriter {
   const MatchContext& context_;
   const EntityStore& store_;
   const WorldCapture& capture_;
+  const ModelLearner& learner_;
   Prioritiser prioritiser_;
   std::uint32_t serial_ = 0;  ///< Of the capture that the coded states are from.
   Vector<Coded> coded_;       ///< A cache, by a hash of the slot and the age of the baseline.
