@@ -25,7 +25,7 @@ Replicas::Replicas(const MatchContext& context, SpawnSlots spawn_slots)
       by_slot_(context.memory),
       active_(context.memory),
       dormant_(dormant_cell_m, context.memory),
-      departures_(context.memory),
+      lapses_(context.memory),
       records_(context.memory),
       staged_(context.memory),
       models_(context) {}
@@ -49,7 +49,7 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   if (in.failed()) return false;
   newest_ = std::max(newest_, number);
   for (const Record& record : records_) commit(number, record, firings);
-  free_departed();
+  free_lapsed();
   return true;
 }
 
@@ -115,7 +115,9 @@ void Replicas::put_to_sleep(Replica& replica, Tick tick) {
   const TypeInfo& type = *replica.type;
   replica.phase = Replica::Phase::dormant;
   replica.poses.reset_held(type.state_bytes, replica.poses.ticks(), replica.settled_since, replica.poses.at(tick));
-  replica.snapshots.shrink(), replica.corrections.release(), replica.frame_state.release();
+  replica.corrections.release(), replica.frame_state.release();
+  // The server may code against any of its recent states, for as long as it has not heard of a newer one.
+  if (replica.snapshots.can_shrink()) note_lapse(replica);
   if (type.roles.has_position() && (type.interacts() || !type.type.hull.empty())) {
     const Vec3d position = type.roles.position(replica.poses.at(tick).state);
     replica.handle = dormant_.insert(replica.id.slot, Box::around(position, type.radius_m));
@@ -125,21 +127,22 @@ void Replicas::put_to_sleep(Replica& replica, Tick tick) {
 void Replicas::mark_departed(Replica& replica) {
   replica.phase = Replica::Phase::departed;
   replica.poses.clear();
-  // A predicted spawn takes its id from what was last in its slot.
-  if (!spawn_slots_.holds(replica.id.slot)) departures_[departures_.append(1)] = {replica.id.slot, newest_};
+  note_lapse(replica);
 }
 
 void Replicas::drop_inactive() {
   std::erase_if(active_, [](const Replica* each) { return each->phase != Replica::Phase::active; });
 }
 
-void Replicas::free_departed() {
+void Replicas::free_lapsed() {
   const SnapshotNumber forgotten = newest_ - context_.timing.snapshot_history;
-  for (auto first = departures_.begin(); departures_.holds(first) && departures_[first].number <= forgotten;
-       departures_.drop_before(++first)) {
-    Replica* replica = known(departures_[first].slot);
-    if (replica == nullptr || replica->phase != Replica::Phase::departed || replica->records.all.newest() > forgotten)
-      continue;
+  for (auto first = lapses_.begin(); lapses_.holds(first) && lapses_[first].number <= forgotten;
+       lapses_.drop_before(++first)) {
+    Replica* replica = known(lapses_[first].slot);
+    if (replica == nullptr || replica->records.all.newest() > forgotten) continue;
+    if (replica->phase == Replica::Phase::dormant) replica->snapshots.shrink();
+    // A predicted spawn takes its id from what was last in its slot.
+    if (replica->phase != Replica::Phase::departed || spawn_slots_.holds(replica->id.slot)) continue;
     by_slot_.erase(replica->id.slot);
     destroy(replica);
   }

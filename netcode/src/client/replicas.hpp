@@ -65,7 +65,7 @@ class Replicas {
     std::size_t first_lane = 0;  ///< An exact state is staged in lanes too.
   };
   bool read_record(BitReader& in, SnapshotNumber number, int baseline_age, Record& record);
-  struct Departure {
+  struct Lapse {
     std::uint16_t slot;
     SnapshotNumber number;
   };
@@ -76,7 +76,9 @@ class Replicas {
   }
   /// The type, if it is known, decides where a new replica is kept.
   Replica& activate(std::uint16_t slot, const TypeInfo* type);
-  void free_departed();
+  void note_lapse(const Replica& replica) { lapses_[lapses_.append(1)] = {replica.id.slot, newest_}; }
+  /// Gives back what no snapshot can need any longer, of those that have fallen asleep or departed.
+  void free_lapsed();
   SpawnSlots::Occupant occupant(std::uint16_t slot) const;
   void replace(Replica& replica, EntityId id);
   void set_type(Replica& replica, const TypeInfo& type);
@@ -94,7 +96,7 @@ class Replicas {
   SlotTable<Replica*> by_slot_;
   Vector<Replica*> active_;
   BoxGrid dormant_;
-  SlidingArray<Departure> departures_;  ///< Oldest first.
+  SlidingArray<Lapse> lapses_;  ///< Oldest first.
   SnapshotNumber newest_ = -1;
   Vector<Record> records_;
   Vector<Lane> staged_;

@@ -109,6 +109,24 @@ TEST(Sleep, AStepThatReadsBeyondItsReachOrHasAnEffectStaysAwake) {
   EXPECT_EQ(match.game.steps, (std::array<Tick, 4>{1, all, all, all}));
 }
 
+TEST(Sleep, AClientKeepsTheBaselinesOfWhatHasJustFallenAsleep) {
+  // A client keeps few poses of a type that no step reads, so it falls asleep well within a round trip.
+  struct Scenery : Estate {
+    Scenery() { described.types[crate_type].interaction = Interaction::none; }
+  };
+  EstateMatch<Scenery> match;
+  std::string log;
+  auto& player = match.join({}, 0.3, {.hooks = {.log = [&](std::string_view line) { log += line; }}});
+  const EntityId crate = match.put({.position = {10, 0, 0}});
+  match.play(1);
+  for (int dents = 1; dents <= 12; ++dents) {
+    match.world().edit_as<Crate>(crate)->dents = dents;
+    match.play(0.3 + 0.03 * dents);
+    EXPECT_EQ(player.drawn(crate)->as<Crate>().dents, dents);
+  }
+  EXPECT_EQ(log.find("decoded"), std::string::npos) << log;
+}
+
 class EachPolicyOfSleep : public ::testing::TestWithParam<Policy> {};
 
 TEST_P(EachPolicyOfSleep, WhatLeavesALongRestIsDrawnWithoutAGapAndHitWhereItIsDrawn) {
