@@ -139,6 +139,8 @@ void ClientScene::merge_tick() {
 bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber introduced_through) {
   tick_ = tick;
   step_ = -1;
+  // A frame from before the clock went back shows none of the ticks that are posed again.
+  frame_tick_ = std::min(frame_tick_, tick - 1);
   tick_entities_.clear();
   batch_.reserve(std::bit_ceil(2 * replicas_.active().size()));
   for (Replica* replica : replicas_.active()) {

@@ -127,6 +127,27 @@ TEST(Sleep, AClientKeepsTheBaselinesOfWhatHasJustFallenAsleep) {
   EXPECT_EQ(log.find("decoded"), std::string::npos) << log;
 }
 
+TEST(Sleep, WhatArrivesAsTheClockGoesBackIsDrawnInItsPlace) {
+  struct Prompt : Estate {
+    Prompt() { described.types[crate_type].view_delay_ms = 0; }
+  };
+  EstateMatch<Prompt> match;
+  auto& player = match.join({}, 0.1);
+  match.play(1);
+  std::vector<EntityId> crates;
+  player.clock_origin_s += 3;
+  while (player.client.statistics().resyncs == 0 && crates.size() < 1000) {
+    crates.push_back(match.put({.position = match.somewhere(60)}));
+    match.play(0.016);
+  }
+  ASSERT_EQ(player.client.statistics().resyncs, 1U);
+  match.play(1);
+  for (const EntityId id : crates) {
+    ASSERT_NE(player.drawn(id), nullptr);
+    EXPECT_LT(length(player.drawn(id)->pose.position - match.crate(id).position), 0.002);
+  }
+}
+
 class EachPolicyOfSleep : public ::testing::TestWithParam<Policy> {};
 
 TEST_P(EachPolicyOfSleep, WhatLeavesALongRestIsDrawnWithoutAGapAndHitWhereItIsDrawn) {
