@@ -16,6 +16,60 @@ void royale_match(benchmark::State& state) {
 }
 BENCHMARK(royale_match)->Args({100, 0})->Args({100, 50000})->Args({1000, 50000})->Iterations(1);
 
+/// A hundred players join a furnished world at once. Each is timed from its seat until it draws all that is near.
+void royale_joiners(benchmark::State& state) {
+  constexpr int count = 100;
+  constexpr double near_m = 50, step_s = 1.0 / 120, start_s = 0.1;
+  struct Joiner {
+    Client client;
+    testing::Path up{.delay_s = 0.03}, down = up;
+    double done_s = HUGE_VAL;
+  };
+  const std::unique_ptr<Playable> game = bench::aces_of("royale", count).make_game();
+  const Description& description = game->description();
+  Server server = *Server::create(*game);
+  server.update(0), server.update(start_s);
+  std::vector<Joiner> joiners;
+  joiners.reserve(count);
+  for (int index = 0; index < count; ++index) {
+    game->seat(server.world(), {.client = server.add_client(), .index = index, .expected = count});
+    joiners.push_back({*Client::create(*game)});
+  }
+  std::size_t most_near = 0;
+  const auto has_surroundings = [&](const Client& client) {
+    const auto own = std::ranges::find(client.frame(), client.id(), &Drawn::owner);
+    if (own == client.frame().end()) return false;
+    std::size_t near = 0;
+    for (TypeId type = 0; type < description.types.size(); ++type) {
+      for (const EntityView& each : server.world().entities_near(type, own->pose.position, near_m)) {
+        if (std::ranges::count(client.frame(), each.id, &Drawn::id) == 0) return false;
+        ++near;
+      }
+    }
+    most_near = std::max(most_near, near);
+    return true;
+  };
+  Random random({1});
+  for ([[maybe_unused]] auto pass : state) {
+    for (int frame = 1; frame * step_s < 3; ++frame) {
+      const double now_s = start_s + frame * step_s;
+      server.update(now_s);
+      for (const OutgoingPacket& packet : server.outgoing())
+        joiners[packet.client].down.send(packet.bytes, now_s, random);
+      for (Joiner& each : joiners) {
+        each.up.deliver(now_s, [&](Bytes packet) { server.receive(each.client.id(), packet, now_s); });
+        each.down.deliver(now_s, [&](Bytes packet) { each.client.receive(packet, now_s); });
+        each.client.update(now_s, description.input.initial_state.data());
+        if (!each.client.outgoing().empty()) each.up.send(each.client.outgoing(), now_s, random);
+        if (std::isinf(each.done_s) && has_surroundings(each.client)) each.done_s = now_s - start_s;
+      }
+    }
+  }
+  state.counters["worst_s"] = std::ranges::max_element(joiners, {}, &Joiner::done_s)->done_s;
+  state.counters["most_near"] = static_cast<double>(most_near);
+}
+BENCHMARK(royale_joiners)->Iterations(1);
+
 struct PiledForts : testing::TwinForts {
   static testing::Fort::Runner pawn(int index) {
     const int file = index / 8;
@@ -99,6 +153,13 @@ const bench::Rows large_client_rows(bench::Topic::client,
                                       bench::ratio_at_most(1.5)},
                                      {"Client frame, royale, 1,000 players and 50,000 items: mean", "ms",
                                       royale_ms("1000/50000", "frame_mean_us")}});
+const bench::Rows joiner_rows(bench::Topic::bandwidth,
+                              {{"The slowest of 100 joiners of a royale at 60 ms, until it draws all within 50 m",
+                                "s",
+                                {"royale_joiners", "worst_s"},
+                                {},
+                                bench::at_most(0.5)},
+                               {"The most entities within that distance", "", {"royale_joiners", "most_near"}}});
 const bench::Rows large_memory_rows(bench::Topic::memory, {{"Server's heap, royale, 1,000 players and 50,000 items",
                                                             "MB",
                                                             {"royale_match/1000/50000", "server_mb"},

@@ -1,4 +1,6 @@
 // The server's tick, a client's frame and the whole harness, through the public API.
+#include <fmt/format.h>
+
 #include <chrono>
 
 #include "bench/sealed_costs.hpp"
@@ -28,7 +30,7 @@ std::vector<bench::Row> rows_of_games(const std::string& measure, const std::str
   rows.reserve(other_games.size());
   for (const std::string& game : other_games) {
     const std::string name = game + "_match";
-    rows.push_back({measure + ", " + game + ", 80 players: mean",
+    rows.push_back({fmt::format("{}, {}, 80 players: mean", measure, game),
                     "ms",
                     {name + "/80", counter, 1e-3},
                     {{"8 players", {name + "/8", counter, 1e-3}}}});

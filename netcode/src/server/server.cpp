@@ -3,6 +3,7 @@
 #include "server/judge/judge.hpp"
 #include "server/replication/event_router.hpp"
 #include "server/replication/replicator.hpp"
+#include "server/server_hooks.hpp"
 #include "server/tick/server_clock.hpp"
 #include "support/invariant.hpp"
 
@@ -15,8 +16,9 @@ class Server::Impl {
  public:
   Impl(Game& played, const ServerConfig& config)
       : game(played),
-        workers(config.jobs, config.hooks),
-        hooks(workers.hooks()),
+        workers(config.jobs),
+        own_hooks(config.hooks, config.jobs != nullptr),
+        hooks(own_hooks.hooks()),
         context(game, config.settings, config.seed, hooks.memory),
         clock(context.timing, hooks),
         store(context, config.first_tick),
@@ -92,6 +94,7 @@ class Server::Impl {
 
   Game& game;
   Workers workers;
+  ServerHooks own_hooks;
   const Hooks& hooks;
   MatchContext context;
   ServerClock clock;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "fairshot/jobs.hpp"
-#include "support/huge_pages.hpp"
-#include "support/spin_lock.hpp"
 
 namespace fairshot::detail {
 
@@ -25,19 +26,8 @@ class Workers {
  public:
   static constexpr std::size_t most_shares = 32;
 
-  Workers(JobSystem* jobs, const Hooks& hooks) : jobs_(jobs), pages_(hooks.memory), memory_(&pages_), hooks_(hooks) {
-    hooks_.memory = &pages_;
-    if (jobs == nullptr) return;
-    hooks_.memory = &memory_;
-    if (!hooks.log) return;
-    hooks_.log = [this, log = hooks.log](std::string_view line) {
-      const SpinLock::Guard guard(logging_);
-      log(line);
-    };
-  }
+  explicit Workers(JobSystem* jobs) : jobs_(jobs) {}
 
-  /// The caller's, with the server's own memory in front, and made safe for jobs to use.
-  const Hooks& hooks() const { return hooks_; }
   std::size_t count() const { return jobs_ != nullptr ? jobs_->workers() : 1; }
 
   /// `least_length` is how many are worth a job.
@@ -55,30 +45,7 @@ class Workers {
   }
 
  private:
-  class LockedMemory final : public std::pmr::memory_resource {
-   public:
-    explicit LockedMemory(Memory upstream) : upstream_(upstream) {}
-
-   private:
-    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-      const SpinLock::Guard guard(lock_);
-      return upstream_->allocate(bytes, alignment);
-    }
-    void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-      const SpinLock::Guard guard(lock_);
-      upstream_->deallocate(block, bytes, alignment);
-    }
-    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-    Memory upstream_;
-    SpinLock lock_;
-  };
-
   JobSystem* jobs_;
-  HugePageMemory pages_;
-  LockedMemory memory_;
-  SpinLock logging_;
-  Hooks hooks_;
 };
 
 }  // namespace fairshot::detail
