@@ -5,7 +5,7 @@
 namespace fairshot::detail {
 namespace {
 
-/// In a larger world most entities are in few snapshots, so room for all would be wasted.
+/// In a larger world most entities are in few snapshots, or soon out of range, so room for all would be wasted.
 constexpr std::uint16_t fully_reserved_slots = 64;
 constexpr double dormant_cell_m = 16;
 
@@ -182,7 +182,8 @@ void Replicas::replace(Replica& replica, EntityId id) {
 void Replicas::set_type(Replica& replica, const TypeInfo& type) {
   replica.type = &type;
   replica.snapshots.reset(replica.id, type, SnapshotHistory::capacity_to_draw(type));
-  if (replica.id.slot < fully_reserved_slots && !type.type.sleeps) replica.snapshots.reserve();
+  if (replica.id.slot < fully_reserved_slots && !type.type.sleeps && type.type.relevance_m == 0)
+    replica.snapshots.reserve();
   reset_poses(replica);
 }
 

@@ -52,6 +52,10 @@ void SnapshotHistory::release() {
 int SnapshotHistory::take_row() {
   if (free_row_ >= 0) return std::exchange(free_row_, lanes_[lane_offset(free_row_)]);
   const auto row = static_cast<int>(lanes_.size() / type_->codec.lane_count());
+  // An entity is sent a few times as it comes to rest, or in each regular snapshot, or in all.
+  const int history = context_.timing.snapshot_history;
+  if (lanes_.size() == lanes_.capacity())
+    lanes_.reserve(lane_offset(row == 0 ? 1 : row < 8 ? 8 : row <= history / 2 ? history / 2 + 4 : history + 1));
   lanes_.resize(lane_offset(row + 1));
   return row;
 }
