@@ -21,6 +21,13 @@ struct Sight {
     const auto found = std::find_if(frame.begin(), frame.end(), [&](const Drawn& drawn) { return drawn.id == id; });
     return found == frame.end() ? nullptr : &*found;
   }
+  /// The same, for a bot that asks in every frame. `place` is where in the frame it last was.
+  const Drawn* find(EntityId id, std::size_t& place) const {
+    if (!id) return nullptr;
+    const Drawn* found = place < frame.size() && frame[place].id == id ? &frame[place] : find(id);
+    if (found != nullptr) place = found - frame.data();
+    return found;
+  }
   Vec3f offset_to(const Drawn& other) const { return Vec3f(other.pose.position - self.pose.position); }
 };
 

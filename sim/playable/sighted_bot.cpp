@@ -6,9 +6,14 @@ void SightedBot::play(const Client& client, double now_s, void* input) {
   const std::span<const Drawn> frame = client.frame();
   const ClientId id = client.id();
   // A player's own body is of an earlier type than anything else that it controls.
-  const auto self =
-      std::ranges::min_element(frame, {}, [&](const Drawn& drawn) { return std::pair(drawn.owner != id, drawn.type); });
-  if (self == frame.end() || self->owner != id) return;
+  const auto rank = [&](const Drawn& drawn) { return std::pair(drawn.owner != id, drawn.type); };
+  if (self_place_ >= frame.size() || frame[self_place_].id != self_ ||
+      rank(frame[self_place_]) != std::pair(false, TypeId{0})) {
+    self_place_ = std::ranges::min_element(frame, {}, rank) - frame.begin();
+  }
+  if (self_place_ == frame.size() || frame[self_place_].owner != id) return;
+  const Drawn* self = &frame[self_place_];
+  self_ = self->id;
   const std::span<const HitEvent> hits = client.hits();
   const bool was_hit =
       std::any_of(hits.begin(), hits.end(), [&](const HitEvent& hit) { return hit.target == self->id; });

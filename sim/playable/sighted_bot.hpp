@@ -13,6 +13,8 @@ class SightedBot : public Bot, public Driver {
 
  private:
   std::optional<double> last_frame_s_;
+  EntityId self_;
+  std::size_t self_place_ = 0;  ///< In the last frame, which saves a search of a large one.
 };
 
 /// The bot options `reaction_ms` and `aim_error_mrad`.

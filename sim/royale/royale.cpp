@@ -51,9 +51,12 @@ void Royale::step_world(World& world) {
   Infantry::step_world(world);
   loot_.restock(world);
   for (const EntityView& survivor : world.entities_of(royale_type::survivor)) {
-    if (survivor.owner == no_client || !survivor.as<Survivor>().alive) continue;
+    if (survivor.owner == no_client) continue;
+    // A soldier has no orientation, so the library must be told where it aims, to update its targets first in a crowd.
+    const auto& self = survivor.as<Survivor>();
+    world.set_viewpoint(survivor.owner, {.pose = Pose{self.position, Quat::about(up_axis, self.yaw_rad)}});
     const auto* input = static_cast<const SurvivorInput*>(world.input(survivor.owner));
-    if (input != nullptr && input->pick_up > 0) loot_.pick_up(world, survivor);
+    if (self.alive && input != nullptr && input->pick_up > 0) loot_.pick_up(world, survivor);
   }
 }
 

@@ -9,6 +9,9 @@ namespace {
 
 /// A crowded match keeps only part of each screen, so that copying does not grow with the square of its players.
 constexpr std::size_t watched_in_all = 512, fewest_watched = 4, most_watched = 16;
+/// A very large match also keeps fewer frames a second, so that it fits in memory.
+constexpr std::size_t clients_per_skipped_tick = 160;
+constexpr double longest_frame_gap_s = 0.1;
 constexpr std::size_t most_clip_tracers = 24;
 
 /// Rounds share a key if a client played their tick twice, so a scored round's own record has the last word.
@@ -27,6 +30,8 @@ RecentPast::RecentPast(const RecordedMatch& match, TrueCast& true_cast)
       true_cast_(true_cast),
       most_watched_(
           std::clamp(watched_in_all / std::max<std::size_t>(match.groups.size(), 1), fewest_watched, most_watched)),
+      stride_(std::max<Tick>(1, std::min(static_cast<Tick>(match.groups.size() / clients_per_skipped_tick),
+                                         match.ticks_in(longest_frame_gap_s)))),
       screens_(match.groups.size() + 1) {}
 
 const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView> entities) {
@@ -34,6 +39,7 @@ const CapturedFrame& RecentPast::add_truth(Tick tick, std::span<const EntityView
   const auto is_old = [&](const CapturedFrame& frame) { return frame.ticks < static_cast<double>(oldest); };
   const Tick oldest_hit = oldest - match_.ticks_in(latest_verdict_s);
   truth_.pop_while(is_old);
+  truth_.pop_newest_while([&](const CapturedFrame& frame) { return static_cast<Tick>(frame.ticks) % stride_ != 0; });
   hits_.pop_while([&](const CapturedHit& struck) { return struck.hit.tick < oldest_hit; });
   for (Screen& screen : screens_) {
     screen.frames.pop_while(is_old);
@@ -88,7 +94,8 @@ void RecentPast::add_frame(int client, const Client& machine) {
   for (const FiredRound& round : machine.fired()) screen.fired.push() = round;
   const std::span<const Drawn> drawn = machine.frame();
   const Tick tick = machine.tick();
-  if (drawn.empty() || std::exchange(screen.drawn_tick, tick) == tick) return;
+  if (drawn.empty() || (tick >= screen.drawn_tick && tick < screen.drawn_tick + stride_)) return;
+  screen.drawn_tick = tick;
 
   const auto has_moved = [&](const auto& one) {
     return one.first >= drawn.size() || drawn[one.first].id != one.second;

@@ -56,6 +56,7 @@ class RecentPast {
   const RecordedMatch& match_;
   TrueCast& true_cast_;
   std::size_t most_watched_;
+  Tick stride_;  ///< Between the frames that are kept.
   Ring<CapturedFrame> truth_;
   Ring<LinkedHit> hits_;
   std::uint64_t hit_count_ = 0;

@@ -56,10 +56,24 @@ void ClientScorer::drew_tick(Tick tick, std::span<const EntityView> entities) {
 std::span<const EntityView> ClientScorer::without_props(std::span<const EntityView> entities) {
   if (!rules_.has_props) return entities;
   actors_.clear();
+  actor_places_.clear();
   for (const EntityView& entity : entities) {
-    if (entity.owner != no_client || !rules_.types[entity.type].is_prop()) actors_.push_back(entity);
+    if (entity.owner == no_client && rules_.types[entity.type].is_prop()) continue;
+    actors_.push_back(entity);
+    actor_places_.push_back(&entity - entities.data());
   }
   return actors_;
+}
+
+/// A frame usually lists what its tick did, in the same order, and then the props in it need not be read.
+std::span<const Drawn> ClientScorer::without_props(std::span<const Drawn> frame) {
+  if (!rules_.has_props) return frame;
+  drawn_actors_.clear();
+  for (const std::size_t place : actor_places_) {
+    if (place >= frame.size() || frame[place].id != actors_[drawn_actors_.size()].id) return frame;
+    drawn_actors_.push_back(frame[place]);
+  }
+  return drawn_actors_;
 }
 
 void ClientScorer::claim_own(const Scene& step) {
@@ -140,7 +154,8 @@ void ClientScorer::drew_frame(const FrameReport& report) {
   const Scene& step = *drawn_.newest();
   as_victim_.add_frame(step, report.fraction, report.now_s, report.hits);
   responses_.add_frame(report, step, scores(drawn_tick_), tally_.response_ms);
-  view_.add_frame(report.frame, step, report.fraction, id_, scores(drawn_tick_) ? &tally_.pop_m : nullptr);
+  view_.add_frame(without_props(report.frame), step, report.fraction, id_,
+                  scores(drawn_tick_) ? &tally_.pop_m : nullptr);
   peeks_.add_frame(id_, step, report.fraction, report.match_s, scores(drawn_tick_) ? &tally_ : nullptr);
   drawn_.forget_before(drawn_tick_);
 }

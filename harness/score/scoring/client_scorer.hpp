@@ -69,6 +69,7 @@ class ClientScorer {
 
   Tick first_tick() const { return std::max(first_, *first_drawn_); }
   std::span<const EntityView> without_props(std::span<const EntityView> entities);
+  std::span<const Drawn> without_props(std::span<const Drawn> frame);
   void claim_own(const Scene& step);
   void abandon_from(Tick tick);
   OpenRound* record_of(const Key& key, RoundKindId kind, std::uint32_t duplicate = 0);
@@ -111,7 +112,9 @@ class ClientScorer {
   std::vector<RoundRecord*> unmeasured_;  ///< Rounds with a strike whose tick is not yet final.
   ServerNotes notes_{&memory_};
   Spawns spawns_;
-  std::vector<EntityView> actors_;
+  std::vector<EntityView> actors_;  ///< What is not a prop, of the newest drawn tick.
+  std::vector<std::size_t> actor_places_;
+  std::vector<Drawn> drawn_actors_;
   SceneHistory drawn_;
   ViewMeter view_;
   VictimMeter as_victim_;

@@ -8,17 +8,22 @@ void Scene::fill(Tick tick, std::span<const EntityView> entities, const Scene* b
                  std::span<const EntityId> struck) {
   std::size_t words = 0;
   for (const EntityView& entity : entities) words += rules_.types[entity.type].state_words();
+  // The tick that spawns a world is far larger than the rest, in which most of it sleeps.
+  if (const std::size_t roomy = 4 * entities.size() + 64; std::max(movers_.size(), place_of_slot_.size()) > roomy) {
+    movers_ = std::vector<Mover>();
+    states_ = std::vector<std::uint64_t>();
+    place_of_slot_ = {};
+  }
   states_.resize(words);
   tick_ = tick;
   movers_.clear();
-  movers_.reserve(entities.size());
+  movers_.reserve(entities.size() + struck.size());
   covers_.clear();
   changes_.clear();
   posed_parts_.clear();
   posed_at_.clear();
   edges_.clear();
   searches_ = 0;
-  if (place_of_slot_.size() > 4 * entities.size() + 64) place_of_slot_.clear();
 
   std::uint64_t* state = states_.data();
   for (const EntityView& entity : entities) {

@@ -5,7 +5,7 @@
 namespace fairshot::harness {
 
 StarvationMeter::StarvationMeter(const ScoringRules& rules, const Truth& truth)
-    : rules_(rules), truth_(truth), period_(std::max<Tick>(1, rules.ticks_in(0.25))), grace_(rules.ticks_in(1)) {}
+    : rules_(rules), truth_(truth), period_(std::max<Tick>(1, rules.ticks_in(0.5))), grace_(rules.ticks_in(1)) {}
 
 void StarvationMeter::add_tick(Tick tick, std::span<const EntityView> drawn, ClientId viewer, Tally* tally) {
   const Scene* scene = truth_.scenes.newest();

@@ -74,7 +74,7 @@ struct Tally {
   std::uint64_t viewed_us = 0;                        ///< The scored ticks that it drew.
   std::uint64_t drawn_poses = 0, off_path_poses = 0;  ///< Of others' entities, in those ticks.
   std::uint64_t false_peeks = 0;
-  std::uint64_t due_entities = 0, starved_entities = 0;  ///< Summed over four looks a second.
+  std::uint64_t due_entities = 0, starved_entities = 0;  ///< Summed over two looks a second.
   std::uint64_t predicted_us = 0;                 ///< The part of `viewed_us` in which its corrections were counted.
   std::uint64_t wins = 0, losses = 0, draws = 0;  ///< By its side's kills less deaths, in a lethal match.
   std::uint64_t perfect_link_rounds = 0, perfect_link_hits = 0;  ///< From the second run of `hit_parity`.

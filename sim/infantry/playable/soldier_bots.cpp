@@ -6,7 +6,7 @@ namespace fairshot::sim {
 
 void SoldierBot::act(const Sight& sight, void* controls) {
   auto& input = *static_cast<SoldierInput*>(controls);
-  const Drawn* target = sight.find(target_);
+  const Drawn* target = sight.find(target_, target_place_);
   if (target == nullptr || !target->as<Soldier>().alive || look_round_.due(sight.now_s, random_)) {
     target = best_target(sight);
     target_ = target != nullptr ? target->id : EntityId{};

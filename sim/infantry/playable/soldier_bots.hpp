@@ -25,6 +25,7 @@ class SoldierBot : public SightedBot {
   const Drawn* best_target(const Sight& sight) const;
 
   EntityId target_;
+  std::size_t target_place_ = 0;
   JinkTimer look_round_;
 };
 

@@ -45,7 +45,7 @@ TEST_F(RoyaleAces, LootEveryKindOfItemAndKillEachOther) {
   const Tally tally = play("duration_s = 30\n[[clients]]\ncount = 6\nlink.rtt_ms = 60");
   for (const int count : picked_up) EXPECT_GT(count, 0);
   EXPECT_GT(tally.kills, 3U);
-  EXPECT_GT(tally.due_entities, 6U * 4 * 30 * 50);
+  EXPECT_GT(tally.due_entities, 6U * 2 * 30 * 50);
   EXPECT_EQ(tally.starved_entities, 0U);
 }
 

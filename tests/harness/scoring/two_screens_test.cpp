@@ -152,18 +152,18 @@ TEST_F(TwoScreens, AShooterThatWasNeverSentIsUnseenEvenWithoutAClearLine) {
   }
 }
 
-// The shooter looks at ticks 12, 15, ..., 39, at two entities each time, and then knows the truth of six ticks before.
-// A lapse that starts at tick 12 has lasted a second at the looks from tick 30 on.
+// The shooter looks at ticks 15, 20, ..., 40, at two entities each time, and then knows the truth of six ticks before.
+// A lapse that it notices at tick 15 has lasted a second at the looks from tick 35 on.
 TEST_F(TwoScreens, AnEntityStarvesOnceItHasBeenMissingOrFrozenForASecond) {
   EXPECT_EQ(measured("starved"), 0);
   screens[0].of_target = [](Tick tick) { return tick < 12 ? standing(0)(tick) : std::nullopt; };
-  EXPECT_EQ(measured("starved"), 4.0 / 20);
-  screens[0].of_target = [](Tick tick) { return tick < 12 || tick > 29 ? standing(0)(tick) : std::nullopt; };
+  EXPECT_EQ(measured("starved"), 2.0 / 12);
+  screens[0].of_target = [](Tick tick) { return tick < 12 || tick > 34 ? standing(0)(tick) : std::nullopt; };
   EXPECT_EQ(measured("starved"), 0);
 
   truth.of_target = [](Tick tick) { return standing(tick < 6 ? 0 : -10)(tick); };
   screens[0].of_target = standing(0);
-  EXPECT_EQ(measured("starved"), 4.0 / 20);
+  EXPECT_EQ(measured("starved"), 2.0 / 12);
   screens[0].of_target = [](Tick tick) { return standing(0.01 * tick)(tick); };
   EXPECT_EQ(measured("starved"), 0) << "it is wrong, but it is being updated";
 }
