@@ -113,8 +113,8 @@ const Rows sweep_rows(
     Topic::sweep,
     {sweep_row("spread, mixed hulls, moving", "spread_mixed", "fairshot_moving", ratio_at_least(20)),
      sweep_row("dense, mixed hulls, moving", "dense_mixed", "fairshot_moving", ratio_at_least(20)),
-     sweep_row("spread, 16 boxes a hull, moving", "spread", "fairshot_moving", {}),
-     sweep_row("dense, 16 boxes a hull, moving", "dense", "fairshot_moving", {}),
+     sweep_row("spread, 16 boxes a hull, moving", "spread", "fairshot_moving", ratio_at_least(20)),
+     sweep_row("dense, 16 boxes a hull, moving", "dense", "fairshot_moving", ratio_at_least(20)),
      {"One shooter's sweep, 3 rounds, 8 targets", "µs", {"sweep_call/targets:8/rounds:3", "cpu_s", 1e6}},
      {"One shooter's sweep, 600 rounds, 256 targets", "µs", {"sweep_call/targets:256/rounds:600", "cpu_s", 1e6}}});
 
