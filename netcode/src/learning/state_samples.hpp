@@ -36,7 +36,7 @@ class StateSamples {
   std::size_t number_count_, offered_ = 0, fresh_ = 0;
   Vector<Lane> lanes_;
   std::array<std::int32_t, max_model_samples> elapsed_{};
-  Random random_{{1}};
+  Random random_{1};
 };
 
 }  // namespace fairshot::detail

@@ -77,7 +77,7 @@ struct StateModels : ::testing::Test {
   const MatchContext context{game, {}, 1, std::pmr::new_delete_resource()};
   const StateCodec& codec = context.types[0].codec;
   ModelLearner learner{context};
-  Random random{{8}};
+  Random random{8};
 };
 
 TEST_F(StateModels, HalveTheBitsOfAVehicleThatTheLibraryKnowsNothingAbout) {
