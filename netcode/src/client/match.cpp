@@ -109,6 +109,7 @@ void ClientMatch::set_clock_back() {
   views_.clear();
   predicted_.set_clock_back(tick_);
   replicas_.forget_poses();
+  is_posed_ = false;
   events_.cancel_through(max_tick);
   own_rounds_.clear();
   announced_rounds_.clear();
@@ -136,6 +137,8 @@ int ClientMatch::run_due_ticks(const std::function<void()>& on_tick) {
     run_tick(tick);
     on_tick();
   }
+  // A clock that has gone back as far as tick 0 has no tick to run yet.
+  if (!is_posed_) return 0;
   fraction_ = std::min(clock_.fraction(), 1 - 0x1p-20F);
   scene_.draw_frame(fraction_);
   return ticks;
@@ -143,6 +146,7 @@ int ClientMatch::run_due_ticks(const std::function<void()>& on_tick) {
 
 void ClientMatch::run_tick(Tick tick) {
   tick_ = tick;
+  is_posed_ = true;
   choose_view();
   predict();
   if (!scene_.pose_tick(views_, tick, snapshots_.introduced_through())) ++statistics_.starved_ticks;

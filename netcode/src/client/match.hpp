@@ -71,6 +71,7 @@ class ClientMatch final : private ImpactListener {
   ProjectileSystem own_rounds_, announced_rounds_;
   Tick tick_ = -1;
   float fraction_ = 0;
+  bool is_posed_ = false;  ///< A tick has run since the clock last went back.
   ClientStatistics statistics_;
 
   Bytes outgoing_;
