@@ -74,7 +74,7 @@ TEST(Priority, TheLeastEntityWaitsNoLongerThanTheBound) {
   RangePlayer& player = match.join({});
   TickingCrowd crowd(match);
   crowd.add({.position = {0, 1e5, 0}});
-  constexpr int others = 300;
+  constexpr int others = 600;
   for (int i = 0; i < others; ++i) crowd.add({.position = {100, 0, 0}, .orientation = Quat::about({0, 0, 1}, 3.14F)});
   match.play(2);
   constexpr double duration_s = 8;

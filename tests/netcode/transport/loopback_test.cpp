@@ -22,7 +22,7 @@ bool soon(Step step) {
 
 TEST(Loopback, AHostEchoesEachOfManyClientsItsOwnPackets) {
   constexpr std::size_t client_count = 80;
-  const auto host = std::move(*EnetTransport::listen({.endpoint = {.port = 0}, .max_strangers_per_address = 100}));
+  const auto host = *EnetTransport::listen({.endpoint = {.port = 0}, .max_strangers_per_address = 100});
   struct Caller {
     std::unique_ptr<EnetTransport> transport;
     PeerId peer = no_peer;
@@ -34,7 +34,7 @@ TEST(Loopback, AHostEchoesEachOfManyClientsItsOwnPackets) {
     // They join while the earlier ones talk.
     for (int i = 0; i < 8 && clients.size() < client_count; ++i) {
       Caller& added = clients.emplace_back();
-      added.transport = std::move(*EnetTransport::to_host({.port = host->port()}));
+      added.transport = *EnetTransport::to_host({.port = host->port()});
       added.peer = added.transport->dial();
       added.packet.assign(clients.size() * 3, static_cast<std::byte>(clients.size()));
     }
@@ -55,7 +55,7 @@ TEST(Loopback, AHostEchoesEachOfManyClientsItsOwnPackets) {
 }
 
 TEST(Loopback, BatchesKeepTheirOrderAndHoldNoPartOfADatagramThatIsTooLong) {
-  const auto own = std::move(*EnetTransport::listen({.endpoint = {.port = 0}, .max_connections = 1}));
+  const auto own = *EnetTransport::listen({.endpoint = {.port = 0}, .max_connections = 1});
   const auto socket = static_cast<ENetSocket>(own->socket());
   ENetAddress address{};
   ASSERT_EQ(enet_socket_get_address(socket, &address), 0);
