@@ -178,7 +178,7 @@ Packet forged(Script& script, const Packet& honest, bool upstream) {
   if (packet == nullptr) return altered(script, honest);
   return rewritten(script, *packet, packet->entities, packet->number, packet->settled_lag, packet->echo_sequence,
                    packet->echo_hold, packet->newest_input, packet->event_count, packet->skipped, packet->timeline,
-                   packet->introduced_through);
+                   packet->introduced.all, packet->introduced.foreground);
 }
 
 /// Only the end under test runs.

@@ -136,7 +136,7 @@ void ClientScene::merge_tick() {
   }
 }
 
-bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber introduced_through) {
+bool ClientScene::pose_tick(const ViewLog& views, Tick tick, Introduced introduced) {
   tick_ = tick;
   step_ = -1;
   // A frame from before the clock went back shows none of the ticks that are posed again.
@@ -181,9 +181,9 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, SnapshotNumber intr
 
   // One mark waits at a time, so that a stream of spawns cannot keep putting it off.
   if (oldest_pending > awaited_.applied) {
-    drawn_through_ = awaited_.introduced_through;
-    awaited_ = {introduced_through, views[tick].applied.newest()};
-    if (oldest_pending > awaited_.applied) drawn_through_ = introduced_through;
+    drawn_ = awaited_.introduced;
+    awaited_ = {introduced, views[tick].applied.newest()};
+    if (oldest_pending > awaited_.applied) drawn_ = introduced;
   }
   return well_fed;
 }

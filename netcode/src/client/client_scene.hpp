@@ -3,6 +3,7 @@
 #include "client/merged_scene.hpp"
 #include "client/replicas.hpp"
 #include "fairshot/client.hpp"
+#include "snapshots/introduced.hpp"
 #include "views/spacing.hpp"
 
 namespace fairshot::detail {
@@ -12,16 +13,16 @@ class ClientScene final : public HitScene {
  public:
   ClientScene(const MatchContext& context, Replicas& replicas, ClientId client);
 
-  /// Predicted entities must have been stepped. The replicas include all that had become relevant by snapshot
-  /// `introduced_through`. False if some entity was too old to draw as the policy wants.
-  bool pose_tick(const ViewLog& views, Tick tick, SnapshotNumber introduced_through);
+  /// Predicted entities must have been stepped. The replicas include what is `introduced`. False if some entity was too
+  /// old to draw as the policy wants.
+  bool pose_tick(const ViewLog& views, Tick tick, Introduced introduced);
   std::span<const EntityView> tick_entities() const {
     return context_.has_sleepers ? merged_.tick_entities() : tick_entities_;
   }
   /// At the newest tick.
   bool is_drawn(EntityId id) const;
-  /// Every entity that had become relevant by this snapshot has been drawn.
-  SnapshotNumber drawn_through() const { return drawn_through_; }
+  /// What has been drawn too.
+  Introduced drawn() const { return drawn_; }
 
   void draw_frame(float fraction);
   std::span<const Drawn> frame() const { return context_.has_sleepers ? merged_.frame() : frame_; }
@@ -34,9 +35,10 @@ class ClientScene final : public HitScene {
   }
 
  private:
-  /// The entities that had become relevant by `introduced_through` came in the snapshots up to `applied`.
+  /// What is `introduced` came in the snapshots up to `applied`.
   struct Introductions {
-    SnapshotNumber introduced_through = -1, applied = -1;
+    Introduced introduced;
+    SnapshotNumber applied = -1;
   };
 
   /// Writes the state of the newest tick if the result is `drawn`.
@@ -61,7 +63,7 @@ class ClientScene final : public HitScene {
   Tick tick_ = -1;
   Vector<EntityView> tick_entities_;  ///< Of the active replicas, as is `frame_`.
   Introductions awaited_;
-  SnapshotNumber drawn_through_ = -1;
+  Introduced drawn_;
   Vector<SpacedBody> spaced_;
   Vector<Drawn> frame_;
   std::int64_t frame_number_ = 0;

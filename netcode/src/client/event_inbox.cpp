@@ -73,8 +73,10 @@ std::span<const Event> EventInbox::release(const ClientScene& scene, bool is_pau
       continue;
     }
     // What is still not drawn once the scene has caught up with the event is hidden or gone.
+    const SnapshotNumber drawn_through =
+        std::holds_alternative<Bytes>(*event) ? scene.drawn().all : scene.drawn().foreground;
     bool& waits = is_blocked[event->index()];
-    waits |= !overflows && !is_paused && arrival > scene.drawn_through() && !names_only_drawn(*event, scene);
+    waits |= !overflows && !is_paused && arrival > drawn_through && !names_only_drawn(*event, scene);
     if (waits) {
       kept_.push(record);
       arrivals_[kept_count++] = arrival;

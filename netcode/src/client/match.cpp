@@ -74,7 +74,7 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
   }
   // These had to wait for their entities.
   if (ticks > 0) deliver_events();
-  mailbox_.deliver(is_paused() ? max_tick : scene_.drawn_through());
+  mailbox_.deliver(is_paused() ? max_tick : scene_.drawn().all);
   const bool probes = (!playing() || time_scale() < 1) && connection_.is_probe_due(now_s);
   if ((ticks > 0 || probes) && connection_.may_send(now_s)) send(now_s);
   return ticks;
@@ -149,7 +149,7 @@ void ClientMatch::run_tick(Tick tick) {
   is_posed_ = true;
   choose_view();
   predict();
-  if (!scene_.pose_tick(views_, tick, snapshots_.introduced_through())) ++statistics_.starved_ticks;
+  if (!scene_.pose_tick(views_, tick, snapshots_.introduced())) ++statistics_.starved_ticks;
   own_rounds_.advance(tick, scene_, *this);
   Unreported unreported;
   announced_rounds_.advance(tick, scene_, unreported);
@@ -215,8 +215,8 @@ ClientStatistics ClientMatch::statistics() const {
 
 std::optional<Error> ClientMatch::validate() const {
   FAIRSHOT_INVARIANT(snapshots_.applied().newest() <= connection_.newest_snapshot());
-  FAIRSHOT_INVARIANT(scene_.drawn_through() <= snapshots_.introduced_through());
-  FAIRSHOT_INVARIANT(snapshots_.introduced_through() <= snapshots_.applied().newest());
+  FAIRSHOT_INVARIANT(scene_.drawn().all <= snapshots_.introduced().all);
+  FAIRSHOT_INVARIANT(snapshots_.introduced().all <= snapshots_.applied().newest());
   FAIRSHOT_INVARIANT(fraction_ >= 0 && fraction_ < 1);
   FAIRSHOT_INVARIANT(scene_.frame().size() == scene_.tick_entities().size());
   for (const EntityView& entity : scene_.tick_entities()) FAIRSHOT_INVARIANT(replicas_.find(entity.id) != nullptr);

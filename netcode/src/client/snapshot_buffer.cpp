@@ -10,7 +10,7 @@ SnapshotBuffer::SnapshotBuffer(const Timing& timing, Memory memory, OnceLog& log
 
 void SnapshotBuffer::add(const SnapshotPacket& packet) {
   if (waiting_.size() >= std::size_t{4} * view_mask_bits) drop_outdated();
-  waiting_.push_back({packet.number, packet.introduced_through, timing_.tick_of(packet.number) - packet.settled_lag,
+  waiting_.push_back({packet.number, packet.introduced, timing_.tick_of(packet.number) - packet.settled_lag,
                       bytes_.size(), packet.entities.size()});
   bytes_.insert(bytes_.end(), packet.entities.begin(), packet.entities.end());
 }
@@ -30,8 +30,9 @@ void SnapshotBuffer::apply(SnapshotNumber newest, Replicas& replicas, Vector<Fir
     if (snapshot.number <= newest - view_mask_bits) continue;
     if (replicas.add_snapshot(snapshot.number, Bytes(bytes_).subspan(snapshot.offset, snapshot.size), firings)) {
       applied_.add(snapshot.number);
-      introduced_through_ = std::max(introduced_through_, snapshot.introduced_through);
-      if (snapshot.introduced_through == snapshot.number)
+      introduced_ = {std::max(introduced_.all, snapshot.introduced.all),
+                     std::max(introduced_.foreground, snapshot.introduced.foreground)};
+      if (snapshot.introduced.foreground == snapshot.number)
         spawned_through_ = std::max(spawned_through_, snapshot.settled_tick);
     } else {
       log_.say("a snapshot could not be decoded");

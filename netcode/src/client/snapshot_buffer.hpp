@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/replicas.hpp"
+#include "snapshots/introduced.hpp"
 #include "support/once_log.hpp"
 
 namespace fairshot::detail {
@@ -15,14 +16,15 @@ class SnapshotBuffer {
   void apply(SnapshotNumber newest, Replicas& replicas, Vector<FiringEvent>& firings);
 
   const SequenceWindow& applied() const { return applied_; }
-  /// The replicas include every entity that had become relevant by this snapshot.
-  SnapshotNumber introduced_through() const { return introduced_through_; }
+  /// What the replicas include.
+  Introduced introduced() const { return introduced_; }
   /// They include every entity that this client's inputs spawned by this tick.
   Tick spawned_through() const { return spawned_through_; }
 
  private:
   struct Waiting {
-    SnapshotNumber number, introduced_through;
+    SnapshotNumber number;
+    Introduced introduced;
     Tick settled_tick;
     std::size_t offset, size;
   };
@@ -34,7 +36,7 @@ class SnapshotBuffer {
   Vector<Waiting> waiting_;
   Vector<std::byte> bytes_;
   SequenceWindow applied_;
-  SnapshotNumber introduced_through_ = -1;
+  Introduced introduced_;
   Tick spawned_through_ = -1;
 };
 

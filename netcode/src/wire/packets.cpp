@@ -139,7 +139,8 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
                         .skipped = in.getSkipped(),
                         .extra_lead_ms = in.getExtraLeadMs(),
                         .timeline = in.getTimeline()};
-  packet.introduced_through = packet.number - in.getIntroducedLag();
+  packet.introduced = {packet.number - in.getIntroducedLag()};
+  if (in.getForegroundLag() > 0) packet.introduced.foreground = packet.number + 1 - in.getForegroundLag();
   if (in.getHasReport()) {
     packet.report = {static_cast<float>(in.getLossUp()) / 255, static_cast<float>(in.getInputMarginMs()),
                      in.getGuessedInputs(), in.getClamps(), in.getMissedEvents()};
@@ -248,7 +249,10 @@ Bytes encode(const SnapshotPacket& packet, PacketBuffer& buffer) {
     out.setExtraLeadMs(packet.extra_lead_ms);
     out.setTimeline(packet.timeline);
     out.setIntroducedLag(
-        static_cast<std::uint16_t>(std::min<SnapshotNumber>(packet.number - packet.introduced_through, UINT16_MAX)));
+        static_cast<std::uint16_t>(std::min<SnapshotNumber>(packet.number - packet.introduced.all, UINT16_MAX)));
+    if (const SnapshotNumber lag = packet.number - packet.introduced.foreground;
+        packet.introduced.foreground > packet.introduced.all && lag < UINT8_MAX)
+      out.setForegroundLag(static_cast<std::uint8_t>(lag + 1));
     out.setEchoSequence(packet.echo_sequence);
     out.setEchoHold(packet.echo_hold);
     out.setInputAck(packet.newest_input + 1);

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "match/time_map.hpp"
+#include "snapshots/introduced.hpp"
 
 namespace fairshot::detail {
 
@@ -97,7 +98,7 @@ struct SnapshotPacket {
   std::uint8_t skipped = 0;
   std::uint16_t extra_lead_ms = 0;
   std::uint16_t timeline = 0;
-  SnapshotNumber introduced_through = number;
+  Introduced introduced{number};
 };
 
 /// When the client's last packet arrived, and how long the server held that news. Both are in unscaled ticks.

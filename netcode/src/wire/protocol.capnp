@@ -50,6 +50,7 @@ struct Downstream {
       extraLeadMs @23 :UInt16;   # How much earlier than it needs them the server wants inputs, to even the match.
       introducedLag @24 :UInt16; # With this snapshot, the client has all that was relevant so many snapshots before.
       timeline @25 :UInt16;      # The client's timeline that `inputAck` is about.
+      foregroundLag @29 :UInt8;  # One more than `introducedLag` would be without a backlog; 0 if it has none.
     }
     bulletin @28 :Bulletin;
   }

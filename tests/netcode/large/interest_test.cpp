@@ -114,6 +114,24 @@ TEST(Interest, TwoPlayersMeetAtOnceAmongThousandsOfIdleEntitiesWithDefaultSettin
   EXPECT_EQ(me.count(Verdict::confirmed), 12);
 }
 
+TEST(Interest, EffectsDoNotWaitForABacklogOfDistantEntities) {
+  struct Unbounded : Estate {
+    Unbounded() { described.types[crate_type].relevance_m = 0; }
+  };
+  EstateMatch<Unbounded> match;
+  for (int i = 0; i < 2000; ++i) match.put({.position = {5000.0 + i, 0, 0}});
+  const auto& player = match.join({}, 0.1);
+  match.play(0.5);
+  // The client never draws the source of the first, and the second stays behind it.
+  const EntityId spent = match.place({.position = {9, 0, 0}});
+  match.world().emit(spent, {.code = 1});
+  match.world().remove(spent);
+  match.world().emit(player.pawn, {.code = 2});
+  match.play(0.3);
+  EXPECT_LT(player.client.frame().size(), 1000U) << "the rest of the world is still on its way";
+  EXPECT_EQ(player.effects.size(), 2U);
+}
+
 TEST(Interest, AJoinerHasItselfInItsFirstSnapshotAndThenTheNearestFirst) {
   EstateMatch match;
   match.scatter(1200, 100);

@@ -58,7 +58,7 @@ void ReplicationState::mark_relevant(const Candidate& candidate, bool is_predict
   if (entry.is_predicted != is_predicted) entry.form_since = sent_snapshots_.newest();
   entry.is_predicted = is_predicted;
   if (entry.relevant_since >= 0) return;
-  entry.is_hidden = entry.was_lost = false;
+  entry.is_hidden = entry.was_lost = entry.is_background = false;
   entry.relevant_since = entry.form_since = sent_snapshots_.newest();
   introductions_.push_back({candidate.tracked, entry.relevant_since});
 }
@@ -96,15 +96,24 @@ void ReplicationState::note_record(Candidate& candidate, RecordKind kind) {
   }
 }
 
-SnapshotNumber ReplicationState::introduced_through() {
+Introduced ReplicationState::introduced() {
   std::erase_if(introductions_, [&](const Dated& each) {
     const Tracked& entry = tracked_[each.tracked];
     return entry.relevant_since != each.number || entry.acknowledged >= each.number;
   });
   const SnapshotNumber number = sent_snapshots_.newest();
-  const auto missing = std::ranges::find_if(
-      introductions_, [&](const Dated& each) { return tracked_[each.tracked].records.all.newest() < number; });
-  return missing != introductions_.end() ? missing->number - 1 : number;
+  const auto through = [&](bool counts_background) {
+    const auto missing = std::ranges::find_if(introductions_, [&](const Dated& each) {
+      const Tracked& entry = tracked_[each.tracked];
+      return entry.records.all.newest() < number && (counts_background || !entry.is_background);
+    });
+    return missing != introductions_.end() ? missing->number - 1 : number;
+  };
+  const bool has_backlog = std::ranges::any_of(introductions_, [&](const Dated& each) {
+    const Tracked& entry = tracked_[each.tracked];
+    return entry.is_background && entry.records.all.newest() < each.number;
+  });
+  return {through(true), through(!has_backlog)};
 }
 
 std::optional<Error> ReplicationState::validate(const SequenceWindow& acknowledged) const {

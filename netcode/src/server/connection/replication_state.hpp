@@ -1,6 +1,7 @@
 #pragma once
 
 #include "description/timing.hpp"
+#include "snapshots/introduced.hpp"
 #include "snapshots/records.hpp"
 #include "support/block_array.hpp"
 #include "support/sliding_array.hpp"
@@ -35,12 +36,13 @@ struct Tracked {
   bool client_may_draw : 1 = false;  ///< Something in this slot was sent, and no removal has been acknowledged since.
   bool seen_at_removal : 1 = false;  ///< The game let the client know of it when it was removed.
   bool is_predicted : 1 = false;
-  bool is_hidden : 1 = false;    ///< It was live, but not relevant, at the last snapshot.
-  bool is_in_range : 1 = false;  ///< Of the client's viewpoint.
-  bool is_pinned : 1 = false;    ///< For this snapshot, it is relevant at any distance.
-  bool is_veiled : 1 = false;    ///< The game hides it.
-  bool has_rested : 1 = false;   ///< It needed no record when it was last reviewed.
-  bool was_lost : 1 = false;     ///< A record that introduced it never arrived.
+  bool is_hidden : 1 = false;      ///< It was live, but not relevant, at the last snapshot.
+  bool is_in_range : 1 = false;    ///< Of the client's viewpoint.
+  bool is_pinned : 1 = false;      ///< For this snapshot, it is relevant at any distance.
+  bool is_veiled : 1 = false;      ///< The game hides it.
+  bool has_rested : 1 = false;     ///< It needed no record when it was last reviewed.
+  bool was_lost : 1 = false;       ///< A record that introduced it never arrived.
+  bool is_background : 1 = false;  ///< It is being introduced, and only as background.
 };
 
 /// An entity that may need a record. This is all that a snapshot reads of most, so it is kept apart and lies densely.
@@ -97,9 +99,8 @@ class ReplicationState {
   bool is_relevant(EntityId id) const { return find(id) != nullptr && find(id)->relevant_since >= 0; }
   bool was_seen_at_removal(EntityId id) const { return find(id) != nullptr && find(id)->seen_at_removal; }
 
-  /// After the snapshot's records are noted: with this snapshot, the client has all the entities that had become
-  /// relevant by the snapshot returned.
-  SnapshotNumber introduced_through();
+  /// After the snapshot's records are noted: what the client has once this snapshot arrives.
+  Introduced introduced();
 
   std::optional<Error> validate(const SequenceWindow& acknowledged) const;
 

@@ -121,7 +121,11 @@ std::optional<Prioritiser::Review> Prioritiser::review_drawn(const Viewer& viewe
   const Delivery delivery = tracked.delivery(tracked.form_since, viewer.client.inputs().acknowledged().newest());
   if (delivery == Delivery::missing) {
     if (tracked.records.all.newest() >= tracked.form_since) tracked.was_lost = true;
-    if (entity.has_position()) return Review{RecordKind::full, review_introduction(viewer, captured, candidate)};
+    if (entity.has_position()) {
+      const Need need = review_introduction(viewer, captured, candidate);
+      tracked.is_background = need == Need::background;
+      return Review{RecordKind::full, need};
+    }
     candidate.priority += urgent_gain;
     return Review{RecordKind::full, Need::introduction};
   }

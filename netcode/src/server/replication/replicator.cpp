@@ -70,7 +70,7 @@ Bytes Replicator::write_snapshot(Connection& client, SnapshotWriter& writer, boo
   const std::size_t budget_bytes = std::min(client.pacing().entity_budget_bytes(event_bytes), max_bytes);
   packet.entities = writer.write(client, budget_bytes, max_bytes);
   if (&client == teacher_) writer.teach(learner_);
-  packet.introduced_through = client.replication().introduced_through();
+  packet.introduced = client.replication().introduced();
   if (is_paused) packet.echo_hold = no_echo;
   return encode(packet, buffer);
 }
