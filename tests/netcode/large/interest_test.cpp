@@ -207,6 +207,40 @@ TEST(Interest, APlayersOwnEntitiesAreRelevantAtAnyDistance) {
   }
 }
 
+TEST(Interest, WhatAPlayerHasLeftBehindDoesNotSpoilTheIdsOfItsNextSpawns) {
+  struct Minefield : Estate {
+    Minefield() { described.types[crate_type].spawned_by_steps = true; }
+    void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
+      if (type != pawn_type) return;
+      for (const StepItem& item : items) {
+        const Crate mine{.position = item.as<Pawn>().position};
+        const auto* input = item.input_as<PawnInput>();
+        if (input != nullptr && input->fire > 0) step.spawn(item, crate_type, &mine);
+      }
+    }
+  };
+  EstateMatch<Minefield> match;
+  auto& player = match.join({}, 0.05);
+  std::set<EntityId> drawn, laid;
+  player.after_frame = [&] {
+    for (const Drawn& each : player.client.frame()) {
+      if (each.type == crate_type) drawn.insert(each.id);
+    }
+  };
+  for (const double x : {0, 1000}) {
+    match.move(player.pawn, {x, 0, 0});
+    match.play(3);
+    for (int i = 0; i < 12; ++i) {
+      player.input.fire = 1;
+      match.play(0.21);
+    }
+    for (const EntityView& mine : match.world().entities_of(crate_type)) laid.insert(mine.id);
+    for (const EntityId mine : laid) match.world().set_owner(mine, no_client);
+  }
+  EXPECT_EQ(laid.size(), 24U);
+  EXPECT_EQ(drawn, laid);
+}
+
 TEST(Interest, ARiderBringsItsParentIntoRange) {
   struct FarSighted : Estate {
     FarSighted() { described.types[gate_type].relevance_m = 1000; }

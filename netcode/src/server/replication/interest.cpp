@@ -12,7 +12,8 @@ class InterestUpdate {
         index_(capture.relevance()),
         client_(client),
         replication_(client.replication()),
-        lookout_(client.lookout()) {}
+        lookout_(client.lookout()),
+        spawn_slots_(client.spawn_slots()) {}
 
   void run(bool is_screened) {
     if (std::exchange(lookout_.is_screened, is_screened) != is_screened) lookout_.next_notice = -1;
@@ -35,10 +36,12 @@ class InterestUpdate {
   }
 
  private:
-  bool is_in_range(const RelevanceIndex::Entry& entity, bool was_in_range) const {
+  bool is_in_range(std::uint16_t slot, bool was_in_range) const {
+    const RelevanceIndex::Entry& entity = index_[slot];
     if (entity.type == nullptr) return false;
     const TypeInfo& type = *entity.type;
-    if (type.type.relevance_m == 0) return true;
+    // To predict the id of a spawn, the client must know which of its slots are taken.
+    if (type.type.relevance_m == 0 || spawn_slots_.holds(slot)) return true;
     if (lookout_.anchors.empty()) return false;
     const RelevanceRange range(type.type.relevance_m);
     return is_within(entity.anchor, lookout_.anchors[type.id], was_in_range ? range.leave_m : range.enter_m);
@@ -50,7 +53,7 @@ class InterestUpdate {
     const Tracked* tracked = replication_.find(slot);
     const EntityId id = entity.type == nullptr && tracked != nullptr ? tracked->id : EntityId{slot, entity.generation};
     const bool was_in_range = tracked != nullptr && tracked->id == id && tracked->is_in_range;
-    const bool is_now_in_range = is_in_range(entity, was_in_range);
+    const bool is_now_in_range = is_in_range(slot, was_in_range);
     if (is_now_in_range != was_in_range || (tracked != nullptr && may_have_changed))
       replication_.attend_to(id).is_in_range = is_now_in_range;
   }
@@ -61,7 +64,8 @@ class InterestUpdate {
       const auto is_near = [&](Vec3d anchor) {
         return is_within(anchor, lookout_.anchors[notice.type], notice.leave_m);
       };
-      if (std::isinf(notice.leave_m) || (!lookout_.anchors.empty() && (is_near(notice.from) || is_near(notice.to))))
+      if (std::isinf(notice.leave_m) || spawn_slots_.holds(notice.slot) ||
+          (!lookout_.anchors.empty() && (is_near(notice.from) || is_near(notice.to))))
         consider(notice.slot, true);
     }
   }
@@ -69,6 +73,8 @@ class InterestUpdate {
   void survey() {
     replication_.for_each_slot([&](std::uint16_t slot) { consider(slot, true); });
     index_.everywhere().for_each([&](std::uint16_t slot) { consider(slot, false); });
+    for (int i = 0; spawn_slots_.first != SpawnSlots::none && i < SpawnSlots::size; ++i)
+      consider(static_cast<std::uint16_t>(spawn_slots_.first + i), false);
     for (const TypeInfo& type : context_.types) {
       if (type.type.relevance_m == 0 || lookout_.anchors.empty()) continue;
       const Vec3d anchor = lookout_.anchors[type.id];
@@ -120,6 +126,7 @@ class InterestUpdate {
   const Connection& client_;
   ReplicationState& replication_;
   Lookout& lookout_;
+  SpawnSlots spawn_slots_;
 };
 
 }  // namespace
