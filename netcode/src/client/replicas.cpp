@@ -104,7 +104,9 @@ Replica& Replicas::activate(std::uint16_t slot, const TypeInfo* type) {
     replica->id.slot = slot;
     by_slot_.insert(slot, replica);
   }
-  if (std::exchange(replica->phase, Replica::Phase::active) == Replica::Phase::active) return *replica;
+  const Replica::Phase former = std::exchange(replica->phase, Replica::Phase::active);
+  if (former == Replica::Phase::active) return *replica;
+  if (former == Replica::Phase::departed && replica->type != nullptr) reset_poses(*replica);
   if (replica->handle != BoxGrid::none) dormant_.erase(std::exchange(replica->handle, BoxGrid::none));
   active_.insert(std::ranges::lower_bound(active_, slot, {}, [](const Replica* each) { return each->id.slot; }),
                  replica);
@@ -127,6 +129,7 @@ void Replicas::put_to_sleep(Replica& replica, Tick tick) {
 void Replicas::mark_departed(Replica& replica) {
   replica.phase = Replica::Phase::departed;
   replica.poses.clear();
+  replica.poses.release_ring(), replica.corrections.release(), replica.frame_state.release();
   note_lapse(replica);
 }
 

@@ -131,6 +131,7 @@ class Server::Impl {
     // After a stall, the ticks before a pause may still have to be run.
     if (time.scale() == 0 && now.ticks < static_cast<double>(next_tick())) {
       game.while_paused(world, time.paused_s());
+      store.index_edits();
       router.commit(events);
       replicator.admit_while_paused();
     }

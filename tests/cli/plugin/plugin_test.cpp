@@ -141,7 +141,7 @@ TEST_F(PluginCommands, VerifyNamesAMistakeInTextAndJson) {
 TEST_F(PluginCommands, VerifyPassesEveryBuiltInGame) {
   const CommandResult result = run("fairshot verify --json --set duration_s=5");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_EQ(nlohmann::json::parse(result.out).at("games").size(), 6U);
+  EXPECT_EQ(nlohmann::json::parse(result.out).at("games").size(), 7U);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace fairshot::detail {
 namespace {
 
 /// Leaves the client's ring of baselines room for a few snapshots that overtake this one.
-constexpr int baseline_reserve = 4;
+constexpr int baseline_reserve = 12;
 constexpr std::size_t max_coded_bytes = max_record_bytes + bit_writer_slack_bytes;
 /// Room for an entity's state against some thirty baselines, so that the store seldom has to grow.
 constexpr std::size_t usual_coded_bytes = 512;

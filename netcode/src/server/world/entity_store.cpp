@@ -312,6 +312,8 @@ void EntityStore::index_new_edits() const {
 }
 
 void EntityStore::index_edits() {
+  // A pause is one long tick, in which the same entities can be listed again and again.
+  if (edited_.size() > slots_.size()) sort_without_repeats(edited_);
   indexed_count_ = 0;
   index_new_edits();
 }
