@@ -33,9 +33,9 @@ EntityId attacker_of(const World& world, const Hit& hit) {
   return hit.round.entity;
 }
 
-Trooper trooper_of(const Soldier& soldier) {
+Trooper trooper_of(const SkirmishRules& rules, const Soldier& soldier) {
   Trooper trooper{soldier};
-  trooper.look_rad = {soldier.pitch_rad, soldier.yaw_rad};
+  if (rules.has(Extra::mouse)) trooper.look_rad = {soldier.pitch_rad, soldier.yaw_rad};
   return trooper;
 }
 
@@ -159,14 +159,14 @@ int Skirmish::damage_of(const Hit& hit, bool is_flesh) const {
 }
 
 EntityId Skirmish::spawn_soldier(World& world, const Soldier& soldier, ClientId client) const {
-  const Trooper trooper = trooper_of(soldier);
+  const Trooper trooper = trooper_of(rules_, soldier);
   const EntityId id = world.spawn(skirmish_type::trooper, &trooper, client);
   if (client != no_client) world.set_viewpoint(client, {id});
   return id;
 }
 
 void Skirmish::respawn_soldier(World& world, EntityId id, const Soldier& soldier) const {
-  world.respawn(id, trooper_of(soldier));
+  world.respawn(id, trooper_of(rules_, soldier));
 }
 
 void Skirmish::furnish(World& world) const {

@@ -10,12 +10,8 @@ constexpr std::size_t max_held_bytes = 4 * max_queued_bytes;
 
 /// False for a message, which may name any entity.
 bool names_only_drawn(const Event& event, const ClientScene& scene) {
-  const auto is_drawn = [&](EntityId id) { return !id || scene.is_drawn(id); };
-  if (const auto* hit = std::get_if<HitEvent>(&event)) return is_drawn(hit->round.entity) && is_drawn(hit->target);
-  if (const auto* keyed = std::get_if<KeyedEffect>(&event))
-    return is_drawn(keyed->key.entity) && is_drawn(keyed->effect.other);
-  const auto* round = std::get_if<FiredRound>(&event);
-  return round != nullptr && is_drawn(round->key.entity);
+  return !std::holds_alternative<Bytes>(event) &&
+         std::ranges::all_of(entities_named_by(event), [&](EntityId id) { return !id || scene.is_drawn(id); });
 }
 
 }  // namespace

@@ -24,4 +24,12 @@ Bytes encode(const Event& event, EventBuffer& buffer);
 /// Only the low bits of a tick are sent: it is taken as the nearest to `now`. Nothing for a malformed record.
 std::optional<Event> decode_event(Bytes record, Tick now);
 
+/// Either may be no entity. What a message names is not known.
+inline std::array<EntityId, 2> entities_named_by(const Event& event) {
+  if (const auto* hit = std::get_if<HitEvent>(&event)) return {hit->round.entity, hit->target};
+  if (const auto* keyed = std::get_if<KeyedEffect>(&event)) return {keyed->key.entity, keyed->effect.other};
+  const auto* round = std::get_if<FiredRound>(&event);
+  return {round != nullptr ? round->key.entity : EntityId{}};
+}
+
 }  // namespace fairshot::detail

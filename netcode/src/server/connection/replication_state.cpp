@@ -53,6 +53,13 @@ Tracked& ReplicationState::attend_to(EntityId id) {
   return entry;
 }
 
+void ReplicationState::note_named(EntityId id) {
+  const Tracked* known = find(id);
+  if (known != nullptr && known->relevant_since >= 0 && known->acknowledged >= known->relevant_since) return;
+  Tracked& entry = attend_to(id);
+  entry.is_named = true, entry.is_background = false;
+}
+
 void ReplicationState::mark_relevant(const Candidate& candidate, bool is_predicted) {
   Tracked& entry = tracked_[candidate.tracked];
   if (entry.is_predicted != is_predicted) entry.form_since = sent_snapshots_.newest();

@@ -39,6 +39,7 @@ struct Tracked {
   bool is_hidden : 1 = false;      ///< It was live, but not relevant, at the last snapshot.
   bool is_in_range : 1 = false;    ///< Of the client's viewpoint.
   bool is_pinned : 1 = false;      ///< For this snapshot, it is relevant at any distance.
+  bool is_named : 1 = false;       ///< An event for the client names it, so it is never background.
   bool is_veiled : 1 = false;      ///< The game hides it.
   bool has_rested : 1 = false;     ///< It needed no record when it was last reviewed.
   bool was_lost : 1 = false;       ///< A record that introduced it never arrived.
@@ -65,6 +66,8 @@ class ReplicationState {
 
   /// Makes an entity a candidate, and has it looked at closely. It forgets the entity that had the slot before.
   Tracked& attend_to(EntityId id);
+  /// The client is sent an event that names the entity, and holds that back until it has the entity too.
+  void note_named(EntityId id);
   /// Null unless some entity of that slot is tracked.
   const Tracked* find(std::uint16_t slot) const {
     const std::uint16_t* index = indices_.find(slot);

@@ -10,8 +10,14 @@ EventRouter::EventRouter(const MatchContext& context, const LiveWorld& world, co
 
 void EventRouter::send_to(ClientId client, const Event& event) {
   EventBuffer buffer;
-  if (Connection* connection = connections_.find(client))
-    connection->channel().send_event(encode(event, buffer), store_.tick());
+  if (Connection* connection = connections_.find(client)) send(*connection, event, encode(event, buffer));
+}
+
+void EventRouter::send(Connection& client, const Event& event, Bytes record) const {
+  client.channel().send_event(record, store_.tick());
+  for (const EntityId id : entities_named_by(event)) {
+    if (store_.find_live(id) != nullptr) client.replication().note_named(id);
+  }
 }
 
 // A round counts along the straight line that it would fly, so a shell from out of range is seen as it lands.
@@ -61,7 +67,7 @@ void EventRouter::broadcast(const PendingEvent& pending) {
     if (effect != nullptr && !client.handshake().is_answered()) continue;
     if (listener.id == pending.author ? effect == nullptr : !world_.is_visible(client, source)) continue;
     if (effect == nullptr || world_.is_visible(client, effect->effect.other)) {
-      client.channel().send_event(record, store_.tick());
+      send(client, pending.event, record);
     } else {
       KeyedEffect anonymous = *effect;
       anonymous.effect.other = {};

@@ -26,6 +26,7 @@ class EventRouter {
   };
 
   void send_to(ClientId client, const Event& event);
+  void send(Connection& client, const Event& event, Bytes record) const;
   void broadcast(const PendingEvent& pending);
   std::optional<Reach> reach_of(const Event& event, EntityId source) const;
 

@@ -144,6 +144,10 @@ Need Prioritiser::review_introduction(const Viewer& viewer, const Captured& enti
   const float distance_m = viewer.has_viewpoint ? length(entity.position - viewer.position) : 0;
   const float closeness = at_most_one(entity.near_m / (entity.near_m + distance_m));
   const float gain = std::max(closeness * entity.claim / capture_.greatest_claim(), 1 / urgent_gain / urgent_gain);
+  if (viewer.client.replication()[candidate].is_named) {
+    candidate.priority += urgent_gain;
+    return Need::introduction;
+  }
   if (entity.rest_since >= 0 && distance_m > std::max(entity.near_m, foreground_m)) {
     candidate.priority += gain;
     return Need::background;
