@@ -1,6 +1,5 @@
 #include "server/world/entity_store.hpp"
 
-#include "match/interactions.hpp"
 #include "support/invariant.hpp"
 
 namespace fairshot::detail {
@@ -46,59 +45,6 @@ EntityView EntityStore::view(const Entity& entity, Tick tick) const {
   const Posed posed = entity.states.at(tick);
   assert(posed.state != nullptr);
   return {entity.id, entity.type->id, journal_.controller_at(entity, tick), posed.teleports, posed.state};
-}
-
-std::span<const EntityView> EntityStore::live_views() const {
-  if (!std::exchange(live_.is_current, true)) {
-    live_.views.clear();
-    for (const Entity* entity : slots_) {
-      if (entity->is_live()) live_.views.push_back(view(*entity, tick_));
-    }
-  }
-  return live_.views;
-}
-
-std::span<const EntityView> EntityStore::live_views(const TypeInfo& type) const {
-  auto& [views, is_current] = by_type_[type.id].live;
-  if (!std::exchange(is_current, true)) {
-    views.clear();
-    for_each_of(type, [&list = views, this](const Entity& entity) {
-      if (entity.is_live()) list.push_back(view(entity, tick_));
-    });
-  }
-  return views;
-}
-
-void EntityStore::list(Tick tick, const TypeInfo& type, Vector<EntityView>& views) const {
-  views.clear();
-  if (!remembers(tick)) return;
-  for_each_of(type, [&](const Entity& entity) {
-    if (entity.exists_at(tick)) views.push_back(view(entity, tick));
-  });
-}
-
-void EntityStore::list(Tick tick, Vector<EntityView>& views) const {
-  views.clear();
-  if (!remembers(tick)) return;
-  for (const Entity* entity : slots_) {
-    if (entity->exists_at(tick)) views.push_back(view(*entity, tick));
-  }
-}
-
-void EntityStore::list_changes(Tick tick, Vector<EntityView>& changed, Vector<EntityId>& removed) const {
-  changed.clear(), removed.clear();
-  if (!remembers(tick)) return;
-  const auto add = [&](const Entity& entity) {
-    if (entity.last_tick == tick || entity.last_tick == tick - 1) removed.push_back(entity.id);
-    if (entity.exists_at(tick) && entity.states.held_since() >= tick - 1) changed.push_back(view(entity, tick));
-  };
-  for (const TypeInfo& type : context_.types) for_each_active(type, add);
-  // Newest first, so that a world's first spawns are not read at every tick after them.
-  for (auto i = held_spawns_.end() - 1; held_spawns_.holds(i) && held_spawns_[i]->spawn_tick >= tick - 1; --i) {
-    const Entity& entity = *held_spawns_[i];
-    if (!by_type_[entity.type->id].active.contains(entity.id.slot)) add(entity);
-  }
-  std::ranges::sort(changed, {}, [](const EntityView& each) { return each.id.slot; });
 }
 
 bool EntityStore::has_lived_since(EntityId id, Tick tick) const {
@@ -216,75 +162,9 @@ void EntityStore::remove(Entity& entity, Tick tick) {
   outdate_views(entity);
 }
 
-template <typename Visit>
-void EntityStore::for_each_rider(Tick tick, Visit visit) {
-  for (const TypeInfo& type : context_.types) {
-    if (!type.attachment.is_possible()) continue;
-    for_each_active(type, [&](Entity& entity) {
-      const void* state = entity.states.at(tick).state;
-      if (state != nullptr && type.attachment.parent(state)) visit(entity, type.attachment.parent(state));
-    });
-  }
-}
-
-void EntityStore::settle_attachments() {
-  struct Detachment {
-    const Attachment* attachment;
-    EntityId parent;
-  };
-  const World::ChangeFunction detach = [](void* state, const void* copy) {
-    const auto [attachment, gone] = load<Detachment>(copy, 0);
-    if (attachment->parent(state) == gone) attachment->set_parent(state, {});
-  };
-  for_each_rider(tick_, [&](Entity& child, EntityId parent) {
-    if (!child.is_live()) return;
-    const Detachment argument{&child.type->attachment, parent};
-    if (!place(*child.type, child.states.state(tick_), tick_) || find_live(parent) == nullptr)
-      change(child, detach, std::as_bytes(std::span(&argument, 1)));
-    paths_.note(child, tick_);
-  });
-}
-
 void EntityStore::push(Entity& entity, Tick tick, Vec3f change_mps) {
   wake(entity);
   journal_.push(entity, tick, change_mps);
-}
-
-void EntityStore::mark_teleport(EntityId id, Tick tick) {
-  Entity* entity = find(id);
-  if (entity == nullptr || !entity->states.holds(tick)) return;
-  const auto teleports = static_cast<std::uint8_t>(entity->states.at(tick - 1).teleports + 1);
-  if (entity->states.at(tick).teleports == teleports) return;
-  entity->states.record(tick, teleports);
-  entity->teleport_tick = std::max(entity->teleport_tick, tick);
-  outdate_views(*entity);
-  ++revision_;
-  for_each_rider(tick, [&](Entity& rider, EntityId parent) {
-    if (parent != id) return;
-    journal_.note_teleport(rider, tick);
-    mark_teleport(rider.id, tick);
-    // Its later steps need not be run again, so they take the new count here.
-    const std::uint8_t former = rider.states.at(tick - 1).teleports;
-    const Tick last = std::min(tick_, rider.last_tick);
-    for (Tick later = tick + 1; later <= last && rider.states.at(later).teleports == former; ++later)
-      rider.states.record(later, rider.states.at(tick).teleports);
-  });
-}
-
-bool EntityStore::place(const TypeInfo& type, void* state, Tick tick) const {
-  return place_on_parent(context_, type, state, [&](EntityId id, void* /*scratch*/) {
-    const Entity* parent = find(id);
-    return parent != nullptr && parent->type->interacts() && parent->states.holds(tick)
-               ? std::optional(view(*parent, tick))
-               : std::nullopt;
-  });
-}
-
-void EntityStore::place_attached(Tick tick) {
-  for_each_rider(tick, [&](Entity& rider, EntityId /*parent*/) {
-    place(*rider.type, rider.states.state(tick), tick);
-    paths_.note(rider, tick);
-  });
 }
 
 void EntityStore::set_controller(Entity& entity, ClientId controller) {
@@ -340,85 +220,6 @@ void EntityStore::teleport(Entity& entity) {
   wake(entity);
   journal_.note_teleport(entity, tick_);
   mark_teleport(entity.id, tick_);
-}
-
-void EntityStore::wake(Entity& entity) {
-  entity.awake_through = tick_;
-  if (!std::exchange(entity.is_asleep, false)) return;
-  entity.final_tick = tick_;
-  by_type_[entity.type->id].active.insert(entity.id.slot);
-}
-
-void EntityStore::wake_to_resimulate(Entity& entity) {
-  if (!entity.states.is_held()) return;
-  wake(entity);
-  entity.states.let_go(tick_);
-  outdate_views(entity);
-}
-
-void EntityStore::finish_trial(Entity& entity, const void* stepped) {
-  if (std::memcmp(stepped, entity.states.at(tick_).state, entity.type->state_bytes) != 0) {
-    entity.type->copy(entity.states.state(tick_), stepped);
-  } else {
-    entity.is_asleep = entity.awake_through < tick_;
-  }
-}
-
-bool EntityStore::may_be_held(const Entity& entity, Tick tick) const {
-  return entity.type->type.sleeps && entity.controller == no_client && entity.final_tick == tick &&
-         !entity.type->attachment.parent(entity.states.at(tick).state);
-}
-
-void EntityStore::deactivate(Entity& entity) {
-  by_type_[entity.type->id].active.erase(entity.id.slot);
-  lapsed_.insert(entity.id.slot);
-}
-
-void EntityStore::forget(Entity& entity) {
-  deactivate(entity);
-  by_type_[entity.type->id].all.erase(entity.id.slot);
-  paths_.remove(entity);
-  entity.states.release_ring();
-  entity.snapshots.release();
-}
-
-bool EntityStore::advance(Entity& entity) {
-  PoseHistory& states = entity.states;
-  const Tick last = tick_ - 1;
-  if (!entity.is_live()) {
-    if (!remembers(entity.last_tick)) forget(entity);
-    return false;
-  }
-  if (entity.is_asleep) {
-    if (states.held_since() > entity.spawn_tick && remembers(states.held_since() - 1)) return false;
-    states.release_ring();
-    paths_.tighten(entity, last);
-    deactivate(entity);
-    return false;
-  }
-  paths_.age(entity, last);
-  if (!may_be_held(entity, last)) {
-    states.let_go(last);
-  } else if (!states.is_held()) {
-    states.hold(last, states.at(last));
-  } else {
-    return true;
-  }
-  outdate_views(entity);
-  return true;
-}
-
-void EntityStore::begin_tick(Vector<Entity*>& awake) {
-  ++tick_;
-  ++revision_;
-  while (held_spawns_.holds(held_spawns_.begin()) && !remembers(held_spawns_[held_spawns_.begin()]->spawn_tick))
-    held_spawns_.drop_before(held_spawns_.begin() + 1);
-  awake.clear();
-  for (const TypeInfo& type : context_.types) {
-    for_each_active(type, [&](Entity& entity) {
-      if (advance(entity)) awake.push_back(&entity);
-    });
-  }
 }
 
 std::optional<Error> EntityStore::validate() const {
