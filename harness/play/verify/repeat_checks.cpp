@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "play/verify/wrapped_game.hpp"
 
@@ -23,11 +24,22 @@ class FollowedGame final : public WrappedGame {
 
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override {
     if (!makes_truth(step)) return pass_on_step(type, step, items);
-    for (const ChangedGap& place : wiped_) {
-      if (place.type != type) continue;
-      for (const StepItem& item : items) place.gap.copy(description().types[type].initial_state.data(), item.state);
+    const EntityType& described = description().types[type];
+    std::vector<std::pair<StateCopy, StateCopy>> sleepers;  // Before and after the wiping.
+    for (const StepItem& item : items) {
+      if (described.sleeps) sleepers.emplace_back(copy_state(described, item.state), StateCopy());
+      for (const ChangedGap& place : wiped_) {
+        if (place.type == type) place.gap.copy(described.initial_state.data(), item.state);
+      }
+      if (described.sleeps) sleepers.back().second = copy_state(described, item.state);
     }
     for (Stepped& result : watch_step(game(), type, step, items)) on_step_(std::move(result));
+    // Wiping its padding is no change that should keep a sleeper awake.
+    for (std::size_t i = 0; i < sleepers.size(); ++i) {
+      const auto& [before, wiped] = sleepers[i];
+      if (copy_state(described, items[i].state) == wiped)
+        std::memcpy(items[i].state, before.data(), described.initial_state.size());
+    }
   }
 
  private:

@@ -18,7 +18,7 @@ TEST(RoyaleWalls, AnswerAsEveryWallInTurnDoes) {
   const Walls& walls = game.map().walls;
   Random random({7});
   int blocked = 0, pushed = 0;
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int trial = 0; trial < 450; ++trial) {
     const Wall& near = walls.all()[random.below(walls.all().size())];
     const double reach_m = std::array{3.0, 40.0, 3000.0}[trial % 3];
     const auto any_way = [&] { return Vec3d{random.uniform(-reach_m, reach_m), random.uniform(-reach_m, reach_m), 0}; };
