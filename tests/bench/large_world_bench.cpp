@@ -40,8 +40,9 @@ void royale_joiners(benchmark::State& state) {
     const auto own = std::ranges::find(client.frame(), client.id(), &Drawn::owner);
     if (own == client.frame().end()) return false;
     std::size_t near = 0;
-    for (TypeId type = 0; type < description.types.size(); ++type) {
-      for (const EntityView& each : server.world().entities_near(type, own->pose.position, near_m)) {
+    for (std::size_t type = 0; type < description.types.size(); ++type) {
+      for (const EntityView& each :
+           server.world().entities_near(static_cast<TypeId>(type), own->pose.position, near_m)) {
         if (std::ranges::count(client.frame(), each.id, &Drawn::id) == 0) return false;
         ++near;
       }

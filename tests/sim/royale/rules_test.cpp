@@ -71,6 +71,7 @@ TEST(RoyaleZone, HurtsThoseOutsideItAndBringsThemBackInside) {
 TEST(RoyaleDrop, SharesPlayersOutEvenlyAmongAsFewTownsAsHoldThem) {
   HostedRoyale hosted(on_the_islet());
   std::vector<Vec3d> places;
+  places.reserve(18);
   for (int index = 0; index < 18; ++index) places.push_back(hosted.state<Survivor>(hosted.seat(index, 18)).position);
   std::multiset<std::ptrdiff_t> counts;
   for (const Circle& town : hosted.game.item_rules().map.towns) {
