@@ -29,10 +29,12 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(netcode)
 if(FAIRSHOT_HARNESS AND NOT FAIRSHOT_REWIND_ONLY AND NOT FAIRSHOT_CORE_ONLY)
+  add_subdirectory(operations)
   add_subdirectory(config)
   add_subdirectory(sim)
   add_subdirectory(harness)
   add_subdirectory(reports)
+  add_subdirectory(playground)
   add_subdirectory(cli)
   # The tests reach into the library, past what a shared one exports.
   if(FAIRSHOT_TESTS AND NOT BUILD_SHARED_LIBS)

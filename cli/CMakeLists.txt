@@ -12,6 +12,6 @@ set_target_properties(fairshot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/fairshot)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/fairshot/scenarios SYMBOLIC)
 target_compile_definitions(fairshot PRIVATE FAIRSHOT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(fairshot PRIVATE fairshot::sim fairshot::harness fairshot::reports
+target_link_libraries(fairshot PRIVATE fairshot::sim fairshot::harness fairshot::reports fairshot::playground
   Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 fairshot_host_plugins(fairshot)

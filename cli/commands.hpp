@@ -13,7 +13,10 @@ inline constexpr int exit_other_failure = 3;
 
 using Arguments = std::vector<std::string>;
 
-// Each is declared here, and listed in main.cpp.
+/// Runs the subcommand that the first argument names, and reports any failure on standard error.
+int run_program(const Arguments& arguments);
+
+// Each is declared here, and listed in commands.cpp.
 int score_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int merge_command(const Arguments& arguments);

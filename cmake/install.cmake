@@ -7,7 +7,7 @@ set(generated ${PROJECT_BINARY_DIR}/package)
 
 # The libraries that users link. Any module that one of them links is installed with it, without its headers.
 set(modules "")
-foreach(name rewind core sessions transports netcode testing plugin harness)
+foreach(name rewind core sessions transports netcode operations testing plugin harness)
   if(TARGET fairshot_${name})
     list(APPEND modules ${name})
   endif()

@@ -10,7 +10,7 @@ find_library(csv_library csv REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/plugin.cmake)
 fairshot_module(harness)
-target_link_libraries(fairshot_harness PUBLIC fairshot::config fairshot::netcode fairshot::testing
+target_link_libraries(fairshot_harness PUBLIC fairshot::config fairshot::netcode fairshot::operations fairshot::testing
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
           PkgConfig::xxhash PkgConfig::re2 PkgConfig::tbb ZLIB::ZLIB ${csv_library})
 target_link_libraries(fairshot_harness PUBLIC fairshot::plugin PRIVATE ${CMAKE_DL_LIBS})

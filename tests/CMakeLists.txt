@@ -36,6 +36,8 @@ fairshot_tests(netcode fairshot::netcode fairshot::testing fairshot_netcode_inte
 fairshot_tests(sim fairshot::sim)
 fairshot_tests(harness fairshot::harness fairshot::sim nlohmann_json::nlohmann_json)
 fairshot_tests(reports fairshot::reports fairshot::sim nlohmann_json::nlohmann_json)
+fairshot_tests(operations fairshot::operations fairshot::testing nlohmann_json::nlohmann_json)
+fairshot_tests(playground fairshot::playground fairshot::harness fairshot::sim nlohmann_json::nlohmann_json)
 fairshot_tests(cli nlohmann_json::nlohmann_json)
 add_subdirectory(c_api)
 add_subdirectory(faults)

@@ -1,0 +1,3 @@
+add_library(fairshot_operations INTERFACE)
+add_library(fairshot::operations ALIAS fairshot_operations)
+fairshot_exportable(operations)
