@@ -226,12 +226,20 @@ export const tables = {
   ),
 
   "mixed-platforms": matchTable(
-    "Link",
-    Object.entries({ same: 0, "last-bit": 1, "fast-math": 16 }).flatMap(([group, ulps]) => [
-      score(2, { group, heading: `\`score\`, ${ulps} ULP` }),
-      metric("down_kbps", 0, { group, heading: `\`down_kbps\`, ${ulps} ULP` }),
-    ]),
-    farLinks.slice(0, 2).map(([label, set]) => row(label, "mixed-platforms.toml", 4, set)),
+    "Game and link",
+    [0, 1, 16].flatMap((ulps) => {
+      const sets = [`clients.aces.float_noise_ulps=${ulps}`];
+      return [
+        score(1, { sets, heading: `\`score\`, ${ulps} ULP` }),
+        metric("down_kbps", 1, { sets, heading: `\`down_kbps\`, ${ulps} ULP` }),
+      ];
+    }),
+    [
+      ...farLinks.slice(0, 2).map(([label, set]) => row(`\`dogfight\`, ${label}`, "fairness/200ms.toml", 4, set)),
+      ...["infantry", "tanks", "arena", "space"].map((game) =>
+        row(`\`${game}\`, 200 ms`, `games/${game}.toml`, 4, link(200), ...(game === "space" ? ["world.asteroids=0"] : [])),
+      ),
+    ],
   ),
 
   sessions: { measure: sessions },

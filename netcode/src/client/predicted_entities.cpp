@@ -1,5 +1,7 @@
 #include "client/predicted_entities.hpp"
 
+#include "description/checksum.hpp"
+
 namespace fairshot::detail {
 
 PredictedEntities::PredictedEntities(const MatchContext& context, Replicas& replicas, const InputHistory& inputs,
@@ -175,11 +177,7 @@ int PredictedEntities::step(Tick tick, Vector<FiredRound>& rounds, Vector<KeyedE
     each->advance_fade();
     if (!each->started() || each->is_removed()) continue;
     const std::uint32_t checksum = each->type().checksum(each->id(), each->at(tick));
-    if (each->is_shared()) {
-      checksums_.shared = static_cast<std::uint16_t>(checksums_.shared + checksum);
-    } else {
-      checksums_.controlled += checksum;
-    }
+    each->is_shared() ? add_checksum(checksums_.shared, checksum) : add_checksum(checksums_.controlled, checksum);
   }
   return corrected;
 }

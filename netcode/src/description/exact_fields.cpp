@@ -1,6 +1,9 @@
 #include "description/exact_fields.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "description/checksum.hpp"
 
 namespace fairshot::detail {
 namespace {
@@ -14,17 +17,59 @@ std::size_t most_packed_bytes(const Field& field) {
   return sizeof(PackedLength) + field.items.capacity * item_bytes;
 }
 
-std::byte* pack_field(const Field& field, const void* state, std::byte* packed) {
-  if (!field.has_items()) return std::copy_n(field_in(state, field), field_bytes(field), packed);
+/// Calls `on_reals(field, packed)` with the packed bytes of each field of real numbers.
+template <typename OnReals>
+std::byte* pack_field(const Field& field, const void* state, std::byte* packed, OnReals& on_reals) {
+  if (!field.has_items()) {
+    std::byte* end = std::copy_n(field_in(state, field), field_bytes(field), packed);
+    if (is_real(field.scalar)) on_reals(field, packed);
+    return end;
+  }
   const std::size_t count = field.item_count(state);
   store(packed, 0, static_cast<PackedLength>(count));
   packed += sizeof(PackedLength);
   if (field.items.is_text) return std::copy_n(item_in(state, field, 0), count, packed);
   for (std::size_t i = 0; i < count; ++i) {
-    for (const Field& member : field.item_fields) packed = pack_field(member, item_in(state, field, i), packed);
+    for (const Field& member : field.item_fields)
+      packed = pack_field(member, item_in(state, field, i), packed, on_reals);
   }
   return packed;
 }
+
+std::uint64_t mixed_bits(std::uint64_t value) {
+  value *= 0x9e3779b97f4a7c15;
+  return value ^ value >> 32;
+}
+
+/// Takes the real numbers out of a packed state, and sums them. Each has a weight of its own, so that their errors
+/// seldom cancel.
+class RealSum {
+ public:
+  explicit RealSum(std::uint64_t seed) : weight_bits_(seed) {}
+
+  void operator()(const Field& field, std::byte* packed) {
+    const double units = checksum_per_step / field.step;
+    const std::uint32_t width = scalar_bytes(field.scalar);
+    for (std::uint32_t at = 0; at < field.count * width; at += width) {
+      const double value = read_real(packed, at, field.scalar);
+      weight_bits_ = weight_bits_ * 0x9e3779b97f4a7c15 + 1;
+      const double weight = static_cast<double>(static_cast<std::int64_t>(weight_bits_ >> 44 | 1 << 20)) * 0x1p-21;
+      const double term = value * (units * weight);
+      if (!(std::abs(term) < 0x1p62)) continue;
+      const auto whole = static_cast<std::uint32_t>(static_cast<std::int64_t>(term));
+      sum_ += (weight_bits_ >> 43 & 1) != 0 ? whole : 0 - whole;
+      last_bits_ = mixed_bits(last_bits_ ^ std::bit_cast<std::uint64_t>(value));
+      write_real(packed, at, field.scalar, 0);
+    }
+  }
+
+  /// A small hash tells apart numbers that are too close for their sum to.
+  std::uint32_t total() const { return sum_ + static_cast<std::uint32_t>(last_bits_ >> 51); }
+
+ private:
+  std::uint64_t weight_bits_, last_bits_ = 0;
+  std::uint32_t sum_ = 0;
+};
 
 const std::byte* unpack_field(const Field& field, const std::byte* packed, void* state) {
   if (!field.has_items()) {
@@ -66,7 +111,8 @@ std::size_t ExactFields::packed_bytes(const void* state) const {
 std::size_t ExactFields::pack(const void* state, std::byte* packed) const {
   assert(max_packed_bytes_ <= max_record_bytes);
   std::byte* end = packed;
-  for (const Field* field : fields_) end = pack_field(*field, state, end);
+  const auto keep_reals = [](const Field& /*field*/, std::byte* /*packed*/) {};
+  for (const Field* field : fields_) end = pack_field(*field, state, end, keep_reals);
   return static_cast<std::size_t>(end - packed);
 }
 
@@ -80,15 +126,13 @@ bool ExactFields::equal(const void* a, const void* b) const {
 
 std::uint32_t ExactFields::checksum(EntityId id, std::uint8_t teleports, const void* state) const {
   std::array<std::byte, max_record_bytes + 8> packed;
-  const std::size_t size = pack(state, packed.data());
-  store(packed.data(), size, std::uint64_t{0});
-  const auto mixed = [](std::uint64_t value) {
-    value *= 0x9e3779b97f4a7c15;
-    return value ^ value >> 32;
-  };
-  std::uint64_t sum = mixed(std::uint64_t{teleports} << 32 | id.value());
-  for (std::size_t at = 0; at < size; at += 8) sum = mixed(sum ^ load<std::uint64_t>(packed.data(), at));
-  return static_cast<std::uint32_t>(sum);
+  std::uint64_t hash = mixed_bits(std::uint64_t{teleports} << 32 | id.value());
+  RealSum reals(hash);
+  std::byte* end = packed.data();
+  for (const Field* field : fields_) end = pack_field(*field, state, end, reals);
+  store(end, 0, std::uint64_t{0});
+  for (const std::byte* at = packed.data(); at < end; at += 8) hash = mixed_bits(hash ^ load<std::uint64_t>(at, 0));
+  return static_cast<std::uint32_t>(hash) + reals.total();
 }
 
 }  // namespace fairshot::detail

@@ -20,7 +20,7 @@ class ExactFields {
   /// capacity, and text UTF-8.
   void unpack(const std::byte* packed, void* state) const;
   bool equal(const void* a, const void* b) const;
-  /// Lets the server see that an owner's prediction is right, so that it need not send the state.
+  /// Lets the server see that an owner's prediction is right, or nearly so. See checksum.hpp.
   std::uint32_t checksum(EntityId id, std::uint8_t teleports, const void* state) const;
 
  private:

@@ -173,7 +173,7 @@ class CorrectionCounter final : public testing::ToyGame {
   CorrectionsBySeat& corrections_;
 };
 
-TEST(FloatNoise, ForcesCorrectionsOnItsGroupAloneAndKeepsTheScore) {
+TEST(FloatNoise, IsCorrectedTwiceASecondAndKeepsTheScore) {
   CorrectionsBySeat corrections;
   const GameMaker counted{"toy", [&](const MatchSetup&, Options& world) {
                             return std::make_unique<CorrectionCounter>(world, corrections);
@@ -188,8 +188,10 @@ TEST(FloatNoise, ForcesCorrectionsOnItsGroupAloneAndKeepsTheScore) {
   const CorrectionsBySeat exact_corrections = corrections;
   const MetricValues noisy = play("1");
   EXPECT_LT(exact_corrections.at(1), 10U);
-  // Of about 300 snapshots.
-  EXPECT_GT(corrections[1], 200U);
+  // In about 10 s, or 300 snapshots.
+  EXPECT_GT(corrections[1], exact_corrections.at(1) + 12);
+  EXPECT_LT(corrections[1], 40U);
+  EXPECT_LT(noisy["down_kbps"], 1.1 * exact["down_kbps"]);
   EXPECT_EQ(corrections[0], exact_corrections.at(0));
   EXPECT_GT(exact["contested"], 50);
   EXPECT_NEAR(noisy["score"], exact["score"], 1);

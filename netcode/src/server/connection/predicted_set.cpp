@@ -61,32 +61,32 @@ Tick PredictedSet::confirmed_tick(const EntityStore& store, const Entity& entity
 // The checksum comes with the input, so a difference is found for the very snapshot that would have carried the state
 // anyway. An earlier tick's will do if only the client's own inputs have acted since.
 template <typename Sum>
-bool PredictedSet::is_reconciled(const EntityStore& store, std::span<const Entity* const> entities,
-                                 Sum Checksums::*claim) const {
+PredictionError PredictedSet::error_of(const EntityStore& store, std::span<const Entity* const> entities,
+                                       Sum Checksums::*claim) const {
   const Tick settled = inputs_.settled_tick();
   if (std::ranges::any_of(entities, [&](const Entity* entity) { return confirmed_tick(store, *entity) > settled; }))
-    return false;
+    return PredictionError::wrong;
   for (Tick tick = settled; tick >= settled - max_checksum_age && store.remembers(tick); --tick) {
     const Checksums* checksums = inputs_.checksums(tick);
-    if (checksums == nullptr) return false;
+    if (checksums == nullptr) return PredictionError::wrong;
     const Sum claimed = checksums->*claim;
-    std::uint32_t checksum = 0;
+    Sum actual = 0;
     for (const Entity* entity : entities) {
       if (tick < entity->controlled_since || (claimed == 0 && store.journal().has_change_at(*entity, tick)))
-        return false;
-      if (claimed != 0) checksum += entity->type->checksum(entity->id, entity->states.at(tick));
+        return PredictionError::wrong;
+      if (claimed != 0) add_checksum(actual, entity->type->checksum(entity->id, entity->states.at(tick)));
     }
-    if (claimed != 0) return static_cast<Sum>(checksum) == claimed;
+    if (claimed != 0) return compare_checksums(claimed, actual);
   }
-  return false;
+  return PredictionError::wrong;
 }
 
-bool PredictedSet::is_controlled_reconciled(const EntityStore& store) const {
-  return is_reconciled(store, controlled_, &Checksums::controlled);
+PredictionError PredictedSet::controlled_error(const EntityStore& store) const {
+  return error_of(store, controlled_, &Checksums::controlled);
 }
 
-bool PredictedSet::is_shared_reconciled(const EntityStore& store) const {
-  return shared_.empty() || is_reconciled(store, shared_, &Checksums::shared);
+PredictionError PredictedSet::shared_error(const EntityStore& store) const {
+  return shared_.empty() ? PredictionError::none : error_of(store, shared_, &Checksums::shared);
 }
 
 }  // namespace fairshot::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "description/checksum.hpp"
 #include "server/connection/input_queue.hpp"
 #include "server/world/entity_store.hpp"
 
@@ -39,14 +40,15 @@ class PredictedSet {
   Tick final_tick() const;
   /// The tick of the state that reconciles the client's prediction of a member.
   Tick confirmed_tick(const EntityStore& store, const Entity& entity) const;
-  /// Whether the client's checksums show that it has predicted each part of the set rightly. Others disturb a shared
+  /// What the client's checksums show of its prediction of each part of the set. Others disturb a shared
   /// body all the time, and that must not have the client's own entities sent too.
-  bool is_controlled_reconciled(const EntityStore& store) const;
-  bool is_shared_reconciled(const EntityStore& store) const;
+  PredictionError controlled_error(const EntityStore& store) const;
+  PredictionError shared_error(const EntityStore& store) const;
 
  private:
   template <typename Sum>
-  bool is_reconciled(const EntityStore& store, std::span<const Entity* const> entities, Sum Checksums::*claim) const;
+  PredictionError error_of(const EntityStore& store, std::span<const Entity* const> entities,
+                           Sum Checksums::*claim) const;
 
   const InputQueue& inputs_;
   Vector<const Entity*> controlled_, shared_;

@@ -21,6 +21,8 @@ constexpr float resting_factor = 1.0F / 8;
 constexpr float foreground_m = 64;
 /// An entity that leaves its rest has gained for so many snapshots, since the client is sure that it has not moved.
 constexpr float rested_snapshots = 16;
+/// A client whose floats round differently drifts at every tick, and an exact state is large.
+constexpr double drift_interval_ms = 500;
 
 // These compare bits, because a branch on whether an entity is in a cone cannot be predicted.
 float one_if_negative(float value) {
@@ -42,7 +44,10 @@ std::size_t rank_of(float priority) {
 }  // namespace
 
 Prioritiser::Prioritiser(const MatchContext& context, const EntityStore& store, const WorldCapture& capture)
-    : store_(store), capture_(capture), ranked_(context.memory) {
+    : store_(store),
+      capture_(capture),
+      drift_interval_(context.timing.ticks(drift_interval_ms)),
+      ranked_(context.memory) {
   for (Queue& queue : queues_) queue.ranks.fill(no_candidate);
 }
 
@@ -97,16 +102,20 @@ Prioritiser::Review Prioritiser::review_predicted(const Viewer& viewer, const En
   const bool was_sent =
       tracked.delivery(tracked.form_since, client.inputs().acknowledged().newest()) != Tracked::Delivery::missing;
   float& priority = candidate.priority;
+  const auto can_wait = [&](PredictionError error) {
+    const bool was_just_corrected = client.inputs().settled_tick() < tracked.corrected_tick + drift_interval_;
+    return error == PredictionError::none || (error == PredictionError::drift && was_just_corrected);
+  };
   if (entity.controller == client.id()) {
     // The checksum does not say which prediction is wrong. It is likeliest one that something else has changed.
     const bool was_changed = store_.journal().has_change_after(entity, tracked.corrected_tick);
     const auto suspects = static_cast<float>(was_changed ? 1 : client.predicted().controlled().size());
     // A spawn is confirmed even when it was predicted rightly.
-    priority = viewer.is_controlled_reconciled && was_sent ? 0 : priority + urgent_gain / suspects;
+    priority = can_wait(viewer.controlled_error) && was_sent ? 0 : priority + urgent_gain / suspects;
     return {RecordKind::predicted, Need::correction};
   }
   const float gain = shared_factor * gain_of(capture_.slots()[candidate.slot], viewer);
-  priority = !was_sent ? priority + urgent_gain : viewer.is_shared_reconciled ? 0 : priority + gain;
+  priority = !was_sent ? priority + urgent_gain : can_wait(viewer.shared_error) ? 0 : priority + gain;
   return {RecordKind::predicted, was_sent ? Need::update : Need::introduction};
 }
 
@@ -166,8 +175,8 @@ void Prioritiser::rank(Connection& client) {
                       client.lookout().viewpoint.has_value(),
                       Vec3f(viewpoint.position),
                       rotate(viewpoint.orientation, Vec3f{1, 0, 0}),
-                      client.predicted().is_controlled_reconciled(store_),
-                      client.predicted().is_shared_reconciled(store_),
+                      client.predicted().controlled_error(store_),
+                      client.predicted().shared_error(store_),
                       client.lookout().is_screened};
   ReplicationState& replication = client.replication();
   std::size_t count = replication.candidates().size();

@@ -53,7 +53,7 @@ class Prioritiser {
     Connection& client;
     bool has_viewpoint;
     Vec3f position, forward;
-    bool is_controlled_reconciled, is_shared_reconciled;
+    PredictionError controlled_error, shared_error;
     bool is_screened;
   };
   static constexpr std::uint16_t no_candidate = 0xffff;
@@ -67,6 +67,7 @@ class Prioritiser {
 
   const EntityStore& store_;
   const WorldCapture& capture_;
+  Tick drift_interval_;
   Vector<Ranked> ranked_;  ///< By candidate.
   std::array<Queue, need_count> queues_;
 };
