@@ -38,7 +38,7 @@ std::string row_key(TableCases cases) {
     for (const auto& [key, json] : result.parameters) changes[key] += std::exchange(last[key], json) != json ? 1 : 0;
   }
   const auto most =
-      std::max_element(changes.rbegin(), changes.rend(), [](auto a, auto b) { return a.second < b.second; });
+      std::max_element(changes.rbegin(), changes.rend(), [](auto& a, auto& b) { return a.second < b.second; });
   return most == changes.rend() || cases.size() == 1 ? "" : most->first;
 }
 

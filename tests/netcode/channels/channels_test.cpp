@@ -209,6 +209,7 @@ TEST(Channels, Carry20KilobytesInASecondAndAHalf) {
   for (const auto& [rtt_s, loss, limit_s] : {std::tuple(0.2, 0.2, 1.5), {0.1, 0.2, 1.5}, {0.2, 0.5, 3.5}}) {
     for (const bool upstream : {false, true}) {
       std::vector<double> times_s;
+      times_s.reserve(20);
       for (std::uint64_t seed = 0; seed < 20; ++seed)
         times_s.push_back(Talk(rtt_s, loss, seed).transfer(upstream, bulk, 20'000));
       std::ranges::sort(times_s);

@@ -159,6 +159,7 @@ TEST(History, SweepsOverAnyStretchOfTimeAsAlgebraSays) {
     for (std::size_t i = 0; i < origins.size(); ++i) origins[i] = vector(3), velocities[i] = vector(0.5);
     for (Tick tick = 0; tick <= 6; ++tick) {
       std::vector<Body> bodies;
+      bodies.reserve(origins.size());
       for (std::size_t i = 0; i < origins.size(); ++i) {
         bodies.push_back({.id = i, .pose = {origins[i] + velocities[i] * static_cast<double>(tick)}, .parts = ball});
       }

@@ -162,6 +162,7 @@ TEST(SweepProperty, ACastSphereStopsAtItsRadiusFromEachPartThatItPasses) {
 
 TEST(SweepProperty, EveryInstructionSetGivesTheSameBits) {
   std::vector<SweepScene> scenes;
+  scenes.reserve(60);
   for (std::uint64_t seed = 0; seed < 60; ++seed) scenes.push_back(random_scene(seed));
   // Enough segments, far enough apart, for several vectors of boxes at each level.
   SweepScene& stream = scenes.emplace_back();

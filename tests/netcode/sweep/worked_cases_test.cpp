@@ -110,6 +110,7 @@ TEST(Sweep, AsksForAHullOnceAndOnlyIfItsBoundIsEntered) {
 TEST(Sweep, ReachesEveryTargetAndPartOfALargeScene) {
   constexpr std::uint16_t target_count = 301, part_count = 131;
   std::vector<Part> parts;
+  parts.reserve(part_count);
   for (std::uint16_t i = 0; i < part_count; ++i) parts.push_back(Part::sphere(i, {0, 0.05F * i, 0}, 0.02F));
   SweepScene scene;
   for (int t = 0; t < target_count; ++t) scene.add_target({30.0 * t, 0, 0}, parts);

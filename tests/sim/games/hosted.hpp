@@ -11,7 +11,7 @@ template <typename GameType, typename Config>
 class Hosted {
  public:
   Hosted() : Hosted(Config{}) {}
-  explicit Hosted(Config config) : game(std::move(config)) {
+  explicit Hosted(const Config& config) : game(config) {
     server.emplace(value_or_throw(Server::create(game)));
     server->update(0);
   }
