@@ -1,4 +1,4 @@
-// The games that a command can name: the built-in ones, and those of plug-ins.
+// The games that a command can name: the built-in ones, those of plug-ins, and those of a program that runs it.
 #pragma once
 
 #include <span>
@@ -8,10 +8,18 @@
 
 namespace fairshot::harness {
 struct Case;
+struct ProgramGames;
 struct ScenarioOptions;
 }  // namespace fairshot::harness
 
 namespace fairshot::cli {
+
+/// The games of the program that is running the command as a library on this thread, or null. They count as a
+/// plug-in's.
+const harness::ProgramGames*& program_games();
+
+/// What started this command, as words for a shell, so that a printed command works when pasted.
+std::string invoked_as();
 
 /// A command's `--plugin` option.
 class GameList {

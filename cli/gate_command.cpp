@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cerrno>
 #include <iostream>
 
 #include "command_line.hpp"
@@ -8,6 +7,7 @@
 #include "compare/gate/baseline.hpp"
 #include "compare/gate/gate.hpp"
 #include "compare/output/output_folder.hpp"
+#include "games.hpp"
 #include "html/report.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
@@ -87,8 +87,8 @@ int gate_command(const Arguments& arguments) {
     return exit_fine;
   }
 
-  std::string update_command = fmt::format("{} gate {} {} --update", shell_word(program_invocation_name),
-                                           shell_word(baseline_path), shell_word(current_path));
+  std::string update_command =
+      fmt::format("{} gate {} {} --update", invoked_as(), shell_word(baseline_path), shell_word(current_path));
   if (!thresholds_path.empty()) update_command += " --thresholds " + shell_word(thresholds_path);
   if (!std::filesystem::exists(baseline_path)) {
     throw InputError(fmt::format("{}: there is no such baseline; to make it: {}", baseline_path, update_command));

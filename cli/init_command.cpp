@@ -90,7 +90,7 @@ int init_command(const Arguments& arguments) {
   harness::write_named_file(file, starter_scenario(options.games.front().name));
   std::string words = shell_word(file.string());
   for (const std::string& plugin : options.plugin_files) words += " --plugin " + shell_word(plugin);
-  std::cout << printable(fmt::format("Wrote {}. Play it with: fairshot run {}\n", file.string(), words));
+  std::cout << printable(fmt::format("Wrote {}. Play it with: {} run {}\n", file.string(), options.program, words));
   return exit_fine;
 }
 

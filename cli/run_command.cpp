@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <iostream>
 
@@ -99,8 +98,8 @@ void point_to_worst_recording(const FinishedCases& finished, const std::filesyst
   if (std::ranges::any_of(finished.recordings(), [](const auto& names) { return names.first != names.second; })) {
     std::cerr << "Earlier recordings were kept, so new ones of the same names have a number added.\n";
   }
-  std::cerr << printable(fmt::format("To watch the seed with the lowest score: {} view {}\n",
-                                     shell_word(program_invocation_name), shell_word(worst.string())));
+  std::cerr << printable(
+      fmt::format("To watch the seed with the lowest score: {} view {}\n", invoked_as(), shell_word(worst.string())));
 }
 
 bool has_whole_results(const OutputFolder& out) {

@@ -110,7 +110,8 @@ int verify_command(const Arguments& arguments) {
   for (const std::string& word : words) std::ranges::move(cases_to_verify(word, options), std::back_inserter(cases));
   refuse_unplayed_plugins(cases, options);
 
-  name_crashed_calls();
+  // A managed runtime needs these signals, from which it makes exceptions.
+  if (program_games() == nullptr) name_crashed_calls();
   const std::vector<harness::Verification> results = harness::verify_cases(cases);
   const bool passed = std::ranges::all_of(results, &harness::Verification::passed);
   if (json) {

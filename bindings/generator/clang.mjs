@@ -1,10 +1,10 @@
 // Clang's syntax tree of the public headers.
 import { execFileSync } from "node:child_process";
 
-export const includeFolder = "netcode/include";
+import { libraries } from "./libraries.mjs";
 
 const clang = (flags, input) =>
-  execFileSync("clang-16", [...flags.split(" "), "-I", includeFolder, "-"], {
+  execFileSync("clang-16", [...flags.split(" "), ...libraries.map(({ include }) => `-I${include}`), "-"], {
     input,
     encoding: "utf8",
     maxBuffer: Infinity,

@@ -1,7 +1,8 @@
 // The declarations of the public C++ headers, as Clang reads them.
 import { readdirSync } from "node:fs";
 
-import { children, docOf, enumeratorsOf, includeFolder, parse } from "./clang.mjs";
+import { children, docOf, enumeratorsOf, parse } from "./clang.mjs";
+import { libraries } from "./libraries.mjs";
 
 const unqualified = (type) => type.replaceAll("fairshot::", "");
 
@@ -67,7 +68,9 @@ function collect(nodes, scope, api) {
 
 /** The aliases, enums, structs and constants by name. Each of `constants` also has its value. */
 export function readCppApi(constants) {
-  const headers = readdirSync(`${includeFolder}/fairshot`).filter((file) => file.endsWith(".hpp"));
+  const headers = libraries.flatMap(({ include, cppHeaders }) =>
+    readdirSync(`${include}/fairshot`).filter((file) => cppHeaders.test(file)),
+  );
   // Clang prints the value of an enumerator, but not that of a variable.
   const input = `${headers.map((file) => `#include "fairshot/${file}"\n`).join("")}
     namespace fairshot { enum class Values : __int128 { ${constants.map((name, i) => `v${i} = ${name}`)} }; }`;

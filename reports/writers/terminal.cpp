@@ -84,9 +84,10 @@ std::string failure_lines(const harness::CaseSummary& result, std::string_view p
   std::string text;
   for (const auto& [what, reproduce] : failures_of(result)) {
     text += fmt::format("FAILED {}: {}\n", result.id, what);
-    const std::size_t arguments = reproduce.find(' ');
-    if (arguments == std::string::npos) continue;
-    text += fmt::format("  {}{}\n", shell_word(program), reproduce.substr(arguments));
+    if (reproduce.empty()) continue;
+    // A game's own program, which runs the command as a library, is named in full already.
+    const bool is_ours = reproduce.starts_with("fairshot ");
+    text += fmt::format("  {}\n", is_ours ? shell_word(program) + reproduce.substr(reproduce.find(' ')) : reproduce);
   }
   return printable(text);
 }

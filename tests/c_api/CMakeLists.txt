@@ -1,13 +1,21 @@
 # These show that fairshot.h is strict C99, and that a C program can play through it.
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/duel.c)
 add_library(c_fort STATIC ../support/c_fort.c)
-foreach(target IN ITEMS c_example c_fort)
+add_library(c_duel_plugin MODULE ${PROJECT_SOURCE_DIR}/examples/c-plugin/duel.c)
+foreach(target IN ITEMS c_example c_fort c_duel_plugin)
   set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror -ffp-contract=off)
-  target_link_libraries(${target} PRIVATE fairshot::netcode)
 endforeach()
+target_link_libraries(c_example PRIVATE fairshot::netcode)
+target_link_libraries(c_fort PRIVATE fairshot::netcode)
+target_link_libraries(c_duel_plugin PRIVATE fairshot::plugin m)
 add_test(NAME c_example COMMAND c_example)
 target_link_libraries(test_netcode_c PRIVATE c_fort)
+
+add_library(cpp_duel_plugin MODULE duel_plugin.cpp)
+fairshot_configure(cpp_duel_plugin)
+target_link_libraries(cpp_duel_plugin PRIVATE fairshot::plugin)
+add_dependencies(test_cli_plugin c_duel_plugin cpp_duel_plugin)
 
 # That the tests of tests/netcode/c leave no part of the C API out. Both checks read what GCC and its tools write.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -85,61 +85,61 @@ namespace Fairshot
         [MonoPInvokeCallback(typeof(Native.GameDefStepWorld))]
         static void StepWorld(void* user, IntPtr world)
         {
-            if (!(Handle.Find(user) is Server server)) return;
-            try { server.Game.StepWorld(server.World); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(user) is GameHandle side)) return;
+            try { side.Game.StepWorld(side.Lend(world)); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefWhilePaused))]
         static void WhilePaused(void* user, IntPtr world, double pausedS)
         {
-            if (!(Handle.Find(user) is Server server)) return;
-            try { server.Game.WhilePaused(server.World, pausedS); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(user) is GameHandle side)) return;
+            try { side.Game.WhilePaused(side.Lend(world), pausedS); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefApplyHit))]
         static byte ApplyHit(void* user, IntPtr world, Hit* hit, void* judgedState)
         {
-            if (!(Handle.Find(user) is Server server)) return 0;
-            try { return server.Game.ApplyHit(server.World, *hit, new State(judgedState)); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(user) is GameHandle side)) return 0;
+            try { return side.Game.ApplyHit(side.Lend(world), *hit, new State(judgedState)); }
+            catch (Exception failure) { side.Fail(failure); }
             return 0;
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefRoundStopped))]
         static void RoundStopped(void* user, IntPtr world, Key* round, byte kind, Vec3d* point)
         {
-            if (!(Handle.Find(user) is Server server)) return;
-            try { server.Game.RoundStopped(server.World, *round, kind, *point); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(user) is GameHandle side)) return;
+            try { side.Game.RoundStopped(side.Lend(world), *round, kind, *point); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefReceiveMessage))]
         static void ReceiveMessage(void* user, IntPtr world, Message* message)
         {
-            if (!(Handle.Find(user) is Server server)) return;
-            try { server.Game.ReceiveMessage(server.World, *message); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(user) is GameHandle side)) return;
+            try { side.Game.ReceiveMessage(side.Lend(world), *message); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefSelectVisible))]
         static void SelectVisible(void* user, IntPtr world, ushort viewer, EntityView* entities, Bool* shown,
             nuint count)
         {
-            if (!(Handle.Find(user) is Server server)) return;
+            if (!(Handle.Find(user) is GameHandle side)) return;
             var views = new NativeSpan<EntityView>(entities, (int)count);
-            try { server.Game.SelectVisible(server.World, viewer, views, new Span<bool>(shown, (int)count)); }
-            catch (Exception failure) { server.Fail(failure); }
+            try { side.Game.SelectVisible(side.Lend(world), viewer, views, new Span<bool>(shown, (int)count)); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.ChangeFunction))]
         static void Change(void* state, void* argument)
         {
             var header = (World.ChangeHeader*)argument;
-            if (!(Handle.Find(header->User) is Server server)) return;
-            try { server.World.ApplyChange(header, state); }
-            catch (Exception failure) { server.Fail(failure); }
+            if (!(Handle.Find(header->User) is GameHandle side)) return;
+            try { side.LentWorld.ApplyChange(header, state); }
+            catch (Exception failure) { side.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(Native.JobSystemRun))]

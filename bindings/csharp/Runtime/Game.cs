@@ -49,7 +49,11 @@ namespace Fairshot
         /// <summary>Without <c>initial</c>, a struct starts as zeros, with its rotations unturned and its Alive role
         /// true.</summary>
         protected void SetInput<TInput>(TInput? initial = null)
-            where TInput : unmanaged => game.Describe = schema => schema.RecordOf(initial);
+            where TInput : unmanaged
+        {
+            game.Describe = schema => schema.RecordOf(initial);
+            game.State = typeof(TInput);
+        }
 
         protected ref TypeDef AddType<TState>(string name, Part[] hull = null, TState? initial = null)
             where TState : unmanaged
@@ -112,6 +116,7 @@ namespace Fairshot
         public virtual void SelectVisible(World world, ushort viewer, NativeSpan<EntityView> entities,
             Span<bool> shown) { }
 
+        internal Type InputType => game.State;
         internal Type StateOf(byte type) => types[type].State;
 
         /// <summary>The caller destroys the result.</summary>

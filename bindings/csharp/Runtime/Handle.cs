@@ -18,7 +18,7 @@ namespace Fairshot
         private protected Handle() => Native.CheckAbi();
 
         /// <summary>The C handle, for the functions of <see cref="Native"/>.</summary>
-        public IntPtr Pointer { get; private protected set; }
+        public IntPtr Pointer { get; internal set; }
         internal Handle Owner => this;
         internal IJobSystem Jobs { get; private set; }
 
@@ -81,7 +81,8 @@ namespace Fairshot
 
         /// <summary>An exception cannot unwind through native code. It breaks the handle, whose calls then throw
         /// it.</summary>
-        internal void Fail(Exception failure) => Interlocked.CompareExchange(ref callbackFailure, failure, null);
+        internal virtual void Fail(Exception failure) =>
+            Interlocked.CompareExchange(ref callbackFailure, failure, null);
 
         /// <summary>Null once the handle is disposed of.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

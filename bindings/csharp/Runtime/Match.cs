@@ -4,16 +4,25 @@ using System.Collections.Generic;
 
 namespace Fairshot
 {
-    /// <summary>A server or a client.</summary>
+    /// <summary>A server, a client, or a game in the harness.</summary>
     public abstract unsafe class GameHandle : Handle
     {
-        private protected GameHandle(Game game) => Game = game ?? throw new ArgumentNullException(nameof(game));
+        private protected GameHandle(Game game)
+        {
+            Game = game ?? throw new ArgumentNullException(nameof(game));
+            LentWorld = new World(this);
+        }
 
         public Game Game { get; }
         /// <summary>Receives one line when play degrades or a peer misbehaves.</summary>
         public Action<string> Log { get; set; }
 
         private protected Hooks Hooks => new Hooks { User = User, Log = Callbacks.PointerTo("Log") };
+
+        /// <summary>The world of the server's callbacks.</summary>
+        internal World LentWorld { get; }
+
+        internal World Lend(IntPtr world) => LentWorld.At(world);
     }
 
     /// <summary>The authoritative server of one match. Pass it each packet that arrives, update it, and send
@@ -24,7 +33,6 @@ namespace Fairshot
         public Server(Game game, IReadOnlyDictionary<string, double> settings = null, ulong seed = 1,
             IJobSystem jobs = null) : base(game)
         {
-            World = new World(this);
             Create((created, error) =>
             {
                 using var schema = new Schema();
@@ -43,10 +51,10 @@ namespace Fairshot
                 Native.fairshot_game_destroy(played);
                 return result;
             });
-            World.Attach();
+            Lend(Native.fairshot_server_get_world(Pointer));
         }
 
-        public World World { get; }
+        public World World => LentWorld;
         internal Room Room { get; set; }
     }
 
@@ -64,6 +72,9 @@ namespace Fairshot
             Native.fairshot_game_destroy(played);
             return result;
         });
+
+        /// <summary>A client that the harness owns, and lends to a bot.</summary>
+        internal Client(Game game, IntPtr lent) : base(game) => Pointer = lent;
 
         /// <summary>Keeps the last controls, as for a spectator. Returns how many ticks ran.</summary>
         public int Update(double nowS)

@@ -7,20 +7,21 @@ namespace Fairshot
     public static unsafe partial class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
-        const string Library = "__Internal";
+        internal const string Library = "__Internal";
 #else
-        const string Library = "fairshot_netcode";
+        internal const string Library = "fairshot_netcode";
 #endif
-        static bool isChecked;
+        /// <summary>Whether the package has loaded the native library.</summary>
+        internal static bool IsLoaded { get; private set; }
 
         /// <summary>Throws unless the native library is the one that this package was generated for.</summary>
         public static void CheckAbi()
         {
-            if (isChecked) return;
+            if (IsLoaded) return;
             Error error;
             Check(fairshot_check_abi(Constants.AbiVersion, &error), &error);
             CheckSizes();
-            isChecked = true;
+            IsLoaded = true;
         }
 
         internal static void Check(Result result, Error* error)
@@ -30,14 +31,14 @@ namespace Fairshot
 
         static void CheckSize(string name, int bytes)
         {
-            fixed (byte* text = Utf8.Encode(name))
-            {
-                int native = (int)fairshot_size_of(text);
-                // A later library's definitions may have grown.
-                if (native == bytes || (native > bytes && name.EndsWith("_def", StringComparison.Ordinal))) return;
-                throw new FairshotException(Result.WrongAbi,
-                    $"{name} has {bytes} bytes in C#, and {native} in the library");
-            }
+            fixed (byte* text = Utf8.Encode(name)) CompareSizes(name, bytes, (int)fairshot_size_of(text));
+        }
+
+        internal static void CompareSizes(string name, int bytes, int native)
+        {
+            // A later library's definitions may have grown.
+            if (native == bytes || (native > bytes && name.EndsWith("_def", StringComparison.Ordinal))) return;
+            throw new FairshotException(Result.WrongAbi, $"{name} has {bytes} bytes in C#, and {native} in the library");
         }
     }
 

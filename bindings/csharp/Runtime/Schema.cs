@@ -34,6 +34,13 @@ namespace Fairshot
 
         public byte* Keep(string text) => text == null ? null : Keep(Utf8.Encode(text));
 
+        public byte** Keep(IReadOnlyList<string> texts)
+        {
+            var pointers = new IntPtr[texts.Count];
+            for (int i = 0; i < pointers.Length; ++i) pointers[i] = (IntPtr)Keep(texts[i]);
+            return (byte**)Keep<IntPtr>(pointers);
+        }
+
         public Record RecordOf<T>(T? initial) where T : unmanaged
         {
             if (new Layout(typeof(T)).Size != sizeof(T))

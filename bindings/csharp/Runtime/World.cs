@@ -30,10 +30,10 @@ namespace Fairshot
         readonly List<Applier> appliers = new List<Applier>();
         IntPtr pointer;
 
-        internal World(Server server) => Owner = server;
+        internal World(GameHandle owner) => Owner = owner;
 
         public IntPtr Pointer => Owner.Pointer != IntPtr.Zero ? pointer : IntPtr.Zero;
-        Server Owner { get; }
+        GameHandle Owner { get; }
 
         /// <summary>Returns the live state, which may be changed until the tick ends. Throws if the entity is
         /// gone.</summary>
@@ -72,7 +72,11 @@ namespace Fairshot
             Owner.Check(Native.fairshot_world_set_viewpoint(Pointer, client, followed, null, &error), &error);
         }
 
-        internal void Attach() => pointer = Native.fairshot_server_get_world(Owner.Pointer);
+        internal World At(IntPtr world)
+        {
+            pointer = world;
+            return this;
+        }
 
         internal void ApplyChange(ChangeHeader* header, void* state) =>
             appliers[(int)header->Applier](state, header + 1);

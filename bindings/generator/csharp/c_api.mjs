@@ -4,8 +4,8 @@ import { children, docOf, enumeratorsOf, macrosOf, parse } from "../clang.mjs";
 const typed = (node) => ({ name: node.name, type: node.type.qualType, doc: docOf(node) });
 
 /** Returns `{ aliases, enums, constants, structs, handles, functions }`. */
-export function readCApi() {
-  const input = '#include "fairshot/fairshot.h"';
+export function readCApi(header) {
+  const input = `#include "${header}"`;
   const [unit] = parse(input, "-x c -std=c99");
   const api = { aliases: new Map(), enums: [], constants: [], structs: [], handles: [], functions: [] };
   unit.inner.forEach((node, i) => {

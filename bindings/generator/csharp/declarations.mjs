@@ -22,16 +22,17 @@ function csStruct(api, { name, doc, members }) {
 
 function constantType(name, value) {
   if (value.endsWith("u")) return BigInt(value.slice(0, -1)) < 2n ** 32n ? "uint" : "ulong";
+  if (name === "FAIRSHOT_UNKNOWN_OUTCOME") return "byte";
   return /^FAIRSHOT_(NO_CLIENT|DEFAULT_PORT)$/.test(name) ? "ushort" : "int";
 }
 
-export function types(api) {
+export function types(api, csharp) {
   const constants = api.constants.flatMap(({ name, doc, value }) => [
     ...summary(doc),
     `public const ${constantType(name, value)} ${pascalCase(name)} = ${value};`,
   ]);
   return spaced([
-    block("public static class Constants", constants),
+    block(`public static class ${csharp.native.replace("Native", "Constants")}`, constants),
     ...api.enums.map((each) => csEnum(api, each)),
     ...api.structs.map((each) => csStruct(api, each)),
   ]);
@@ -46,9 +47,9 @@ function csDelegate(api, name, type) {
   ];
 }
 
-export function native(api) {
+export function native(api, csharp) {
   const callbacks = [
-    ...[...api.aliases].map(([name, type]) => [pascalCase(name), type]),
+    ...api.ownAliases.map(([name, type]) => [pascalCase(name), type]),
     ...api.structs.flatMap(({ name, members }) =>
       members.map((each) => [pascalCase(`${name}_${each.name}`), each.type]),
     ),
@@ -62,7 +63,7 @@ export function native(api) {
   });
   const sizes = api.structs.map(({ name }) => `CheckSize("${name}", sizeof(${typeName(name)}));`);
   return block(
-    "public static unsafe partial class Native",
+    `public static unsafe partial class ${csharp.native}`,
     spaced([
       callbacks.filter(([, type]) => isCallback(type)).flatMap(([name, type]) => csDelegate(api, name, type)),
       imports,

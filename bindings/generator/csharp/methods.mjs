@@ -2,6 +2,12 @@
 // A function that takes a definition, a callback or a second handle is left for the package to wrap by hand.
 import { block, camelCase, csType, pascalCase, spaced, summary, typeName } from "./names.mjs";
 
+/** Most steps extrapolate, and then have no neighbours. On Mono, the call that would say so costs more than the step. */
+const shortcuts = {
+  fairshot_step_get_neighbours: "if (Reason == Reason.Extrapolate) return default;",
+  fairshot_step_find: "if (Reason == Reason.Extrapolate) { found = default; return false; }",
+};
+
 const pointee = (type) => type.replace(/ ?\*$/, "");
 const element = (api, type) => csType(api, pointee(type)).replace("void", "byte");
 
@@ -92,7 +98,7 @@ function member(api, { name, result, doc, parameters }, isTyped) {
 
   const pins = all("pin");
   const statements = pins.length > 0 ? [...pins.slice(0, -1), ...block(pins.at(-1), made.statements)] : made.statements;
-  const body = [...(canFail ? ["Error error;"] : []), ...all("local"), ...statements];
+  const body = [shortcuts[name] ?? [], canFail ? "Error error;" : [], all("local"), statements].flat();
   const declared = [...all("declared"), ...(made.declared ? [made.declared] : [])];
   const verb = pascalCase(name.replace(/^fairshot_[a-z]+_/, ""));
   if (declared.length === 0 && /^(Get|Is)/.test(verb)) {

@@ -29,7 +29,7 @@ export const typeName = (name) => typeNames[name] ?? pascalCase(name);
 export const isCallback = (type) => type.includes("(*)");
 
 export function csType(api, type) {
-  const [, name, stars] = type.match(/^(?:const )?(?:struct )?(\w+) ?(\**)$/) ?? [];
+  const [, name, stars] = type.replaceAll("*const ", "*").match(/^(?:const )?(?:struct )?(\w+) ?(\**)$/) ?? [];
   if (isCallback(api.aliases.get(name) ?? type)) return "IntPtr";
   if (api.handles.some((each) => each.name === name)) return `IntPtr${stars.slice(1)}`;
   if (api.aliases.has(name) && !(name in typeNames)) return csType(api, api.aliases.get(name)) + stars;

@@ -10,7 +10,15 @@ struct PluginGames {
   std::string build;             ///< A hash of the files, and of the libraries that they brought in.
 };
 
-/// A file is a path, never a name to search for. No game may have a name among `taken`. Throws `InputError`.
-PluginGames load_plugins(std::span<const std::string> files, std::span<const GameMaker> taken);
+/// The games of a program that runs the command as a library.
+struct ProgramGames {
+  std::string program;  ///< What starts it in a shell.
+  std::vector<GameMaker> games;
+  std::vector<std::string> files;  ///< What holds their code.
+};
+
+/// A file is a path, never a name to search for. The games of `own`, which may be null, follow those of the files. No
+/// game may have a name among `taken`. Throws `InputError`.
+PluginGames load_plugins(std::span<const std::string> files, const ProgramGames* own, std::span<const GameMaker> taken);
 
 }  // namespace fairshot::harness

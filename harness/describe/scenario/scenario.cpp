@@ -92,7 +92,7 @@ class CaseList {
     // A plug-in that no case plays would be refused.
     const std::string plugins = any_plays_a_plugin(added, options_) ? plugins_ : "";
     for (Case& one : added) {
-      one.command = fmt::format("fairshot run {}{}{}", path_for_command(file), plugins, arguments_);
+      one.command = fmt::format("{} run {}{}{}", options_.program, path_for_command(file), plugins, arguments_);
       if (!one.parameters.empty())
         one.command += (one.id.starts_with('-') ? " --case=" : " --case ") + shell_word(one.id);
     }

@@ -36,6 +36,7 @@ struct ScenarioOptions {
   std::vector<std::string> plugin_files;  ///< Where some of `games` came from.
   std::string plugin_build;               ///< Changes when one of them is rebuilt.
   std::size_t plugin_games = 0;           ///< How many, at the front of `games`.
+  std::string program = "fairshot";       ///< What starts the command in a shell.
 };
 
 bool any_plays_a_plugin(std::span<const Case> cases, const ScenarioOptions& options);

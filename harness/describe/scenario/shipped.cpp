@@ -1,5 +1,8 @@
 #include "describe/scenario/shipped.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <algorithm>
 
 namespace fairshot::harness {
@@ -19,8 +22,15 @@ std::optional<fs::path> as_named_or_toml(const fs::path& path) {
 }  // namespace
 
 fs::path shipped_scenarios_folder() {
+  constexpr const char* below_prefix = "share/fairshot/scenarios";
+  Dl_info symbol;
+  link_map* code = nullptr;
+  dladdr1(below_prefix, &symbol, reinterpret_cast<void**>(&code), RTLD_DL_LINKMAP);
+  // This code is in a program in bin/, or in the command's library in lib/fairshot/.
   std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/fairshot/scenarios";
+  const fs::path below = code != nullptr && code->l_name[0] != '\0' ? fs::canonical(code->l_name, ignored).parent_path()
+                                                                    : fs::read_symlink("/proc/self/exe", ignored);
+  return below.parent_path().parent_path() / below_prefix;
 }
 
 fs::path find_scenario(const fs::path& word) {

@@ -16,8 +16,8 @@ ClientConfig client_config(const fairshot_client_def& def, fairshot_client* clie
 
 fairshot_client::fairshot_client(const fairshot_game* played, const fairshot_client_def& def)
     : hooks(&def.hooks),
-      game(given(played, "game").definition, *this),
-      client(accepted(Client::create(game, client_config(def, this)))),
+      game(own_game.emplace(given(played, "game").definition, *this)),
+      client(own_client.emplace(accepted(Client::create(*own_game, client_config(def, this))))),
       messages(hooks.hooks().memory),
       received(hooks.hooks().memory) {}
 
@@ -26,7 +26,9 @@ fairshot_result fairshot_client_create(const fairshot_game* game, const fairshot
   return create(client, {error, __func__}, [&] { return new fairshot_client(game, given_or_default(def)); });
 }
 
-void fairshot_client_destroy(fairshot_client* client) { Release{}(client); }
+void fairshot_client_destroy(fairshot_client* client) {
+  if (client != nullptr && client->own_game) client->release();
+}
 
 fairshot_result fairshot_client_receive(fairshot_client* client, const void* packet, size_t size, double now_s,
                                         fairshot_error* error) {

@@ -4,12 +4,8 @@
 
 namespace fairshot::detail::c {
 
-CallbackGame::CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner, fairshot_world* world)
-    : definition_(std::move(definition)),
-      game_(definition_->game),
-      types_(definition_->types.data()),
-      owner_(owner),
-      world_(world) {}
+CallbackGame::CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner)
+    : definition_(std::move(definition)), game_(definition_->game), types_(definition_->types.data()), owner_(owner) {}
 
 void CallbackGame::step(TypeId type, Step& step, std::span<const StepItem> items) const {
   const auto callback = types_[type].step;
@@ -24,12 +20,14 @@ void CallbackGame::pose_hull(TypeId type, const Moment& moment, const void* stat
   if (callback == nullptr) return;
   auto* posed = reinterpret_cast<fairshot_part*>(parts.data());
   callback(game_.user, type, twin_at(&moment), state, posed, parts.size());
+  owner_.resume_failure();
   if (!well_formed({posed, parts.size()})) blame_callback("pose_hull: " + std::string(malformed_part));
 }
 
 void CallbackGame::fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const {
   if (const auto callback = definition_->rounds[kind].fly) {
     callback(game_.user, kind, twin_at(&moment), twin_at(&rounds));
+    owner_.resume_failure();
   } else if (game_.cast_world == nullptr) {
     fly_straight(moment, rounds, [](Vec3d /*from*/, Vec3d /*to*/) { return 1.0F; });
   } else {
@@ -39,39 +37,43 @@ void CallbackGame::fly_rounds(RoundKindId kind, const Moment& moment, const Roun
 }
 
 float CallbackGame::cast_world(Vec3d from, Vec3d to) const {
+  if (game_.cast_world == nullptr) return 1;
   const fairshot_vec3d start = twin(from), end = twin(to);
-  return game_.cast_world != nullptr ? game_.cast_world(game_.user, &start, &end) : 1;
+  const float share = game_.cast_world(game_.user, &start, &end);
+  owner_.resume_failure();
+  return share;
 }
 
-void CallbackGame::step_world(World& /*world*/) {
-  if (game_.step_world != nullptr) owner_.lend([&] { game_.step_world(game_.user, world_); });
+void CallbackGame::step_world(World& world) {
+  if (game_.step_world != nullptr) owner_.lend([&] { game_.step_world(game_.user, handle_of(world)); });
 }
 
-std::uint8_t CallbackGame::apply_hit(World& /*world*/, const Hit& hit, const void* judged_state) {
+std::uint8_t CallbackGame::apply_hit(World& world, const Hit& hit, const void* judged_state) {
   std::uint8_t outcome = 0;
   if (game_.apply_hit == nullptr) return outcome;
-  owner_.lend([&] { outcome = game_.apply_hit(game_.user, world_, twin_at(&hit), judged_state); });
+  owner_.lend([&] { outcome = game_.apply_hit(game_.user, handle_of(world), twin_at(&hit), judged_state); });
   return outcome;
 }
 
-void CallbackGame::round_stopped(World& /*world*/, const Key& round, RoundKindId kind, Vec3d point) {
+void CallbackGame::round_stopped(World& world, const Key& round, RoundKindId kind, Vec3d point) {
   if (game_.round_stopped == nullptr) return;
   const fairshot_vec3d place = twin(point);
-  owner_.lend([&] { game_.round_stopped(game_.user, world_, twin_at(&round), kind, &place); });
+  owner_.lend([&] { game_.round_stopped(game_.user, handle_of(world), twin_at(&round), kind, &place); });
 }
 
-void CallbackGame::select_visible(const World& /*world*/, ClientId viewer, std::span<const EntityView> entities,
+void CallbackGame::select_visible(const World& world, ClientId viewer, std::span<const EntityView> entities,
                                   std::span<bool> shown) {
   if (game_.select_visible != nullptr) {
     const std::span flags(reinterpret_cast<fairshot_bool*>(shown.data()), shown.size());
-    game_.select_visible(game_.user, world_, viewer, twin_at(entities.data()), flags.data(), flags.size());
+    game_.select_visible(game_.user, handle_of(world), viewer, twin_at(entities.data()), flags.data(), flags.size());
     // C could leave any byte in a `bool`.
     for (fairshot_bool& flag : flags) flag = flag != 0;
   } else if (game_.visible != nullptr) {
     for (std::size_t i = 0; i < entities.size(); ++i) {
-      shown[i] = game_.visible(game_.user, world_, viewer, twin_at(&entities[i])) != 0;
+      shown[i] = game_.visible(game_.user, handle_of(world), viewer, twin_at(&entities[i])) != 0;
     }
   }
+  owner_.resume_failure();
 }
 
 Surface CallbackGame::surface_at(Vec3d point, Vec3d direction) const {
@@ -79,17 +81,18 @@ Surface CallbackGame::surface_at(Vec3d point, Vec3d direction) const {
   const fairshot_vec3d place = twin(point), heading = twin(direction);
   fairshot_surface surface = twin(Surface{Vec3f(-direction)});
   game_.surface_at(game_.user, &place, &heading, &surface);
+  owner_.resume_failure();
   return twin(surface);
 }
 
-void CallbackGame::receive_message(World& /*world*/, const Message& message) {
+void CallbackGame::receive_message(World& world, const Message& message) {
   if (game_.receive_message == nullptr) return;
   const auto copy = to_c<fairshot_message>(message);
-  owner_.lend([&] { game_.receive_message(game_.user, world_, &copy); });
+  owner_.lend([&] { game_.receive_message(game_.user, handle_of(world), &copy); });
 }
 
-void CallbackGame::while_paused(World& /*world*/, double paused_s) {
-  if (game_.while_paused != nullptr) owner_.lend([&] { game_.while_paused(game_.user, world_, paused_s); });
+void CallbackGame::while_paused(World& world, double paused_s) {
+  if (game_.while_paused != nullptr) owner_.lend([&] { game_.while_paused(game_.user, handle_of(world), paused_s); });
 }
 
 void CallbackGame::message_refused(ChannelId channel, std::string_view why) const {

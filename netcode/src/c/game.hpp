@@ -1,11 +1,14 @@
 // A C game's callbacks as a `Game`.
 #pragma once
 
+#include <bitset>
 #include <vector>
 
 #include "c/arguments.hpp"
 
 namespace fairshot::detail::c {
+
+class CallbackGame;
 
 /// Shared by the game's handle and all that play it, on any thread.
 struct GameDefinition {
@@ -28,15 +31,27 @@ struct fairshot_world {
   fairshot::World& cpp() const { return *live; }
 
   fairshot::detail::c::Handle& server;
+  const fairshot::detail::c::CallbackGame& game;
+  /// Null for a server that C did not make, whose seats only it knows.
+  const std::bitset<fairshot::max_clients>* open_seats = nullptr;
   fairshot::World* live = nullptr;
 };
 
 namespace fairshot::detail::c {
 
-/// One for each server, client and playback. Only a server has a `world`.
+inline ClientId given_seat(const fairshot_world* world, fairshot_client_id client) {
+  require(client < max_clients && (world->open_seats == nullptr || (*world->open_seats)[client]),
+          "the client has no seat", FAIRSHOT_NOT_FOUND);
+  return client;
+}
+
+/// One for each server, client, playback and playable.
 class CallbackGame final : public Game {
  public:
-  CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner, fairshot_world* world = nullptr);
+  CallbackGame(std::shared_ptr<const GameDefinition> definition, Handle& owner);
+
+  /// Makes this a server's game, whose callbacks get `world`.
+  void serve(fairshot_world& world) { world_ = &world; }
 
   const Description& description() const override { return definition_->description; }
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override;
@@ -64,13 +79,18 @@ class CallbackGame final : public Game {
   }
 
   const std::shared_ptr<const GameDefinition>& definition() const { return definition_; }
+  /// The handle for a callback that is given `world`. The owner's phase says whether C may change it.
+  fairshot_world* handle_of(const World& world) const {
+    world_->live = const_cast<World*>(&world);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+    return world_;
+  }
 
  private:
   std::shared_ptr<const GameDefinition> definition_;
   fairshot_game_def game_;
   const fairshot_type_def* types_;
   Handle& owner_;
-  fairshot_world* world_;
+  fairshot_world* world_ = nullptr;
   mutable std::string refusal_;
 };
 

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <cstdio>
 #include <new>
+#include <stdexcept>
 
 namespace fairshot::detail::c {
 namespace {
 
-struct Stop {
+/// Outside a C function, as in the harness, it is an ordinary exception.
+struct Stop : std::runtime_error {
+  Stop(fairshot_result result, std::string_view cause, bool breaks)
+      : std::runtime_error(std::string(cause)), code(result), breaks_handle(breaks) {}
+
   fairshot_result code;
-  std::string cause;
   bool breaks_handle;
 };
 
@@ -23,9 +27,9 @@ fairshot_result write_error(fairshot_error* error, fairshot_result code, const c
 
 }  // namespace
 
-void refuse(std::string_view cause, fairshot_result code) { throw Stop{code, std::string(cause), false}; }
+void refuse(std::string_view cause, fairshot_result code) { throw Stop{code, cause, false}; }
 void refuse_null(const char* name) { refuse(name + std::string(" is NULL")); }
-void blame_callback(std::string_view cause) { throw Stop{FAIRSHOT_CALLBACK_FAILED, std::string(cause), true}; }
+void blame_callback(std::string_view cause) { throw Stop{FAIRSHOT_CALLBACK_FAILED, cause, true}; }
 
 void give_text(std::string_view text, char* place, std::size_t capacity) {
   given(place, "the place for the text");
@@ -39,13 +43,16 @@ void Handle::destroy() {
   delete this;
 }
 
-void Handle::set_failure(fairshot_result code, const char* function, const char* cause) const {
+void Handle::set_failure(fairshot_result code, const char* function, const char* cause, std::string whole_cause) const {
   if (is_failing_.exchange(true)) return;
   write_error(&failure_, code, function, cause);
+  whole_cause_ = std::move(whole_cause);
   is_broken_.store(true, std::memory_order_release);
 }
 
-void Handle::throw_failure() const { throw Stop{failure_.code, failure_.message, true}; }
+void Handle::throw_failure() const {
+  throw Stop{failure_.code, whole_cause_.empty() ? std::string_view(failure_.message) : whole_cause_, true};
+}
 
 fairshot_result report_exception(Caller caller, const Handle* handle) noexcept {
   const auto break_with = [&](fairshot_result code, const char* cause) {
@@ -56,8 +63,8 @@ fairshot_result report_exception(Caller caller, const Handle* handle) noexcept {
   try {
     throw;
   } catch (const Stop& stop) {
-    if (stop.breaks_handle) return break_with(stop.code, stop.cause.c_str());
-    return write_error(caller.error, stop.code, caller.function, stop.cause.c_str());
+    if (stop.breaks_handle) return break_with(stop.code, stop.what());
+    return write_error(caller.error, stop.code, caller.function, stop.what());
   } catch (const std::bad_alloc&) {
     return break_with(FAIRSHOT_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& exception) {

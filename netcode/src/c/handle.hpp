@@ -86,8 +86,9 @@ class Handle {
   }
 
   bool broken() const { return is_broken_.load(std::memory_order_acquire); }
-  /// Only the first failure is kept. Several of a job system's threads may fail at once.
-  void set_failure(fairshot_result code, const char* function, const char* cause) const;
+  /// Only the first failure is kept. Several of a job system's threads may fail at once. `resume_failure` throws
+  /// `whole_cause` if there is one, which may be longer than a `fairshot_error` holds.
+  void set_failure(fairshot_result code, const char* function, const char* cause, std::string whole_cause = {}) const;
   const fairshot_error& failure() const { return failure_; }
   /// An exception cannot unwind through a C callback, so one that was caught inside it is thrown again after it.
   void resume_failure() const {
@@ -111,6 +112,7 @@ class Handle {
   int references_ = 1;
   mutable std::atomic<bool> is_failing_ = false, is_broken_ = false;
   mutable fairshot_error failure_{};
+  mutable std::string whole_cause_;
 };
 
 struct Release {

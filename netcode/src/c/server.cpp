@@ -15,13 +15,14 @@ ServerConfig server_config(const fairshot_server_def& def, UserHooks& hooks, Cal
 
 fairshot_server::fairshot_server(const fairshot_game* played, const fairshot_server_def& def)
     : hooks(&def.hooks),
-      game(given(played, "game").definition, *this, &world),
+      game(given(played, "game").definition, *this),
       jobs(def.jobs, *this),
-      world{*this},
+      world{*this, game, &open_seats},
       server(accepted(Server::create(game, server_config(def, hooks, jobs)))),
       outgoing(hooks.hooks().memory),
       messages(hooks.hooks().memory),
       incoming(hooks.hooks().memory) {
+  game.serve(world);
   world.live = &server.world();
 }
 

@@ -24,8 +24,7 @@ struct fairshot_server final : fairshot::detail::c::Handle {
 namespace fairshot::detail::c {
 
 inline ClientId given_seat(const fairshot_server& server, fairshot_client_id client) {
-  require(client < max_clients && server.open_seats[client], "the client has no seat", FAIRSHOT_NOT_FOUND);
-  return client;
+  return given_seat(&server.world, client);
 }
 
 }  // namespace fairshot::detail::c

@@ -1,4 +1,4 @@
-#include "c/server.hpp"
+#include "c/game.hpp"
 #include "description/scalars.hpp"
 #include "sweep/check_parts.hpp"
 
@@ -6,10 +6,6 @@ using namespace fairshot;
 using namespace fairshot::detail::c;
 
 namespace {
-
-const fairshot_server& server_of(const fairshot_world* world) {
-  return static_cast<const fairshot_server&>(world->server);
-}
 
 EntityId given_entity(const fairshot_world& world, fairshot_entity entity) {
   require(world.cpp().find(twin(entity)).has_value(), "the entity is gone", FAIRSHOT_NOT_FOUND);
@@ -81,7 +77,7 @@ fairshot_result fairshot_world_spawn(fairshot_world* world, fairshot_type_id typ
                                      fairshot_client_id owner, fairshot_entity* entity, fairshot_error* error) {
   give(entity, {});
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    const void* initial = given_state(state, size, given_type(server_of(world).game.description(), type));
+    const void* initial = given_state(state, size, given_type(world->game.description(), type));
     const EntityId spawned = world->cpp().spawn(type, initial, given_client(owner));
     require(static_cast<bool>(spawned), "the world is full", FAIRSHOT_FULL);
     give(entity, twin(spawned));
@@ -106,7 +102,7 @@ fairshot_result fairshot_world_respawn(fairshot_world* world, fairshot_entity en
                                        fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
     const EntityId id = given_entity(*world, entity);
-    const EntityType& type = server_of(world).game.description().types[world->cpp().find(id)->type];
+    const EntityType& type = world->game.description().types[world->cpp().find(id)->type];
     Replacement replacement;
     replacement.size = type.initial_state.size();
     std::memcpy(replacement.state.data(), given_state(state, size, type), replacement.size);
@@ -118,7 +114,7 @@ fairshot_result fairshot_world_respawn(fairshot_world* world, fairshot_entity en
 fairshot_result fairshot_world_set_viewpoint(fairshot_world* world, fairshot_client_id client, fairshot_entity followed,
                                              const fairshot_pose* pose, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    const ClientId viewer = given_seat(server_of(world), client);
+    const ClientId viewer = given_seat(world, client);
     world->cpp().set_viewpoint(viewer, {twin(followed), given_viewpoint_pose(pose)});
   });
 }
@@ -132,17 +128,15 @@ fairshot_result fairshot_world_emit(fairshot_world* world, fairshot_entity sourc
 fairshot_result fairshot_world_send(fairshot_world* world, fairshot_client_id client, fairshot_channel_id channel,
                                     const void* message, size_t size, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    server_of(world).game.require_sent([&] {
-      return world->cpp().send(given_seat(server_of(world), client), channel, given_bytes(message, size, "message"));
-    });
+    world->game.require_sent(
+        [&] { return world->cpp().send(given_seat(world, client), channel, given_bytes(message, size, "message")); });
   });
 }
 
 fairshot_result fairshot_world_broadcast(fairshot_world* world, fairshot_channel_id channel, const void* message,
                                          size_t size, fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    server_of(world).game.require_sent(
-        [&] { return world->cpp().broadcast(channel, given_bytes(message, size, "message")); });
+    world->game.require_sent([&] { return world->cpp().broadcast(channel, given_bytes(message, size, "message")); });
   });
 }
 
@@ -150,11 +144,10 @@ fairshot_result fairshot_world_send_playback(fairshot_world* world, fairshot_cli
                                              fairshot_channel_id channel, const fairshot_playback_request* request,
                                              fairshot_error* error) {
   return call<Phase::lent>(world, {error, __func__}, [&] {
-    const fairshot_server& server = server_of(world);
     require(given(request, "request").reveals_hidden <= 1, "reveals_hidden must be 0 or 1");
-    given_seat(server, request->viewer);
-    server.game.require_sent(
-        [&] { return world->cpp().send_playback(given_seat(server, receiver), channel, twin(*request)); });
+    given_seat(world, request->viewer);
+    world->game.require_sent(
+        [&] { return world->cpp().send_playback(given_seat(world, receiver), channel, twin(*request)); });
   });
 }
 

@@ -43,6 +43,7 @@ namespace Fairshot
         /// call of this or <c>fairshot_step_find</c>.</summary>
         public NativeSpan<EntityView> GetNeighbours(in StepItem item, float radiusM)
         {
+            if (Reason == Reason.Extrapolate) return default;
             nuint count;
             fixed (StepItem* itemPointer = &item)
             {
@@ -53,6 +54,7 @@ namespace Fairshot
         /// <summary>Reads one entity at any distance in the same way, or returns 0. <c>view</c> may be NULL.</summary>
         public bool Find(in StepItem item, Entity entity, out EntityView found)
         {
+            if (Reason == Reason.Extrapolate) { found = default; return false; }
             EntityView view;
             fixed (StepItem* itemPointer = &item)
             {
