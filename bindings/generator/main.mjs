@@ -7,6 +7,7 @@ import { CNames } from "./c_names.mjs";
 import { uncoveredMethods } from "./coverage.mjs";
 import { readCppApi } from "./cpp_api.mjs";
 import { csharpFiles } from "./csharp/files.mjs";
+import { metaFiles } from "./csharp/unity.mjs";
 import { constantsIn, expand } from "./directives.mjs";
 import { libraries } from "./libraries.mjs";
 
@@ -109,6 +110,7 @@ try {
   const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
   for (const [path, text] of cFiles()) update(path, formatted(path, text), check);
   for (const [path, text] of csharpFiles()) update(path, text, check);
+  for (const [path, text] of metaFiles("bindings/csharp")) update(path, text, check);
 } catch (error) {
   console.error(`generate-c-api: ${error.message}`);
   process.exitCode = 1;
