@@ -225,6 +225,44 @@ static class Tests
         Expect(log.StartsWith("client 0: "), "the bad packet was not logged");
     }
 
+    sealed class Alley : Game
+    {
+        public readonly List<double> StoppedY = new List<double>();
+
+        public Alley() : base("alley")
+        {
+            SetInput<Controls>();
+            AddType<Craft>("gun");
+            AddRound("shell");
+        }
+
+        public override void Step(byte type, Step step, NativeSpan<StepItem> items)
+        {
+            for (int i = 1; step.Tick == 2 && i <= 3; ++i)
+            {
+                step.Fire(items[0], new Shot { VelocityMps = new Vec3f(600, 60 * i, 0) });
+            }
+        }
+
+        // A wall at 25 m.
+        public override float CastWorld(in Vec3d from, in Vec3d to) =>
+            to.X > 25 ? (float)((25 - from.X) / (to.X - from.X)) : 1;
+
+        public override void RoundStopped(World world, in Key round, byte kind, in Vec3d point) =>
+            StoppedY.Add(Math.Round(point.Y, 3));
+    }
+
+    public static void StopsEachRoundOfABatchAtItsWall()
+    {
+        var game = new Alley();
+        using var server = new Server(game);
+        server.World.Spawn(0, new Craft(), Constants.NoClient);
+        for (int tick = 0; tick < 10; ++tick) server.Update(tick / 60.0);
+        game.StoppedY.Sort();
+        Expect(game.StoppedY.Count == 3 && game.StoppedY[0] == 2.5 && game.StoppedY[2] == 7.5,
+            string.Join(" ", game.StoppedY));
+    }
+
     unsafe struct Mixed
     {
         [Field] public bool Flag;

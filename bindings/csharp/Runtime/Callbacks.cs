@@ -24,6 +24,7 @@ namespace Fairshot
             [nameof(PoseHull)] = new Native.TypeDefPoseHull(PoseHull),
             [nameof(FlyRounds)] = new Native.RoundDefFly(FlyRounds),
             [nameof(CastWorld)] = new Native.GameDefCastWorld(CastWorld),
+            [nameof(StopRounds)] = new Native.GameDefStopRounds(StopRounds),
             [nameof(SurfaceAt)] = new Native.GameDefSurfaceAt(SurfaceAt),
             [nameof(StepWorld)] = new Native.GameDefStepWorld(StepWorld),
             [nameof(WhilePaused)] = new Native.GameDefWhilePaused(WhilePaused),
@@ -45,7 +46,11 @@ namespace Fairshot
         static void Step(void* user, byte type, Moment* moment, IntPtr step, StepItem* items, nuint count)
         {
             if (!(Handle.Find(user) is GameHandle side)) return;
-            try { side.Game.Step(type, new Step(side, step, moment), new NativeSpan<StepItem>(items, (int)count)); }
+            Step.Call call;
+            call.User = user;
+            call.Pointer = step;
+            call.Moment = moment;
+            try { side.Game.Step(type, new Step(&call), new NativeSpan<StepItem>(items, (int)count)); }
             catch (Exception failure) { side.Fail(failure); }
         }
 
@@ -72,6 +77,25 @@ namespace Fairshot
             try { return side.Game.CastWorld(*from, *to); }
             catch (Exception failure) { side.Fail(failure); }
             return 1;
+        }
+
+        [MonoPInvokeCallback(typeof(Native.GameDefStopRounds))]
+        static void StopRounds(void* user, RoundBatch* rounds)
+        {
+            if (!(Handle.Find(user) is GameHandle side)) return;
+            try { CastEach(side.Game, rounds); }
+            catch (Exception failure) { side.Fail(failure); }
+        }
+
+        static void CastEach(Game game, RoundBatch* rounds)
+        {
+            Vec3d from, to;
+            for (int i = 0; i < (int)rounds->Count; ++i)
+            {
+                (from.X, from.Y, from.Z) = (rounds->FromX[i], rounds->FromY[i], rounds->FromZ[i]);
+                (to.X, to.Y, to.Z) = (rounds->ToX[i], rounds->ToY[i], rounds->ToZ[i]);
+                rounds->Reach[i] = game.CastWorld(from, to);
+            }
         }
 
         [MonoPInvokeCallback(typeof(Native.GameDefSurfaceAt))]

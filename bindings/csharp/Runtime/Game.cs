@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Fairshot
 {
@@ -134,6 +135,7 @@ namespace Fairshot
                 ((nuint)types.Count, (nuint)rounds.Count, (nuint)channels.Count);
             def.User = user;
             def.CastWorld = IfOverridden(nameof(CastWorld));
+            def.StopRounds = def.CastWorld != IntPtr.Zero ? Callbacks.PointerTo("StopRounds") : IntPtr.Zero;
             def.SurfaceAt = IfOverridden(nameof(SurfaceAt));
             def.StepWorld = IfOverridden(nameof(StepWorld));
             def.WhilePaused = IfOverridden(nameof(WhilePaused));
@@ -205,18 +207,23 @@ namespace Fairshot
     /// <summary>What a step can read and do.</summary>
     public readonly unsafe ref partial struct Step
     {
-        readonly Moment* moment;
-
-        internal Step(Handle owner, IntPtr pointer, Moment* moment)
+        internal struct Call
         {
-            (Owner, Pointer) = (owner, pointer);
-            this.moment = moment;
+            public void* User;
+            public IntPtr Pointer;
+            public Moment* Moment;
         }
 
-        public long Tick => moment->Tick;
-        public float DtS => moment->DtS;
-        public Reason Reason => moment->Reason;
-        public IntPtr Pointer { get; }
-        Handle Owner { get; }
+        // One pointer is passed in a register, where Mono would copy a larger struct through memory.
+        readonly Call* call;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal Step(Call* call) => this.call = call;
+
+        public long Tick => call->Moment->Tick;
+        public float DtS => call->Moment->DtS;
+        public Reason Reason => call->Moment->Reason;
+        public IntPtr Pointer => call->Pointer;
+        Handle Owner => Handle.Find(call->User) ?? throw new ObjectDisposedException(nameof(Step));
     }
 }

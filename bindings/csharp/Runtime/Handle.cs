@@ -68,7 +68,11 @@ namespace Fairshot
 
         /// <summary>Returns false for <see cref="Result.Full"/>, which is part of play, and throws for any other
         /// failure.</summary>
-        internal bool Check(Result result, Error* error)
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal bool Check(Result result, Error* error) =>
+            (result == Result.Ok && callbackFailure == null) || CheckFailure(result, error);
+
+        bool CheckFailure(Result result, Error* error)
         {
             if (callbackFailure != null)
             {
@@ -76,7 +80,7 @@ namespace Fairshot
                     callbackFailure);
             }
             if (result != Result.Full) Native.Check(result, error);
-            return result == Result.Ok;
+            return false;
         }
 
         /// <summary>An exception cannot unwind through native code. It breaks the handle, whose calls then throw

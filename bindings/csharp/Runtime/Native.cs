@@ -14,6 +14,10 @@ namespace Fairshot
         /// <summary>Whether the package has loaded the native library.</summary>
         internal static bool IsLoaded { get; private set; }
 
+        /// <summary>Where the handles' methods receive an error. As a local, its 512 bytes would be cleared for each
+        /// call.</summary>
+        [ThreadStatic] internal static Error LastError;
+
         /// <summary>Throws unless the native library is the one that this package was generated for.</summary>
         public static void CheckAbi()
         {

@@ -29,6 +29,7 @@ namespace Fairshot
             }
         }
 
+        [MethodImpl(AggressiveInlining)]
         public static implicit operator ReadOnlySpan<T>(NativeSpan<T> span) =>
             new ReadOnlySpan<T>(span.items, span.Length);
 

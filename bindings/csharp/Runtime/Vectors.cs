@@ -1,4 +1,4 @@
-// Mono inlines almost nothing unless it is told to.
+// Mono inlines almost nothing unless it is told to, and copies each struct that is passed by value.
 using System;
 using System.Runtime.CompilerServices;
 using static System.Runtime.CompilerServices.MethodImplOptions;
@@ -15,15 +15,15 @@ namespace Fairshot
         public readonly Vec3f Normalised => Length > 0 ? this * (1 / Length) : this;
 
         [MethodImpl(AggressiveInlining)]
-        public static float Dot(Vec3f a, Vec3f b) => a.X * b.X + a.Y * b.Y + a.Z * b.Z;
+        public static float Dot(in Vec3f a, in Vec3f b) => a.X * b.X + a.Y * b.Y + a.Z * b.Z;
         [MethodImpl(AggressiveInlining)]
-        public static Vec3f operator +(Vec3f a, Vec3f b) => new Vec3f(a.X + b.X, a.Y + b.Y, a.Z + b.Z);
+        public static Vec3f operator +(in Vec3f a, in Vec3f b) => new Vec3f(a.X + b.X, a.Y + b.Y, a.Z + b.Z);
         [MethodImpl(AggressiveInlining)]
-        public static Vec3f operator -(Vec3f a, Vec3f b) => new Vec3f(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
+        public static Vec3f operator -(in Vec3f a, in Vec3f b) => new Vec3f(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
         [MethodImpl(AggressiveInlining)]
-        public static Vec3f operator *(Vec3f a, float scale) => new Vec3f(a.X * scale, a.Y * scale, a.Z * scale);
+        public static Vec3f operator *(in Vec3f a, float scale) => new Vec3f(a.X * scale, a.Y * scale, a.Z * scale);
         [MethodImpl(AggressiveInlining)]
-        public static explicit operator Vec3f(Vec3d a) => new Vec3f((float)a.X, (float)a.Y, (float)a.Z);
+        public static explicit operator Vec3f(in Vec3d a) => new Vec3f((float)a.X, (float)a.Y, (float)a.Z);
     }
 
     public partial struct Vec3d
@@ -34,15 +34,15 @@ namespace Fairshot
         public readonly double Length => Math.Sqrt(Dot(this, this));
 
         [MethodImpl(AggressiveInlining)]
-        public static double Dot(Vec3d a, Vec3d b) => a.X * b.X + a.Y * b.Y + a.Z * b.Z;
+        public static double Dot(in Vec3d a, in Vec3d b) => a.X * b.X + a.Y * b.Y + a.Z * b.Z;
         [MethodImpl(AggressiveInlining)]
-        public static Vec3d operator +(Vec3d a, Vec3d b) => new Vec3d(a.X + b.X, a.Y + b.Y, a.Z + b.Z);
+        public static Vec3d operator +(in Vec3d a, in Vec3d b) => new Vec3d(a.X + b.X, a.Y + b.Y, a.Z + b.Z);
         [MethodImpl(AggressiveInlining)]
-        public static Vec3d operator -(Vec3d a, Vec3d b) => new Vec3d(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
+        public static Vec3d operator -(in Vec3d a, in Vec3d b) => new Vec3d(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
         [MethodImpl(AggressiveInlining)]
-        public static Vec3d operator *(Vec3d a, double scale) => new Vec3d(a.X * scale, a.Y * scale, a.Z * scale);
+        public static Vec3d operator *(in Vec3d a, double scale) => new Vec3d(a.X * scale, a.Y * scale, a.Z * scale);
         [MethodImpl(AggressiveInlining)]
-        public static implicit operator Vec3d(Vec3f a) => new Vec3d(a.X, a.Y, a.Z);
+        public static implicit operator Vec3d(in Vec3f a) => new Vec3d(a.X, a.Y, a.Z);
     }
 
     public partial struct Quat

@@ -41,8 +41,10 @@ namespace Fairshot
         {
             RequireState<T>(entity);
             void* state;
-            Error error;
-            Owner.Check(Native.fairshot_world_edit(Pointer, entity, &state, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_world_edit(Pointer, entity, &state, error), error);
+            }
             return ref *(T*)state;
         }
 

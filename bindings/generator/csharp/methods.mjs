@@ -64,7 +64,7 @@ function parameterForms(api, parameters, isTyped) {
 
 /** The C# result of a function that can fail, and the statements that make it from `call`. */
 function checkedResult(name, call, output) {
-  const checked = `Owner.Check(${call}, &error)`;
+  const checked = `Owner.Check(${call}, error)`;
   if (output) return { type: output.returns.type, statements: [`${checked};`, `return ${output.returns.value};`] };
   const mayBeFull = /^fairshot_(world|server|client)_(send|broadcast)/.test(name);
   return mayBeFull
@@ -91,14 +91,14 @@ function member(api, { name, result, doc, parameters }, isTyped) {
   const forms = parameterForms(api, parameters.slice(1, canFail ? -1 : undefined), isTyped);
   if (forms.includes(undefined)) return [];
   const all = (part) => forms.flatMap((each) => each[part] ?? []);
-  const call = `Native.${name}(${["Pointer", ...all("passed"), ...(canFail ? ["&error"] : [])].join(", ")})`;
+  const call = `Native.${name}(${["Pointer", ...all("passed"), ...(canFail ? ["error"] : [])].join(", ")})`;
   const output = forms.find((each) => each.returns);
   const made = canFail ? checkedResult(name, call, output) : plainResult(api, result, call, output);
   if (!made) return [];
 
-  const pins = all("pin");
+  const pins = [...all("pin"), ...(canFail ? ["fixed (Error* error = &Native.LastError)"] : [])];
   const statements = pins.length > 0 ? [...pins.slice(0, -1), ...block(pins.at(-1), made.statements)] : made.statements;
-  const body = [shortcuts[name] ?? [], canFail ? "Error error;" : [], all("local"), statements].flat();
+  const body = [shortcuts[name] ?? [], all("local"), statements].flat();
   const declared = [...all("declared"), ...(made.declared ? [made.declared] : [])];
   const verb = pascalCase(name.replace(/^fairshot_[a-z]+_/, ""));
   if (declared.length === 0 && /^(Get|Is)/.test(verb)) {

@@ -27,13 +27,14 @@ void CallbackGame::pose_hull(TypeId type, const Moment& moment, const void* stat
 void CallbackGame::fly_rounds(RoundKindId kind, const Moment& moment, const RoundBatch& rounds) const {
   if (const auto callback = definition_->rounds[kind].fly) {
     callback(game_.user, kind, twin_at(&moment), twin_at(&rounds));
-    owner_.resume_failure();
-  } else if (game_.cast_world == nullptr) {
+  } else if (game_.cast_world == nullptr || game_.stop_rounds != nullptr) {
     fly_straight(moment, rounds, [](Vec3d /*from*/, Vec3d /*to*/) { return 1.0F; });
+    if (game_.stop_rounds != nullptr) game_.stop_rounds(game_.user, twin_at(&rounds));
   } else {
     // The default would make two indirect calls a round.
     fly_straight(moment, rounds, [this](Vec3d from, Vec3d to) { return cast_world(from, to); });
   }
+  owner_.resume_failure();
 }
 
 float CallbackGame::cast_world(Vec3d from, Vec3d to) const {

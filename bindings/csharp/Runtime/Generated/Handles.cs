@@ -8,21 +8,21 @@ namespace Fairshot
     {
         public void Fire(in StepItem shooter, in Shot shot)
         {
-            Error error;
             fixed (StepItem* shooterPointer = &shooter)
             fixed (Shot* shotPointer = &shot)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_fire(Pointer, shooterPointer, shotPointer, &error), &error);
+                Owner.Check(Native.fairshot_step_fire(Pointer, shooterPointer, shotPointer, error), error);
             }
         }
 
         public void Emit(in StepItem source, in Effect effect)
         {
-            Error error;
             fixed (StepItem* sourcePointer = &source)
             fixed (Effect* effectPointer = &effect)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_emit(Pointer, sourcePointer, effectPointer, &error), &error);
+                Owner.Check(Native.fairshot_step_emit(Pointer, sourcePointer, effectPointer, error), error);
             }
         }
 
@@ -30,10 +30,10 @@ namespace Fairshot
         /// angular velocity.</summary>
         public void Coast(ReadOnlySpan<StepItem> items)
         {
-            Error error;
             fixed (StepItem* itemsPointer = &MemoryMarshal.GetReference(items))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_coast(Pointer, itemsPointer, (nuint)items.Length, &error), &error);
+                Owner.Check(Native.fairshot_step_coast(Pointer, itemsPointer, (nuint)items.Length, error), error);
             }
         }
 
@@ -69,30 +69,30 @@ namespace Fairshot
         /// sides.</summary>
         public void Spawn<T>(in StepItem spawner, byte type, in T state) where T : unmanaged
         {
-            Error error;
             fixed (StepItem* spawnerPointer = &spawner)
             fixed (T* statePointer = &state)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_spawn(Pointer, spawnerPointer, type, statePointer, (nuint)sizeof(T), &error), &error);
+                Owner.Check(Native.fairshot_step_spawn(Pointer, spawnerPointer, type, statePointer, (nuint)sizeof(T), error), error);
             }
         }
 
         public void Remove(in StepItem item)
         {
-            Error error;
             fixed (StepItem* itemPointer = &item)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_remove(Pointer, itemPointer, &error), &error);
+                Owner.Check(Native.fairshot_step_remove(Pointer, itemPointer, error), error);
             }
         }
 
         /// <summary>Marks this step's move as a jump, which is not blended, faded or swept.</summary>
         public void Teleport(in StepItem item)
         {
-            Error error;
             fixed (StepItem* itemPointer = &item)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_teleport(Pointer, itemPointer, &error), &error);
+                Owner.Check(Native.fairshot_step_teleport(Pointer, itemPointer, error), error);
             }
         }
 
@@ -100,11 +100,11 @@ namespace Fairshot
         /// target.</summary>
         public void Push(in StepItem source, Entity target, in Vec3f changeMps)
         {
-            Error error;
             fixed (StepItem* sourcePointer = &source)
             fixed (Vec3f* changeMpsPointer = &changeMps)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_step_push(Pointer, sourcePointer, target, changeMpsPointer, &error), &error);
+                Owner.Check(Native.fairshot_step_push(Pointer, sourcePointer, target, changeMpsPointer, error), error);
             }
         }
 
@@ -183,25 +183,29 @@ namespace Fairshot
         /// <c>entity</c> may be NULL.</summary>
         public Entity Spawn<T>(byte type, in T state, ushort owner) where T : unmanaged
         {
-            Error error;
             Entity entity;
             fixed (T* statePointer = &state)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_world_spawn(Pointer, type, statePointer, (nuint)sizeof(T), owner, &entity, &error), &error);
+                Owner.Check(Native.fairshot_world_spawn(Pointer, type, statePointer, (nuint)sizeof(T), owner, &entity, error), error);
                 return entity;
             }
         }
 
         public void Remove(Entity entity)
         {
-            Error error;
-            Owner.Check(Native.fairshot_world_remove(Pointer, entity, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_world_remove(Pointer, entity, error), error);
+            }
         }
 
         public void SetOwner(Entity entity, ushort owner)
         {
-            Error error;
-            Owner.Check(Native.fairshot_world_set_owner(Pointer, entity, owner, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_world_set_owner(Pointer, entity, owner, error), error);
+            }
         }
 
         /// <summary>Marks this tick's move as a teleport, which is not interpolated, smoothed or swept for hits.
@@ -209,18 +213,20 @@ namespace Fairshot
         /// ammunition, to the late inputs.</summary>
         public void Teleport(Entity entity)
         {
-            Error error;
-            Owner.Check(Native.fairshot_world_teleport(Pointer, entity, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_world_teleport(Pointer, entity, error), error);
+            }
         }
 
         /// <summary>Replaces the whole state, and teleports the entity. No late input from before then leaves a trace
         /// in it. <c>state</c> and <c>size</c> are as for <c>fairshot_world_spawn</c>.</summary>
         public void Respawn<T>(Entity entity, in T state) where T : unmanaged
         {
-            Error error;
             fixed (T* statePointer = &state)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_world_respawn(Pointer, entity, statePointer, (nuint)sizeof(T), &error), &error);
+                Owner.Check(Native.fairshot_world_respawn(Pointer, entity, statePointer, (nuint)sizeof(T), error), error);
             }
         }
 
@@ -229,10 +235,10 @@ namespace Fairshot
         /// NULL, the client's first own entity is.</summary>
         public void SetViewpoint(ushort client, Entity followed, in Pose pose)
         {
-            Error error;
             fixed (Pose* posePointer = &pose)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_world_set_viewpoint(Pointer, client, followed, posePointer, &error), &error);
+                Owner.Check(Native.fairshot_world_set_viewpoint(Pointer, client, followed, posePointer, error), error);
             }
         }
 
@@ -240,10 +246,10 @@ namespace Fairshot
         /// <c>source</c> may be no entity.</summary>
         public void Emit(Entity source, in Effect effect)
         {
-            Error error;
             fixed (Effect* effectPointer = &effect)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_world_emit(Pointer, source, effectPointer, &error), &error);
+                Owner.Check(Native.fairshot_world_emit(Pointer, source, effectPointer, error), error);
             }
         }
 
@@ -251,10 +257,10 @@ namespace Fairshot
         /// now.</summary>
         public bool Send(ushort client, byte channel, ReadOnlySpan<byte> message)
         {
-            Error error;
             fixed (byte* messagePointer = &MemoryMarshal.GetReference(message))
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_world_send(Pointer, client, channel, messagePointer, (nuint)message.Length, &error), &error);
+                return Owner.Check(Native.fairshot_world_send(Pointer, client, channel, messagePointer, (nuint)message.Length, error), error);
             }
         }
 
@@ -262,30 +268,30 @@ namespace Fairshot
         /// now.</summary>
         public bool Send<T>(ushort client, byte channel, in T message) where T : unmanaged
         {
-            Error error;
             fixed (T* messagePointer = &message)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_world_send(Pointer, client, channel, messagePointer, (nuint)sizeof(T), &error), &error);
+                return Owner.Check(Native.fairshot_world_send(Pointer, client, channel, messagePointer, (nuint)sizeof(T), error), error);
             }
         }
 
         /// <summary>Sends it to every client. A full queue keeps it only from that queue's client.</summary>
         public bool Broadcast(byte channel, ReadOnlySpan<byte> message)
         {
-            Error error;
             fixed (byte* messagePointer = &MemoryMarshal.GetReference(message))
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_world_broadcast(Pointer, channel, messagePointer, (nuint)message.Length, &error), &error);
+                return Owner.Check(Native.fairshot_world_broadcast(Pointer, channel, messagePointer, (nuint)message.Length, error), error);
             }
         }
 
         /// <summary>Sends it to every client. A full queue keeps it only from that queue's client.</summary>
         public bool Broadcast<T>(byte channel, in T message) where T : unmanaged
         {
-            Error error;
             fixed (T* messagePointer = &message)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_world_broadcast(Pointer, channel, messagePointer, (nuint)sizeof(T), &error), &error);
+                return Owner.Check(Native.fairshot_world_broadcast(Pointer, channel, messagePointer, (nuint)sizeof(T), error), error);
             }
         }
 
@@ -294,10 +300,10 @@ namespace Fairshot
         /// <c>max_bytes</c>, the start is cut.</summary>
         public bool SendPlayback(ushort receiver, byte channel, in PlaybackRequest request)
         {
-            Error error;
             fixed (PlaybackRequest* requestPointer = &request)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_world_send_playback(Pointer, receiver, channel, requestPointer, &error), &error);
+                return Owner.Check(Native.fairshot_world_send_playback(Pointer, receiver, channel, requestPointer, error), error);
             }
         }
 
@@ -306,8 +312,10 @@ namespace Fairshot
         /// 150 ms later.</summary>
         public void SetTimeScale(double scale)
         {
-            Error error;
-            Owner.Check(Native.fairshot_world_set_time_scale(Pointer, scale, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_world_set_time_scale(Pointer, scale, error), error);
+            }
         }
 
         /// <summary>Runs a lag-compensated query. Returns the parts that <c>ray</c> hits before the static world stops
@@ -316,11 +324,11 @@ namespace Fairshot
         /// query.</summary>
         public NativeSpan<QueryHit> Query(in Ray ray, ushort viewer, long tick, float fraction, Entity ignored)
         {
-            Error error;
             QueryHit* hits; nuint count;
             fixed (Ray* rayPointer = &ray)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_world_query(Pointer, rayPointer, viewer, tick, fraction, ignored, &hits, &count, &error), &error);
+                Owner.Check(Native.fairshot_world_query(Pointer, rayPointer, viewer, tick, fraction, ignored, &hits, &count, error), error);
                 return new NativeSpan<QueryHit>(hits, (int)count);
             }
         }
@@ -334,10 +342,10 @@ namespace Fairshot
         /// packet is dropped.</summary>
         public void Receive(ReadOnlySpan<byte> packet, double nowS)
         {
-            Error error;
             fixed (byte* packetPointer = &MemoryMarshal.GetReference(packet))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_client_receive(Pointer, packetPointer, (nuint)packet.Length, nowS, &error), &error);
+                Owner.Check(Native.fairshot_client_receive(Pointer, packetPointer, (nuint)packet.Length, nowS, error), error);
             }
         }
 
@@ -346,11 +354,11 @@ namespace Fairshot
         /// controls. <c>ticks</c>, which may be NULL, receives the number of ticks that ran.</summary>
         public int Update<T>(double nowS, in T input) where T : unmanaged
         {
-            Error error;
             int ticks;
             fixed (T* inputPointer = &input)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_client_update(Pointer, nowS, inputPointer, (nuint)sizeof(T), &ticks, &error), &error);
+                Owner.Check(Native.fairshot_client_update(Pointer, nowS, inputPointer, (nuint)sizeof(T), &ticks, error), error);
                 return ticks;
             }
         }
@@ -359,10 +367,10 @@ namespace Fairshot
         /// order.</summary>
         public bool SendMessage(ReadOnlySpan<byte> message)
         {
-            Error error;
             fixed (byte* messagePointer = &MemoryMarshal.GetReference(message))
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_client_send_message(Pointer, messagePointer, (nuint)message.Length, &error), &error);
+                return Owner.Check(Native.fairshot_client_send_message(Pointer, messagePointer, (nuint)message.Length, error), error);
             }
         }
 
@@ -370,10 +378,10 @@ namespace Fairshot
         /// order.</summary>
         public bool SendMessage<T>(in T message) where T : unmanaged
         {
-            Error error;
             fixed (T* messagePointer = &message)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_client_send_message(Pointer, messagePointer, (nuint)sizeof(T), &error), &error);
+                return Owner.Check(Native.fairshot_client_send_message(Pointer, messagePointer, (nuint)sizeof(T), error), error);
             }
         }
 
@@ -381,10 +389,10 @@ namespace Fairshot
         /// <c>fairshot_world_send</c> does.</summary>
         public bool Send(byte channel, ReadOnlySpan<byte> message)
         {
-            Error error;
             fixed (byte* messagePointer = &MemoryMarshal.GetReference(message))
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_client_send(Pointer, channel, messagePointer, (nuint)message.Length, &error), &error);
+                return Owner.Check(Native.fairshot_client_send(Pointer, channel, messagePointer, (nuint)message.Length, error), error);
             }
         }
 
@@ -392,10 +400,10 @@ namespace Fairshot
         /// <c>fairshot_world_send</c> does.</summary>
         public bool Send<T>(byte channel, in T message) where T : unmanaged
         {
-            Error error;
             fixed (T* messagePointer = &message)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_client_send(Pointer, channel, messagePointer, (nuint)sizeof(T), &error), &error);
+                return Owner.Check(Native.fairshot_client_send(Pointer, channel, messagePointer, (nuint)sizeof(T), error), error);
             }
         }
 
@@ -489,11 +497,11 @@ namespace Fairshot
         /// <summary>Works like <c>fairshot_world_query</c>, against the entities as drawn in this frame.</summary>
         public NativeSpan<QueryHit> Query(in Ray ray, Entity ignored)
         {
-            Error error;
             QueryHit* hits; nuint count;
             fixed (Ray* rayPointer = &ray)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_client_query(Pointer, rayPointer, ignored, &hits, &count, &error), &error);
+                Owner.Check(Native.fairshot_client_query(Pointer, rayPointer, ignored, &hits, &count, error), error);
                 return new NativeSpan<QueryHit>(hits, (int)count);
             }
         }
@@ -518,8 +526,10 @@ namespace Fairshot
         /// <summary>Checks the invariants of the whole client, for tests. Call it between updates.</summary>
         public void Validate()
         {
-            Error error;
-            Owner.Check(Native.fairshot_client_validate(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_client_validate(Pointer, error), error);
+            }
         }
 
         /// <summary>These three values come from the server, and are valid once its welcome has arrived.</summary>
@@ -535,11 +545,11 @@ namespace Fairshot
 
         public double GetSetting(string name)
         {
-            Error error;
             double value;
             fixed (byte* namePointer = Utf8.Encode(name))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_client_get_setting(Pointer, namePointer, &value, &error), &error);
+                Owner.Check(Native.fairshot_client_get_setting(Pointer, namePointer, &value, error), error);
                 return value;
             }
         }
@@ -552,11 +562,11 @@ namespace Fairshot
         /// <summary>Copies a rigid hull, for any number of bodies to share.</summary>
         public uint AddHull(ReadOnlySpan<Part> parts)
         {
-            Error error;
             uint hull;
             fixed (Part* partsPointer = &MemoryMarshal.GetReference(parts))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_history_add_hull(Pointer, partsPointer, (nuint)parts.Length, &hull, &error), &error);
+                Owner.Check(Native.fairshot_history_add_hull(Pointer, partsPointer, (nuint)parts.Length, &hull, error), error);
                 return hull;
             }
         }
@@ -566,18 +576,20 @@ namespace Fairshot
         /// tick replaces it and discards all later ticks.</summary>
         public void Record(long tick, ReadOnlySpan<Body> bodies)
         {
-            Error error;
             fixed (Body* bodiesPointer = &MemoryMarshal.GetReference(bodies))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_history_record(Pointer, tick, bodiesPointer, (nuint)bodies.Length, &error), &error);
+                Owner.Check(Native.fairshot_history_record(Pointer, tick, bodiesPointer, (nuint)bodies.Length, error), error);
             }
         }
 
         /// <summary>Discards all ticks, so that recording can restart at any tick. Hulls are kept.</summary>
         public void Clear()
         {
-            Error error;
-            Owner.Check(Native.fairshot_history_clear(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_history_clear(Pointer, error), error);
+            }
         }
 
         /// <summary>The range of steps that can be queried. If the history is empty,
@@ -606,11 +618,11 @@ namespace Fairshot
         /// the time that a client claims.</summary>
         public NativeSpan<BodyHit> Cast(in Ray ray, Instant when, ulong ignored)
         {
-            Error error;
             BodyHit* hits; nuint count;
             fixed (Ray* rayPointer = &ray)
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_history_cast(Pointer, rayPointer, when, ignored, &hits, &count, &error), &error);
+                Owner.Check(Native.fairshot_history_cast(Pointer, rayPointer, when, ignored, &hits, &count, error), error);
                 return new NativeSpan<BodyHit>(hits, (int)count);
             }
         }
@@ -621,11 +633,11 @@ namespace Fairshot
         /// long.</summary>
         public NativeSpan<BodyHit> Sweep(ReadOnlySpan<RoundPath> rounds, Instant start, Instant end, ulong ignored, uint layers)
         {
-            Error error;
             BodyHit* hits; nuint count;
             fixed (RoundPath* roundsPointer = &MemoryMarshal.GetReference(rounds))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_history_sweep(Pointer, roundsPointer, (nuint)rounds.Length, start, end, ignored, layers, &hits, &count, &error), &error);
+                Owner.Check(Native.fairshot_history_sweep(Pointer, roundsPointer, (nuint)rounds.Length, start, end, ignored, layers, &hits, &count, error), error);
                 return new NativeSpan<BodyHit>(hits, (int)count);
             }
         }
@@ -688,36 +700,42 @@ namespace Fairshot
         /// <c>FAIRSHOT_NO_CLIENT</c>.</summary>
         public ushort AddClient()
         {
-            Error error;
             ushort client;
-            Owner.Check(Native.fairshot_server_add_client(Pointer, &client, &error), &error);
-            return client;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_add_client(Pointer, &client, error), error);
+                return client;
+            }
         }
 
         /// <summary>Removes a client. Its entities remain, with no owner. Its rounds in flight are tested without lag
         /// compensation, and their hits name no client.</summary>
         public void RemoveClient(ushort client)
         {
-            Error error;
-            Owner.Check(Native.fairshot_server_remove_client(Pointer, client, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_remove_client(Pointer, client, error), error);
+            }
         }
 
         /// <summary>Lets a new <c>fairshot_client</c> take over the seat and its entities. Do not call it for a plain
         /// reconnection.</summary>
         public void RestartClient(ushort client)
         {
-            Error error;
-            Owner.Check(Native.fairshot_server_restart_client(Pointer, client, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_restart_client(Pointer, client, error), error);
+            }
         }
 
         /// <summary>A malformed packet does not fail the call. It is dropped, and counted in the seat's
         /// violations.</summary>
         public void Receive(ushort client, ReadOnlySpan<byte> packet, double nowS)
         {
-            Error error;
             fixed (byte* packetPointer = &MemoryMarshal.GetReference(packet))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_server_receive(Pointer, client, packetPointer, (nuint)packet.Length, nowS, &error), &error);
+                Owner.Check(Native.fairshot_server_receive(Pointer, client, packetPointer, (nuint)packet.Length, nowS, error), error);
             }
         }
 
@@ -725,10 +743,10 @@ namespace Fairshot
         /// order.</summary>
         public void ReceiveBatch(ReadOnlySpan<ClientBytes> packets, double nowS)
         {
-            Error error;
             fixed (ClientBytes* packetsPointer = &MemoryMarshal.GetReference(packets))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_server_receive_batch(Pointer, packetsPointer, (nuint)packets.Length, nowS, &error), &error);
+                Owner.Check(Native.fairshot_server_receive_batch(Pointer, packetsPointer, (nuint)packets.Length, nowS, error), error);
             }
         }
 
@@ -737,20 +755,22 @@ namespace Fairshot
         /// which may be NULL, receives the number of ticks that ran.</summary>
         public int Update(double nowS)
         {
-            Error error;
             int ticks;
-            Owner.Check(Native.fairshot_server_update(Pointer, nowS, &ticks, &error), &error);
-            return ticks;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_update(Pointer, nowS, &ticks, error), error);
+                return ticks;
+            }
         }
 
         /// <summary>Queues a reliable message of up to <c>FAIRSHOT_MAX_MESSAGE_BYTES</c>, which arrives once and in
         /// order.</summary>
         public bool SendMessage(ushort client, ReadOnlySpan<byte> message)
         {
-            Error error;
             fixed (byte* messagePointer = &MemoryMarshal.GetReference(message))
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_server_send_message(Pointer, client, messagePointer, (nuint)message.Length, &error), &error);
+                return Owner.Check(Native.fairshot_server_send_message(Pointer, client, messagePointer, (nuint)message.Length, error), error);
             }
         }
 
@@ -758,10 +778,10 @@ namespace Fairshot
         /// order.</summary>
         public bool SendMessage<T>(ushort client, in T message) where T : unmanaged
         {
-            Error error;
             fixed (T* messagePointer = &message)
+            fixed (Error* error = &Native.LastError)
             {
-                return Owner.Check(Native.fairshot_server_send_message(Pointer, client, messagePointer, (nuint)sizeof(T), &error), &error);
+                return Owner.Check(Native.fairshot_server_send_message(Pointer, client, messagePointer, (nuint)sizeof(T), error), error);
             }
         }
 
@@ -845,11 +865,11 @@ namespace Fairshot
 
         public double GetSetting(string name)
         {
-            Error error;
             double value;
             fixed (byte* namePointer = Utf8.Encode(name))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_server_get_setting(Pointer, namePointer, &value, &error), &error);
+                Owner.Check(Native.fairshot_server_get_setting(Pointer, namePointer, &value, error), error);
                 return value;
             }
         }
@@ -863,8 +883,10 @@ namespace Fairshot
         /// <summary>Checks the invariants of the whole server, for tests. Call it between updates.</summary>
         public void Validate()
         {
-            Error error;
-            Owner.Check(Native.fairshot_server_validate(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_validate(Pointer, error), error);
+            }
         }
     }
 
@@ -874,46 +896,56 @@ namespace Fairshot
 
         public ulong Dial()
         {
-            Error error;
             ulong peer;
-            Owner.Check(Native.fairshot_transport_dial(Pointer, &peer, &error), &error);
-            return peer;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_transport_dial(Pointer, &peer, error), error);
+                return peer;
+            }
         }
 
         /// <summary>When nothing waits, the event's peer is <c>FAIRSHOT_NO_PEER</c>.</summary>
         public TransportEvent Poll()
         {
-            Error error;
             TransportEvent @event;
-            Owner.Check(Native.fairshot_transport_poll(Pointer, &@event, &error), &error);
-            return @event;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_transport_poll(Pointer, &@event, error), error);
+                return @event;
+            }
         }
 
         public void Send(ulong peer, ReadOnlySpan<byte> packet)
         {
-            Error error;
             fixed (byte* packetPointer = &MemoryMarshal.GetReference(packet))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_transport_send(Pointer, peer, packetPointer, (nuint)packet.Length, &error), &error);
+                Owner.Check(Native.fairshot_transport_send(Pointer, peer, packetPointer, (nuint)packet.Length, error), error);
             }
         }
 
         public void Flush()
         {
-            Error error;
-            Owner.Check(Native.fairshot_transport_flush(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_transport_flush(Pointer, error), error);
+            }
         }
 
         public void Close(ulong peer)
         {
-            Error error;
-            Owner.Check(Native.fairshot_transport_close(Pointer, peer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_transport_close(Pointer, peer, error), error);
+            }
         }
 
         public void Trust(ulong peer)
         {
-            Error error;
-            Owner.Check(Native.fairshot_transport_trust(Pointer, peer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_transport_trust(Pointer, peer, error), error);
+            }
         }
 
         /// <summary>Returns the local port, or 0 for a custom transport.</summary>
@@ -937,23 +969,29 @@ namespace Fairshot
         /// <summary>Disconnects the room's players at once, and tells them why.</summary>
         public void CloseRoom(ulong room)
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_close_room(Pointer, room, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_close_room(Pointer, room, error), error);
+            }
         }
 
         /// <summary>Disconnects a player at the next flush. The player's token cannot be used again.</summary>
         public void Kick(ulong room, ushort client)
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_kick(Pointer, room, client, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_kick(Pointer, room, client, error), error);
+            }
         }
 
         /// <summary>Closes every room. Keep receiving and flushing until it is idle, which takes a second at
         /// most.</summary>
         public void ShutDown()
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_shut_down(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_shut_down(Pointer, error), error);
+            }
         }
 
         /// <summary>True when no player is seated and no disconnect notice is still being sent. A broken host is
@@ -967,26 +1005,30 @@ namespace Fairshot
         /// used only to check token expiry.</summary>
         public void Receive(double nowS, long unixTimeS)
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_receive(Pointer, nowS, unixTimeS, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_receive(Pointer, nowS, unixTimeS, error), error);
+            }
         }
 
         /// <summary>Queues packets for a room's players, and drops those whose player is disconnected. A packet holds
         /// at most <c>FAIRSHOT_MAX_PACKET_BYTES</c>.</summary>
         public void Send(ulong room, ReadOnlySpan<ClientBytes> packets)
         {
-            Error error;
             fixed (ClientBytes* packetsPointer = &MemoryMarshal.GetReference(packets))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_host_send(Pointer, room, packetsPointer, (nuint)packets.Length, &error), &error);
+                Owner.Check(Native.fairshot_host_send(Pointer, room, packetsPointer, (nuint)packets.Length, error), error);
             }
         }
 
         /// <summary>Runs timers and sends queued packets. Call it at least ten times a second.</summary>
         public void Flush(double nowS)
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_flush(Pointer, nowS, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_flush(Pointer, nowS, error), error);
+            }
         }
 
         public HostStatistics Statistics
@@ -1003,42 +1045,50 @@ namespace Fairshot
         /// there is none, and on failure.</summary>
         public Bytes Receive(double nowS)
         {
-            Error error;
             Bytes packet;
-            Owner.Check(Native.fairshot_session_receive(Pointer, nowS, &packet, &error), &error);
-            return packet;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_session_receive(Pointer, nowS, &packet, error), error);
+                return packet;
+            }
         }
 
         /// <summary>Drops the packet if it is empty or there is no seat. It holds <c>FAIRSHOT_MAX_PACKET_BYTES</c> at
         /// most.</summary>
         public void Send(ReadOnlySpan<byte> packet)
         {
-            Error error;
             fixed (byte* packetPointer = &MemoryMarshal.GetReference(packet))
+            fixed (Error* error = &Native.LastError)
             {
-                Owner.Check(Native.fairshot_session_send(Pointer, packetPointer, (nuint)packet.Length, &error), &error);
+                Owner.Check(Native.fairshot_session_send(Pointer, packetPointer, (nuint)packet.Length, error), error);
             }
         }
 
         /// <summary>Runs timers and sends queued packets. Call it at least ten times a second.</summary>
         public void Flush(double nowS)
         {
-            Error error;
-            Owner.Check(Native.fairshot_session_flush(Pointer, nowS, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_session_flush(Pointer, nowS, error), error);
+            }
         }
 
         public void Join(ulong gameFingerprint)
         {
-            Error error;
-            Owner.Check(Native.fairshot_session_join(Pointer, gameFingerprint, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_session_join(Pointer, gameFingerprint, error), error);
+            }
         }
 
         /// <summary>Gives up the seat. Keep receiving and flushing until it is closed, which takes a second at
         /// most.</summary>
         public void Leave()
         {
-            Error error;
-            Owner.Check(Native.fairshot_session_leave(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_session_leave(Pointer, error), error);
+            }
         }
 
         public SessionStatus Status

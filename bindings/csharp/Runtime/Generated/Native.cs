@@ -45,6 +45,8 @@ namespace Fairshot
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void GameDefSelectVisible(void* p0, IntPtr p1, ushort p2, EntityView* p3, Bool* p4, nuint p5);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void GameDefStopRounds(void* p0, RoundBatch* p1);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void ClientDefOnTick(void* p0, IntPtr p1);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void JobSystemRun(void* p0, nuint p1, IntPtr p2, void* p3);

@@ -892,6 +892,10 @@ namespace Fairshot
         /// <summary>The longest span that <c>fairshot_world_send_playback</c> can send, up to 10. With 0 the server
         /// keeps nothing for it.</summary>
         public double PlaybackS;
+        /// <summary>The batched form of <c>cast_world</c>, for rounds that have no <c>fly</c> and have been flown
+        /// straight. Set the <c>reach</c> of each as <c>cast_world</c> would. It runs where <c>fly</c> does, and saves
+        /// a call for each round where calls are costly.</summary>
+        public IntPtr StopRounds;
     }
 
     /// <summary>What both ends know about a connection.</summary>

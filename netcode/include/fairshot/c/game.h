@@ -351,8 +351,13 @@ typedef struct fairshot_game_def {
   double channel_kbps;
   /// The longest span that `fairshot_world_send_playback` can send, up to 10. With 0 the server keeps nothing for it.
   double playback_s;
+
+  /// The batched form of `cast_world`, for rounds that have no `fly` and have been flown straight. Set the `reach` of
+  /// each as `cast_world` would. It runs where `fly` does, and saves a call for each round where calls are costly.
+  void (*stop_rounds)(void* user, const fairshot_round_batch* rounds);
+
 } fairshot_game_def;
-#define FAIRSHOT_GAME_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_game_def, playback_s)
+#define FAIRSHOT_GAME_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_game_def, stop_rounds)
 
 FAIRSHOT_C_API void fairshot_init_game_def(fairshot_game_def* def, size_t size);
 static inline fairshot_game_def fairshot_default_game_def(const char* name) {
