@@ -1,7 +1,7 @@
 // The tutorial's duel with a bot, as a plug-in in C.
 //
 //   cc -O2 -shared -fPIC duel.c $(pkg-config --cflags fairshot-plugin) -lm -o libduel.so
-//   fairshot verify --plugin libduel.so
+//   fairshot verify --plugin ./libduel.so
 #include <fairshot/c/playable.h>
 #include <math.h>
 #include <stdlib.h>
