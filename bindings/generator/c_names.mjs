@@ -23,6 +23,7 @@ const valuePrefixes = {
   "Client::Status": "client",
   DisconnectReason: "disconnect",
   "SessionClient::Status": "session",
+  "SessionEvent::Kind": "session_event",
   "SettingKey::Kind": "setting",
   "TransportEvent::Kind": "transport",
 };

@@ -10,6 +10,7 @@
 #include "session/connection.hpp"
 #include "support/memory_transport.hpp"
 #include "transport/enet_datagram.hpp"
+#include "transport/udp_datagram.hpp"
 
 namespace {
 
@@ -185,7 +186,7 @@ void fuzz_client(Script script) {
 
 void fuzz_texts(Bytes bytes) {
   const std::string text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  (void)parse_endpoint(text);
+  if (auto endpoint = parse_endpoint(text)) require(parse_endpoint(endpoint_text(*endpoint))->host == endpoint->host);
   if (auto key = parse_key(text)) require(parse_key(key_text(*key))->bytes == key->bytes);
   for (const std::string& token : {text, "fs1." + text}) {
     if (auto parsed = parse_token(token)) require(!open_ticket(fuzz_key, parsed->ticket));
@@ -194,6 +195,10 @@ void fuzz_texts(Bytes bytes) {
   if (auto minted = mint_token(fuzz_key, {text, bytes.size(), -1})) {
     const auto ticket = open_ticket(fuzz_key, parse_token(*minted)->ticket);
     require(ticket && ticket->room == text && ticket->user == bytes.size() && ticket->expires_unix_s == -1);
+  }
+  if (auto minted = mint_token(fuzz_key, {"room", 1, 1, text, {"a", text.substr(0, 70)}})) {
+    const auto ticket = open_ticket(fuzz_key, parse_token(*minted)->ticket);
+    require(ticket && ticket->data == text && ticket->hosts.at(1) == text.substr(0, 70));
   }
 }
 
@@ -218,6 +223,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     default:
       const Bytes bytes = script.rest();
       inspect_datagram(bytes);
+      read_udp_datagram(bytes);
       read_greeting(bytes);
       read_control(bytes);
   }

@@ -38,6 +38,8 @@ enum class DisconnectReason : std::uint8_t {
   token_used,
   no_such_room,
   room_full,
+  wrong_host,
+  host_draining,
 };
 /// Returns the enumerator's name, such as "room_full".
 FAIRSHOT_API std::string_view reason_name(DisconnectReason reason);
@@ -46,8 +48,8 @@ FAIRSHOT_API std::string_view reason_text(DisconnectReason reason);
 
 inline constexpr std::size_t max_briefing_bytes = 1024;
 
-/// The host's interface to one match. These callbacks may call the host's `send` and `kick`, but none of its other
-/// functions.
+/// The host's interface to one match. These callbacks may call the host's `send`, `kick` and `const` functions, but
+/// no others.
 class FAIRSHOT_API Room {
  public:
   virtual ~Room() = default;
@@ -60,6 +62,11 @@ class FAIRSHOT_API Room {
 
   /// Admits a player. `user` is the id from the join token. Returns `no_client` if the room is full.
   virtual ClientId seat(std::uint64_t user) = 0;
+  /// The host calls this for each new player. Override it to see all that the token says, such as its `data`.
+  virtual ClientId admit(const TokenClaims& claims) { return seat(claims.user); }
+  /// For a room that runs on another thread. While this is true, joins wait for a later `SessionHost::receive`, so the
+  /// host does not call `briefing`, `admit` or `restart`.
+  virtual bool is_busy() const { return false; }
   /// Called when the player comes back as a new process or with a new token. A plain reconnection triggers no callback.
   virtual void restart(ClientId client) = 0;
   virtual void unseat(ClientId client, DisconnectReason reason) = 0;
@@ -90,6 +97,23 @@ class FAIRSHOT_API ServerRoom : public Room {
   std::uint64_t fingerprint_;
 };
 
+/// Something that happened to a player on a host, for logs and metrics. Its texts are valid during the call.
+struct SessionEvent {
+  enum class Kind : std::uint8_t {
+    joined,
+    resumed,  ///< The seat's owner has a new connection.
+    refused,
+    ended,  ///< The seat was released.
+  };
+
+  Kind kind = Kind::joined;
+  DisconnectReason reason = DisconnectReason::left;  ///< Why it was refused, or ended.
+  ClientId client = no_client;                       ///< There is none for a refusal.
+  std::uint64_t user = anonymous_user;
+  std::string_view room;     ///< The name in the token. It is empty if the token could not be read.
+  std::string_view address;  ///< Where the player last connected from, if the transport knows.
+};
+
 struct HostConfig {
   SecretKey key;             ///< The key that join tokens are minted with.
   double seat_hold_s = 120;  ///< How long a seat is kept for a player who has stopped responding.
@@ -97,6 +121,10 @@ struct HostConfig {
   /// Shares the decryption and encryption of many packets among threads. It must outlive the host. Rooms, hooks and the
   /// transport are still called only from the caller's thread.
   JobSystem* jobs = nullptr;
+  /// A token that lists hosts is accepted only if this name is among them, byte for byte.
+  std::string name{};
+  /// Called within the host's functions. It may call only those that a room's callbacks may.
+  std::function<void(const SessionEvent& event)> on_event{};
 };
 
 struct HostStatistics {
@@ -110,7 +138,7 @@ struct HostStatistics {
 
 class FAIRSHOT_API SessionHost {
  public:
-  /// `transport` must outlive the host. Fails if the key is all zeros.
+  /// `transport` must outlive the host. Fails if the key is all zeros, or the name is too long.
   static Result<SessionHost> create(Transport& transport, const HostConfig& config);
   SessionHost(SessionHost&&) noexcept;
   SessionHost& operator=(SessionHost&&) noexcept;
@@ -122,6 +150,8 @@ class FAIRSHOT_API SessionHost {
   void close_room(Room& room);
   /// Disconnects a player at the next `flush`. The player's token cannot be used again.
   void kick(Room& room, ClientId client);
+  /// Refuses new players from now on, as `host_draining`. Those who have a seat play on, and can still reconnect.
+  void drain();
   /// Closes every room. Keep calling `receive` and `flush` until `idle`, which takes a second at most.
   void shut_down();
   /// True when no player is seated and no disconnect notice is still being sent.
@@ -137,6 +167,9 @@ class FAIRSHOT_API SessionHost {
   void flush(double now_s);
 
   HostStatistics statistics() const;
+  /// Returns the data of the token that now holds a seat, which changes when another token takes the seat over. It is
+  /// empty if there is no such seat, and valid until the next call that is not `const`.
+  std::string_view token_data(const Room& room, ClientId client) const;
 
  private:
   class Impl;

@@ -180,6 +180,10 @@ const fairshot_entity_view* fairshot_server_get_entities_of_type_at(fairshot_ser
   return array_of(server, count, [&] { return twins(server->cpp().entities_at(tick, type)); });
 }
 
+void fairshot_init_token_def(fairshot_token_def* def, size_t size) {
+  give_definition(def, size, default_definition<fairshot_token_def>());
+}
+
 void fairshot_init_room_def(fairshot_room_def* def, size_t size) {
   give_definition(def, size, default_definition<fairshot_room_def>());
 }
@@ -257,7 +261,9 @@ size_t fairshot_size_of(const char* struct_name) {
   if (name == "fairshot_tick_changes") return sizeof(fairshot_tick_changes);
   if (name == "fairshot_viewpoint") return sizeof(fairshot_viewpoint);
   if (name == "fairshot_secret_key") return sizeof(fairshot_secret_key);
+  if (name == "fairshot_token_def") return sizeof(fairshot_token_def);
   if (name == "fairshot_room_def") return sizeof(fairshot_room_def);
+  if (name == "fairshot_session_event") return sizeof(fairshot_session_event);
   if (name == "fairshot_host_def") return sizeof(fairshot_host_def);
   if (name == "fairshot_session_def") return sizeof(fairshot_session_def);
   if (name == "fairshot_setting") return sizeof(fairshot_setting);

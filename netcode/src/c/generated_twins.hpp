@@ -184,8 +184,29 @@ FAIRSHOT_TWINS(fairshot_clamp, Clamp, FAIRSHOT_SAME(client), FAIRSHOT_SAME(tick)
                FAIRSHOT_SAME(cause));
 
 template <>
+struct Mirror<fairshot_token_def> {
+  using Cpp = TokenClaims;
+  static constexpr std::size_t bytes = FAIRSHOT_TOKEN_DEF_SIZE;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.user, cpp.user);
+    use(c.expires_unix_s, cpp.expires_unix_s);
+  }
+};
+
+template <>
 struct Mirror<fairshot_room_def> : Unpaired {
   static constexpr std::size_t bytes = FAIRSHOT_ROOM_DEF_SIZE;
+};
+
+template <>
+struct Mirror<fairshot_session_event> {
+  using Cpp = SessionEvent;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.kind, cpp.kind);
+    use(c.reason, cpp.reason);
+    use(c.client, cpp.client);
+    use(c.user, cpp.user);
+  }
 };
 
 template <>

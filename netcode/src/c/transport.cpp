@@ -43,6 +43,11 @@ class CallbackTransport final : public Transport {
     if (def_.trust != nullptr) def_.trust(def_.user, peer);
   }
 
+  std::string peer_address(PeerId peer) const override {
+    const char* address = def_.peer_address != nullptr ? def_.peer_address(def_.user, peer) : nullptr;
+    return address != nullptr ? address : "";
+  }
+
  private:
   fairshot_transport_def def_;
   const Handle& owner_;
@@ -98,4 +103,9 @@ fairshot_result fairshot_transport_close(fairshot_transport* transport, fairshot
 
 fairshot_result fairshot_transport_trust(fairshot_transport* transport, fairshot_peer peer, fairshot_error* error) {
   return call(transport, {error, __func__}, [&] { transport->transport->trust(peer); });
+}
+
+const char* fairshot_transport_get_peer_address(fairshot_transport* transport, fairshot_peer peer) {
+  return value_of(
+      transport, [&] { return (transport->peer_address = transport->transport->peer_address(peer)).c_str(); }, "");
 }

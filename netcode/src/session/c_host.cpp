@@ -14,7 +14,8 @@ class CallbackRoom final : public Room {
  public:
   CallbackRoom(const fairshot_room_def& def, Handle& host) : def_(def), host_(host) {
     if (def.server == nullptr) {
-      require(def.seat != nullptr && def.receive != nullptr, "a room with no server needs seat and receive");
+      require((def.seat != nullptr || def.admit != nullptr) && def.receive != nullptr,
+              "a room with no server needs seat and receive");
     } else {
       server_ = hold(*def.server);
       def_.game_fingerprint = server_->game.definition()->fingerprint;
@@ -44,6 +45,15 @@ class CallbackRoom final : public Room {
     }
     return client;
   }
+
+  ClientId admit(const TokenClaims& claims) override {
+    if (def_.admit == nullptr) return seat(claims.user);
+    ClientId client = no_client;
+    host_.lend([&] { client = def_.admit(def_.user, claims.user, claims.data.data(), claims.data.size()); });
+    return client;
+  }
+
+  bool is_busy() const override { return def_.is_busy != nullptr && def_.is_busy(def_.user) != 0; }
 
   void restart(ClientId client) override {
     if (def_.restart != nullptr) return host_.lend([&] { def_.restart(def_.user, client); });
@@ -76,8 +86,20 @@ struct fairshot_host final : Handle {
       : hooks(&def.hooks),
         jobs(def.jobs, *this),
         transport(hold(carrier)),
-        host(accepted(SessionHost::create(*carrier.transport,
-                                          to_cpp(def, HostConfig{.hooks = hooks.hooks(), .jobs = jobs.if_given()})))) {}
+        host(accepted(SessionHost::create(*carrier.transport, config_from(def)))) {}
+
+  HostConfig config_from(const fairshot_host_def& def) {
+    HostConfig config = to_cpp(def, HostConfig{.hooks = hooks.hooks(), .jobs = jobs.if_given()});
+    if (def.name != nullptr) config.name = def.name;
+    if (def.on_event == nullptr) return config;
+    config.on_event = [this, tell = def.on_event, user = def.user](const SessionEvent& event) {
+      const std::string room(event.room), address(event.address);
+      auto plain = to_c<fairshot_session_event>(event);
+      plain.room = room.c_str(), plain.address = address.c_str();
+      lend([&] { tell(user, &plain); });
+    };
+    return config;
+  }
 
   Room& given_room(fairshot_room_id id) {
     const auto found = rooms.find(id);
@@ -134,6 +156,10 @@ fairshot_result fairshot_host_kick(fairshot_host* host, fairshot_room_id room, f
   return call<Phase::lent>(host, {error, __func__}, [&] { host->host.kick(host->given_room(room), client); });
 }
 
+fairshot_result fairshot_host_drain(fairshot_host* host, fairshot_error* error) {
+  return call(host, {error, __func__}, [&] { host->host.drain(); });
+}
+
 fairshot_result fairshot_host_shut_down(fairshot_host* host, fairshot_error* error) {
   return call(host, {error, __func__}, [&] {
     host->require_idle_servers();
@@ -175,4 +201,12 @@ fairshot_result fairshot_host_flush(fairshot_host* host, double now_s, fairshot_
 
 fairshot_host_statistics fairshot_host_get_statistics(const fairshot_host* host) {
   return value_of(host, [&] { return twin(host->host.statistics()); });
+}
+
+const void* fairshot_host_get_token_data(const fairshot_host* host, fairshot_room_id room, fairshot_client_id client,
+                                         size_t* size) {
+  return array_of(host, size, [&] {
+    const auto found = host->rooms.find(room);
+    return found != host->rooms.end() ? host->host.token_data(*found->second, client) : std::string_view();
+  });
 }

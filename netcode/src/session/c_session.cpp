@@ -50,6 +50,19 @@ fairshot_result fairshot_mint_token(const fairshot_secret_key* key, const char* 
   });
 }
 
+fairshot_result fairshot_mint_extended_token(const fairshot_secret_key* key, const fairshot_token_def* def, char* token,
+                                             size_t capacity, fairshot_error* error) {
+  return attempt({error, __func__}, [&] {
+    const fairshot_token_def chosen = given_definition(def);
+    TokenClaims claims = to_cpp(chosen, TokenClaims{std::string(given_text(chosen.room, "room"))});
+    const auto data = given(static_cast<const char*>(chosen.data), chosen.data_size, "data");
+    claims.data.assign(data.begin(), data.end());
+    for (const char* host : given(chosen.hosts, chosen.host_count, "hosts"))
+      claims.hosts.emplace_back(given_text(host, "a host"));
+    give_text(accepted(mint_token(given_key(key), claims)), token, capacity);
+  });
+}
+
 // These are views of literals, which end in a zero, or null.
 const char* fairshot_disconnect_name(fairshot_disconnect_reason reason) {
   return reason_name(static_cast<DisconnectReason>(reason)).data();

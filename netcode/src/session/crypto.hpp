@@ -18,6 +18,7 @@ bool same_secret(const std::array<std::uint8_t, 32>& a, const std::array<std::ui
 /// Refuses a key that was never set. Also starts libsodium.
 std::optional<Error> check_key(const SecretKey& key);
 std::optional<Error> check_room_name(std::string_view name);
+std::optional<Error> check_host_name(std::string_view name);
 
 /// A token as its holder has it. The secret never goes on the wire, so the ticket is of no use to whoever sees it.
 struct Token {

@@ -52,6 +52,6 @@ std::optional<Greeting> read_greeting(Bytes packet);
 Bytes write_control(const Control& control, SealBuffer& buffer);
 std::optional<Control> read_control(Bytes payload);
 
-inline constexpr DisconnectReason last_reason = DisconnectReason::room_full;
+inline constexpr DisconnectReason last_reason = DisconnectReason::host_draining;
 
 }  // namespace fairshot::detail

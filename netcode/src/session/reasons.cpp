@@ -24,6 +24,8 @@ constexpr auto reason_words = std::to_array<ReasonWords>({
     {"token_used", "the join token has been used already"},
     {"no_such_room", "the host has no room of the name in the join token"},
     {"room_full", "the room is full"},
+    {"wrong_host", "the join token is for another host"},
+    {"host_draining", "the host is about to shut down, and takes no new players"},
 });
 static_assert(reason_words.size() == static_cast<std::size_t>(detail::last_reason) + 1);
 

@@ -47,9 +47,10 @@ std::optional<Goodbye> SeatTable::refusal_for(const Ticket& ticket, const Join& 
 SessionSeat* SeatTable::take(const Ticket& ticket, const Join& join) {
   Room* room = find_room(ticket.room);
   assert(room != nullptr && !seats_.contains(ticket.id));
-  const ClientId client = room->seat(ticket.user);
+  const ClientId client = room->admit(ticket);
   if (client == no_client) return nullptr;
-  SessionSeat& seat = seats_[ticket.id] = {room, client, ticket.user, ticket.id, ticket.expires_unix_s, join};
+  SessionSeat& seat = seats_[ticket.id] = {room,        client,      ticket.user, ticket.id, ticket.expires_unix_s,
+                                           ticket.room, ticket.data, {},          join};
   if (ticket.user != anonymous_user) by_user_[place_of(room, ticket.user)] = &seat;
   return by_client_[place_of(room, client)] = &seat;
 }
@@ -60,6 +61,7 @@ void SeatTable::transfer(SessionSeat& seat, const Ticket& ticket) {
   auto node = seats_.extract(seat.ticket);  // So that the seat keeps its address.
   node.key() = node.mapped().ticket = ticket.id;
   node.mapped().expires_unix_s = ticket.expires_unix_s;
+  node.mapped().token_data = ticket.data;
   seats_.insert(std::move(node));
 }
 

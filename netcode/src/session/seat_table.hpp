@@ -18,6 +18,7 @@ struct SessionSeat {
   std::uint64_t user = anonymous_user;
   TicketId ticket{};
   std::int64_t expires_unix_s = 0;
+  std::string room_name, token_data, address;
   Join owner;                            ///< The newest that was accepted.
   HostConnection* connection = nullptr;  ///< Null while the player is away.
   double last_received_s = 0;

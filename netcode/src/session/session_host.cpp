@@ -1,3 +1,4 @@
+#include <list>
 #include <unordered_map>
 
 #include "session/connection.hpp"
@@ -22,6 +23,8 @@ struct HostConnection : SessionConnection {
   Ticket ticket;       ///< With `channel`.
   Offer offer;         ///< With `channel`.
   SessionSeat* seat = nullptr;
+  std::optional<Join> waiting_join;  ///< Until its room is no longer busy.
+  bool had_bad_token = false;
   Goodbye goodbye;
   double goodbye_until_s = 0;
   /// Four times the highest tick rate, and a burst for what a stalled network lets go at once.
@@ -59,6 +62,7 @@ class SessionHost::Impl {
         sender_(transport),
         seats_(config.hooks.memory),
         connections_(config.hooks.memory),
+        waiting_(config.hooks.memory),
         to_open_(config.jobs, config.hooks.memory),
         to_seal_(config.jobs, config.hooks.memory),
         to_deliver_(detail::with_room<IncomingPacket>(config.jobs != nullptr ? max_clients : 0, config.hooks.memory)) {}
@@ -78,6 +82,8 @@ class SessionHost::Impl {
       if (room == nullptr || seat.room == room) release(seat, reason);
     });
   }
+
+  void drain() { draining_ = true; }
 
   bool idle() const {
     return seats_.size() == 0 && std::none_of(connections_.begin(), connections_.end(), [](const auto& entry) {
@@ -104,6 +110,7 @@ class SessionHost::Impl {
       }
     }
     open_batch();
+    take_up_waiting_joins();
   }
 
   void send(const Room& room, std::span<const OutgoingPacket> packets) {
@@ -283,6 +290,7 @@ class SessionHost::Impl {
     auto ticket = detail::open_ticket(config_.key, hello.ticket);
     if (!ticket || !detail::same_secret(hello.proof, detail::hello_proof(ticket->secret, hello.client_key))) {
       ++counts_.forged_packets;
+      if (!std::exchange(connection.had_bad_token, true)) report_refusal(connection, DisconnectReason::bad_token);
       return sender_.greet(connection, detail::BadToken{hello.client_key}, now_s_);
     }
     if (!within(key_exchanges_)) return;
@@ -304,10 +312,7 @@ class SessionHost::Impl {
       ++counts_.forged_packets;
       if (--connection.malformed_messages_left <= 0) disconnect_for_flooding(connection);
     } else if (const auto* join = std::get_if<detail::Join>(&*control)) {
-      if (connection.state == State::pending) admit(connection, *join);
-      if (connection.state == State::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
-      next_timer_s_ = std::min({next_timer_s_, connection.last_received_s + detail::idle_timeout_s,
-                                connection.last_sent_s + detail::keep_alive_s});
+      answer_join(connection, *join);
     } else if (std::holds_alternative<detail::Goodbye>(*control)) {
       if (connection.state != State::disconnecting) {
         disconnect(connection, DisconnectReason::left);
@@ -317,16 +322,43 @@ class SessionHost::Impl {
     }
   }
 
+  void answer_join(Connection& connection, const detail::Join& join) {
+    if (connection.state == State::pending) admit(connection, join);
+    if (connection.state == State::seated) sender_.control(connection, detail::KeepAlive{}, now_s_);
+    next_timer_s_ = std::min({next_timer_s_, connection.last_received_s + detail::idle_timeout_s,
+                              connection.last_sent_s + detail::keep_alive_s});
+  }
+
+  void take_up_waiting_joins() {
+    // Those that have to wait again go to the back.
+    for (std::size_t left = waiting_.size(); left > 0; --left) {
+      const auto found = connections_.find(waiting_.front());
+      waiting_.pop_front();
+      if (found == connections_.end()) continue;
+      answer_join(found->second, *std::exchange(found->second.waiting_join, std::nullopt));
+    }
+  }
+
+  bool is_for_this_host(const TokenClaims& claims) const {
+    return claims.hosts.empty() || std::ranges::find(claims.hosts, config_.name) != claims.hosts.end();
+  }
+
   void admit(Connection& connection, const detail::Join& join) {
     if (shut_down_) return refuse(connection, {DisconnectReason::host_shut_down});
     const detail::Ticket& ticket = connection.ticket;
+    if (!is_for_this_host(ticket)) return refuse(connection, {DisconnectReason::wrong_host});
     if (const auto refusal = seats_.refusal_for(ticket, join, unix_time_s_)) return refuse(connection, *refusal);
-    if (!join.fingerprint) {
-      return sender_.control(connection, detail::Briefing{seats_.find_room(ticket.room)->briefing()}, now_s_);
-    }
-
     Seat* seat = seats_.find(ticket);
-    if (seat != nullptr) {
+    const bool resumes = seat != nullptr;
+    if (draining_ && !resumes) return refuse(connection, {DisconnectReason::host_draining});
+    const Room& room = *seats_.find_room(ticket.room);
+    if (room.is_busy()) {
+      if (!std::exchange(connection.waiting_join, join)) waiting_.push_back(connection.peer);
+      return;
+    }
+    if (!join.fingerprint) return sender_.control(connection, detail::Briefing{room.briefing()}, now_s_);
+
+    if (resumes) {
       if (!hand_over(*seat, ticket, join)) return;
       ++counts_.resumes;
     } else {
@@ -339,6 +371,8 @@ class SessionHost::Impl {
     connection.seat = seat;
     connection.state = State::seated;
     transport_.trust(connection.peer);
+    if (config_.on_event) seat->address = transport_.peer_address(connection.peer);
+    report(resumes ? SessionEvent::Kind::resumed : SessionEvent::Kind::joined, *seat);
   }
 
   /// Frees a seat for its owner's new connection. False for one that is to wait, or that the owner has given up.
@@ -358,6 +392,7 @@ class SessionHost::Impl {
   void refuse(Connection& connection, const detail::Goodbye& goodbye) {
     ++counts_.refusals;
     log("refused user ", connection, goodbye.reason);
+    report_refusal(connection, goodbye.reason);
     start_goodbye(connection, goodbye);
   }
 
@@ -374,6 +409,7 @@ class SessionHost::Impl {
 
   void release(Seat& seat, DisconnectReason reason) {
     if (seat.connection != nullptr) start_goodbye(*seat.connection, {reason});
+    report(SessionEvent::Kind::ended, seat, reason);
     seats_.release(seat, reason);
   }
 
@@ -386,6 +422,16 @@ class SessionHost::Impl {
     connection.last_sent_s = detail::never_s;
   }
 
+  void report(SessionEvent::Kind kind, const Seat& seat, DisconnectReason reason = {}) const {
+    if (config_.on_event) config_.on_event({kind, reason, seat.client, seat.user, seat.room_name, seat.address});
+  }
+
+  void report_refusal(const Connection& connection, DisconnectReason reason) const {
+    if (!config_.on_event) return;
+    config_.on_event({SessionEvent::Kind::refused, reason, no_client, connection.ticket.user, connection.ticket.room,
+                      transport_.peer_address(connection.peer)});
+  }
+
   void log(const char* what, const Connection& connection, DisconnectReason reason) {
     if (!config_.hooks.log || !log_lines_.allows(now_s_)) return;
     config_.hooks.log(what + std::to_string(connection.ticket.user) + ": " + std::string(reason_text(reason)));
@@ -396,6 +442,7 @@ class SessionHost::Impl {
   detail::SessionSender sender_;
   detail::SeatTable seats_;
   std::pmr::unordered_map<PeerId, Connection> connections_;
+  std::pmr::list<PeerId> waiting_;  ///< Each connection that has a `waiting_join`, and some that have closed.
   detail::PacketBatch<detail::PacketToOpen> to_open_;
   detail::PacketBatch<detail::PacketToSeal> to_seal_;
   detail::Vector<IncomingPacket> to_deliver_;  ///< Opened packets, all for one room.
@@ -408,11 +455,12 @@ class SessionHost::Impl {
   HostStatistics counts_;
   double now_s_ = 0;
   std::int64_t unix_time_s_ = 0;
-  bool shut_down_ = false;
+  bool draining_ = false, shut_down_ = false;
 };
 
 Result<SessionHost> SessionHost::create(Transport& transport, const HostConfig& config) {
   if (auto error = detail::check_key(config.key)) return *error;
+  if (auto error = config.name.empty() ? std::nullopt : detail::check_host_name(config.name)) return *error;
   if (!(config.seat_hold_s >= 1)) return Error{"seat_hold_s must be at least 1"};
   if (config.hooks.memory == nullptr) return Error{"hooks.memory must not be null"};
   return SessionHost(std::make_unique<Impl>(transport, config));
@@ -430,11 +478,16 @@ void SessionHost::close_room(Room& room) { impl_->close_rooms(&room, DisconnectR
 void SessionHost::kick(Room& room, ClientId client) {
   if (detail::SessionSeat* seat = impl_->seats().find(room, client)) impl_->kick(*seat);
 }
+void SessionHost::drain() { impl_->drain(); }
 void SessionHost::shut_down() { impl_->close_rooms(nullptr, DisconnectReason::host_shut_down); }
 bool SessionHost::idle() const { return impl_->idle(); }
 void SessionHost::receive(double now_s, std::int64_t unix_time_s) { impl_->receive(now_s, unix_time_s); }
 void SessionHost::send(Room& room, std::span<const OutgoingPacket> packets) { impl_->send(room, packets); }
 void SessionHost::flush(double now_s) { impl_->flush(now_s); }
 HostStatistics SessionHost::statistics() const { return impl_->statistics(); }
+std::string_view SessionHost::token_data(const Room& room, ClientId client) const {
+  const detail::SessionSeat* seat = impl_->seats().find(room, client);
+  return seat != nullptr ? std::string_view(seat->token_data) : std::string_view();
+}
 
 }  // namespace fairshot

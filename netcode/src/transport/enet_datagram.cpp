@@ -64,13 +64,12 @@ std::size_t write_traffic_header(std::uint16_t header, std::byte* out) {
   return sizeof sent;
 }
 
-std::size_t write_packet(std::uint16_t number, Bytes packet, std::byte* out) {
+void write_packet(std::uint16_t number, Bytes packet, std::byte* out) {
   const ENetProtocolSendUnsequenced head{{packet_command, 0, 0},
                                          ENET_HOST_TO_NET_16(number),
                                          ENET_HOST_TO_NET_16(static_cast<std::uint16_t>(packet.size()))};
   std::memcpy(out, &head, sizeof head);
   std::memcpy(out + sizeof head, packet.data(), packet.size());
-  return sizeof head + packet.size();
 }
 
 std::optional<EnetDatagram> inspect_datagram(Bytes datagram) {

@@ -4,14 +4,12 @@
 
 #include <array>
 
-#include "fairshot/basics.hpp"
+#include "transport/datagram_socket.hpp"
 
 namespace fairshot::detail {
 
 /// Both ends must name this size, which holds the longest packet whole.
-inline constexpr std::size_t enet_mtu_bytes = 1280;
-/// What is sent fits a path MTU of 1,280 with its UDP and IP headers, even where a carrier translates IPv4 to IPv6.
-inline constexpr std::size_t max_sent_datagram_bytes = 1280 - 8 - 40;
+inline constexpr std::size_t enet_mtu_bytes = max_received_datagram_bytes;
 
 struct EnetDatagram {
   enum class Kind : std::uint8_t {
@@ -35,9 +33,9 @@ std::optional<EnetDatagram> inspect_datagram(Bytes datagram);
 /// Moves past the first command of some traffic, and returns its packet, which is empty for an acknowledgement. Absent
 /// at the end, and for any other command.
 std::optional<Bytes> take_packet(Bytes& commands);
-/// These two return how many bytes they wrote.
+/// Returns how many bytes it wrote.
 std::size_t write_traffic_header(std::uint16_t header, std::byte* out);
-std::size_t write_packet(std::uint16_t number, Bytes packet, std::byte* out);
+void write_packet(std::uint16_t number, Bytes packet, std::byte* out);
 
 using CookieDatagram = std::array<std::byte, 10>;
 CookieDatagram cookie_datagram(std::uint32_t connect_id, std::uint32_t cookie);

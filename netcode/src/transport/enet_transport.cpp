@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "fairshot/transport.hpp"
-#include "transport/enet_datagram.hpp"
+#include "transport/admission.hpp"
 #include "transport/enet_tuning.hpp"
+#include "transport/system_socket.hpp"
 
 namespace fairshot {
 namespace detail {
@@ -18,14 +19,8 @@ static_assert(packet_overhead_bytes ==
 static_assert(max_transport_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendUnsequenced) <=
               max_sent_datagram_bytes);
 
-/// One run of `poll` ends after this many reads, however many more datagrams are waiting.
-constexpr enet_uint32 max_reads_per_run = 4096;
 /// With fewer open connections, reading in batches gains nothing.
 constexpr std::size_t least_connections_to_batch = 16;
-constexpr int host_socket_buffer_bytes = 4 << 20;
-/// A cookie is good for one or two of these.
-constexpr enet_uint32 cookie_period_ms = 16384;
-constexpr int peer_index_bits = 12;
 
 bool same_address(const ENetAddress& a, const ENetAddress& b) { return a.host == b.host && a.port == b.port; }
 
@@ -44,7 +39,7 @@ class EnetSocket final : public EnetTransport {
         remote_(remote),
         max_strangers_per_address_(max_strangers_per_address),
         slots_(host->peerCount),
-        batcher_(host->socket) {
+        socket_(host->socket) {
     host_->mtu = enet_mtu_bytes;
     host_->maximumPacketSize = max_transport_bytes;
     host_->randomSeed = randombytes_random();
@@ -55,7 +50,6 @@ class EnetSocket final : public EnetTransport {
       enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, host_socket_buffer_bytes);
       enet_socket_set_option(host_->socket, ENET_SOCKOPT_SNDBUF, host_socket_buffer_bytes);
     }
-    crypto_shorthash_keygen(cookie_key_.data());
   }
   EnetSocket(const EnetSocket&) = delete;
   EnetSocket& operator=(const EnetSocket&) = delete;
@@ -94,8 +88,9 @@ class EnetSocket final : public EnetTransport {
 
   void send(PeerId id, Bytes bytes) override {
     Slot* slot = find(id);
-    if (slot != nullptr && slot->is_open && !bytes.empty() && bytes.size() <= max_transport_bytes)
-      outbox_.add(slot->route, bytes);
+    if (slot == nullptr || !slot->is_open || bytes.empty() || bytes.size() > max_transport_bytes) return;
+    write_packet(++slot->route.packets_sent, bytes,
+                 outbox_.append(slot->route, sizeof(ENetProtocolSendUnsequenced) + bytes.size()));
   }
 
   void flush() override {
@@ -105,17 +100,23 @@ class EnetSocket final : public EnetTransport {
         while (has_unsent(peer)) enet_host_flush(host_);
       }
     }
-    outbox_.send(batcher_);
+    outbox_.send(socket_);
   }
 
   void close(PeerId id) override {
     if (find(id) == nullptr) return;
-    vacate(index_of(id));
-    enet_peer_reset(&host_->peers[index_of(id)]);
+    vacate(peer_index(id));
+    enet_peer_reset(&host_->peers[peer_index(id)]);
   }
 
   void trust(PeerId id) override {
     if (Slot* slot = find(id)) slot->trusted = true;
+  }
+
+  std::string peer_address(PeerId id) const override {
+    const std::size_t index = peer_index(id);
+    const bool is_open = index < slots_.size() && slots_[index].id == id && slots_[index].is_open;
+    return is_open ? address_text(slots_[index].route.address) : "";
   }
 
   std::uint16_t port() const override { return host_->address.port; }
@@ -128,7 +129,7 @@ class EnetSocket final : public EnetTransport {
     EnetRoute route;
   };
   struct Run {
-    enet_uint32 reads = 0;
+    std::size_t reads = 0;
     bool drained = false;
   };
 
@@ -136,10 +137,8 @@ class EnetSocket final : public EnetTransport {
     return slots_[peer.incomingPeerID].id = ++connections_named_ << peer_index_bits | peer.incomingPeerID;
   }
 
-  static std::size_t index_of(PeerId id) { return id % (1 << peer_index_bits); }
-
   Slot* find(PeerId id) {
-    const std::size_t index = index_of(id);
+    const std::size_t index = peer_index(id);
     return id != no_peer && index < slots_.size() && slots_[index].id == id ? &slots_[index] : nullptr;
   }
 
@@ -151,7 +150,7 @@ class EnetSocket final : public EnetTransport {
 
   /// Sends what waits, and reads the socket. True if ENet has stopped for an event.
   bool service(ENetEvent& event) {
-    outbox_.send(batcher_);
+    outbox_.send(socket_);
     hurry_handshakes(*host_);
     host_->totalReceivedPackets = 0;
     const int result = enet_host_service(host_, &event, 0);
@@ -197,10 +196,10 @@ class EnetSocket final : public EnetTransport {
 
   /// It stops once a handshake waits, so that at most a batch of them does.
   void read_batches() {
-    batch_.resize(DatagramBatcher::batch_size);
+    batch_.resize(DatagramSocket::batch_size);
     for (std::size_t count = batch_.size();
          count == batch_.size() && handshakes_.empty() && run_.reads < max_reads_per_run;) {
-      count = batcher_.receive(batch_);
+      count = socket_.receive(batch_);
       run_.reads += count;
       for (const AddressedDatagram& datagram : std::span(batch_).first(count)) sort(datagram);
     }
@@ -212,11 +211,13 @@ class EnetSocket final : public EnetTransport {
   }
 
   /// False unless it is traffic for an open connection. That is dropped if it is not from the connection's peer.
-  bool takes_traffic(const ENetAddress& from, const EnetDatagram& datagram) {
+  bool takes_traffic(const SocketAddress& from, const EnetDatagram& datagram) {
     if (datagram.kind != EnetDatagram::Kind::traffic || datagram.peer_index >= slots_.size()) return false;
     const Slot& slot = slots_[datagram.peer_index];
-    if (slot.is_open && same_address(slot.route.address, from) && datagram.session == slot.route.incoming_session)
-      inbox_.add(slot.id, datagram.commands);
+    if (slot.is_open && slot.route.address == from && datagram.session == slot.route.incoming_session) {
+      Bytes commands = datagram.commands;
+      while (const auto packet = take_packet(commands)) inbox_.add(TransportEvent::Kind::packet, slot.id, *packet);
+    }
     return slot.is_open;
   }
 
@@ -242,24 +243,12 @@ class EnetSocket final : public EnetTransport {
     }
   }
 
-  std::uint32_t cookie_for(std::uint32_t connect_id, enet_uint32 time_ms) const {
-    const ENetAddress& from = host_->receivedAddress;
-    const std::array<std::uint32_t, 4> facts = {from.host, from.port, connect_id, time_ms / cookie_period_ms};
-    std::array<unsigned char, crypto_shorthash_BYTES> hash;
-    crypto_shorthash(hash.data(), reinterpret_cast<const unsigned char*>(facts.data()), sizeof facts,
-                     cookie_key_.data());
-    std::uint32_t cookie = 0;
-    std::memcpy(&cookie, hash.data(), sizeof cookie);
-    return cookie;
-  }
-
-  /// A sender must show that it receives at its address before it costs any memory, or gets more bytes than it sent.
   bool proves_address(const EnetDatagram& connect) const {
-    const std::uint32_t cookie = cookie_for(connect.connect_id, host_->serviceTime);
-    if (connect.cookie == cookie) return true;
-    if (connect.cookie == cookie_for(connect.connect_id, host_->serviceTime - cookie_period_ms)) return true;
-    CookieDatagram answer = cookie_datagram(connect.connect_id, cookie);
-    send_datagram(host_->socket, host_->receivedAddress, answer);
+    const SocketAddress from = from_enet(host_->receivedAddress);
+    if (cookies_.accepts(connect.cookie, from, connect.connect_id, host_->serviceTime)) return true;
+    CookieDatagram answer =
+        cookie_datagram(connect.connect_id, cookies_.issue(from, connect.connect_id, host_->serviceTime));
+    socket_.send_now(host_->receivedAddress, answer);
     return false;
   }
 
@@ -297,19 +286,20 @@ class EnetSocket final : public EnetTransport {
   std::vector<PeerId> evicted_;
   std::size_t last_evicted_ = 0;
   std::uint64_t connections_named_ = 0;
-  std::array<unsigned char, crypto_shorthash_KEYBYTES> cookie_key_{};
+  AddressCookies cookies_;
   std::size_t open_count_ = 0;
-  DatagramBatcher batcher_;
+  EnetDatagramSocket socket_;
   std::vector<AddressedDatagram> batch_;
   std::deque<AddressedDatagram> handshakes_;  ///< Read, but not yet given to ENet.
   bool enet_may_have_unsent_ = false;
-  EnetInbox inbox_;
-  EnetOutbox outbox_;
+  TransportInbox inbox_;
+  TransportOutbox outbox_;
   Run run_;
 };
 
 Result<std::unique_ptr<EnetTransport>> open_enet(const ListenConfig& config, bool as_client) {
-  const std::string place = "address '" + config.endpoint.host + ":" + std::to_string(config.endpoint.port) + "': ";
+  const std::string place = "address '" + endpoint_text(config.endpoint) + "': ";
+  if (is_ipv6_literal(config.endpoint.host)) return Error{place + "ENet has no IPv6; use the UDP transport"};
   if (sodium_init() < 0 || enet_initialize() < 0) return Error{"the network or its cryptography could not be started"};
   const auto fail = [&place](const char* cause) {
     enet_deinitialize();
@@ -339,10 +329,7 @@ Result<std::unique_ptr<EnetTransport>> open_enet(const ListenConfig& config, boo
 }  // namespace detail
 
 Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const ListenConfig& config) {
-  if (config.max_connections < 1 || config.max_connections > ENET_PROTOCOL_MAXIMUM_PEER_ID) {
-    return Error{"max_connections must be from 1 to 4095"};
-  }
-  if (config.max_strangers_per_address < 1) return Error{"max_strangers_per_address must be at least 1"};
+  if (auto error = detail::check_listen_config(config)) return *error;
   return detail::open_enet(config, false);
 }
 

@@ -9,7 +9,9 @@
 #include <cstring>
 #include <limits>
 
-#include "transport/enet_traffic.hpp"
+#include "transport/enet_datagram.hpp"
+#include "transport/enet_socket.hpp"
+#include "transport/traffic.hpp"
 
 namespace fairshot::detail {
 
@@ -44,11 +46,20 @@ inline void present_cookie(ENetPeer& peer, enet_uint32 cookie) {
   command->roundTripTimeout = 1;
 }
 
+/// What ENet's handshake has agreed for one connection. Its packets are ENet's unsequenced commands, but do not pass
+/// through ENet, which would allocate for each, make a system call for each, and look at every connection for each few
+/// hundred.
+struct EnetRoute : Route {
+  std::uint16_t incoming_session = 0, packets_sent = 0;
+};
+
 /// For a connection that has just opened: ENet sends no pings on it, and its packets go by this route.
 inline EnetRoute take_over(ENetPeer& peer) {
   enet_peer_ping_interval(&peer, std::numeric_limits<enet_uint32>::max());
   const int header = peer.outgoingPeerID | peer.outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
-  return {peer.address, static_cast<std::uint16_t>(header), peer.incomingSessionID};
+  EnetRoute route{{from_enet(peer.address)}, peer.incomingSessionID};
+  route.header_bytes = write_traffic_header(static_cast<std::uint16_t>(header), route.header.data());
+  return route;
 }
 
 inline bool has_unsent(const ENetPeer& peer) {
@@ -58,7 +69,7 @@ inline bool has_unsent(const ENetPeer& peer) {
 
 /// Within `intercept`: the datagram that ENet has read.
 inline AddressedDatagram received_datagram(const ENetHost& host) {
-  AddressedDatagram datagram{host.receivedAddress};
+  AddressedDatagram datagram{from_enet(host.receivedAddress)};
   if (host.receivedDataLength > datagram.storage.size()) return datagram;
   datagram.size = host.receivedDataLength;
   std::memcpy(datagram.storage.data(), host.receivedData, datagram.size);
@@ -67,7 +78,7 @@ inline AddressedDatagram received_datagram(const ENetHost& host) {
 
 /// Within `intercept`: ENet goes on with this datagram instead.
 inline void substitute_datagram(ENetHost& host, const AddressedDatagram& datagram) {
-  host.receivedAddress = datagram.address;
+  host.receivedAddress = to_enet(datagram.address);
   host.receivedDataLength = datagram.size;
   std::memcpy(host.receivedData, datagram.storage.data(), datagram.size);
 }

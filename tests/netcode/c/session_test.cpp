@@ -141,7 +141,7 @@ TEST_F(CApiSession, BriefsSeatsResumesAndKicksThroughARoomsCallbacks) {
   EXPECT_EQ(events, "seat 42, restart, kicked");
   EXPECT_EQ(fairshot_session_get_reason(session.get()), FAIRSHOT_DISCONNECT_KICKED);
   EXPECT_STREQ(fairshot_session_get_explanation(session.get()), fairshot_disconnect_text(FAIRSHOT_DISCONNECT_KICKED));
-  EXPECT_EQ(fairshot_disconnect_name(FAIRSHOT_DISCONNECT_ROOM_FULL + 1), nullptr);
+  EXPECT_EQ(fairshot_disconnect_name(FAIRSHOT_DISCONNECT_HOST_DRAINING + 1), nullptr);
 }
 
 TEST_F(CApiSession, ClosesARoomOnlyWhenItsServerCanUnseat) {
@@ -212,7 +212,8 @@ Owned<fairshot_transport> wrapped(fairshot_transport* inner) {
       },
       [](void* user) { must(fairshot_transport_flush, of(user)); },
       [](void* user, fairshot_peer peer) { must(fairshot_transport_close, of(user), peer); },
-      [](void* user, fairshot_peer peer) { must(fairshot_transport_trust, of(user), peer); }};
+      [](void* user, fairshot_peer peer) { must(fairshot_transport_trust, of(user), peer); },
+      [](void* user, fairshot_peer peer) { return fairshot_transport_get_peer_address(of(user), peer); }};
   return made(fairshot_transport_create, fairshot_transport_destroy, &def);
 }
 
@@ -241,6 +242,59 @@ TEST_F(CApiSession, PlaysAndLeavesOverEnetOnLoopback) {
   // The wrappers point at the ENet transports.
   session.reset();
   host.reset();
+}
+
+TEST_F(CApiSession, HandsOverATokensDataOnOneOfTwoTransportsAndThenDrains) {
+  pause = std::chrono::milliseconds(1);
+  fairshot_listen_def listen = fairshot_default_listen_def();
+  listen.endpoint.port = 0;
+  const auto enet = made(fairshot_enet_listen, fairshot_transport_destroy, &listen);
+  const auto udp = made(fairshot_udp_listen, fairshot_transport_destroy, &listen);
+  listen.endpoint.port = fairshot_enet_get_port(udp.get());
+  const auto outer = wrapped(udp.get());
+  std::array members = {enet.get(), outer.get()};
+
+  using Self = std::remove_pointer_t<decltype(this)>;
+  static constexpr auto of = [](void* user) -> Self& { return *static_cast<Self*>(user); };
+  host_def.name = "eu-2";
+  host_def.user = room_def.user = this;
+  host_def.on_event = [](void* user, const fairshot_session_event* event) {
+    of(user).events += std::string(event->kind == FAIRSHOT_SESSION_EVENT_JOINED ? " joined " : " other ") + event->room;
+    EXPECT_TRUE(std::string_view(event->address).starts_with("127.0.0.1:")) << event->address;
+  };
+  room_def.is_busy = [](void* user) -> fairshot_bool { return of(user).now_s < 0.2; };
+  room_def.admit = [](void* user, std::uint64_t user_id, const void* data, std::size_t size) {
+    EXPECT_GE(of(user).now_s, 0.2);
+    of(user).events += std::string(text_of({data, size})) + std::to_string(user_id);
+    fairshot_client_id seat = 0;
+    must(fairshot_server_add_client, of(user).server.get(), &seat);
+    return seat;
+  };
+  open(made(fairshot_transport_combine, fairshot_transport_destroy, members.data(), members.size()));
+
+  std::array hosts = {"eu-1", "eu-2"};
+  fairshot_token_def claims = fairshot_default_token_def("range");
+  claims.user = 5, claims.expires_unix_s = 2000;
+  claims.data = "red", claims.data_size = 3;
+  claims.hosts = hosts.data(), claims.host_count = hosts.size();
+  session_def.game_fingerprint = &game_fingerprint;
+  const auto join = [&] {
+    must(fairshot_mint_extended_token, &host_def.key, &claims, token.data(), token.size());
+    connect(made(fairshot_udp_to_host, fairshot_transport_destroy, &listen.endpoint));
+  };
+  join();
+  ASSERT_TRUE(plays());
+  EXPECT_EQ(events, "red5 joined range");
+  fairshot_bytes data{};
+  data.data = fairshot_host_get_token_data(host.get(), room, 0, &data.size);
+  EXPECT_EQ(text_of(data), "red");
+
+  must(fairshot_host_drain, host.get());
+  claims.user = 6;
+  join();
+  EXPECT_TRUE(reaches(FAIRSHOT_SESSION_CLOSED));
+  EXPECT_EQ(fairshot_session_get_reason(session.get()), FAIRSHOT_DISCONNECT_HOST_DRAINING);
+  host.reset();  // The wrapper points at the UDP transport.
 }
 
 TEST_F(CApiSession, WritesKeysAndTokensAsText) {

@@ -64,6 +64,11 @@ struct RecordingRoom final : Room {
     seats.push_back({user});
     return static_cast<ClientId>(seats.size() - 1);
   }
+  ClientId admit(const TokenClaims& claims) override {
+    admitted_data = claims.data;
+    return Room::admit(claims);
+  }
+  bool is_busy() const override { return busy; }
   void restart(ClientId client) override { ++seats.at(client).restarts; }
   void unseat(ClientId client, DisconnectReason reason) override { seats.at(client).ended = reason; }
   void receive(ClientId client, Bytes packet, double /*now_s*/) override {
@@ -73,7 +78,8 @@ struct RecordingRoom final : Room {
   }
 
   std::uint64_t fingerprint = game;
-  std::string text;
+  std::string text, admitted_data;
+  bool busy = false;
   std::size_t capacity = 100;
   std::vector<Seat> seats;
 };

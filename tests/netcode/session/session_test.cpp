@@ -301,12 +301,19 @@ TEST(Enet, ReadsAddressesAndNamesWhatIsWrong) {
   EXPECT_EQ(parsed("game.example:9"), "game.example 9");
   EXPECT_EQ(parsed("localhost"), "localhost 28400");
   EXPECT_EQ(parsed(":0"), "127.0.0.1 0");
-  for (const char* bad : {"", "a:", "a:65536", "a:-1", "a:1x", "::1", "[::1]:80"})
+  EXPECT_EQ(parsed("[::1]:80"), "::1 80");
+  EXPECT_EQ(parsed("[2001:DB8::7]"), "2001:DB8::7 28400");
+  EXPECT_EQ(parsed("::"), ":: 28400");
+  EXPECT_EQ(parsed("[fe80::1%eth0]:0"), "fe80::1%eth0 0");
+  EXPECT_EQ(endpoint_text({"::1", 80}) + " " + endpoint_text({"a", 9}), "[::1]:80 a:9");
+  for (const char* bad :
+       {"", "a:", "a:65536", "a:-1", "a:1x", "a:b:c", "::1:28400", "[::1", "[::1]80", "[::1]:", "[]", "[a]:1"})
     EXPECT_EQ(parsed(bad), "refused") << bad;
 
   VirtualHost first;
   EXPECT_EQ(first.address.host, std::bit_cast<std::uint32_t>(std::array<std::uint8_t, 4>{127, 0, 0, 1}));
   EXPECT_NE(EnetTransport::listen().error().find("the port is taken"), std::string::npos);
+  EXPECT_NE(EnetTransport::to_host({"::1"}).error().find("ENet has no IPv6"), std::string::npos);
   EXPECT_FALSE(EnetTransport::listen({.endpoint = {.port = 0}, .max_connections = 4096}));
 }
 

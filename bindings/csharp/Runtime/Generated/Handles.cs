@@ -948,14 +948,21 @@ namespace Fairshot
             }
         }
 
-        /// <summary>Returns the local port, or 0 for a custom transport.</summary>
+        /// <summary>Returns where a peer is, such as "[2001:db8::7]:50123", or an empty text. Valid until the next
+        /// call.</summary>
+        public string GetPeerAddress(ulong peer)
+        {
+            return Utf8.Decode(Native.fairshot_transport_get_peer_address(Pointer, peer));
+        }
+
+        /// <summary>Returns the local port of an ENet or UDP transport, or 0 for any other.</summary>
         public ushort Port
         {
             get { return Native.fairshot_enet_get_port(Pointer); }
         }
 
         /// <summary>Returns the native socket, to wait on with <c>poll</c> or <c>select</c>. Do not read from it.
-        /// Returns -1 for a custom transport.</summary>
+        /// Returns -1 for a transport that is neither ENet nor UDP.</summary>
         public nint Socket
         {
             get { return Native.fairshot_enet_get_socket(Pointer); }
@@ -982,6 +989,13 @@ namespace Fairshot
             {
                 Owner.Check(Native.fairshot_host_kick(Pointer, room, client, error), error);
             }
+        }
+
+        /// <summary>Refuses new players from now on. Those who have a seat play on, and can still reconnect.</summary>
+        public void Drain()
+        {
+            Error error;
+            Owner.Check(Native.fairshot_host_drain(Pointer, &error), &error);
         }
 
         /// <summary>Closes every room. Keep receiving and flushing until it is idle, which takes a second at
@@ -1034,6 +1048,14 @@ namespace Fairshot
         public HostStatistics Statistics
         {
             get { return Native.fairshot_host_get_statistics(Pointer); }
+        }
+
+        /// <summary>Returns the data of the token that now holds a seat, or none. Valid until the next call that
+        /// changes the host.</summary>
+        public NativeSpan<byte> GetTokenData(ulong room, ushort client)
+        {
+            nuint size;
+            return new NativeSpan<byte>(Native.fairshot_host_get_token_data(Pointer, room, client, &size), (int)size);
         }
     }
 

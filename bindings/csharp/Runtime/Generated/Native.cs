@@ -63,6 +63,8 @@ namespace Fairshot
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void TransportDefTrust(void* p0, ulong p1);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate byte* TransportDefPeerAddress(void* p0, ulong p1);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate ushort RoomDefSeat(void* p0, ulong p1);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void RoomDefRestart(void* p0, ushort p1);
@@ -72,6 +74,12 @@ namespace Fairshot
         public delegate void RoomDefReceive(void* p0, ushort p1, void* p2, nuint p3, double p4);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate nuint RoomDefBriefing(void* p0, void* p1, nuint p2);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate ushort RoomDefAdmit(void* p0, ulong p1, void* p2, nuint p3);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate byte RoomDefIsBusy(void* p0);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void HostDefOnEvent(void* p0, SessionEvent* p1);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_check_abi(uint version, Error* error);
@@ -356,6 +364,8 @@ namespace Fairshot
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_transport_create(TransportDef* def, IntPtr* transport, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_transport_combine(IntPtr* transports, nuint count, IntPtr* transport, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void fairshot_transport_destroy(IntPtr transport);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_transport_dial(IntPtr transport, ulong* peer, Error* error);
@@ -370,6 +380,8 @@ namespace Fairshot
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_transport_trust(IntPtr transport, ulong peer, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* fairshot_transport_get_peer_address(IntPtr transport, ulong peer);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_parse_endpoint(byte* text, Endpoint* endpoint, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void fairshot_init_listen_def(ListenDef* def, nuint size);
@@ -382,6 +394,10 @@ namespace Fairshot
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern nint fairshot_enet_get_socket(IntPtr transport);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_udp_listen(ListenDef* def, IntPtr* transport, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_udp_to_host(Endpoint* host, IntPtr* transport, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_generate_key(SecretKey* key, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_format_key(SecretKey* key, byte* text, nuint capacity, Error* error);
@@ -389,6 +405,10 @@ namespace Fairshot
         public static extern Result fairshot_parse_key(byte* text, SecretKey* key, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_mint_token(SecretKey* key, byte* room, ulong userId, long expiresUnixS, byte* token, nuint capacity, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void fairshot_init_token_def(TokenDef* def, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_mint_extended_token(SecretKey* key, TokenDef* def, byte* token, nuint capacity, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* fairshot_disconnect_name(DisconnectReason reason);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -408,6 +428,8 @@ namespace Fairshot
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_host_kick(IntPtr host, ulong room, ushort client, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_host_drain(IntPtr host, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_host_shut_down(IntPtr host, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte fairshot_host_is_idle(IntPtr host);
@@ -419,6 +441,8 @@ namespace Fairshot
         public static extern Result fairshot_host_flush(IntPtr host, double nowS, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern HostStatistics fairshot_host_get_statistics(IntPtr host);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void* fairshot_host_get_token_data(IntPtr host, ulong room, ushort client, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void fairshot_init_session_def(SessionDef* def, nuint size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -520,7 +544,9 @@ namespace Fairshot
             CheckSize("fairshot_endpoint", sizeof(Endpoint));
             CheckSize("fairshot_listen_def", sizeof(ListenDef));
             CheckSize("fairshot_secret_key", sizeof(SecretKey));
+            CheckSize("fairshot_token_def", sizeof(TokenDef));
             CheckSize("fairshot_room_def", sizeof(RoomDef));
+            CheckSize("fairshot_session_event", sizeof(SessionEvent));
             CheckSize("fairshot_host_def", sizeof(HostDef));
             CheckSize("fairshot_session_def", sizeof(SessionDef));
         }

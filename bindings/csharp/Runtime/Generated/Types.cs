@@ -32,9 +32,15 @@ namespace Fairshot
         public const ushort DefaultPort = 28400;
         /// <summary>With its final zero.</summary>
         public const int KeyTextSize = 65;
+        /// <summary>Of a token from <c>fairshot_mint_token</c>, with its final zero.</summary>
         public const int MaxTokenSize = 512;
+        /// <summary>Of any token, with its final zero.</summary>
+        public const int MaxExtendedTokenSize = 1536;
         public const int MaxRoomNameBytes = 64;
         public const int MaxBriefingBytes = 1024;
+        public const int MaxTokenDataBytes = 256;
+        public const int MaxTokenHosts = 8;
+        public const int MaxHostNameBytes = 64;
         public const uint AbiVersion = 2u;
         public const uint AllLayers = 0xffffffffu;
         public const ulong NoBody = 0xffffffffffffffffu;
@@ -279,6 +285,18 @@ namespace Fairshot
         TokenUsed,
         NoSuchRoom,
         RoomFull,
+        WrongHost,
+        HostDraining,
+    }
+
+    public enum SessionEventKind : byte
+    {
+        Joined,
+        /// <summary>The seat's owner has a new connection.</summary>
+        Resumed,
+        Refused,
+        /// <summary>The seat was released.</summary>
+        Ended,
     }
 
     /// <summary>A session whose handle is broken counts as closed.</summary>
@@ -1279,11 +1297,14 @@ namespace Fairshot
         /// <summary>Called on a host when a peer gets a seat. The limits on unauthenticated connections then no longer
         /// apply to it.</summary>
         public IntPtr Trust;
+        /// <summary>Returns where a peer is, for logs, or NULL. The text is copied at once.</summary>
+        public IntPtr PeerAddress;
     }
 
     public unsafe partial struct Endpoint
     {
-        /// <summary>An IPv4 address or a host name. Use "0.0.0.0" to listen on every interface.</summary>
+        /// <summary>An IP address, without brackets, or a host name. To listen on every interface, use "0.0.0.0" for
+        /// IPv4, or "::" for both IPv6 and IPv4.</summary>
         public fixed byte Host[256];
         /// <summary>Use 0 to listen on any free port.</summary>
         public ushort Port;
@@ -1297,8 +1318,8 @@ namespace Fairshot
         /// <summary>The limit over all rooms, at most 4,095. Allow more connections than seats, because a reconnecting
         /// client briefly holds two. Default <c>FAIRSHOT_MAX_CLIENTS</c> + 256.</summary>
         public nuint MaxConnections;
-        /// <summary>The limit on unauthenticated connections from one IP address. Further connections have to wait.
-        /// Default 64.</summary>
+        /// <summary>The limit on unauthenticated connections from one IPv4 address, or one IPv6 /64. Further
+        /// connections have to wait. Default 64.</summary>
         public nuint MaxStrangersPerAddress;
     }
 
@@ -1307,9 +1328,29 @@ namespace Fairshot
         public fixed byte Bytes[32];
     }
 
+    public unsafe partial struct TokenDef
+    {
+        public nuint StructSize;
+        public byte* Room;
+        /// <summary>The game's own data for the room, of up to <c>FAIRSHOT_MAX_TOKEN_DATA_BYTES</c>. The player can
+        /// neither read nor change it.</summary>
+        public void* Data;
+        public nuint DataSize;
+        /// <summary>The hosts that may accept the token, each by the name in its definition. If there are none, any
+        /// with the key may.</summary>
+        public byte** Hosts;
+        public nuint HostCount;
+        /// <summary>The backend's own id for the player, which is passed to the room. A user has one seat in a room:
+        /// joining with another token takes that seat over. Default <c>FAIRSHOT_ANONYMOUS_USER</c>.</summary>
+        public ulong User;
+        /// <summary>From this time on, the token cannot be used to join. A player who has already joined can still
+        /// reconnect for as long as the seat is held.</summary>
+        public long ExpiresUnixS;
+    }
+
     /// <summary>The host's interface to one match. If <c>server</c> is set, each callback defaults to the server
-    /// function named in its comment, and a callback that you set replaces that call. Without a server,
-    /// <c>seat</c> and <c>receive</c> are required.</summary>
+    /// function named in its comment, and a callback that you set replaces that call. Without a server, it needs
+    /// <c>receive</c>, and <c>seat</c> or <c>admit</c>.</summary>
     public unsafe partial struct RoomDef
     {
         public nuint StructSize;
@@ -1335,6 +1376,25 @@ namespace Fairshot
         /// <summary>Optional. Writes what a player needs before loading the game, such as the map, and returns how
         /// many bytes.</summary>
         public IntPtr Briefing;
+        /// <summary>Optional. Replaces <c>seat</c>, and is also given the token's data.</summary>
+        public IntPtr Admit;
+        /// <summary>Optional. While it returns true, joins to this room wait for a later
+        /// <c>fairshot_host_receive</c>.</summary>
+        public IntPtr IsBusy;
+    }
+
+    public unsafe partial struct SessionEvent
+    {
+        /// <summary>The name in the token. It is empty if the token could not be read.</summary>
+        public byte* Room;
+        /// <summary>Where the player last connected from, or empty.</summary>
+        public byte* Address;
+        public SessionEventKind Kind;
+        /// <summary>Why it was refused, or ended.</summary>
+        public DisconnectReason Reason;
+        /// <summary>There is none for a refusal.</summary>
+        public ushort Client;
+        public ulong User;
     }
 
     public unsafe partial struct HostDef
@@ -1347,6 +1407,14 @@ namespace Fairshot
         public SecretKey Key;
         /// <summary>How long a seat is kept for a player who has stopped responding. Default 120.</summary>
         public double SeatHoldS;
+        /// <summary>Optional. A token that lists hosts is accepted only if this is among them, byte for
+        /// byte.</summary>
+        public byte* Name;
+        /// <summary>For <c>on_event</c>.</summary>
+        public void* User;
+        /// <summary>Optional. Is told of each join, refusal and release of a seat. The event is valid during the
+        /// call.</summary>
+        public IntPtr OnEvent;
     }
 
     public unsafe partial struct SessionDef

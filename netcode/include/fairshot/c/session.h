@@ -13,11 +13,18 @@
 #include "fairshot/c/transport.h"
 
 enum {
-  FAIRSHOT_KEY_TEXT_SIZE = 65,   ///< With its final zero.
-  FAIRSHOT_MAX_TOKEN_SIZE = 512  ///< With its final zero.
+  FAIRSHOT_KEY_TEXT_SIZE = 65,             ///< With its final zero.
+  FAIRSHOT_MAX_TOKEN_SIZE = 512,           ///< Of a token from `fairshot_mint_token`, with its final zero.
+  FAIRSHOT_MAX_EXTENDED_TOKEN_SIZE = 1536  ///< Of any token, with its final zero.
 };
 
-enum { FAIRSHOT_MAX_ROOM_NAME_BYTES = 64, FAIRSHOT_MAX_BRIEFING_BYTES = 1024 };
+enum {
+  FAIRSHOT_MAX_ROOM_NAME_BYTES = 64,
+  FAIRSHOT_MAX_BRIEFING_BYTES = 1024,
+  FAIRSHOT_MAX_TOKEN_DATA_BYTES = 256,
+  FAIRSHOT_MAX_TOKEN_HOSTS = 8,
+  FAIRSHOT_MAX_HOST_NAME_BYTES = 64
+};
 
 typedef struct fairshot_secret_key {
   uint8_t bytes[32];
@@ -37,6 +44,38 @@ FAIRSHOT_C_API fairshot_result fairshot_mint_token(const fairshot_secret_key* ke
                                                    int64_t expires_unix_s, char* token, size_t capacity,
                                                    fairshot_error* error);
 
+typedef struct fairshot_token_def {
+  size_t struct_size;
+  const char* room;
+  /// The game's own data for the room, of up to `FAIRSHOT_MAX_TOKEN_DATA_BYTES`. The player can neither read nor change
+  /// it.
+  const void* data;
+  size_t data_size;
+  /// The hosts that may accept the token, each by the name in its definition. If there are none, any with the key may.
+  const char** hosts;
+  size_t host_count;
+  /// The backend's own id for the player, which is passed to the room. A user has one seat in a room: joining with
+  /// another token takes that seat over. Default `FAIRSHOT_ANONYMOUS_USER`.
+  uint64_t user;
+  /// From this time on, the token cannot be used to join. A player who has already joined can still reconnect for as
+  /// long as the seat is held.
+  int64_t expires_unix_s;
+} fairshot_token_def;
+#define FAIRSHOT_TOKEN_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_token_def, expires_unix_s)
+
+FAIRSHOT_C_API void fairshot_init_token_def(fairshot_token_def* def, size_t size);
+static inline fairshot_token_def fairshot_default_token_def(const char* room) {
+  fairshot_token_def def;
+  fairshot_init_token_def(&def, FAIRSHOT_TOKEN_DEF_SIZE);
+  def.room = room;
+  return def;
+}
+
+/// Creates a token that can also carry data and name its hosts.
+FAIRSHOT_C_API fairshot_result fairshot_mint_extended_token(const fairshot_secret_key* key,
+                                                            const fairshot_token_def* def, char* token, size_t capacity,
+                                                            fairshot_error* error);
+
 /// Why a player was refused or disconnected. The values are part of the wire protocol.
 typedef uint8_t fairshot_disconnect_reason;
 enum {
@@ -55,7 +94,9 @@ enum {
   FAIRSHOT_DISCONNECT_TOKEN_EXPIRED,
   FAIRSHOT_DISCONNECT_TOKEN_USED,
   FAIRSHOT_DISCONNECT_NO_SUCH_ROOM,
-  FAIRSHOT_DISCONNECT_ROOM_FULL
+  FAIRSHOT_DISCONNECT_ROOM_FULL,
+  FAIRSHOT_DISCONNECT_WRONG_HOST,
+  FAIRSHOT_DISCONNECT_HOST_DRAINING
 };
 
 // These return a name such as "room_full" and a sentence for a player, or NULL for an unknown reason. The strings live
@@ -64,7 +105,8 @@ FAIRSHOT_C_API const char* fairshot_disconnect_name(fairshot_disconnect_reason r
 FAIRSHOT_C_API const char* fairshot_disconnect_text(fairshot_disconnect_reason reason);
 
 /// The host's interface to one match. If `server` is set, each callback defaults to the server function named in its
-/// comment, and a callback that you set replaces that call. Without a server, `seat` and `receive` are required.
+/// comment, and a callback that you set replaces that call. Without a server, it needs `receive`, and `seat` or
+/// `admit`.
 typedef struct fairshot_room_def {
   size_t struct_size;
   const char* name;           ///< The name that join tokens refer to.
@@ -81,8 +123,12 @@ typedef struct fairshot_room_def {
   void (*receive)(void* user, fairshot_client_id client, const void* packet, size_t size, double now_s);
   /// Optional. Writes what a player needs before loading the game, such as the map, and returns how many bytes.
   size_t (*briefing)(void* user, void* buffer, size_t capacity);
+  /// Optional. Replaces `seat`, and is also given the token's data.
+  fairshot_client_id (*admit)(void* user, uint64_t user_id, const void* data, size_t size);
+  /// Optional. While it returns true, joins to this room wait for a later `fairshot_host_receive`.
+  fairshot_bool (*is_busy)(void* user);
 } fairshot_room_def;
-#define FAIRSHOT_ROOM_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_room_def, briefing)
+#define FAIRSHOT_ROOM_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_room_def, is_busy)
 
 FAIRSHOT_C_API void fairshot_init_room_def(fairshot_room_def* def, size_t size);
 static inline fairshot_room_def fairshot_default_room_def(const char* name, fairshot_server* server) {
@@ -96,14 +142,36 @@ static inline fairshot_room_def fairshot_default_room_def(const char* name, fair
 /// Identifies one of a host's rooms. It is never 0, and is never reused.
 typedef uint64_t fairshot_room_id;
 
+typedef uint8_t fairshot_session_event_kind;
+enum {
+  FAIRSHOT_SESSION_EVENT_JOINED,
+  FAIRSHOT_SESSION_EVENT_RESUMED,  ///< The seat's owner has a new connection.
+  FAIRSHOT_SESSION_EVENT_REFUSED,
+  FAIRSHOT_SESSION_EVENT_ENDED  ///< The seat was released.
+};
+
+typedef struct fairshot_session_event {
+  const char* room;     ///< The name in the token. It is empty if the token could not be read.
+  const char* address;  ///< Where the player last connected from, or empty.
+  fairshot_session_event_kind kind;
+  fairshot_disconnect_reason reason;  ///< Why it was refused, or ended.
+  fairshot_client_id client;          ///< There is none for a refusal.
+  uint64_t user;
+} fairshot_session_event;
+
 typedef struct fairshot_host_def {
   size_t struct_size;
   fairshot_hooks hooks;
   fairshot_job_system jobs;  ///< Shares the decryption and encryption of many packets among threads.
   fairshot_secret_key key;   ///< The key that join tokens are minted with.
   double seat_hold_s;        ///< How long a seat is kept for a player who has stopped responding. Default 120.
+  const char* name;  ///< Optional. A token that lists hosts is accepted only if this is among them, byte for byte.
+  void* user;        ///< For `on_event`.
+  /// Optional. Is told of each join, refusal and release of a seat. The event is valid during the call.
+  void (*on_event)(void* user, const fairshot_session_event* event);
+
 } fairshot_host_def;
-#define FAIRSHOT_HOST_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_host_def, seat_hold_s)
+#define FAIRSHOT_HOST_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_host_def, on_event)
 
 FAIRSHOT_C_API void fairshot_init_host_def(fairshot_host_def* def, size_t size);
 static inline fairshot_host_def fairshot_default_host_def(void) {
@@ -130,6 +198,8 @@ FAIRSHOT_C_API fairshot_result fairshot_host_close_room(fairshot_host* host, fai
 /// Disconnects a player at the next flush. The player's token cannot be used again.
 FAIRSHOT_C_API fairshot_result fairshot_host_kick(fairshot_host* host, fairshot_room_id room, fairshot_client_id client,
                                                   fairshot_error* error);
+/// Refuses new players from now on. Those who have a seat play on, and can still reconnect.
+FAIRSHOT_C_API fairshot_result fairshot_host_drain(fairshot_host* host, fairshot_error* error);
 /// Closes every room. Keep receiving and flushing until it is idle, which takes a second at most.
 FAIRSHOT_C_API fairshot_result fairshot_host_shut_down(fairshot_host* host, fairshot_error* error);
 /// True when no player is seated and no disconnect notice is still being sent. A broken host is idle.
@@ -147,6 +217,9 @@ FAIRSHOT_C_API fairshot_result fairshot_host_send(fairshot_host* host, fairshot_
 /// Runs timers and sends queued packets. Call it at least ten times a second.
 FAIRSHOT_C_API fairshot_result fairshot_host_flush(fairshot_host* host, double now_s, fairshot_error* error);
 FAIRSHOT_C_API fairshot_host_statistics fairshot_host_get_statistics(const fairshot_host* host);
+/// Returns the data of the token that now holds a seat, or none. Valid until the next call that changes the host.
+FAIRSHOT_C_API const void* fairshot_host_get_token_data(const fairshot_host* host, fairshot_room_id room,
+                                                        fairshot_client_id client, size_t* size);
 
 typedef struct fairshot_session_def {
   size_t struct_size;
