@@ -144,6 +144,62 @@ static class Tests
         Expect(client.GetSetting("tick_hz") == 120, "the client lacks the server's settings");
     }
 
+    sealed class DataRoom : Room
+    {
+        public readonly List<string> Admitted = new List<string>();
+
+        public DataRoom(Server server) : base(server) { }
+
+        public override ushort Admit(ulong user, NativeSpan<byte> tokenData)
+        {
+            Admitted.Add($"{user}:{string.Join("+", tokenData.ToArray())}");
+            return Seat(user);
+        }
+    }
+
+    public static void HostsOnTwoTransportsAndHeedsTokens()
+    {
+        var game = new Duel();
+        SecretKey key = SecretKey.Generate();
+        using var enet = Transport.Listen("127.0.0.1:0");
+        using var udp = Transport.Listen("127.0.0.1:0", Protocol.Udp);
+        using var both = Transport.Combine(enet, udp);
+        using var server = new Server(game);
+        var events = new List<HostEvent>();
+        using var host = new Host(both, key, name: "oslo") { OnEvent = events.Add };
+        var room = new DataRoom(server);
+        ulong id = host.OpenRoom("duel", room);
+        double nowS = 0;
+
+        HostEvent Join(Protocol protocol, ulong user, byte[] data, params string[] hosts)
+        {
+            using var dialer = Transport.ToHost($"127.0.0.1:{(protocol == Protocol.Udp ? udp : enet).Port}", protocol);
+            string token = key.MintToken("duel", user, DateTimeOffset.FromUnixTimeSeconds(2000), data, hosts);
+            using var session = new Session(dialer, token, game.Fingerprint);
+            events.Clear();
+            for (double endS = nowS + 20; nowS < endS && events.Count == 0; nowS += 0.01)
+            {
+                Thread.Sleep(1);
+                session.Receive(nowS);
+                session.Flush(nowS);
+                host.Receive(nowS, 1000);
+                host.Flush(nowS);
+            }
+            return events[0];
+        }
+
+        HostEvent first = Join(Protocol.Udp, 5, new byte[] { 7, 8 }, "lima", "oslo");
+        Expect(first.Kind == SessionEventKind.Joined && first.User == 5 && first.Room == "duel"
+            && first.Address.StartsWith("127.0.0.1:"), $"{first.Kind} from {first.Address}");
+        Expect(host.GetTokenData(id, first.Client)[1] == 8, "the host lacks the token's data");
+        Expect(Join(Protocol.Enet, 6, null).Kind == SessionEventKind.Joined, "ENet was not served");
+        Expect(Join(Protocol.Udp, 7, null, "lima").Reason == DisconnectReason.WrongHost, "another's token was taken");
+        host.Drain();
+        Expect(Join(Protocol.Udp, 8, null).Reason == DisconnectReason.HostDraining, "a draining host took a player");
+        Expect(string.Join(" ", room.Admitted) == "5:7+8 6:", string.Join(" ", room.Admitted));
+        ExpectFailure(Result.InvalidArgument, "256", () => key.MintToken("duel", 1, default, new byte[257]));
+    }
+
     struct Doubling : IChange<Runner>
     {
         public int Bonus;

@@ -35,7 +35,8 @@ namespace Fairshot
             [nameof(Change)] = new Native.ChangeFunction(Change),
             [nameof(RunJob)] = new Native.JobSystemRun(RunJob),
             [nameof(Log)] = new Native.HooksLog(Log),
-            [nameof(Seat)] = new Native.RoomDefSeat(Seat),
+            [nameof(OnEvent)] = new Native.HostDefOnEvent(OnEvent),
+            [nameof(Admit)] = new Native.RoomDefAdmit(Admit),
             [nameof(Unseat)] = new Native.RoomDefUnseat(Unseat),
             [nameof(Briefing)] = new Native.RoomDefBriefing(Briefing),
         };
@@ -189,11 +190,19 @@ namespace Fairshot
             catch (Exception failure) { side.Fail(failure); }
         }
 
-        [MonoPInvokeCallback(typeof(Native.RoomDefSeat))]
-        static ushort Seat(void* user, ulong userId)
+        [MonoPInvokeCallback(typeof(Native.HostDefOnEvent))]
+        static void OnEvent(void* user, SessionEvent* happened)
+        {
+            if (!(Handle.Find(user) is Host host)) return;
+            try { host.OnEvent?.Invoke(new HostEvent(*happened)); }
+            catch (Exception failure) { host.Fail(failure); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.RoomDefAdmit))]
+        static ushort Admit(void* user, ulong userId, void* data, nuint size)
         {
             if (!(Handle.Find(user) is Server server)) return Constants.NoClient;
-            try { return server.Room.Seat(userId); }
+            try { return server.Room.Admit(userId, new NativeSpan<byte>(data, (int)size)); }
             catch (Exception failure) { server.Fail(failure); }
             return Constants.NoClient;
         }

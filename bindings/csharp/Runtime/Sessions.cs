@@ -1,27 +1,50 @@
-// Encrypted, authenticated connections over ENet. The handles' other members are generated.
+// Encrypted, authenticated connections over ENet or UDP. The handles' other members are generated.
 using System;
 
 namespace Fairshot
 {
+    /// <summary>What a transport speaks. Both ends must use the same.</summary>
+    public enum Protocol
+    {
+        /// <summary>ENet, which has only IPv4.</summary>
+        Enet,
+        /// <summary>Plain UDP, over IPv6 and IPv4.</summary>
+        Udp,
+    }
+
     public sealed unsafe partial class Transport : Handle
     {
         Transport(Creator create) => Create(create);
 
-        /// <summary>A host's transport, on "HOST:PORT". With port 0 it takes any that is free.</summary>
-        public static Transport Listen(string endpoint) => new Transport((created, error) =>
-        {
-            ListenDef def;
-            Native.fairshot_init_listen_def(&def, (nuint)sizeof(ListenDef));
-            def.Endpoint = Parse(endpoint);
-            return Native.fairshot_enet_listen(&def, created, error);
-        });
+        /// <summary>A host's transport, on "HOST:PORT" or "[IPV6]:PORT". With port 0 it takes any that is
+        /// free.</summary>
+        public static Transport Listen(string endpoint, Protocol protocol = Protocol.Enet) =>
+            new Transport((created, error) =>
+            {
+                ListenDef def;
+                Native.fairshot_init_listen_def(&def, (nuint)sizeof(ListenDef));
+                def.Endpoint = Parse(endpoint);
+                return protocol == Protocol.Udp ? Native.fairshot_udp_listen(&def, created, error)
+                    : Native.fairshot_enet_listen(&def, created, error);
+            });
 
-        /// <summary>A client's transport, to "HOST:PORT". It blocks while it resolves a name, and sends nothing
-        /// yet.</summary>
-        public static Transport ToHost(string endpoint) => new Transport((created, error) =>
+        /// <summary>A client's transport. It blocks while it resolves a name, and sends nothing yet.</summary>
+        public static Transport ToHost(string endpoint, Protocol protocol = Protocol.Enet) =>
+            new Transport((created, error) =>
+            {
+                Endpoint host = Parse(endpoint);
+                return protocol == Protocol.Udp ? Native.fairshot_udp_to_host(&host, created, error)
+                    : Native.fairshot_enet_to_host(&host, created, error);
+            });
+
+        /// <summary>One transport of several, which it keeps alive. A host accepts players on all of them, and a client
+        /// dials them in turn.</summary>
+        public static Transport Combine(params Transport[] transports) => new Transport((created, error) =>
         {
-            Endpoint host = Parse(endpoint);
-            return Native.fairshot_enet_to_host(&host, created, error);
+            fixed (IntPtr* pointers = Array.ConvertAll(transports, each => each.Pointer))
+            {
+                return Native.fairshot_transport_combine(pointers, (nuint)transports.Length, created, error);
+            }
         });
 
         static Endpoint Parse(string text)
@@ -76,25 +99,59 @@ namespace Fairshot
 
         /// <summary>Returns Constants.NoClient if the room is full.</summary>
         public virtual ushort Seat(ulong user) => Server.AddClient();
+        /// <summary>Override it in place of Seat to read the data in the player's token.</summary>
+        public virtual ushort Admit(ulong user, NativeSpan<byte> tokenData) => Seat(user);
         public virtual void Unseat(ushort client, DisconnectReason reason) => Server.RemoveClient(client);
         /// <summary>Writes what a player needs before loading the game, such as the map, and returns how many
         /// bytes.</summary>
         public virtual int WriteBriefing(Span<byte> buffer) => 0;
     }
 
+    /// <summary>A join, a refusal or the release of a seat.</summary>
+    public sealed unsafe class HostEvent
+    {
+        internal HostEvent(in SessionEvent own)
+        {
+            (Kind, Reason, Client, User) = (own.Kind, own.Reason, own.Client, own.User);
+            (Room, Address) = (Utf8.Decode(own.Room), Utf8.Decode(own.Address));
+        }
+
+        public SessionEventKind Kind { get; }
+        /// <summary>Why it was refused, or ended.</summary>
+        public DisconnectReason Reason { get; }
+        /// <summary>There is none for a refusal.</summary>
+        public ushort Client { get; }
+        public ulong User { get; }
+        /// <summary>The name in the token. It is empty if the token could not be read.</summary>
+        public string Room { get; }
+        /// <summary>Where the player last connected from, or empty.</summary>
+        public string Address { get; }
+    }
+
     /// <summary>Admits the players who hold a token, and carries the packets of its rooms.</summary>
     public sealed unsafe partial class Host : Handle
     {
-        public Host(Transport transport, SecretKey key, double seatHoldS = 120, IJobSystem jobs = null)
+        /// <param name="name">A token that lists hosts is accepted only if this is among them.</param>
+        public Host(Transport transport, SecretKey key, double seatHoldS = 120, IJobSystem jobs = null,
+            string name = null)
         {
             Create((created, error) =>
             {
                 HostDef def;
                 Native.fairshot_init_host_def(&def, (nuint)sizeof(HostDef));
                 (def.Key, def.SeatHoldS, def.Jobs) = (key, seatHoldS, Adopt(jobs));
-                return Native.fairshot_host_create(transport.Pointer, &def, created, error);
+                def.User = User;
+                def.OnEvent = Callbacks.PointerTo("OnEvent");
+                fixed (byte* text = Utf8.Encode(name))
+                {
+                    def.Name = text;
+                    return Native.fairshot_host_create(transport.Pointer, &def, created, error);
+                }
             });
         }
+
+        /// <summary>Is told of each join, refusal and release of a seat.</summary>
+        public Action<HostEvent> OnEvent { get; set; }
 
         /// <summary>Returns the room's id. A server has one room, whose exceptions its next call throws.</summary>
         public ulong OpenRoom(string name, Room room)
@@ -107,8 +164,8 @@ namespace Fairshot
             Native.fairshot_init_room_def(&def, (nuint)sizeof(RoomDef));
             def.Server = room.Server.Pointer;
             def.User = room.Server.User;
-            (def.Seat, def.Unseat, def.Briefing) =
-                (Callbacks.PointerTo("Seat"), Callbacks.PointerTo("Unseat"), Callbacks.PointerTo("Briefing"));
+            (def.Admit, def.Unseat, def.Briefing) =
+                (Callbacks.PointerTo("Admit"), Callbacks.PointerTo("Unseat"), Callbacks.PointerTo("Briefing"));
             ulong id;
             Error error;
             fixed (byte* text = Utf8.Encode(name))
@@ -144,16 +201,24 @@ namespace Fairshot
         }
 
         /// <summary>A token admits one player to a room until it expires. The user 0 is anonymous.</summary>
-        public readonly string MintToken(string room, ulong user, DateTimeOffset expires)
+        /// <param name="data">The game's own, for Room.Admit. The player can neither read nor change it.</param>
+        /// <param name="hosts">The names of the hosts that may accept it. With none, any with the key may.</param>
+        public readonly string MintToken(string room, ulong user, DateTimeOffset expires, byte[] data = null,
+            params string[] hosts)
         {
+            using var schema = new Schema();
+            TokenDef def;
+            Native.fairshot_init_token_def(&def, (nuint)sizeof(TokenDef));
+            def.Room = schema.Keep(room);
+            def.Data = schema.Keep(data ??= new byte[0]);
+            def.Hosts = schema.Keep(hosts ??= new string[0]);
+            (def.DataSize, def.HostCount) = ((nuint)data.Length, (nuint)hosts.Length);
+            (def.User, def.ExpiresUnixS) = (user, expires.ToUnixTimeSeconds());
             SecretKey key = this;
-            byte* token = stackalloc byte[Constants.MaxTokenSize];
+            byte* token = stackalloc byte[Constants.MaxExtendedTokenSize];
             Error error;
-            fixed (byte* name = Utf8.Encode(room))
-            {
-                Native.Check(Native.fairshot_mint_token(&key, name, user, expires.ToUnixTimeSeconds(), token,
-                    Constants.MaxTokenSize, &error), &error);
-            }
+            Native.Check(
+                Native.fairshot_mint_extended_token(&key, &def, token, Constants.MaxExtendedTokenSize, &error), &error);
             return Utf8.Decode(token);
         }
     }

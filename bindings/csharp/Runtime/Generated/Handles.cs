@@ -994,8 +994,10 @@ namespace Fairshot
         /// <summary>Refuses new players from now on. Those who have a seat play on, and can still reconnect.</summary>
         public void Drain()
         {
-            Error error;
-            Owner.Check(Native.fairshot_host_drain(Pointer, &error), &error);
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_host_drain(Pointer, error), error);
+            }
         }
 
         /// <summary>Closes every room. Keep receiving and flushing until it is idle, which takes a second at
