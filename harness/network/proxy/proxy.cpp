@@ -30,8 +30,8 @@ void run_proxy(const ProxySpec& spec, const std::atomic<bool>& stop, std::ostrea
 
   const WallClock clock;
   std::uint64_t clients = 0, turned_away = 0;
-  const Ipv4Address server = resolve(spec.to);
-  Relay relay(resolve(spec.listen), server, clock, [&](const Ipv4Address& client) -> std::optional<Link> {
+  const IpAddress server = resolve(spec.to);
+  Relay relay(resolve(spec.listen), server, clock, [&](const IpAddress& client) -> std::optional<Link> {
     if (relay.clients() >= max_proxy_clients) {
       ++turned_away;
       return std::nullopt;

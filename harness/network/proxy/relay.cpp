@@ -1,9 +1,7 @@
 #include "network/proxy/relay.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 #include <linux/sock_diag.h>
-#include <netdb.h>
 #include <sys/epoll.h>
 
 #include <cstring>
@@ -23,15 +21,10 @@ constexpr double unwatched_sleep_s = 50e-6;
 /// A link keeps even a small datagram in a buffer that fits any usual one.
 std::size_t memory_for(std::size_t datagram_bytes) { return std::max<std::size_t>(datagram_bytes, 1500); }
 
-sockaddr_in system_address(const Ipv4Address& address) {
-  return {.sin_family = AF_INET, .sin_port = htons(address.port), .sin_addr = {htonl(address.host)}};
-}
-Ipv4Address own_address(const sockaddr_in& address) {
-  return {ntohl(address.sin_addr.s_addr), ntohs(address.sin_port)};
-}
-
-Descriptor udp_socket() {
-  Descriptor opened(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "no socket could be opened");
+Descriptor udp_socket(sa_family_t family) {
+  Descriptor opened(socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "no socket could be opened");
+  const int off = 0;
+  if (family == AF_INET6) setsockopt(opened.get(), IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
   setsockopt(opened.get(), SOL_SOCKET, SO_RCVBUF, &relay_buffer_bytes, sizeof relay_buffer_bytes);
   const int on = 1;
   setsockopt(opened.get(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
@@ -46,24 +39,15 @@ std::uint64_t unread_drops(const Descriptor& socket) {
   return figures[SK_MEMINFO_DROPS];
 }
 
+/// Whether what is sent to `server` would come back to a socket on `own`.
+bool leads_back(const IpAddress& server, const IpAddress& own) {
+  const bool same_family = server.family == own.family;
+  if (server.port != own.port) return false;
+  if (same_family && (server.is_wildcard() || server.host == own.host)) return true;
+  return own.is_wildcard() && (same_family || own.family == AF_INET6) && (server.is_loopback() || server.is_wildcard());
+}
+
 }  // namespace
-
-Ipv4Address resolve(const Endpoint& endpoint) {
-  const addrinfo wanted{.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
-  addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(endpoint.host.c_str(), nullptr, &wanted, &found)) {
-    throw InputError(fmt::format("address '{}': {}", endpoint.host, gai_strerror(error)));
-  }
-  const std::uint32_t host = own_address(*reinterpret_cast<const sockaddr_in*>(found->ai_addr)).host;
-  freeaddrinfo(found);
-  return {host, endpoint.port};
-}
-
-std::string address_text(const Ipv4Address& address) {
-  std::array<char, INET_ADDRSTRLEN> text;
-  const in_addr host = system_address(address).sin_addr;
-  return fmt::format("{}:{}", inet_ntop(AF_INET, &host, text.data(), text.size()), address.port);
-}
 
 /// Reads a socket's datagrams with one system call.
 struct Relay::Inbox {
@@ -87,7 +71,7 @@ struct Relay::Inbox {
         std::memcpy(&stamp, CMSG_DATA(header), sizeof stamp);
         waited = system_now - std::chrono::seconds(stamp.tv_sec) - std::chrono::nanoseconds(stamp.tv_nsec);
       }
-      received[i] = {own_address(slots[i].from),
+      received[i] = {IpAddress::of(slots[i].from),
                      {&bytes[i * max_datagram_bytes], messages[i].msg_len},
                      now_s - std::max(0.0, waited.count())};
       await(i);
@@ -101,7 +85,7 @@ struct Relay::Inbox {
   }
 
   struct Slot {
-    sockaddr_in from;
+    NativeAddress from;
     iovec buffer;
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> control;
   };
@@ -113,22 +97,21 @@ struct Relay::Inbox {
   std::array<Received, datagrams_per_read> received;
 };
 
-Relay::Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClock& clock, LinkMaker make_link)
+Relay::Relay(const IpAddress& listen, const IpAddress& server, const WallClock& clock, LinkMaker make_link)
     : clock_(clock),
       make_link_(std::move(make_link)),
       server_(server),
-      socket_(udp_socket()),
+      socket_(udp_socket(listen.family)),
       epoll_(epoll_create1(EPOLL_CLOEXEC), "sockets cannot be watched"),
       inbox_(std::make_unique<Inbox>()) {
-  sockaddr_in bound = system_address(listen);
-  socklen_t size = sizeof bound;
-  if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&bound), size) != 0) {
+  NativeAddress bound = listen.native();
+  socklen_t size = listen.native_bytes();
+  if (bind(socket_.get(), &bound.any, size) != 0) {
     throw InputError(fmt::format("address '{}': cannot listen: {}", address_text(listen), std::strerror(errno)));
   }
-  getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&bound), &size);
-  address_ = own_address(bound);
-  const bool on_this_machine = server.host == INADDR_ANY || (listen.host == INADDR_ANY && server.host >> 24 == 127);
-  if (server.port == address_.port && (on_this_machine || server.host == listen.host)) {
+  getsockname(socket_.get(), &bound.any, &size);
+  address_ = IpAddress::of(bound);
+  if (leads_back(server, address_)) {
     throw InputError(fmt::format("address '{}': the relay would send to itself", address_text(server)));
   }
   watch(socket_.get(), nullptr);
@@ -144,26 +127,26 @@ void Relay::watch(int socket, Client* client) {
 }
 
 Descriptor Relay::socket_to_server() const {
-  Descriptor upstream = udp_socket();
-  const sockaddr_in server = system_address(server_);
-  if (connect(upstream.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+  Descriptor upstream = udp_socket(server_.family);
+  const NativeAddress server = server_.native();
+  if (connect(upstream.get(), &server.any, server_.native_bytes()) != 0) {
     throw std::system_error(errno, std::generic_category(), "address '" + address_text(server_) + "'");
   }
   return upstream;
 }
 
-Link& Relay::add_client(const Ipv4Address& address, Link link) {
+Link& Relay::add_client(const IpAddress& address, Link link) {
   return add({address, std::move(link), socket_to_server()}).link;
 }
 
 Relay::Client& Relay::add(Client client) {
-  const Ipv4Address address = client.address;
+  const IpAddress address = client.address;
   Client& added = clients_.emplace(address, std::move(client)).first->second;
   watch(added.upstream.get(), &added);
   return added;
 }
 
-Relay::Client* Relay::find_or_meet(const Ipv4Address& sender) {
+Relay::Client* Relay::find_or_meet(const IpAddress& sender) {
   if (const auto found = clients_.find(sender); found != clients_.end()) return &found->second;
   if (!make_link_) return nullptr;
   try {
@@ -259,11 +242,10 @@ void Relay::note_due(Client& client, double due_s) {
   dues_.push({due_s, &client});
 }
 
-void Relay::send(const Descriptor& socket, const Ipv4Address& to, Bytes bytes) {
-  const sockaddr_in address = system_address(to);
+void Relay::send(const Descriptor& socket, const IpAddress& to, Bytes bytes) {
+  const NativeAddress address = to.native();
   const auto sent = [&] {
-    return sendto(socket.get(), bytes.data(), bytes.size(), 0, reinterpret_cast<const sockaddr*>(&address),
-                  sizeof address) >= 0;
+    return sendto(socket.get(), bytes.data(), bytes.size(), 0, &address.any, to.native_bytes()) >= 0;
   };
   // A connected socket fails one send to report what became of an earlier datagram, such as meeting a closed port.
   if (sent()) return;

@@ -7,35 +7,23 @@
 
 #include "common/descriptor.hpp"
 #include "common/wall_clock.hpp"
-#include "fairshot/transport.hpp"
 #include "network/links/link.hpp"
+#include "network/proxy/ip_address.hpp"
 
 namespace fairshot::harness {
-
-/// In the machine's byte order.
-struct Ipv4Address {
-  std::uint32_t host = 0x7f000001;
-  std::uint16_t port = 0;
-
-  friend auto operator<=>(const Ipv4Address&, const Ipv4Address&) = default;
-};
-
-/// Throws `InputError` for an unknown name.
-Ipv4Address resolve(const Endpoint& endpoint);
-std::string address_text(const Ipv4Address& address);
 
 class Relay {
  public:
   /// Gives the link for a sender that the relay has not met, or none to drop its datagram.
-  using LinkMaker = std::function<std::optional<Link>(const Ipv4Address& client)>;
+  using LinkMaker = std::function<std::optional<Link>(const IpAddress& client)>;
 
   /// Links run on `clock`, which must outlive the relay. Throws `InputError` if it cannot listen there.
-  Relay(const Ipv4Address& listen, const Ipv4Address& server, const WallClock& clock, LinkMaker make_link = {});
+  Relay(const IpAddress& listen, const IpAddress& server, const WallClock& clock, LinkMaker make_link = {});
   ~Relay();
 
-  Ipv4Address address() const { return address_; }
+  IpAddress address() const { return address_; }
   /// The link lives until the client is forgotten. The server sees each client as a port of its own.
-  Link& add_client(const Ipv4Address& client, Link link);
+  Link& add_client(const IpAddress& client, Link link);
   /// Forgets the clients that have had nothing under way, either way, since then.
   void forget_idle(double since_s);
   std::size_t clients() const { return clients_.size(); }
@@ -69,7 +57,7 @@ class Relay {
 
  private:
   struct Client {
-    Ipv4Address address;
+    IpAddress address;
     Link link;
     Descriptor upstream;
     double up_s = 0, down_s = 0;                             ///< When a packet last entered its link.
@@ -77,7 +65,7 @@ class Relay {
   };
 
   struct Received {
-    Ipv4Address from;
+    IpAddress from;
     Bytes bytes;
     double at_s = 0;
   };
@@ -95,19 +83,19 @@ class Relay {
   Descriptor socket_to_server() const;
   Client& add(Client client);
   /// Null if the sender gets no link, or no socket.
-  Client* find_or_meet(const Ipv4Address& sender);
+  Client* find_or_meet(const IpAddress& sender);
   void read_from_clients();
   void read_from_server(Client& client);
   void carry(Client& client, Direction direction, const Received& received);
   void note_due(Client& client, double due_s);
   void send_due(Client& client, double now_s);
-  void send(const Descriptor& socket, const Ipv4Address& to, Bytes bytes);
+  void send(const Descriptor& socket, const IpAddress& to, Bytes bytes);
 
   const WallClock& clock_;
   LinkMaker make_link_;
-  Ipv4Address address_, server_;
+  IpAddress address_, server_;
   Descriptor socket_, epoll_;
-  std::map<Ipv4Address, Client> clients_;
+  std::map<IpAddress, Client> clients_;
   LinkCounts forgotten_;
   Lateness lateness_;
   Failures failures_;

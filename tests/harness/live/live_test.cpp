@@ -41,7 +41,7 @@ class NumberSocket {
     return std::pair(ntohs(from.sin_port), number);
   }
 
-  Ipv4Address address;
+  IpAddress address;
 
  private:
   static sockaddr_in loopback(std::uint16_t port) { return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}; }
@@ -52,7 +52,7 @@ class NumberSocket {
 TEST(Relay, GivesEachClientItsOwnLinkAndItsOwnAnswers) {
   const NumberSocket server, near, far, unwelcome;
   const WallClock clock;
-  Relay relay({}, server.address, clock, [&](const Ipv4Address& client) -> std::optional<Link> {
+  Relay relay({}, server.address, clock, [&](const IpAddress& client) -> std::optional<Link> {
     if (client == unwelcome.address) return std::nullopt;
     return Link(client == far.address ? LinkSpec{{.delay_ms = 30}, {.delay_ms = 90, .duplicate = 1}} : LinkSpec{}, 1,
                 0);
@@ -128,7 +128,7 @@ TEST(Relay, LosesNoDatagramToTheReportOfAnEarlierOnesClosedPort) {
 TEST(Relay, GoesOnForItsClientsWhileThereIsNoSocketForANewOne) {
   const NumberSocket server, early, late;
   const WallClock clock;
-  Relay relay({}, server.address, clock, [](const Ipv4Address& /*client*/) { return Link({}, 1, 0); });
+  Relay relay({}, server.address, clock, [](const IpAddress& /*client*/) { return Link({}, 1, 0); });
   early.send_to(relay.address().port, 1);
   EXPECT_EQ(relayed_to(server, 1, relay, clock), std::vector{1});
   // UBSan needs descriptors when it first meets a class, so it meets these before there are none.
