@@ -17,6 +17,7 @@
 #include "network/proxy/proxy.hpp"
 #include "play/live/join.hpp"
 #include "play/live/key_file.hpp"
+#include "play/live/private_file.hpp"
 #include "play/live/room_specs.hpp"
 #include "play/live/serve.hpp"
 #include "play/live/unblocked_output.hpp"
@@ -39,17 +40,24 @@ std::filesystem::path key_path(const std::string& given) {
   return given.empty() ? harness::default_key_file() : std::filesystem::path(given);
 }
 
-std::string token_from_key(const std::string& key_file, const std::string& room, std::uint64_t user,
-                           std::int64_t valid_s) {
-  return value_or_throw<InputError>(
-      mint_token(harness::read_key_file(key_path(key_file)), {room, user, harness::unix_time_s() + valid_s}));
+std::string token_from_key(const std::string& key_file, TokenClaims claims, std::int64_t valid_s) {
+  claims.expires_unix_s = harness::unix_time_s() + valid_s;
+  return value_or_throw<InputError>(mint_token(harness::read_key_file(key_path(key_file)), claims));
+}
+
+/// For an address that has no usual port.
+Endpoint endpoint_with_port(const std::string& text, const CommandLine& line) {
+  Endpoint endpoint = value_or_throw<InputError>(parse_endpoint(text));
+  if (text == endpoint.host || text.ends_with(']'))
+    line.fail(fmt::format("the address '{}' needs a port, as in HOST:PORT or :PORT", text));
+  return endpoint;
 }
 
 int exit_status_of(const harness::JoinOutcome& outcome) {
   using enum DisconnectReason;
   const auto is = [&](auto... reasons) { return ((outcome.reason == reasons) || ...); };
   if (is(left) || (outcome.had_seat && is(host_shut_down, room_closed))) return exit_fine;
-  return is(bad_token, token_expired, token_used, no_such_room) ? exit_bad_input : exit_other_failure;
+  return is(bad_token, token_expired, token_used, no_such_room, wrong_host) ? exit_bad_input : exit_other_failure;
 }
 
 }  // namespace
@@ -58,35 +66,56 @@ int serve_command(const Arguments& arguments) {
   harness::ServeSpec spec;
   harness::ScenarioOptions options;
   GameList games;
-  std::vector<std::string> rooms;
-  std::string listen = spec.listen.host, key_file;
+  std::vector<std::string> rooms, listen;
+  std::string key_file, metrics, log_format = "text";
   std::size_t seats = harness::RoomSpec().seats;
   std::optional<unsigned> threads;
   CommandLine line("serve [[NAME=]GAME|SCENARIO]... [OPTIONS]",
                    "Hosts a room for each game or scenario named, or else for every game, until it is interrupted.");
   line.positional("ROOM", rooms, false)
-      .text("listen", "HOST:PORT", listen,
-            fmt::format("127.0.0.1:{} unless given; 0.0.0.0 is every interface", default_port))
+      .texts("listen", "HOST:PORT", listen,
+             fmt::format(
+                 "127.0.0.1:{} unless given, and may be repeated; 0.0.0.0 is every interface over ENet, and [::] over "
+                 "dual-stack UDP, which udp://HOST:PORT also chooses",
+                 default_port))
+      .text("host-name", "NAME", spec.host.session.name, "this host's name, for tokens that name their hosts")
+      .text("metrics", "HOST:PORT", metrics, "serve /metrics and /healthz; with only :PORT, on loopback")
+      .text("log", "text|json", log_format, "the format of standard output (text)")
+      .number("drain", "SECONDS", spec.host.drain_limit_s, 0, max_live_s,
+              fmt::format("how long matches may go on after SIGTERM ({})", spec.host.drain_limit_s))
       .texts("set", "KEY=VALUE", options.sets, "change a scenario's key in every room, as in netcode.tick_hz=30")
       .number("seats", "N", seats, 1, max_clients, fmt::format("in each room ({})", seats))
       .number("threads", "N", threads, 1, max_workers,
-              "that share a large room's tick (every core, or 1 with --plugin)")
+              "that share a large room's tick; with 1, rooms also take turns (every core, or 1 with --plugin)")
       .text("key-file", "FILE", key_file, fmt::format("{}; made if it is missing", key_file_help))
-      .number("report", "SECONDS", spec.report_every_s, 0.1, max_live_s, "how often to print each seat's figures (10)")
+      .number("report", "SECONDS", spec.host.report_every_s, 0.1, max_live_s,
+              "how often to print each seat's figures (10)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "shut down after this long");
   games.declare(line);
   if (!line.parse(arguments)) return exit_fine;
   games.load(options);
 
-  spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
+  for (const std::string& address : listen) spec.listen.push_back(harness::parse_live_address(address));
+  if (listen.empty()) spec.listen.emplace_back();
+  if (!metrics.empty()) spec.metrics = endpoint_with_port(metrics, line);
+  const bool as_json = same_name(log_format, "json");
+  if (!as_json && !same_name(log_format, "text"))
+    line.fail(fmt::format("--log must be text or json, not '{}'", log_format));
   // A plug-in's game may not be ready to be called from several threads.
   spec.threads = threads.value_or(games.from_plugins().empty() ? harness::usable_cores() : 1);
+  spec.host.parallel_rooms = threads ? *threads > 1 : games.from_plugins().empty();
   spec.rooms = harness::read_room_specs(rooms, options, seats);
   const std::filesystem::path path = key_path(key_file);
-  const LiveOutput output;
-  if (harness::ensure_key_file(path)) std::cerr << printable(fmt::format("made a key in {}\n", path.string()));
-  spec.key = harness::read_key_file(path);
-  harness::serve(spec, stop_on_signal(), std::cout, std::cerr);
+  const harness::UnblockedOutput errors(std::cerr, STDERR_FILENO);
+  EventLog log(as_json ? LogFormat::json : LogFormat::text);
+  if (harness::ensure_key_file(path)) {
+    const std::string news = "made a key in " + path.string();
+    if (as_json) log.write({"key_made", news, {{"file", path.string()}}});
+    if (!as_json) std::cerr << printable(news) << '\n';
+  }
+  spec.host.session.key = harness::read_key_file(path);
+  harness::serve(spec, requests_from_signals(), log);
+  if (!log.finish()) std::cout.setstate(std::ios::badbit);
   return exit_fine;
 }
 
@@ -98,7 +127,8 @@ int join_command(const Arguments& arguments) {
   std::string room, key_file, token_file, cheat = "none";
   CommandLine line("join [HOST:PORT] [OPTIONS]",
                    "Plays in a host's room as a bot, and prints the link's figures. Without a token, it mints one from "
-                   "the key that `fairshot serve` keeps on this machine.");
+                   "the key that `fairshot serve` keeps on this machine. It uses ENet, unless the address is IPv6 or "
+                   "starts with udp://. After a crash, the same command takes the same seat back.");
   line.positional("HOST:PORT", hosts, false)
       .text(
           "room", "NAME", room,
@@ -124,34 +154,39 @@ int join_command(const Arguments& arguments) {
   const auto chosen = std::ranges::find(cheats, cheat);
   if (chosen == cheats.end()) line.fail(fmt::format("there is no cheat '{}'{}", cheat, suggestion(cheat, cheats)));
   spec.cheat = static_cast<Cheat>(chosen - cheats.begin());
-  if (!hosts.empty()) spec.host = value_or_throw<InputError>(parse_endpoint(hosts.front()));
+  if (!hosts.empty()) spec.host = harness::parse_live_address(hosts.front());
   if (room.empty()) room = spec.games.front().name;
-  spec.token = token_file.empty() ? token_from_key(key_file, room, anonymous_user, default_token_s)
+  spec.token = token_file.empty() ? token_from_key(key_file, {room}, default_token_s)
                                   : harness::decode_text(harness::read_file(
                                         token_file == "-" ? "/dev/stdin" : token_file, max_token_file_bytes));
+  if (token_file.empty()) spec.token_source = fmt::format("{} {}", room, key_path(key_file).string());
+  if (const auto state = harness::user_folder("XDG_STATE_HOME", ".local/state")) spec.seat_folder = *state / "seats";
   const LiveOutput output;
-  const harness::JoinOutcome outcome = harness::join_as_bot(spec, stop_on_signal(), std::cout);
+  const harness::JoinOutcome outcome = harness::join_as_bot(spec, stop_on_signal(), std::cout, std::cerr);
 
   const int status = exit_status_of(outcome);
   const bool guessed_room = outcome.reason == DisconnectReason::no_such_room && token_file.empty();
   (status == exit_fine ? std::cout : std::cerr) << printable(
-      fmt::format("{}:{}: {}: {}{}\n", spec.host.host, spec.host.port, reason_name(outcome.reason), outcome.explanation,
+      fmt::format("{}: {}: {}{}\n", harness::address_text(spec.host), reason_name(outcome.reason), outcome.explanation,
                   guessed_room ? fmt::format(", '{}'; name another with --room", room) : ""));
   return status;
 }
 
 int token_command(const Arguments& arguments) {
-  std::string room, key_file;
-  std::uint64_t user = anonymous_user;
+  TokenClaims claims;
+  std::string key_file;
   std::int64_t valid_s = default_token_s;
   CommandLine line("token ROOM [OPTIONS]", "Prints a join token that is good for one seat in a room.");
-  line.positional("ROOM", room)
-      .number("user", "N", user, 0, 0x1p64,
+  line.positional("ROOM", claims.room)
+      .number("user", "N", claims.user, 0, 0x1p64,
               "the player's id, which has one seat in a room at most (0, which is anonymous)")
+      .texts("host-name", "NAME", claims.hosts, "only a host of this name may accept it; may be repeated (any host)")
+      .text("data", "TEXT", claims.data,
+            fmt::format("the game's own data for the room, up to {} bytes", max_token_data_bytes))
       .number("valid", "SECONDS", valid_s, 1, max_live_s, fmt::format("how long it can be used to join ({})", valid_s))
       .text("key-file", "FILE", key_file, key_file_help);
   if (!line.parse(arguments)) return exit_fine;
-  std::cout << token_from_key(key_file, room, user, valid_s) << '\n';
+  std::cout << token_from_key(key_file, claims, valid_s) << '\n';
   return exit_fine;
 }
 
@@ -169,12 +204,9 @@ int proxy_command(const Arguments& arguments) {
       .number("seed", "N", spec.seed, 0, 0x1p64, "of the links' random streams (1)")
       .number("duration", "SECONDS", spec.duration_s, 0, max_live_s, "stop after this long");
   if (!line.parse(arguments)) return exit_fine;
-  for (const std::string& address : {listen, to}) {
-    if (address.find(':') == std::string::npos) line.fail(fmt::format("the address '{}' needs a port", address));
-  }
 
-  spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
-  spec.to = value_or_throw<InputError>(parse_endpoint(to));
+  spec.listen = endpoint_with_port(listen, line);
+  spec.to = endpoint_with_port(to, line);
   for (const std::string& set : sets) {
     if (!set.starts_with("link.") && !set.starts_with("link=")) {
       line.fail(fmt::format("--set {}: a proxy has only a link, so write link.KEY=VALUE", set));

@@ -3,12 +3,12 @@ project(sessions LANGUAGES CXX)
 
 find_package(fairshot 0.1 REQUIRED COMPONENTS netcode)
 
-# The tutorial's game in sealed sessions, over two kinds of transport.
+# The tutorial's game in sealed sessions, over three kinds of transport.
 add_library(match STATIC match.cpp)
 target_link_libraries(match PUBLIC fairshot::netcode)
 
 enable_testing()
-foreach(program over_enet own_transport)
+foreach(program over_enet over_udp own_transport)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE match)
   add_test(NAME ${program} COMMAND ${program})

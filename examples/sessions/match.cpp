@@ -2,7 +2,9 @@
 #include "match.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
+#include <thread>
 
 #include "duel_room.hpp"
 
@@ -26,6 +28,12 @@ struct Player {
 };
 
 }  // namespace
+
+double next_real_frame() {
+  static const auto start = std::chrono::steady_clock::now();
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 int play_match(Transport& listener, std::array<Transport*, 2> dialers, const std::function<double()>& next_frame) {
   const SecretKey key = random_key();  // known to the backend and its hosts, and never to a player

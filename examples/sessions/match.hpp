@@ -10,6 +10,9 @@
 int play_match(fairshot::Transport& listener, std::array<fairshot::Transport*, 2> dialers,
                const std::function<double()>& next_frame);
 
+/// A `next_frame` on the real clock.
+double next_real_frame();
+
 /// The value, or else the program ends with the error.
 template <typename T>
 T checked(fairshot::Result<T> result) {

@@ -6,10 +6,11 @@
 #include <ostream>
 
 #include "common/wall_clock.hpp"
+#include "fairshot/event_log.hpp"
 #include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "play/live/briefing.hpp"
-#include "play/live/link_figures.hpp"
+#include "play/live/stored_seat.hpp"
 #include "play/match/bot_client.hpp"
 
 namespace fairshot::harness {
@@ -54,9 +55,9 @@ class JoinedGame {
 
   std::string figures(double seconds) {
     const ClientStatistics now = client_.statistics();
-    std::string text =
-        fmt::format("{}; sees {}, fired {}, hit {}", client_figures(now, std::exchange(reported_, now), seconds),
-                    client_.frame().size(), rounds_, hits_);
+    std::string text = fmt::format("{}, corrections {}{}; sees {}, fired {}, hit {}",
+                                   connection_text(now, std::exchange(reported_, now), seconds), now.corrections,
+                                   now.degraded ? ", degraded" : "", client_.frame().size(), rounds_, hits_);
     if (messages_ > 0) text += fmt::format(", received {}", messages_);
     if (const double scale = client_.time_scale(); scale != 1)
       text += scale == 0 ? "; paused" : fmt::format("; time scale {:g}", scale);
@@ -73,20 +74,16 @@ class JoinedGame {
   std::uint64_t rounds_ = 0, hits_ = 0, messages_ = 0;
 };
 
-}  // namespace
-
-JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std::ostream& out) {
+JoinOutcome play_session(const JoinSpec& spec, SessionClient session, std::intptr_t socket,
+                         const std::atomic<bool>& stop, std::ostream& out) {
   using Status = SessionClient::Status;
-  const auto transport = value_or_throw<InputError>(EnetTransport::to_host(spec.host));
-  SessionClient session = value_or_throw<InputError>(SessionClient::create(*transport, {spec.token}));
-
   const WallClock clock;
   std::optional<JoinedGame> game;
   std::string welcome;
   std::optional<double> seated_s;
   double frame_s = 0, reported_s = 0;
   while (session.status() != Status::closed) {
-    clock.sleep_until(frame_s, {transport->socket()});
+    clock.sleep_until(frame_s, {socket});
     const double now_s = clock.now_s();
     while (const auto packet = session.receive(now_s)) {
       if (game) game->receive(*packet, now_s);
@@ -120,6 +117,54 @@ JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std
     }
   }
   return {session.reason(), session.explanation(), seated_s.has_value()};
+}
+
+std::optional<StoredSeat> store_seat(const JoinSpec& spec, std::string_view identity, SeatSecrets secrets,
+                                     std::ostream& log) try {
+  if (!spec.seat_folder) return std::nullopt;
+  return StoredSeat::create(*spec.seat_folder, identity, std::move(secrets));
+} catch (const std::system_error& error) {
+  log << printable(fmt::format("the seat could not be taken back after a crash: {}\n", error.what()));
+  return std::nullopt;
+}
+
+/// As one word, without what an editor added.
+std::string bare_token(std::string token) {
+  std::erase_if(token, [](unsigned char letter) { return letter <= ' ' || letter > '~'; });
+  return token;
+}
+
+}  // namespace
+
+JoinOutcome join_as_bot(const JoinSpec& spec, const std::atomic<bool>& stop, std::ostream& out, std::ostream& log) {
+  const auto transport = transport_to(spec.host);
+  const std::string token = bare_token(spec.token);
+  const bool minted_here = !spec.token_source.empty();
+  const std::string identity = minted_here ? address_text(spec.host) + " " + spec.token_source : token;
+
+  while (const auto left = spec.seat_folder ? StoredSeat::reclaim(*spec.seat_folder, identity) : std::nullopt) {
+    auto session =
+        SessionClient::create(*transport, {.token = left->secrets().token, .seat_key = left->secrets().seat_key});
+    if (!session) {
+      left->remove();
+      break;
+    }
+    log << "taking back the seat of a join that did not end\n";
+    JoinOutcome outcome = play_session(spec, std::move(*session), transport->socket(), stop, out);
+    // A host that gave no answer may still hold it.
+    if (!outcome.had_seat &&
+        (outcome.reason == DisconnectReason::unreachable || outcome.reason == DisconnectReason::left))
+      return outcome;
+    const bool is_removed = left->remove();
+    if (outcome.had_seat || !minted_here) return outcome;
+    if (!is_removed) break;
+  }
+
+  SessionClient session = value_or_throw<InputError>(SessionClient::create(*transport, {spec.token}));
+  const std::optional<StoredSeat> stored = store_seat(spec, identity, {token, session.seat_key()}, log);
+  JoinOutcome outcome = play_session(spec, std::move(session), transport->socket(), stop, out);
+  if (stored) stored->remove();
+  return outcome;
 }
 
 }  // namespace fairshot::harness

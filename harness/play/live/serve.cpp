@@ -2,73 +2,80 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <list>
-#include <ostream>
 
-#include "common/thread_pool.hpp"
-#include "common/wall_clock.hpp"
 #include "messages/errors.hpp"
-#include "messages/text.hpp"
 
 namespace fairshot::harness {
+namespace {
 
-void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& out, std::ostream& log) {
-  constexpr double longest_wait_s = 0.02;
+std::size_t connections_for(std::span<const RoomSpec> rooms) {
   constexpr std::size_t spare_connections = 256, most_connections = 4095;
-
-  ThreadPool threads(spec.threads);
-  std::list<HostedRoom> rooms;
   std::size_t connections = spare_connections;
-  for (const RoomSpec& room : spec.rooms) {
-    rooms.emplace_back(room, out, threads.if_parallel());
-    connections += room.seats;
-  }
+  for (const RoomSpec& room : rooms) connections += room.seats;
   if (connections > most_connections) {
     throw InputError(fmt::format("a host has at most {} seats over all rooms", most_connections - spare_connections));
   }
-  const auto transport = value_or_throw<InputError>(EnetTransport::listen({spec.listen, connections}));
-  const Hooks hooks{.log = [&log](std::string_view line) { log << line << '\n'; }};
-  SessionHost host =
-      value_or_throw(SessionHost::create(*transport, {.key = spec.key, .hooks = hooks, .jobs = threads.if_parallel()}));
+  return connections;
+}
+
+LogEntry listening_entry(const std::string& address, const std::string& rooms) {
+  return {.event = "listening",
+          .message = fmt::format("listening on {} with rooms {}", address, rooms),
+          .fields = {{"address", address}},
+          .is_banner = true};
+}
+
+LogEntry metrics_entry(const Endpoint& endpoint) {
+  const std::string address = endpoint_text(endpoint);
+  return {.event = "metrics",
+          .message = fmt::format("metrics on http://{0}/metrics and health on http://{0}/healthz", address),
+          .fields = {{"address", address}},
+          .is_banner = true};
+}
+
+}  // namespace
+
+void serve(const ServeSpec& spec, HostRequests& requests, EventLog& log) {
+  const std::size_t connections = connections_for(spec.rooms);
+  std::list<HostedRoom> rooms;
+  for (const RoomSpec& room : spec.rooms) rooms.emplace_back(room, spec.threads);
+
+  ThreadPool threads(spec.threads);
+  DedicatedHostConfig config = spec.host;
+  config.session.jobs = threads.if_parallel();
+  std::vector<std::unique_ptr<SocketTransport>> listeners;
+  std::vector<fairshot::Transport*> members;
+  for (const LiveAddress& address : spec.listen) {
+    members.push_back(listeners.emplace_back(listen_on(address, connections)).get());
+    config.sockets.push_back(listeners.back()->socket());
+  }
+  const auto transport = combine_transports(members);
+  DedicatedHost host = value_or_throw<InputError>(DedicatedHost::create(*transport, log, std::move(config)));
 
   std::string names;
   for (HostedRoom& room : rooms) {
-    throw_if_error<InputError>(host.open_room(room.name(), room), fmt::format("room '{}'", room.name()));
+    throw_if_error<InputError>(host.open_room(room.name(), room, room.server()), fmt::format("room '{}'", room.name()));
     names += (names.empty() ? "" : ", ") + room.name();
   }
-  out << printable(fmt::format("listening on {}:{} with rooms {}\n", spec.listen.host, transport->port(), names))
-      << std::flush;
-
-  const WallClock clock;
-  double report_s = spec.report_every_s;
-  for (double now_s = 0; now_s < spec.duration_s && !stop; now_s = clock.now_s()) {
-    host.receive(now_s, unix_time_s());
-    double wake_s = now_s + longest_wait_s;
-    for (HostedRoom& room : rooms) {
-      room.update(host, now_s);
-      wake_s = std::min(wake_s, room.next_tick_s());
-    }
-    host.flush(now_s);
-    if (now_s >= report_s) {
-      for (HostedRoom& room : rooms) room.report();
-      report_s = now_s + spec.report_every_s;
-    }
-    // Packets wait a millisecond at most, so that each wake of a busy host takes in many.
-    clock.sleep_until(std::min(wake_s, now_s + 0.001));
-    clock.sleep_until(wake_s, {transport->socket()});
+  std::optional<Endpoint> metrics = spec.metrics;
+  if (metrics) metrics->port = value_or_throw<InputError>(host.monitor().listen(*metrics));
+  for (std::size_t i = 0; i < listeners.size(); ++i) {
+    LiveAddress bound = spec.listen[i];
+    bound.endpoint.port = listeners[i]->port();
+    log.write(listening_entry(address_text(bound), names));
   }
+  if (metrics) log.write(metrics_entry(*metrics));
 
-  host.shut_down();
-  while (!host.idle()) {
-    host.flush(clock.now_s());
-    clock.sleep_until(clock.now_s() + longest_wait_s);
-    host.receive(clock.now_s(), unix_time_s());
+  const std::optional<Error> error = host.run(requests, spec.duration_s);
+  if (host.has_stuck_room()) {
+    // Its thread still uses the room, so nothing may be destroyed.
+    constexpr int other_failure_status = 3;
+    log.finish();
+    std::_Exit(other_failure_status);
   }
-  const HostStatistics totals = host.statistics();
-  out << fmt::format(
-      "shut down: {} joins, {} resumes, {} refusals; packets dropped: {} forged, {} replayed, {} limited\n",
-      totals.joins, totals.resumes, totals.refusals, totals.forged_packets, totals.replayed_packets,
-      totals.limited_packets);
+  throw_if_error(error);
 }
 
 }  // namespace fairshot::harness

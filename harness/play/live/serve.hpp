@@ -1,22 +1,22 @@
 #pragma once
 
-#include <atomic>
-
+#include "fairshot/dedicated_host.hpp"
 #include "play/live/hosted_room.hpp"
+#include "play/live/live_address.hpp"
 
 namespace fairshot::harness {
 
 struct ServeSpec {
-  Endpoint listen;
-  SecretKey key;
+  std::vector<LiveAddress> listen;
+  std::optional<Endpoint> metrics;
+  DedicatedHostConfig host;
   std::vector<RoomSpec> rooms;
-  double report_every_s = 10;
   double duration_s = std::numeric_limits<double>::infinity();
-  unsigned threads = 1;  ///< Rooms are updated in turn, and each shares its work among these.
+  unsigned threads = 1;  ///< That share each large room's tick.
 };
 
-/// Hosts the rooms until the time is up or `stop` is set, and then tells every player so. Throws `InputError` if it
-/// cannot start.
-void serve(const ServeSpec& spec, const std::atomic<bool>& stop, std::ostream& out, std::ostream& log);
+/// Hosts the rooms until the time is up or it is asked to end, and then tells every player so. Throws `InputError` if
+/// it cannot start.
+void serve(const ServeSpec& spec, HostRequests& requests, EventLog& log);
 
 }  // namespace fairshot::harness

@@ -10,8 +10,6 @@ namespace fairshot::harness {
 /// SIGPIPE. A reader that falls far behind misses the oldest lines, and is told how many.
 class UnblockedOutput {
  public:
-  static constexpr std::size_t max_backlog_bytes = 1 << 20;
-
   /// `descriptor` is where the stream's text goes. It may be closed.
   UnblockedOutput(std::ostream& stream, int descriptor);
   UnblockedOutput(const UnblockedOutput&) = delete;
@@ -20,10 +18,10 @@ class UnblockedOutput {
   ~UnblockedOutput();
 
  private:
-  class Backlog;
+  class Lines;
 
   std::ostream& stream_;
-  std::shared_ptr<Backlog> backlog_;  ///< Shared with the thread, which a stalled reader may hold for good.
+  std::unique_ptr<Lines> lines_;
   std::streambuf* original_;
 };
 

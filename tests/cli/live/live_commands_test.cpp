@@ -14,7 +14,7 @@ using ::testing::Not;
 
 /// `await TEXT FILE` waits for a line. `address FILE` gives where the process that writes the file listens.
 constexpr const char* live_prelude = R"sh(
-export XDG_CONFIG_HOME="$PWD/config"
+export XDG_CONFIG_HOME="$PWD/config" XDG_STATE_HOME="$PWD/state"
 await() { for _ in $(seq 1200); do grep -qs "$1" "$2" && return; sleep 0.05; done; exit 9; }
 address() { await '^listening' "$1"; sed -n 's/^listening on \([^ ]*\).*/\1/p' "$1"; }
 )sh";
@@ -29,7 +29,7 @@ class LiveCommands : public ::testing::Test {
 
 TEST_F(LiveCommands, ServeHostsTwoGamesForJoinersAndTellsThemWhenItIsStopped) {
   const CommandResult result = run(R"sh(
-    fairshot serve dogfight duel=arena --listen :0 --report 0.3 --duration 90 >host & host=$!
+    fairshot serve dogfight duel=arena --listen :0 --report 0.3 --drain 0.2 --duration 90 >host & host=$!
     at=$(address host) || exit 9
     fairshot proxy --listen :0 --to $at --set link.rtt_ms=40 --duration 90 >proxy & proxy=$!
     via=$(address proxy) || exit 9
@@ -46,7 +46,7 @@ TEST_F(LiveCommands, ServeHostsTwoGamesForJoinersAndTellsThemWhenItIsStopped) {
   EXPECT_THAT(result.err, HasSubstr("token_used"));
   EXPECT_THAT(result.err, HasSubstr("'attic'; name another with --room"));
   EXPECT_THAT(file("host"), HasSubstr("listening on 127.0.0.1:"));
-  EXPECT_THAT(file("host"), ContainsRegex("duel seat 0 .user 7. ended, left: rtt .* violations: "));
+  EXPECT_THAT(file("host"), ContainsRegex("duel seat 0 .user 7 at 127.0.0.1:[0-9]+. ended, left: rtt .* violations: "));
   EXPECT_THAT(file("host"), HasSubstr("shut down: 2 joins"));
   EXPECT_THAT(file("brawler"), HasSubstr("joined a game of arena, with 0 already playing"));
   EXPECT_THAT(file("pilot"), HasSubstr("host_shut_down"));
@@ -57,7 +57,7 @@ TEST_F(LiveCommands, PlayGoesOnWhenReadersLeaveOrStall) {
   const CommandResult result = run(R"sh(
     mkfifo left full
     exec 3<>full
-    fairshot serve dogfight --listen :0 --report 0.1 --duration 90 >left 2>&1 & host=$!
+    fairshot serve dogfight --listen :0 --report 0.1 --drain 0 --duration 90 >left 2>&1 & host=$!
     head -n 2 left >host
     at=$(address host) || exit 9
     dd if=/dev/zero of=full bs=4096 count=1000 oflag=nonblock 2>/dev/null
@@ -85,12 +85,74 @@ TEST_F(LiveCommands, AUsersSecondTokenTakesOverItsSeat) {
   EXPECT_THAT(file("host"), HasSubstr("shut down: 1 joins, 1 resumes"));
 }
 
+TEST_F(LiveCommands, OneHostTakesPlayersOverEnetAndIpv6AndOnlyWithItsOwnTokens) {
+  if (read_text("/proc/net/if_inet6").find(" lo") == std::string::npos) GTEST_SKIP() << "loopback has no IPv6";
+  const CommandResult result = run(R"sh(
+    fairshot serve arena --listen :0 --listen [::1]:0 --host-name eu-1 --report 0.2 --duration 90 >host & host=$!
+    await '^listening on .::1' host
+    enet=$(address host | head -n 1) udp=$(address host | tail -n 1)
+    fairshot proxy --listen [::1]:0 --to "$udp" --duration 90 >six & six=$!
+    fairshot proxy --listen :0 --to "$(address six)" --duration 90 >four & four=$!
+    fairshot join $enet --room arena --report 0.1 --duration 90 >first & first=$!
+    fairshot token arena --host-name eu-2 | fairshot join "$udp" --token-file - --duration 1; echo "elsewhere $?"
+    fairshot token arena --user 7 --host-name eu-2 --host-name eu-1 --data medic >token
+    fairshot join udp://$(address four) --token-file token --report 0.1 --duration 90 >second & second=$!
+    await 'has 2 playing' host; await sees second
+    kill -INT $host; wait $host $first $second; echo "second $?"
+    kill $four $six; wait)sh");
+  EXPECT_EQ(result.out, "elsewhere 2\nsecond 0\n") << result.err;
+  EXPECT_THAT(result.err, HasSubstr("wrong_host"));
+  EXPECT_THAT(file("host"), HasSubstr("(user 7 at [::1]:"));
+}
+
+TEST_F(LiveCommands, SigtermDrainsAndEveryLineOfAJsonLogIsAnEvent) {
+  const CommandResult result = run(R"sh(
+    fairshot serve arena --listen :0 --log json --metrics :0 --drain 90 --report 0.2 --duration 90 >host & host=$!
+    await '"metrics"' host
+    at=$(jq -r 'select(.event == "listening").address' host)
+    fairshot join $at --room arena --duration 90 >player & player=$!
+    await '"joined"' host
+    kill -TERM $host; await '"draining"' host; kill -TERM $host
+    fairshot join $at --room arena --duration 1 2>late; echo "late $?"
+    await '"event":"player"' host
+    kill -TERM $player; wait $host; echo "host $?"; wait
+    jq -r 'select(.event | IN("player", "room") | not) | [.event, .reason // empty] | join(":")' host | xargs)sh");
+  EXPECT_EQ(result.out,
+            "late 3\nhost 0\nkey_made listening metrics joined draining refused:host_draining ended:left shut_down\n");
+  EXPECT_EQ(result.err, "");
+  EXPECT_THAT(file("host"), HasSubstr("http://127.0.0.1:"));
+}
+
+TEST_F(LiveCommands, AJoinThatCrashedTakesItsSeatBackAndARunningOneKeepsIts) {
+  const CommandResult result = run(R"sh(
+    fairshot serve arena --listen :0 --seats 2 --duration 90 >host & host=$!
+    at=$(address host) || exit 9
+    fairshot token arena >token
+    for way in '--token-file token' '--room arena'; do
+      fairshot join $at $way --duration 90 >first & first=$!
+      await joined first; rm first
+      stat -c %a state/fairshot/seats/*
+      fairshot join $at $way --duration 0.05; echo "beside $?"
+      kill -KILL $first; wait $first
+      fairshot join $at $way --duration 0.05; echo "after $?"
+    done | grep -v '^joined\|^127'
+    ls state/fairshot/seats
+    kill -INT $host; wait $host)sh");
+  EXPECT_EQ(result.out, "600\nbeside 2\nafter 0\n600\nbeside 0\nafter 0\n") << result.err;
+  EXPECT_THAT(file("host"), HasSubstr("shut down: 3 joins, 2 resumes"));
+}
+
 TEST_F(LiveCommands, BadArgumentsAreNamedBeforeAnythingListens) {
   const std::pair<const char*, const char*> cases[] = {
       {"join --duration 0", "there is no key"},
       {"serve dogfigt", "did you mean 'dogfight'"},
       {"serve a=arena a=space --listen :0 --duration 0", "already a room named 'a'"},
       {"serve --listen :99999", "the port must be"},
+      {"serve --listen tcp://a:1", "udp:// or enet://"},
+      {"serve --listen enet://[::1]:0", "ENet has no IPv6"},
+      {"serve --metrics 9464", "needs a port"},
+      {"serve --log xml", "text or json"},
+      {"proxy --listen :0 --to [::1]", "needs a port"},
       {"serve --set netcode.tick_hz=1", "tick_hz"},
       {"join --token-file /dev/null", "not a join token"},
       {"proxy --listen :0 --to localhost", "needs a port"},

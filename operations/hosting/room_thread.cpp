@@ -1,0 +1,112 @@
+#include "hosting/room_thread.hpp"
+
+namespace fairshot::operations {
+namespace {
+
+thread_local RoomThread* this_threads_room = nullptr;
+
+/// A paused room still takes joins and notices that it is to finish.
+constexpr double longest_room_sleep_s = 0.05;
+/// Many rooms would otherwise ask an empty socket many times in each tick.
+constexpr double fresh_mail_s = 0.0005;
+
+}  // namespace
+
+RoomThread::RoomThread(SharedHost& host, std::string_view name, Room& room, Server& server, RoomConfig config)
+    : host_(host),
+      name_(name),
+      room_(room),
+      server_(server),
+      config_(std::move(config)),
+      fingerprint_(room.game_fingerprint()),
+      players_(host.log, name_, server, host.config.report_every_s) {}
+
+RoomThread::~RoomThread() {
+  finish();
+  if (thread_.joinable()) thread_.join();
+}
+
+RoomThread* RoomThread::current() { return this_threads_room; }
+
+void RoomThread::start() {
+  monitor_ = host_.monitor.watch_room(name_, server_);
+  thread_ = std::thread([this] {
+    this_threads_room = this;
+    try {
+      play();
+    } catch (const std::exception& error) {
+      failure_ = Error{"room '" + name_ + "': " + error.what()};
+    } catch (...) {
+      failure_ = Error{"room '" + name_ + "' threw something that is not a std::exception"};
+    }
+    has_ended_ = true;
+  });
+}
+
+void RoomThread::play() {
+  while (true) {
+    std::unique_lock turn(host_.turn, std::defer_lock);
+    if (!host_.config.parallel_rooms) turn.lock();
+    if (is_finishing_) return deliver_mail();
+    update();
+    turn = {};
+    host_.sleep_until(std::clamp(server_.next_tick_s(), 0.0, host_.now_s() + longest_room_sleep_s));
+  }
+}
+
+void RoomThread::update() {
+  monitor_->begin_update();
+  {
+    const std::lock_guard lock(host_.mutex);
+    if (std::exchange(has_waiting_join_, false) || host_.now_s() - host_.received_s > fresh_mail_s) host_.receive();
+  }
+  deliver_mail();
+  const double now_s = host_.now_s();
+  server_.update(now_s);
+  if (!server_.outgoing().empty()) {
+    const std::lock_guard lock(host_.mutex);
+    host_.session->send(*this, server_.outgoing());
+    host_.session->flush(host_.now_s());
+  }
+  if (config_.after_update) config_.after_update(now_s);
+  players_.report_due(now_s, monitor_->tick_load());
+  monitor_->end_update();
+}
+
+void RoomThread::deliver_mail() {
+  {
+    const std::lock_guard lock(host_.mutex);
+    std::swap(mail_, opened_mail_);
+  }
+  opened_mail_.deliver(
+      [&](std::span<const IncomingPacket> packets, double arrived_s) {
+        // As the session itself would.
+        if (host_.config.session.jobs != nullptr) return room_.receive_all(packets, arrived_s);
+        for (const IncomingPacket& packet : packets) room_.receive(packet.client, packet.bytes, arrived_s);
+      },
+      [&](ClientId client, DisconnectReason reason) {
+        players_.note_departure(client, reason, host_.now_s());
+        monitor_->remove_seat(client);
+        room_.unseat(client, reason);
+      });
+}
+
+bool RoomThread::is_busy() const {
+  const bool busy = this_threads_room != this || room_.is_busy();
+  has_waiting_join_ = has_waiting_join_ || busy;
+  return busy;
+}
+
+ClientId RoomThread::admit(const TokenClaims& claims) {
+  deliver_mail();
+  const ClientId client = room_.admit(claims);
+  if (client != no_client) monitor_->add_seat(client);
+  return client;
+}
+
+void RoomThread::restart(ClientId client) {
+  deliver_mail();
+  room_.restart(client);
+}
+
+}  // namespace fairshot::operations

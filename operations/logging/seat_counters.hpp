@@ -1,0 +1,54 @@
+// The counters of `SeatStatistics`, by the names that logs and metrics give them.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "fairshot/statistics.hpp"
+
+namespace fairshot::operations {
+
+template <typename Counts>
+struct NamedCounter {
+  std::string_view name;
+  std::uint64_t Counts::*count;
+  std::string_view help{};
+};
+
+inline constexpr auto seat_counters = std::to_array<NamedCounter<SeatStatistics>>({
+    {"sent_packets", &SeatStatistics::packets_sent, "Game packets sent to players."},
+    {"received_packets", &SeatStatistics::packets_received, "Game packets received from players."},
+    {"sent_bytes", &SeatStatistics::bytes_sent, "Bytes of game packets sent, without headers and encryption."},
+    {"received_bytes", &SeatStatistics::bytes_received,
+     "Bytes of game packets received, without headers and encryption."},
+    {"applied_inputs", &SeatStatistics::applied_inputs, "Inputs that took effect at their own tick."},
+    {"late_inputs", &SeatStatistics::late_inputs, "Applied inputs that needed resimulation."},
+    {"lost_inputs", &SeatStatistics::lost_inputs, "Ticks whose input never arrived in time."},
+    {"guessed_inputs", &SeatStatistics::guessed_inputs, "Ticks that first ran without a player's input."},
+    {"clamps", &SeatStatistics::clamps, "Times that a limit on lag compensation applied."},
+    {"back_offs", &SeatStatistics::back_offs, "Times that congestion control began to limit a player's snapshots."},
+});
+
+inline constexpr auto violation_counters = std::to_array<NamedCounter<Violations>>({
+    {"malformed_packets", &Violations::malformed_packets},
+    {"foreign_packets", &Violations::foreign_packets},
+    {"flood_packets", &Violations::flood_packets},
+    {"early_inputs", &Violations::early_inputs},
+    {"expired_inputs", &Violations::expired_inputs},
+    {"out_of_range_inputs", &Violations::out_of_range_inputs},
+    {"false_views", &Violations::false_views},
+    {"stale_views", &Violations::stale_views},
+    {"false_acks", &Violations::false_acks},
+});
+
+inline constexpr auto trouble_counters = std::to_array<NamedCounter<LinkTrouble>>({
+    {"burst_packets", &LinkTrouble::burst_packets},
+    {"early_inputs", &LinkTrouble::early_inputs},
+    {"expired_inputs", &LinkTrouble::expired_inputs},
+    {"stale_views", &LinkTrouble::stale_views},
+});
+
+/// A seat's counts may start again when its client does.
+inline std::uint64_t increase(std::uint64_t now, std::uint64_t before) { return now >= before ? now - before : now; }
+
+}  // namespace fairshot::operations
