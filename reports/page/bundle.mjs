@@ -55,7 +55,7 @@ async function definition(name) {
   return `const Bundle ${name}_bundle{"${name}", R"bundle(${script})bundle"sv, R"bundle(${style})bundle"sv, "${hash}"};\n`;
 }
 
-const definitions = await Promise.all(["report", "replay"].map(definition));
+const definitions = await Promise.all(["report", "replay", "play"].map(definition));
 writeFileSync(
   process.argv[2],
   `#include "page/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,

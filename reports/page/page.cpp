@@ -30,11 +30,14 @@ std::string page_html(const Page& page) {
     allowed_scripts += fmt::format(" 'sha256-{}'", bundle->script_sha256);
     styles += bundle->style;
   }
+  // A model's textures are read back from blobs.
+  const std::string allowed_socket =
+      page.socket_origin.empty() ? "" : "; connect-src blob: data: " + html_escaped(page.socket_origin);
   std::string html = fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: blob:; style-src 'unsafe-inline'; script-src{}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: blob:; style-src 'unsafe-inline'; script-src{}{}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
@@ -44,7 +47,7 @@ std::string page_html(const Page& page) {
 <body data-page="{}">
 <noscript>This page is drawn by a script of its own, which the browser or the server has blocked. Download the file and open it.</noscript>
 )",
-                                 allowed_scripts, html_escaped(page.title), styles, page.main->name);
+                                 allowed_scripts, allowed_socket, html_escaped(page.title), styles, page.main->name);
   for (const Page::Data& data : page.data) {
     html += fmt::format(R"(<script type="application/json" id="data-{}">)", html_escaped(data.name));
     append_inert_json(html, data.json);

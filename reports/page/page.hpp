@@ -1,4 +1,4 @@
-// A web page in one file, which needs no network and is forbidden to use one.
+// A web page in one file, which loads nothing and is forbidden to.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace fairshot::reports {
 struct Bundle {
   std::string_view name, script, style, script_sha256;
 };
-extern const Bundle report_bundle, replay_bundle;
+extern const Bundle report_bundle, replay_bundle, play_bundle;
 
 struct Page {
   /// Any JSON, which the script parses when it wants to with `readData(name)`.
@@ -23,6 +23,8 @@ struct Page {
   std::vector<Data> data;
   const Bundle* main = nullptr;         ///< Runs when the page opens. `<body data-page>` holds its name.
   std::vector<const Bundle*> deferred;  ///< Not even parsed until the script calls `runDeferred(name)`.
+  /// The one address that the script may open a socket to, such as `ws://127.0.0.1:8080`. With none, it may open none.
+  std::string socket_origin{};
 };
 
 std::string page_html(const Page& page);

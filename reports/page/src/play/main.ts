@@ -1,0 +1,2 @@
+document.body.append("Fairshot");
+export {};
