@@ -41,6 +41,7 @@ class Arcade final : public Game {
   const Scoreboard& scoreboard() const { return scoreboard_; }
   /// A running match keeps its settings: these hold from the next.
   void request_settings(RoomSettings settings);
+  const RoomSettings& requested_settings() const { return next_settings_; }
 
   const Description& description() const override { return description_; }
   void step(TypeId type, Step& step, std::span<const StepItem> items) const override;

@@ -1,6 +1,7 @@
 // What the `Playable` sides of the built-in games share.
 #pragma once
 
+#include "fairshot/controls.hpp"
 #include "fairshot/exhibits.hpp"
 #include "fairshot/playable_of.hpp"
 #include "rules/sides.hpp"
@@ -26,6 +27,16 @@ class PlayableSim : public PlayableOf<GameType> {
  protected:
   virtual std::size_t loadout_of(const Player& player) const { return player.vehicle; }
 };
+
+inline ControlScheme::Button fire_button(std::vector<std::string> fields) {
+  return {"Fire", {"Mouse0", "Space"}, std::move(fields), ControlScheme::right_trigger};
+}
+
+/// Where the level stops the line ahead of `gun`, or else `range_m` along it.
+inline Vec3d sight_point(const Game& game, const Pose& gun, float range_m) {
+  const Vec3d far = gun.to_world({range_m, 0, 0});
+  return lerp(gun.position, far, double{game.cast_world(gun.position, far)});
+}
 
 inline void show_walls(const Walls& walls, Scenery& scenery) {
   for (const Wall& wall : walls.all()) scenery.blocks.push_back({{wall.centre()}, Vec3f(wall.high - wall.low) / 2.0F});

@@ -21,6 +21,12 @@ class PlayableArcade final : public PlayableSim<Arcade> {
 
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
   void describe_scenery(Scenery& scenery) const override;
+
+  void describe_controls(TypeId type, ControlScheme& scheme) const override;
+  void describe_hud(const Client& client, const Drawn& self, HudReadout& hud) const override;
+  void describe_entity(const EntityView& entity, EntityBadge& badge) const override;
+  void describe_room_bots(RoomBotOptions& options) const override;
+  std::optional<EntityId> winner(const World& world) const override;
 };
 
 }  // namespace fairshot::sim

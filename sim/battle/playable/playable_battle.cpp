@@ -75,4 +75,21 @@ void trace_strike(const Battle& battle, const Hit& hit, TypeId type, const Vehic
   path.harmed_parts = harmed_places(layout.skins, harm);
 }
 
+void describe_vehicle_hud(const Vehicle& vehicle, std::span<const std::string_view> system_names, HudReadout& hud) {
+  double fitness = 0;
+  for (std::size_t system = 0; system < system_names.size(); ++system) {
+    fitness += vehicle.damage.fitness(system) / static_cast<double>(system_names.size());
+    if (vehicle.damage.fitness(system) == 0 && hud.notice.empty())
+      hud.notice = std::string(system_names[system]) + " destroyed";
+  }
+  if (vehicle.damage.on_fire()) hud.notice = "On fire";
+  hud.gauges.push_back({"Condition", std::round(100 * fitness), 100, "%"});
+  hud.gauges.push_back({"Speed", std::round(3.6 * length(vehicle.velocity_mps)), 0, "km/h"});
+}
+
+void add_crew_buttons(const std::string& prefix, ControlScheme& scheme) {
+  scheme.buttons.push_back({"Extinguish", {"KeyE"}, {prefix + "extinguish"}, ControlScheme::west});
+  scheme.buttons.push_back({"Respawn", {"KeyJ"}, {prefix + "respawn"}, ControlScheme::north, false});
+}
+
 }  // namespace fairshot::sim

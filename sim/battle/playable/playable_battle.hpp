@@ -12,6 +12,10 @@ BattleConfig read_battle_config(const BattleConfig& usual, const MatchSetup& set
 StrikeOutcome shown_outcome(const Battle& battle, const Hit& hit, TypeId type, const Vehicle& vehicle);
 void describe_battlefield(const Battle& battle, Scenery& scenery);
 void trace_strike(const Battle& battle, const Hit& hit, TypeId type, const Vehicle& vehicle, HitPath& path);
+/// Adds the vehicle's speed, and warns of fire or of the first of `system_names` that has failed.
+void describe_vehicle_hud(const Vehicle& vehicle, std::span<const std::string_view> system_names, HudReadout& hud);
+/// The buttons for a fire and for giving up, whose fields' names start with `prefix`.
+void add_crew_buttons(const std::string& prefix, ControlScheme& scheme);
 
 /// A vehicle's place in `vehicles()` is its type.
 template <typename BattleType>
@@ -27,6 +31,10 @@ class PlayableBattle : public PlayableSim<BattleType> {
   void describe_scenery(Scenery& scenery) const override { describe_battlefield(this->game(), scenery); }
   void trace_hit(const Hit& hit, TypeId type, const void* state, HitPath& path) const override {
     trace_strike(this->game(), hit, type, *static_cast<const Vehicle*>(state), path);
+  }
+  void describe_entity(const EntityView& entity, EntityBadge& badge) const override {
+    badge.model = entity.type;
+    badge.team = entity.as<Vehicle>().team;
   }
 };
 

@@ -256,4 +256,6 @@ std::unique_ptr<SightedBot> make_pilot(const Sky& sky, PilotKind kind, Options& 
   return std::make_unique<FighterPilot>(sky, attacks, attacks ? read_skill(options, 3) : Skill{}, random);
 }
 
+Vec3f stick_toward(const Sky& sky, const Drawn& self, Vec3f direction) { return Cockpit(sky, self).steer(direction); }
+
 }  // namespace fairshot::sim

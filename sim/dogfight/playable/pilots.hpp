@@ -15,4 +15,7 @@ inline constexpr std::array<std::string_view, 3> pilot_names = {"ace", "evader",
 
 std::unique_ptr<SightedBot> make_pilot(const Sky& sky, PilotKind kind, Options& options, Random random);
 
+/// The stick with which an ace would bring its nose onto the unit vector `direction`, short of a stall.
+Vec3f stick_toward(const Sky& sky, const Drawn& self, Vec3f direction);
+
 }  // namespace fairshot::sim

@@ -22,6 +22,10 @@ class PlayableInfantry : public PlayableSim<Infantry> {
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
   void describe_scenery(Scenery& scenery) const override;
 
+  void describe_controls(TypeId type, ControlScheme& scheme) const override;
+  void describe_hud(const Client& client, const Drawn& self, HudReadout& hud) const override;
+  void describe_entity(const EntityView& entity, EntityBadge& badge) const override;
+
  protected:
   explicit PlayableInfantry(std::unique_ptr<Infantry> game) : PlayableSim(std::move(game)) {}
 

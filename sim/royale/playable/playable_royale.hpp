@@ -15,6 +15,10 @@ class PlayableRoyale final : public PlayableInfantry {
   std::vector<std::string> bots() const override { return {"ace", "holder"}; }
   std::unique_ptr<Bot> make_bot(std::size_t bot, Options& options, Random random) const override;
   void describe_scenery(Scenery& scenery) const override;
+
+  void describe_controls(TypeId type, ControlScheme& scheme) const override;
+  void describe_hud(const Client& client, const Drawn& self, HudReadout& hud) const override;
+  void describe_entity(const EntityView& entity, EntityBadge& badge) const override;
 };
 
 }  // namespace fairshot::sim

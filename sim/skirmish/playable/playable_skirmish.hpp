@@ -19,6 +19,9 @@ class PlayableSkirmish final : public PlayableInfantry {
 
   void describe_round(RoundKindId kind, RoundSheet& sheet) const override;
   void describe_scenery(Scenery& scenery) const override;
+
+  void describe_controls(TypeId type, ControlScheme& scheme) const override;
+  void describe_hud(const Client& client, const Drawn& self, HudReadout& hud) const override;
 };
 
 }  // namespace fairshot::sim

@@ -89,6 +89,11 @@ inline constexpr std::uint8_t unknown_outcome = 255;
 struct RoundSheet;
 struct Scenery;
 struct HitPath;
+// How a person plays it, defined in "fairshot/controls.hpp".
+struct ControlScheme;
+struct HudReadout;
+struct EntityBadge;
+struct RoomBotOptions;
 
 class FAIRSHOT_API Playable : public Game {
  public:
@@ -124,6 +129,18 @@ class FAIRSHOT_API Playable : public Game {
   virtual void describe_scenery(Scenery& /*scenery*/) const {}
   /// For the replay: the path of a hit inside a target in `state`. The default shows only where it struck.
   virtual void trace_hit(const Hit& /*hit*/, TypeId /*type*/, const void* /*state*/, HitPath& /*path*/) const {}
+
+  /// For `fairshot play`: how a person controls an entity of `type`. If this sets no axis, button or `steer`, they are
+  /// guessed from the names and ranges of the input's fields.
+  virtual void describe_controls(TypeId /*type*/, ControlScheme& /*scheme*/) const {}
+  /// What the player who controls `self` is shown in the client's newest frame. The default shows its counted fields.
+  virtual void describe_hud(const Client& /*client*/, const Drawn& /*self*/, HudReadout& /*hud*/) const {}
+  /// `badge` comes with what the host knows of the entity's controller.
+  virtual void describe_entity(const EntityView& /*entity*/, EntityBadge& /*badge*/) const {}
+  /// The default leaves the lobby to add clients that `make_bot` plays.
+  virtual void describe_room_bots(RoomBotOptions& /*options*/) const {}
+  /// On the server, once the game's own rules have ended the match: the winner, or no entity after a draw.
+  virtual std::optional<EntityId> winner(const World& /*world*/) const { return std::nullopt; }
 };
 
 struct GameMaker {
