@@ -23,11 +23,14 @@ class Link::Path {
         client_(client),
         overhead_bytes_(overhead_bytes),
         conditions_(spec, direction),
-        // Not keyed by direction: both must be at the same place in a trace.
-        trace_start_s_(conditions_.now().trace ? Random({seed, client, Random::key("link trace")}).uniform() *
-                                                     conditions_.now().trace->period_s()
-                                               : 0),
+        trace_start_s_(trace_start_s()),
         bottleneck_(spec, direction, trace_start_s_) {}
+
+  void change(const LinkSpec& spec) {
+    conditions_ = Conditions(spec, direction_);
+    trace_start_s_ = trace_start_s();
+    bottleneck_ = Bottleneck(spec, direction_, trace_start_s_);
+  }
 
   void send(double now_s, Bytes bytes) {
     const PathSpec& path = conditions_.now();
@@ -88,6 +91,12 @@ class Link::Path {
     return Random({seed_, client_, static_cast<std::uint64_t>(direction_), Random::key(purpose)});
   }
 
+  /// Not keyed by direction: both must be at the same place in a trace.
+  double trace_start_s() const {
+    const auto& trace = conditions_.now().trace;
+    return trace ? Random({seed_, client_, Random::key("link trace")}).uniform() * trace->period_s() : 0;
+  }
+
   void count_loss() {
     ++counts.lost;
     counts.loss_runs += losing_ ? 0 : 1;
@@ -119,6 +128,11 @@ Link::Link(const LinkSpec& spec, std::uint64_t seed, std::uint64_t client, std::
 Link::Link(Link&&) noexcept = default;
 Link& Link::operator=(Link&&) noexcept = default;
 Link::~Link() = default;
+
+void Link::change(const LinkSpec& spec) {
+  up_->change(spec);
+  down_->change(spec);
+}
 
 void Link::send(Direction direction, double now_s, Bytes bytes) { path(direction).send(now_s, bytes); }
 double Link::next_arrival_s(Direction direction) const { return path(direction).next_arrival_s(); }

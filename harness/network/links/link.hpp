@@ -32,6 +32,9 @@ class Link {
   Link& operator=(Link&&) noexcept;
   ~Link();
 
+  /// For the packets that are sent from now on. Those under way arrive as they would have, and the counts go on.
+  void change(const LinkSpec& spec);
+
   /// Copies the bytes.
   void send(Direction direction, double now_s, Bytes bytes);
   /// Infinity when nothing is under way.

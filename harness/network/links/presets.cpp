@@ -8,8 +8,9 @@
 #include "network/links/shorthands.hpp"
 
 namespace fairshot::harness {
+namespace {
 
-std::vector<LinkSetting> preset_settings(std::string_view name, const std::string& place) {
+const std::map<std::string, std::vector<LinkSetting>>& link_presets() {
   // Typical of each kind of access, to a server in the same region; docs/reference/links.md lists them.
   // clang-format off
   static const std::map<std::string, std::vector<LinkSetting>> presets{
@@ -27,14 +28,24 @@ std::vector<LinkSetting> preset_settings(std::string_view name, const std::strin
       {"intercontinental", {{"rtt_ms", 180.0}, {"jitter_ms", 3.0}, {"loss", 0.005}}},
   };
   // clang-format on
+  return presets;
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, settings] : link_presets()) names.push_back(name);
+  return names;
+}
+
+std::vector<LinkSetting> preset_settings(std::string_view name, const std::string& place) {
+  const auto& presets = link_presets();
   std::string key = boost::to_lower_copy(std::string(name));
   std::erase(key, '-');
   const auto preset = presets.find(key == "fiber" ? "fibre" : key);
   if (preset == presets.end()) {
-    std::vector<std::string> names;
-    names.reserve(presets.size());
-    for (const auto& [known, settings] : presets) names.push_back(known);
-    throw InputError(fmt::format("{}: there is no link preset '{}'{}", place, name, suggestion(key, names)));
+    throw InputError(fmt::format("{}: there is no link preset '{}'{}", place, name, suggestion(key, preset_names())));
   }
   std::vector<LinkSetting> settings = preset->second;
   for (LinkSetting& setting : settings) setting.place = place;

@@ -9,6 +9,8 @@
 
 namespace fairshot::harness {
 
+std::vector<std::string> preset_names();
+
 /// The keys of a preset. Throws `InputError`, which starts with `place`.
 std::vector<LinkSetting> preset_settings(std::string_view name, const std::string& place);
 

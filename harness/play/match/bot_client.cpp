@@ -49,12 +49,14 @@ bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::spa
   return release_actions(input_type, input);
 }
 
-BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer)
+BotClient::BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer,
+                     Bot* guest)
     : group_(*entrant.group),
       scorer_(scorer),
       game_(make_match_game(spec, seed)),
       noisy_game_(make_noisy_game(*game_, group_, entrant_stream(spec, entrant, seed, "floats"))),
-      bot_(make_group_bot(group_, *game_, entrant_stream(spec, entrant, seed, "bot"))),
+      own_bot_(guest != nullptr ? nullptr : make_group_bot(group_, *game_, entrant_stream(spec, entrant, seed, "bot"))),
+      bot_(guest != nullptr ? *guest : *own_bot_),
       client_(value_or_throw(
           Client::create(noisy_game_ ? *noisy_game_ : *game_, {.on_tick = [this](const Client&) { ticked(); }}))),
       input_(game_->description().input.initial_state),
@@ -73,7 +75,7 @@ void BotClient::ticked() {
 std::span<const Bytes> BotClient::play_frame(double now_s) {
   resynced_at_.reset();
   const double own_s = local_s(now_s);
-  const bool pressed = play_bot_frame(*bot_, client_, game_->description().input, input_, own_s);
+  const bool pressed = play_bot_frame(bot_, client_, game_->description().input, input_, own_s);
   scorer_.drew_frame({client_.id(), own_s, client_.fraction(), client_.frame(), client_.fired(), client_.hits(), now_s,
                       client_.effects(), client_.statistics().corrections, pressed, client_.corrections()});
   return cheater_.forge(client_, own_s);

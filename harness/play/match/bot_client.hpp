@@ -16,7 +16,9 @@ bool play_bot_frame(Bot& bot, Client& client, const Record& input_type, std::spa
 /// Times are the match's. The client and its bot see only this machine's clock.
 class BotClient {
  public:
-  BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer);
+  /// A `guest`, which must outlive this, plays in place of the group's bot.
+  BotClient(const MatchSpec& spec, const Entrant& entrant, std::uint64_t seed, ClientScorer& scorer,
+            Bot* guest = nullptr);
 
   void receive(Bytes packet, double arrived_s) { cheater_.receive(client_, packet, local_s(arrived_s)); }
   /// Plays a frame, and returns the packets to send.
@@ -38,7 +40,8 @@ class BotClient {
   ClientScorer& scorer_;
   std::unique_ptr<Playable> game_;
   std::unique_ptr<Game> noisy_game_;  ///< Null unless the group has float noise.
-  std::unique_ptr<Bot> bot_;
+  std::unique_ptr<Bot> own_bot_;      ///< Null for a guest.
+  Bot& bot_;
   Client client_;
   Cheater cheater_{*game_, group_.cheat, group_.cheat_ms};
   std::vector<std::byte> input_;

@@ -54,6 +54,8 @@ class EnetNetwork final : public Network, Room {
     leaving_.push_back(client);
   }
 
+  void change_link(std::size_t client, const LinkSpec& link) override { machines_[client].link->change(link); }
+
   void deliver_to_server(double now_s) override {
     // The match gives no more turns to a client that has left, which still has to say so.
     std::erase_if(leaving_, [&](std::size_t client) {

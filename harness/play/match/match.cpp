@@ -8,6 +8,7 @@
 #include "messages/errors.hpp"
 #include "play/match/bot_client.hpp"
 #include "play/match/hiding_game.hpp"
+#include "play/match/live_match.hpp"
 #include "play/match/network.hpp"
 #include "play/match/observer.hpp"
 #include "play/match/sides.hpp"
@@ -24,10 +25,25 @@ constexpr double connected_rest_s = 0.5;
 /// How long play goes on past the last scored round's flight, at most, for the sake of its confirmation.
 constexpr double overtime_limit_s = 15;
 
-class Match final : MatchEndpoints, public MatchCounters {
+class Match final : MatchEndpoints, public MatchCounters, public LiveMatch {
  public:
-  Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks);
+  Match(const MatchSpec& spec, std::uint64_t seed, MatchHooks hooks);
   std::optional<SeedTally> play();
+
+  void advance(double now_s) override;
+  std::optional<double> scored_left_s() const override;
+  SeedTally finish() override;
+
+  std::optional<std::size_t> free_guest_place() const override;
+  void add_guest(std::size_t client, Bot& controls, std::size_t vehicle, double now_s) override;
+  void play_guest_frame(std::size_t client, double now_s) override;
+  void wait_for_guest(std::size_t client, double until_s) override { participants_[client].awaited_until_s = until_s; }
+  void remove_guest(std::size_t client) override;
+  void change_link(std::size_t client, const LinkSpec& link) override { network_->change_link(client, link); }
+
+  Server& server() override { return server_; }
+  const Playable& server_game() const override { return server_game_; }
+  ClientId seat_of(std::size_t client) const override { return participants_[client].seat; }
 
  private:
   struct Participant {
@@ -42,6 +58,12 @@ class Match final : MatchEndpoints, public MatchCounters {
     std::optional<double> counting_since_s;
     PlayerRecord record_at_start;
     Tally counted;
+    Tick last_tick = std::numeric_limits<Tick>::max();  ///< No later one is scored.
+
+    // A guest's.
+    Bot* controls = nullptr;
+    double awaited_until_s = 0;
+    std::optional<double> leaving_since_s;
   };
 
   /// Of two at the same time, the server's comes first, and then the clients' by starting place.
@@ -65,11 +87,17 @@ class Match final : MatchEndpoints, public MatchCounters {
   template <typename Event, typename... Arguments>
   void notify(Event event, Arguments&&... arguments) const {
     for (MatchObserver* observer : hooks_.observers) (observer->*event)(arguments...);
+    for (MatchObserver* observer : hooks_.guest_observers) (observer->*event)(arguments...);
   }
   ServerConfig server_config();
+  void take_turn();
   void server_turn(double now_s);
   std::optional<double> client_turn(std::size_t client, double now_s);
-  void choose_scored_ticks(double now_s);
+  void play_frame(std::size_t client, double now_s);
+  bool is_leaving(std::size_t client, double now_s) const;
+  Tick newest_tick() const;
+  void choose_scored_ticks();
+  void apply_scored_ticks(std::size_t client);
   void count_while_scored(std::size_t client, double now_s);
   void count_seat(std::size_t client);
   bool is_awaited(std::size_t client, double now_s) const;
@@ -81,7 +109,8 @@ class Match final : MatchEndpoints, public MatchCounters {
 
   const MatchSpec& spec_;
   std::uint64_t seed_;
-  const MatchHooks& hooks_;
+  MatchHooks hooks_;
+  std::vector<RoundObserver*> guest_round_observers_;
   HidingGame hiding_game_;
   Playable& server_game_ = hiding_game_.game();
   std::unique_ptr<Playable> scorer_game_;
@@ -91,7 +120,10 @@ class Match final : MatchEndpoints, public MatchCounters {
   Scorer scorer_;
   std::vector<Participant> participants_;
   std::unique_ptr<Network> network_;
-  Tick next_final_tick_ = 0;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  double now_s_ = 0, unpaused_s_ = 0;
+  bool is_over_ = false;
+  Tick next_final_tick_ = 0, first_scored_tick_ = 0;
   std::optional<Tick> last_scored_tick_;
 };
 
@@ -110,57 +142,110 @@ ServerConfig Match::server_config() {
   return config;
 }
 
-Match::Match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks)
+Match::Match(const MatchSpec& spec, std::uint64_t seed, MatchHooks hooks)
     : spec_(spec),
       seed_(seed),
-      hooks_(hooks),
+      hooks_(std::move(hooks)),
+      guest_round_observers_(hooks_.observers.begin(), hooks_.observers.end()),
       hiding_game_(make_match_game(spec, seed)),
       scorer_game_(make_match_game(spec, seed)),
       roster_(make_roster(spec, server_game_, seed)),
       server_(
           value_or_throw(Server::create(server_game_.hides_entities() ? hiding_game_ : server_game_, server_config()))),
-      scorer_(*scorer_game_, spec.settings, {hooks.observers.begin(), hooks.observers.end()}),
+      scorer_(*scorer_game_, spec.settings, guest_round_observers_),
       participants_(roster_.size()) {
   hiding_game_.report_to(scorer_.interest());
+  std::ranges::copy(hooks_.guest_observers, std::back_inserter(guest_round_observers_));
+  turns_.emplace();
   for (std::size_t client = 0; client < roster_.size(); ++client) {
     const ShotRow blank_row{.seed = seed,
                             .client = static_cast<int>(client),
                             .group = roster_[client].group->name,
                             .fair_distance_m = spec.fair_distance_m.value_or(scorer_game_->fair_distance_m())};
-    participants_[client].scorer = &scorer_.add_client(blank_row);
+    const ClientGroup& group = *roster_[client].group;
+    participants_[client].scorer =
+        group.guest ? &scorer_.add_client(blank_row, guest_round_observers_) : &scorer_.add_client(blank_row);
+    if (!group.guest) turns_.push({group.join_s, roster_[client].player.index, client});
   }
   network_ = (spec.transport == Transport::enet ? make_enet_network : make_virtual_network)(roster_, seed, *this);
 }
 
 std::optional<SeedTally> Match::play() {
-  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
-  turns.emplace();
-  for (std::size_t client = 0; client < roster_.size(); ++client) {
-    turns.push({roster_[client].group->join_s, roster_[client].player.index, client});
-  }
-  for (double next_report_s = 1, unpaused_s = 0;;) {
-    const Turn turn = turns.top();
-    turns.pop();
-    const double now_s = network_->wait_until(turn.at_s);
-    if (turn.place >= 0) {
-      if (const auto next_s = client_turn(turn.client, now_s)) turns.push({*next_s, turn.place, turn.client});
-      continue;
-    }
-    server_turn(now_s);
-    if (is_over(now_s)) return collect(now_s);
-    if (server_.world().time_scale() > 0) unpaused_s = now_s;
-    if (now_s > unpaused_s + longest_pause_s) {
-      throw std::runtime_error(
-          "the game stayed paused for two minutes. step_world does not run in a pause, so resume in while_paused or "
-          "receive_message");
-    }
+  for (double next_report_s = 1;;) {
+    take_turn();
+    if (is_over_) return collect(now_s_);
     if (hooks_.stop != nullptr && hooks_.stop->load(std::memory_order_relaxed)) return std::nullopt;
-    if (hooks_.on_progress && now_s >= next_report_s) {
-      hooks_.on_progress(std::min(1.0, now_s / (spec_.warmup_s + spec_.duration_s)));
-      next_report_s = now_s + 1;
+    if (hooks_.on_progress && now_s_ >= next_report_s) {
+      hooks_.on_progress(std::min(1.0, now_s_ / (spec_.warmup_s + spec_.duration_s)));
+      next_report_s = now_s_ + 1;
     }
-    turns.push({std::max(server_.next_tick_s(), now_s + 1e-6)});
   }
+}
+
+void Match::take_turn() {
+  const Turn turn = turns_.top();
+  turns_.pop();
+  now_s_ = network_->wait_until(turn.at_s);
+  if (turn.place >= 0) {
+    if (const auto next_s = client_turn(turn.client, now_s_)) turns_.push({*next_s, turn.place, turn.client});
+    return;
+  }
+  server_turn(now_s_);
+  is_over_ = is_over(now_s_);
+  if (server_.world().time_scale() > 0) unpaused_s_ = now_s_;
+  if (!is_over_ && now_s_ > unpaused_s_ + longest_pause_s) {
+    throw std::runtime_error(
+        "the game stayed paused for two minutes. step_world does not run in a pause, so resume in while_paused or "
+        "receive_message");
+  }
+  turns_.push({std::max(server_.next_tick_s(), now_s_ + 1e-6)});
+}
+
+void Match::advance(double now_s) {
+  while (!is_over_ && turns_.top().at_s <= now_s) take_turn();
+}
+
+std::optional<double> Match::scored_left_s() const {
+  if (!last_scored_tick_) return std::nullopt;
+  return static_cast<double>(std::max<Tick>(0, *last_scored_tick_ - server_.tick())) / spec_.settings.tick_hz;
+}
+
+SeedTally Match::finish() {
+  if (!last_scored_tick_) choose_scored_ticks();
+  last_scored_tick_ = std::min(*last_scored_tick_, std::max(first_scored_tick_, newest_tick()));
+  for (std::size_t client = 0; client < roster_.size(); ++client) {
+    apply_scored_ticks(client);
+    participants_[client].awaited_until_s = 0;
+  }
+  while (!is_over_) take_turn();
+  return collect(now_s_);
+}
+
+std::optional<std::size_t> Match::free_guest_place() const {
+  for (std::size_t client = 0; client < roster_.size(); ++client) {
+    if (roster_[client].group->guest && participants_[client].stage == Participant::Stage::expected) return client;
+  }
+  return std::nullopt;
+}
+
+void Match::add_guest(std::size_t client, Bot& controls, std::size_t vehicle, double now_s) {
+  advance(now_s);
+  participants_[client].controls = &controls;
+  roster_[client].player.vehicle = vehicle;
+  if (const auto next_s = client_turn(client, now_s)) turns_.push({*next_s, roster_[client].player.index, client});
+}
+
+void Match::play_guest_frame(std::size_t client, double now_s) {
+  advance(now_s);
+  play_frame(client, now_s);
+}
+
+void Match::remove_guest(std::size_t client) {
+  Participant& participant = participants_[client];
+  participant.awaited_until_s = 0;
+  participant.leaving_since_s = now_s_;
+  participant.last_tick = newest_tick();
+  if (last_scored_tick_) apply_scored_ticks(client);
 }
 
 ClientId Match::seat(std::size_t client) {
@@ -211,7 +296,10 @@ void Match::server_turn(double now_s) {
     const TickChanges changes = server_.changes_at(next_final_tick_);
     scorer_.finalise(next_final_tick_, changes.changed, changes.removed);
   }
-  if (!last_scored_tick_) choose_scored_ticks(now_s);
+  const auto holds_up_scoring = [&](const Entrant& entrant) {
+    return entrant.group->join_s == 0 && is_awaited(&entrant - roster_.data(), now_s);
+  };
+  if (!last_scored_tick_ && std::ranges::none_of(roster_, holds_up_scoring)) choose_scored_ticks();
   for (std::size_t client = 0; client < roster_.size(); ++client) count_while_scored(client, now_s);
 }
 
@@ -221,54 +309,75 @@ std::optional<double> Match::client_turn(std::size_t client, double now_s) {
   const double leave_s = roster_[client].group->leave_s.value_or(std::numeric_limits<double>::infinity());
   if (participant.stage == Participant::Stage::expected) {
     participant.stage = Participant::Stage::joined;
-    participant.machine = std::make_unique<BotClient>(spec_, roster_[client], seed_, *participant.scorer);
+    participant.machine =
+        std::make_unique<BotClient>(spec_, roster_[client], seed_, *participant.scorer, participant.controls);
     network_->connect(client, now_s);
-  } else if (now_s >= leave_s) {
+  } else if (now_s >= leave_s || is_leaving(client, now_s)) {
     participant.stage = Participant::Stage::left;
     participant.machine.reset();
     participant.scorer->left();
     network_->disconnect(client, now_s);
     return std::nullopt;
-  } else {
-    network_->deliver_to_client(client, now_s);
-    network_->send_from_client(client, participant.machine->play_frame(now_s), now_s);
-    if (const auto tick = participant.machine->resynced_at()) notify(&MatchObserver::client_resynced, client, *tick);
-    notify(&MatchObserver::client_updated, client, participant.machine->client(), now_s);
-    if (participant.counting_since_s) {
-      for (const Message& message : participant.machine->client().received())
-        participant.counted.message_bytes += message.bytes.size();
-    }
-    participant.has_played = participant.machine->tick().has_value();
+  } else if (now_s >= participant.awaited_until_s) {
+    play_frame(client, now_s);
   }
   return std::min(participant.machine->next_frame_s(now_s), leave_s);
 }
 
-/// Whether the client may yet connect in good time.
-bool Match::is_awaited(std::size_t client, double now_s) const {
-  const Participant& participant = participants_[client];
-  return !participant.has_played && participant.stage != Participant::Stage::left &&
-         now_s < roster_[client].group->join_s + connect_limit_s;
+void Match::play_frame(std::size_t client, double now_s) {
+  Participant& participant = participants_[client];
+  network_->deliver_to_client(client, now_s);
+  network_->send_from_client(client, participant.machine->play_frame(now_s), now_s);
+  if (const auto tick = participant.machine->resynced_at()) notify(&MatchObserver::client_resynced, client, *tick);
+  notify(&MatchObserver::client_updated, client, participant.machine->client(), now_s);
+  if (participant.counting_since_s) {
+    for (const Message& message : participant.machine->client().received())
+      participant.counted.message_bytes += message.bytes.size();
+  }
+  participant.has_played = participant.machine->tick().has_value();
 }
 
-void Match::choose_scored_ticks(double now_s) {
-  Tick newest = server_.tick();
-  for (std::size_t client = 0; client < roster_.size(); ++client) {
-    if (roster_[client].group->join_s == 0 && is_awaited(client, now_s)) return;
-    if (const auto& machine = participants_[client].machine) newest = std::max(newest, machine->tick().value_or(0));
-  }
-  const Tick first = 1 + std::max(ticks_in(spec_.warmup_s), newest + ticks_in(connected_rest_s));
-  last_scored_tick_ = first + std::max<Tick>(1, ticks_in(spec_.duration_s)) - 1;
+/// A guest who has asked to leave stays until its last rounds are settled.
+bool Match::is_leaving(std::size_t client, double now_s) const {
+  const Participant& participant = participants_[client];
+  if (!participant.leaving_since_s) return false;
+  return !participant.has_played || participant.scorer->settled() ||
+         now_s > *participant.leaving_since_s + overtime_limit_s;
+}
 
+/// Whether the client may yet connect in good time. Nobody waits for a guest.
+bool Match::is_awaited(std::size_t client, double now_s) const {
+  const Participant& participant = participants_[client];
+  const ClientGroup& group = *roster_[client].group;
+  return !participant.has_played && participant.stage != Participant::Stage::left && !group.guest &&
+         now_s < group.join_s + connect_limit_s;
+}
+
+Tick Match::newest_tick() const {
+  Tick newest = server_.tick();
+  for (const Participant& participant : participants_) {
+    if (participant.machine) newest = std::max(newest, participant.machine->tick().value_or(0));
+  }
+  return newest;
+}
+
+void Match::choose_scored_ticks() {
+  first_scored_tick_ = 1 + std::max(ticks_in(spec_.warmup_s), newest_tick() + ticks_in(connected_rest_s));
+  last_scored_tick_ = first_scored_tick_ + std::max<Tick>(1, ticks_in(spec_.duration_s)) - 1;
+  for (std::size_t client = 0; client < roster_.size(); ++client) apply_scored_ticks(client);
+}
+
+void Match::apply_scored_ticks(std::size_t client) {
+  Participant& participant = participants_[client];
+  const ClientGroup& group = *roster_[client].group;
+  Tick last = std::min(*last_scored_tick_, participant.last_tick);
   // A client that has left sees no round land, so its scoring ends early enough for the last one to be settled.
   const Tick settling = scorer_.longest_flight_steps() + ticks_in(spec_.settings.late_window_ms / 1000 + 1);
-  for (std::size_t client = 0; client < roster_.size(); ++client) {
-    const ClientGroup& group = *roster_[client].group;
-    const Tick last =
-        group.leave_s ? std::min(*last_scored_tick_, ticks_in(*group.leave_s) - settling) : *last_scored_tick_;
-    participants_[client].scorer->score_ticks(first, last);
-    participants_[client].owed_inputs =
-        std::max<Tick>(0, last + 1 - std::max(first, ticks_in(group.join_s + connect_limit_s)));
-  }
+  if (group.leave_s) last = std::min(last, ticks_in(*group.leave_s) - settling);
+  participant.scorer->score_ticks(first_scored_tick_, last);
+  if (group.guest) return;
+  participant.owed_inputs =
+      std::max<Tick>(0, last + 1 - std::max(first_scored_tick_, ticks_in(group.join_s + connect_limit_s)));
 }
 
 /// Bytes, link figures and kills are counted while the server's next tick is one of the client's scored ticks.
@@ -312,7 +421,7 @@ SeedTally Match::collect(double now_s) {
     const Participant& participant = participants_[client];
     const ClientGroup& group = *roster_[client].group;
     const bool never_connected =
-        !participant.has_played && group.leave_s.value_or(now_s) >= group.join_s + connect_limit_s;
+        !participant.has_played && !group.guest && group.leave_s.value_or(now_s) >= group.join_s + connect_limit_s;
     count_seat(client);
     Tally tally = participant.scorer->finish();
     tally.merge(participant.counted);
@@ -327,6 +436,10 @@ SeedTally Match::collect(double now_s) {
 }
 
 }  // namespace
+
+std::unique_ptr<LiveMatch> LiveMatch::create(const MatchSpec& spec, std::uint64_t seed, MatchHooks hooks) {
+  return std::make_unique<Match>(spec, seed, std::move(hooks));
+}
 
 std::optional<SeedTally> play_match(const MatchSpec& spec, std::uint64_t seed, const MatchHooks& hooks) {
   if (!spec.hit_parity) return Match(spec, seed, hooks).play();

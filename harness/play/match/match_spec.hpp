@@ -42,6 +42,7 @@ struct ClientGroup {
   double join_s = 0;
   std::optional<double> leave_s;
   bool spectator = false;  ///< The game does not seat it, and no bot plays for it.
+  bool guest = false;      ///< Its places are kept for `LiveMatch::add_guest`.
 };
 
 enum class Transport : std::uint8_t { virtual_link, enet };
@@ -78,6 +79,8 @@ struct MatchHooks {
   std::function<void(double share)> on_progress;
   const std::atomic<bool>* stop = nullptr;
   unsigned server_threads = 1;  ///< With more, the server calls the game's const functions from several at once.
+  /// As `observers`, but of the scorer's verdicts they are told only those on guests' rounds.
+  std::vector<MatchObserver*> guest_observers{};
 };
 
 /// Plays and scores one seed of a valid spec. Absent if it was stopped. Any number of threads may call it at once.

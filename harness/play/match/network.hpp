@@ -29,6 +29,8 @@ class Network {
 
   virtual void connect(std::size_t client, double now_s) = 0;
   virtual void disconnect(std::size_t client, double now_s) = 0;
+  /// As `Link::change`.
+  virtual void change_link(std::size_t client, const LinkSpec& link) = 0;
 
   // Around each update of the server, and of a client.
   virtual void deliver_to_server(double now_s) = 0;

@@ -58,9 +58,12 @@ std::vector<Entrant> make_roster(const MatchSpec& spec, const Playable& game, st
   const auto spectators =
       std::ranges::stable_partition(places, [](const Entrant* each) { return !each->group->spectator; });
   const std::span players(places.begin(), spectators.begin());
+  // Of the places that are kept for guests, only the first is sure to be taken.
+  const auto guests = std::ranges::count_if(players, [](const Entrant* each) { return each->group->guest; });
+  const auto expected = std::ssize(players) - std::max<std::ptrdiff_t>(guests - 1, 0);
   for (std::size_t i = 0; i < places.size(); ++i) {
     places[i]->player.index = static_cast<int>(i);
-    places[i]->player.expected = static_cast<int>(players.size());
+    places[i]->player.expected = static_cast<int>(expected);
   }
   if (game_seed(spec, seed) != seed) mirror_places(players);
   return roster;

@@ -42,8 +42,9 @@ TimelineRecorder::Bin& TimelineRecorder::Bin::operator+=(const Bin& other) {
 
 TimelineRecorder::TimelineRecorder(const MatchSpec& spec)
     : spec_(spec),
-      bin_s_(bin_width_s(spec.warmup_s + spec.duration_s)),
-      shown_bins_(static_cast<std::size_t>(std::ceil((spec.warmup_s + spec.duration_s) / bin_s_))) {
+      has_guests_(std::ranges::any_of(spec.groups, &ClientGroup::guest)),
+      bin_s_(has_guests_ ? shortest_bin_s : bin_width_s(spec.warmup_s + spec.duration_s)),
+      shown_bins_(has_guests_ ? 0 : static_cast<std::size_t>(std::ceil((spec.warmup_s + spec.duration_s) / bin_s_))) {
   for (const ClientGroup& group : spec.groups) tracks_.resize(tracks_.size() + group.count);
   for (Track& track : tracks_) track.bins.resize(shown_bins_);
 }
@@ -63,6 +64,19 @@ void TimelineRecorder::server_turn_starts(const MatchCounters& match, double now
   for (; now_s >= static_cast<double>(open_bin_ + 1) * bin_s_; ++open_bin_) {
     for (std::size_t client = 0; client < tracks_.size(); ++client) sample(client, match);
   }
+  if (!has_guests_) return;
+  shown_bins_ = std::max(shown_bins_, open_bin_);
+  if (static_cast<double>(open_bin_) >= most_timeline_bins) widen_bins();
+}
+
+void TimelineRecorder::widen_bins() {
+  for (Track& track : tracks_) {
+    const std::vector<Bin> narrow = std::exchange(track.bins, {});
+    for (std::size_t index = 0; index < narrow.size(); ++index) bin_at(track, index / 2) += narrow[index];
+  }
+  bin_s_ *= 2;
+  open_bin_ /= 2;
+  shown_bins_ = (shown_bins_ + 1) / 2;
 }
 
 void TimelineRecorder::sample(std::size_t client, const MatchCounters& match) {
@@ -142,6 +156,7 @@ Timeline TimelineRecorder::timeline(std::uint64_t seed) const {
     for (const Track& track : added.tracks) added.unfair += track.unfair;
     first += group.count;
   }
+  std::erase_if(groups, [](const GroupTracks& one) { return one.group->guest && one.tracks.front().bins.empty(); });
   std::ranges::stable_sort(groups, std::greater(), &GroupTracks::unfair);
   groups.resize(groups.size() > 1 ? std::min(groups.size(), most_group_lanes) : 0);
 

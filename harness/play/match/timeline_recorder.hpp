@@ -38,10 +38,12 @@ class TimelineRecorder final : public MatchObserver {
   };
 
   void sample(std::size_t client, const MatchCounters& match);
+  void widen_bins();
   static Bin& bin_at(Track& track, std::size_t index);
   Timeline::Lane lane(std::string label, std::span<const Track> tracks) const;
 
   const MatchSpec& spec_;
+  bool has_guests_;  ///< They may end the match at any time, so its bins start narrow, and widen as it goes.
   double bin_s_;
   std::size_t shown_bins_, open_bin_ = 0;
   std::vector<Track> tracks_;  ///< By client.

@@ -28,6 +28,8 @@ class VirtualNetwork final : public Network {
     seats_[client] = no_client;
   }
 
+  void change_link(std::size_t client, const LinkSpec& link) override { links_[client].change(link); }
+
   /// In order of arrival over all links, so that the server's clock never goes back.
   void deliver_to_server(double now_s) override {
     const auto queue_next = [&](std::size_t client) {

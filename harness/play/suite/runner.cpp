@@ -98,32 +98,18 @@ class OpenCase {
     const std::lock_guard lock(mutex_);
     busy_s_ += busy.count();
     if (!kept_as.empty()) recordings_[recording] = kept_as;
-    if (tally) {
-      totals_.add(*tally);
-      absent_.add(*tally);
-      keep_if_worst(recorder, seed);
-    }
-    clips_.add(std::move(clips));
+    if (tally) add(*tally, recorder, std::move(clips));
     if (error && (!first_error_ || seed < first_error_->first)) first_error_.emplace(seed, *error);
     return ++seeds_done_ == case_.seeds ? std::optional(finish()) : std::nullopt;
   }
 
   const MatchSpec& match() const { return case_.match; }
 
- private:
-  static std::vector<std::string> group_names(const MatchSpec& match) {
-    std::vector<std::string> names;
-    names.reserve(match.groups.size());
-    for (const ClientGroup& group : match.groups) names.push_back(group.name);
-    return names;
-  }
-
-  /// Ties go to the first seed, so that the order of arrival does not show.
-  void keep_if_worst(const TimelineRecorder& recorder, std::uint64_t seed) {
-    const double share = recorder.unfair_share();
-    if (timeline_ && std::pair(-share, seed) > std::pair(-timeline_unfair_share_, timeline_->seed)) return;
-    timeline_ = recorder.timeline(seed);
-    timeline_unfair_share_ = share;
+  void add(const SeedTally& tally, const TimelineRecorder& recorder, std::vector<Clip> clips) {
+    totals_.add(tally);
+    absent_.add(tally);
+    keep_if_worst(recorder, tally.seed);
+    clips_.add(std::move(clips));
   }
 
   FinishedCase finish() const {
@@ -141,6 +127,22 @@ class OpenCase {
     std::vector<std::string> clips = clips_.worst(result.causes);
     const double simulated_s = (case_.match.warmup_s + case_.match.duration_s) * static_cast<double>(case_.seeds);
     return {std::move(result), {case_.id, busy_s_, simulated_s}, std::move(details), std::move(clips), recordings_};
+  }
+
+ private:
+  static std::vector<std::string> group_names(const MatchSpec& match) {
+    std::vector<std::string> names;
+    names.reserve(match.groups.size());
+    for (const ClientGroup& group : match.groups) names.push_back(group.name);
+    return names;
+  }
+
+  /// Ties go to the first seed, so that the order of arrival does not show.
+  void keep_if_worst(const TimelineRecorder& recorder, std::uint64_t seed) {
+    const double share = recorder.unfair_share();
+    if (timeline_ && std::pair(-share, seed) > std::pair(-timeline_unfair_share_, timeline_->seed)) return;
+    timeline_ = recorder.timeline(seed);
+    timeline_unfair_share_ = share;
   }
 
   const Case& case_;
@@ -260,6 +262,13 @@ class SeedPool {
 };
 
 }  // namespace
+
+FinishedCase summarise_seed(const Case& one, std::size_t index, const SeedTally& tally,
+                            const TimelineRecorder& timeline, std::vector<Clip> clips) {
+  OpenCase open(one, index);
+  open.add(tally, timeline, std::move(clips));
+  return open.finish();
+}
 
 void play_cases(std::span<const Case> cases, std::span<const std::size_t> chosen, const SuiteRun& run) {
   SeedPool(cases, chosen, run).play();

@@ -10,6 +10,8 @@ namespace fairshot::harness {
 
 class OutputFolder;
 class ShotSpool;
+class TimelineRecorder;
+struct Clip;
 
 struct SuiteProgress {
   double share = 0;  ///< Of the work, from 0 to 1.
@@ -35,6 +37,10 @@ struct SuiteRun {
   std::function<void(FinishedCase)> on_case;
   std::function<void(const SuiteProgress&)> on_progress;  ///< Ten times a second, and after each case.
 };
+
+/// The results of a case whose one seed was played elsewhere, as a `LiveMatch` is. `index` is its place in its suite.
+FinishedCase summarise_seed(const Case& one, std::size_t index, const SeedTally& tally,
+                            const TimelineRecorder& timeline, std::vector<Clip> clips);
 
 /// Plays the cases at the places `chosen`. A seed that throws becomes its case's error, and the others go on.
 void play_cases(std::span<const Case> cases, std::span<const std::size_t> chosen, const SuiteRun& run);

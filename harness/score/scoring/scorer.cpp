@@ -4,10 +4,10 @@
 
 namespace fairshot::harness {
 
-ClientScorer& Scorer::add_client(const ShotRow& blank_row) {
+ClientScorer& Scorer::add_client(const ShotRow& blank_row, std::span<RoundObserver* const> observers) {
   const auto number = static_cast<std::uint16_t>(clients_.size());
   return *clients_.emplace_back(
-      std::make_unique<ClientScorer>(rules_, truth_, peeks_, claims_, number, blank_row, observers_));
+      std::make_unique<ClientScorer>(rules_, truth_, peeks_, claims_, number, blank_row, observers));
 }
 
 void Scorer::assign_seat(ClientId seat, ClientScorer& client) {

@@ -26,7 +26,9 @@ class Scorer {
   Scorer& operator=(const Scorer&) = delete;
 
   /// The result lives as long as the scorer. See `ClientScorer` for `blank_row`.
-  ClientScorer& add_client(const ShotRow& blank_row);
+  ClientScorer& add_client(const ShotRow& blank_row) { return add_client(blank_row, observers_); }
+  /// Its rounds are told to `observers`, which must outlive the scorer, in place of the scorer's own.
+  ClientScorer& add_client(const ShotRow& blank_row, std::span<RoundObserver* const> observers);
   /// From now on, what the server says about `seat` is about `client`.
   void assign_seat(ClientId seat, ClientScorer& client);
 
