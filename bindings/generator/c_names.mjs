@@ -4,6 +4,11 @@
 /** Types, without the prefix `fairshot_`. */
 const typeNames = {
   Channel: "channel_def",
+  "ControlScheme::Button::Mode": "button_mode",
+  "ControlScheme::Camera": "camera",
+  "ControlScheme::Look": "look",
+  "ControlScheme::Pad": "pad",
+  "ControlScheme::Source": "axis_source",
   Description: "game_def",
   EntityId: "entity",
   EntityType: "type_def",

@@ -17,11 +17,12 @@ function valueOf(node) {
   return node.kind.endsWith("CastExpr") ? valueOf(node.inner[0]) : "0";
 }
 
-function recordOf(node, scope) {
+function recordOf(node, scope, api) {
   let isPublic = node.tagUsed === "struct";
   const exposed = node.inner.filter((each) => (isPublic = each.access ? each.access === "public" : isPublic));
   const nested = new Set(children(node, "EnumDecl").map((each) => each.name));
-  const typeOf = (text) => (nested.has(text) ? `${scope}::${text}` : unqualified(text));
+  const inOuterScope = (text) => [scope.replace(/\w+$/, text)].find((name) => api.has(name));
+  const typeOf = (text) => (nested.has(text) ? `${scope}::${text}` : (inOuterScope(text) ?? unqualified(text)));
   return {
     kind: "struct",
     base: node.bases?.[0].type.qualType,
@@ -52,7 +53,7 @@ function collect(nodes, scope, api) {
     if (node.kind === "VarDecl") add({ kind: "constant" });
     if (node.kind === "ClassTemplateDecl") collect(children(node, "CXXRecordDecl"), scope, api);
     if (node.kind === "CXXRecordDecl" && node.completeDefinition) {
-      add(recordOf(node, name));
+      add(recordOf(node, name, api));
       collect(node.inner, `${name}::`, api);
     }
     if (node.kind === "EnumDecl") {

@@ -21,10 +21,10 @@ export const libraries = [
   {
     templates: "bindings/c/testing",
     include: "netcode/testing/include",
-    cppHeaders: /^playable\.hpp$/,
+    cppHeaders: /^(controls|playable)\.hpp$/,
     sources: "netcode/testing/c",
     prefix: "generated_testing",
-    twinsNeed: ["c/definition.hpp", "fairshot/c/command.h", "fairshot/playable.hpp"],
+    twinsNeed: ["c/definition.hpp", "fairshot/c/command.h", "fairshot/controls.hpp"],
     functionsNeed: ["c/generated_testing_twins.hpp"],
     sizeOf: "fairshot_testing_size_of",
     cHeader: "fairshot/c/command.h",

@@ -118,6 +118,7 @@ namespace Fairshot
             Span<bool> shown) { }
 
         internal Type InputType => game.State;
+        internal int TypeCount => types.Count;
         internal Type StateOf(byte type) => types[type].State;
 
         /// <summary>The caller destroys the result.</summary>

@@ -73,8 +73,8 @@ namespace Fairshot
             return result;
         });
 
-        /// <summary>A client that the harness owns, and lends to a bot.</summary>
-        internal Client(Game game, IntPtr lent) : base(game) => Pointer = lent;
+        /// <summary>Stands for each client that the harness lends to a callback.</summary>
+        internal Client(GameHandle lender) : base(lender.Game) { }
 
         /// <summary>Keeps the last controls, as for a spectator. Returns how many ticks ran.</summary>
         public int Update(double nowS)

@@ -42,7 +42,8 @@ namespace Fairshot
         {
             // A later library's definitions may have grown.
             if (native == bytes || (native > bytes && name.EndsWith("_def", StringComparison.Ordinal))) return;
-            throw new FairshotException(Result.WrongAbi, $"{name} has {bytes} bytes in C#, and {native} in the library");
+            throw new FairshotException(Result.WrongAbi,
+                $"{name} has {bytes} bytes in C#, and {native} in the library");
         }
     }
 

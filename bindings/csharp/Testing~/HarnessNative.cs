@@ -15,7 +15,10 @@ namespace Fairshot.Testing
         public static void Load()
         {
             if (isLoaded) return;
-            if (Native.IsLoaded) throw Refusal("call Harness.Run before anything else in Fairshot, and make games in a GameMaker");
+            if (Native.IsLoaded)
+            {
+                throw Refusal("call Harness.Run before anything else in Fairshot, and make games only in a GameMaker");
+            }
             string prefix = Path.GetDirectoryName(Path.GetDirectoryName(FindCommand()));
             string library = Path.Combine(prefix, "lib/fairshot/libfairshot_command.so");
             if (!File.Exists(library)) throw Refusal($"{library} is missing: build and install it with the command");
@@ -49,7 +52,10 @@ namespace Fairshot.Testing
 
         static void CheckSize(string name, int bytes)
         {
-            fixed (byte* text = Utf8.Encode(name)) Native.CompareSizes(name, bytes, (int)fairshot_testing_size_of(text));
+            fixed (byte* text = Utf8.Encode(name))
+            {
+                Native.CompareSizes(name, bytes, (int)fairshot_testing_size_of(text));
+            }
         }
 
         static FairshotException Refusal(string why) => new FairshotException(Result.NotFound, why);
@@ -63,7 +69,8 @@ namespace Fairshot.Testing
         static void Redirect(string library)
         {
             IntPtr loaded = NativeLibrary.Load(library);
-            DllImportResolver resolve = (name, _, _) => name == Library || name == Native.Library ? loaded : IntPtr.Zero;
+            DllImportResolver resolve =
+                (name, _, _) => name == Library || name == Native.Library ? loaded : IntPtr.Zero;
             NativeLibrary.SetDllImportResolver(typeof(Native).Assembly, resolve);
             NativeLibrary.SetDllImportResolver(typeof(HarnessNative).Assembly, resolve);
         }

@@ -8,13 +8,6 @@ namespace Fairshot.Testing
     /// <see cref="Callbacks"/>, each is static and lets no exception out.</summary>
     sealed unsafe class Instance : GameHandle
     {
-        /// <summary>A bot, and the client that it was last lent.</summary>
-        sealed class Driver
-        {
-            public Bot Bot;
-            public Client Client;
-        }
-
         // The delegates must live as long as their pointers.
         static readonly Dictionary<string, Delegate> all = new Dictionary<string, Delegate>
         {
@@ -24,6 +17,8 @@ namespace Fairshot.Testing
             [nameof(RecordOf)] = new HarnessNative.PlayableDefPlayerRecord(RecordOf),
             [nameof(Outcome)] = new HarnessNative.PlayableDefOutcome(Outcome),
             [nameof(DescribeScenery)] = new HarnessNative.PlayableDefDescribeScenery(DescribeScenery),
+            [nameof(Steer)] = new HarnessNative.ControlsDefSteer(Steer),
+            [nameof(DescribeHud)] = new HarnessNative.PlayableDefDescribeHud(DescribeHud),
             [nameof(MakeBot)] = new HarnessNative.PlayableDefMakeBot(MakeBot),
             [nameof(Play)] = new HarnessNative.PlayableDefPlay(Play),
             [nameof(ExchangeMessages)] = new HarnessNative.PlayableDefExchangeMessages(ExchangeMessages),
@@ -32,10 +27,13 @@ namespace Fairshot.Testing
         };
 
         readonly Playable playable;
+        readonly Dictionary<byte, ControlScheme> schemes = new Dictionary<byte, ControlScheme>();
+        readonly Client lentClient;
 
         Instance(Playable playable, IntPtr handle) : base(playable.Game)
         {
             this.playable = playable;
+            lentClient = new Client(this);
             Create((created, error) =>
             {
                 using var schema = new Schema();
@@ -56,6 +54,9 @@ namespace Fairshot.Testing
                 def.ExchangeMessages = PointerTo(nameof(ExchangeMessages));
                 def.DestroyBot = PointerTo(nameof(DestroyBot));
                 def.Destroy = PointerTo(nameof(Release));
+                def.Controls = schema.Keep(DefineControls(schema));
+                def.ControlsCount = (nuint)schemes.Count;
+                def.DescribeHud = PointerTo(nameof(DescribeHud));
                 def.Game = Game.CreateNative(User);
                 Result result = HarnessNative.fairshot_playable_define(handle, &def, error);
                 Native.fairshot_game_destroy(def.Game);
@@ -81,10 +82,38 @@ namespace Fairshot.Testing
 
         static T Target<T>(void* handle) => (T)GCHandle.FromIntPtr((IntPtr)handle).Target;
 
-        Client Lend(Driver driver, IntPtr client)
+        /// <summary>The client is empty again once the loan is disposed of, in case the game keeps it.</summary>
+        readonly struct Loan : IDisposable
         {
-            if (driver.Client?.Pointer != client) driver.Client = new Client(Game, client);
-            return driver.Client;
+            public readonly Client Client;
+
+            public Loan(Instance lender, IntPtr client) => (Client = lender.lentClient).Pointer = client;
+            public void Dispose() => Client.Pointer = IntPtr.Zero;
+        }
+
+        ControlsDef[] DefineControls(Schema schema)
+        {
+            var defs = new List<ControlsDef>();
+            for (int type = 0; type < Game.TypeCount; ++type)
+            {
+                if (!(playable.ControlsOf((byte)type) is ControlScheme scheme)) continue;
+                ControlsDef def = (schemes[(byte)type] = scheme).Define((byte)type, schema);
+                if (scheme.InputType != null)
+                {
+                    RequireInput(scheme, scheme.InputType);
+                    def.Steer = PointerTo(nameof(Steer));
+                }
+                defs.Add(def);
+            }
+            return defs.ToArray();
+        }
+
+        /// <summary>To write to the input as another struct would damage memory.</summary>
+        void RequireInput(object player, Type input)
+        {
+            if (input == Game.InputType) return;
+            throw new InvalidCastException(
+                $"{player.GetType().Name} plays {input.Name}, and the game's input is {Game.InputType?.Name}");
         }
 
         [MonoPInvokeCallback(typeof(HarnessNative.MakerDefMake))]
@@ -139,6 +168,24 @@ namespace Fairshot.Testing
             catch (Exception failure) { own.Fail(failure); }
         }
 
+        [MonoPInvokeCallback(typeof(HarnessNative.ControlsDefSteer))]
+        static void Steer(void* user, byte type, PlayerIntent* intent, IntPtr client, Drawn* self, void* input)
+        {
+            var own = (Instance)Find(user);
+            using var loan = new Loan(own, client);
+            try { own.schemes[type].CallSteer(*intent, loan.Client, *self, input); }
+            catch (Exception failure) { own.Fail(failure); }
+        }
+
+        [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefDescribeHud))]
+        static void DescribeHud(void* user, IntPtr client, Drawn* self, IntPtr hud)
+        {
+            var own = (Instance)Find(user);
+            using var loan = new Loan(own, client);
+            try { own.playable.DescribeHud(loan.Client, *self, new Hud(hud)); }
+            catch (Exception failure) { own.Fail(failure); }
+        }
+
         [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefMakeBot))]
         static void* MakeBot(void* user, nuint kind, IntPtr options, RandomStream* random)
         {
@@ -147,9 +194,8 @@ namespace Fairshot.Testing
             {
                 Bot bot = own.playable.MakeBot((int)kind, new Options(options), *random);
                 if (bot == null) return null;
-                if (bot.InputType == own.Game.InputType) return (void*)(IntPtr)GCHandle.Alloc(new Driver { Bot = bot });
-                throw new InvalidCastException(
-                    $"{bot.GetType().Name} plays {bot.InputType.Name}, and the game's input is {own.Game.InputType.Name}");
+                own.RequireInput(bot, bot.InputType);
+                return (void*)(IntPtr)GCHandle.Alloc(bot);
             }
             catch (Exception failure) { own.Fail(failure); }
             return null;
@@ -158,26 +204,23 @@ namespace Fairshot.Testing
         [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefPlay))]
         static void Play(void* user, void* bot, IntPtr client, double nowS, void* input)
         {
-            (var own, Driver driver) = ((Instance)Find(user), Target<Driver>(bot));
-            try { driver.Bot.Play(own.Lend(driver, client), nowS, input); }
+            var own = (Instance)Find(user);
+            using var loan = new Loan(own, client);
+            try { Target<Bot>(bot).Play(loan.Client, nowS, input); }
             catch (Exception failure) { own.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefExchangeMessages))]
         static void ExchangeMessages(void* user, void* bot, IntPtr client, double nowS)
         {
-            (var own, Driver driver) = ((Instance)Find(user), Target<Driver>(bot));
-            try { driver.Bot.ExchangeMessages(own.Lend(driver, client), nowS); }
+            var own = (Instance)Find(user);
+            using var loan = new Loan(own, client);
+            try { Target<Bot>(bot).ExchangeMessages(loan.Client, nowS); }
             catch (Exception failure) { own.Fail(failure); }
         }
 
         [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefDestroyBot))]
-        static void DestroyBot(void* user, void* bot)
-        {
-            // A bot that was kept must not reach its client any more.
-            Target<Driver>(bot).Client?.Dispose();
-            GCHandle.FromIntPtr((IntPtr)bot).Free();
-        }
+        static void DestroyBot(void* user, void* bot) => GCHandle.FromIntPtr((IntPtr)bot).Free();
 
         [MonoPInvokeCallback(typeof(HarnessNative.PlayableDefDestroy))]
         static void Release(void* user) => Find(user).Dispose();

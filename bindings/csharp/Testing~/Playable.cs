@@ -38,6 +38,11 @@ namespace Fairshot.Testing
         public virtual byte Outcome(in Hit hit, byte type, State state) => HarnessConstants.UnknownOutcome;
         /// <summary>For the replay: the static world, and where players look from.</summary>
         public virtual void DescribeScenery(Scenery scenery) { }
+        /// <summary>For the <c>play</c> command: how a person controls an entity of a type. With null, that is guessed
+        /// from the input's fields.</summary>
+        public virtual ControlScheme ControlsOf(byte type) => null;
+        /// <summary>What the player who controls <c>self</c> is shown. The default shows its counted fields.</summary>
+        public virtual void DescribeHud(Client client, in Drawn self, Hud hud) { }
     }
 
     /// <summary>A simulated player, which sees only the frames that its own client draws. Derive from

@@ -9,6 +9,14 @@ void fairshot_init_command_def(fairshot_command_def* def, size_t size) {
   give_definition(def, size, default_definition<fairshot_command_def>());
 }
 
+void fairshot_init_button_def(fairshot_button_def* def, size_t size) {
+  give_definition(def, size, default_definition<fairshot_button_def>());
+}
+
+void fairshot_init_controls_def(fairshot_controls_def* def, size_t size) {
+  give_definition(def, size, default_definition<fairshot_controls_def>());
+}
+
 void fairshot_init_playable_def(fairshot_playable_def* def, size_t size) {
   give_definition(def, size, default_definition<fairshot_playable_def>());
 }
@@ -20,6 +28,10 @@ void fairshot_init_maker_def(fairshot_maker_def* def, size_t size) {
 size_t fairshot_testing_size_of(const char* struct_name) {
   const std::string_view name = struct_name != nullptr ? struct_name : "";
   if (name == "fairshot_command_def") return sizeof(fairshot_command_def);
+  if (name == "fairshot_player_intent") return sizeof(fairshot_player_intent);
+  if (name == "fairshot_axis") return sizeof(fairshot_axis);
+  if (name == "fairshot_button_def") return sizeof(fairshot_button_def);
+  if (name == "fairshot_controls_def") return sizeof(fairshot_controls_def);
   if (name == "fairshot_option_file") return sizeof(fairshot_option_file);
   if (name == "fairshot_player") return sizeof(fairshot_player);
   if (name == "fairshot_match_setup") return sizeof(fairshot_match_setup);

@@ -5,7 +5,7 @@
 
 #include "c/definition.hpp"
 #include "fairshot/c/command.h"
-#include "fairshot/playable.hpp"
+#include "fairshot/controls.hpp"
 
 // `offsetof` is well defined for a plain base class on every compiler that we support.
 #ifdef __GNUC__
@@ -18,6 +18,41 @@ namespace fairshot::detail::c {
 template <>
 struct Mirror<fairshot_command_def> : Unpaired {
   static constexpr std::size_t bytes = FAIRSHOT_COMMAND_DEF_SIZE;
+};
+
+template <>
+struct Mirror<fairshot_player_intent> {
+  using Cpp = PlayerIntent;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.forward, cpp.forward);
+    use(c.left, cpp.left);
+    use(c.yaw_rad, cpp.yaw_rad);
+    use(c.pitch_rad, cpp.pitch_rad);
+    use(c.dt_s, cpp.dt_s);
+  }
+};
+
+template <>
+struct Mirror<fairshot_button_def> {
+  using Cpp = ControlScheme::Button;
+  static constexpr std::size_t bytes = FAIRSHOT_BUTTON_DEF_SIZE;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.pad, cpp.pad);
+    use(c.on_touch_screen, cpp.on_touch_screen);
+    use(c.mode, cpp.mode);
+    use(c.value, cpp.value);
+  }
+};
+
+template <>
+struct Mirror<fairshot_controls_def> {
+  using Cpp = ControlScheme;
+  static constexpr std::size_t bytes = FAIRSHOT_CONTROLS_DEF_SIZE;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.look, cpp.look);
+    use(c.max_pitch_rad, cpp.max_pitch_rad);
+    use(c.eye_follows_look, cpp.eye_follows_look);
+  }
 };
 
 template <>

@@ -1,5 +1,8 @@
 // A C game's maker, bots and seating, as a `GameMaker`, `Bot`s and a `Playable`.
+#include <map>
+
 #include "c/client.hpp"
+#include "c/controls.hpp"
 #include "c/options.hpp"
 #include "c/scenery.hpp"
 #include "fairshot/game_makers.hpp"
@@ -27,19 +30,31 @@ struct fairshot_playable final : Handle {
     }
   }
 
+  /// Calls `use` with a handle through which `client` can only be read.
+  template <typename Use>
+  void show(const Client& client, Use use) const {
+    // The phase refuses every call that would change it.
+    fairshot_client shown(world->game, const_cast<Client&>(client));  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+    shown.phase = Phase::running;
+    use(&shown);
+    shown.resume_failure();
+  }
+
   fairshot_playable_def def{};  ///< Only its numbers and callbacks are valid.
   void* user = nullptr;
   std::vector<std::string> vehicles, bots;
+  std::map<TypeId, std::pair<ControlScheme, decltype(fairshot_controls_def::steer)>> controls;
   std::optional<fairshot_world> world;
-  std::unique_ptr<CallbackGame> game;  ///< From its definition until a `CallbackPlayable` takes it.
+  std::unique_ptr<CallbackGame>
+      game;  ///< Until a `CallbackPlayable` takes it, which must outlive its bots and controls.
 };
 
 namespace {
 
 class CallbackBot final : public Bot {
  public:
-  CallbackBot(std::shared_ptr<const fairshot_playable> playable, const CallbackGame& game)
-      : playable_(std::move(playable)), def_(playable_->def), game_(game) {}
+  explicit CallbackBot(std::shared_ptr<const fairshot_playable> playable)
+      : playable_(std::move(playable)), def_(playable_->def) {}
   ~CallbackBot() override {
     if (bot_ != nullptr && def_.destroy_bot != nullptr) def_.destroy_bot(playable_->user, bot_);
   }
@@ -53,30 +68,22 @@ class CallbackBot final : public Bot {
   }
 
   void play(const Client& client, double now_s, void* input) override {
-    // The phase refuses every call that would change it.
-    lend(const_cast<Client&>(client), Phase::running);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
-    playable_->call_back(def_.play, bot_, &*client_, now_s, input);
-    client_->resume_failure();
+    playable_->show(client,
+                    [&](const fairshot_client* shown) { playable_->call_back(def_.play, bot_, shown, now_s, input); });
   }
 
   void exchange_messages(Client& client, double now_s) override {
     if (def_.exchange_messages == nullptr) return;
-    lend(client, Phase::lent);
-    playable_->call_back(def_.exchange_messages, bot_, &*client_, now_s);
-    client_->resume_failure();
+    playable_->show(client, [&](fairshot_client* lent) {
+      lent->phase = Phase::lent;
+      playable_->call_back(def_.exchange_messages, bot_, lent, now_s);
+    });
   }
 
  private:
-  void lend(Client& client, Phase phase) {
-    if (!client_ || &client_->client != &client) client_.emplace(game_, client);
-    client_->phase = phase;
-  }
-
   std::shared_ptr<const fairshot_playable> playable_;
   const fairshot_playable_def& def_;
-  const CallbackGame& game_;
   void* bot_ = nullptr;
-  std::optional<fairshot_client> client_;
 };
 
 class CallbackPlayable final : public PlayableOf<CallbackGame> {
@@ -91,7 +98,7 @@ class CallbackPlayable final : public PlayableOf<CallbackGame> {
   }
 
   std::unique_ptr<Bot> make_bot(std::size_t kind, Options& options, Random random) const override {
-    auto bot = std::make_unique<CallbackBot>(playable_, game());
+    auto bot = std::make_unique<CallbackBot>(playable_);
     if (!bot->make(kind, options, random)) return nullptr;
     return bot;
   }
@@ -124,6 +131,28 @@ class CallbackPlayable final : public PlayableOf<CallbackGame> {
     if (def_.describe_scenery != nullptr) playable_->call_back(def_.describe_scenery, &scenery);
   }
 
+  void describe_controls(TypeId type, ControlScheme& scheme) const override {
+    const auto found = playable_->controls.find(type);
+    if (found == playable_->controls.end()) return;
+    scheme = found->second.first;
+    if (found->second.second == nullptr) return;
+    scheme.steer = [playable = playable_, type, steer = found->second.second](
+                       const PlayerIntent& intent, const Client& client, const Drawn& self, void* input) {
+      const fairshot_player_intent copy = intent_in_c(intent);
+      playable->show(client, [&](const fairshot_client* shown) {
+        playable->call_back(steer, type, &copy, shown, twin_at(&self), input);
+      });
+    };
+  }
+
+  void describe_hud(const Client& client, const Drawn& self, HudReadout& readout) const override {
+    if (def_.describe_hud == nullptr) return;
+    fairshot_hud hud{*playable_, description(), readout};
+    playable_->show(client, [&](const fairshot_client* shown) {
+      playable_->call_back(def_.describe_hud, shown, twin_at(&self), &hud);
+    });
+  }
+
  private:
   std::shared_ptr<fairshot_playable> playable_;
   const fairshot_playable_def& def_;
@@ -139,6 +168,11 @@ void define(fairshot_playable& playable, const fairshot_playable_def& def) {
   if (playable.vehicles.empty()) playable.vehicles = {"default"};
   if (playable.bots.empty()) playable.bots = {"ace"};
   require(playable.bots.front() == "ace", "the first bot must be named \"ace\"");
+  for (const fairshot_controls_def& controls : given_definitions(def.controls, def.controls_count, "controls")) {
+    given_type(definition->description, controls.type);
+    require(playable.controls.try_emplace(controls.type, given_controls(controls), controls.steer).second,
+            "two of the controls are for one type");
+  }
   playable.game = std::make_unique<CallbackGame>(definition, playable);
   playable.game->serve(playable.world.emplace(fairshot_world{playable, *playable.game}));
   playable.user = definition->game.user;

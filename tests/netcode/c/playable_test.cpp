@@ -1,6 +1,7 @@
 // A C game as the harness sees it. tests/cli/plugin plays whole matches.
 #include <gmock/gmock.h>
 
+#include "fairshot/controls.hpp"
 #include "fairshot/exhibits.hpp"
 #include "fairshot/game_makers.hpp"
 #include "netcode/c/outcome.hpp"
@@ -100,6 +101,58 @@ TEST(CApiPlayable, PassesOnRecordsOutcomesAndScenery) {
   ASSERT_EQ(scenery.blocks.size(), 1U);
   EXPECT_EQ(scenery.blocks[0].pose.position.x, 5);
   EXPECT_EQ(scenery.looks[0].eye_m, (Vec3f{1, 2, 3}));
+}
+
+TEST(CApiPlayable, PassesOnControlsAndTheHud) {
+  CPlayableRange range;
+  const fairshot_axis axis{"aim", FAIRSHOT_AXIS_SOURCE_PITCH, 2};
+  const fairshot_camera camera = FAIRSHOT_CAMERA_TOP;
+  const std::array<const char*, 3> names = {"KeyC", "Mouse2", "crouch"};
+  fairshot_button_def button = fairshot_default_button_def("Crouch");
+  button.keys = names.data(), button.key_count = 2, button.fields = &names[2], button.field_count = 1;
+  button.mode = FAIRSHOT_BUTTON_MODE_TOGGLE;
+  fairshot_controls_def controls = fairshot_default_controls_def(0);
+  controls.look = FAIRSHOT_LOOK_STICK, controls.side_label = "Strafe";
+  controls.axes = &axis, controls.buttons = &button, controls.cameras = &camera;
+  controls.axis_count = controls.button_count = controls.camera_count = 1;
+  controls.steer = [](void*, TypeId, const fairshot_player_intent* intent, const fairshot_client*,
+                      const fairshot_drawn* self, void* input) {
+    EXPECT_EQ(text_of(intent->name), "Ada");
+    static_cast<PawnInput*>(input)->push = intent->left + intent->course.y + static_cast<float>(self->pose.position.x);
+  };
+  range.playable_def.controls = &controls, range.playable_def.controls_count = 1;
+  range.playable_def.describe_hud = [](void*, const fairshot_client*, const fairshot_drawn* self, fairshot_hud* hud) {
+    must(fairshot_hud_add_gauge, hud, "East", self->pose.position.x, 0, "m");
+    must(fairshot_hud_add_weapon, hud, shell, "Gun", 1, 3, 9, 0.5F);
+    must(fairshot_hud_set_notice, hud, "Go");
+    EXPECT_TRUE(refused("no such kind", fairshot_hud_add_weapon, hud, 3, "Gun", 1, 3, 9, 0.5F));
+  };
+  const auto game = range.make();
+  ControlScheme scheme;
+  game->describe_controls(0, scheme);
+  EXPECT_EQ(scheme.look, ControlScheme::Look::stick);
+  EXPECT_EQ(scheme.max_pitch_rad, 1.5F);
+  EXPECT_EQ(scheme.side_label, "Strafe");
+  EXPECT_EQ(scheme.cameras, std::vector{ControlScheme::Camera::top});
+  EXPECT_THAT(scheme.axes, ::testing::ElementsAre(::testing::FieldsAre("aim", ControlScheme::Source::pitch, 2)));
+  EXPECT_EQ(scheme.buttons.at(0).keys, (std::vector<std::string>{"KeyC", "Mouse2"}));
+  EXPECT_EQ(scheme.buttons.at(0).mode, ControlScheme::Button::Mode::toggle);
+  EXPECT_EQ(scheme.buttons.at(0).pad, ControlScheme::no_pad);
+
+  const Client client = *Client::create(*game);
+  Drawn self;
+  self.pose.position.x = 4;
+  PawnInput input;
+  scheme.steer({.left = 1, .course = Vec3f{0, 0.5F, 0}, .name = "Ada"}, client, self, &input);
+  EXPECT_EQ(input.push, 5.5F);
+  HudReadout hud;
+  game->describe_hud(client, self, hud);
+  EXPECT_THAT(hud.gauges, ::testing::ElementsAre(::testing::FieldsAre("East", 4, 0, "m")));
+  EXPECT_THAT(hud.weapons, ::testing::ElementsAre(::testing::FieldsAre(shell, "Gun", true, 3, 9, 0.5F)));
+  EXPECT_EQ(hud.notice, "Go");
+
+  controls.look = 9;
+  EXPECT_THAT(thrown_by([&] { range.make(); }), ::testing::HasSubstr("look is unknown"));
 }
 
 TEST(CApiPlayable, LendsABotItsClientAndDestroysTheGameLast) {

@@ -16,6 +16,21 @@ sealed class PlayableDuel : Playable
 
     public override Bot MakeBot(int kind, Options options, RandomStream random) =>
         new Ace(random, options.Number("shots_per_s", 5, 0.1, 10));
+
+    // Only for the `play` command, in which a person takes a seat.
+    public override ControlScheme ControlsOf(byte type) => new ControlScheme
+    {
+        Look = Look.Direction,
+        ForwardLabel = "Thrust",
+        Axes = { ("thrust", AxisSource.Run, 0), ("aim", AxisSource.Look, 0) },
+        Buttons = { new Button("Fire", "fire", "Mouse0", "Space") { Pad = Pad.RightTrigger } },
+    };
+
+    public override void DescribeHud(Client client, in Drawn self, Hud hud)
+    {
+        hud.AddGauge("Hits taken", self.Entity.As<Craft>().HitsTaken);
+        hud.AddWeapon(0, "Laser", ready: 1 - self.Entity.As<Craft>().ReloadTicks / 6f);
+    }
 }
 
 /// <summary>Jinks at full thrust, and shoots at the nearest craft where it is drawn.</summary>

@@ -7,6 +7,8 @@ namespace Fairshot.Testing
     public static unsafe partial class HarnessNative
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void ControlsDefSteer(void* p0, byte p1, PlayerIntent* p2, IntPtr p3, Drawn* p4, void* p5);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void PlayableDefSeat(void* p0, IntPtr p1, Player* p2);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void PlayableDefUnseat(void* p0, IntPtr p1, ushort p2);
@@ -27,8 +29,20 @@ namespace Fairshot.Testing
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void PlayableDefDestroy(void* p0);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void PlayableDefDescribeHud(void* p0, IntPtr p1, Drawn* p2, IntPtr p3);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void MakerDefMake(void* p0, MatchSetup* p1, IntPtr p2, IntPtr p3);
 
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void fairshot_init_button_def(ButtonDef* def, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void fairshot_init_controls_def(ControlsDef* def, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_hud_add_gauge(IntPtr hud, byte* label, double value, double max, byte* unit, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_hud_add_weapon(IntPtr hud, byte kind, byte* label, Bool selected, int rounds, int capacity, float ready, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_hud_set_notice(IntPtr hud, byte* notice, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern nuint fairshot_testing_size_of(byte* structName);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -64,6 +78,10 @@ namespace Fairshot.Testing
 
         static void CheckSizes()
         {
+            CheckSize("fairshot_player_intent", sizeof(PlayerIntent));
+            CheckSize("fairshot_axis", sizeof(Axis));
+            CheckSize("fairshot_button_def", sizeof(ButtonDef));
+            CheckSize("fairshot_controls_def", sizeof(ControlsDef));
             CheckSize("fairshot_option_file", sizeof(OptionFile));
             CheckSize("fairshot_player", sizeof(Player));
             CheckSize("fairshot_match_setup", sizeof(MatchSetup));

@@ -10,6 +10,159 @@ namespace Fairshot.Testing
         public const byte UnknownOutcome = 255;
     }
 
+    /// <summary>What the mouse, the right stick and a dragged finger do.</summary>
+    public enum Look : byte
+    {
+        None,
+        /// <summary>They turn a direction in the world, which the camera follows.</summary>
+        Direction,
+        /// <summary>They deflect a stick that centres itself.</summary>
+        Stick,
+    }
+
+    public enum Camera : byte
+    {
+        Eye,
+        Chase,
+        Top,
+    }
+
+    /// <summary>A source from -1 to 1 is scaled to the field's range. Angles are in radians.</summary>
+    public enum AxisSource : byte
+    {
+        Forward,
+        Left,
+        /// <summary>Forward and back move it through its range in a second, and it stays there, like a
+        /// throttle.</summary>
+        Lever,
+        /// <summary>The way to go in world axes: forward and left, turned by the look. <c>FAIRSHOT_AXIS_SOURCE_RUN</c>
+        /// fills two numbers.</summary>
+        Run,
+        RunX,
+        RunY,
+        /// <summary>A unit vector in world axes, which fills three numbers.</summary>
+        Look,
+        Yaw,
+        Pitch,
+        /// <summary>Since the last frame, for a <c>FAIRSHOT_ROLE_SUM</c>.</summary>
+        YawChange,
+        PitchChange,
+    }
+
+    /// <summary>Buttons of the standard gamepad, as browsers number them.</summary>
+    public enum Pad : int
+    {
+        NoPad = -1,
+        South,
+        East,
+        West,
+        North,
+        LeftBumper,
+        RightBumper,
+        LeftTrigger,
+        RightTrigger,
+        LeftStick = 10,
+        RightStick,
+        Up,
+        Down,
+        Left,
+        Right,
+    }
+
+    public enum ButtonMode : byte
+    {
+        /// <summary>While it is down, and for at least one tick. The field is otherwise 0.</summary>
+        Hold,
+        /// <summary>From one press to the next.</summary>
+        Toggle,
+        /// <summary>From a press on, until another button sets the field.</summary>
+        Select,
+    }
+
+    /// <summary>What a person asks for in one frame, whichever device they hold.</summary>
+    public unsafe partial struct PlayerIntent
+    {
+        /// <summary>W, A, S and D, or a stick. Each is from -1 to 1.</summary>
+        public float Forward;
+        /// <summary>W, A, S and D, or a stick. Each is from -1 to 1.</summary>
+        public float Left;
+        public Bool HasCourse;
+        /// <summary>In place of those two, from a stick under the camera from above: the way to go in world axes, up
+        /// to 1 long.</summary>
+        public Vec3f Course;
+        /// <summary>Where they look, to the left of +x and above level. With <c>FAIRSHOT_LOOK_STICK</c>, deflections
+        /// from -1 to 1.</summary>
+        public float YawRad;
+        /// <summary>Where they look, to the left of +x and above level. With <c>FAIRSHOT_LOOK_STICK</c>, deflections
+        /// from -1 to 1.</summary>
+        public float PitchRad;
+        /// <summary>Since the last frame.</summary>
+        public float DtS;
+        /// <summary>The player's, with no terminator.</summary>
+        public Bytes Name;
+    }
+
+    public unsafe partial struct Axis
+    {
+        public byte* Field;
+        public AxisSource Source;
+        /// <summary>Which of the field's numbers it sets, or sets first.</summary>
+        public ushort Element;
+    }
+
+    /// <summary>An action counts the button's presses. Any other field is set to <c>value</c> as <c>mode</c>
+    /// says.</summary>
+    public unsafe partial struct ButtonDef
+    {
+        public nuint StructSize;
+        public byte* Label;
+        /// <summary>Each is a browser's <c>KeyboardEvent.code</c>, such as "KeyR", or "Mouse0" to "Mouse2".</summary>
+        public byte** Keys;
+        public nuint KeyCount;
+        public byte** Fields;
+        public nuint FieldCount;
+        /// <summary>Default <c>FAIRSHOT_PAD_NO_PAD</c>.</summary>
+        public Pad Pad;
+        /// <summary>Default 1.</summary>
+        public Bool OnTouchScreen;
+        /// <summary>Default <c>FAIRSHOT_BUTTON_MODE_HOLD</c>.</summary>
+        public ButtonMode Mode;
+        /// <summary>Default 1.</summary>
+        public double Value;
+    }
+
+    /// <summary>How keys, a mouse, a gamepad and a touch screen set the fields of the input, for the player of one
+    /// type.</summary>
+    public unsafe partial struct ControlsDef
+    {
+        public nuint StructSize;
+        public byte Type;
+        /// <summary>The first is the default. With none, all are offered.</summary>
+        public Camera* Cameras;
+        public nuint CameraCount;
+        /// <summary>For the list of keys on screen. One that is NULL is not listed.</summary>
+        public byte* ForwardLabel;
+        /// <summary>For the list of keys on screen. One that is NULL is not listed.</summary>
+        public byte* SideLabel;
+        /// <summary>For the list of keys on screen. One that is NULL is not listed.</summary>
+        public byte* LookLabel;
+        public Axis* Axes;
+        public nuint AxisCount;
+        /// <summary>The first fires.</summary>
+        public ButtonDef* Buttons;
+        public nuint ButtonCount;
+        /// <summary>Optional. Sets what axes cannot, after them and before each update. It gets the game's
+        /// <c>user</c>, and may only read the client. <c>self</c> is the player's own entity, as last drawn.</summary>
+        public IntPtr Steer;
+        /// <summary>Default <c>FAIRSHOT_LOOK_NONE</c>.</summary>
+        public Look Look;
+        /// <summary>Default 1.5.</summary>
+        public float MaxPitchRad;
+        /// <summary>The eye turns with the look at once, as a soldier's does. Otherwise it turns with the
+        /// entity.</summary>
+        public Bool EyeFollowsLook;
+    }
+
     public unsafe partial struct OptionFile
     {
         public byte* Path;
@@ -78,8 +231,8 @@ namespace Fairshot.Testing
         /// <summary>Returns a simulated player, or NULL if it cannot be made. <c>kind</c> is an index into
         /// <c>bots</c>. Copy <c>random</c>, and draw all of the bot's random numbers from the copy.</summary>
         public IntPtr MakeBot;
-        /// <summary>Called before each update of a playing client, which the bot may only read. <c>input</c> holds the
-        /// previous frame's input, with its actions and sums cleared.</summary>
+        /// <summary>Called before each update of a playing client, which the bot may only read, and only during the
+        /// call. <c>input</c> holds the previous frame's input, with its actions and sums cleared.</summary>
         public IntPtr Play;
         /// <summary>Called after each update, playing or not, to read and send messages. The default does
         /// neither.</summary>
@@ -88,6 +241,13 @@ namespace Fairshot.Testing
         public IntPtr DestroyBot;
         /// <summary>Called last, if the instance was defined. The default frees nothing.</summary>
         public IntPtr Destroy;
+        /// <summary>For <c>fairshot play</c>. The controls of a type that has none here are guessed from the input's
+        /// fields.</summary>
+        public ControlsDef* Controls;
+        public nuint ControlsCount;
+        /// <summary>What the player who controls <c>self</c> is shown in the client's newest frame. The default shows
+        /// its counted fields.</summary>
+        public IntPtr DescribeHud;
     }
 
     public unsafe partial struct MakerDef

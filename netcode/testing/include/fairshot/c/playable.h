@@ -6,9 +6,9 @@
 // is used from one thread at a time, so keep no state in globals.
 #pragma once
 
-#include "fairshot/fairshot.h"
+#include "fairshot/c/controls.h"
 
-/// As `fairshot_size_of`, for the structs of this header and of command.h.
+/// As `fairshot_size_of`, for the structs of this header, controls.h and command.h.
 FAIRSHOT_C_API size_t fairshot_testing_size_of(const char* struct_name);
 
 /// A table of options from a scenario, which is valid during the callback. Asking for an option declares it: the
@@ -107,8 +107,8 @@ typedef struct fairshot_playable_def {
   /// Returns a simulated player, or NULL if it cannot be made. `kind` is an index into `bots`. Copy `random`, and draw
   /// all of the bot's random numbers from the copy.
   void* (*make_bot)(void* user, size_t kind, fairshot_options* options, const fairshot_random* random);
-  /// Called before each update of a playing client, which the bot may only read. `input` holds the previous frame's
-  /// input, with its actions and sums cleared.
+  /// Called before each update of a playing client, which the bot may only read, and only during the call. `input`
+  /// holds the previous frame's input, with its actions and sums cleared.
   void (*play)(void* user, void* bot, const fairshot_client* client, double now_s, void* input);
   /// Called after each update, playing or not, to read and send messages. The default does neither.
   void (*exchange_messages)(void* user, void* bot, fairshot_client* client, double now_s);
@@ -116,8 +116,14 @@ typedef struct fairshot_playable_def {
   void (*destroy_bot)(void* user, void* bot);
   /// Called last, if the instance was defined. The default frees nothing.
   void (*destroy)(void* user);
+
+  /// For `fairshot play`. The controls of a type that has none here are guessed from the input's fields.
+  const fairshot_controls_def* controls;
+  size_t controls_count;
+  /// What the player who controls `self` is shown in the client's newest frame. The default shows its counted fields.
+  void (*describe_hud)(void* user, const fairshot_client* client, const fairshot_drawn* self, fairshot_hud* hud);
 } fairshot_playable_def;
-#define FAIRSHOT_PLAYABLE_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_playable_def, destroy)
+#define FAIRSHOT_PLAYABLE_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_playable_def, describe_hud)
 
 FAIRSHOT_C_API void fairshot_init_playable_def(fairshot_playable_def* def, size_t size);
 static inline fairshot_playable_def fairshot_default_playable_def(const fairshot_game* game) {
