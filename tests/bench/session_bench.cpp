@@ -76,16 +76,21 @@ void serve_thin_clients(benchmark::State& state, Transport& listener, Connect co
   state.counters["lost"] = static_cast<double>(2 * thin_clients * tick_us.size() - delivered - room.packets);
 }
 
-void thin_clients_on_loopback(benchmark::State& state) {
+template <typename Socket>
+void serve_on_loopback(benchmark::State& state) {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
-  const auto listener = value_or_throw(EnetTransport::listen({.endpoint = {.port = 0}}));
-  serve_thin_clients(state, *listener,
-                     [&] { return value_or_throw(EnetTransport::to_host({.port = listener->port()})); });
+  const auto listener = value_or_throw(Socket::listen({.endpoint = {.port = 0}}));
+  serve_thin_clients(state, *listener, [&] { return value_or_throw(Socket::to_host({.port = listener->port()})); });
 }
+
+void thin_clients_on_loopback(benchmark::State& state) { serve_on_loopback<EnetTransport>(state); }
 BENCHMARK(thin_clients_on_loopback)->Iterations(300);
+
+void thin_clients_over_udp(benchmark::State& state) { serve_on_loopback<UdpTransport>(state); }
+BENCHMARK(thin_clients_over_udp)->Iterations(300);
 
 void thin_clients_in_memory(benchmark::State& state) {
   testing::MemoryTransport listener;
@@ -101,7 +106,8 @@ bench::Row socket_cost_row(const std::string& work, const char* counter) {
   return {"1,000 connections on loopback: " + work,
           "ms",
           {"thin_clients_on_loopback", counter, 1e-3},
-          {{"without sockets", {"thin_clients_in_memory", counter, 1e-3}}}};
+          {{"without sockets", {"thin_clients_in_memory", counter, 1e-3}},
+           {"the UDP transport", {"thin_clients_over_udp", counter, 1e-3}}}};
 }
 
 const bench::Rows session_rows(

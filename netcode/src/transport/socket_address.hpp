@@ -45,7 +45,8 @@ struct SocketAddress {
     return prefix;
   }
 
-  friend auto operator<=>(const SocketAddress&, const SocketAddress&) = default;
+  // With `auto`, this would need a `std::array` that has it too, which older Xcodes lack.
+  friend std::strong_ordering operator<=>(const SocketAddress&, const SocketAddress&) = default;
 
   IpBytes ip{};
   std::uint16_t port = 0;

@@ -16,8 +16,11 @@ namespace {
 #ifdef _WIN32
 using NativeSocket = SOCKET;
 constexpr NativeSocket no_socket = INVALID_SOCKET;
-constexpr int would_block_error = WSAEWOULDBLOCK;
 int last_socket_error() { return WSAGetLastError(); }
+/// Windows reports a long datagram, and what became of an earlier one, as errors of a read.
+bool is_about_one_datagram(int error) {
+  return error == WSAEMSGSIZE || error == WSAECONNRESET || error == WSAENETRESET;
+}
 void close_socket(NativeSocket socket) { closesocket(socket); }
 
 /// Winsock counts its users.
@@ -45,8 +48,8 @@ bool make_private_and_unblocking(NativeSocket socket) {
 #else
 using NativeSocket = int;
 constexpr NativeSocket no_socket = -1;
-constexpr int would_block_error = EWOULDBLOCK;
 int last_socket_error() { return errno; }
+bool is_about_one_datagram(int /*error*/) { return false; }
 void close_socket(NativeSocket socket) { close(socket); }
 struct SocketLibrary {};
 
@@ -71,8 +74,8 @@ class SystemSocket final : public DatagramSocket {
     socklen_t from_bytes = sizeof from;
     const auto size = recvfrom(socket_, reinterpret_cast<char*>(datagram.storage.data()),
                                static_cast<int>(max_received_datagram_bytes), 0, &from.any, &from_bytes);
-    if (size < 0 && last_socket_error() == would_block_error) return false;
-    // Windows reports a long datagram, and an earlier one's closed port, as errors. Others cut a long one short.
+    if (size < 0 && !is_about_one_datagram(last_socket_error())) return false;
+    // One that fills the buffer may have been cut short, and no peer sends one.
     const bool is_whole = size >= 0 && static_cast<std::size_t>(size) < max_received_datagram_bytes;
     datagram.size = is_whole ? static_cast<std::size_t>(size) : 0;
     datagram.address = from_system(from);
