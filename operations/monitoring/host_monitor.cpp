@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "http/http_server.hpp"
 #include "logging/escaped_text.hpp"
-#include "monitoring/http_server.hpp"
 #include "monitoring/room_watch.hpp"
 
 namespace fairshot {

@@ -266,7 +266,7 @@ TEST_F(Hosting, CountsOutliveAPlayerAndSeriesEndWithTheirRoom) {
   EXPECT_EQ(end_of(invite({"red"})), "no_such_room");
 }
 
-TEST_F(Hosting, PlayGoesOnWhileAScraperIsStuck) {
+TEST_F(Hosting, PlayGoesOnAndHealthIsAnsweredWhileScrapersAreStuck) {
   std::promise<void> entered, freed;
   start({.monitor = {.more_metrics = [&] {
            entered.set_value();
@@ -275,10 +275,13 @@ TEST_F(Hosting, PlayGoesOnWhileAScraperIsStuck) {
          }}});
   auto scrape = std::async(std::launch::async, [&] { return http_get(http_port, "/metrics"); });
   entered.get_future().wait();
+  std::list<LoopbackCall> stalled;
+  while (stalled.size() < 50) stalled.emplace_back(http_port, "GET /metr");
   EXPECT_TRUE(plays_on(seat({"red"})));
   EXPECT_TRUE(soon([&] { return http_get(http_port, "/healthz").ends_with("ok\n"); }));
   freed.set_value();
   EXPECT_THAT(scrape.get(), StartsWith("HTTP/1.1 200"));
+  EXPECT_EQ(stalled.front().read_to_end(), "") << "its time runs out";
 }
 
 TEST(HostMonitor, IsUnhealthyBeforeTheHostsLoopStartsAndOnceItStops) {

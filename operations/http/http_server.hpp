@@ -2,32 +2,28 @@
 
 #include "fairshot/transport.hpp"
 
-struct mg_context;
-
 namespace fairshot::operations {
 
 struct HttpAnswer {
-  int status = 200;
+  unsigned status = 200;
   std::string body;  ///< Plain text.
 };
 
-/// Answers GET and HEAD on threads of its own. It serves no files.
+/// Answers GET and HEAD on two threads of its own. A client that stalls holds neither.
 class HttpServer {
  public:
   using Handler = std::function<HttpAnswer(std::string_view path)>;
 
-  explicit HttpServer(Handler handler) : handler_(std::move(handler)) {}
-  HttpServer(const HttpServer&) = delete;
-  HttpServer& operator=(const HttpServer&) = delete;
+  explicit HttpServer(Handler handler);
   ~HttpServer();
 
   /// Returns the port.
   Result<std::uint16_t> listen(const Endpoint& endpoint);
 
  private:
+  class Impl;
   Handler handler_;
-  mg_context* context_ = nullptr;
-  Endpoint bound_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace fairshot::operations
