@@ -8,10 +8,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "messages/errors.hpp"
 #include "play/recording/container.hpp"
+#include "play/recording/flight_conversion.hpp"
 #include "replay/replay.hpp"
 #include "replay/stored_json.hpp"
 #include "replay/tracks.hpp"
@@ -120,6 +122,7 @@ class PayloadBuilder {
     }
     if (first_shown_ > last_shown_) first_shown_ = last_shown_ = 0;
     replay_.title = fmt::format("{}, seed {}", header_.getCaseId().cStr(), header_.getSeed());
+    replay_.notices = choice_.notices;
     if (is_cut_short) {
       replay_.notices.push_back(
           fmt::format("The recording was cut short at {:.1f} s. Rounds that had no verdict by then are missing.",
@@ -234,6 +237,14 @@ Replay read_replay(std::istream& recording, const std::string& source, const Rep
   entries.check_frame();
   if (!builder) entries.refuse("it ends before its header does, so there is nothing to show");
   return builder->finish(source, !has_ended && builder->reaches_end());
+}
+
+Replay read_flight_replay(std::string_view file, const std::string& source, std::span<const GameMaker> games,
+                          ReplayChoice choice) {
+  harness::ConvertedFlight converted = harness::convert_flight(file, source, games);
+  choice.notices = std::move(converted.notices);
+  std::istringstream recording(std::move(converted.recording));
+  return read_replay(recording, source, choice);
 }
 
 }  // namespace fairshot::reports

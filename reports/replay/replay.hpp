@@ -6,8 +6,13 @@
 #include <istream>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+namespace fairshot {
+struct GameMaker;
+}
 
 namespace fairshot::reports {
 
@@ -19,6 +24,7 @@ struct ReplayChoice {
   double from_s = 0, to_s = std::numeric_limits<double>::infinity();
   std::vector<int> clients;  ///< Whose views and rounds to keep. None is all.
   std::size_t max_bytes = max_replay_bytes;
+  std::vector<std::string> notices;  ///< For the page, before its own.
 };
 
 struct UnfairRound {
@@ -39,6 +45,10 @@ struct Replay {
 
 /// `source` names the recording in errors. Throws `InputError`.
 Replay read_replay(std::istream& recording, const std::string& source, const ReplayChoice& choice = {});
+
+/// The same for a server's flight recording, with the scenery of the one of `games` that it played.
+Replay read_flight_replay(std::string_view file, const std::string& source, std::span<const GameMaker> games,
+                          ReplayChoice choice = {});
 
 /// Nothing, unless the clip can be read and has its `first_unfair`.
 std::optional<Replay> read_clip(const std::filesystem::path& clip);

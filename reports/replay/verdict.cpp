@@ -31,6 +31,10 @@ std::string summary_text(harness::stored::Round::Reader round, StoredHeader head
   const std::string seen = round.hasSeen() ? target_text(round.getSeen(), header) : "";
   const std::string registered = round.hasRegistered() ? target_text(round.getRegistered(), header) : "";
   const int client = round.getClient();
+  if (round.getUnreported()) {
+    return fmt::format("The server {} client {} a hit on {}. The client did not report.",
+                       round.hasRegistered() ? "gave" : "refused", client, round.hasRegistered() ? registered : seen);
+  }
   if (!round.hasRegistered()) return fmt::format("Client {} saw a hit on {}, and the server gave none.", client, seen);
   if (!round.hasSeen())
     return fmt::format("The server gave client {} a hit on {} that it did not see.", client, registered);
@@ -66,23 +70,27 @@ VerdictText verdict_text(harness::stored::Round::Reader round, StoredHeader head
   };
   const StoredStrike seen = round.getSeen(), registered = round.getRegistered();
   const StoredStrike first = round.hasSeen() ? seen : registered;
+  const bool is_from_server = header.getFromServer();
   const std::string group = stored_name(header.getClients(), round.getClient());
   add("Shooter",
       fmt::format("client {} ({}), {}", round.getClient(), group, stored_name(header.getWeapons(), round.getWeapon())));
-  add("Shooter saw", round.hasSeen() ? strike_text(seen, header) : round.getClientFired() ? "a miss" : "no round");
+  const std::string saw = round.hasSeen() ? strike_text(seen, header) : round.getClientFired() ? "a miss" : "no round";
+  add(is_from_server ? "Shooter's word" : "Shooter saw", round.getUnreported() ? "none" : saw);
   add("Server gave", round.hasRegistered()    ? strike_text(registered, header)
                      : round.getServerFired() ? "a miss"
                                               : "no round");
-  add("On true poses", round.getTrueTarget() == 0                           ? "a miss"
-                       : round.getTrueTarget() == first.getTarget().getId() ? "a hit on that target"
-                                                                            : "a hit on another target");
+  if (!is_from_server) {
+    add("On true poses", round.getTrueTarget() == 0                           ? "a miss"
+                         : round.getTrueTarget() == first.getTarget().getId() ? "a hit on that target"
+                                                                              : "a hit on another target");
+  }
   add_distance("Drawn to true", seen.getGhost());
-  if (!round.hasRegistered() && round.getServerFired()) add("Judged pose", "unknown for a miss");
+  if (!round.hasRegistered() && round.getServerFired() && !is_from_server) add("Judged pose", "unknown for a miss");
   add_distance("Judged to true", registered.getGhost());
   add_distance("Judged to drawn", registered.getOffView());
   add_distance("Fair distance", header.getFairDistance());
-  add_distance("Between muzzles", round.getMuzzleGap());
-  add_distance("Between rounds", round.getDrift());
+  add_distance("Between muzzles", is_from_server ? -1 : round.getMuzzleGap());
+  add_distance("Between rounds", is_from_server ? -1 : round.getDrift());
   if (seen.getCovered() || registered.getCovered()) add("Victim", "truly behind cover");
   if (seen.getDefended() || registered.getDefended()) add("Victim's shield", "truly in the way");
   if (round.getFeltCovered()) add("Victim's screen", "in cover when it learned of the hit");

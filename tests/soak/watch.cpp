@@ -10,6 +10,7 @@
 #include "convergence.hpp"
 #include "describe/scenario/scenario.hpp"
 #include "description/scalars.hpp"
+#include "fairshot/flight.hpp"
 #include "fairshot/playback.hpp"
 #include "fault.hpp"
 #include "messages/errors.hpp"
@@ -74,6 +75,7 @@ class Watcher final : public harness::MatchObserver {
       for (const EntityView& entity : entities) require_finite_state(entity, "on the server");
       if (convergence_.needs_truth(final_tick_)) convergence_.add_truth(final_tick_, places_of(entities));
     }
+    check_records(server);
     if (convergence_.is_complete()) end_cycle(game, now_s);
   }
 
@@ -202,6 +204,20 @@ class Watcher final : public harness::MatchObserver {
     return {ticks_in(from_s), ticks_in(from_s + Cycle::checked_s), spec_.settings.tick_hz};
   }
 
+  void check_records(Server& server) {
+    for (const ContestedHit& hit : server.contested()) {
+      if (hit.registered) struck_.require(hit.round, "a hit had a verdict", hit.registered);
+      if (server.fairness(hit.client).evidence.false_reports > 0) throw Fault("an honest client's report was false");
+    }
+    for (const FlightPiece& piece : server.flight_pieces()) {
+      flight_.insert(flight_.end(), piece.bytes.begin(), piece.bytes.end());
+      if (!piece.is_last) continue;
+      if (const Result<Flight> saved = read_flight(flight_); !saved || !saved->is_whole)
+        throw Fault("a flight recording cannot be read: " + saved.error());
+      flight_ = std::vector<std::byte>();
+    }
+  }
+
   void end_cycle(const Playable& game, double now_s) {
     coverage_.converged_pairs += convergence_.judge(game.fair_distance_m());
     for (const std::size_t client : std::exchange(viewers_, {})) chat_.require_caught_up(client);
@@ -234,6 +250,7 @@ class Watcher final : public harness::MatchObserver {
   std::map<EntityId, std::uint64_t> rounds_by_shooter_;
   std::map<std::size_t, ClientLog> clients_;
   std::set<std::size_t> viewers_;  ///< Those that have drawn in this cycle's checked stretch.
+  std::vector<std::byte> flight_;  ///< What there is of the file that is being saved.
   Tick final_tick_ = 0;
   Coverage coverage_;
 };
@@ -259,7 +276,7 @@ void require_flat_memory(const Coverage& coverage) {
 Coverage watch(const RandomScenario& scenario) {
   const harness::Case played = harness::parse_cases(scenario.toml, "soak.toml", {.games = cli::built_in_games()}).at(0);
   Watcher watcher(played.match, scenario.cycle);
-  const auto result = harness::play_match(played.match, played.first_seed, {.observers = {&watcher}});
+  const auto result = harness::play_match(played.match, played.first_seed, {.observers = {&watcher}, .flight_s = 5});
   const harness::Tally total = result.value().total();
   for (const harness::Metric& metric : harness::metrics()) require_finite(metric.value(total).value_or(0), metric.name);
   return watcher.finish();

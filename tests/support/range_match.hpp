@@ -114,6 +114,7 @@ class BasicRangeMatch {
   std::vector<Clamp> clamps;
   std::vector<Packet> messages;
   std::size_t largest_packet_bytes = 0;
+  std::function<void()> after_update;  ///< Of the server.
 
  private:
   template <typename T>
@@ -126,6 +127,7 @@ class BasicRangeMatch {
   void run_server() {
     if (now_s < server_stalled_until_s) return;
     server.update(server_s());
+    if (after_update) after_update();
     append(fired, server.fired());
     append(hits, server.hits());
     append(clamps, server.clamps());

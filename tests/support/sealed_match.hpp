@@ -5,6 +5,7 @@
 #include <ctime>
 #include <deque>
 
+#include "fairshot/record.hpp"
 #include "fairshot/session.hpp"
 #include "messages/errors.hpp"
 #include "network/links/link.hpp"
@@ -66,6 +67,7 @@ struct SealedPlan {
   bool lethal = true;
   harness::LinkSpec link = jittery_link(200);
   void (*hold)(void* input) = nullptr;  ///< Holds controls down, whatever the bots do.
+  RecordWriter* records = nullptr;      ///< With one, the server has a flight recorder and writes shot logs.
 };
 
 /// The server, its host, and a seated session for each player.
@@ -94,36 +96,42 @@ class SealedHost {
 
   void tick() {
     now_s += 1.0 / 60;
-    Server& server = room_->server;
     costs.measure([&] {
       host_->receive(now_s, 0);
-      server.update(now_s);
-      host_->send(*room_, server.outgoing());
+      server().update(now_s);
+      if (room_->recorder) room_->recorder->after_update();
+      host_->send(*room_, server().outgoing());
       host_->flush(now_s);
     });
-    rounds += server.fired().size(), hits += server.hits().size();
-    for (const OutgoingPacket& packet : server.outgoing()) {
+    rounds += server().fired().size(), hits += server().hits().size();
+    for (const OutgoingPacket& packet : server().outgoing()) {
       const std::string_view bytes(reinterpret_cast<const char*>(packet.bytes.data()), packet.bytes.size());
       packet_hash = Random({packet_hash, packet.client, std::hash<std::string_view>()(bytes)}).next();
     }
   }
+  Server& server() { return room_->server; }
   void end_warm_up() { costs.end_warm_up(), rounds = hits = 0; }
 
  private:
   struct PlayedServer {
     std::unique_ptr<Playable> game;
-    JobSystem* jobs;
-    Server server = value_or_throw(Server::create(*game, {.jobs = jobs}));
+    ServerConfig config;
+    Server server = value_or_throw(Server::create(*game, config));
   };
   struct PlayedRoom : PlayedServer, ServerRoom {
     PlayedRoom(const SealedPlan& plan, JobSystem* job_system)
-        : PlayedServer{plan.make_game(), job_system}, ServerRoom(server, *game), expected(plan.players) {}
+        : PlayedServer{plan.make_game(), {.jobs = job_system, .flight_s = plan.records != nullptr ? 30.0 : 0}},
+          ServerRoom(server, *game),
+          expected(plan.players) {
+      if (plan.records != nullptr) recorder.emplace(*plan.records, server, game->description(), "sealed");
+    }
     ClientId seat(std::uint64_t user) override {
       const ClientId client = ServerRoom::seat(user);
       game->seat(server.world(), {.client = client, .index = client, .expected = expected});
       return client;
     }
     int expected;
+    std::optional<RoomRecorder> recorder;
   };
 
   MemoryTransport transport_;

@@ -136,6 +136,7 @@ std::uint64_t total_of(const Counts& kinds) {
 
 ServerConfig Match::server_config() {
   ServerConfig config{.settings = spec_.settings, .seed = game_seed(spec_, seed_), .jobs = threads_.if_parallel()};
+  config.flight_s = hooks_.flight_s;
   config.on_hit = [this](const Hit& hit, TypeId type, const void* judged_state) {
     notify(&MatchObserver::hit_registered, hit, type, judged_state);
   };

@@ -79,6 +79,7 @@ struct MatchHooks {
   std::function<void(double share)> on_progress;
   const std::atomic<bool>* stop = nullptr;
   unsigned server_threads = 1;  ///< With more, the server calls the game's const functions from several at once.
+  double flight_s = 0;          ///< As in `ServerConfig`, for an observer that saves the server's recordings.
   /// As `observers`, but of the scorer's verdicts they are told only those on guests' rounds.
   std::vector<MatchObserver*> guest_observers{};
 };

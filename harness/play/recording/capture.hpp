@@ -33,6 +33,7 @@ struct RecordedMatch {
   std::vector<std::string_view> groups;  ///< Of each client.
   std::vector<int> client_by_seat;
   Tick longest_flight = 0;
+  bool is_from_server = false;  ///< As `Header.fromServer`.
 };
 
 struct CapturedBody {
@@ -83,7 +84,7 @@ struct CapturedRound {
   bool scored = false;
   std::optional<Cause> cause;
   std::optional<double> confirm_ms;
-  bool overkill = false, felt_covered = false;
+  bool overkill = false, felt_covered = false, unreported = false;
   std::vector<Waypoint> seen_path;  ///< Of a scored round that is not plain.
 };
 

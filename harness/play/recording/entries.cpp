@@ -224,6 +224,7 @@ void EntryEncoder::header(std::optional<Vec3d> focus) {
     out.setGame(match_.spec.game.name.c_str());
     out.setPolicy(std::string(policy_names[static_cast<std::size_t>(match_.spec.settings.policy)]).c_str());
     out.setSeed(match_.seed);
+    out.setFromServer(match_.is_from_server);
     out.setTickHz(match_.spec.settings.tick_hz);
     out.setFairDistance(match_.spec.fair_distance_m.value_or(match_.game->fair_distance_m()));
     store_texts(out.initClients(match_.groups.size()), match_.groups);
@@ -291,6 +292,7 @@ void EntryEncoder::round(const CapturedRound& round, const CapturedHit* seen, co
     out.setConfirmMs(round.confirm_ms.value_or(-1));
     out.setOverkill(round.overkill);
     out.setFeltCovered(round.felt_covered);
+    out.setUnreported(round.unreported);
   });
 }
 

@@ -39,6 +39,9 @@ struct Header {
   ground @12 :Ground;
   blocks @13 :List(Block);
   fieldHalfSize @14 :List(Float64);
+  # It was made from a server's flight recording. What a client saw is then its own word, its rounds are the server's,
+  # and nothing is known of `Round.trueTarget`.
+  fromServer @15 :Bool;
 }
 
 struct Ground {
@@ -122,6 +125,7 @@ struct Round {
   overkill @18 :Bool;           # Seen to hit a target that its shooter had already killed, so neither fair nor unfair.
   feltCovered @19 :Bool;        # On its own screen, the victim was in cover when it learned of the hit.
   firedBy @20 :UInt32;          # What `shooter` spawned, such as a grenade, if that fired the round. Otherwise 0.
+  unreported @21 :Bool;         # The client never told the server what it saw.
 }
 
 struct Flight {

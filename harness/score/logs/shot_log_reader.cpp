@@ -7,11 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "fairshot/shot_log.hpp"
 #include "messages/errors.hpp"
 #include "score/logs/csv_cells.hpp"
 #include "score/logs/csv_rows.hpp"
 #include "score/logs/shot_log.hpp"
-#include "score/scoring/shots_csv.hpp"
 
 namespace fairshot::harness {
 namespace {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "fairshot/shot_log.hpp"
+
 namespace fairshot::harness {
 namespace {
 
@@ -46,11 +48,6 @@ class CsvLine {
 };
 
 }  // namespace
-
-bool needs_apostrophe(std::string_view name) {
-  const std::size_t first = name.find_first_not_of("' ");
-  return first != std::string_view::npos && std::string_view("=+-@\t\r\n").find(name[first]) != std::string_view::npos;
-}
 
 std::string_view shots_csv_header() {
   return "case,seed,shooter,round,fire_tick,seen_target,registered_target,true_target,ghost_m,behind_cover,cause,"

@@ -10,9 +10,6 @@ namespace fairshot::harness {
 /// The first line, with its line end.
 std::string_view shots_csv_header();
 
-/// Whether a spreadsheet would run `name` as a formula. It is then written with a leading apostrophe.
-bool needs_apostrophe(std::string_view name);
-
 /// Whether `line`, without its line end, is about the same round as the line above. `header` may be an older release's.
 bool is_further_victim(std::string_view header, std::string_view line);
 

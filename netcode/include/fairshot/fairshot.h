@@ -17,6 +17,7 @@
 
 #include "fairshot/c/basics.h"
 #include "fairshot/c/client.h"
+#include "fairshot/c/fairness.h"
 #include "fairshot/c/game.h"
 #include "fairshot/c/history.h"
 #include "fairshot/c/playback.h"

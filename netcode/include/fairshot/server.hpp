@@ -8,6 +8,7 @@
 // Packets may be lost, repeated or reordered, but must not be altered. A connection outlives an outage of any length.
 #pragma once
 
+#include "fairshot/fairness.hpp"
 #include "fairshot/game.hpp"
 #include "fairshot/jobs.hpp"
 #include "fairshot/settings.hpp"
@@ -26,6 +27,12 @@ struct ServerConfig {
   /// Shares the work of a large match among threads. It must outlive the server. The hooks are then called from any of
   /// its threads, but by one at a time.
   JobSystem* jobs = nullptr;
+  /// How many seconds the flight recorder keeps, up to 600. With 0 it is off.
+  double flight_s = 0;
+  /// The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds.
+  std::size_t flight_bytes = 33554432;
+  /// It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it never does.
+  double refusal_save_interval_s = 60;
 };
 
 struct IncomingPacket {
@@ -76,6 +83,15 @@ struct TickChanges {
   std::span<const EntityId> removed;    ///< In this tick or the last.
 };
 
+/// The next bytes of a file that the flight recorder is saving. One file ends before the next begins.
+struct FlightPiece {
+  std::uint32_t save = 0;  ///< Counts the files from 1.
+  /// The client whose hit was refused, or `no_client` if the file was asked for.
+  ClientId refused_client = no_client;
+  bool is_last = false;
+  Bytes bytes;
+};
+
 class FAIRSHOT_API Server {
  public:
   /// `game` must outlive the server. Fails on a bad description or setting.
@@ -114,6 +130,25 @@ class FAIRSHOT_API Server {
   std::span<const Hit> hits() const;
   std::span<const SettledInput> settled_inputs() const;
   std::span<const Clamp> clamps() const;
+  /// Each comes once its round can have no more hits and its shooter has reported, some seconds after the shot.
+  std::span<const ContestedHit> contested() const;
+  /// Append them to their files. A file comes a little at a time, so that no update is long.
+  std::span<const FlightPiece> flight_pieces() const;
+  /// Returns the rounds and contested hits as rows of a shot log, which are also valid only until the next call.
+  /// `match_id` must differ between matches of the same name. Ask for the header at the start of each file.
+  Bytes shot_rows(std::uint64_t match_id, bool with_header);
+
+  /// Names the match in shot logs and flight recordings. `briefing` is kept with each recording, up to 60,000 bytes,
+  /// and can tell `fairshot view` how to make the game's scenery.
+  void name_match(std::string_view name, std::string_view briefing = {});
+  /// The same for a client. Only the first 128 bytes of a name are kept.
+  void name_player(ClientId client, std::string_view name);
+  /// Starts to save what the flight recorder holds. Returns the file's `FlightPiece::save`, or 0 if the recorder is off
+  /// or four files are waiting.
+  std::uint32_t save_flight();
+  /// Call it at the end of a match. It gives the results of an update in which nothing happens, except that every open
+  /// round is closed, whether or not it was reported, and every file that is being saved is finished.
+  void flush_records();
 
   /// Returns the live world, which lasts as long as the server. A change made between updates counts as part of the
   /// newest tick.
@@ -133,6 +168,8 @@ class FAIRSHOT_API Server {
 
   const Settings& settings() const;
   SeatStatistics statistics(ClientId client) const;
+  /// Returns zeros if there is no such client.
+  PlayerFairness fairness(ClientId client) const;
   /// Checks the invariants of the whole server, for tests. An error is a fault in the library, or damaged memory.
   std::optional<Error> validate() const;
 

@@ -158,6 +158,14 @@ const fairshot_clamp* fairshot_server_get_clamps(const fairshot_server* server, 
   return array_of(server, count, [&] { return twins(server->cpp().clamps()); });
 }
 
+const fairshot_contested_hit* fairshot_server_get_contested(const fairshot_server* server, size_t* count) {
+  return array_of(server, count, [&] { return twins(server->cpp().contested()); });
+}
+
+fairshot_bytes fairshot_server_get_shot_rows(fairshot_server* server, uint64_t match_id, fairshot_bool with_header) {
+  return value_of(server, [&] { return converted<fairshot_bytes>(server->cpp().shot_rows(match_id, with_header)); });
+}
+
 double fairshot_server_get_next_tick_s(const fairshot_server* server) {
   return value_of(server, [&] { return converted<double>(server->cpp().next_tick_s()); });
 }
@@ -178,6 +186,10 @@ const fairshot_entity_view* fairshot_server_get_entities_at(fairshot_server* ser
 const fairshot_entity_view* fairshot_server_get_entities_of_type_at(fairshot_server* server, fairshot_tick tick,
                                                                     fairshot_type_id type, size_t* count) {
   return array_of(server, count, [&] { return twins(server->cpp().entities_at(tick, type)); });
+}
+
+fairshot_player_fairness fairshot_server_get_fairness(const fairshot_server* server, fairshot_client_id client) {
+  return value_of(server, [&] { return converted<fairshot_player_fairness>(server->cpp().fairness(client)); });
 }
 
 void fairshot_init_token_def(fairshot_token_def* def, size_t size) {
@@ -241,6 +253,11 @@ size_t fairshot_size_of(const char* struct_name) {
   if (name == "fairshot_firing_event") return sizeof(fairshot_firing_event);
   if (name == "fairshot_correction") return sizeof(fairshot_correction);
   if (name == "fairshot_correction_total") return sizeof(fairshot_correction_total);
+  if (name == "fairshot_contested_hit") return sizeof(fairshot_contested_hit);
+  if (name == "fairshot_refusals") return sizeof(fairshot_refusals);
+  if (name == "fairshot_reported_hits") return sizeof(fairshot_reported_hits);
+  if (name == "fairshot_cheat_evidence") return sizeof(fairshot_cheat_evidence);
+  if (name == "fairshot_player_fairness") return sizeof(fairshot_player_fairness);
   if (name == "fairshot_item_layout") return sizeof(fairshot_item_layout);
   if (name == "fairshot_field_def") return sizeof(fairshot_field_def);
   if (name == "fairshot_record") return sizeof(fairshot_record);
@@ -259,6 +276,7 @@ size_t fairshot_size_of(const char* struct_name) {
   if (name == "fairshot_settled_input") return sizeof(fairshot_settled_input);
   if (name == "fairshot_clamp") return sizeof(fairshot_clamp);
   if (name == "fairshot_tick_changes") return sizeof(fairshot_tick_changes);
+  if (name == "fairshot_flight_piece") return sizeof(fairshot_flight_piece);
   if (name == "fairshot_viewpoint") return sizeof(fairshot_viewpoint);
   if (name == "fairshot_secret_key") return sizeof(fairshot_secret_key);
   if (name == "fairshot_token_def") return sizeof(fairshot_token_def);

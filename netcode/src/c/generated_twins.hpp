@@ -38,6 +38,20 @@ FAIRSHOT_TWINS(fairshot_correction, Correction, FAIRSHOT_SAME(entity), FAIRSHOT_
                FAIRSHOT_SAME(field), FAIRSHOT_SAME(size));
 FAIRSHOT_TWINS(fairshot_correction_total, CorrectionTotal, FAIRSHOT_SAME(type), FAIRSHOT_SAME(field),
                FAIRSHOT_SAME(count), FAIRSHOT_SAME(mean_size), FAIRSHOT_SAME(largest_size));
+FAIRSHOT_TWINS(fairshot_contested_hit, ContestedHit, FAIRSHOT_SAME(round), FAIRSHOT_SAME(kind), FAIRSHOT_SAME(client),
+               FAIRSHOT_SAME(tick), FAIRSHOT_SAME(registered), FAIRSHOT_SAME(refused), FAIRSHOT_SAME(seen),
+               FAIRSHOT_SAME(part_id), FAIRSHOT_SAME(outcome), FAIRSHOT_SAME(behind_cover), FAIRSHOT_SAME(ghost_m),
+               FAIRSHOT_SAME(reported), FAIRSHOT_SAME(overkill), FAIRSHOT_SAME(on_scenery),
+               FAIRSHOT_SAME(several_victims), FAIRSHOT_SAME(cause));
+FAIRSHOT_TWINS(fairshot_refusals, Refusals, FAIRSHOT_SAME(distance), FAIRSHOT_SAME(cover), FAIRSHOT_SAME(dead),
+               FAIRSHOT_SAME(unseen), FAIRSHOT_SAME(late), FAIRSHOT_SAME(defence));
+FAIRSHOT_TWINS(fairshot_reported_hits, ReportedHits, FAIRSHOT_SAME(contested), FAIRSHOT_SAME(agreed),
+               FAIRSHOT_SAME(overkill), FAIRSHOT_SAME(unreported), FAIRSHOT_SAME(disagreements));
+FAIRSHOT_TWINS(fairshot_cheat_evidence, CheatEvidence, FAIRSHOT_SAME(violations), FAIRSHOT_SAME(false_reports),
+               FAIRSHOT_SAME(held_inputs), FAIRSHOT_SAME(held_rounds));
+FAIRSHOT_TWINS(fairshot_player_fairness, PlayerFairness, FAIRSHOT_SAME(rounds), FAIRSHOT_SAME(hits),
+               FAIRSHOT_SAME(hits_behind_cover), FAIRSHOT_SAME(ghost_mean_m), FAIRSHOT_SAME(ghost_p95_m),
+               FAIRSHOT_SAME(ghost_max_m), FAIRSHOT_SAME(refusals), FAIRSHOT_SAME(reported), FAIRSHOT_SAME(evidence));
 
 template <>
 struct Mirror<fairshot_field_def> {
@@ -155,6 +169,9 @@ struct Mirror<fairshot_server_def> {
   static void pair_members(auto& c, auto& cpp, auto use) {
     use(c.seed, cpp.seed);
     use(c.first_tick, cpp.first_tick);
+    use(c.flight_s, cpp.flight_s);
+    use(c.flight_bytes, cpp.flight_bytes);
+    use(c.refusal_save_interval_s, cpp.refusal_save_interval_s);
   }
 };
 
@@ -170,6 +187,17 @@ struct Mirror<fairshot_client_bytes> {
 template <>
 struct Mirror<fairshot_tick_changes> : Unpaired {
   using Cpp = TickChanges;
+};
+
+template <>
+struct Mirror<fairshot_flight_piece> {
+  using Cpp = FlightPiece;
+  static void pair_members(auto& c, auto& cpp, auto use) {
+    use(c.save, cpp.save);
+    use(c.refused_client, cpp.refused_client);
+    use(c.is_last, cpp.is_last);
+    use(c.bytes, cpp.bytes);
+  }
 };
 
 template <>

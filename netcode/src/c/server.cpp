@@ -11,6 +11,16 @@ ServerConfig server_config(const fairshot_server_def& def, UserHooks& hooks, Cal
                                   .jobs = jobs.if_given()});
 }
 
+/// Runs an update, or what stands for one, and copies those of its results that C cannot share.
+template <typename Update>
+void with_results(fairshot_server& server, Update update) {
+  server.outgoing.clear(), server.messages.clear(), server.flight_pieces.clear();
+  update();
+  copy_to_c(server.server.outgoing(), server.outgoing);
+  copy_to_c(server.server.messages(), server.messages);
+  copy_to_c(server.server.flight_pieces(), server.flight_pieces);
+}
+
 }  // namespace
 
 fairshot_server::fairshot_server(const fairshot_game* played, const fairshot_server_def& def)
@@ -21,6 +31,7 @@ fairshot_server::fairshot_server(const fairshot_game* played, const fairshot_ser
       server(accepted(Server::create(game, server_config(def, hooks, jobs)))),
       outgoing(hooks.hooks().memory),
       messages(hooks.hooks().memory),
+      flight_pieces(hooks.hooks().memory),
       incoming(hooks.hooks().memory) {
   game.serve(world);
   world.live = &server.world();
@@ -78,11 +89,7 @@ fairshot_result fairshot_server_update(fairshot_server* server, double now_s, in
   give(ticks, 0);
   return call(server, {error, __func__}, [&] {
     given_time(now_s);
-    server->outgoing.clear();
-    server->messages.clear();
-    give(ticks, server->server.update(now_s));
-    copy_to_c(server->server.outgoing(), server->outgoing);
-    copy_to_c(server->server.messages(), server->messages);
+    with_results(*server, [&] { give(ticks, server->server.update(now_s)); });
   });
 }
 
@@ -100,6 +107,31 @@ const fairshot_client_bytes* fairshot_server_get_outgoing(const fairshot_server*
 
 const fairshot_client_bytes* fairshot_server_get_messages(const fairshot_server* server, size_t* count) {
   return array_of(server, count, [&] { return std::span(server->messages); });
+}
+
+const fairshot_flight_piece* fairshot_server_get_flight_pieces(const fairshot_server* server, size_t* count) {
+  return array_of(server, count, [&] { return std::span(server->flight_pieces); });
+}
+
+fairshot_result fairshot_server_name_match(fairshot_server* server, const char* name, const char* briefing,
+                                           fairshot_error* error) {
+  return call(server, {error, __func__},
+              [&] { server->server.name_match(given_text(name, "name"), briefing != nullptr ? briefing : ""); });
+}
+
+fairshot_result fairshot_server_name_player(fairshot_server* server, fairshot_client_id client, const char* name,
+                                            fairshot_error* error) {
+  return call(server, {error, __func__},
+              [&] { server->server.name_player(given_seat(*server, client), given_text(name, "name")); });
+}
+
+fairshot_result fairshot_server_save_flight(fairshot_server* server, uint32_t* save, fairshot_error* error) {
+  give(save, 0U);
+  return call<Phase::lent>(server, {error, __func__}, [&] { give(save, server->server.save_flight()); });
+}
+
+fairshot_result fairshot_server_flush_records(fairshot_server* server, fairshot_error* error) {
+  return call(server, {error, __func__}, [&] { with_results(*server, [&] { server->server.flush_records(); }); });
 }
 
 fairshot_world* fairshot_server_get_world(fairshot_server* server) {

@@ -18,6 +18,7 @@ struct fairshot_server final : fairshot::detail::c::Handle {
   fairshot::Server server;
   std::bitset<fairshot::max_clients> open_seats;
   std::pmr::vector<fairshot_client_bytes> outgoing, messages;
+  std::pmr::vector<fairshot_flight_piece> flight_pieces;
   std::pmr::vector<fairshot::IncomingPacket> incoming;
 };
 

@@ -31,7 +31,8 @@ ClientMatch::ClientMatch(const Game& game, const Hooks& hooks, const WelcomePack
       replicas_(context_, {welcome.first_spawn_slot}),
       predicted_(context_, replicas_, inputs_, welcome.client),
       scene_(context_, replicas_, welcome.client),
-      events_(hooks.memory),
+      reporter_(context_),
+      events_(hooks.memory, reporter_),
       own_rounds_(context_),
       announced_rounds_(context_),
       fired_(with_room<FiredRound>(32, hooks.memory)),
@@ -80,12 +81,19 @@ int ClientMatch::update(double now_s, const void* input, const std::function<voi
   return ticks;
 }
 
+const EntityView* ClientMatch::find_drawn(EntityId id) const {
+  const std::span<const EntityView> entities = scene_.tick_entities();
+  const auto found = std::ranges::lower_bound(entities, id, {}, &EntityView::id);
+  return found != entities.end() && found->id == id ? &*found : nullptr;
+}
+
 void ClientMatch::deliver_events() {
   for (const Event& event : inbox_.release(scene_, is_paused())) {
     if (const auto* message = std::get_if<Bytes>(&event)) {
       messages_.push_back(*message);
     } else if (const auto* confirmed = std::get_if<HitEvent>(&event)) {
-      events_.confirm(*confirmed);
+      const EntityView* shooter = find_drawn(confirmed->round.entity);
+      events_.confirm(*confirmed, shooter == nullptr || shooter->owner == welcome_.client);
       own_rounds_.note_hit(confirmed->round);
       announced_rounds_.note_hit(confirmed->round);
     } else if (const auto* effect = std::get_if<KeyedEffect>(&event)) {
@@ -95,7 +103,10 @@ void ClientMatch::deliver_events() {
       if (!context_.description.rounds[round.kind].is_instant()) announced_rounds_.add_in_flight(round, tick_);
     }
   }
-  if (const std::optional<Tick> reported = inbox_.take_reported_tick()) events_.cancel_through(*reported);
+  if (const std::optional<Tick> reported = inbox_.take_reported_tick()) {
+    events_.cancel_through(*reported);
+    reporter_.advance(*reported);
+  }
   events_.cancel_through(tick_ - context_.timing.ticks(event_lifetime_ms));
 }
 
@@ -184,7 +195,8 @@ void ClientMatch::predict() {
 }
 
 bool ClientMatch::hit(const Hit& hit, std::uint32_t /*part_index*/, const void* /*judged_state*/) {
-  events_.predict(hit, context_, *replicas_.find(hit.target)->type);
+  const EntityView* drawn = find_drawn(hit.target);
+  events_.predict(hit, context_, *replicas_.find(hit.target)->type, drawn != nullptr ? drawn->teleports : 0);
   return true;
 }
 
@@ -196,6 +208,8 @@ void ClientMatch::send(double now_s) {
   ParcelBuffer parcel;
   packet.parcel = mailbox_.channels().write(now_s, connection_.path(),
                                             max_payload_bytes - std::min(used_bytes, max_payload_bytes), parcel);
+  if (used_bytes + (packet.parcel ? packet.parcel->size() : 0) + max_hit_report_bytes <= max_payload_bytes)
+    packet.hit_report = reporter_.next_report(connection_.reporting_link(), now_s);
   outgoing_ = connection_.send(packet, now_s);
 }
 

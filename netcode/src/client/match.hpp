@@ -44,6 +44,7 @@ class ClientMatch final : private ImpactListener {
 
  private:
   bool is_paused() const { return time_scale() == 0; }
+  const EntityView* find_drawn(EntityId id) const;
   void deliver_events();
   void set_clock_back();
   int run_due_ticks(const std::function<void()>& on_tick);
@@ -67,6 +68,7 @@ class ClientMatch final : private ImpactListener {
   Replicas replicas_;
   PredictedEntities predicted_;
   ClientScene scene_;
+  HitReporter reporter_;
   PredictedEvents events_;
   ProjectileSystem own_rounds_, announced_rounds_;
   Tick tick_ = -1;

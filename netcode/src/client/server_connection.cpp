@@ -48,6 +48,7 @@ void ServerConnection::measure(const Echo& echo, double now_s) {
   if (echo.hold > 60 * timing_.tick_hz || std::exchange(last_echo_, echo.sequence) == echo.sequence) return;
   const std::uint32_t sent_since = static_cast<std::uint32_t>(sequence_ - 1) - echo.sequence;
   if (sent_since >= sequence_ || sent_since >= timed_packets(timing_)) return;
+  echoed_.add(sequence_ - 1 - sent_since);
   const double since_sent_s = static_cast<std::int32_t>(stamp_us(now_s) - sent_at_us_[echo.sequence]) * 1e-6;
   clock_.add_sample(now_s - since_sent_s, echo.arrival);
   congestion_.note_arrival(now_s - since_sent_s, echo.arrival / timing_.tick_hz, now_s);

@@ -2,6 +2,7 @@
 
 #include "channels/channel_budget.hpp"
 #include "client/clock.hpp"
+#include "client/hit_reporter.hpp"
 #include "client/input_history.hpp"
 #include "support/sequence_window.hpp"
 #include "wire/congestion_control.hpp"
@@ -24,6 +25,7 @@ class ServerConnection {
   bool is_probe_due(double now_s) const { return !first_packet_s_ || now_s - last_packet_s_ >= 0.9 * timing_.dt_s; }
   bool may_send(double now_s) const { return congestion_.may_send(now_s); }
   PathState path() const { return {server_report_.loss_up, congestion_.limit_bytes_per_s()}; }
+  HitReporter::Link reporting_link() const { return {sequence_, echoed_, round_trip_s(), server_report_.loss_up}; }
   /// Fills in the packet's header, and encodes it. Valid until the next call.
   Bytes send(InputPacket packet, double now_s);
 
@@ -45,6 +47,7 @@ class ServerConnection {
   SequenceWindow accounted_;  ///< Arrived, or known not to have been sent.
   double heard_s_ = 0;        ///< When the newest arrived.
   std::optional<std::uint32_t> last_echo_;
+  SequenceWindow echoed_;  ///< Packets that are known to have arrived.
   RunningAverage round_trip_s_;
   SeatReport server_report_;
   bool owes_time_revision_ = false;

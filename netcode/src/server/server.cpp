@@ -1,5 +1,6 @@
 #include "fairshot/server.hpp"
 
+#include "fairshot/shot_log.hpp"
 #include "server/judge/judge.hpp"
 #include "server/replication/event_router.hpp"
 #include "server/replication/replicator.hpp"
@@ -21,20 +22,23 @@ class Server::Impl {
         hooks(own_hooks.hooks()),
         context(game, config.settings, config.seed, hooks.memory),
         clock(context.timing, hooks),
-        store(context, config.first_tick),
+        store(context, config.first_tick, config.flight_s > 0),
         connections(context, hooks, store, clock.scale().map()),
         events(with_room<PendingEvent>(256, hooks.memory)),
         output(hooks.memory),
         playbacks(context, store, connections),
+        recorder(context, store, connections, config),
+        ledger(context, store, connections, recorder),
         world(context, game, store, connections, events, clock.scale(), playbacks),
         stepper(context, store, connections, world, workers),
-        judge(context, game, world, store, connections, events, output, workers, config.on_hit),
+        judge(context, game, world, store, connections, events, output, ledger, workers, config.on_hit),
         router(context, world, store, connections),
         replicator(context, world, store, connections, workers),
         message_bytes(hooks.memory),
         messages(hooks.memory),
         listed(hooks.memory),
-        removed(hooks.memory) {}
+        removed(hooks.memory),
+        shot_log(context.description) {}
 
   Tick next_tick() const { return store.tick() + 1; }
 
@@ -52,7 +56,26 @@ class Server::Impl {
       run_tick(clock.is_current(now_s, next_tick()));
     playbacks.finish_update(output, world);
     if (clock.take_beat(now_s, next_tick(), ticks > 0)) serve_connections(now);
+    ledger.finish_update(output);
+    recorder.finish_update(output, clock.scale().scale() == 0);
     return ticks;
+  }
+
+  void flush_records() {
+    output.clear();
+    replicator.clear_packets();
+    messages.clear();
+    ledger.flush();
+    recorder.flush();
+  }
+
+  ClientId add_client() {
+    const ClientId client = connections.open();
+    if (client == no_client) return client;
+    reset_client(client, false);
+    recorder.saver().replace_player(client, store.tick());
+    shot_log.name_player(client, {});
+    return client;
   }
 
   // Each job reads the packets of its own clients.
@@ -88,7 +111,7 @@ class Server::Impl {
       });
       connections.close(client);
     }
-    judge.reset_client(client);
+    reset_client(client, end == SeatEnd::restart);
     playbacks.forget(client);
   }
 
@@ -103,6 +126,8 @@ class Server::Impl {
   EventLog events;
   TickOutput output;
   PlaybackSender playbacks;
+  FlightRecorder recorder;
+  HitLedger ledger;
   LiveWorld world;
   Stepper stepper;
   Judge judge;
@@ -112,8 +137,16 @@ class Server::Impl {
   Vector<ClientMessage> messages;
   Vector<EntityView> listed;
   Vector<EntityId> removed;
+  ShotLogFormat shot_log;
+  std::string match_name, shot_rows;
 
  private:
+  void reset_client(ClientId client, bool is_same_player) {
+    judge.reset_client(client);
+    ledger.reset_client(client, is_same_player);
+    recorder.reset_client(client);
+  }
+
   /// A tick that makes up for a stall is old news, and is not replicated.
   void run_tick(bool is_news) {
     settle_inputs();
@@ -217,6 +250,11 @@ Result<Server> Server::create(Game& game, const ServerConfig& config) {
   if (config.first_tick < 0 || config.first_tick > max_tick / 2) return Error{"first_tick must be from 0 to 2^47"};
   if (config.jobs != nullptr && (config.jobs->workers() < 1 || config.jobs->workers() > max_workers))
     return Error{"a job system must have from 1 to 256 workers"};
+  if (!(config.flight_s >= 0 && config.flight_s <= max_flight_s)) return Error{"flight_s must be from 0 to 600"};
+  if (config.flight_bytes < min_flight_bytes || config.flight_bytes > max_flight_bytes)
+    return Error{"flight_bytes must be from 1 to 256 MiB"};
+  if (!(config.refusal_save_interval_s >= 0 && config.refusal_save_interval_s <= 1e6))
+    return Error{"refusal_save_interval_s must be from 0 to 1,000,000"};
   return Server(std::make_unique<Impl>(game, config));
 }
 
@@ -225,12 +263,7 @@ Server::Server(Server&&) noexcept = default;
 Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
-ClientId Server::add_client() {
-  const ClientId client = impl_->connections.open();
-  if (client != no_client) impl_->judge.reset_client(client);
-  return client;
-}
-
+ClientId Server::add_client() { return impl_->add_client(); }
 void Server::remove_client(ClientId client) { impl_->end_seat(client, Impl::SeatEnd::removal); }
 void Server::restart_client(ClientId client) { impl_->end_seat(client, Impl::SeatEnd::restart); }
 
@@ -264,11 +297,36 @@ World& Server::world() { return impl_->world; }
 Tick Server::tick() const { return impl_->store.tick(); }
 const Settings& Server::settings() const { return impl_->context.settings; }
 
-Tick Server::final_tick() const {
-  // The newest tick can still be edited through `world()`.
-  Tick final = tick() - 1;
-  for (const Connection* each : impl_->connections.all()) final = std::min(final, each->inputs().settled_tick());
-  return final;
+Tick Server::final_tick() const { return detail::final_tick(impl_->store, impl_->connections); }
+
+std::span<const ContestedHit> Server::contested() const { return impl_->ledger.contested(); }
+std::span<const FlightPiece> Server::flight_pieces() const { return impl_->recorder.saver().pieces(); }
+std::uint32_t Server::save_flight() { return impl_->recorder.save(); }
+void Server::flush_records() { impl_->flush_records(); }
+
+Bytes Server::shot_rows(std::uint64_t match_id, bool with_header) {
+  std::string& rows = impl_->shot_rows;
+  rows = with_header ? ShotLogFormat::header() : "";
+  impl_->shot_log.set_match(impl_->match_name, match_id);
+  for (const FiredRound& round : fired()) impl_->shot_log.append(rows, round);
+  for (const ContestedHit& hit : contested()) impl_->shot_log.append(rows, hit);
+  return std::as_bytes(std::span(rows));
+}
+
+void Server::name_match(std::string_view name, std::string_view briefing) {
+  impl_->match_name = name;
+  impl_->recorder.saver().name_match(name, briefing);
+}
+
+void Server::name_player(ClientId client, std::string_view name) {
+  if (impl_->connections.find(client) == nullptr) return;
+  impl_->shot_log.name_player(client, name);
+  impl_->recorder.saver().name_player(client, name);
+}
+
+PlayerFairness Server::fairness(ClientId client) const {
+  const Connection* connection = impl_->connections.find(client);
+  return connection != nullptr ? impl_->ledger.fairness(*connection) : PlayerFairness{};
 }
 
 std::span<const EntityView> Server::entities_at(Tick tick) {

@@ -1,7 +1,5 @@
 #include "wire/events.hpp"
 
-#include "wire/bits.hpp"
-
 namespace fairshot::detail {
 namespace {
 
@@ -9,16 +7,6 @@ constexpr int event_tick_bits = 24;
 constexpr int slot_order = 4, part_order = 3;
 /// Added to the kind of a round that names a target.
 constexpr std::uint32_t has_target_flag = 1U << 8;
-
-void write_entity(BitWriter& out, EntityId id) {
-  out.golomb(id.slot, slot_order);
-  // Most entities are the first of their slot.
-  out.small(id.generation ^ 1U);
-}
-
-EntityId read_entity(BitReader& in) {
-  return {static_cast<std::uint16_t>(in.golomb(slot_order)), static_cast<std::uint16_t>(in.small() ^ 1U)};
-}
 
 void write_key(BitWriter& out, const Key& key) {
   write_entity(out, key.entity);
@@ -76,6 +64,16 @@ FiredRound read_round(BitReader& in, Tick now) {
 }
 
 }  // namespace
+
+void write_entity(BitWriter& out, EntityId id) {
+  out.golomb(id.slot, slot_order);
+  // Most entities are the first of their slot.
+  out.small(id.generation ^ 1U);
+}
+
+EntityId read_entity(BitReader& in) {
+  return {static_cast<std::uint16_t>(in.golomb(slot_order)), static_cast<std::uint16_t>(in.small() ^ 1U)};
+}
 
 Bytes encode(const Event& event, EventBuffer& buffer) {
   BitWriter out(buffer.data());

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "fairshot/client.hpp"
+#include "wire/bits.hpp"
 
 namespace fairshot::detail {
 
@@ -19,6 +20,9 @@ struct KeyedEffect {
 using Event = std::variant<Bytes, HitEvent, KeyedEffect, FiredRound>;
 
 using EventBuffer = std::array<std::byte, max_message_bytes + 16>;
+
+void write_entity(BitWriter& out, EntityId id);
+EntityId read_entity(BitReader& in);
 
 Bytes encode(const Event& event, EventBuffer& buffer);
 /// Only the low bits of a tick are sent: it is taken as the nearest to `now`. Nothing for a malformed record.

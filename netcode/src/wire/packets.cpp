@@ -148,7 +148,7 @@ std::optional<SnapshotPacket> read_snapshot(std::uint32_t epoch, protocol::Downs
   return packet;
 }
 
-constexpr int epoch_order = 4, rider_size_order = 6;
+constexpr int epoch_order = 4, rider_size_order = 6, hit_report_size_order = 4;
 
 /// A number that is usually 0, or else fills its type.
 template <typename Number>
@@ -211,8 +211,11 @@ Bytes encode(const InputPacket& packet, PacketBuffer& buffer) {
   head.bits(packet.heard_at_ms, 16);
   head.flag(!rider.empty());
   if (!rider.empty()) head.golomb(static_cast<std::uint32_t>(rider.size()), rider_size_order);
+  head.flag(!packet.hit_report.empty());
+  if (!packet.hit_report.empty())
+    head.golomb(static_cast<std::uint32_t>(packet.hit_report.size()), hit_report_size_order);
   std::size_t size = head.finish().size();
-  for (const Bytes part : {rider, packet.inputs}) {
+  for (const Bytes part : {rider, packet.hit_report, packet.inputs}) {
     assert(size + part.size() <= buffer.size());
     std::ranges::copy(part, buffer.data() + size);
     size += part.size();
@@ -295,8 +298,12 @@ std::optional<InputPacket> PacketReader::upstream(Bytes bytes) {
   packet.heard_number = static_cast<std::uint16_t>(head.bits(16));
   packet.heard_at_ms = static_cast<std::uint16_t>(head.bits(16));
   const std::size_t rider_size = head.flag() ? head.golomb(rider_size_order) : 0;
-  if (head.failed() || bytes.size() > max_packet_bytes || rider_size > head.rest().size()) return std::nullopt;
-  packet.inputs = head.rest().subspan(rider_size);
+  const std::size_t report_size = head.flag() ? head.golomb(hit_report_size_order) : 0;
+  if (head.failed() || bytes.size() > max_packet_bytes || report_size > max_hit_report_bytes ||
+      rider_size > head.rest().size() || report_size > head.rest().size() - rider_size)
+    return std::nullopt;
+  packet.hit_report = head.rest().subspan(rider_size, report_size);
+  packet.inputs = head.rest().subspan(rider_size + report_size);
   const auto read = [&](protocol::Rider::Reader in) { return read_rider(in, packet); };
   if (rider_size > 0 && !parse_packet<protocol::Rider>(head.rest().first(rider_size), unpacked_, read))
     return std::nullopt;

@@ -13,6 +13,8 @@ namespace fairshot::detail {
 inline constexpr std::size_t max_payload_bytes = 1020;
 /// The reliable records' share of that. One message of the greatest size fits.
 inline constexpr std::size_t max_reliable_bytes = 470;
+/// A report of hits goes only in a packet that has this much of its payload to spare.
+inline constexpr std::size_t max_hit_report_bytes = 96;
 /// `echo_hold` counts these to a tick.
 inline constexpr int echo_units = 256;
 
@@ -62,6 +64,7 @@ struct InputPacket {
   std::uint16_t timeline = 0;
   std::optional<Parcel> parcel;
   std::uint32_t time_revision = 0;
+  Bytes hit_report;  ///< It is decoded apart, so that nothing in it can spoil the rest of the packet.
 };
 
 struct WelcomePacket {

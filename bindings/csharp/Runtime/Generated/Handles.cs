@@ -815,6 +815,72 @@ namespace Fairshot
             get { nuint count; return new NativeSpan<Clamp>(Native.fairshot_server_get_clamps(Pointer, &count), (int)count); }
         }
 
+        /// <summary>Each comes once its round can have no more hits and its shooter has reported, some seconds after
+        /// the shot.</summary>
+        public NativeSpan<ContestedHit> Contested
+        {
+            get { nuint count; return new NativeSpan<ContestedHit>(Native.fairshot_server_get_contested(Pointer, &count), (int)count); }
+        }
+
+        /// <summary>Returns the rounds and contested hits as rows of a shot log, which are also valid only until the
+        /// next call. <c>match_id</c> must differ between matches of the same name. Ask for the header at the start of
+        /// each file.</summary>
+        public Bytes GetShotRows(ulong matchId, Bool withHeader)
+        {
+            return Native.fairshot_server_get_shot_rows(Pointer, matchId, withHeader);
+        }
+
+        /// <summary>Append them to their files. A file comes a little at a time, so that no update is long.</summary>
+        public NativeSpan<FlightPiece> FlightPieces
+        {
+            get { nuint count; return new NativeSpan<FlightPiece>(Native.fairshot_server_get_flight_pieces(Pointer, &count), (int)count); }
+        }
+
+        /// <summary>Names the match in shot logs and flight recordings. <c>briefing</c>, which may be NULL, is kept
+        /// with each recording.</summary>
+        public void NameMatch(string name, string briefing)
+        {
+            fixed (byte* namePointer = Utf8.Encode(name))
+            fixed (byte* briefingPointer = Utf8.Encode(briefing))
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_name_match(Pointer, namePointer, briefingPointer, error), error);
+            }
+        }
+
+        /// <summary>The same for a client. Only the first 128 bytes of a name are kept.</summary>
+        public void NamePlayer(ushort client, string name)
+        {
+            fixed (byte* namePointer = Utf8.Encode(name))
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_name_player(Pointer, client, namePointer, error), error);
+            }
+        }
+
+        /// <summary>Starts to save what the flight recorder holds. <c>save</c>, which may be NULL, receives the number
+        /// that the file's pieces will have, or 0 if the recorder is off or four files are waiting.</summary>
+        public uint SaveFlight()
+        {
+            uint save;
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_save_flight(Pointer, &save, error), error);
+                return save;
+            }
+        }
+
+        /// <summary>Call it at the end of a match. It gives the results of an update in which nothing happens, except
+        /// that every open round is closed, whether or not it was reported, and every file that is being saved is
+        /// finished.</summary>
+        public void FlushRecords()
+        {
+            fixed (Error* error = &Native.LastError)
+            {
+                Owner.Check(Native.fairshot_server_flush_records(Pointer, error), error);
+            }
+        }
+
         /// <summary>Returns when the next tick is due, or minus infinity before the first
         /// <c>fairshot_server_update</c>. While the game is slowed or paused, it returns when the next update is
         /// needed, which may run no tick.</summary>
@@ -878,6 +944,12 @@ namespace Fairshot
         public SeatStatistics GetStatistics(ushort client)
         {
             return Native.fairshot_server_get_statistics(Pointer, client);
+        }
+
+        /// <summary>Returns zeros if there is no such client.</summary>
+        public PlayerFairness GetFairness(ushort client)
+        {
+            return Native.fairshot_server_get_fairness(Pointer, client);
         }
 
         /// <summary>Checks the invariants of the whole server, for tests. Call it between updates.</summary>

@@ -338,6 +338,20 @@ namespace Fairshot
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Clamp* fairshot_server_get_clamps(IntPtr server, nuint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ContestedHit* fairshot_server_get_contested(IntPtr server, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Bytes fairshot_server_get_shot_rows(IntPtr server, ulong matchId, Bool withHeader);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern FlightPiece* fairshot_server_get_flight_pieces(IntPtr server, nuint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_server_name_match(IntPtr server, byte* name, byte* briefing, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_server_name_player(IntPtr server, ushort client, byte* name, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_server_save_flight(IntPtr server, uint* save, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result fairshot_server_flush_records(IntPtr server, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr fairshot_server_get_world(IntPtr server);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern double fairshot_server_get_next_tick_s(IntPtr server);
@@ -357,6 +371,8 @@ namespace Fairshot
         public static extern Result fairshot_server_get_setting(IntPtr server, byte* name, double* value, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern SeatStatistics fairshot_server_get_statistics(IntPtr server, ushort client);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PlayerFairness fairshot_server_get_fairness(IntPtr server, ushort client);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result fairshot_server_validate(IntPtr server, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -525,6 +541,11 @@ namespace Fairshot
             CheckSize("fairshot_firing_event", sizeof(FiringEvent));
             CheckSize("fairshot_correction", sizeof(Correction));
             CheckSize("fairshot_correction_total", sizeof(CorrectionTotal));
+            CheckSize("fairshot_contested_hit", sizeof(ContestedHit));
+            CheckSize("fairshot_refusals", sizeof(Refusals));
+            CheckSize("fairshot_reported_hits", sizeof(ReportedHits));
+            CheckSize("fairshot_cheat_evidence", sizeof(CheatEvidence));
+            CheckSize("fairshot_player_fairness", sizeof(PlayerFairness));
             CheckSize("fairshot_body", sizeof(Body));
             CheckSize("fairshot_instant", sizeof(Instant));
             CheckSize("fairshot_round_path", sizeof(RoundPath));
@@ -538,6 +559,7 @@ namespace Fairshot
             CheckSize("fairshot_settled_input", sizeof(SettledInput));
             CheckSize("fairshot_clamp", sizeof(Clamp));
             CheckSize("fairshot_tick_changes", sizeof(TickChanges));
+            CheckSize("fairshot_flight_piece", sizeof(FlightPiece));
             CheckSize("fairshot_viewpoint", sizeof(Viewpoint));
             CheckSize("fairshot_transport_event", sizeof(TransportEvent));
             CheckSize("fairshot_transport_def", sizeof(TransportDef));

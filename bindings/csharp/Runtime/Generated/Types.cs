@@ -217,6 +217,33 @@ namespace Fairshot
         Refused,
     }
 
+    /// <summary>Why the server's verdict on a round differs from what its shooter reported.</summary>
+    public enum Disagreement : byte
+    {
+        None,
+        /// <summary>The input that fired the round did not arrive in time.</summary>
+        InputLost,
+        /// <summary>The input was applied, but the weapon did not fire.</summary>
+        NotFired,
+        /// <summary>The round failed a check on its shooter.</summary>
+        LateRound,
+        /// <summary>The shooter was already dead.</summary>
+        ShooterDead,
+        /// <summary>The target was already dead, removed or teleported.</summary>
+        TargetDead,
+        /// <summary>The victim had reached cover.</summary>
+        VictimCovered,
+        /// <summary>The victim's shield was up.</summary>
+        VictimDefended,
+        /// <summary>The server never learned what the client drew at the impact.</summary>
+        ViewGuessed,
+        /// <summary>The view was too old or too far from the truth.</summary>
+        Clamped,
+        /// <summary>The server knows of no reason. The two sides' rounds or poses differed, or the report is
+        /// false.</summary>
+        Unexplained,
+    }
+
     /// <summary>The values of the setting "policy".</summary>
     public enum Policy : byte
     {
@@ -1116,6 +1143,101 @@ namespace Fairshot
         public double LargestSize;
     }
 
+    /// <summary>A round that the server awarded or refused a hit, or that its shooter reported as a hit. A round
+    /// that can have several victims makes one for each.</summary>
+    public unsafe partial struct ContestedHit
+    {
+        public Key Round;
+        public byte Kind;
+        public ushort Client;
+        /// <summary>The step of the impact.</summary>
+        public long Tick;
+        /// <summary>The target that the server awarded, if any.</summary>
+        public Entity Registered;
+        /// <summary>A target that the round touched in the shooter's view, and that the server spared.</summary>
+        public Entity Refused;
+        /// <summary>The target that the client says that it saw hit, if any.</summary>
+        public Entity Seen;
+        /// <summary>This and the next three are about the registered hit.</summary>
+        public ushort PartId;
+        public byte Outcome;
+        public Bool BehindCover;
+        /// <summary>From the point hit to the same point on the victim's true pose.</summary>
+        public float GhostM;
+        /// <summary>If false, no report came, and <c>seen</c> and <c>cause</c> say nothing.</summary>
+        public Bool Reported;
+        /// <summary>It was seen to hit a target that the same client had already killed.</summary>
+        public Bool Overkill;
+        /// <summary>The registered target is cover that nobody controls.</summary>
+        public Bool OnScenery;
+        /// <summary>Its kind of round can hit several targets.</summary>
+        public Bool SeveralVictims;
+        public Disagreement Cause;
+    }
+
+    /// <summary>Hits that the server found in a shooter's view, and did not award.</summary>
+    public unsafe partial struct Refusals
+    {
+        /// <summary>The point hit was further from the truth than the view bound.</summary>
+        public ulong Distance;
+        /// <summary>The victim had reached cover.</summary>
+        public ulong Cover;
+        /// <summary>The victim had died since.</summary>
+        public ulong Dead;
+        /// <summary>The shooter could not have hit from where the victim was shown it.</summary>
+        public ulong Unseen;
+        /// <summary>It came too late. This also counts whole rounds, which were never flown.</summary>
+        public ulong Late;
+        /// <summary>The victim's shield was up.</summary>
+        public ulong Defence;
+    }
+
+    /// <summary>What one client says of its own hits, compared with the server's verdicts.</summary>
+    public unsafe partial struct ReportedHits
+    {
+        /// <summary>Seen or registered, without overkill and agreed hits on scenery.</summary>
+        public ulong Contested;
+        /// <summary>Divide by <c>contested</c> for the agreement.</summary>
+        public ulong Agreed;
+        public ulong Overkill;
+        /// <summary>Registered hits about which no report came. They are not in <c>contested</c>.</summary>
+        public ulong Unreported;
+        /// <summary>By <c>fairshot_disagreement</c>.</summary>
+        public fixed ulong Disagreements[11];
+    }
+
+    /// <summary>What may show that a player cheats.</summary>
+    public unsafe partial struct CheatEvidence
+    {
+        /// <summary>The sum of its <c>fairshot_violations</c>. An honest client has none.</summary>
+        public ulong Violations;
+        /// <summary>Reports of hits that were malformed or impossible. An honest client has none.</summary>
+        public ulong FalseReports;
+        /// <summary>Inputs that took effect over 100 ms late, and the rounds that those fired. A bad link makes the
+        /// same share of both late. A lag switch makes a far greater share of the rounds late.</summary>
+        public ulong HeldInputs;
+        /// <summary>Inputs that took effect over 100 ms late, and the rounds that those fired. A bad link makes the
+        /// same share of both late. A lag switch makes a far greater share of the rounds late.</summary>
+        public ulong HeldRounds;
+    }
+
+    /// <summary>Totals for one seat as a shooter, since its client was added.</summary>
+    public unsafe partial struct PlayerFairness
+    {
+        public ulong Rounds;
+        public ulong Hits;
+        public ulong HitsBehindCover;
+        /// <summary>Of its hits. The percentile is accurate to 5%.</summary>
+        public float GhostMeanM;
+        /// <summary>Of its hits. The percentile is accurate to 5%.</summary>
+        public float GhostP95M;
+        /// <summary>Of its hits. The percentile is accurate to 5%.</summary>
+        public float GhostMaxM;
+        public Refusals Refusals;
+        public ReportedHits Reported;
+        public CheatEvidence Evidence;
+    }
+
     /// <summary>One body at one tick. Give it either <c>hull</c> or <c>parts</c>.</summary>
     public unsafe partial struct Body
     {
@@ -1216,6 +1338,14 @@ namespace Fairshot
         public ulong Seed;
         /// <summary>The tick at which the empty world starts.</summary>
         public long FirstTick;
+        /// <summary>How many seconds the flight recorder keeps, up to 600. With 0 it is off.</summary>
+        public double FlightS;
+        /// <summary>The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds.
+        /// Default 33554430.</summary>
+        public nuint FlightBytes;
+        /// <summary>It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it
+        /// never does. Default 60.</summary>
+        public double RefusalSaveIntervalS;
     }
 
     /// <summary>A packet to or from a client, or a message from one.</summary>
@@ -1253,6 +1383,17 @@ namespace Fairshot
         /// <summary>In this tick or the last.</summary>
         public Entity* Removed;
         public nuint RemovedCount;
+    }
+
+    public unsafe partial struct FlightPiece
+    {
+        /// <summary>Counts the files from 1.</summary>
+        public uint Save;
+        /// <summary>The client whose hit was refused, or <c>FAIRSHOT_NO_CLIENT</c> if the file was asked
+        /// for.</summary>
+        public ushort RefusedClient;
+        public Bool IsLast;
+        public Bytes Bytes;
     }
 
     /// <summary>Where a client looks from.</summary>

@@ -7,6 +7,7 @@
 // the same clock in every call, and keep it within 1e11 of 0.
 #pragma once
 
+#include "fairshot/c/fairness.h"
 #include "fairshot/c/game.h"
 #include "fairshot/c/settings.h"
 #include "fairshot/c/statistics.h"
@@ -35,8 +36,14 @@ typedef struct fairshot_server_def {
   fairshot_job_system jobs;  ///< With one, the hooks are called from any of its threads, but by one at a time.
   uint64_t seed;             ///< Seeds `fairshot_step_get_random`, and is sent to clients. Default 1.
   fairshot_tick first_tick;  ///< The tick at which the empty world starts.
+  double flight_s;           ///< How many seconds the flight recorder keeps, up to 600. With 0 it is off.
+  /// The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds. Default 33554430.
+  size_t flight_bytes;
+  /// It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it never does.
+  /// Default 60.
+  double refusal_save_interval_s;
 } fairshot_server_def;
-#define FAIRSHOT_SERVER_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_server_def, first_tick)
+#define FAIRSHOT_SERVER_DEF_SIZE FAIRSHOT_SIZE_THROUGH(fairshot_server_def, refusal_save_interval_s)
 
 FAIRSHOT_C_API void fairshot_init_server_def(fairshot_server_def* def, size_t size);
 static inline fairshot_server_def fairshot_default_server_def(void) {
@@ -87,6 +94,14 @@ typedef struct fairshot_tick_changes {
   const fairshot_entity* removed;  ///< In this tick or the last.
   size_t removed_count;
 } fairshot_tick_changes;
+
+typedef struct fairshot_flight_piece {
+  uint32_t save;  ///< Counts the files from 1.
+  /// The client whose hit was refused, or `FAIRSHOT_NO_CLIENT` if the file was asked for.
+  fairshot_client_id refused_client;
+  fairshot_bool is_last;
+  fairshot_bytes bytes;
+} fairshot_flight_piece;
 
 /// Where a client looks from.
 typedef struct fairshot_viewpoint {
@@ -140,6 +155,30 @@ FAIRSHOT_C_API const fairshot_hit* fairshot_server_get_hits(const fairshot_serve
 FAIRSHOT_C_API const fairshot_settled_input* fairshot_server_get_settled_inputs(const fairshot_server* server,
                                                                                 size_t* count);
 FAIRSHOT_C_API const fairshot_clamp* fairshot_server_get_clamps(const fairshot_server* server, size_t* count);
+/// Each comes once its round can have no more hits and its shooter has reported, some seconds after the shot.
+FAIRSHOT_C_API const fairshot_contested_hit* fairshot_server_get_contested(const fairshot_server* server,
+                                                                           size_t* count);
+/// Returns the rounds and contested hits as rows of a shot log, which are also valid only until the next call.
+/// `match_id` must differ between matches of the same name. Ask for the header at the start of each file.
+FAIRSHOT_C_API fairshot_bytes fairshot_server_get_shot_rows(fairshot_server* server, uint64_t match_id,
+                                                            fairshot_bool with_header);
+/// Append them to their files. A file comes a little at a time, so that no update is long.
+FAIRSHOT_C_API const fairshot_flight_piece* fairshot_server_get_flight_pieces(const fairshot_server* server,
+                                                                              size_t* count);
+
+/// Names the match in shot logs and flight recordings. `briefing`, which may be NULL, is kept with each recording.
+FAIRSHOT_C_API fairshot_result fairshot_server_name_match(fairshot_server* server, const char* name,
+                                                          const char* briefing, fairshot_error* error);
+/// The same for a client. Only the first 128 bytes of a name are kept.
+FAIRSHOT_C_API fairshot_result fairshot_server_name_player(fairshot_server* server, fairshot_client_id client,
+                                                           const char* name, fairshot_error* error);
+/// Starts to save what the flight recorder holds. `save`, which may be NULL, receives the number that the file's pieces
+/// will have, or 0 if the recorder is off or four files are waiting.
+FAIRSHOT_C_API fairshot_result fairshot_server_save_flight(fairshot_server* server, uint32_t* save,
+                                                           fairshot_error* error);
+/// Call it at the end of a match. It gives the results of an update in which nothing happens, except that every open
+/// round is closed, whether or not it was reported, and every file that is being saved is finished.
+FAIRSHOT_C_API fairshot_result fairshot_server_flush_records(fairshot_server* server, fairshot_error* error);
 
 /// Returns the live world. A change made between updates counts as part of the newest tick.
 FAIRSHOT_C_API fairshot_world* fairshot_server_get_world(fairshot_server* server);
@@ -167,5 +206,8 @@ FAIRSHOT_C_API fairshot_result fairshot_server_get_setting(const fairshot_server
 /// Returns zeros if there is no such client.
 FAIRSHOT_C_API fairshot_seat_statistics fairshot_server_get_statistics(const fairshot_server* server,
                                                                        fairshot_client_id client);
+/// Returns zeros if there is no such client.
+FAIRSHOT_C_API fairshot_player_fairness fairshot_server_get_fairness(const fairshot_server* server,
+                                                                     fairshot_client_id client);
 /// Checks the invariants of the whole server, for tests. Call it between updates.
 FAIRSHOT_C_API fairshot_result fairshot_server_validate(fairshot_server* server, fairshot_error* error);

@@ -40,6 +40,10 @@ bool Connection::read(const InputPacket& packet, const ServerTime& time) {
   if (!handshake_.admits(packet) || received_packets_.contains(packet.sequence)) return true;
   received_packets_.add(packet.sequence);
   time_sync_.receive(packet, time);
+  if (!packet.hit_report.empty()) {
+    std::ranges::copy(packet.hit_report, hit_report_.begin());
+    hit_report_size_ = packet.hit_report.size();
+  }
   const SnapshotNumber sent = replication_.sent_snapshots().newest();
   const SnapshotNumber heard =
       packet.heard_number == 0 ? -1 : sent - static_cast<std::uint16_t>(sent + 1 - packet.heard_number);

@@ -64,6 +64,8 @@ class Connection {
   Bytes next_parcel(const ServerTime& now, PacketBuffer& buffer);
 
   void receive(Bytes bytes, const ServerTime& now, PacketReader& reader);
+  /// Once: the report of hits that arrived last, undecoded. Valid until the next packet.
+  Bytes take_hit_report() { return Bytes(hit_report_).first(std::exchange(hit_report_size_, 0)); }
   bool is_due(SnapshotNumber number) { return pacing_.is_due(number, loss_down(), round_trips_.is_queueing()); }
   /// Everything but the entities.
   SnapshotPacket start_snapshot(SnapshotNumber number);
@@ -103,6 +105,8 @@ class Connection {
   SnapshotNumber messages_after_ = -1;
   SequenceWindow received_packets_;
   Vector<std::byte> kept_packet_;
+  std::size_t hit_report_size_ = 0;
+  std::array<std::byte, max_hit_report_bytes> hit_report_{};
 };
 
 }  // namespace fairshot::detail

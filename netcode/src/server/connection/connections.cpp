@@ -66,4 +66,11 @@ void Connections::restart(ClientId client) {
   create(client, by_id_[client]->inheritance());
 }
 
+Tick final_tick(const EntityStore& store, const Connections& connections) {
+  // The newest tick can still be edited through `world()`.
+  Tick final = store.tick() - 1;
+  for (const Connection* each : connections.all()) final = std::min(final, each->inputs().settled_tick());
+  return final;
+}
+
 }  // namespace fairshot::detail

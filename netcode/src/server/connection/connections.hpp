@@ -44,4 +44,7 @@ class Connections {
   Vector<SpawnSlots> spawn_slots_;  ///< By id.
 };
 
+/// As `Server::final_tick`.
+Tick final_tick(const EntityStore& store, const Connections& connections);
+
 }  // namespace fairshot::detail

@@ -190,26 +190,25 @@ bool CompensatedScene::allows(const Hit& hit, const Contact& contact, const Appr
   const ClientId victim = store_.journal().controller_at(entity, hit.tick);
   // Only another player can be taken by surprise.
   if (guesses_ != nullptr && victim != no_client && victim != viewer_->id() &&
-      !(is_seen(hit.point) && (!approach.first_stop || is_seen(*approach.first_stop)))) {
-    note_clamp(hit.target, Clamp::Cause::unseen);
-    return false;
-  }
+      !(is_seen(hit.point) && (!approach.first_stop || is_seen(*approach.first_stop))))
+    return refuse(hit, Clamp::Cause::unseen);
   if (judging() != Judging::view) return true;
   const std::optional<Vec3d> true_point = barriers_.true_point();
   if (!true_point) return true;
   // The centre is within the bound already, but a turn can carry a wing tip or a limb past it. The centimetre lets a
   // pose that was moved onto the bound be hit.
-  if (length(*true_point - hit.point) > entity.type->view_bound_m + 0.01) {
-    note_clamp(hit.target, Clamp::Cause::distance);
-    return false;
-  }
+  if (length(*true_point - hit.point) > entity.type->view_bound_m + 0.01) return refuse(hit, Clamp::Cause::distance);
   if (!context_.settings.protect_cover || !barriers_.covers(*true_point)) return true;
-  note_clamp(hit.target, Clamp::Cause::cover);
+  return refuse(hit, Clamp::Cause::cover);
+}
+
+bool CompensatedScene::refuse(const Hit& hit, Clamp::Cause cause) {
+  if (clamps_ != nullptr && viewer_ != nullptr) clamps_->push_back({{viewer_->id(), step_, hit.target, cause}, hit});
   return false;
 }
 
 void CompensatedScene::note_clamp(EntityId target, Clamp::Cause cause) {
-  if (clamps_ != nullptr && viewer_ != nullptr) clamps_->push_back({viewer_->id(), step_, target, cause});
+  if (clamps_ != nullptr && viewer_ != nullptr) clamps_->push_back({{viewer_->id(), step_, target, cause}});
 }
 
 }  // namespace fairshot::detail

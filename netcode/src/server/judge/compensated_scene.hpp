@@ -8,6 +8,11 @@
 
 namespace fairshot::detail {
 
+/// A clamp, with the hit that it refused if there was one.
+struct NotedClamp : Clamp {
+  std::optional<Hit> refused;
+};
+
 /// Lag compensation: the targets as the policy judges them for one client. It only reads history.
 class CompensatedScene final : public HitScene {
  public:
@@ -17,7 +22,7 @@ class CompensatedScene final : public HitScene {
   CompensatedScene(const MatchContext& context, const EntityStore& store, const JumpLog& jumps);
 
   /// Null for the truth. The limits that apply to its rounds are added to `clamps`.
-  void set_viewer(const Connection* viewer, const GuessLog* guesses = nullptr, Vector<Clamp>* clamps = nullptr) {
+  void set_viewer(const Connection* viewer, const GuessLog* guesses = nullptr, Vector<NotedClamp>* clamps = nullptr) {
     viewer_ = viewer, guesses_ = guesses, clamps_ = clamps;
   }
   void select(Tick tick) override;
@@ -48,6 +53,8 @@ class CompensatedScene final : public HitScene {
 
   Judging judging() const { return viewer_ != nullptr ? context_.policy.judging : Judging::present; }
   void note_clamp(EntityId target, Clamp::Cause cause);
+  /// Returns false.
+  bool refuse(const Hit& hit, Clamp::Cause cause);
   int look_back(Tick tick) const;
   /// Lists every target, or finds that list again.
   void select_all();
@@ -60,7 +67,7 @@ class CompensatedScene final : public HitScene {
 
   const EntityStore& store_;
   const JumpLog* jumps_ = nullptr;
-  Vector<Clamp>* clamps_ = nullptr;
+  Vector<NotedClamp>* clamps_ = nullptr;
   const Connection* viewer_ = nullptr;
   const GuessLog* guesses_ = nullptr;
   /// Two lists, because an instant round may be aimed at the step before the one that the others fly through.

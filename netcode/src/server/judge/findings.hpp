@@ -12,13 +12,13 @@ class Findings final : public ImpactListener {
       : store_(store),
         impacts_(with_room<Impact>(64, context.memory)),
         state_words_(with_room<std::uint64_t>(8 * context.largest_state_bytes, context.memory)),
-        clamps_(with_room<Clamp>(64, context.memory)) {}
+        clamps_(with_room<NotedClamp>(64, context.memory)) {}
   virtual ~Findings() = default;
 
   void clear() { impacts_.clear(), state_words_.clear(), clamps_.clear(); }
   /// Whose rounds are reported next.
   void set_client(ClientId client) { client_ = client; }
-  Vector<Clamp>& clamps() { return clamps_; }
+  Vector<NotedClamp>& clamps() { return clamps_; }
 
   bool hit(const Hit& hit, std::uint32_t part_index, const void* judged_state) override {
     const TypeInfo& type = *store_.slots()[hit.target.slot]->type;
@@ -55,7 +55,7 @@ class Findings final : public ImpactListener {
   ClientId client_ = no_client;
   Vector<Impact> impacts_;
   Vector<std::uint64_t> state_words_;
-  Vector<Clamp> clamps_;
+  Vector<NotedClamp> clamps_;
 };
 
 }  // namespace fairshot::detail

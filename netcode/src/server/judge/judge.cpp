@@ -5,8 +5,8 @@
 namespace fairshot::detail {
 
 Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
-             const Connections& connections, EventLog& events, TickOutput& output, const Workers& workers,
-             decltype(ServerConfig::on_hit) on_hit)
+             const Connections& connections, EventLog& events, TickOutput& output, HitLedger& ledger,
+             const Workers& workers, decltype(ServerConfig::on_hit) on_hit)
     : context_(context),
       game_(game),
       world_(world),
@@ -14,13 +14,14 @@ Judge::Judge(const MatchContext& context, Game& game, LiveWorld& world, const En
       connections_(connections),
       events_(events),
       output_(output),
+      ledger_(ledger),
       on_hit_(std::move(on_hit)),
       workers_(workers),
       has_only_plain_rounds_(std::ranges::all_of(context.description.rounds, &RoundKind::is_plain)),
       jumps_(context),
       scenes_(context.memory),
       findings_(context.memory),
-      clamps_(with_room<Clamp>(256, context.memory)),
+      clamps_(with_room<NotedClamp>(256, context.memory)),
       defences_(context, store, connections),
       shooters_(context.memory),
       last_targets_(context.memory),
@@ -93,6 +94,7 @@ void Judge::admit(const Stepper& stepper) {
     Connection* controller = connections_.find(store_.journal().controller_at(shooter, round.key.tick - 1));
     if (controller != nullptr && comes_too_late(*controller, shooter, round.key.tick)) {
       output_.add_clamp(*controller, round.key.tick, shooter.id, Clamp::Cause::late);
+      ledger_.refuse_late_round(controller->id(), round.key.tick);
       continue;
     }
     round.client = controller != nullptr ? controller->id() : no_client;
@@ -112,16 +114,20 @@ Tick Judge::horizon(const Timeline& timeline) const {
 }
 
 void Judge::fly(Timeline& timeline, Tick step, CompensatedScene& scene, ImpactListener& listener,
-                Vector<Clamp>& clamps) {
+                Vector<NotedClamp>& clamps) {
   const ClientId client = timeline.client;
   timeline.judged_tick = step;
   scene.set_viewer(connections_.find(client), client != no_client ? &shooters_[client]->guesses : nullptr, &clamps);
   timeline.rounds.advance(step, scene, listener);
 }
 
-void Judge::count_clamps(Vector<Clamp>& clamps) {
-  for (const Clamp& each : clamps)
+void Judge::count_clamps(Vector<NotedClamp>& clamps) {
+  for (NotedClamp& each : clamps) {
     output_.add_clamp(*connections_.find(each.client), each.tick, each.target, each.cause);
+    if (!each.refused) continue;
+    each.refused->client = each.client;
+    ledger_.refuse(*each.refused, each.cause);
+  }
   clamps.clear();
 }
 
@@ -202,7 +208,7 @@ bool Judge::shooter_may_score(const Hit& hit) {
   if (const Shooter* own = hit.client != no_client ? &*shooters_[hit.client] : nullptr;
       own != nullptr && own->reprieved == id && shot.tick > own->reprieved_after &&
       shot.tick <= own->reprieved_through) {
-    note_clamp(hit, id, Clamp::Cause::late);
+    refuse(hit, id, Clamp::Cause::late);
     return false;
   }
   const Entity* shooter = store_.find(id);
@@ -216,7 +222,7 @@ bool Judge::shooter_may_score(const Hit& hit) {
   }
   // On time, the hit would have counted.
   if (shooter != nullptr && shooter->states.holds(hit.tick) && shooter->is_alive_at(hit.tick))
-    note_clamp(hit, id, Clamp::Cause::late);
+    refuse(hit, id, Clamp::Cause::late);
   return false;
 }
 
@@ -224,13 +230,13 @@ bool Judge::hit(const Hit& found, std::uint32_t part_index, const void* judged_s
   Hit hit = found;
   hit.client = judged_client_;
   if (!store_.has_lived_since(hit.target, hit.tick)) {
-    note_clamp(hit, hit.target, Clamp::Cause::dead);
+    refuse(hit, hit.target, Clamp::Cause::dead);
     return !defences_.is_shielded(hit, part_index);
   }
   if (!shooter_may_score(hit)) return true;
   const Defences::Ruling ruling = defences_.rule(hit, part_index, judged_state);
-  if (ruling == Defences::Ruling::open) award(hit, judged_state);
-  if (ruling == Defences::Ruling::shielded) note_clamp(hit, hit.target, Clamp::Cause::defence);
+  if (ruling == Defences::Ruling::open) award(hit, part_index, judged_state);
+  if (ruling == Defences::Ruling::shielded) refuse(hit, hit.target, Clamp::Cause::defence);
   return ruling != Defences::Ruling::shielded;
 }
 
@@ -240,10 +246,10 @@ void Judge::release_waiting_hits() {
     const Hit& hit = waiting.hit;
     if (waiting.is_end()) return game_.round_stopped(world_, hit.round, hit.kind, hit.point);
     if (is_shielded && hit.strike == StrikeKind::direct) end_flight(hit);
-    if (!store_.has_lived_since(hit.target, hit.tick)) return note_clamp(hit, hit.target, Clamp::Cause::dead);
-    if (is_shielded) return note_clamp(hit, hit.target, Clamp::Cause::defence);
+    if (!store_.has_lived_since(hit.target, hit.tick)) return refuse(hit, hit.target, Clamp::Cause::dead);
+    if (is_shielded) return refuse(hit, hit.target, Clamp::Cause::defence);
     const ClientId victim = store_.find_live(hit.target)->controller;
-    award(hit, &waiting.judged_state);
+    award(hit, waiting.part_index, &waiting.judged_state);
     if (connections_.find(victim) == nullptr || store_.has_lived_since(hit.target, store_.tick())) return;
     Shooter& fallen = *shooters_[victim];
     fallen.reprieved = hit.target;
@@ -257,19 +263,24 @@ void Judge::end_flight(const Hit& shielded) {
   for (Timeline& each : stragglers_) each.rounds.note_shielded(shielded.round);
 }
 
-void Judge::note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause) {
-  if (Connection* shooter = connections_.find(hit.client)) output_.add_clamp(*shooter, hit.tick, target, cause);
+void Judge::refuse(const Hit& hit, EntityId target, Clamp::Cause cause) {
+  Connection* shooter = connections_.find(hit.client);
+  if (shooter == nullptr) return;
+  output_.add_clamp(*shooter, hit.tick, target, cause);
+  ledger_.refuse(hit, cause);
 }
 
-void Judge::award(const Hit& hit, const void* judged_state) {
+void Judge::award(const Hit& hit, std::uint32_t part_index, const void* judged_state) {
   Entity& target = *store_.find_live(hit.target);
   target.hit_tick = store_.tick();
   const ClientId victim = target.controller;
   // The judged state may be the live one, which the game is about to change.
   AnyState judged;
   target.type->copy(&judged, judged_state);
+  const HitLedger::Victim measured = ledger_.measure(hit, part_index);
   Hit& awarded = output_.hits.emplace_back(hit);
   awarded.outcome = game_.apply_hit(world_, awarded, &judged);
+  ledger_.award(awarded, measured, &judged);
   if (on_hit_) on_hit_(awarded, target.type->id, &judged);
 
   const HitEvent event{.round = hit.round, .target = hit.target, .part_id = hit.part_id, .outcome = awarded.outcome};

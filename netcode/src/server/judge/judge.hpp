@@ -3,6 +3,7 @@
 #include <list>
 
 #include "judging/projectile_system.hpp"
+#include "server/fairness/hit_ledger.hpp"
 #include "server/judge/defences.hpp"
 #include "server/judge/findings.hpp"
 #include "server/tick/live_world.hpp"
@@ -15,7 +16,7 @@ namespace fairshot::detail {
 class Judge final : private ImpactListener {
  public:
   Judge(const MatchContext& context, Game& game, LiveWorld& world, const EntityStore& store,
-        const Connections& connections, EventLog& events, TickOutput& output, const Workers& workers,
+        const Connections& connections, EventLog& events, TickOutput& output, HitLedger& ledger, const Workers& workers,
         decltype(ServerConfig::on_hit) on_hit);
   virtual ~Judge() = default;
 
@@ -52,18 +53,20 @@ class Judge final : private ImpactListener {
   bool is_due(const Timeline& timeline, Tick step) const {
     return !timeline.rounds.idle() && timeline.judged_tick + 1 == step && horizon(timeline) >= step;
   }
-  void fly(Timeline& timeline, Tick step, CompensatedScene& scene, ImpactListener& listener, Vector<Clamp>& clamps);
+  void fly(Timeline& timeline, Tick step, CompensatedScene& scene, ImpactListener& listener,
+           Vector<NotedClamp>& clamps);
   void advance(Timeline& timeline, Tick step);
   void advance_clients(Tick step);
   /// Counts them against their shooters, and empties the list.
-  void count_clamps(Vector<Clamp>& clamps);
+  void count_clamps(Vector<NotedClamp>& clamps);
   bool hit(const Hit& found, std::uint32_t part_index, const void* judged_state) override;
   /// False if the hit does not count because of its shooter's death.
   bool shooter_may_score(const Hit& hit);
   void release_waiting_hits();
   void end_flight(const Hit& shielded);
-  void award(const Hit& hit, const void* judged_state);
-  void note_clamp(const Hit& hit, EntityId target, Clamp::Cause cause);
+  void award(const Hit& hit, std::uint32_t part_index, const void* judged_state);
+  /// `target` is the one that the clamp names.
+  void refuse(const Hit& hit, EntityId target, Clamp::Cause cause);
   void stopped(const Key& round, RoundKindId kind, Vec3d point) override;
   bool suppose_shielded(const Hit& hit) override { return defences_.suppose_shielded(hit); }
   void end_supposition() override { defences_.end_supposition(); }
@@ -75,13 +78,14 @@ class Judge final : private ImpactListener {
   const Connections& connections_;
   EventLog& events_;
   TickOutput& output_;
+  HitLedger& ledger_;
   decltype(ServerConfig::on_hit) on_hit_;
   const Workers& workers_;
   bool has_only_plain_rounds_;
   JumpLog jumps_;
   std::pmr::deque<CompensatedScene> scenes_;  ///< By worker.
   std::pmr::deque<Findings> findings_;        ///< By share.
-  Vector<Clamp> clamps_;
+  Vector<NotedClamp> clamps_;
   Defences defences_;
   std::pmr::deque<std::optional<Shooter>> shooters_;  ///< By client id.
   Vector<EntityId> last_targets_;                     ///< By client id.

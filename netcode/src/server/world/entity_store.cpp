@@ -6,15 +6,16 @@ namespace fairshot::detail {
 namespace {
 
 /// Enough for a few shooters of different delays at once, each with the corrections that it is fading.
-SnapshotHistory::Capacity shared_tracks(const MatchContext& context, const TypeInfo& type) {
-  const bool rebuilds_views = context.policy.judging == Judging::view && (!type.type.hull.empty() || type.interacts());
-  return rebuilds_views ? SnapshotHistory::Capacity{16, 8} : SnapshotHistory::Capacity{};
+SnapshotHistory::Capacity shared_tracks(bool rebuilds_views, const TypeInfo& type) {
+  return rebuilds_views && (!type.type.hull.empty() || type.interacts()) ? SnapshotHistory::Capacity{16, 8}
+                                                                         : SnapshotHistory::Capacity{};
 }
 
 }  // namespace
 
-EntityStore::EntityStore(const MatchContext& context, Tick first_tick)
+EntityStore::EntityStore(const MatchContext& context, Tick first_tick, bool records_views)
     : context_(context),
+      rebuilds_views_(records_views || context.policy.judging == Judging::view),
       tick_(first_tick),
       entity_memory_(context.memory),
       storage_(context.memory),
@@ -132,7 +133,7 @@ Entity* EntityStore::spawn(const TypeInfo& type, const void* state, ClientId con
     entity->states.reset(type.state_bytes, context_.timing.history);
     for (Tick each = tick; each <= tick_; ++each) type.copy(entity->states.record(each, 0), state);
   }
-  entity->snapshots.reset(entity->id, type, shared_tracks(context_, type));
+  entity->snapshots.reset(entity->id, type, shared_tracks(rebuilds_views_, type));
   if (!type.type.sleeps) entity->snapshots.reserve();
   journal_.note_spawn(*entity, tick);
   note_controller(*entity, controller);

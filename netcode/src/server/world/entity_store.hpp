@@ -16,7 +16,8 @@ namespace fairshot::detail {
 /// forgotten. A tick takes time only for those that are active.
 class EntityStore {
  public:
-  EntityStore(const MatchContext& context, Tick first_tick);
+  /// With `records_views`, clients' views can be rebuilt even under a policy that does not judge them.
+  EntityStore(const MatchContext& context, Tick first_tick, bool records_views = false);
 
   Tick tick() const { return tick_; }
   bool remembers(Tick tick) const { return tick <= tick_ && tick > tick_ - context_.timing.history; }
@@ -163,6 +164,7 @@ class EntityStore {
   void forget(Entity& entity);
 
   const MatchContext& context_;
+  bool rebuilds_views_;
   Tick tick_, edited_tick_ = -1;
   std::uint64_t revision_ = 0, control_revision_ = 0;
   RecyclingMemory entity_memory_;
