@@ -8,6 +8,7 @@ file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS src/*)
 foreach(file IN LISTS package_files ITEMS bundle.mjs tsconfig.json)
   configure_file(${file} ${file} COPYONLY NO_SOURCE_PERMISSIONS)
 endforeach()
+configure_file(${PROJECT_SOURCE_DIR}/LICENSE LICENSE COPYONLY)
 
 # Only the tests need the type checker and the browser's driver.
 set(installed ${CMAKE_CURRENT_BINARY_DIR}/node_modules/.package-lock.json)
@@ -16,7 +17,8 @@ add_custom_command(OUTPUT ${installed} DEPENDS ${package_files}
   COMMENT "Installing the pages' npm packages" VERBATIM)
 add_custom_target(fairshot_page_packages DEPENDS ${installed})
 
-add_custom_command(OUTPUT bundles.c++ DEPENDS bundle.mjs tsconfig.json package-lock.json ${page_sources}
+add_custom_command(OUTPUT bundles.c++ BYPRODUCTS npm.txt DEPENDS ${PROJECT_SOURCE_DIR}/LICENSE
+    bundle.mjs tsconfig.json package-lock.json ${page_sources}
   COMMAND ${CMAKE_COMMAND} -E rm -rf src
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/src src
   COMMAND ${FAIRSHOT_NODE} bundle.mjs bundles.c++

@@ -7,9 +7,12 @@ import { build } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
 
+/** Every comment that `licences` has made. An installation carries them as notices/npm.txt. */
+const notices = new Set();
+
 /**
- * A comment with the licence of each package that left code in the bundle, and of all that those depend on, since a
- * package may ship with its dependencies inlined. Packages that share a text share its copy.
+ * A comment with our licence, that of each package that left code in the bundle, and of all that those depend on,
+ * since a package may ship with its dependencies inlined. Packages that share a text share its copy.
  */
 function licences(metafile) {
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
@@ -18,7 +21,7 @@ function licences(metafile) {
       .filter(([, input]) => input.bytesInOutput > 0)
       .flatMap(([path]) => path.match(/node_modules\/((@[^/]+\/)?[^/]+)/)?.[1] ?? []),
   );
-  const holders = new Map();
+  const holders = new Map([[readFileSync(join(root, "LICENSE"), "utf8").trim(), ["Fairshot"]]]);
   for (const name of names) {
     const folder = join(root, "node_modules", name);
     const { version, dependencies = {} } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -28,7 +31,9 @@ function licences(metafile) {
     const text = readFileSync(join(folder, file), "utf8").replaceAll("\r", "").replaceAll("*/", "* /").trim();
     holders.set(text, [...(holders.get(text) ?? []), `${name} ${version}`]);
   }
-  return [...holders].map(([text, packages]) => `/*! ${packages.join(", ")}\n\n${text}\n*/\n`).join("");
+  const comments = [...holders].map(([text, packages]) => `/*! ${packages.join(", ")}\n\n${text}\n*/\n`);
+  for (const comment of comments) notices.add(comment);
+  return comments.join("");
 }
 
 async function definition(name) {
@@ -60,3 +65,4 @@ writeFileSync(
   process.argv[2],
   `#include "page/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,
 );
+writeFileSync(join(root, "npm.txt"), [...notices].sort().join("\n"));
