@@ -1,16 +1,24 @@
-# A static library needs its private dependencies when a program is linked, but only their library files: no headers and
-# no CMake packages. This works out those files, so that the installed package, the .pc files and the .deb all follow
+# A static library needs its private dependencies when a program is linked, but only their library files, and no
+# headers. This works out those files, so that the installed package, the .pc files and the .deb all follow
 # from target_link_libraries.
 
 # The files and plain names behind `ARGN`, through imported and interface targets.
 function(fairshot_library_files result)
   set(found "")
-  foreach(item IN LISTS ARGN)
+  set(config Release)
+  if(CMAKE_BUILD_TYPE)
+    set(config ${CMAKE_BUILD_TYPE})
+  endif()
+  # Conan names each library for one configuration only.
+  string(REGEX REPLACE "\\$<\\$<CONFIG:${config}>:([^<>]*)>" "\\1" items "${ARGN}")
+  string(REGEX REPLACE "\\$<\\$<CONFIG:[^<>]*>:[^<>]*>" "" items "${items}")
+  string(TOUPPER ${config} config)
+  foreach(item IN LISTS items)
     string(REGEX REPLACE "^(\\$<LINK_ONLY:)+([^<>]*)>+$" "\\2" item "${item}")
     if(TARGET "${item}")
       get_target_property(type ${item} TYPE)
       if(type MATCHES "^(STATIC|SHARED|UNKNOWN)_LIBRARY$")
-        get_target_property(file ${item} LOCATION)
+        get_target_property(file ${item} LOCATION_${config})
         list(APPEND found ${file})
       endif()
       get_property(next TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
@@ -21,6 +29,13 @@ function(fairshot_library_files result)
     endif()
   endforeach()
   set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# What a linker's -l calls each of the files in `ARGN`.
+function(fairshot_library_names result)
+  list(TRANSFORM ARGN REPLACE "^.*/(lib)?([^/]+)\\.(so|a|dll|dylib|lib|tbd)(\\.[0-9.]+)?$" "\\2")
+  list(TRANSFORM ARGN REPLACE "(\\.dll|\\.[0-9.]+|-[0-9]+\\.[0-9.]+)$" "")
+  set(${result} ${ARGN} PARENT_SCOPE)
 endfunction()
 
 # Sorts what fairshot_<name> passes on into FAIRSHOT_MODULES, which are ours, and FAIRSHOT_LIBRARIES. Once installed, it

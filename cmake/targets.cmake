@@ -5,16 +5,24 @@ function(fairshot_configure target)
   if(NOT DEFINED CMAKE_UNITY_BUILD)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
   endif()
-  if(NOT MSVC)
+  if(MSVC)
+    # A unity build has many sections, and the sources are UTF-8. C4068 is for GCC's hints to unroll loops.
+    target_compile_options(${target} PRIVATE /bigobj /utf-8 /permissive- /wd4068)
+  else()
     # Without contraction, scalar code and every vector instruction set round alike.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-      -ffp-contract=off -fno-math-errno -fno-semantic-interposition $<$<BOOL:${FAIRSHOT_WERROR}>:-Werror>)
+      -ffp-contract=off -fno-math-errno $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>
+      $<$<BOOL:${FAIRSHOT_WERROR}>:-Werror>)
     # Objects do not depend on where the checkout is, so checkouts can share a compiler cache.
     target_compile_options(${target} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   endif()
   if(WIN32)
     # ENet includes windows.h, whose macros would replace std::min and std::max.
     target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC aligns Windows' stack to 16 bytes only, and still spills AVX registers there with aligned moves.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()
 

@@ -5,6 +5,10 @@ function(fairshot_configure_netcode target)
   if(WIN32 AND BUILD_SHARED_LIBS)
     target_compile_definitions(${target} PRIVATE FAIRSHOT_BUILDING_DLL)
   endif()
+  if(MINGW AND FAIRSHOT_WERROR)
+    # This build stands in for MSVC, which has none of GCC's extensions to the language.
+    target_compile_options(${target} PRIVATE -pedantic-errors)
+  endif()
 endfunction()
 
 # A part is compiled once, and its objects can go into several libraries. fairshot_<part>_internals gives its private
@@ -50,6 +54,8 @@ function(fairshot_share target exports)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   if(WIN32)
     target_compile_definitions(${target} INTERFACE FAIRSHOT_DLL)
+    # The name that MSVC would give it, and that .NET looks for.
+    set_target_properties(${target} PROPERTIES PREFIX "")
   elseif(NOT APPLE)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
     set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${exports})
@@ -58,18 +64,19 @@ endfunction()
 
 # Sets `result` to the source that is generated from `schema`. Sources include "<schema>.h".
 function(fairshot_schema result schema)
-  set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/src)
-  set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
-  capnp_generate_cpp(source header src/${schema})
-  target_sources(fairshot_schemas PRIVATE ${header})
-  set(${result} ${source} PARENT_SCOPE)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${folder}/${schema}.c++ ${folder}/${schema}.h DEPENDS src/${schema}
+    COMMAND ${CAPNP_EXECUTABLE} compile -o ${CAPNPC_CXX_EXECUTABLE}:${folder} -I ${CAPNP_INCLUDE_DIRECTORY}
+      --src-prefix ${CMAKE_CURRENT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}/src/${schema} VERBATIM)
+  target_sources(fairshot_schemas PRIVATE ${folder}/${schema}.h)
+  set(${result} ${folder}/${schema}.c++ PARENT_SCOPE)
 endfunction()
 
 # fairshot::rewind: history and sweeps, for a game with its own netcode.
-pkg_check_modules(fairshot_highway REQUIRED IMPORTED_TARGET libhwy)
+fairshot_find_highway()
 fairshot_sources(rewind_sources src/history src/sweep)
-fairshot_part(rewind SOURCES ${rewind_sources} USES PkgConfig::fairshot_highway)
+fairshot_part(rewind SOURCES ${rewind_sources} USES fairshot_highway)
 target_include_directories(fairshot_rewind_internals INTERFACE src)
 fairshot_library(rewind STATIC PARTS rewind)
 if(FAIRSHOT_REWIND_ONLY)
@@ -77,7 +84,7 @@ if(FAIRSHOT_REWIND_ONLY)
 endif()
 
 # fairshot::core: the server and the client, which take and give bytes. It has no sockets and no cryptography.
-find_package(CapnProto CONFIG REQUIRED)
+fairshot_find_capnproto()
 add_custom_target(fairshot_schemas)
 fairshot_sources(session_sources src/session)
 fairshot_sources(transport_sources src/transport)
@@ -87,7 +94,7 @@ list(REMOVE_ITEM core_sources ${rewind_sources} ${session_sources} ${transport_s
 file(GLOB c_api_sources CONFIGURE_DEPENDS src/c/*.cpp src/*/c_*.cpp)
 set_source_files_properties(${c_api_sources} PROPERTIES UNITY_GROUP c)
 fairshot_schema(protocol_source wire/protocol.capnp)
-fairshot_part(core SOURCES ${core_sources} ${protocol_source} USES fairshot_rewind_internals CapnProto::capnp)
+fairshot_part(core SOURCES ${core_sources} ${protocol_source} USES fairshot_rewind_internals fairshot_capnproto)
 add_dependencies(fairshot_core_internals fairshot_schemas)
 target_include_directories(fairshot_core_internals SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(fairshot_core_internals INTERFACE $<$<BOOL:${FAIRSHOT_VALIDATE}>:FAIRSHOT_VALIDATE>)
@@ -110,13 +117,13 @@ if(FAIRSHOT_CORE_ONLY)
 endif()
 
 # fairshot::sessions seals packets and seats players, and fairshot::transports carries packets over ENet.
-pkg_check_modules(fairshot_enet REQUIRED IMPORTED_TARGET libenet)
-pkg_check_modules(fairshot_sodium REQUIRED IMPORTED_TARGET libsodium)
+fairshot_find_enet()
+fairshot_find_libsodium()
 fairshot_schema(session_source session/session.capnp)
 fairshot_part(sessions SOURCES ${session_sources} ${session_source}
-  USES fairshot_core_internals PkgConfig::fairshot_sodium)
+  USES fairshot_core_internals fairshot_libsodium)
 fairshot_part(transports SOURCES ${transport_sources}
-  USES fairshot_core_internals PkgConfig::fairshot_enet PkgConfig::fairshot_sodium)
+  USES fairshot_core_internals fairshot_enet fairshot_libsodium)
 if(WIN32)
   target_link_libraries(fairshot_transports_internals INTERFACE ws2_32 winmm)
 endif()

@@ -1,5 +1,11 @@
-# Read by CPack. dpkg-shlibdeps finds what the binaries need in order to run; this adds the -dev packages that the static
-# libraries need in order to link. Those of the harness alone are recommended, not required.
+# Read by CPack, once for each kind of package.
+if(CPACK_FAIRSHOT_MISSING_NOTICES)
+  list(JOIN CPACK_FAIRSHOT_MISSING_NOTICES ", " missing)
+  message(FATAL_ERROR "A package must carry its dependencies' licences, and these were not found: ${missing}")
+endif()
+
+# dpkg-shlibdeps finds what the binaries need in order to run; this adds the -dev packages that the static libraries need
+# in order to link. Those of the harness alone are recommended, not required.
 function(packages_of result)
   set(packages "")
   foreach(name IN LISTS ARGN)

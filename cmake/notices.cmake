@@ -1,0 +1,71 @@
+# Installs each dependency's licence as notices/<name>.txt, with the text that came with the dependency. Those that are not
+# found are listed in CPACK_FAIRSHOT_MISSING_NOTICES, which stops CPack but not a plain installation.
+
+function(fairshot_install_notice name file)
+  if(NOT EXISTS "${file}")
+    set_property(GLOBAL APPEND PROPERTY FAIRSHOT_MISSING_NOTICES ${name})
+    return()
+  endif()
+  file(READ ${file} text)
+  if(name STREQUAL "boost")
+    # Debian lists the authors of each file, in 2 MB. The licence asks for none of that in a binary.
+    string(REGEX MATCH " Boost Software License - Version[^\n]*\n( [^\n]*\n)+" text "${text}")
+  endif()
+  # Debian names common licences and leaves out their text. The GPL covers only its packaging, and build tools.
+  foreach(licence Apache-2.0 CC0-1.0 LGPL-2.1)
+    string(FIND "${text}" "License: ${licence}" place)
+    if(place GREATER -1 AND EXISTS /usr/share/common-licenses/${licence})
+      file(READ /usr/share/common-licenses/${licence} full_text)
+      string(APPEND text "\n${full_text}")
+    endif()
+  endforeach()
+  file(WRITE ${generated}/notices/${name}.txt "${text}")
+  install(FILES ${generated}/notices/${name}.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices)
+endfunction()
+
+# Looks in each folder above the dependency's library, where vcpkg, Debian, Conan and Homebrew put its licence.
+function(fairshot_install_library_notice name library debian_package)
+  set(files "")
+  string(REPLACE capnproto capnp formula ${name})
+  cmake_path(GET library PARENT_PATH folder)
+  foreach(level RANGE 3)
+    file(GLOB found ${folder}/share/${name}/copyright ${folder}/share/doc/${debian_package}/copyright
+      ${folder}/licenses/LICENSE* ${folder}/opt/${formula}/LICENSE*)
+    list(APPEND files ${found})
+    cmake_path(GET folder PARENT_PATH folder)
+  endforeach()
+  list(POP_FRONT files file)
+  fairshot_install_notice(${name} "${file}")
+endfunction()
+
+set(debian_packages libhwy-dev libcapnp-dev libenet-dev libsodium-dev)
+set(names highway capnproto enet libsodium)
+foreach(name package IN ZIP_LISTS names debian_packages)
+  if(TARGET fairshot_${name})
+    get_property(files TARGET fairshot_${name} PROPERTY FAIRSHOT_LIBRARIES)
+    list(POP_FRONT files library)
+    fairshot_install_library_notice(${name} "${library}" ${package})
+  endif()
+endforeach()
+if(MINGW)
+  # Its runtime is linked in.
+  fairshot_install_notice(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
+endif()
+
+# All the other libraries that scripts/packages.txt gives the build, so that a new one cannot be forgotten.
+if(TARGET fairshot_operations)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/packages.txt)
+  file(STRINGS scripts/packages.txt lines REGEX "^build: ")
+  string(REGEX MATCHALL "[^ ;]+-dev" packages "${lines}")
+  list(REMOVE_ITEM packages ${debian_packages})
+  # Boost's packages there only name a version.
+  list(FILTER packages EXCLUDE REGEX "^libboost")
+  file(GLOB boost_files /usr/share/doc/libboost[0-9]*-dev/copyright)
+  list(POP_FRONT boost_files file)
+  fairshot_install_notice(boost "${file}")
+  foreach(package IN LISTS packages)
+    string(REGEX REPLACE "^(lib)?(.*)-dev$" "\\2" name ${package})
+    fairshot_install_notice(${name} /usr/share/doc/${package}/copyright)
+  endforeach()
+endif()
+get_property(CPACK_FAIRSHOT_MISSING_NOTICES GLOBAL PROPERTY FAIRSHOT_MISSING_NOTICES)
