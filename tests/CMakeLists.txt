@@ -6,22 +6,11 @@ include(GoogleTest)
 set(FAIRSHOT_OUTSIDE_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Other people's traces and ballistic tables. The tests that need them skip when the folder is absent.")
 
-# One program for each folder tests/<module>/<area>, named test_<module>_<area>.
+include(programs.cmake)
+
 function(fairshot_tests module)
-  file(GLOB areas LIST_DIRECTORIES true CONFIGURE_DEPENDS ${module}/*)
-  foreach(folder IN LISTS areas)
-    fairshot_sources(sources ${folder})
-    if(NOT sources)
-      continue()
-    endif()
-    cmake_path(GET folder FILENAME area)
-    set(target test_${module}_${area})
-    add_executable(${target} ${sources})
-    fairshot_configure(${target})
-    # Test bodies compile in half the time unoptimised. The work is in the libraries.
-    target_compile_options(${target} PRIVATE -O0)
-    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
+  fairshot_test_programs(targets ${module} ${ARGN} fmt::fmt)
+  foreach(target IN LISTS targets)
     # Paths come through the environment, so that objects do not depend on where the checkout is.
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600
@@ -51,14 +40,14 @@ add_subdirectory(soak)
 
 # Many game engines are built without exceptions or RTTI, and must be able to include every public header.
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/netcode/include/fairshot/*.hpp
-  ${PROJECT_SOURCE_DIR}/netcode/testing/include/fairshot/*.hpp)
+  ${PROJECT_SOURCE_DIR}/netcode/testing/include/fairshot/*.hpp ${PROJECT_SOURCE_DIR}/operations/include/fairshot/*.hpp)
 list(TRANSFORM public_headers REPLACE "^.*/([^/]+)$" "#include <fairshot/\\1>\n")
 list(JOIN public_headers "" includes)
 file(CONFIGURE OUTPUT public_headers.cpp CONTENT "${includes}")
 add_library(public_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
 fairshot_configure(public_headers)
 target_compile_options(public_headers PRIVATE -fno-exceptions -fno-rtti)
-target_link_libraries(public_headers PRIVATE fairshot::netcode fairshot::testing)
+target_link_libraries(public_headers PRIVATE fairshot::netcode fairshot::operations fairshot::testing)
 
 add_test(NAME uncarried_members COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
   -I${PROJECT_SOURCE_DIR}/netcode/include ${CMAKE_CURRENT_SOURCE_DIR}/netcode/uncarried_members.cpp)
@@ -68,7 +57,7 @@ set_tests_properties(uncarried_members PROPERTIES PASS_REGULAR_EXPRESSION "${one
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # Instrumented code is slow to optimise, and these two do little work.
   target_compile_options(fairshot_reports PRIVATE -O0)
-  target_compile_options(fairshot PRIVATE -O0)
+  target_compile_options(fairshot_cli PRIVATE -O0)
 else()
   add_subdirectory(browser)
   add_subdirectory(docs)
@@ -79,3 +68,4 @@ if(FAIRSHOT_BENCHMARKS)
 endif()
 add_subdirectory(csharp EXCLUDE_FROM_ALL)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+add_subdirectory(platforms/crossplay EXCLUDE_FROM_ALL)
