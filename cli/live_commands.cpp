@@ -28,6 +28,7 @@ namespace {
 
 constexpr double max_live_s = 365 * 24 * 3600;
 constexpr std::int64_t default_token_s = 300;
+constexpr double served_flight_s = 30;
 constexpr std::size_t max_token_file_bytes = 4096;
 constexpr const char* key_file_help = "the key that tokens are minted with (~/.config/fairshot/key)";
 
@@ -67,7 +68,7 @@ int serve_command(const Arguments& arguments) {
   harness::ScenarioOptions options;
   GameList games;
   std::vector<std::string> rooms, listen;
-  std::string key_file, metrics, log_format = "text";
+  std::string key_file, metrics, record, log_format = "text";
   std::size_t seats = harness::RoomSpec().seats;
   std::optional<unsigned> threads;
   CommandLine line("serve [[NAME=]GAME|SCENARIO]... [OPTIONS]",
@@ -81,6 +82,8 @@ int serve_command(const Arguments& arguments) {
       .text("host-name", "NAME", spec.host.session.name, "this host's name, for tokens that name their hosts")
       .text("metrics", "HOST:PORT", metrics, "serve /metrics and /healthz; with only :PORT, on loopback")
       .text("log", "text|json", log_format, "the format of standard output (text)")
+      .text("record", "DIR", record,
+            fmt::format("keep shot logs there, and the last {} s around a refused hit or on SIGUSR1", served_flight_s))
       .number("drain", "SECONDS", spec.host.drain_limit_s, 0, max_live_s,
               fmt::format("how long matches may go on after SIGTERM ({})", spec.host.drain_limit_s))
       .texts("set", "KEY=VALUE", options.sets, "change a scenario's key in every room, as in netcode.tick_hz=30")
@@ -105,6 +108,10 @@ int serve_command(const Arguments& arguments) {
   spec.threads = threads.value_or(games.from_plugins().empty() ? harness::usable_cores() : 1);
   spec.host.parallel_rooms = threads ? *threads > 1 : games.from_plugins().empty();
   spec.rooms = harness::read_room_specs(rooms, options, seats);
+  if (!record.empty()) {
+    spec.host.record = {.folder = record};
+    for (harness::RoomSpec& room : spec.rooms) room.flight_s = served_flight_s;
+  }
   const std::filesystem::path path = key_path(key_file);
   const harness::UnblockedOutput errors(std::cerr, STDERR_FILENO);
   EventLog log(as_json ? LogFormat::json : LogFormat::text);

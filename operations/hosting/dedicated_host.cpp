@@ -9,6 +9,22 @@ namespace fairshot {
 
 using operations::RoomThread;
 
+namespace {
+
+RecordWriterConfig with_logging(RecordWriterConfig config, EventLog& log) {
+  config.on_saved = [&log, own = config.on_saved](const std::filesystem::path& file) {
+    log.write({"record_saved", "saved " + file.string(), {{"file", file.string()}}});
+    if (own) own(file);
+  };
+  config.on_error = [&log, own = config.on_error](std::string_view message) {
+    log.write({"record_failed", std::string(message), {}, LogLevel::error});
+    if (own) own(message);
+  };
+  return config;
+}
+
+}  // namespace
+
 class DedicatedHost::Impl {
  public:
   Impl(EventLog& log, DedicatedHostConfig config) : host_(log, std::move(config)) {
@@ -31,10 +47,16 @@ class DedicatedHost::Impl {
     auto session = SessionHost::create(transport, config);
     if (!session) return Error{session.error()};
     host_.session = std::move(*session);
+    if (!host_.config.record) return std::nullopt;
+    auto writer = RecordWriter::create(with_logging(*host_.config.record, host_.log));
+    if (!writer) return Error{writer.error()};
+    host_.records = std::move(*writer);
     return std::nullopt;
   }
 
   std::optional<Error> open_room(std::string_view name, Room& room, Server& server, RoomConfig config) {
+    if (host_.config.record && config.description == nullptr)
+      return Error{"a host that records needs each room's description"};
     std::list<RoomThread> opened;
     RoomThread& thread = opened.emplace_back(host_, name, room, server, std::move(config));
     const std::lock_guard lock(host_.mutex);
@@ -56,6 +78,7 @@ class DedicatedHost::Impl {
   std::optional<Error> run(HostRequests& requests, double duration_s) {
     for (const double end_s = host_.now_s() + duration_s; !requests.stop && host_.now_s() < end_s;) {
       if (!drain_end_s_ && (requests.drain || failure_)) start_draining();
+      if (requests.record.exchange(false)) record_rooms();
       const HostStatistics statistics = turn();
       if (drain_end_s_ && (statistics.seats == 0 || host_.now_s() >= *drain_end_s_)) break;
     }
@@ -88,6 +111,7 @@ class DedicatedHost::Impl {
     lock.unlock();
 
     host_.monitor.note_host(statistics, is_leaving);
+    if (host_.records) host_.monitor.note_records(host_.records->statistics());
     while (!ended.empty()) {
       const std::function<void()> on_closed = ended.front().config().on_closed;
       ended.pop_front();
@@ -121,6 +145,13 @@ class DedicatedHost::Impl {
     if (!failure_) failure_ = error;
   }
 
+  void record_rooms() {
+    if (!host_.records)
+      host_.log.write({"record_failed", "a recording was asked for, but this host keeps none", {}, LogLevel::warning});
+    const std::lock_guard lock(host_.mutex);
+    for (RoomThread& room : rooms_) room.is_to_record = true;
+  }
+
   void start_draining() {
     const double limit_s = host_.config.drain_limit_s;
     drain_end_s_ = host_.now_s() + limit_s;
@@ -147,7 +178,11 @@ class DedicatedHost::Impl {
     for (const RoomThread& room : rooms_)
       fail("room_stuck", room.name(), {"room '" + room.name() + "' is stuck in an update"});
 
+    const bool all_have_ended = rooms_.empty();
     const HostStatistics totals = host_.session->statistics();
+    lock.unlock();
+
+    if (all_have_ended) host_.records.reset();  // It finishes its files.
     host_.log.write(
         {"shut_down",
          fmt::format(

@@ -55,6 +55,7 @@ void PlayerLog::add_figures(LogEntry& entry, ClientId client, double now_s) {
   Player& player = players_.at(client);
   const SeatStatistics now = server_.statistics(client);
   add_link_figures(entry, now, std::exchange(player.reported, now), now_s - std::exchange(player.reported_s, now_s));
+  add_fairness(entry, server_.fairness(client));
 }
 
 }  // namespace fairshot::operations

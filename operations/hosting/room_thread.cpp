@@ -30,6 +30,7 @@ RoomThread* RoomThread::current() { return this_threads_room; }
 
 void RoomThread::start() {
   monitor_ = host_.monitor.watch_room(name_, server_);
+  if (host_.records) recorder_.emplace(*host_.records, server_, *config_.description, name_, room_.briefing());
   thread_ = std::thread([this] {
     this_threads_room = this;
     try {
@@ -47,11 +48,19 @@ void RoomThread::play() {
   while (true) {
     std::unique_lock turn(host_.turn, std::defer_lock);
     if (!host_.config.parallel_rooms) turn.lock();
-    if (is_finishing_) return deliver_mail();
+    if (is_finishing_) {
+      stop_recording();
+      return deliver_mail();
+    }
     update();
     turn = {};
     host_.sleep_until(std::clamp(server_.next_tick_s(), 0.0, host_.now_s() + longest_room_sleep_s));
   }
+}
+
+void RoomThread::stop_recording() {
+  if (recorder_ && had_players_) server_.save_flight();
+  recorder_.reset();
 }
 
 void RoomThread::update() {
@@ -67,6 +76,10 @@ void RoomThread::update() {
     const std::lock_guard lock(host_.mutex);
     host_.session->send(*this, server_.outgoing());
     host_.session->flush(host_.now_s());
+  }
+  if (recorder_) {
+    recorder_->after_update();
+    if (is_to_record.exchange(false)) server_.save_flight();
   }
   if (config_.after_update) config_.after_update(now_s);
   players_.report_due(now_s, monitor_->tick_load());
@@ -100,7 +113,11 @@ bool RoomThread::is_busy() const {
 ClientId RoomThread::admit(const TokenClaims& claims) {
   deliver_mail();
   const ClientId client = room_.admit(claims);
-  if (client != no_client) monitor_->add_seat(client);
+  if (client == no_client) return no_client;
+  monitor_->add_seat(client);
+  had_players_ = true;
+  // An empty name too, or the seat would keep that of its last player.
+  if (recorder_) recorder_->name_player(client, claims.user != anonymous_user ? std::to_string(claims.user) : "");
   return client;
 }
 

@@ -31,7 +31,7 @@ class RoomThread final : public Room {
   /// On the room's thread.
   void note_connection(const SessionEvent& event) { players_.note_connection(event, host_.now_s()); }
 
-  std::atomic<bool> is_to_close = false;
+  std::atomic<bool> is_to_close = false, is_to_record = false;
 
   // The session calls these, so the host's mutex is held.
   std::uint64_t game_fingerprint() const override { return fingerprint_; }
@@ -45,6 +45,7 @@ class RoomThread final : public Room {
 
  private:
   void play();
+  void stop_recording();
   void update();
   void deliver_mail();
 
@@ -56,6 +57,8 @@ class RoomThread final : public Room {
   std::uint64_t fingerprint_;
   std::unique_ptr<RoomMonitor> monitor_;
   PlayerLog players_;
+  std::optional<RoomRecorder> recorder_;
+  bool had_players_ = false;
   RoomMail opened_mail_;
   std::optional<Error> failure_;
 

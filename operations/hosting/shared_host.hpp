@@ -23,6 +23,7 @@ struct SharedHost {
   const DedicatedHostConfig config;
   const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   HostMonitor monitor;
+  std::optional<RecordWriter> records;
   /// Held for a room's whole update if rooms take turns, and taken before `mutex`.
   std::mutex turn;
 

@@ -1,9 +1,10 @@
-// The counters of `SeatStatistics`, by the names that logs and metrics give them.
+// The counters of `SeatStatistics` and `PlayerFairness`, by the names that logs and metrics give them.
 #pragma once
 
 #include <array>
 #include <string_view>
 
+#include "fairshot/fairness.hpp"
 #include "fairshot/statistics.hpp"
 
 namespace fairshot::operations {
@@ -46,6 +47,34 @@ inline constexpr auto trouble_counters = std::to_array<NamedCounter<LinkTrouble>
     {"early_inputs", &LinkTrouble::early_inputs},
     {"expired_inputs", &LinkTrouble::expired_inputs},
     {"stale_views", &LinkTrouble::stale_views},
+});
+
+inline constexpr auto shot_counters = std::to_array<NamedCounter<PlayerFairness>>({
+    {"rounds", &PlayerFairness::rounds, "Rounds that players fired."},
+    {"hits", &PlayerFairness::hits, "Hits that the server awarded to players."},
+    {"hits_behind_cover", &PlayerFairness::hits_behind_cover, "Hits on a victim who had truly reached cover."},
+});
+
+inline constexpr auto refusal_counters = std::to_array<NamedCounter<Refusals>>({
+    {"distance", &Refusals::distance},
+    {"cover", &Refusals::cover},
+    {"dead", &Refusals::dead},
+    {"unseen", &Refusals::unseen},
+    {"late", &Refusals::late},
+    {"defence", &Refusals::defence},
+});
+
+inline constexpr auto reported_counters = std::to_array<NamedCounter<ReportedHits>>({
+    {"reported_contested_hits", &ReportedHits::contested, "Hits that were seen or awarded, by the clients' own word."},
+    {"reported_agreed_hits", &ReportedHits::agreed, "Hits that were both seen and awarded, by the clients' own word."},
+    {"reported_overkill", &ReportedHits::overkill, "Hits on the shooter's own kill, by the clients' own word."},
+    {"unreported_hits", &ReportedHits::unreported, "Awarded hits about which no report came."},
+});
+
+inline constexpr auto evidence_counters = std::to_array<NamedCounter<CheatEvidence>>({
+    {"false_reports", &CheatEvidence::false_reports, "Reports of hits that were malformed or impossible."},
+    {"held_inputs", &CheatEvidence::held_inputs, "Inputs that took effect over 100 ms late."},
+    {"held_rounds", &CheatEvidence::held_rounds, "Rounds that those inputs fired."},
 });
 
 /// A seat's counts may start again when its client does.

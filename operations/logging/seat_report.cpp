@@ -30,6 +30,11 @@ void add_real(LogEntry& entry, const char* name, double value) {
   entry.fields.push_back({name, std::round(value * 1e4) / 1e4});
 }
 
+template <typename Counters, typename Counts>
+void add_counts(LogEntry& entry, const Counters& counters, const Counts& counts) {
+  for (const auto& counter : counters) entry.fields.push_back({std::string(counter.name), counts.*counter.count});
+}
+
 /// Adds their sum, and each one that is not 0.
 template <typename Counters, typename Counts>
 void add_kinds(LogEntry& entry, std::string name, const Counters& counters, const Counts& counts) {
@@ -61,9 +66,32 @@ void add_link_figures(LogEntry& entry, const SeatStatistics& now, const SeatStat
   add_real(entry, "input_margin_ms", now.input_margin_ms);
   add_real(entry, "down_kbps", rates.out_kbps);
   add_real(entry, "up_kbps", rates.in_kbps);
-  for (const auto& counter : seat_counters) entry.fields.push_back({std::string(counter.name), now.*counter.count});
+  add_counts(entry, seat_counters, now);
   add_kinds(entry, "link_trouble", trouble_counters, now.link_trouble);
   add_kinds(entry, "violations", violation_counters, now.violations);
+}
+
+void add_fairness(LogEntry& entry, const PlayerFairness& fairness) {
+  entry.message +=
+      fmt::format("; fired {}, hit {}, ghost p95 {:.2f} m", fairness.rounds, fairness.hits, fairness.ghost_p95_m);
+  add_counts(entry, shot_counters, fairness);
+  add_real(entry, "ghost_mean_m", fairness.ghost_mean_m);
+  add_real(entry, "ghost_p95_m", fairness.ghost_p95_m);
+  add_real(entry, "ghost_max_m", fairness.ghost_max_m);
+  add_kinds(entry, "refused_hits", refusal_counters, fairness.refusals);
+  add_counts(entry, evidence_counters, fairness.evidence);
+  if (const std::uint64_t count = fairness.evidence.false_reports)
+    entry.message += fmt::format("; {} false reports", count);
+
+  const ReportedHits& reported = fairness.reported;
+  add_counts(entry, reported_counters, reported);
+  if (reported.contested == 0) return;
+  entry.message += fmt::format("; by its own word, {} of {} hits agreed", reported.agreed, reported.contested);
+  add_real(entry, "reported_agreement", static_cast<double>(reported.agreed) / static_cast<double>(reported.contested));
+  for (std::size_t cause = 1; cause < disagreement_names.size(); ++cause) {
+    if (const std::uint64_t count = reported.disagreements[cause])
+      entry.fields.push_back({fmt::format("reported_disagreements_{}", disagreement_names[cause]), count});
+  }
 }
 
 }  // namespace operations

@@ -76,16 +76,42 @@ void add_room(Families& out, const std::string& name, const RoomFigures& room) {
   out.histogram("room_rtt_seconds", "Round trip of each player, sampled once a second.", room.rtt_s, labels);
   out.histogram("room_loss_ratio", "Packet loss of each player in its worse direction, sampled once a second.",
                 room.loss, labels);
-  for (const auto& each : seat_counters)
-    out.counter("room_" + std::string(each.name), each.help, room.totals.*each.count, labels);
-  for (const auto& each : violation_counters) {
-    out.counter("room_violations", "Evidence of cheating, which no bad link can explain.",
-                room.totals.violations.*each.count, with("kind", each.name));
+  out.histogram("room_ghost_distance_meters", "From the point that a round hit to the same point on the true pose.",
+                room.ghost_m, labels);
+
+  const auto add_each = [&](const auto& counters, const auto& counts) {
+    for (const auto& each : counters)
+      out.counter("room_" + std::string(each.name), each.help, counts.*each.count, labels);
+  };
+  const auto add_by = [&](const char* family, const char* help, const char* label, const auto& counters,
+                          const auto& counts) {
+    for (const auto& each : counters) out.counter(family, help, counts.*each.count, with(label, each.name));
+  };
+  add_each(seat_counters, room.totals);
+  add_by("room_violations", "Evidence of cheating, which no bad link can explain.", "kind", violation_counters,
+         room.totals.violations);
+  add_by("room_link_trouble", "Input that was dropped or clamped, which a bad link can explain.", "kind",
+         trouble_counters, room.totals.link_trouble);
+  add_each(shot_counters, room.fairness);
+  add_by("room_refused_hits", "Hits in a shooter's view that the server did not award.", "cause", refusal_counters,
+         room.fairness.refusals);
+  add_each(evidence_counters, room.fairness.evidence);
+  add_each(reported_counters, room.fairness.reported);
+  for (std::size_t cause = 1; cause < disagreement_names.size(); ++cause) {
+    out.counter("room_reported_disagreements", "Verdicts that differed from what was seen, by the clients' own word.",
+                room.fairness.reported.disagreements[cause], with("cause", disagreement_names[cause]));
   }
-  for (const auto& each : trouble_counters) {
-    out.counter("room_link_trouble", "Input that was dropped or clamped, which a bad link can explain.",
-                room.totals.link_trouble.*each.count, with("kind", each.name));
-  }
+}
+
+void add_records(Families& out, const RecordStatistics& records) {
+  out.counter("record_saved_flights", "Flight recordings written.", records.saved_flights);
+  out.counter("record_saved_shot_logs", "Shot logs written.", records.saved_shot_logs);
+  out.counter("record_dropped_flights", "Flight recordings lost to a slow disk.", records.dropped_flights);
+  out.counter("record_dropped_shot_rows", "Rows of shot logs lost to a slow disk.", records.dropped_shot_rows);
+  out.counter("record_failed_files", "Files that could not be written.", records.failed_files);
+  out.counter("record_deleted_files", "Old files deleted to make room.", records.deleted_files);
+  out.gauge("record_disk_bytes", "What the records take on disk.", records.disk_bytes);
+  out.gauge("record_queued_bytes", "What waits to be written.", records.queued_bytes);
 }
 
 }  // namespace
@@ -93,6 +119,7 @@ void add_room(Families& out, const std::string& name, const RoomFigures& room) {
 std::string exposition(const HostFigures& host, const std::map<std::string, RoomFigures>& rooms) {
   Families families;
   add_host(families, host);
+  if (host.records) add_records(families, *host.records);
   for (const auto& [name, room] : rooms) add_room(families, name, room);
   return families.text();
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fairshot/record.hpp"
 #include "fairshot/session.hpp"
 
 namespace fairshot::operations {
@@ -31,11 +32,15 @@ struct RoomFigures {
   /// Of each player, once a second.
   Distribution rtt_s{{0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5}};
   Distribution loss{{0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5}};
-  SeatStatistics totals;  ///< Its counters are summed over all seats, past and present.
+  Distribution ghost_m{{0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8}};
+  // The counters of these two are summed over all seats, past and present.
+  SeatStatistics totals;
+  PlayerFairness fairness;
 };
 
 struct HostFigures {
   HostStatistics statistics;
+  std::optional<RecordStatistics> records;
   bool is_draining = false, is_healthy = false;
   /// By `DisconnectReason`.
   std::array<std::uint64_t, 256> refusals{}, disconnects{};

@@ -95,6 +95,11 @@ void HostMonitor::note_event(const SessionEvent& event) {
   if (event.kind == SessionEvent::Kind::ended) ++impl_->host.disconnects[static_cast<std::size_t>(event.reason)];
 }
 
+void HostMonitor::note_records(const RecordStatistics& statistics) {
+  const std::lock_guard lock(impl_->mutex);
+  impl_->host.records = statistics;
+}
+
 std::string HostMonitor::metrics() const { return impl_->metrics(); }
 std::vector<std::string> HostMonitor::problems() const { return impl_->read().problems; }
 

@@ -32,6 +32,9 @@ class RoomWatch final : public RoomMonitor {
     figures_.ticks += ticks;
     figures_.late_ticks += std::max<std::int64_t>(ticks - 1, 0);
     figures_.update_s.observe(now_s - began_s_);
+    for (const ContestedHit& hit : server_.contested()) {
+      if (hit.registered != EntityId{} && !hit.on_scenery) figures_.ghost_m.observe(hit.ghost_m);
+    }
     figures_.players = seats_.size();
     busy_s_ += now_s - began_s_;
     if (now_s - sampled_s_ >= 1) sample(now_s);
@@ -44,20 +47,44 @@ class RoomWatch final : public RoomMonitor {
   double tick_load() const override { return figures_.tick_load; }
 
  private:
+  /// As last counted.
+  struct Seat {
+    SeatStatistics link;
+    PlayerFairness fairness;
+  };
+
   void sample(double now_s) {
     figures_.tick_load = std::exchange(busy_s_, 0) / (now_s - std::exchange(sampled_s_, now_s));
     for (auto& [client, seat] : seats_) {
-      const std::uint64_t packets_before = seat.packets_received;
+      const SeatStatistics& link = seat.link;
+      const std::uint64_t packets_before = link.packets_received;
       count(client, seat);
       // A silent player's figures are old.
-      if (seat.packets_received == packets_before) continue;
-      figures_.rtt_s.observe(seat.rtt_ms / 1000.0);
-      figures_.loss.observe(std::max(seat.loss_up, seat.loss_down));
+      if (link.packets_received == packets_before) continue;
+      figures_.rtt_s.observe(link.rtt_ms / 1000.0);
+      figures_.loss.observe(std::max(link.loss_up, link.loss_down));
     }
   }
 
-  void count(ClientId client, SeatStatistics& counted) {
-    const SeatStatistics now = server_.statistics(client);
+  void count(ClientId client, Seat& seat) {
+    count(server_.statistics(client), seat.link);
+    count(server_.fairness(client), seat.fairness);
+  }
+
+  void count(const PlayerFairness& now, PlayerFairness& counted) {
+    PlayerFairness& totals = figures_.fairness;
+    add_increases(shot_counters, totals, now, counted);
+    add_increases(refusal_counters, totals.refusals, now.refusals, counted.refusals);
+    add_increases(reported_counters, totals.reported, now.reported, counted.reported);
+    add_increases(evidence_counters, totals.evidence, now.evidence, counted.evidence);
+    for (std::size_t cause = 0; cause < disagreement_names.size(); ++cause) {
+      totals.reported.disagreements[cause] +=
+          increase(now.reported.disagreements[cause], counted.reported.disagreements[cause]);
+    }
+    counted = now;
+  }
+
+  void count(const SeatStatistics& now, SeatStatistics& counted) {
     add_increases(seat_counters, figures_.totals, now, counted);
     add_increases(violation_counters, figures_.totals.violations, now.violations, counted.violations);
     add_increases(trouble_counters, figures_.totals.link_trouble, now.link_trouble, counted.link_trouble);
@@ -66,7 +93,7 @@ class RoomWatch final : public RoomMonitor {
 
   std::shared_ptr<RoomBulletin> bulletin_;
   const Server& server_;
-  std::map<ClientId, SeatStatistics> seats_;  ///< As last counted.
+  std::map<ClientId, Seat> seats_;
   RoomFigures figures_;
   Tick first_tick_ = 0;
   double began_s_ = 0, busy_s_ = 0, sampled_s_ = steady_s();

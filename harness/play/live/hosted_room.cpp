@@ -12,7 +12,8 @@ HostedRoom::HostedRoom(RoomSpec spec, unsigned threads)
       roster_(make_roster(spec_.match, *game_, spec_.seed)),
       server_(value_or_throw(Server::create(*game_, {.settings = spec_.match.settings,
                                                      .seed = game_seed(spec_.match, spec_.seed),
-                                                     .jobs = threads_.if_parallel()}))) {
+                                                     .jobs = threads_.if_parallel(),
+                                                     .flight_s = spec_.flight_s}))) {
   // Whoever joins a room plays.
   std::erase_if(roster_, [](const Entrant& each) { return each.group->spectator; });
   if (roster_.empty()) throw InputError("a room needs a group of clients that are not spectators");

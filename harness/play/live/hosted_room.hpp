@@ -13,6 +13,7 @@ struct RoomSpec {
   MatchSpec match;
   std::uint64_t seed = 1;
   std::size_t seats = 64;
+  double flight_s = 0;  ///< As in `ServerConfig`.
 };
 
 class HostedRoom final : public Room {
@@ -22,7 +23,7 @@ class HostedRoom final : public Room {
   HostedRoom(const HostedRoom&) = delete;
   HostedRoom& operator=(const HostedRoom&) = delete;
 
-  std::uint64_t game_fingerprint() const override { return fingerprint(game_->description()); }
+  std::uint64_t game_fingerprint() const override { return fingerprint(description()); }
   std::string briefing() const override;
   ClientId seat(std::uint64_t user) override;
   void restart(ClientId client) override { server_.restart_client(client); }
@@ -31,6 +32,7 @@ class HostedRoom final : public Room {
   void receive_all(std::span<const IncomingPacket> packets, double now_s) override { server_.receive(packets, now_s); }
 
   const std::string& name() const { return spec_.name; }
+  const Description& description() const { return game_->description(); }
   Server& server() { return server_; }
 
  private:

@@ -56,7 +56,8 @@ void serve(const ServeSpec& spec, HostRequests& requests, EventLog& log) {
 
   std::string names;
   for (HostedRoom& room : rooms) {
-    throw_if_error<InputError>(host.open_room(room.name(), room, room.server()), fmt::format("room '{}'", room.name()));
+    throw_if_error<InputError>(host.open_room(room.name(), room, room.server(), {.description = &room.description()}),
+                               fmt::format("room '{}'", room.name()));
     names += (names.empty() ? "" : ", ") + room.name();
   }
   std::optional<Endpoint> metrics = spec.metrics;

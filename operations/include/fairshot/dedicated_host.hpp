@@ -35,6 +35,8 @@ struct DedicatedHostConfig {
   /// Set it to false if rooms share state. They then take turns, and a slow one holds up the rest.
   bool parallel_rooms = true;
   MonitorConfig monitor{};
+  /// Keeps each room's shot logs in a folder, and the flight recordings of those whose server has a `flight_s`.
+  std::optional<RecordWriterConfig> record{};
 };
 
 struct RoomConfig {
@@ -42,6 +44,8 @@ struct RoomConfig {
   std::function<void(double now_s)> after_update{};
   /// Called within `run` once the room's thread has ended. The room and its server may be destroyed from here on.
   std::function<void()> on_closed{};
+  /// The game's, which a host that records needs. It must outlive the room.
+  const Description* description = nullptr;
 };
 
 /// Any thread may call its functions, including a room's own.

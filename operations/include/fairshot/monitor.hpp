@@ -2,6 +2,7 @@
 // A scrape reads a copy of the figures, so no tick waits for a scraper.
 #pragma once
 
+#include "fairshot/record.hpp"
 #include "fairshot/session.hpp"
 
 namespace fairshot {
@@ -46,6 +47,8 @@ class HostMonitor {
   void note_host(const HostStatistics& statistics, bool is_draining);
   /// Call it from `HostConfig::on_event`.
   void note_event(const SessionEvent& event);
+  /// Call it now and then, if there is a `RecordWriter`.
+  void note_records(const RecordStatistics& statistics);
 
   /// Returns the body of /metrics.
   std::string metrics() const;

@@ -142,6 +142,21 @@ TEST_F(LiveCommands, AJoinThatCrashedTakesItsSeatBackAndARunningOneKeepsIts) {
   EXPECT_THAT(file("host"), HasSubstr("shut down: 3 joins, 2 resumes"));
 }
 
+TEST_F(LiveCommands, ServeReportsFairnessAndKeepsRecordsThatOtherCommandsOpen) {
+  const CommandResult result = run(R"sh(
+    fairshot serve arena --listen :0 --log json --record records --report 0.2 --duration 90 >host & host=$!
+    await '"listening"' host
+    at=$(jq -r 'select(.event == "listening").address' host)
+    for user in 7 8; do fairshot token arena --user $user | fairshot join $at --token-file - --duration 90 >/dev/null & done
+    await '"reported_agreed_hits":[1-9]' host
+    kill -USR1 $host; await 'fsflight' host
+    kill -INT $host; wait
+    fairshot score records/*.shots.csv --out scored >/dev/null; echo "score $?"
+    fairshot view "$(ls records/*.fsflight | head -n 1)" --out flight.html >/dev/null; echo "view $?")sh");
+  EXPECT_EQ(result.out, "score 0\nview 0\n") << result.err;
+  EXPECT_THAT(file("host"), HasSubstr("by its own word"));
+}
+
 TEST_F(LiveCommands, BadArgumentsAreNamedBeforeAnythingListens) {
   const std::pair<const char*, const char*> cases[] = {
       {"join --duration 0", "there is no key"},
@@ -151,6 +166,7 @@ TEST_F(LiveCommands, BadArgumentsAreNamedBeforeAnythingListens) {
       {"serve --listen tcp://a:1", "udp:// or enet://"},
       {"serve --listen enet://[::1]:0", "ENet has no IPv6"},
       {"serve --metrics 9464", "needs a port"},
+      {"serve arena --listen :0 --record /dev/null/records", "/dev/null/records"},
       {"serve --log xml", "text or json"},
       {"proxy --listen :0 --to [::1]", "needs a port"},
       {"serve --set netcode.tick_hz=1", "tick_hz"},
