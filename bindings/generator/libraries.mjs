@@ -1,8 +1,8 @@
 // The libraries that have a C API, and where the generator reads and writes each one's files.
 
 /**
- * `templates` become C headers in `include`/fairshot/c, from the C++ headers there that match `cppHeaders`. The glue goes
- * into `sources`, is named after `prefix`, and includes `twinsNeed` and `functionsNeed`. `sizeOf` gives struct sizes.
+ * `templates` become C headers in `include`/fairshot/c, from the C++ headers there that match `cppHeaders`. The glue
+ * goes into `sources`, is named after `prefix`, and includes `twinsNeed` and `functionsNeed`. `sizeOf` gives sizes.
  * The C# for all that `cHeader` adds to the libraries above it goes into `csharp.folder`.
  */
 export const libraries = [

@@ -5,7 +5,7 @@ import { native, types } from "./declarations.mjs";
 import { handles } from "./methods.mjs";
 import { block } from "./names.mjs";
 
-/** Leaves out what is in `declared`, and adds the rest to it. Aliases and handles stay, since types are named by them. */
+/** Leaves out what is in `declared`, and adds the rest to it. Aliases and handles stay, for naming types. */
 function ownPart(api, declared) {
   const isNew = ({ name }) => !declared.has(name) && declared.add(name);
   const own = ["constants", "enums", "structs", "functions"].map((kind) => [kind, api[kind].filter(isNew)]);

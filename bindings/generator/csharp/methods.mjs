@@ -2,7 +2,7 @@
 // A function that takes a definition, a callback or a second handle is left for the package to wrap by hand.
 import { block, camelCase, csType, pascalCase, spaced, summary, typeName } from "./names.mjs";
 
-/** Most steps extrapolate, and then have no neighbours. On Mono, the call that would say so costs more than the step. */
+/** Most steps extrapolate, and then have no neighbours. On Mono, a call to say so costs more than the step. */
 const shortcuts = {
   fairshot_step_get_neighbours: "if (Reason == Reason.Extrapolate) return default;",
   fairshot_step_find: "if (Reason == Reason.Extrapolate) { found = default; return false; }",

@@ -1,5 +1,5 @@
-// The harness sample, with the mistake that DUEL_MISTAKE names. It is no option of the scenario, so that the gate sees a
-// change to the game's code alone.
+// The harness sample, with the mistake that DUEL_MISTAKE names. It is no option of the scenario, so that the gate sees
+// a change to the game's code alone.
 using System;
 using Fairshot;
 using Fairshot.Testing;
