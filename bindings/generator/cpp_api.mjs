@@ -9,6 +9,7 @@ const unqualified = (type) => type.replaceAll("fairshot::", "");
 /** A default value as C++ text, with names in backticks. */
 function valueOf(node) {
   if (node.opcode) return (node.inner.length > 1 ? "" : node.opcode) + node.inner.map(valueOf).join(` ${node.opcode} `);
+  if (node.kind === "IntegerLiteral") return node.value;
   if (node.kind.endsWith("Literal") || node.kind === "CXXBoolLiteralExpr")
     return `${+Number(node.value).toPrecision(7)}`;
   const named = node.referencedDecl;

@@ -1341,7 +1341,7 @@ namespace Fairshot
         /// <summary>How many seconds the flight recorder keeps, up to 600. With 0 it is off.</summary>
         public double FlightS;
         /// <summary>The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds.
-        /// Default 33554430.</summary>
+        /// Default 33554432.</summary>
         public nuint FlightBytes;
         /// <summary>It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it
         /// never does. Default 60.</summary>

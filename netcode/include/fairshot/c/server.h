@@ -37,7 +37,7 @@ typedef struct fairshot_server_def {
   uint64_t seed;             ///< Seeds `fairshot_step_get_random`, and is sent to clients. Default 1.
   fairshot_tick first_tick;  ///< The tick at which the empty world starts.
   double flight_s;           ///< How many seconds the flight recorder keeps, up to 600. With 0 it is off.
-  /// The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds. Default 33554430.
+  /// The most memory that it takes, from 1 to 256 MiB. If a match needs more, it keeps fewer seconds. Default 33554432.
   size_t flight_bytes;
   /// It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it never does.
   /// Default 60.
