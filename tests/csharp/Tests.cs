@@ -1,6 +1,7 @@
 // Each public method is a test. With the argument "time", the program times C# against C++ instead.
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Reflection;
 using System.Threading;
 using Fairshot;
@@ -198,6 +199,56 @@ static class Tests
         Expect(Join(Protocol.Udp, 8, null).Reason == DisconnectReason.HostDraining, "a draining host took a player");
         Expect(string.Join(" ", room.Admitted) == "5:7+8 6:", string.Join(" ", room.Admitted));
         ExpectFailure(Result.InvalidArgument, "256", () => key.MintToken("duel", 1, default, new byte[257]));
+    }
+
+    /// <summary>scripts/csharp-check gives the two files to the command.</summary>
+    public static void MeasuresFairnessAndKeepsRecords()
+    {
+        var game = new Duel();
+        using var server = new Server(game, flight: new FlightRecorder { Seconds = 5, MaxBytes = 1 << 20 });
+        using var client = new Client(game);
+        using Stream shots = File.Create("shots.csv"), flight = File.Create("flight.fsflight");
+        ushort seat = server.AddClient();
+        server.NameMatch("range", null);
+        server.NamePlayer(seat, "Zoë");
+        server.World.Spawn(0, new Craft(), seat);
+        Entity target = server.World.Spawn(0, new Craft { Position = new Vec3d(20, 0, 0) }, Constants.NoClient);
+        int filesFinished = 0;
+
+        void WriteRecords()
+        {
+            shots.Write(server.GetShotRows(matchId: 1, withHeader: shots.Position == 0).Span);
+            foreach (ref readonly FlightPiece piece in server.FlightPieces)
+            {
+                flight.Write(piece.Bytes.Span);
+                if (piece.IsLast) ++filesFinished;
+            }
+        }
+
+        for (int frame = 0; frame < 300; ++frame)
+        {
+            double nowS = frame / 60.0;
+            server.Update(nowS);
+            WriteRecords();
+            foreach (ref readonly ClientBytes packet in server.Outgoing) client.Receive(packet.Bytes.Span, nowS);
+            // Of five shots, the last misses.
+            bool fires = frame >= 60 && frame <= 180 && frame % 30 == 0;
+            var aim = frame < 180 ? new Vec3f(1, 0, 0) : new Vec3f(0, 1, 0);
+            client.Update(nowS, new Controls { Aim = aim, Fire = (byte)(fires ? 1 : 0) });
+            if (client.Outgoing.Length > 0) server.Receive(seat, client.Outgoing, nowS);
+        }
+        Expect(server.SaveFlight() == 1, "the recorder is off");
+        server.FlushRecords();
+        WriteRecords();
+
+        PlayerFairness fairness = server.GetFairness(seat);
+        Expect(fairness.Rounds == 5 && fairness.Hits == 4 && server.World.Edit<Craft>(target).HitsTaken == 4,
+            $"{fairness.Hits} hits of {fairness.Rounds}");
+        Expect(fairness.Reported.Contested == 4 && fairness.Reported.Agreement == 1
+            && fairness.Reported.DisagreementsBy(Disagreement.Unexplained) == 0, "the client disagrees");
+        Expect(filesFinished == 1, $"{filesFinished} flight recordings");
+        ExpectFailure(Result.InvalidArgument, "flight_bytes",
+            () => new Server(game, flight: new FlightRecorder { MaxBytes = 1 }));
     }
 
     struct Doubling : IChange<Runner>

@@ -25,13 +25,33 @@ namespace Fairshot
         internal World Lend(IntPtr world) => LentWorld.At(world);
     }
 
+    /// <summary>Keeps a server's last seconds, for Server.SaveFlight. What is not set has the library's
+    /// default.</summary>
+    public sealed class FlightRecorder
+    {
+        /// <summary>Up to 600.</summary>
+        public double Seconds = 30;
+        /// <summary>From 1 to 256 MiB. If a match needs more, the recorder keeps fewer seconds.</summary>
+        public int? MaxBytes;
+        /// <summary>It saves the moments around a refused hit by itself, at most once in so many seconds. With 0 it
+        /// never does.</summary>
+        public double? RefusalSaveIntervalS;
+
+        internal void ApplyTo(ref ServerDef def)
+        {
+            def.FlightS = Seconds;
+            def.FlightBytes = (nuint?)MaxBytes ?? def.FlightBytes;
+            def.RefusalSaveIntervalS = RefusalSaveIntervalS ?? def.RefusalSaveIntervalS;
+        }
+    }
+
     /// <summary>The authoritative server of one match. Pass it each packet that arrives, update it, and send
     /// Outgoing.</summary>
     public sealed unsafe partial class Server : GameHandle
     {
         /// <param name="settings">The settings to override, such as <c>["tick_hz"] = 128</c>.</param>
         public Server(Game game, IReadOnlyDictionary<string, double> settings = null, ulong seed = 1,
-            IJobSystem jobs = null) : base(game)
+            IJobSystem jobs = null, FlightRecorder flight = null) : base(game)
         {
             Create((created, error) =>
             {
@@ -46,6 +66,7 @@ namespace Fairshot
                 def.Settings = schema.Keep(chosen.ToArray());
                 (def.SettingCount, def.Seed, def.Hooks) = ((nuint)chosen.Count, seed, Hooks);
                 def.Jobs = Adopt(jobs);
+                flight?.ApplyTo(ref def);
                 IntPtr played = game.CreateNative(User);
                 Result result = Native.fairshot_server_create(played, &def, created, error);
                 Native.fairshot_game_destroy(played);

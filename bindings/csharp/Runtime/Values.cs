@@ -50,6 +50,16 @@ namespace Fairshot
         public readonly NativeSpan<Entity> RemovedEntities => new NativeSpan<Entity>(Removed, (int)RemovedCount);
     }
 
+    public unsafe partial struct ReportedHits
+    {
+        /// <summary>How often the server agreed with what the client says that it saw. It is NaN until a hit is
+        /// contested.</summary>
+        public readonly double Agreement => (double)Agreed / Contested;
+
+        public readonly ulong DisagreementsBy(Disagreement cause) =>
+            cause <= Disagreement.Unexplained ? Disagreements[(int)cause] : 0;
+    }
+
     public partial struct Part
     {
         public static Part Box(ushort id, Vec3f centre, Vec3f halfSizeM) => Native.fairshot_box(id, centre, halfSizeM);
