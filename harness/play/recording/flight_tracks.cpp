@@ -19,7 +19,7 @@ std::optional<FlightTrack::Sample> FlightTrack::at(double ticks) const {
 }
 
 FlightTracks::FlightTracks(const Flight& flight) {
-  const double longest_gap_ticks = std::max(0.3 * flight.header.tick_hz, 2.0);
+  const double longest_gap_ticks = 0.35 * flight.header.tick_hz + 2;
   const auto add = [&](double ticks, const FlightBody& body, Bytes state) {
     const bool sleeps = body.viewer == no_client && flight.types[body.type].sleeps != 0;
     casts_[body.viewer]

@@ -3,8 +3,7 @@
 namespace fairshot::detail {
 namespace {
 
-constexpr double truth_interval_ms = 50, view_interval_ms = 100;
-constexpr double around_awarded_ms = 300, before_disputed_ms = 1000, after_disputed_ms = 500;
+constexpr double truth_interval_ms = 50;
 constexpr double least_watch_ms = 500;
 /// Entities that have long been asleep are visited a few at a time, and each at most once in this time.
 constexpr double sleeper_sweep_ms = 2000;
@@ -22,7 +21,6 @@ PoseSampler::PoseSampler(const MatchContext& context, const EntityStore& store, 
       pages_(pages),
       views_(context, store),
       stride_(std::max(1, context.timing.ticks(truth_interval_ms))),
-      view_stride_(std::max(1, context.timing.ticks(view_interval_ms))),
       next_tick_(store.tick()),
       has_solid_sleepers_(std::ranges::any_of(context.types, is_solid_sleeper)),
       watches_(context.memory) {}
@@ -32,11 +30,13 @@ void PoseSampler::reset_client(ClientId client) {
   watches_[client] = {};
 }
 
-PoseSampler::Watch* PoseSampler::watch(ClientId client, EntityId target, Tick tick, double before_ms, double after_ms) {
-  const Tick first = tick - context_.timing.ticks(before_ms), last = tick + context_.timing.ticks(after_ms);
+PoseSampler::Watch* PoseSampler::watch(ClientId client, EntityId target, Tick tick, const Detail& detail) {
+  const Tick stride = std::max(1, context_.timing.ticks(detail.interval_ms));
+  const Tick first = tick - detail.before * stride, last = tick + detail.after * stride;
   std::array<Watch, 4>& watches = watches_[client];
   for (Watch& each : watches) {
-    if (each.target != target || first > each.last + view_stride_) continue;
+    if (each.target != target || first > each.last + stride) continue;
+    each.stride = stride;
     each.wanted_first = std::min(each.wanted_first, first);
     each.last = std::max(each.last, last);
     return &each;
@@ -44,22 +44,20 @@ PoseSampler::Watch* PoseSampler::watch(ClientId client, EntityId target, Tick ti
   const auto free = std::ranges::find_if(
       watches, [&](const Watch& each) { return each.next > each.last && each.kept_until <= store_.tick(); });
   if (free == watches.end()) return nullptr;
-  *free = {target, first, tick, tick, last, store_.tick() + context_.timing.ticks(least_watch_ms)};
+  *free = {target, stride, first, tick, tick, last, store_.tick() + context_.timing.ticks(least_watch_ms)};
   return &*free;
 }
 
 void PoseSampler::watch_awarded(ClientId client, EntityId target, Tick tick) {
-  Watch* watched = watch(client, target, tick, around_awarded_ms, around_awarded_ms);
+  Watch* watched = watch(client, target, tick, brief);
   if (watched != nullptr && watched->next + stride_ >= tick)
-    watched->next = std::max(watched->next, tick + view_stride_);
+    watched->next = std::max(watched->next, tick + watched->stride);
 }
 
-void PoseSampler::watch_briefly(ClientId client, EntityId target, Tick tick) {
-  watch(client, target, tick, around_awarded_ms, around_awarded_ms);
-}
+void PoseSampler::watch_briefly(ClientId client, EntityId target, Tick tick) { watch(client, target, tick, brief); }
 
 void PoseSampler::watch_disputed(ClientId client, EntityId target, Tick tick) {
-  Watch* watched = watch(client, target, tick, before_disputed_ms, after_disputed_ms);
+  Watch* watched = watch(client, target, tick, close);
   if (watched != nullptr && watched->disputed < 0) watched->disputed = tick;
 }
 
@@ -124,7 +122,7 @@ void PoseSampler::add_true_body(const Entity& entity, Tick tick, bool is_still) 
 
 void PoseSampler::add_views(const Connection& viewer, Watch& watch) {
   const Tick settled = viewer.inputs().settled_tick(), oldest = store_.tick() - context_.timing.history;
-  for (Tick tick = watch.first - view_stride_; tick >= std::max(watch.wanted_first, oldest); tick -= view_stride_)
+  for (Tick tick = watch.first - watch.stride; tick >= std::max(watch.wanted_first, oldest); tick -= watch.stride)
     add_view(viewer, watch.target, watch.first = tick);
   watch.wanted_first = watch.first;
   if (watch.disputed >= 0 && watch.disputed <= settled) {
@@ -132,7 +130,7 @@ void PoseSampler::add_views(const Connection& viewer, Watch& watch) {
     add_view(viewer, watch.target, std::exchange(watch.disputed, -1));
   }
   for (watch.next = std::max(watch.next, oldest); watch.next <= std::min(watch.last, settled);
-       watch.next += view_stride_) {
+       watch.next += watch.stride) {
     // The judge has most likely just extrapolated to the newest tick, which makes that one cheap.
     if (watch.next + stride_ > settled) watch.next = settled;
     add_view(viewer, watch.target, watch.next);

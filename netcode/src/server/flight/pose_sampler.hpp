@@ -33,12 +33,20 @@ class PoseSampler {
   /// The ticks from `first` to before `next` have been recorded, and those from `wanted_first` to `last` will be.
   struct Watch {
     EntityId target;
+    Tick stride = 1;
     Tick wanted_first = 0, first = 0, next = 0, last = -1;
     Tick kept_until = 0;  ///< So that a client cannot make the server start afresh at every tick.
     Tick disputed = -1;   ///< Both ends of this step are wanted.
   };
 
-  Watch* watch(ClientId client, EntityId target, Tick tick, double before_ms, double after_ms);
+  /// How many views are recorded on each side of a hit, and how far apart.
+  struct Detail {
+    int before, after;
+    double interval_ms;
+  };
+  static constexpr Detail brief{1, 1, 250}, close{10, 5, 100};
+
+  Watch* watch(ClientId client, EntityId target, Tick tick, const Detail& detail);
   void record_through(Tick tick);
   void add_truth(Tick tick);
   void add_still_sleepers(Tick tick);
@@ -51,7 +59,7 @@ class PoseSampler {
   const Connections& connections_;
   RecordPages& pages_;
   ViewRebuilder views_;
-  Tick stride_, view_stride_;
+  Tick stride_;
   Tick next_tick_, next_turn_ = 0;
   bool has_solid_sleepers_;
   std::size_t next_sleeper_ = 0;
