@@ -23,6 +23,7 @@ struct Subcommand {
 const std::vector<Subcommand> subcommands = {
     // clang-format off
     {"run", run_command, "play scenarios, score them and check their limits"},
+    {"play", play_command, "play a game in a browser, through any link and under any policy"},
     {"merge", merge_command, "join the results of a suite's shards"},
     {"view", view_command, "make a recording into a 3D replay"},
     {"score", score_command, "score another engine's shot logs"},

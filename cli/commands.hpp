@@ -19,6 +19,7 @@ int run_program(const Arguments& arguments);
 // Each is declared here, and listed in commands.cpp.
 int score_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
+int play_command(const Arguments& arguments);
 int merge_command(const Arguments& arguments);
 int view_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);

@@ -1,0 +1,69 @@
+// A match that this process hosts. A server keeps its policy for life, so each change of policy starts a new stretch.
+#pragma once
+
+#include "rooms/blind_test.hpp"
+#include "rooms/result_shelf.hpp"
+#include "rooms/room_plan.hpp"
+
+namespace fairshot::playground {
+
+class HostedSession final : public Session {
+ public:
+  /// The references must outlive it.
+  HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf, double now_s);
+  ~HostedSession() override;
+
+  void add(const std::shared_ptr<Person>& person, double now_s) override;
+  void greet(Person& person, bool is_resumed) override;
+  void change_link(Person& person, double now_s) override;
+  void handle(Person& person, const Request& request, double now_s) override;
+  void advance(double now_s) override;
+  void end() override;
+  bool is_over() const override { return !stretch_; }
+
+  const BotChoice& bots() const { return bots_; }
+  std::size_t people() const { return seated_.size(); }
+  bool is_full() const { return stretch_->is_full(); }
+
+ private:
+  /// Anyone who has been in the match.
+  struct Participant {
+    std::shared_ptr<Person> person;
+    Journal journal;
+    Json scores = Json::array();
+    std::string vote;
+  };
+
+  Participant& participant_of(const Person& person);
+  const Person* leader() const;
+  void send_frame(Person& person, const InputRequest& controls, double now_s);
+  void leave(Person& person, bool ends_match);
+  void check_may_restart(const Person& person) const;
+  void vote(Person& person, const std::string& choice);
+  void call_off_blind_test();
+
+  void start_stretch(Policy policy, double now_s);
+  void finish_stretch();
+  void restart(Policy policy, double now_s);
+  void send_world(Person& person);
+  void send_lab(const Person& person) const;
+  ResultShelf::Shelved shelve();
+
+  const RoomPlan& plan_;
+  BotChoice bots_;
+  std::uint64_t seed_;
+  ResultShelf& shelf_;
+  std::list<Participant> participants_;
+  std::vector<Person*> seated_;  ///< The longest first.
+  std::unique_ptr<Stretch> stretch_;
+  std::string stretch_label_;
+  std::vector<StretchResult> played_;
+  std::optional<BlindTest> blind_;
+  Json votes_ = Json::array();
+
+  const Person* told_leader_ = nullptr;
+  Json told_players_;
+  double next_players_s_ = 0;
+};
+
+}  // namespace fairshot::playground

@@ -1,0 +1,262 @@
+#include "rooms/stretch.hpp"
+
+#include <fmt/format.h>
+
+#include "play/match/roster.hpp"
+#include "rooms/room_plan.hpp"
+
+namespace fairshot::playground {
+namespace {
+
+/// If the process is held up for longer than this, the match's clock waits for it. Catching up would only hold it up
+/// again.
+constexpr double longest_catch_up_s = 0.25;
+constexpr double winner_shown_s = 2;
+/// A death is seen before its kill-cam starts, and the clicks that were meant for the fight do not skip it.
+constexpr double kill_cam_delay_s = 0.35, kill_cam_skip_s = 0.3;
+
+std::vector<const harness::ClientGroup*> groups_by_client(const harness::MatchSpec& match) {
+  std::vector<const harness::ClientGroup*> groups;
+  for (const harness::ClientGroup& group : match.groups) groups.insert(groups.end(), group.count, &group);
+  return groups;
+}
+
+}  // namespace
+
+Stretch::Stretch(harness::Case scenario, bool has_room_bots, double now_s)
+    : scenario_(std::move(scenario)),
+      groups_(groups_by_client(scenario_.match)),
+      has_room_bots_(has_room_bots),
+      shown_(harness::make_match_game(scenario_.match, scenario_.first_seed)),
+      pictures_(shown_, groups_.size() - guest_places),
+      timeline_(scenario_.match),
+      recorder_(harness::Recorder::create(scenario_.match, scenario_.id, scenario_.first_seed)),
+      match_(harness::LiveMatch::create(scenario_.match, scenario_.first_seed,
+                                        {.observers = {&timeline_, this}, .guest_observers = {recorder_.get()}})),
+      origin_s_(now_s) {}
+
+Stretch::Guest& Stretch::guest_of(const Person& person) {
+  return *std::ranges::find_if(guests_,
+                               [&](const Guest& guest) { return &guest.person == &person && guest.is_present; });
+}
+
+const Stretch::Guest* Stretch::guest_at(std::size_t client) const {
+  const auto found = std::ranges::find(guests_, client, &Guest::client);
+  return found == guests_.end() ? nullptr : &*found;
+}
+
+std::string Stretch::name_of(std::size_t client) const {
+  const Guest* guest = guest_at(client);
+  return guest != nullptr ? guest->name : fmt::format("Bot {}", client + 1);
+}
+
+void Stretch::add(Person& person, Journal& journal, double now_s) {
+  advance(now_s);
+  Guest& guest = guests_.emplace_back(person, match_->free_guest_place().value(), shown_, cast_, journal);
+  guest.steady_link = person.link.spec;
+  journal.begin({{"game", scenario_.match.game.name},
+                 {"case", scenario_.id},
+                 {"policy", policy_names[static_cast<std::size_t>(policy())]},
+                 {"seed", scenario_.first_seed},
+                 {"tick_hz", scenario_.match.settings.tick_hz},
+                 {"player", person.name},
+                 {"vehicle", person.vehicle}},
+                shown_.description.input);
+  match_->change_link(guest.client, person.link.spec);
+  match_->add_guest(guest.client, guest.seat, person.vehicle, match_s_);
+}
+
+void Stretch::remove(const Person& person) {
+  Guest& guest = guest_of(person);
+  guest.is_present = false;
+  match_->remove_guest(guest.client);
+}
+
+void Stretch::advance(double now_s) {
+  match_s_ = std::clamp(now_s - origin_s_, match_s_, match_s_ + longest_catch_up_s);
+  origin_s_ = now_s - match_s_;
+  match_->advance(match_s_);
+}
+
+void Stretch::change_link(const Person& person) {
+  Guest& guest = guest_of(person);
+  guest.steady_link.reset();
+  match_->change_link(guest.client, person.link.spec);
+}
+
+void Stretch::play_kill_cam(const Person& person, bool plays) {
+  KillCam& kill_cam = guest_of(person).kill_cam;
+  plays ? kill_cam.play_from(match_s_) : kill_cam.stop();
+}
+
+FrameMessage Stretch::play_frame(const Person& person, const InputRequest& controls, double now_s) {
+  advance(now_s);
+  Guest& guest = guest_of(person);
+  // What is pressed during a kill-cam was not aimed at the match.
+  const std::optional<double> replayed_s = guest.kill_cam.shown_s(match_s_);
+  if (replayed_s > kill_cam_skip_s && !controls.presses.empty()) guest.kill_cam.stop();
+  guest.seat.ask(replayed_s ? InputRequest{.id = controls.id} : controls);
+  match_->play_guest_frame(guest.client, match_s_);
+  match_->wait_for_guest(guest.client, match_s_ + stalled_after_s);
+
+  FrameMessage frame = guest.seat.take_frame();
+  frame.fields["timeS"] = match_s_;
+  if (const std::optional<double> left_s = match_->scored_left_s()) frame.fields["leftS"] = *left_s;
+  watch_for_death(guest);
+  Screen& screen = guest.seat.screen();
+  if (guest.kill_cam.shown_s(match_s_)) {
+    screen.send_names(guest.kill_cam.draw(shown_, cast_, match_s_, frame), frame);
+  } else {
+    screen.send_names(screen.names(), frame);
+    if (person.shows_truth) add_truth(guest, frame);
+  }
+  return frame;
+}
+
+void Stretch::watch_for_death(Guest& guest) {
+  const bool is_alive = guest.seat.is_alive();
+  if (std::exchange(guest.was_alive, is_alive) == is_alive) return;
+  if (is_alive) return guest.kill_cam.stop();
+  // After a fire or a crash, the last attacker's screen no longer shows how it happened.
+  const Tick since = match_->server().tick() - Tick{2} * scenario_.match.settings.tick_hz;
+  const Cast::Attack* attack = cast_.last_attack_on(guest.seat.self(), since);
+  if (attack == nullptr || !guest.kill_cam.load(pictures_, *attack, match_->seat_of(guest.client))) return;
+  if (guest.person.plays_kill_cam) guest.kill_cam.play_from(match_s_ + kill_cam_delay_s);
+}
+
+void Stretch::add_truth(const Guest& guest, FrameMessage& frame) {
+  const World& world = match_->server().world();
+  std::vector<Drawn> truths;
+  for (const Drawn& drawn : last_frame_) {
+    if (shown_.description.types[drawn.type].hull.empty()) continue;
+    if (const std::optional<EntityView> entity = world.find(drawn.id)) {
+      const Pose pose = shown_.roles[entity->type].pose(entity->state);
+      truths.push_back({*entity, pose, pose});
+    }
+  }
+  const Moment moment{world.moment().tick, world.moment().dt_s, Reason::judge};
+  add_bodies({shown_, cast_, match_->seat_of(guest.client), moment}, truths, frame.truths);
+}
+
+void Stretch::client_seated(std::size_t client, ClientId seat) {
+  const Guest* guest = guest_at(client);
+  const std::size_t vehicle =
+      guest != nullptr ? guest->person.vehicle : vehicle_of(*groups_[client], shown_.game->vehicles());
+  cast_.occupants[seat] = {static_cast<int>(client),
+                           {name_of(client), static_cast<int>(vehicle), groups_[client]->team}};
+}
+
+void Stretch::hit_registered(const Hit& hit, TypeId /*type*/, const void* /*judged_state*/) {
+  cast_.note({hit.target, hit.round.entity, hit.client, hit.tick});
+}
+
+void Stretch::server_updated(const Playable& game, Server& server, double now_s) {
+  if (has_room_bots_) pictures_.add(server, now_s);
+  const std::optional<EntityId> winner = decision_ ? std::nullopt : game.winner(server.world());
+  if (!winner) return;
+  decision_ = {now_s};
+  if (const std::optional<EntityView> entity = server.world().find(*winner)) {
+    const EntityBadge badge = cast_.badge(shown_, *entity, true);
+    decision_ = {now_s, badge.name, entity->owner, badge.team};
+  }
+}
+
+void Stretch::client_updated(std::size_t /*client*/, Client& machine, double now_s) {
+  pictures_.add(machine, now_s);
+  last_frame_ = machine.frame();
+}
+
+bool Stretch::is_decided() const {
+  return match_->scored_left_s() == 0 || (decision_ && match_s_ > decision_->at_s + winner_shown_s);
+}
+
+Json Stretch::world_message(const Person& person) {
+  Guest& guest = guest_of(person);
+  guest.seat.restart_screen();
+  Json world = shown_.world_message(scenario_.match.game.name);
+  world["header"]["tickHz"] = scenario_.match.settings.tick_hz;
+  world["player"] = guest.client;
+  return world;
+}
+
+Json Stretch::players_json() const {
+  Json players = Json::array();
+  for (std::size_t client = 0; client < groups_.size(); ++client) {
+    const ClientId seat = match_->seat_of(client);
+    if (seat == no_client || groups_[client]->spectator) continue;
+    const Guest* guest = guest_at(client);
+    const PlayerRecord record = match_->server_game().player_record(seat);
+    players.push_back({{"player", client},
+                       {"name", name_of(client)},
+                       {"person", guest != nullptr},
+                       {"connected", guest == nullptr || (guest->is_present && guest->person.socket != no_socket)},
+                       {"team", groups_[client]->team},
+                       {"kills", record.kills},
+                       {"deaths", record.deaths},
+                       {"rttMs", std::lround(match_->server().statistics(seat).rtt_ms)}});
+  }
+  return players;
+}
+
+void Stretch::name_winner(const harness::SeedTally& tally, bool is_time_up, StretchResult& result) const {
+  std::optional<std::size_t> client;
+  int team = 0;
+  if (decision_) {
+    result.outcome = decision_->winner ? StretchResult::Outcome::won : StretchResult::Outcome::drawn;
+    result.winner = decision_->winner.value_or("");
+    team = decision_->team;
+    if (decision_->seat != no_client) client = cast_.occupant(decision_->seat).player;
+  } else if (is_time_up && !has_room_bots_) {
+    for (std::size_t each = 0; each < tally.clients.size(); ++each) {
+      if (tally.clients[each].tally.draws > 0) result.outcome = StretchResult::Outcome::drawn;
+      if (tally.clients[each].tally.wins == 0) continue;
+      result.outcome = StretchResult::Outcome::won;
+      result.winner = name_of(each);
+      team = groups_[each]->team;
+      client = each;
+    }
+  }
+  if (team != 0) result.winner = fmt::format("Team {}", team);
+  for (const Guest& guest : guests_) {
+    if (guest.client == client || (team != 0 && groups_[guest.client]->team == team))
+      result.winners.push_back(&guest.person);
+  }
+}
+
+StretchResult Stretch::finish() {
+  const bool is_time_up = match_->scored_left_s() == 0;
+  // What the game decides while the last rounds are settled comes too late.
+  const std::optional<Decision> decision = decision_;
+  harness::SeedTally tally = match_->finish();
+  decision_ = decision;
+
+  StretchResult result{scenario_};
+  name_winner(tally, is_time_up, result);
+  // Places are taken in order, so those that never were are the last.
+  std::vector<harness::ClientGroup>& groups = result.scenario.match.groups;
+  groups.resize(groups.size() - guest_places + guests_.size());
+  tally.clients.resize(groups_.size() - guest_places + guests_.size());
+  double longest_s = 0;
+  for (const Guest& guest : guests_) {
+    const harness::ClientTally& own = tally.clients[guest.client];
+    groups[own.group].link = guest.steady_link.value_or(guest.person.link.spec);
+    result.clients.emplace_back(&guest.person, guest.client);
+    result.has_scored_people |= own.tally.inputs > 0;
+  }
+  for (const harness::ClientTally& each : tally.clients) {
+    longest_s = std::max(longest_s, static_cast<double>(each.tally.played_us) / 1e6);
+  }
+  result.scenario.match.duration_s = std::round(10 * longest_s) / 10;
+
+  result.finished = harness::summarise_seed(result.scenario, 0, tally, timeline_, recorder_->finish());
+  harness::CaseSummary& summary = result.finished.result;
+  // No command can play a person's match again.
+  summary.command = summary.reproduce = "";
+  for (const Guest& guest : guests_) {
+    summary.clients[guest.client].name = guest.name;
+    if (!guest.steady_link) summary.groups[tally.clients[guest.client].group].link_requested.clear();
+  }
+  return result;
+}
+
+}  // namespace fairshot::playground
