@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fairshot, pages, require, scratch } from "./rig.mjs";
 
-const modules = ["data/areas", "data/payload", "data/recording", "data/pose", "data/flights", "instant", "player", "cameras"];
+const modules = ["data/areas", "data/payload", "data/recording", "../render/pose", "data/flights", "instant", "player", "cameras"];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),

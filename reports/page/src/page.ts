@@ -15,3 +15,15 @@ export function runDeferred(name: string): void {
   script.textContent = reserve.textContent;
   reserve.replaceWith(script);
 }
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** What was compressed with zlib and written in base 64. */
+export function inflate(base64: string): Response {
+  return new Response(new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream("deflate")));
+}

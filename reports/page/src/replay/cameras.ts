@@ -1,9 +1,10 @@
 // Where the camera is in this frame, and where it would have been in the one before.
-import { MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from "three";
-import type { Kind } from "./data/hull";
-import type { Level } from "./data/level";
+import { MathUtils, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from "three";
+import type { Kind } from "../render/hull";
+import type { Level } from "../render/level";
+import { type View, lens, up } from "../render/view";
 import type { Round } from "./data/payload";
-import { Pose, pointOf } from "./data/pose";
+import { Pose, pointOf } from "../render/pose";
 import { firstStrike, hasSplinters } from "./data/recording";
 import type { Body, Stance } from "./data/tracks";
 import type { Instant } from "./instant";
@@ -11,12 +12,6 @@ import type { Framing, Player } from "./player";
 
 /** In a hull's radii. Two poses further apart than this are not shown together. */
 const farApart = 24;
-const up = new Vector3(0, 0, 1);
-/** A body looks along +x with +z up, and a three.js camera along -z with +y up. */
-const lens = new Pose(
-  new Vector3(),
-  new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(new Vector3(), new Vector3(1, 0, 0), up)),
-);
 
 /** To the left, then down. */
 function turned(yaw: number, pitch: number): Quaternion {
@@ -42,11 +37,7 @@ function liftOver(level: Level, centre: Vector3, poseAt: (lift: number) => Pose)
   return 0;
 }
 
-export interface Viewpoint {
-  camera: PerspectiveCamera | OrthographicCamera;
-  previous: Pose;
-  /** What it looks at. */
-  centre: Vector3;
+export interface Viewpoint extends View {
   /** The height of the picture there, in metres. */
   span: number;
   /** The pitch that was added to the user's, to keep it above the ground. */

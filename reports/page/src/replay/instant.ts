@@ -1,8 +1,9 @@
 // Everything that is where it is at the player's time: what the scene, the camera and the marks are drawn from.
-import type { Kind, Part } from "./data/hull";
+import type { Kind, Part } from "../render/hull";
 import type { Strike } from "./data/payload";
-import { Pose } from "./data/pose";
+import { Pose } from "../render/pose";
 import { firstStrike } from "./data/recording";
+import { partsAsStruck } from "./data/strikes";
 import { type Body, theTruth } from "./data/tracks";
 import type { Player } from "./player";
 
@@ -59,7 +60,7 @@ export class Instant {
       strike,
       kind,
       pose: follows ? pose.shifted(then.now.pose, now.now.pose) : pose,
-      parts: kind.struck(strike),
+      parts: partsAsStruck(kind, strike),
     };
   }
 

@@ -3,7 +3,7 @@ import { readData } from "../page";
 import { unpack } from "./data/payload";
 import { Recording } from "./data/recording";
 import "./style.css";
-import { element } from "./ui/dom";
+import { element } from "../dom";
 import { Viewer } from "./viewer";
 
 export interface MountedReplay {

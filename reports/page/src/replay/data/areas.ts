@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from "three";
 import type { Area } from "./payload";
-import { pointOf } from "./pose";
+import { pointOf } from "../../render/pose";
 
 const pieces = 48;
 

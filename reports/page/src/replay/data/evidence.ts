@@ -2,11 +2,12 @@
 // the victim was shown.
 import type { Vector3 } from "three";
 import { finalHeading } from "./flights";
-import type { Obstacle } from "./level";
+import type { Obstacle } from "../../render/level";
 import type { Round } from "./payload";
-import { pointOf } from "./pose";
+import { pointOf } from "../../render/pose";
 import { type Recording, firstStrike } from "./recording";
 import { theTruth } from "./tracks";
+import { samePoint } from "./strikes";
 
 /** As `fairshot::cover_line_m`. */
 const coverLineM = 50;
@@ -35,7 +36,7 @@ function blockedLine({ truth, level }: Recording, round: Round): BlockedLine | u
   const [muzzle, impact] = [pointOf(strike.from.length > 0 ? strike.from : flight.origin), pointOf(strike.point)];
   const from =
     muzzle.distanceTo(impact) <= coverLineM ? muzzle : impact.addScaledVector(finalHeading(flight), -coverLineM);
-  const to = victim.kind.samePoint(strike, victim.now);
+  const to = samePoint(victim.kind, strike, victim.now);
   return { from, to, obstacle: level.obstacleBetween(to, from) };
 }
 

@@ -1,6 +1,6 @@
 import type { Vector3 } from "three";
 import type { Flight } from "./payload";
-import { pointOf } from "./pose";
+import { pointOf } from "../../render/pose";
 
 const knotNumbers = 7;
 

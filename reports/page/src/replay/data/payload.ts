@@ -1,43 +1,6 @@
 // What reports/replay/read_replay.cpp writes. Names and units are those of harness/play/recording/recording.capnp.
-
-export enum Shape {
-  box,
-  sphere,
-  capsule,
-}
-
-export interface StoredPart {
-  name: string;
-  shape: Shape;
-  placing: number[];
-  carrier: number;
-}
-
-export interface EntityType {
-  name: string;
-  hull: StoredPart[];
-  innards: StoredPart[];
-  markerRadius: number;
-  eye: number[];
-  canopy: number;
-}
-
-export interface Ground {
-  cell: number;
-  columns: number;
-  heights: number[];
-}
-
-export interface Header {
-  game: string;
-  policy: string;
-  tickHz: number;
-  clients: string[];
-  types: EntityType[];
-  ground?: Ground;
-  blocks: { pose: number[]; halfSize: number[] }[];
-  fieldHalfSize: number[];
-}
+import { inflate } from "../../page";
+import type { Header } from "../../render/header";
 
 /** A blast's sphere, or a swing's cone if it has an axis. */
 export interface Area {
@@ -131,9 +94,5 @@ export interface Payload {
 }
 
 export async function unpack(base64: string): Promise<Payload> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return (await new Response(json).json()) as Payload;
+  return (await inflate(base64).json()) as Payload;
 }

@@ -1,7 +1,8 @@
 import { endOf } from "./flights";
-import { Kind } from "./hull";
-import { Level } from "./level";
-import type { Area, Flight, Header, Payload, Round, Strike } from "./payload";
+import { Kind } from "../../render/hull";
+import { Level } from "../../render/level";
+import type { Header } from "../../render/header";
+import type { Area, Flight, Payload, Round, Strike } from "./payload";
 import { countUpTo } from "./search";
 import { View, theTruth } from "./tracks";
 

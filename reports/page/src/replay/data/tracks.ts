@@ -1,7 +1,7 @@
 // What one client drew, or the truth, at any instant.
-import { type Kind, type Part, partOf } from "./hull";
+import { type Kind, type Part, partOf } from "../../render/hull";
 import type { PackedColumn, PackedTrack, PackedView } from "./payload";
-import { Pose, pointOf } from "./pose";
+import { Pose, pointOf } from "../../render/pose";
 import { countUpTo } from "./search";
 
 export const theTruth = -1;

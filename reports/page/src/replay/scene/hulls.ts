@@ -1,11 +1,11 @@
 // Entities, from their hit shapes: solid as they were drawn, and as ghosts where they truly were and were judged.
 import type { Viewpoint } from "../cameras";
-import { type Part, encloses, partOf } from "../data/hull";
+import { type Part, encloses, partOf } from "../../render/hull";
 import { hasSplinters } from "../data/recording";
 import type { Body } from "../data/tracks";
 import type { Instant } from "../instant";
-import type { Materials } from "./materials";
-import type { ShapeScene } from "./shapes";
+import type { DiagramMaterials } from "./diagram_materials";
+import type { ShapeScene } from "../../render/shapes";
 
 /** Seen from within, a solid part would either vanish or hide all else. The near plane opens one that is close. */
 function holdsCamera(body: Body, part: Part, { camera, inside }: Viewpoint): boolean {
@@ -13,7 +13,12 @@ function holdsCamera(body: Body, part: Part, { camera, inside }: Viewpoint): boo
   return encloses(part, body.now.pose.inverse().toWorld(camera.position), margin);
 }
 
-export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant: Instant, viewpoint: Viewpoint): void {
+export function addDrawnHulls(
+  shapes: ShapeScene,
+  materials: DiagramMaterials,
+  instant: Instant,
+  viewpoint: Viewpoint,
+): void {
   // Splinters show best on a dark hull.
   const opened = hasSplinters(instant.pierced?.strike) ? instant.pierced?.strike.target.id : undefined;
   for (const body of instant.drawn.values()) {
@@ -22,13 +27,18 @@ export function addDrawnHulls(shapes: ShapeScene, materials: Materials, instant:
     const material = body.id === opened ? materials.opened : body.alive ? whole : materials.wreck;
     now.parts.forEach((part, place) => {
       if (holdsCamera(body, part, viewpoint)) return;
-      shapes.addPart(part, material, now.pose, before.pose.carry((before.parts[place] ?? part).pose));
+      shapes.addPart(part, material, now.pose, before.pose, before.parts[place]);
     });
   }
 }
 
 /** The parts of others that `addDrawnHulls` leaves out, as cages around the camera. */
-export function addCages(shapes: ShapeScene, materials: Materials, instant: Instant, viewpoint: Viewpoint): void {
+export function addCages(
+  shapes: ShapeScene,
+  materials: DiagramMaterials,
+  instant: Instant,
+  viewpoint: Viewpoint,
+): void {
   for (const body of instant.drawn.values()) {
     if (body.id === viewpoint.inside?.id) continue;
     for (const part of body.now.parts) {
@@ -50,7 +60,12 @@ function coincides(one: Body, other?: Body): boolean {
 }
 
 /** One that is drawn just where it truly is needs no ghost. */
-export function addTrueHulls(shapes: ShapeScene, materials: Materials, instant: Instant, { inside }: Viewpoint): void {
+export function addTrueHulls(
+  shapes: ShapeScene,
+  materials: DiagramMaterials,
+  instant: Instant,
+  { inside }: Viewpoint,
+): void {
   for (const body of instant.truth.values()) {
     if (body.id === inside?.id || coincides(body, instant.drawn.get(body.id))) continue;
     for (const part of body.now.parts) shapes.addPart(part, materials.truth, body.now.pose);
@@ -59,7 +74,7 @@ export function addTrueHulls(shapes: ShapeScene, materials: Materials, instant: 
 
 export function addJudgedHull(
   shapes: ShapeScene,
-  materials: Materials,
+  materials: DiagramMaterials,
   { judged }: Instant,
   { inside }: Viewpoint,
 ): void {
@@ -69,7 +84,7 @@ export function addJudgedHull(
 
 export function addInnards(
   shapes: ShapeScene,
-  materials: Materials,
+  materials: DiagramMaterials,
   { pierced }: Instant,
   { inside }: Viewpoint,
 ): void {

@@ -3,7 +3,7 @@ import { firstStrike } from "../data/recording";
 import { theTruth } from "../data/tracks";
 import { palette } from "../palette";
 import { type Player, cameraNames, followNames, speeds } from "../player";
-import { contextOf, element } from "./dom";
+import { contextOf, element } from "../../dom";
 
 const cameraLabels = { free: "Free", top: "Top-down", chase: "Chase", cockpit: "Cockpit" };
 

@@ -1,6 +1,6 @@
 import type { Recording } from "../data/recording";
 import { palette } from "../palette";
-import { contextOf, element } from "./dom";
+import { contextOf, element } from "../../dom";
 import { strokes } from "./marks";
 import { type Glyph, type Stroke, strokePath, traceGlyph } from "./pen";
 

@@ -4,9 +4,10 @@ import type { Viewpoint } from "../cameras";
 import { outlineOf } from "../data/areas";
 import type { BlockedLine } from "../data/evidence";
 import { stretchOf } from "../data/flights";
-import { type Kind, pointOnTarget } from "../data/hull";
+import type { Kind } from "../../render/hull";
+import { pointOnTarget, samePoint } from "../data/strikes";
 import type { Round, Strike } from "../data/payload";
-import { type Pose, pointOf } from "../data/pose";
+import { type Pose, pointOf } from "../../render/pose";
 import { firstStrike } from "../data/recording";
 import type { Body } from "../data/tracks";
 import { type Instant, type StruckHull, hitShownS } from "../instant";
@@ -76,7 +77,7 @@ function markCover(pen: Pen, { from, to, obstacle }: BlockedLine): void {
 
 /** From the point that was struck to the same point of the truth, which is the panel's distance. */
 function markGap(pen: Pen, { strike, kind, pose }: StruckHull, truly: Body, scale: number): void {
-  const there = kind.samePoint(strike, truly.now);
+  const there = samePoint(kind, strike, truly.now);
   pen.lines([pose.toWorld(pointOnTarget(strike)), there], strokes.gap);
   pen.glyph(there, "dot", 10 * scale, strokes.gap);
 }
@@ -107,7 +108,7 @@ function markChosenRound(pen: Pen, { recording, time, shows, evidence }: Player,
 function markOtherHits(pen: Pen, { recording, time, round: chosen }: Player, instant: Instant): void {
   const placeOf = (strike: Strike) => {
     const body = instant.drawn.get(strike.target.id);
-    return body ? body.kind.samePoint(strike, body.now) : pointOf(strike.point);
+    return body ? samePoint(body.kind, strike, body.now) : pointOf(strike.point);
   };
   for (const round of recording.hitsBetween(time - recording.ticksIn(hitShownS / 2), time)) {
     if (round === chosen) continue;

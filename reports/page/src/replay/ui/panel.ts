@@ -1,6 +1,6 @@
 // Says what became of the chosen round. The scorer's words and figures come from the recording's reader.
 import type { Player } from "../player";
-import { element } from "./dom";
+import { element } from "../../dom";
 
 export function verdictOf({ recording, round, evidence: { caption } }: Player): Node[] {
   if (!round?.verdict) return [element("p", {}, "No scored round struck anything in this stretch.")];

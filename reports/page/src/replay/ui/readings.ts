@@ -1,6 +1,6 @@
 // Shows the state that has no position, such as a scoreboard, as it truly was at the time on screen.
 import type { Reading } from "../data/payload";
-import { element } from "./dom";
+import { element } from "../../dom";
 
 export class Readings {
   readonly root = element("section", { className: "replay-readings" });

@@ -1,16 +1,27 @@
 // The ground and the walls, and where they stand in a line's way.
-import { Box3, MathUtils, Ray, Vector3 } from "three";
+import { Box3, MathUtils, Quaternion, Ray, Vector3 } from "three";
 import { type Part, partOf } from "./hull";
-import { type Ground, type Header, Shape } from "./payload";
+import { type Ground, type Header, Shape } from "./header";
+
+const [toBlock, box, ray, end, met] = [new Quaternion(), new Box3(), new Ray(), new Vector3(), new Vector3()];
+
+/** How far from `from` a line to `to` first meets a block. It is infinite if the line misses. */
+export function distanceToBlock({ pose, size }: Part, from: Vector3, to: Vector3): number {
+  toBlock.copy(pose.turn).invert();
+  const start = ray.origin.subVectors(from, pose.position).applyQuaternion(toBlock);
+  end.subVectors(to, pose.position).applyQuaternion(toBlock);
+  box.min.copy(size).negate();
+  box.max.copy(size);
+  if (box.containsPoint(start)) return 0;
+  ray.direction.subVectors(end, start).normalize();
+  const distance = ray.intersectBox(box, met)?.distanceTo(start) ?? Infinity;
+  return distance < end.distanceTo(start) ? distance : Infinity;
+}
 
 /** Where a line from `from` to `to` first meets a block, if it does. */
 export function meeting(block: Part, from: Vector3, to: Vector3): Vector3 | undefined {
-  const toBlock = block.pose.inverse();
-  const [start, end] = [toBlock.toWorld(from), toBlock.toWorld(to)];
-  const box = new Box3(block.size.clone().negate(), block.size);
-  if (box.containsPoint(start)) return from;
-  const met = new Ray(start, end.clone().sub(start).normalize()).intersectBox(box, new Vector3());
-  return met && met.distanceTo(start) < end.distanceTo(start) ? block.pose.toWorld(met) : undefined;
+  const distance = distanceToBlock(block, from, to);
+  return distance < Infinity ? to.clone().sub(from).setLength(distance).add(from) : undefined;
 }
 
 export interface Obstacle {
@@ -27,7 +38,7 @@ export class Level {
   private nearest?: { point: Vector3; blocks: Part[] };
   readonly ground?: Ground;
 
-  constructor({ blocks, ground }: Header) {
+  constructor({ blocks, ground }: Pick<Header, "blocks" | "ground">) {
     this.blocks = blocks.map(({ pose, halfSize }) => partOf(Shape.box, [...pose, ...halfSize]));
     this.ground = ground;
   }
@@ -46,12 +57,19 @@ export class Level {
     if (!this.ground) return -Infinity;
     const { cell, columns, heights } = this.ground;
     if (heights.length === 0) return 0;
-    const [column, row] = [Math.floor(x / cell), Math.floor(y / cell)];
+    const column = Math.floor(x / cell);
+    const row = Math.floor(y / cell);
     const wrapped = MathUtils.euclideanModulo;
-    const corner = (east: number, north: number) =>
-      heights[wrapped(row + north, heights.length / columns) * columns + wrapped(column + east, columns)] ?? 0;
-    const along = (north: number) => MathUtils.lerp(corner(0, north), corner(1, north), x / cell - column);
-    return MathUtils.lerp(along(0), along(1), y / cell - row);
+    const rows = heights.length / columns;
+    const west = wrapped(column, columns);
+    const east = wrapped(column + 1, columns);
+    const south = wrapped(row, rows) * columns;
+    const north = wrapped(row + 1, rows) * columns;
+    return MathUtils.lerp(
+      MathUtils.lerp(heights[south + west] ?? 0, heights[south + east] ?? 0, x / cell - column),
+      MathUtils.lerp(heights[north + west] ?? 0, heights[north + east] ?? 0, x / cell - column),
+      y / cell - row,
+    );
   }
 
   /** The first of `steps` points from `from` to `to` that is under the ground. */

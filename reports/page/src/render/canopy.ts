@@ -1,10 +1,13 @@
 // The canopy as its pilot sees it: a frame that is seen directly, and glass that all else is seen through.
-import { type BufferGeometry, CatmullRomCurve3, TubeGeometry, Vector3 } from "three";
+import { type BufferGeometry, CatmullRomCurve3, Matrix4, type ShaderMaterial, TubeGeometry, Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Viewpoint } from "../cameras";
-import { type Kind, type Part, coreOf } from "../data/hull";
+import { type Kind, type Part, coreOf } from "./hull";
 import type { Materials } from "./materials";
+import { type Pose, unitScale } from "./pose";
 import type { ShapeScene } from "./shapes";
+import type { View } from "./view";
+
+const [now, before, inCarrier] = [new Matrix4(), new Matrix4(), new Matrix4()];
 
 /** A hoop round the windscreen and four ribs behind it, just inside the largest capsule that fits the part. */
 function frameOf(part: Part): BufferGeometry {
@@ -29,21 +32,26 @@ function frameOf(part: Part): BufferGeometry {
 }
 
 export class Canopy {
-  private readonly frames = new Map<Kind, BufferGeometry>();
+  private readonly made = new WeakMap<Part, { frame: BufferGeometry; half: Vector3; radius: number }>();
 
-  constructor(private readonly materials: Materials) {}
+  constructor(private readonly materials: Materials & { bar: ShaderMaterial }) {}
 
-  add(shapes: ShapeScene, { inside, camera }: Viewpoint): void {
+  /** `inside` is the body that the camera is in, if it is in one. */
+  add(
+    shapes: ShapeScene,
+    { camera }: View,
+    inside?: { kind: Kind; now: { pose: Pose }; before: { pose: Pose } },
+  ): void {
     const { canopy, viewToCanopy } = this.materials.uniforms;
     canopy.value.w = -1;
-    const part = inside?.now.parts[inside.kind.type.canopy];
+    const part = inside?.kind.rest[inside.kind.type.canopy];
     if (!inside || !part) return;
-    const frame = this.frames.get(inside.kind) ?? frameOf(part);
-    this.frames.set(inside.kind, frame);
-    const now = inside.now.pose.carry(part.pose);
-    shapes.add(frame, this.materials.bar, now.matrix(), inside.before.pose.carry(part.pose).matrix());
-    const { half, radius } = coreOf(part);
-    canopy.value.set(half.x, half.y, half.z, radius);
-    viewToCanopy.value.multiplyMatrices(now.inverse().matrix(), camera.matrixWorld);
+    const made = this.made.get(part) ?? { frame: frameOf(part), ...coreOf(part) };
+    this.made.set(part, made);
+    part.pose.matrix(unitScale, inCarrier);
+    inside.now.pose.matrix(unitScale, now).multiply(inCarrier);
+    shapes.add(made.frame, this.materials.bar, now, inside.before.pose.matrix(unitScale, before).multiply(inCarrier));
+    canopy.value.set(made.half.x, made.half.y, made.half.z, made.radius);
+    viewToCanopy.value.multiplyMatrices(now.invert(), camera.matrixWorld);
   }
 }

@@ -1,5 +1,5 @@
 import { Vector3 } from "three";
-import { type EntityType, Shape, type Strike } from "./payload";
+import { type EntityType, Shape } from "./header";
 import { Pose, pointOf } from "./pose";
 
 /** A hit shape, in its entity's frame. */
@@ -49,30 +49,4 @@ export class Kind {
   get isBall(): boolean {
     return this.rest.length === 1 && this.rest[0]?.shape === Shape.sphere;
   }
-
-  /** The hull as it was posed when it was struck. */
-  struck({ target: { moved } }: Strike): Part[] {
-    const parts = [...this.rest];
-    for (let at = 0; at < moved.length; at += 12) {
-      const place = moved[at] ?? 0;
-      const rest = this.rest[place];
-      if (rest) parts[place] = partOf(rest.shape, moved.slice(at + 1, at + 12));
-    }
-    return parts;
-  }
-
-  /** The point that was struck, on the same part of a hull that may have crouched or turned its turret since. */
-  samePoint(strike: Strike, { pose, parts }: { pose: Pose; parts: Part[] }): Vector3 {
-    const frameOf = (hull: Part[]) => hull[strike.part]?.pose ?? new Pose();
-    const inPart =
-      strike.pointInPart.length > 0
-        ? pointOf(strike.pointInPart)
-        : frameOf(this.struck(strike)).inverse().toWorld(pointOnTarget(strike));
-    return pose.carry(frameOf(parts)).toWorld(inPart);
-  }
-}
-
-/** Where a round struck, in its target's frame. It holds only for the hull as it was posed then. */
-export function pointOnTarget(strike: Strike): Vector3 {
-  return Pose.of(strike.target.pose).inverse().toWorld(pointOf(strike.point));
 }

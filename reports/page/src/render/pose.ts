@@ -1,4 +1,4 @@
-// Poses in doubles. three.js multiplies them by the camera's before anything reaches the GPU, so a scene is as exact
+// Poses in doubles. The camera's position is taken from them before anything reaches the GPU, so a scene is as exact
 // far from the origin as at it.
 import { Matrix4, Quaternion, Vector3 } from "three";
 
@@ -8,7 +8,7 @@ export function pointOf(numbers: ArrayLike<number>, at = 0): Vector3 {
   return new Vector3(numbers[at] ?? 0, numbers[at + 1] ?? 0, numbers[at + 2] ?? 0);
 }
 
-/** Never changed once made. */
+/** Its methods leave it as it is. */
 export class Pose {
   constructor(
     readonly position = new Vector3(),
@@ -43,7 +43,7 @@ export class Pose {
     return new Pose(this.position.clone().add(to.position).sub(from.position), turn);
   }
 
-  matrix(scale = unitScale): Matrix4 {
-    return new Matrix4().compose(this.position, this.turn, scale);
+  matrix(scale = unitScale, into = new Matrix4()): Matrix4 {
+    return into.compose(this.position, this.turn, scale);
   }
 }
