@@ -1,8 +1,9 @@
 // Bundles src/<name>/main.ts for each page, and writes them all as one C++ source: node bundle.mjs OUTPUT
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
 import { build } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
@@ -36,7 +37,25 @@ function licences(metafile) {
   return comments.join("");
 }
 
-async function definition(name) {
+/** Runs src/models/main.ts, and leaves its models in models/. Returns each one compressed, by its name. */
+async function shippedModels() {
+  const folder = join(root, "models");
+  const outfile = join(folder, "generator.mjs");
+  mkdirSync(folder, { recursive: true });
+  await build({
+    absWorkingDir: root,
+    entryPoints: ["src/models/main.ts"],
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+  });
+  const models = await (await import(pathToFileURL(outfile))).generateModels();
+  for (const [name, glb] of models) writeFileSync(join(folder, `${name}.glb`), glb);
+  return Object.fromEntries(models.map(([name, glb]) => [name, deflateSync(glb).toString("base64")]));
+}
+
+async function definition(name, define = {}) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [`src/${name}/main.ts`],
@@ -50,6 +69,7 @@ async function definition(name) {
     target: "es2022",
     loader: { ".glsl": "text" },
     legalComments: "none",
+    define,
   });
   const text = (extension) => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
   const script = text(".js") + licences(metafile);
@@ -60,7 +80,11 @@ async function definition(name) {
   return `const Bundle ${name}_bundle{"${name}", R"bundle(${script})bundle"sv, R"bundle(${style})bundle"sv, "${hash}"};\n`;
 }
 
-const definitions = await Promise.all(["report", "replay", "play"].map(definition));
+const definitions = await Promise.all([
+  definition("report"),
+  definition("replay"),
+  shippedModels().then((models) => definition("play", { SHIPPED_MODELS: JSON.stringify(models) })),
+]);
 writeFileSync(
   process.argv[2],
   `#include "page/page.hpp"\nusing namespace std::literals;\nnamespace fairshot::reports {\n${definitions.join("")}}\n`,

@@ -32,7 +32,7 @@ std::string page_html(const Page& page) {
   }
   // A model's textures are read back from blobs.
   const std::string allowed_socket =
-      page.socket_origin.empty() ? "" : "; connect-src blob: data: " + html_escaped(page.socket_origin);
+      page.socket_origin.empty() ? "" : "; connect-src 'self' blob: data: " + html_escaped(page.socket_origin);
   std::string html = fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>

@@ -23,7 +23,7 @@ struct Page {
   std::vector<Data> data;
   const Bundle* main = nullptr;         ///< Runs when the page opens. `<body data-page>` holds its name.
   std::vector<const Bundle*> deferred;  ///< Not even parsed until the script calls `runDeferred(name)`.
-  /// The one address that the script may open a socket to, such as `ws://127.0.0.1:8080`. With none, it may open none.
+  /// Where the script may open a socket, such as `ws://127.0.0.1:8080`. It may then also fetch from its own origin.
   std::string socket_origin{};
 };
 

@@ -53,16 +53,21 @@ export function launch() {
 export async function withPage(browser, file, use, { hash = "", ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true, ...options });
   const address = pathToFileURL(file).href;
+  return withoutFaults(page, address + hash, (url) => url === address, use);
+}
+
+/** Takes `page` to `address`, hands it to `use`, and closes it. `isAllowed` says which addresses it may request. */
+export async function withoutFaults(page, address, isAllowed, use) {
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => faults.push(`exception: ${error.stack}`));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => {
     const url = request.url().split("#")[0];
-    if (url !== address && !/^(data|blob):/.test(url)) faults.push(`request: ${url}`);
+    if (!isAllowed(url) && !/^(data|blob):/.test(url)) faults.push(`request: ${url}`);
   });
   try {
-    await page.goto(address + hash);
+    await page.goto(address);
     return await use(page);
   } finally {
     await page.close();

@@ -4,3 +4,6 @@ declare module "*.glsl" {
   const source: string;
   export default source;
 }
+
+/** The play page's models by name, as binary glTF for `inflate`. bundle.mjs defines it. */
+declare const SHIPPED_MODELS: Record<string, string>;
