@@ -12,6 +12,8 @@ namespace fairshot::playground {
 inline constexpr int page_protocol = 1;
 inline constexpr std::size_t max_name_characters = 16;
 
+inline std::string policy_name(Policy policy) { return std::string(policy_names[static_cast<std::size_t>(policy)]); }
+
 /// Changes to the person's own link. A preset or a trace replaces all of it, and the numbers then apply.
 struct LinkRequest {
   std::optional<std::string> preset, trace;

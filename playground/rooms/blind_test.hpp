@@ -25,9 +25,7 @@ class BlindTest {
 
   /// Only with a `choice` does it tell the policies.
   Json message(const std::string& choice = "") const {
-    const auto name = [&](std::size_t which) {
-      return choice.empty() ? "" : policy_names[static_cast<std::size_t>(request_.policies[which])];
-    };
+    const auto name = [&](std::size_t which) { return choice.empty() ? "" : policy_name(request_.policies[which]); };
     return {{"type", "blind"},
             {"stage", !choice.empty() ? "told"
                       : is_asking_    ? "asking"

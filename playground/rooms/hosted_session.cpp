@@ -12,8 +12,6 @@ constexpr double players_interval_s = 0.5;
 /// Play goes on for this long after the last round of a blind test, while the question is open.
 constexpr double longest_question_s = 600;
 
-std::string policy_name(Policy policy) { return std::string(policy_names[static_cast<std::size_t>(policy)]); }
-
 }  // namespace
 
 HostedSession::HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf,
@@ -56,10 +54,9 @@ void HostedSession::greet(Person& person, bool is_resumed) {
 }
 
 void HostedSession::send_world(Person& person) {
-  Json world = stretch_->world_message(person);
-  world["room"] = plan_.scenario.name;
-  if (!blind_) world["header"]["policy"] = policy_name(stretch_->policy());
-  person.send(world);
+  Json match = {{"room", plan_.scenario.name}};
+  if (!blind_) match["header"]["policy"] = policy_name(stretch_->policy());
+  person.sockets.send_text(person.socket, stretch_->world_message(person, std::move(match)));
   send_lab(person);
   person.send({{"type", "players"}, {"players", stretch_->players_json()}});
   if (blind_) person.send(blind_->message(participant_of(person).vote));

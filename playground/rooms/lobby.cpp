@@ -97,7 +97,7 @@ void Lobby::handle(SocketId socket, Visitor& visitor, const Request& request, do
     const RoomPlan& plan = offer_.rooms[room_named(shapes->room)];
     return sockets_.send_text(socket, json_text({{"type", "shapes"},
                                                  {"room", plan.scenario.name},
-                                                 {"header", plan.shown->header(plan.scenario.match.game.name, false)},
+                                                 {"header", plan.shown->header(plan.scenario.match.game.name)},
                                                  {"vehicles", plan.shown->game->vehicles()}}));
   }
   if (const auto* save = std::get_if<SaveModelRequest>(&request)) {

@@ -136,27 +136,25 @@ class RemoteSession final : public Session {
     }
   }
 
-  std::string policy_name() const {
-    return std::string(policy_names[static_cast<std::size_t>(game_->client.settings().policy)]);
-  }
-
   void send_world() {
     const ClientId seat = game_->client.id();
+    const Settings& settings = game_->client.settings();
     game_->cast.occupants[seat] = {seat, {person_->name}};
     game_->seat.restart_screen();
-    Json world = game_->shown.world_message(game_->name);
-    world["room"] = room_.name();
-    world["player"] = seat;
-    world["header"]["policy"] = policy_name();
-    world["header"]["tickHz"] = game_->client.settings().tick_hz;
-    person_->send(world);
+    const Json match = {{"room", room_.name()},
+                        {"player", seat},
+                        {"header", {{"policy", policy_name(settings.policy)}, {"tickHz", settings.tick_hz}}}};
+    person_->sockets.send_text(person_->socket, game_->shown.world_message(game_->name, match));
     has_sent_world_ = true;
     send_lab();
     person_->send({{"type", "players"}, {"players", Json::array()}});
   }
 
   void send_lab() const {
-    person_->send({{"type", "lab"}, {"link", person_->link.json()}, {"policy", policy_name()}, {"leads", false}});
+    person_->send({{"type", "lab"},
+                   {"link", person_->link.json()},
+                   {"policy", policy_name(game_->client.settings().policy)},
+                   {"leads", false}});
   }
 
   const RemoteRoom& room_;

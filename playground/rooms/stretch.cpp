@@ -56,7 +56,7 @@ void Stretch::add(Person& person, Journal& journal, double now_s) {
   guest.steady_link = person.link.spec;
   journal.begin({{"game", scenario_.match.game.name},
                  {"case", scenario_.id},
-                 {"policy", policy_names[static_cast<std::size_t>(policy())]},
+                 {"policy", policy_name(policy())},
                  {"seed", scenario_.first_seed},
                  {"tick_hz", scenario_.match.settings.tick_hz},
                  {"player", person.name},
@@ -170,13 +170,12 @@ bool Stretch::is_decided() const {
   return match_->scored_left_s() == 0 || (decision_ && match_s_ > decision_->at_s + winner_shown_s);
 }
 
-Json Stretch::world_message(const Person& person) {
+std::string Stretch::world_message(const Person& person, Json match) {
   Guest& guest = guest_of(person);
   guest.seat.restart_screen();
-  Json world = shown_.world_message(scenario_.match.game.name);
-  world["header"]["tickHz"] = scenario_.match.settings.tick_hz;
-  world["player"] = guest.client;
-  return world;
+  match["header"]["tickHz"] = scenario_.match.settings.tick_hz;
+  match["player"] = guest.client;
+  return shown_.world_message(scenario_.match.game.name, match);
 }
 
 Json Stretch::players_json() const {

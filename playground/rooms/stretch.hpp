@@ -46,8 +46,8 @@ class Stretch final : harness::MatchObserver {
   /// Whether its time is up, or its game has had a winner for long enough to see how.
   bool is_decided() const;
   std::size_t player_of(const Person& person) { return guest_of(person).client; }
-  /// The person's screen starts afresh.
-  Json world_message(const Person& person);
+  /// As `ShownGame::world_message`. The person's screen starts afresh.
+  std::string world_message(const Person& person, Json match);
   Json players_json() const;
   /// Call nothing after it.
   StretchResult finish();

@@ -1,5 +1,7 @@
 #include "seat/shown_game.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "protocol/frame_message.hpp"
@@ -60,6 +62,22 @@ Json weapon_json(const Playable& game, RoundKindId kind) {
           {"icons", std::move(icons)}};
 }
 
+/// The items of a JSON list. A large world has so many that a tree of them would hold up every match.
+std::string blocks_text(std::span<const Scenery::Block> blocks) {
+  const auto rounded = [](auto numbers) {
+    constexpr double steps = 1e5;
+    for (double& number : numbers) number = std::isfinite(number * steps) ? std::round(number * steps) / steps : 0;
+    return numbers;
+  };
+  std::string text;
+  for (const auto& [pose, half_m] : blocks) {
+    fmt::format_to(std::back_inserter(text), R"({}{{"pose":[{}],"halfSize":[{}]}})", text.empty() ? "" : ",",
+                   fmt::join(rounded(numbers_of(pose)), ","),
+                   fmt::join(rounded(std::array<double, 3>{half_m.x, half_m.y, half_m.z}), ","));
+  }
+  return text;
+}
+
 }  // namespace
 
 ShownGame::ShownGame(std::unique_ptr<const Playable> instance)
@@ -97,26 +115,19 @@ const Drawn* ShownGame::body_of(ClientId client, std::span<const Drawn> frame) c
   return body;
 }
 
-Json ShownGame::header(const std::string& name, bool with_level) const {
-  Json types = Json::array(), blocks = Json::array();
+Json ShownGame::header(const std::string& name) const {
+  Json types = Json::array();
   for (const EntityType& type : description.types) types.push_back(type_json(type, scenery.looks[types.size()]));
-  for (const Scenery::Block& block : std::span(scenery.blocks).first(with_level ? scenery.blocks.size() : 0)) {
-    blocks.push_back({{"pose", numbers_of(block.pose)}, {"halfSize", point_json(block.half_size_m)}});
-  }
-  Json header = {{"game", name},
-                 {"policy", ""},
-                 {"tickHz", Settings().tick_hz},
-                 {"clients", Json::array()},
-                 {"types", std::move(types)},
-                 {"blocks", std::move(blocks)},
-                 {"fieldHalfSize", scenery.field_half_size_m ? point_json(scenery.field_half_size_m) : Json::array()}};
-  if (const auto& ground = scenery.ground; ground && with_level) {
-    header["ground"] = {{"cell", ground->cell_m}, {"columns", ground->columns}, {"heights", ground->heights_m}};
-  }
-  return header;
+  return {{"game", name},
+          {"policy", ""},
+          {"tickHz", Settings().tick_hz},
+          {"clients", Json::array()},
+          {"types", std::move(types)},
+          {"blocks", Json::array()},
+          {"fieldHalfSize", scenery.field_half_size_m ? point_json(scenery.field_half_size_m) : Json::array()}};
 }
 
-Json ShownGame::world_message(const std::string& name) const {
+std::string ShownGame::world_message(const std::string& name, const Json& match) const {
   Json weapons = Json::array(), schemes = Json::array();
   while (weapons.size() < description.rounds.size()) {
     weapons.push_back(weapon_json(*game, static_cast<RoundKindId>(weapons.size())));
@@ -124,12 +135,21 @@ Json ShownGame::world_message(const std::string& name) const {
   while (schemes.size() < description.types.size()) {
     schemes.push_back(controls_json(controls(static_cast<TypeId>(schemes.size()))));
   }
-  return {{"type", "world"},
-          {"header", header(name, true)},
-          {"vehicles", game->vehicles()},
-          {"outcomes", scenery.outcome_names},
-          {"weapons", std::move(weapons)},
-          {"controls", std::move(schemes)}};
+  Json world = {{"type", "world"},
+                {"header", header(name)},
+                {"vehicles", game->vehicles()},
+                {"outcomes", scenery.outcome_names},
+                {"weapons", std::move(weapons)},
+                {"controls", std::move(schemes)}};
+  if (const auto& ground = scenery.ground) {
+    world["header"]["ground"] = {
+        {"cell", ground->cell_m}, {"columns", ground->columns}, {"heights", ground->heights_m}};
+  }
+  world.merge_patch(match);
+  // The key cannot be inside a string, where its quotes would be escaped.
+  constexpr std::string_view blocks_key = R"("blocks":[)";
+  std::string text = json_text(world);
+  return text.insert(text.find(blocks_key) + blocks_key.size(), blocks_text(scenery.blocks));
 }
 
 }  // namespace fairshot::playground

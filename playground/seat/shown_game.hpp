@@ -19,10 +19,10 @@ class ShownGame {
   /// Of a client's entities, the one that is its player's body: the first of the earliest type. Null if there is none.
   const Drawn* body_of(ClientId client, std::span<const Drawn> frame) const;
 
-  /// As a replay has it: the types and their hulls, and unless they are all that is wanted, the level.
-  Json header(const std::string& name, bool with_level) const;
-  /// The `world` message, but for what only the match knows.
-  Json world_message(const std::string& name) const;
+  /// As a replay has it, but with only the types and their hulls.
+  Json header(const std::string& name) const;
+  /// The text of the `world` message. `match` holds what only the match knows, which is merged in.
+  std::string world_message(const std::string& name, const Json& match) const;
 
   const std::unique_ptr<const Playable> game;
   const Description& description;

@@ -71,7 +71,7 @@ class PageHandler final : public WebHandler {
 }  // namespace
 
 bool serve_playground(const PlaygroundSpec& spec, const std::atomic<bool>& stop, std::ostream& out, std::ostream& log) {
-  // They follow the address, which is the first line even where both streams go to one place.
+  // They have to follow the address.
   std::ostringstream notes;
   Offer offer = read_offer(spec, notes);
   ModelFolder models(spec.models);
@@ -89,8 +89,7 @@ bool serve_playground(const PlaygroundSpec& spec, const std::atomic<bool>& stop,
     offer.share_url = origin_at(shared_host) + site.page_path();
     out << "Others on this network can play at " << offer.share_url << '\n';
   }
-  out << std::flush;
-  log << notes.str() << std::flush;
+  out << notes.str() << std::flush;
 
   Lobby lobby(std::move(offer), *server, models, shelf);
   const harness::WallClock clock;
