@@ -1,12 +1,10 @@
 // What every look shares. A page extends it with the materials of its own.
-import { Color, ColorManagement, DoubleSide, Matrix4, ShaderMaterial, Vector2, Vector3, Vector4 } from "three";
+import { DoubleSide, Matrix4, ShaderMaterial, Vector2, Vector3, Vector4 } from "three";
+import { colourOf } from "./colour";
 import ghostShader from "./ghost.frag.glsl";
 import motionShader from "./motion.frag.glsl";
 import surfaceShader from "./surface.glsl";
 import vertexShader from "./surface.vert.glsl";
-
-// Colours go to the screen as they are written.
-ColorManagement.enabled = false;
 
 export type GhostPattern = Partial<Record<"edgeWidth" | "dashed" | "hatch" | "bars" | "fill", number>>;
 
@@ -40,7 +38,7 @@ export class Materials {
   }
 
   protected shaded(fragment: string, colour: string): ShaderMaterial {
-    const uniforms = { ...this.uniforms, colour: { value: new Color(colour) } };
+    const uniforms = { ...this.uniforms, colour: { value: colourOf(colour) } };
     return new ShaderMaterial({ vertexShader, fragmentShader: `${surfaceShader}\n${fragment}`, uniforms });
   }
 }

@@ -103,7 +103,7 @@ export class Body {
 
   /** A person or a bot controls it. */
   get isPlayer(): boolean {
-    return this.vehicle >= 0 && this.kind.type.hull.length > 0;
+    return (this.vehicle >= 0 || this.owner >= 0) && this.kind.type.hull.length > 0;
   }
 
   read(numbers: Float64Array, at: number): void {

@@ -1,5 +1,6 @@
 // Draws bodies: each as its model, or from its hit shapes if it has none.
-import { Color, MathUtils, Matrix4, Quaternion, type ShaderMaterial, Vector3, Vector4 } from "three";
+import { MathUtils, Matrix4, Quaternion, type ShaderMaterial, Vector3, Vector4 } from "three";
+import { colourOf } from "../../render/colour";
 import type { Header } from "../../render/header";
 import type { Kind, Part } from "../../render/hull";
 import { unitScale } from "../../render/pose";
@@ -9,7 +10,7 @@ import { colours } from "../palette";
 import type { Screen } from "./screen";
 
 function tintOf(colour: string): Vector4 {
-  const { r, g, b } = new Color(colour).convertSRGBToLinear();
+  const { r, g, b } = colourOf(colour).convertSRGBToLinear();
   return new Vector4(r, g, b, 0).multiplyScalar(0.75);
 }
 const [friend, enemy, neutral] = [tintOf(colours.friend), tintOf(colours.enemy), tintOf("#c8c2b4")];

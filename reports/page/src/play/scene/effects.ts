@@ -1,5 +1,6 @@
 // Tracers, muzzle flashes, impacts, explosions and smoke, from what the host says happened.
-import { Color, Vector3 } from "three";
+import { Vector3 } from "three";
+import { colourOf } from "../../render/colour";
 import type { Ink, Streaks } from "../../render/streaks";
 import { type Frame, RoundPlace } from "../host/frame";
 import type { Weapon } from "../host/protocol";
@@ -8,7 +9,7 @@ import { isDrawn, walks } from "./cast";
 import { type ParticleStyle, Particles } from "./particles";
 
 function inkOf(colour: string, softness: number, glow: number, leastPixels = 0, fade = 0): Ink {
-  return { colour: new Color(colour), softness, glow, leastPixels, fade };
+  return { colour: colourOf(colour), softness, glow, leastPixels, fade };
 }
 const tracerInk = inkOf("#ffb347", 0.6, 0.55, 1.5, 1);
 const ownBoltInk = inkOf("#2fb9ff", 0.7, 0.45, 3, 1);

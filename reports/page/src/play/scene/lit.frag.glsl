@@ -71,8 +71,8 @@ vec3 surface() {
   land = mix(land, fields, isOrthographic ? 0.0 : smoothstep(60.0, 300.0, -inScene.z / paving.w));
 
   vec2 slab = place / paving.z;
-  vec3 paved = vec3(0.34, 0.31, 0.26) * (0.88 + 0.2 * grainOf(slab)) * (1.0 - 0.55 * joints(slab, 0.008));
-  paved = mix(paved, vec3(0.30, 0.22, 0.12), smoothstep(0.5, 0.75, middling.r + 0.3 * (fine.g - 0.5)));
+  vec3 paved = vec3(0.25, 0.235, 0.2) * (0.88 + 0.2 * grainOf(slab)) * (1.0 - 0.55 * joints(slab, 0.008));
+  paved = mix(paved, vec3(0.23, 0.18, 0.11), smoothstep(0.5, 0.75, middling.r + 0.3 * (fine.g - 0.5)));
   land = mix(land, paved, float(all(lessThan(abs(place), paving.xy))));
   return shade(land * (0.68 + 0.4 * fine.g + 0.24 * fine.b), normalize(sceneNormal), 0.0);
 }
@@ -140,7 +140,7 @@ vec3 surface() {
   float charred = max(-tint.a, 0.0);
   if (paint.a > 1.5 && charred == 0.0) return 2.5 * paint.rgb;
   vec3 colour = mix(paint.rgb * (paint.a > 0.5 ? tint.rgb : vec3(1.0)), vec3(0.022), charred);
-  return shade(colour, normalize(sceneNormal), 0.3) + max(tint.a, 0.0);
+  return shade(colour, normalize(sceneNormal), min(0.06 + 0.7 * max(colour.r, colour.b), 0.3)) + max(tint.a, 0.0);
 }
 #endif
 

@@ -11,7 +11,7 @@ export class LitMaterials extends Materials {
     shadowMap: { value: null as Texture | null },
     toShadow: { value: new Matrix4() },
     shadowTexel: { value: 0 },
-    sun: { value: new Vector3(0.45, -0.58, 0.68).normalize() },
+    sun: { value: new Vector3(0.5, -0.6, 0.58).normalize() },
     sceneOrigin: { value: new Vector3() },
     paving: { value: new Vector4() },
     hazeDistance: { value: 1 },

@@ -1,5 +1,6 @@
 // One model on its own, for the lobby and the model editor. It is drawn only when something changes.
-import { Color, MathUtils, PerspectiveCamera, Vector3 } from "three";
+import { MathUtils, PerspectiveCamera, Vector3 } from "three";
+import { colourOf } from "../../render/colour";
 import { Kind } from "../../render/hull";
 import { Pose } from "../../render/pose";
 import type { Ink } from "../../render/streaks";
@@ -18,7 +19,7 @@ const axes = [
   { way: new Vector3(0, 0, 1), colour: "#4da3ff" },
 ].map(({ way, colour }) => ({
   way,
-  ink: { colour: new Color(colour), leastPixels: 1.5, softness: 0, glow: 0, fade: 0 } satisfies Ink,
+  ink: { colour: colourOf(colour), leastPixels: 1.5, softness: 0, glow: 0, fade: 0 } satisfies Ink,
 }));
 
 /** The place of the type that a vehicle or a type of this name has. */
@@ -39,8 +40,8 @@ export class Showroom {
     centre: new Vector3(),
   } satisfies View;
   private shown?: { body: Body; cast: Cast; surroundings: Surroundings; showsShapes: boolean };
-  private yaw = 2.45;
-  private pitch = -0.2;
+  private yaw = 3.85;
+  private pitch = -0.17;
   private request?: number;
 
   constructor(

@@ -1,5 +1,6 @@
 // All that stands still: the sky, the ground, the level's walls, the field's edge and the trees beyond it.
-import { Color, MathUtils, Matrix4, Vector3, Vector4 } from "three";
+import { MathUtils, Matrix4, Vector3, Vector4 } from "three";
+import { colourOf } from "../../render/colour";
 import { fieldEdges } from "../../render/field";
 import { type Header, Shape } from "../../render/header";
 import { type Part, partOf } from "../../render/hull";
@@ -13,8 +14,8 @@ import type { Screen } from "./screen";
 
 const world = new Pose();
 const stones = [new Vector4(0.42, 0.38, 0.31, 0), new Vector4(0.36, 0.2, 0.13, 0), new Vector4(0.3, 0.32, 0.33, 0)];
-const edgeInk: Ink = { colour: new Color("#3d8bff"), leastPixels: 1, softness: 0.5, glow: 0.8, fade: 0 };
-const dustInk: Ink = { colour: new Color("#9fb8e0"), leastPixels: 0.9, softness: 0.5, glow: 1, fade: 1 };
+const edgeInk: Ink = { colour: colourOf("#3d8bff"), leastPixels: 1, softness: 0.5, glow: 0.8, fade: 0 };
+const dustInk: Ink = { colour: colourOf("#9fb8e0"), leastPixels: 0.9, softness: 0.5, glow: 1, fade: 1 };
 const [head, tail] = [new Vector3(), new Vector3()];
 
 /** Low walls just outside a flat field. */
@@ -63,7 +64,7 @@ export class Surroundings {
       const [angle, height] = [2 * Math.PI * random(), (5 + 5 * random()) * (scale > 1 ? 0.6 * unit : 1)];
       const toEdge = Math.min(x / Math.abs(Math.cos(angle)), y / Math.abs(Math.sin(angle)));
       const place = new Vector3(Math.cos(angle), Math.sin(angle), 0).multiplyScalar(
-        toEdge + height * (0.9 + 6 * random() ** 2),
+        toEdge + 2 * unit + height * (0.9 + 6 * random() ** 2),
       );
       const matrix = new Matrix4().makeRotationZ(tree).scale(new Vector3().setScalar(height));
       matrix.setPosition(place.setZ(level.heightAt(place.x, place.y)));

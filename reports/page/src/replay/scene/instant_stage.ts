@@ -1,5 +1,6 @@
 // Puts one instant of a recording on the stage.
-import { Color, Vector3 } from "three";
+import { Vector3 } from "three";
+import { colourOf } from "../../render/colour";
 import { Canopy } from "../../render/canopy";
 import { fieldEdges } from "../../render/field";
 import { Scenery } from "../../render/scenery";
@@ -16,7 +17,7 @@ import { addCages, addDrawnHulls, addInnards, addJudgedHull, addTrueHulls } from
 import { addTracers } from "./tracers";
 
 const sun = new Vector3(0.35, -0.45, 0.82).normalize();
-const edgeInk: Ink = { colour: new Color(palette.block), leastPixels: 0.5, softness: 0, glow: 0, fade: 0 };
+const edgeInk: Ink = { colour: colourOf(palette.block), leastPixels: 0.5, softness: 0, glow: 0, fade: 0 };
 
 export class InstantStage {
   private readonly materials = new DiagramMaterials();
