@@ -7,7 +7,8 @@ import { launch } from "./rig.mjs";
 const browser = await launch();
 const alone = (args, use, options) => withHost(args, (address) => withPlayer(browser, address, use, options));
 const quantile = (values, share) => [...values].sort((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-const spread = (ms) => `median ${quantile(ms, 0.5).toFixed(1)} ms, p95 ${quantile(ms, 0.95).toFixed(1)} ms, of ${ms.length}`;
+const spread = (ms) =>
+  `median ${quantile(ms, 0.5).toFixed(1)} ms, p95 ${quantile(ms, 0.95).toFixed(1)} ms, of ${ms.length}`;
 const crowd = ["--set", "clients.bots.count=63", "--set", "lethal=false", "--set", "duration_s=900"];
 
 /** Runs in the page. `onFrame(bytes, startMs)` is called when the page has drawn a frame, and `scriptMs` adds up its script's time. */
@@ -19,11 +20,16 @@ function watchFrames() {
     window.scriptMs += performance.now() - startMs;
     then?.(argument);
   };
-  const prototype = [WebSocket.prototype, Object.getPrototypeOf(WebSocket.prototype)].find((one) => Object.hasOwn(one, "onmessage"));
+  const prototype = [WebSocket.prototype, Object.getPrototypeOf(WebSocket.prototype)].find((one) =>
+    Object.hasOwn(one, "onmessage"),
+  );
   const { set } = Object.getOwnPropertyDescriptor(prototype, "onmessage");
   Object.defineProperty(prototype, "onmessage", {
     set(handler) {
-      set.call(this, timed(handler, ({ data }) => typeof data !== "string" && window.onFrame?.()));
+      set.call(
+        this,
+        timed(handler, ({ data }) => typeof data !== "string" && window.onFrame?.()),
+      );
     },
   });
   const request = requestAnimationFrame;
@@ -41,47 +47,64 @@ function drawNothing() {
   }
 }
 
-const withScripts = (...scripts) => async (page) => {
-  for (const script of scripts) await page.addInitScript(script);
-};
+const withScripts =
+  (...scripts) =>
+  async (page) => {
+    for (const script of scripts) await page.addInitScript(script);
+  };
 const tiny = { viewport: { width: 480, height: 320 }, framesPerS: 0, settings: { ...plainPicture, resolution: 0.1 } };
 
 async function start() {
   for (const game of ["arena", "dogfight", "infantry", "royale"]) {
     const startMs = performance.now();
-    await alone([game], async (page) => {
-      await takeSeat(page);
-      console.log(`start, ${game}: ${Math.round(performance.now() - startMs)} ms from the command to a drawn vehicle that obeys`);
-    }, { framesPerS: 0 });
+    await alone(
+      [game],
+      async (page) => {
+        await takeSeat(page);
+        console.log(
+          `start, ${game}: ${Math.round(performance.now() - startMs)} ms from the command to a drawn vehicle that obeys`,
+        );
+      },
+      { framesPerS: 0 },
+    );
   }
 }
 
 /** From the key's own time stamp until the frame that answers it has been drawn, and how many animation frames began between. */
 async function response() {
   for (const rttMs of [0, 200, 600]) {
-    await alone([duel("infantry", { top: `lethal = false\n[link]\nrtt_ms = ${rttMs}` })], async (page) => {
-      await takeSeat(page);
-      await page.evaluate(() => {
-        let press;
-        let vsyncs = 0;
-        const count = () => (vsyncs++, requestAnimationFrame(count));
-        count();
-        window.answers = [];
-        addEventListener("keydown", ({ timeStamp }) => (press = { timeStamp, vsyncs, after: heard.input.id }), { capture: true });
-        window.onFrame = () => {
-          if (!press || heard.frame.id <= press.after) return;
-          answers.push({ ms: performance.now() - press.timeStamp, frames: vsyncs - press.vsyncs });
-          press = undefined;
-        };
-      });
-      for (let press = 0; press < 100; press++) {
-        await page.keyboard.press(press % 2 ? "KeyA" : "KeyD", { delay: 25 });
-        await page.waitForTimeout(17 * Math.random());
-      }
-      const answers = await page.evaluate(() => window.answers);
-      const frames = quantile(answers.map((answer) => answer.frames), 0.95);
-      console.log(`response at ${rttMs} ms: ${spread(answers.map(({ ms }) => ms))}; p95 ${frames} animation frames`);
-    }, { ...tiny, prepare: withScripts(watchFrames, drawNothing) });
+    await alone(
+      [duel("infantry", { top: `lethal = false\n[link]\nrtt_ms = ${rttMs}` })],
+      async (page) => {
+        await takeSeat(page);
+        await page.evaluate(() => {
+          let press;
+          let vsyncs = 0;
+          const count = () => (vsyncs++, requestAnimationFrame(count));
+          count();
+          window.answers = [];
+          addEventListener("keydown", ({ timeStamp }) => (press = { timeStamp, vsyncs, after: heard.input.id }), {
+            capture: true,
+          });
+          window.onFrame = () => {
+            if (!press || heard.frame.id <= press.after) return;
+            answers.push({ ms: performance.now() - press.timeStamp, frames: vsyncs - press.vsyncs });
+            press = undefined;
+          };
+        });
+        for (let press = 0; press < 100; press++) {
+          await page.keyboard.press(press % 2 ? "KeyA" : "KeyD", { delay: 25 });
+          await page.waitForTimeout(17 * Math.random());
+        }
+        const answers = await page.evaluate(() => window.answers);
+        const frames = quantile(
+          answers.map((answer) => answer.frames),
+          0.95,
+        );
+        console.log(`response at ${rttMs} ms: ${spread(answers.map(({ ms }) => ms))}; p95 ${frames} animation frames`);
+      },
+      { ...tiny, prepare: withScripts(watchFrames, drawNothing) },
+    );
   }
 }
 
@@ -120,34 +143,50 @@ async function agreement(shots = 150) {
     target: 'bot = "peeker"\nvehicle = "crossbow"\nbot_options = { peek_m = 2, stay_s = 0.2 }\nspawn = [10, 1, 0]',
     player: 'vehicle = "carbine"\nspawn = [3, 2, 0]',
   });
-  await alone([scenario], async (page) => {
-    await takeSeat(page);
-    await lockedMouse(page);
-    await page.evaluate(aimByPixels);
-    await page.waitForFunction((shots) => window.fired >= shots && !(window.onFrame = undefined), shots, { polling: 100, timeout: 0 });
-    await page.waitForTimeout(1500);
-    await page.evaluate(() => document.exitPointerLock());
-    await click(page, "End match");
-    const { scores, stalePresses, presses } = await until(page, ({ messages }) => messages.result);
-    const { agreement, rounds, registered_hits } = scores[0].metrics;
-    console.log(`agreement at 200 ms, 20% loss: ${agreement}. ${rounds} rounds left with red under the sight, and the server registered ${registered_hits} hits. ${stalePresses} of ${presses} presses were on an old frame`);
-  }, { ...tiny, framesPerS: 30, settings: plainPicture, prepare: withScripts(watchFrames) });
+  await alone(
+    [scenario],
+    async (page) => {
+      await takeSeat(page);
+      await lockedMouse(page);
+      await page.evaluate(aimByPixels);
+      await page.waitForFunction((shots) => window.fired >= shots && !(window.onFrame = undefined), shots, {
+        polling: 100,
+        timeout: 0,
+      });
+      await page.waitForTimeout(1500);
+      await page.evaluate(() => document.exitPointerLock());
+      await click(page, "End match");
+      const { scores, stalePresses, presses } = await until(page, ({ messages }) => messages.result);
+      const { agreement, rounds, hit_rate } = scores[0].metrics;
+      console.log(
+        `agreement at 200 ms, 20% loss: ${agreement}. ${rounds} rounds left with red under the sight, and the server registered ${Math.round(hit_rate * rounds)} hits. ${stalePresses} of ${presses} presses were on an old frame`,
+      );
+    },
+    { ...tiny, framesPerS: 30, settings: plainPicture, prepare: withScripts(watchFrames) },
+  );
 }
 
 /** With shadows, motion blur, the net graph and the keys, as they are by default. */
 async function script() {
   for (const game of ["dogfight", "tanks", "infantry"]) {
-    await alone([game, ...crowd], async (page) => {
-      await takeSeat(page);
-      const others = await until(page, ({ frame, frames }) => frames > 120 && frame.others.length >= 63 && frame.others.length);
-      await page.evaluate(() => {
-        window.costs = [];
-        window.scriptMs = 0;
-        window.onFrame = () => (costs.push(scriptMs), (window.scriptMs = 0));
-      });
-      const costs = await until(page, () => window.costs.length >= 200 && window.costs);
-      console.log(`script, ${game} with ${others + 1} players: ${spread(costs)} frames`);
-    }, { ...tiny, settings: { resolution: 0.1, isAntialiased: false }, prepare: withScripts(watchFrames, drawNothing) });
+    await alone(
+      [game, ...crowd],
+      async (page) => {
+        await takeSeat(page);
+        const others = await until(
+          page,
+          ({ frame, frames }) => frames > 120 && frame.others.length >= 63 && frame.others.length,
+        );
+        await page.evaluate(() => {
+          window.costs = [];
+          window.scriptMs = 0;
+          window.onFrame = () => (costs.push(scriptMs), (window.scriptMs = 0));
+        });
+        const costs = await until(page, () => window.costs.length >= 200 && window.costs);
+        console.log(`script, ${game} with ${others + 1} players: ${spread(costs)} frames`);
+      },
+      { ...tiny, settings: { resolution: 0.1, isAntialiased: false }, prepare: withScripts(watchFrames, drawNothing) },
+    );
   }
 }
 
@@ -156,21 +195,32 @@ async function memory(minutes = 10) {
   const slowly = () => {
     window.requestAnimationFrame = (callback) => setTimeout(() => callback(performance.now()), 100);
   };
-  await alone(["arena", "--set", "duration_s=890", "--set", "world.lives=250", "--set", "world.match_s=890"], async (page) => {
-    const session = await page.context().newCDPSession(page);
-    await click(page, "Play");
-    await page.locator(".gauge").first().waitFor();
-    await page.keyboard.down("KeyW");
-    await page.keyboard.down("KeyA");
-    for (let minute = 1; minute <= minutes; minute++) {
-      for (let shot = 0; shot < 30; shot++) await page.keyboard.press("Space", { delay: 2000 });
-      await session.send("HeapProfiler.collectGarbage");
-      const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
-      const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
-      const clock = await page.locator(".heading b").textContent();
-      console.log(`memory at minute ${minute} (${clock} left): heap ${usedSize >> 10} KiB, buffers ${backingStorageSize >> 10} KiB, ${nodes} nodes, ${jsEventListeners} listeners`);
-    }
-  }, { ...tiny, listens: false, settings: { ...tiny.settings, showsNetGraph: true }, prepare: withScripts(slowly, drawNothing) });
+  await alone(
+    ["arena", "--set", "duration_s=890", "--set", "world.lives=99", "--set", "world.match_s=890"],
+    async (page) => {
+      const session = await page.context().newCDPSession(page);
+      await click(page, "Play");
+      await page.locator(".gauge").first().waitFor();
+      await page.keyboard.down("KeyW");
+      await page.keyboard.down("KeyA");
+      for (let minute = 1; minute <= minutes; minute++) {
+        for (let shot = 0; shot < 30; shot++) await page.keyboard.press("Space", { delay: 2000 });
+        await session.send("HeapProfiler.collectGarbage");
+        const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
+        const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
+        const clock = await page.locator(".heading b").textContent();
+        console.log(
+          `memory at minute ${minute} (${clock} left): heap ${usedSize >> 10} KiB, buffers ${backingStorageSize >> 10} KiB, ${nodes} nodes, ${jsEventListeners} listeners`,
+        );
+      }
+    },
+    {
+      ...tiny,
+      listens: false,
+      settings: { ...tiny.settings, showsNetGraph: true },
+      prepare: withScripts(slowly, drawNothing),
+    },
+  );
 }
 
 const measures = { start, response, agreement, script, memory };

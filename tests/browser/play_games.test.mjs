@@ -1,10 +1,24 @@
 // Each game is played by real key, mouse or touch events, until the scorer has counted a hit.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { click, duel, fingers, lockedMouse, nextFrame, patienceMs, phone, takeSeat, until, withHost, withPlayer } from "./play_rig.mjs";
-import { launch, require } from "./rig.mjs";
+import { pathToFileURL } from "node:url";
+import {
+  click,
+  duel,
+  fingers,
+  lockedMouse,
+  nextFrame,
+  patienceMs,
+  phone,
+  takeSeat,
+  until,
+  withHost,
+  withPlayer,
+} from "./play_rig.mjs";
+import { launch, pages } from "./rig.mjs";
 
-const { Quaternion, Vector3 } = require("three");
+const { Quaternion, Vector3 } = await import(pathToFileURL(join(pages, "node_modules/three/build/three.module.js")));
 const browser = await launch();
 after(() => browser.close());
 
@@ -35,7 +49,13 @@ async function hold(page, key) {
 /** Holds a key, or does whatever else `act` does, until the player has moved. */
 async function moves(page, act) {
   const start = placeOf((await nextFrame(page)).self);
-  await act(() => until(page, ({ frame }, [x, y]) => Math.hypot(frame.self.pose[0] - x, frame.self.pose[1] - y) > 0.2, start.toArray()));
+  await act(() =>
+    until(
+      page,
+      ({ frame }, [x, y]) => Math.hypot(frame.self.pose[0] - x, frame.self.pose[1] - y) > 0.2,
+      start.toArray(),
+    ),
+  );
 }
 const byKey = (page, key) => async (moved) => (await page.keyboard.down(key), await moved(), page.keyboard.up(key));
 
@@ -43,7 +63,12 @@ const byKey = (page, key) => async (moved) => (await page.keyboard.down(key), aw
 function plays(title, scenario, start, options) {
   const play = async (page) => {
     await takeSeat(page);
-    await until(page, ({ frame }) => frame.others.length > 0);
+    // The scorer starts a moment after the players have connected.
+    await until(
+      page,
+      ({ frame }, startS) => frame.others.length > 0 && frame.timeS > startS + 1,
+      (await nextFrame(page)).timeS,
+    );
     const step = await start(page);
     const deadline = Date.now() + patienceMs;
     while (!(await page.evaluate(() => heard.hits.some(({ byMe, verdict }) => byMe && verdict === "confirmed")))) {
@@ -56,13 +81,17 @@ function plays(title, scenario, start, options) {
     await until(page, () => !document.pointerLockElement);
     await click(page, "End match");
     const cells = page.getByRole("table", { name: "Your score" }).locator("tbody td");
-    assert.ok(Number(await cells.nth(4).textContent()) >= 1, "the scorer counted no hit");
+    assert.ok(parseFloat(await cells.last().textContent()) > 0, "the scorer counted no hit");
   };
   test(title, () => withHost([scenario()], (address) => withPlayer(browser, address, play, options)));
 }
 
 const soldiers = (game, world) => () =>
-  duel(game, { world, target: 'bot = "holder"\nvehicle = "crossbow"\nspawn = [10, 0, 0]', player: 'vehicle = "carbine"\nspawn = [5, 2, 0]' });
+  duel(game, {
+    world,
+    target: 'bot = "holder"\nvehicle = "crossbow"\nspawn = [10, 0, 0]',
+    player: 'vehicle = "carbine"\nspawn = [5, 2, 0]',
+  });
 
 async function soldierByMouse(page) {
   const turn = await lockedMouse(page);
@@ -107,7 +136,7 @@ plays(
 
 plays(
   "dogfight, flown with the mouse",
-  () => duel("dogfight", { world: "start_radius_m = 600", target: 'bot = "level"' }),
+  () => duel("dogfight", { target: 'bot = "level"\nspawn = [-3000, 0, 1200]', player: "spawn = [-3200, 20, 1210]" }),
   async (page) => {
     const turn = await lockedMouse(page);
     await page.mouse.down();
@@ -116,7 +145,11 @@ plays(
 );
 
 const idleCraft = (game, target, player) => () =>
-  duel(game, { world: `room_bots = 0${game === "space" ? "\nasteroids = 0" : ""}`, target: `bot = "idle"\nspawn = ${target}`, player: `spawn = ${player}` });
+  duel(game, {
+    world: `room_bots = 0${game === "space" ? "\nasteroids = 0" : ""}`,
+    target: `bot = "idle"\nspawn = ${target}`,
+    player: `spawn = ${player}`,
+  });
 
 plays(
   "arena, by a virtual joystick",

@@ -41,7 +41,10 @@ test("two people share a match, whose settings are the first one's, and names st
       const markup = "<img src=x><b>";
       await field(first, "Name").fill(markup);
       await first.getByRole("radio", { name: "hunter" }).check();
-      assert.deepEqual([await field(first, "Bots").inputValue(), await field(first, "Bot speed").inputValue()], ["3", "45"]);
+      assert.deepEqual(
+        [await field(first, "Bots").inputValue(), await field(first, "Bot speed").inputValue()],
+        ["3", "45"],
+      );
       await field(first, "Bots").fill("1");
       await field(first, "Bot speed").fill("20");
       await until(first, () => decodeURIComponent(document.cookie).includes(":20"));
@@ -53,7 +56,10 @@ test("two people share a match, whose settings are the first one's, and names st
 
       await withPlayer(browser, address, async (second) => {
         await second.getByText("with 1 playing").waitFor();
-        assert.deepEqual([await field(second, "Bots").inputValue(), await field(second, "Bot speed").inputValue()], ["1", "20"]);
+        assert.deepEqual(
+          [await field(second, "Bots").inputValue(), await field(second, "Bot speed").inputValue()],
+          ["1", "20"],
+        );
         assert.ok(await field(second, "Bots").isDisabled());
         await takeSeat(second, "Join");
         await second.keyboard.down("Tab");
@@ -69,7 +75,8 @@ test("two people share a match, whose settings are the first one's, and names st
         assert.ok(await field(second, "Policy").isDisabled());
         const { id, pose } = (await nextFrame(first)).self;
         await first.keyboard.down("KeyW");
-        const hasMoved = ({ frame }, [id, x, y]) => frame.others.some((one) => one.id === id && Math.hypot(one.pose[0] - x, one.pose[1] - y) > 30);
+        const hasMoved = ({ frame }, [id, x, y]) =>
+          frame.others.some((one) => one.id === id && Math.hypot(one.pose[0] - x, one.pose[1] - y) > 30);
         await until(second, hasMoved, [id, ...pose]);
       });
       // The second tab has closed, and the first plays on.
@@ -82,7 +89,8 @@ test("a lost join is tried again, and a dropped socket or a reload keeps the sea
     await page.getByRole("button", { name: "Play" }).waitFor();
     await page.evaluate(() => {
       const [socket] = heard.sockets;
-      socket.send = (text) => (text.includes('"join"') ? delete socket.send : WebSocket.prototype.send.call(socket, text));
+      socket.send = (text) =>
+        text.includes('"join"') ? delete socket.send : WebSocket.prototype.send.call(socket, text);
     });
     await takeSeat(page);
     const { id } = (await nextFrame(page)).self;
@@ -129,7 +137,10 @@ test("the laboratory changes the link, the policy and the picture, and a blind c
     await click(page, "Play on");
 
     await click(page, "End match");
-    for (const [name, content] of [["Open the report", /data-page="report"/], ["Save your inputs", /\n/]]) {
+    for (const [name, content] of [
+      ["Open the report", /data-page="report"/],
+      ["Save your inputs", /\n/],
+    ]) {
       const href = await page.getByRole("link", { name }).getAttribute("href");
       assert.match(await (await fetch(new URL(href, page.url()))).text(), content);
     }
@@ -138,7 +149,12 @@ test("the laboratory changes the link, the policy and the picture, and a blind c
   }));
 
 test("a gamepad moves, looks and fires, and a death brings a kill-cam", () => {
-  const scenario = duel("infantry", { top: "", world: 'map = "corner"\nrespawn_s = 4', target: 'bot = "holder"\nvehicle = "carbine"\nspawn = [10, 0, 0]', player: "spawn = [4, 2, 0]" });
+  const scenario = duel("infantry", {
+    top: "",
+    world: 'map = "corner"\nrespawn_s = 4',
+    target: 'bot = "holder"\nvehicle = "carbine"\nspawn = [10, 0, 0]',
+    player: 'vehicle = "carbine"\nspawn = [4, 2, 0]',
+  });
   return alone([scenario], async (page) => {
     await takeSeat(page);
     await page.locator(".kill-cam").waitFor();
@@ -164,31 +180,39 @@ test("the models differ, and the editor's table is saved and read again", async 
   const args = ["space", "--models", folder];
   const options = { ...keepsPictures, settings: plainPicture };
   let edited;
-  await alone(args, async (page) => {
-    const pictures = new Set();
-    for (const name of ["wasp", "manta", "falcon", "dart"]) {
-      await page.getByRole("radio", { name }).check();
-      pictures.add(await picture(page));
-    }
-    assert.equal(pictures.size, 4);
+  await alone(
+    args,
+    async (page) => {
+      const pictures = new Set();
+      for (const name of ["wasp", "manta", "falcon", "dart"]) {
+        await page.getByRole("radio", { name }).check();
+        pictures.add(await picture(page));
+      }
+      assert.equal(pictures.size, 4);
 
-    await click(page, "Model editor");
-    const before = await picture(page);
-    await field(page, "File").selectOption("broken.glb");
-    await page.getByText("broken.glb is not a usable binary glTF model").waitFor();
-    await field(page, "File").selectOption("mine.glb");
-    await field(page, "Scale").fill("25");
-    await field(page, "Rotation z").fill("90");
-    await click(page, "Save");
-    await page.getByText("Saved in").waitFor();
-    assert.notEqual((edited = await picture(page)), before);
-    assert.match(readFileSync(await page.evaluate(() => heard.messages.hello.modelTablePath), "utf8"), /mine\.glb/);
-  }, options);
-  await alone(args, async (page) => {
-    await until(page, ({ messages }) => messages.shapes);
-    await click(page, "Model editor");
-    assert.equal(await field(page, "Rotation z").inputValue(), "90");
-    await page.waitForLoadState("networkidle");
-    assert.equal(await picture(page), edited);
-  }, options);
+      await click(page, "Model editor");
+      const before = await picture(page);
+      await field(page, "File").selectOption("broken.glb");
+      await page.getByText("broken.glb is not a usable binary glTF model").waitFor();
+      await field(page, "File").selectOption("mine.glb");
+      await field(page, "Scale").fill("25");
+      await field(page, "Rotation z").fill("90");
+      await click(page, "Save");
+      await page.getByText("Saved in").waitFor();
+      assert.notEqual((edited = await picture(page)), before);
+      assert.match(readFileSync(await page.evaluate(() => heard.messages.hello.modelTablePath), "utf8"), /mine\.glb/);
+    },
+    options,
+  );
+  await alone(
+    args,
+    async (page) => {
+      await until(page, ({ messages }) => messages.shapes);
+      await click(page, "Model editor");
+      assert.equal(await field(page, "Rotation z").inputValue(), "90");
+      await page.waitForLoadState("networkidle");
+      assert.equal(await picture(page), edited);
+    },
+    options,
+  );
 });

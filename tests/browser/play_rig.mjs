@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { program, scratch, withoutFaults } from "./rig.mjs";
 
 /** However loaded the machine, nothing that works takes this long. */
-export const patienceMs = 120_000;
+export const patienceMs = Number(process.env.PATIENCE_MS ?? 120_000);
 
 /** Runs `fairshot play ARGS` on loopback, hands its address to `use`, and stops it. */
 export async function withHost(args, use) {
@@ -48,7 +48,16 @@ function listenIn(framesPerS) {
         const bodies = [];
         for (let at = 0; bodies.length < head.bodies; at += 28 + 12 * numbers[at + 27]) {
           const [id, type, owner, flags, model, heading, ...rest] = numbers.subarray(at, at + 27);
-          bodies.push({ id, type, owner, alive: Boolean(flags & 1), model, heading, pose: rest.slice(0, 7), eye: rest.slice(14) });
+          bodies.push({
+            id,
+            type,
+            owner,
+            alive: Boolean(flags & 1),
+            model,
+            heading,
+            pose: rest.slice(0, 7),
+            eye: rest.slice(14),
+          });
         }
         const self = bodies.find(({ id }) => id === head.self);
         const others = bodies.filter((body) => body !== self && body.owner >= 0 && body.model >= 0);
@@ -69,14 +78,25 @@ function listenIn(framesPerS) {
 }
 
 /** Every pixel is drawn in software, so tests draw few, and plainly. */
-export const plainPicture = { resolution: 0.25, hasShadows: false, isAntialiased: false, blurStrength: 0, showsNetGraph: false };
+export const plainPicture = {
+  resolution: 0.25,
+  hasShadows: false,
+  isAntialiased: false,
+  blurStrength: 0,
+  showsNetGraph: false,
+};
 export const phone = { viewport: { width: 640, height: 320 }, hasTouch: true, isMobile: true };
 
 /**
  * Opens the page in a browser context of its own, as `withoutFaults` does. `prepare` gets the page before it loads.
  * Other options are those of `browser.newPage`.
  */
-export async function withPlayer(browser, address, use, { settings = plainPicture, framesPerS = 12, listens = true, prepare, ...options } = {}) {
+export async function withPlayer(
+  browser,
+  address,
+  use,
+  { settings = plainPicture, framesPerS = 12, listens = true, prepare, ...options } = {},
+) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(patienceMs);
   const value = encodeURIComponent(JSON.stringify(settings));
@@ -100,7 +120,9 @@ export const click = (page, name) => page.getByRole("button", { name, exact: tru
 
 /** One click, and the player has a vehicle. */
 export async function takeSeat(page, label = "Play") {
-  await page.getByRole("button", { name: label, exact: true })[(await page.evaluate(() => navigator.maxTouchPoints)) ? "tap" : "click"]();
+  await page
+    .getByRole("button", { name: label, exact: true })
+    [(await page.evaluate(() => navigator.maxTouchPoints)) ? "tap" : "click"]();
   await until(page, ({ frame, input }) => frame?.self && input.life === frame.life);
 }
 
@@ -125,7 +147,8 @@ export async function lockedMouse(page) {
 /** Real touches, which Playwright has only as taps. */
 export async function fingers(page) {
   const session = await page.context().newCDPSession(page);
-  const touch = (type, ...points) => session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
+  const touch = (type, ...points) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
   return {
     /** Calls `meanwhile` before the finger is lifted. */
     async drag([x, y], [right, down], meanwhile) {

@@ -46,10 +46,10 @@ function held(foreGrip: number): Piece {
   const gun = new Piece().box(rubber, [0.27, 0, -0.15], [0.04, 0.03, 0.11]);
   gun
     .ball(webbing, [0.27, -0.008, -0.15], [0.045, 0.035, 0.045], 8)
-    .rod(cloth, [0.25, -0.015, -0.16], [0, -0.13, -0.3], 0.034, 0.05);
+    .rod(cloth, [0.25, -0.015, -0.16], [-0.15, -0.16, -0.36], 0.034, 0.05);
   gun
     .ball(webbing, [foreGrip, 0.008, -0.105], [0.05, 0.036, 0.034], 8)
-    .rod(cloth, [foreGrip - 0.02, 0.02, -0.12], [0.2, 0.2, -0.33], 0.03, 0.055);
+    .rod(cloth, [foreGrip - 0.02, 0.02, -0.12], [0.04, 0.26, -0.4], 0.03, 0.055);
   const around = steps(0, 2 * Math.PI, 13).map((angle): [number, number, number] => [
     0.33,
     0.021 * Math.sin(angle),

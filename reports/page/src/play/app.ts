@@ -81,6 +81,7 @@ export class App {
         if (this.hello) this.hello.models = message.models;
         return this.editor ? this.editor.stored(message.models) : this.library.setTable(message.models);
       case "error":
+        if (message.about === "input") match.refused();
         return message.about === "match" || message.about === "join"
           ? this.refuse(message.message)
           : this.tell(message.message);

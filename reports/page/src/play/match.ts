@@ -49,7 +49,7 @@ export class Match {
   enter(world: World): void {
     if (world.room !== this.current?.world.room) this.cameraPlace = 0;
     this.current = { world, frame: new Frame(world.header.types.map((type) => new Kind(type))) };
-    this.intent.life = -1;
+    this.intent.life = 0;
     this.intent.shown = 0;
     this.panels.enter(world);
     this.request ??= requestAnimationFrame(this.animate);
@@ -59,6 +59,11 @@ export class Match {
   interrupt(): void {
     cancelAnimationFrame(this.request ?? 0);
     this.request = undefined;
+    this.isInFlight = false;
+  }
+
+  /** The last input will get no frame. */
+  refused(): void {
     this.isInFlight = false;
   }
 

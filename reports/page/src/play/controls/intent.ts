@@ -30,7 +30,7 @@ export class Intent {
   isFromAbove = false;
   /** The number of the frame on the screen. */
   shown = 0;
-  life = -1;
+  life = 0;
   /** Something changed that should not wait for the next animation frame. */
   isUrgent = false;
 

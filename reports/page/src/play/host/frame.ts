@@ -179,7 +179,7 @@ export class Frame {
     truths: 0,
     rounds: 0,
     self: 0,
-    life: -1,
+    life: 0,
     startLook: [0, 0],
     leftS: null,
   };

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { contextOf, element } from "../../dom";
 import type { View } from "../../render/view";
 
-const outline = "rgba(8, 12, 18, 0.55)";
+const outline = "rgba(8, 12, 18, 0.7)";
 
 export class HudPen {
   readonly canvas = element("canvas", { className: "marks" });

@@ -13,6 +13,8 @@ const [wanted, offset] = [new Quaternion(), new Vector3()];
 /** How quickly a chase camera comes round behind a body that turns, per second. */
 const followRate = 9;
 
+const downward = new Quaternion().setFromEuler(new Euler(0, 0.24, 0));
+
 export function turnOf(yaw: number, pitch: number, into: Quaternion): Quaternion {
   return into.setFromEuler(angles.set(0, -pitch, yaw));
 }
@@ -87,6 +89,8 @@ export class PlayerCamera implements View {
       pose.turn.copy(wanted);
       this.widen(walks(body.kind) ? 68 : 60, aspect, 0.015 * radius);
     } else {
+      // With nothing to aim up or down, it looks down on the ground ahead.
+      if (controls.look === "none" && this.level.ground) wanted.multiply(downward);
       pose.turn.slerp(wanted, isHeld || isCut ? 1 : 1 - Math.exp(-followRate * elapsedS));
       this.chase(body);
       this.widen(58, aspect, 0.08 * radius);
@@ -105,8 +109,8 @@ export class PlayerCamera implements View {
     const { position, turn } = this.pose;
     const { radius } = kind;
     const anchor = walks(kind) ? this.eye : middle;
-    if (walks(kind)) offset.set(-2.4 * radius, -0.6 * radius, 0.2 * radius);
-    else if (kind.isBall) offset.set(-4.6 * radius, 0, 1.35 * radius);
+    if (walks(kind)) offset.set(-3.2 * radius, -0.7 * radius, 0.12 * radius);
+    else if (kind.isBall) offset.set(-5 * radius, 0, 1.2 * radius);
     else offset.set(-2.3 * radius, 0, 0.62 * radius);
     position.copy(offset.applyQuaternion(turn)).add(anchor);
     position.z = Math.max(position.z, this.level.heightAt(position.x, position.y) + 0.25 * radius);
@@ -123,7 +127,7 @@ export class PlayerCamera implements View {
   private fromAbove(radius: number, aspect: number): void {
     const { centre, pose } = this;
     const camera = (this.camera = this.orthographic);
-    camera.top = 17 * radius * Math.max(1, 0.8 / aspect);
+    camera.top = 15 * radius * Math.max(1, 0.8 / aspect);
     camera.right = camera.top * aspect;
     camera.bottom = -camera.top;
     camera.left = -camera.right;

@@ -18,7 +18,7 @@ const zoneInk = inkOf(colours.zone, 0.8, 0.5, 1.5, 1);
 
 const styles = {
   beam: { ink: inkOf("#ffc873", 0.6, 0.6, 1.3, 0.6), lifeS: 0.09, opacity: 0.9, growth: 1, trailS: 0 },
-  flash: { ink: inkOf("#ffa63d", 1, 0.75, 2), lifeS: 0.06, opacity: 1, growth: 1.3, trailS: 0 },
+  flash: { ink: inkOf("#ffa63d", 1, 0.75, 2), lifeS: 0.045, opacity: 1, growth: 1.3, trailS: 0 },
   spark: { ink: inkOf("#ffc860", 0.4, 0.7, 1, 0.8), lifeS: 0.35, opacity: 1, growth: 0.6, trailS: 0.05 },
   dust: { ink: inkOf("#b9a888", 1, 0, 1.5), lifeS: 0.8, opacity: 0.75, growth: 3.5, trailS: 0 },
   fire: { ink: inkOf("#ff7417", 1, 0.6, 3), lifeS: 0.6, opacity: 1, growth: 2.4, trailS: 0 },
@@ -28,6 +28,7 @@ const styles = {
 
 /** A round that takes longer than this to pass its shooter's radius can be watched, and is drawn as a bolt. */
 const slowRoundS = 1 / 45;
+const rifleMuzzle = new Vector3(0.9, -0.09, -0.2);
 const puffEveryS = 0.07;
 const [head, tail, velocity] = [new Vector3(), new Vector3(), new Vector3()];
 
@@ -66,17 +67,23 @@ export class Effects {
     return Math.min(this.unit, 0.6 + 0.3 * this.unit) * (this.sizes[kind] ?? 1);
   }
 
-  private startShots({ head: { shots, self } }: Frame, muzzle?: Vector3): void {
+  private startShots({ head: { shots, self }, drawn, elapsedS }: Frame, muzzle?: Vector3): void {
     if (!shots) return;
     const { particles } = this;
     for (const { shooter, kind, from, to } of shots) {
+      const body = drawn.get(shooter);
       const size = this.sizeOf(kind);
       const isHeld = muzzle && shooter === self;
+      tail.fromArray(from);
+      // A soldier's rounds leave from the eye, and are shown leaving the weapon.
       if (isHeld) tail.copy(muzzle);
-      else tail.fromArray(from);
-      if (!this.weapons[kind]?.swing) particles.emit(styles.flash, tail, isHeld ? 0.035 : 0.2 * size);
+      else if (body && walks(body.kind)) tail.add(head.copy(rifleMuzzle).applyQuaternion(body.eye.turn));
       if (to)
         particles.emit(styles.beam, head.fromArray(to), isHeld ? 0.003 : 0.014 * size).length.subVectors(tail, head);
+      // In a long frame, a fast shooter has left its earlier flashes behind.
+      if (this.weapons[kind]?.swing || !body || tail.distanceTo(body.middle) > 1.6 * body.kind.radius) continue;
+      const { velocity } = particles.emit(styles.flash, tail, isHeld ? 0.03 : 0.16 * size);
+      velocity.subVectors(body.now.pose.position, body.before.pose.position).divideScalar(Math.max(elapsedS, 0.004));
     }
   }
 

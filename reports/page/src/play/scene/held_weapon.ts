@@ -41,11 +41,11 @@ export class WeaponInHand {
     const hip = 1 - this.sighted;
     const side = Math.min(1, this.screen.width / this.screen.height);
     place.set(
-      0.1 * hip - (hud?.recoilM ?? 0),
-      hip * (0.004 * Math.sin(this.sway) - 0.16 * side),
-      -0.085 * hip - 0.05 * this.lowered,
+      0.2 * hip - (hud?.recoilM ?? 0),
+      hip * (0.004 * Math.sin(this.sway) - 0.2 * side),
+      -0.125 * hip - 0.02 * this.lowered,
     );
-    turnOf(hud?.gunKick[0] ?? 0, (hud?.gunKick[1] ?? 0) - 0.35 * this.lowered, turn);
+    turnOf(hud?.gunKick[0] ?? 0, (hud?.gunKick[1] ?? 0) - 0.25 * this.lowered, turn);
     inView.compose(place.applyQuaternion(turn).multiplyScalar(shrink), turn, scale);
     view.pose.matrix(unitScale, now).multiply(inView);
     before

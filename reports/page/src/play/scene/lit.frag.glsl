@@ -58,8 +58,8 @@ vec3 surface() {
   vec2 place = local.xy + gridOrigin;
   vec2 at = place / paving.w;
   vec3 fine = patternAt(at, 5.0), middling = patternAt(at, 62.5), broad = patternAt(at, 2000.0);
-  vec3 land = mix(vec3(0.075, 0.15, 0.035), vec3(0.21, 0.24, 0.06), smoothstep(0.3, 0.7, middling.r));
-  land = mix(land, vec3(0.27, 0.20, 0.11), smoothstep(0.6, 0.72, middling.g + 0.25 * (fine.r - 0.5)));
+  vec3 land = mix(vec3(0.06, 0.115, 0.035), vec3(0.15, 0.18, 0.06), smoothstep(0.3, 0.7, middling.r));
+  land = mix(land, vec3(0.2, 0.16, 0.09), smoothstep(0.6, 0.72, middling.g + 0.25 * (fine.r - 0.5)));
 
   // From the air it is farmland and woods.
   vec2 farm = mat2(0.8, 0.6, -0.6, 0.8) * at / vec2(250.0, 200.0) + 0.7 * broad.rg;
@@ -71,10 +71,10 @@ vec3 surface() {
   land = mix(land, fields, isOrthographic ? 0.0 : smoothstep(60.0, 300.0, -inScene.z / paving.w));
 
   vec2 slab = place / paving.z;
-  vec3 paved = vec3(0.25, 0.235, 0.2) * (0.88 + 0.2 * grainOf(slab)) * (1.0 - 0.55 * joints(slab, 0.008));
-  paved = mix(paved, vec3(0.23, 0.18, 0.11), smoothstep(0.5, 0.75, middling.r + 0.3 * (fine.g - 0.5)));
+  vec3 paved = vec3(0.18, 0.175, 0.165) * (0.82 + 0.3 * grainOf(slab)) * (1.0 - 0.55 * joints(slab, 0.008));
+  paved = mix(paved, vec3(0.2, 0.16, 0.11), 0.8 * smoothstep(0.52, 0.8, middling.r + 0.3 * (fine.g - 0.5)));
   land = mix(land, paved, float(all(lessThan(abs(place), paving.xy))));
-  return shade(land * (0.68 + 0.4 * fine.g + 0.24 * fine.b), normalize(sceneNormal), 0.0);
+  return shade(land * (0.52 + 0.46 * fine.g + 0.3 * fine.b + 0.2 * middling.b), normalize(sceneNormal), 0.0);
 }
 #elif defined(BLOCK)
 vec3 surface() {

@@ -59,10 +59,15 @@ export class Surroundings {
     MathUtils.seededRandom(3);
     const random = () => MathUtils.seededRandom();
     if (!level.ground) this.dust = Array.from({ length: 160 }, () => new Vector3(random(), random(), random()));
-    // Nothing stops a round but the level, so trees stand only where nobody can take them for cover.
-    for (let tree = 0; isPaved && level.ground && tree < 110; tree++) {
-      const [angle, height] = [2 * Math.PI * random(), (5 + 5 * random()) * (scale > 1 ? 0.6 * unit : 1)];
-      const toEdge = Math.min(x / Math.abs(Math.cos(angle)), y / Math.abs(Math.sin(angle)));
+    // Trees stop no round, so they stand only outside the field, or else far beyond the last wall.
+    const open =
+      x > 0
+        ? 0
+        : header.blocks.reduce((most, { pose }) => Math.max(most, 2 * Math.hypot(pose[0] ?? 0, pose[1] ?? 0)), 0);
+    const size = scale > 1 ? 0.6 * unit : isPaved ? 1 : 2.6;
+    for (let tree = 0; level.ground && tree < (isPaved ? 110 : open > 0 ? 220 : 0); tree++) {
+      const [angle, height] = [2 * Math.PI * random(), (5 + 5 * random()) * size];
+      const toEdge = open || Math.min(x / Math.abs(Math.cos(angle)), y / Math.abs(Math.sin(angle)));
       const place = new Vector3(Math.cos(angle), Math.sin(angle), 0).multiplyScalar(
         toEdge + 2 * unit + height * (0.9 + 6 * random() ** 2),
       );

@@ -64,13 +64,13 @@ export class MatchPanels {
       tool("Leave", "", () => this.onLeave()),
     );
     const heading = element("div", { className: "heading" }, this.clock.root, this.conditions, this.round.root);
-    const left = element("div", { className: "left" }, this.netGraph.root, this.keys);
     this.root = element(
       "div",
       { className: "match", hidden: true },
       this.hud,
       heading,
-      left,
+      this.netGraph.root,
+      this.keys,
       toolbar,
       this.prompt.root,
       this.scores,

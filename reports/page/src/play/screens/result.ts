@@ -9,8 +9,8 @@ const columns: [heading: string, metric: string, format: (value: number) => stri
   ["Score", "score", (score) => score.toFixed(1)],
   ["Agreement", "agreement", percent],
   ["Rounds", "rounds", whole],
-  ["Hits", "registered_hits", whole],
-  ["Unfair", "unfair", whole],
+  ["Contested", "contested", whole],
+  ["Hit rate", "hit_rate", percent],
 ];
 
 export function resultPanel(result: Result, you: number, again: () => void, toLobby: () => void): HTMLElement {
