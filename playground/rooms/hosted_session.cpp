@@ -15,8 +15,8 @@ constexpr double longest_question_s = 600;
 }  // namespace
 
 HostedSession::HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf,
-                             double now_s)
-    : plan_(plan), bots_(bots), seed_(seed), shelf_(shelf) {
+                             double longest_work_s, double now_s)
+    : plan_(plan), bots_(bots), seed_(seed), shelf_(shelf), longest_work_s_(longest_work_s) {
   start_stretch(plan.scenario.match.settings.policy, now_s);
 }
 
@@ -178,7 +178,7 @@ void HostedSession::start_stretch(Policy policy, double now_s) {
   if (blind_) scenario.match.duration_s = blind_->round_s() + longest_question_s;
   const bool has_room_bots =
       !plan_.room_bots.count_key.empty() && (plan_.are_bots_fixed ? plan_.room_bots.count : bots_.count) > 0;
-  stretch_ = std::make_unique<Stretch>(std::move(scenario), has_room_bots, now_s);
+  stretch_ = std::make_unique<Stretch>(std::move(scenario), has_room_bots, MatchClock(now_s, longest_work_s_));
 }
 
 void HostedSession::finish_stretch() {

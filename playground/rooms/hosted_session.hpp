@@ -9,8 +9,9 @@ namespace fairshot::playground {
 
 class HostedSession final : public Session {
  public:
-  /// The references must outlive it.
-  HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf, double now_s);
+  /// The references must outlive it. See `MatchClock` for `longest_work_s`.
+  HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf,
+                double longest_work_s, double now_s);
   ~HostedSession() override;
 
   void add(const std::shared_ptr<Person>& person, double now_s) override;
@@ -53,6 +54,7 @@ class HostedSession final : public Session {
   BotChoice bots_;
   std::uint64_t seed_;
   ResultShelf& shelf_;
+  double longest_work_s_;
   std::list<Participant> participants_;
   std::vector<Person*> seated_;  ///< The longest first.
   std::unique_ptr<Stretch> stretch_;

@@ -175,7 +175,8 @@ void Lobby::seat(const std::shared_ptr<Person>& person, const JoinRequest& reque
     Room& room = rooms_[place];
     if (room.running == nullptr) {
       const std::uint64_t seed = plan.scenario.first_seed + room.matches++;
-      auto started = std::make_unique<HostedSession>(plan, bots_for(plan, request), seed, shelf_, now_s);
+      auto started =
+          std::make_unique<HostedSession>(plan, bots_for(plan, request), seed, shelf_, offer_.longest_work_s, now_s);
       room.running = started.get();
       sessions_.push_back(std::move(started));
     }

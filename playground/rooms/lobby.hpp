@@ -1,4 +1,4 @@
-// Every open page, and the rooms that it can join. It reads no clock and opens no socket.
+// Every open page, and the rooms that it can join. Its caller passes the time and carries the messages.
 #pragma once
 
 #include "rooms/hosted_session.hpp"
@@ -16,7 +16,8 @@ struct Offer {
   std::optional<RemoteRoom> remote;  ///< In place of `rooms`.
   harness::LinkSpec remote_link;
   Traces traces;
-  std::string share_url;  ///< Empty if only this machine can connect.
+  std::string share_url;             ///< Empty if only this machine can connect.
+  double longest_work_s = HUGE_VAL;  ///< See `MatchClock`. By default, the wall clock has no say.
 };
 
 class Lobby {

@@ -8,9 +8,6 @@
 namespace fairshot::playground {
 namespace {
 
-/// If the process is held up for longer than this, the match's clock waits for it. Catching up would only hold it up
-/// again.
-constexpr double longest_catch_up_s = 0.25;
 constexpr double winner_shown_s = 2;
 /// A death is seen before its kill-cam starts, and the clicks that were meant for the fight do not skip it.
 constexpr double kill_cam_delay_s = 0.35, kill_cam_skip_s = 0.3;
@@ -23,7 +20,7 @@ std::vector<const harness::ClientGroup*> groups_by_client(const harness::MatchSp
 
 }  // namespace
 
-Stretch::Stretch(harness::Case scenario, bool has_room_bots, double now_s)
+Stretch::Stretch(harness::Case scenario, bool has_room_bots, MatchClock clock)
     : scenario_(std::move(scenario)),
       groups_(groups_by_client(scenario_.match)),
       has_room_bots_(has_room_bots),
@@ -33,7 +30,7 @@ Stretch::Stretch(harness::Case scenario, bool has_room_bots, double now_s)
       recorder_(harness::Recorder::create(scenario_.match, scenario_.id, scenario_.first_seed)),
       match_(harness::LiveMatch::create(scenario_.match, scenario_.first_seed,
                                         {.observers = {&timeline_, this}, .guest_observers = {recorder_.get()}})),
-      origin_s_(now_s) {}
+      clock_(clock) {}
 
 Stretch::Guest& Stretch::guest_of(const Person& person) {
   return *std::ranges::find_if(guests_,
@@ -63,7 +60,7 @@ void Stretch::add(Person& person, Journal& journal, double now_s) {
                  {"vehicle", person.vehicle}},
                 shown_.description.input);
   match_->change_link(guest.client, person.link.spec);
-  match_->add_guest(guest.client, guest.seat, person.vehicle, match_s_);
+  match_->add_guest(guest.client, guest.seat, person.vehicle, clock_.match_s());
 }
 
 void Stretch::remove(const Person& person) {
@@ -73,9 +70,7 @@ void Stretch::remove(const Person& person) {
 }
 
 void Stretch::advance(double now_s) {
-  match_s_ = std::clamp(now_s - origin_s_, match_s_, match_s_ + longest_catch_up_s);
-  origin_s_ = now_s - match_s_;
-  match_->advance(match_s_);
+  clock_.advance(now_s, [this](double match_s) { match_->advance(match_s); });
 }
 
 void Stretch::change_link(const Person& person) {
@@ -86,26 +81,29 @@ void Stretch::change_link(const Person& person) {
 
 void Stretch::play_kill_cam(const Person& person, bool plays) {
   KillCam& kill_cam = guest_of(person).kill_cam;
-  plays ? kill_cam.play_from(match_s_) : kill_cam.stop();
+  plays ? kill_cam.play_from(clock_.match_s()) : kill_cam.stop();
 }
 
 FrameMessage Stretch::play_frame(const Person& person, const InputRequest& controls, double now_s) {
   advance(now_s);
   Guest& guest = guest_of(person);
   // What is pressed during a kill-cam was not aimed at the match.
-  const std::optional<double> replayed_s = guest.kill_cam.shown_s(match_s_);
+  const std::optional<double> replayed_s = guest.kill_cam.shown_s(clock_.match_s());
   if (replayed_s > kill_cam_skip_s && !controls.presses.empty()) guest.kill_cam.stop();
   guest.seat.ask(replayed_s ? InputRequest{.id = controls.id} : controls);
-  match_->play_guest_frame(guest.client, match_s_);
-  match_->wait_for_guest(guest.client, match_s_ + stalled_after_s);
+  match_->play_guest_frame(guest.client, clock_.match_s());
+  match_->wait_for_guest(guest.client, clock_.match_s() + stalled_after_s);
 
   FrameMessage frame = guest.seat.take_frame();
-  frame.fields["timeS"] = match_s_;
+  frame.fields["timeS"] = clock_.match_s();
   if (const std::optional<double> left_s = match_->scored_left_s()) frame.fields["leftS"] = *left_s;
+  if (clock_.is_slowed() && frame.fields.contains("hud")) {
+    frame.fields["hud"]["notice"] = "Slow motion: this machine cannot keep up with the match";
+  }
   watch_for_death(guest);
   Screen& screen = guest.seat.screen();
-  if (guest.kill_cam.shown_s(match_s_)) {
-    screen.send_names(guest.kill_cam.draw(shown_, cast_, match_s_, frame), frame);
+  if (guest.kill_cam.shown_s(clock_.match_s())) {
+    screen.send_names(guest.kill_cam.draw(shown_, cast_, clock_.match_s(), frame), frame);
   } else {
     screen.send_names(screen.names(), frame);
     if (person.shows_truth) add_truth(guest, frame);
@@ -121,7 +119,7 @@ void Stretch::watch_for_death(Guest& guest) {
   const Tick since = match_->server().tick() - Tick{2} * scenario_.match.settings.tick_hz;
   const Cast::Attack* attack = cast_.last_attack_on(guest.seat.self(), since);
   if (attack == nullptr || !guest.kill_cam.load(pictures_, *attack, match_->seat_of(guest.client))) return;
-  if (guest.person.plays_kill_cam) guest.kill_cam.play_from(match_s_ + kill_cam_delay_s);
+  if (guest.person.plays_kill_cam) guest.kill_cam.play_from(clock_.match_s() + kill_cam_delay_s);
 }
 
 void Stretch::add_truth(const Guest& guest, FrameMessage& frame) {
@@ -167,7 +165,7 @@ void Stretch::client_updated(std::size_t /*client*/, Client& machine, double now
 }
 
 bool Stretch::is_decided() const {
-  return match_->scored_left_s() == 0 || (decision_ && match_s_ > decision_->at_s + winner_shown_s);
+  return match_->scored_left_s() == 0 || (decision_ && clock_.match_s() > decision_->at_s + winner_shown_s);
 }
 
 std::string Stretch::world_message(const Person& person, Json match) {

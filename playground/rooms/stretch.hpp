@@ -7,6 +7,7 @@
 #include "play/match/timeline_recorder.hpp"
 #include "play/recording/recorder.hpp"
 #include "play/suite/runner.hpp"
+#include "rooms/match_clock.hpp"
 #include "rooms/session.hpp"
 #include "seat/kill_cam.hpp"
 #include "seat/seat.hpp"
@@ -28,7 +29,7 @@ struct StretchResult {
 class Stretch final : harness::MatchObserver {
  public:
   /// The groups of `scenario` are the bots, and then the guests.
-  Stretch(harness::Case scenario, bool has_room_bots, double now_s);
+  Stretch(harness::Case scenario, bool has_room_bots, MatchClock clock);
 
   bool is_full() const { return !match_->free_guest_place(); }
   /// Both must outlive the stretch.
@@ -42,7 +43,7 @@ class Stretch final : harness::MatchObserver {
   void play_kill_cam(const Person& person, bool plays);
 
   Policy policy() const { return scenario_.match.settings.policy; }
-  double elapsed_s() const { return match_s_; }
+  double elapsed_s() const { return clock_.match_s(); }
   /// Whether its time is up, or its game has had a winner for long enough to see how.
   bool is_decided() const;
   std::size_t player_of(const Person& person) { return guest_of(person).client; }
@@ -89,7 +90,7 @@ class Stretch final : harness::MatchObserver {
   std::list<Guest> guests_;
   std::unique_ptr<harness::LiveMatch> match_;
   std::span<const Drawn> last_frame_;  ///< Of the client that was updated last.
-  double origin_s_, match_s_ = 0;
+  MatchClock clock_;
 
   /// What the game's own rules decided.
   struct Decision {

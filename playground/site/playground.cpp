@@ -18,6 +18,8 @@ namespace {
 /// A hosted match's turns run at their own times however late the loop wakes, so this only bounds the work that a frame
 /// finds waiting. A remote host's packets are timed by it.
 constexpr double playing_wait_s = 0.002, idle_wait_s = 0.1;
+/// How long a match that is behind may keep a page waiting.
+constexpr double longest_work_s = 0.006;
 constexpr double longest_farewell_s = 1.5;
 
 /// This machine's first address that a phone could reach, or none.
@@ -36,7 +38,7 @@ std::string network_address() {
 }
 
 Offer read_offer(const PlaygroundSpec& spec, std::ostream& notes) {
-  Offer offer{.traces = read_traces(spec.traces)};
+  Offer offer{.traces = read_traces(spec.traces), .longest_work_s = longest_work_s};
   if (!spec.remote_host) {
     offer.rooms = read_room_plans(spec.source, spec.options, notes);
     return offer;
