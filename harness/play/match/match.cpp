@@ -363,7 +363,9 @@ Tick Match::newest_tick() const {
 }
 
 void Match::choose_scored_ticks() {
-  first_scored_tick_ = 1 + std::max(ticks_in(spec_.warmup_s), newest_tick() + ticks_in(connected_rest_s));
+  // A person expects their first shot to count.
+  const double rest_s = std::ranges::any_of(spec_.groups, &ClientGroup::guest) ? 0 : connected_rest_s;
+  first_scored_tick_ = 1 + std::max(ticks_in(spec_.warmup_s), newest_tick() + ticks_in(rest_s));
   last_scored_tick_ = first_scored_tick_ + std::max<Tick>(1, ticks_in(spec_.duration_s)) - 1;
   for (std::size_t client = 0; client < roster_.size(); ++client) apply_scored_ticks(client);
 }

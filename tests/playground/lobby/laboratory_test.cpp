@@ -114,7 +114,7 @@ TEST(Laboratory, UnfairRoundsAreCancelledOnScreenAndReplayedInTheReport) {
   ASSERT_EQ(played["clients"].size(), 2U);
   EXPECT_EQ(played["clients"][1]["name"], "<b>Ann");
   EXPECT_EQ(played["groups"][1]["name"], "player 1");
-  EXPECT_NEAR(played["duration_s"].get<double>(), 11, 1);
+  EXPECT_NEAR(played["duration_s"].get<double>(), 12, 1);
   EXPECT_FALSE(std::filesystem::is_empty(result["folder"].get<std::string>() + "/clips"));
   EXPECT_THAT(hall.fetch(result["report"]), ::testing::AllOf(HasSubstr("Ann"), ::testing::Not(HasSubstr("<b>Ann"))));
 }

@@ -64,7 +64,7 @@ TEST(Rooms, AMatchWithNoKillsIsDrawnWhenItsTimeIsUp) {
   Tab& ann = hall.join("Ann", {{"bots", 0}});
   hall.join("Bob");
   hall.play(1.5);
-  EXPECT_NEAR(ann.frame.json["leftS"].get<double>(), 1, 0.1);
+  EXPECT_NEAR(ann.frame.json["leftS"].get<double>(), 0.5, 0.1);
   hall.play(1.5);
   EXPECT_EQ(ann.last("result")["outcome"], "drawn");
 }
