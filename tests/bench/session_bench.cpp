@@ -106,8 +106,14 @@ bench::Row socket_cost_row(const std::string& work, const char* counter) {
   return {"1,000 connections on loopback: " + work,
           "ms",
           {"thin_clients_on_loopback", counter, 1e-3},
-          {{"without sockets", {"thin_clients_in_memory", counter, 1e-3}},
-           {"the UDP transport", {"thin_clients_over_udp", counter, 1e-3}}}};
+          {{"without sockets", {"thin_clients_in_memory", counter, 1e-3}}}};
+}
+
+bench::Row udp_cost_row(const std::string& work, const char* counter) {
+  return {"1,000 connections over the UDP transport: " + work,
+          "ms",
+          {"thin_clients_over_udp", counter, 1e-3},
+          {{"over ENet", {"thin_clients_on_loopback", counter, 1e-3}}}};
 }
 
 const bench::Rows session_rows(
@@ -119,6 +125,8 @@ const bench::Rows session_rows(
       bench::ratio_at_most(1)},
      socket_cost_row("receiving a packet from each", "receive_us"),
      socket_cost_row("sending a snapshot to each", "send_us"),
+     udp_cost_row("receiving a packet from each", "receive_us"),
+     udp_cost_row("sending a snapshot to each", "send_us"),
      {"1,000 connections on loopback: packets lost", "", {"thin_clients_on_loopback", "lost"}, {}, bench::at_most(0)}});
 
 }  // namespace

@@ -52,6 +52,8 @@ struct Match {
     expect_own_thread();
     ++updates;
     if (throws) throw std::runtime_error("the engine seized");
+    if (!is_held) return;
+    is_waiting = true;
     is_held.wait(true);
   }
   void release() {
@@ -63,7 +65,7 @@ struct Match {
   Server server = *Server::create(game);
   LobbyRoom room{*this};
   std::thread::id thread;
-  std::atomic<bool> is_held = false, throws = false, has_closed = false;
+  std::atomic<bool> is_held = false, is_waiting = false, throws = false, has_closed = false;
   std::atomic<int> updates = 0, departures = 0;
 };
 
@@ -128,6 +130,10 @@ class Hosting : public ::testing::Test {
     }
     return false;
   }
+  void hold(Match& match) {
+    match.is_held = true;
+    EXPECT_TRUE(soon([&] { return match.is_waiting.load(); }));
+  }
   bool plays_on(const Visitor& visitor) {
     return soon([&, target = visitor.packets + 5] { return visitor.packets >= target; });
   }
@@ -167,7 +173,7 @@ class Hosting : public ::testing::Test {
 TEST_F(Hosting, AStuckRoomFailsTheHealthCheckAndHoldsUpNoOtherRoom) {
   start({.monitor = {.stall_s = 0.3}});
   Visitor& leaver = seat({"red"});
-  matches[0].is_held = true;
+  hold(matches[0]);
   EXPECT_TRUE(
       soon([&] { return http_get(http_port, "/healthz").find("room 'red' has finished no") != std::string::npos; }));
   EXPECT_THAT(http_get(http_port, "/healthz"), StartsWith("HTTP/1.1 503"));
@@ -188,7 +194,7 @@ TEST_F(Hosting, AStuckRoomFailsTheHealthCheckAndHoldsUpNoOtherRoom) {
 
 TEST_F(Hosting, RoomsThatShareStateTakeTurns) {
   start({.parallel_rooms = false, .monitor = {.stall_s = 0.2}});
-  matches[0].is_held = true;
+  hold(matches[0]);
   EXPECT_TRUE(soon([&] { return host->monitor().problems().size() == 2; }));
   const int updates = matches[1].updates;
   std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -233,7 +239,7 @@ TEST_F(Hosting, ARoomThatThrowsIsClosedAndTheOthersDrainUntilTheLimit) {
 TEST_F(Hosting, StopsAndTellsPlayersEvenIfARoomIsStuck) {
   start({.monitor = {.stall_s = 0.5}});
   const Visitor& player = seat({"red"});
-  matches[0].is_held = true;
+  hold(matches[0]);
   EXPECT_TRUE(reports("fairshot_room_tick_load_ratio{room=\"red\"} 1\n"));
   requests.stop = true;
   EXPECT_EQ(end_of(player), "host_shut_down");
