@@ -74,11 +74,14 @@ void send_batches(int socket, bool ipv6, std::span<AddressedDatagram> datagrams)
 
 DatagramSocket::DatagramSocket(std::intptr_t handle, bool is_ipv6) : handle_(handle), is_ipv6_(is_ipv6) {
 #ifdef __linux__
-  // A sandbox or an emulator may lack them.
+  // A sandbox or an emulator may lack them. QEMU accepts an empty batch even for a handle that is no socket.
   mmsghdr none{};
   const int socket = static_cast<int>(handle);
-  has_batch_calls_ =
-      sendmmsg(socket, &none, 0, MSG_DONTWAIT) == 0 && recvmmsg(socket, &none, 0, MSG_DONTWAIT, nullptr) == 0;
+  int type = 0;
+  socklen_t type_bytes = sizeof type;
+  has_batch_calls_ = getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &type_bytes) == 0 &&
+                     sendmmsg(socket, &none, 0, MSG_DONTWAIT) == 0 &&
+                     recvmmsg(socket, &none, 0, MSG_DONTWAIT, nullptr) == 0;
 #endif
 }
 
