@@ -133,8 +133,9 @@ class PayloadBuilder {
           fmt::format("The page is full at {0:.1f} s. See the rest with --from {0:.1f}, or fewer views with --client.",
                       std::floor(last_shown_ / tick_hz_ * 10) / 10));
     }
-    json_ += fmt::format(R"(,"title":{},"from":{},"to":{},"rounds":[{}],"tracers":[{}],"notices":[)",
-                         json_string(replay_.title), first_shown_, last_shown_, rounds_, tracers_);
+    json_ +=
+        fmt::format(R"(,"title":{},"from":{},"to":{},"openAt":{},"rounds":[{}],"tracers":[{}],"notices":[)",
+                    json_string(replay_.title), first_shown_, last_shown_, choice_.opening_ticks, rounds_, tracers_);
     for (const std::string& notice : replay_.notices) json_ += (json_.back() == '[' ? "" : ",") + json_string(notice);
     json_ += R"(],"readings":[)";
     for (const auto& [id, reading] : first_readings_) json_ += reading;
@@ -243,6 +244,7 @@ Replay read_flight_replay(std::string_view file, const std::string& source, std:
                           ReplayChoice choice) {
   harness::ConvertedFlight converted = harness::convert_flight(file, source, games);
   choice.notices = std::move(converted.notices);
+  choice.opening_ticks = converted.refused_ticks;
   std::istringstream recording(std::move(converted.recording));
   return read_replay(recording, source, choice);
 }

@@ -25,6 +25,7 @@ struct ReplayChoice {
   std::vector<int> clients;  ///< Whose views and rounds to keep. None is all.
   std::size_t max_bytes = max_replay_bytes;
   std::vector<std::string> notices;  ///< For the page, before its own.
+  double opening_ticks = 0;          ///< The page opens at the unfair round nearest to this time.
 };
 
 struct UnfairRound {

@@ -139,9 +139,9 @@ ConvertedFlight convert_flight(std::string_view file, const std::string& source,
   ConvertedFlight converted{FlightConverter(*flight, source, game).convert()};
   const FlightHeader& header = flight->header;
   if (header.refused_client >= 0) {
+    converted.refused_ticks = static_cast<double>(header.refused_tick) - 0.5;
     converted.notices.push_back(fmt::format("It was saved for client {}'s refused hit at {:.2f} s.",
-                                            header.refused_client,
-                                            static_cast<double>(header.refused_tick) / header.tick_hz));
+                                            header.refused_client, converted.refused_ticks / header.tick_hz));
   }
   converted.notices.emplace_back(
       "A client's view is as the server rebuilt it, and has each target only around its hits.");

@@ -12,6 +12,7 @@ namespace fairshot::harness {
 struct ConvertedFlight {
   std::string recording;             ///< As a .fsrec file has it.
   std::vector<std::string> notices;  ///< What a replay of it lacks.
+  double refused_ticks = 0;          ///< When the hit that it was saved for was refused, if it was.
 };
 
 /// `games` may have the one that was played. `source` names the file in errors. Throws `InputError`.

@@ -21,7 +21,7 @@ struct RecordWriterConfig {
   /// those of earlier runs, but never a file that no `RecordWriter` named.
   std::uint64_t max_disk_bytes = std::uint64_t{1} << 30;
   /// The most that may wait for the disk. Beyond it, whole recordings and batches of rows are dropped.
-  std::size_t max_queued_bytes = std::size_t{64} << 20;
+  std::size_t max_queued_bytes = std::size_t{256} << 20;
   /// A room's shot log is finished and a new one begun after this long, or at 16 MiB. With 0 there are no shot logs.
   double shot_log_s = 60;
   /// These two are called on the writer's thread: for each file that is finished, and for each that is lost.
