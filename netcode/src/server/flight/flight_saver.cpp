@@ -56,7 +56,7 @@ Vector<std::byte> FlightSaver::head_of(const FlightHeader& header) const {
     const Player& player = players_[client];
     std::string name(player.name.begin(), player.name.end());
     if (!player.former_name.empty() && player.since >= header.first_tick)
-      name = std::string(player.former_name.begin(), player.former_name.end()) + ", then " + name;
+      name.insert(0, ", then ").insert(0, player.former_name.data(), player.former_name.size());
     add(FlightRecord::player, message_of(client), name);
   }
   for (const EntityType& type : description.types) {
