@@ -63,8 +63,13 @@ class DedicatedHost::Impl {
     if (is_shutting_down_) return Error{"the host has shut down"};
     if (find(room) != nullptr) return Error{"the room is open already"};
     if (auto error = host_.session->open_room(name, thread)) return error;
+    try {
+      thread.start();
+    } catch (const std::system_error& error) {
+      host_.session->close_room(thread);
+      return Error{"the room's thread could not be started: " + error.code().message()};
+    }
     rooms_.splice(rooms_.end(), opened);
-    thread.start();
     return std::nullopt;
   }
 
@@ -117,8 +122,9 @@ class DedicatedHost::Impl {
       ended.pop_front();
       if (on_closed) on_closed();
     }
-    // Packets wait a millisecond at most, so that each wake of a busy host takes in many.
-    host_.sleep_until(started_s + 0.001);
+    // Packets wait a millisecond at most, so that each wake of a busy host takes in many. It sleeps even under a flood,
+    // because a mutex is not fair, and taking it again at once would keep the rooms from it.
+    host_.sleep_until(std::max(started_s + 0.001, host_.now_s() + 0.00025));
     if (!watched_.empty()) poll(watched_.data(), watched_.size(), longest_wait_ms);
     return statistics;
   }
@@ -169,11 +175,14 @@ class DedicatedHost::Impl {
     is_shutting_down_ = true;
     host_.session->shut_down();
     for (RoomThread& room : rooms_) room.finish();
-    const double give_up_s = host_.now_s() + host_.config.monitor.stall_s;
-    while (!host_.session->idle() || (!rooms_.empty() && host_.now_s() < give_up_s)) {
+    // Many rooms that save their recordings take a while, and are not stuck as long as some still end.
+    double progress_s = host_.now_s();
+    while (!host_.session->idle() || (!rooms_.empty() && host_.now_s() - progress_s < host_.config.monitor.stall_s)) {
+      const std::size_t open_count = rooms_.size();
       lock.unlock();
       turn();
       lock.lock();
+      if (rooms_.size() < open_count) progress_s = host_.now_s();
     }
     for (const RoomThread& room : rooms_)
       fail("room_stuck", room.name(), {"room '" + room.name() + "' is stuck in an update"});

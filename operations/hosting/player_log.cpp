@@ -26,6 +26,10 @@ void PlayerLog::note_departure(ClientId client, DisconnectReason reason, double 
   players_.erase(client);
 }
 
+void PlayerLog::note_last_departures(double now_s) {
+  while (!players_.empty()) note_departure(players_.begin()->first, DisconnectReason::room_closed, now_s);
+}
+
 void PlayerLog::report_due(double now_s, double tick_load) {
   for (const auto& [client, player] : players_) {
     if (now_s - player.reported_s < report_every_s_) continue;

@@ -20,6 +20,8 @@ class PlayerLog {
   void note_connection(const SessionEvent& event, double now_s);
   /// While the server still has the client.
   void note_departure(ClientId client, DisconnectReason reason, double now_s);
+  /// For whoever is left when the room closes.
+  void note_last_departures(double now_s);
   /// Each player's turn counts from its joining, so that a full room's lines do not fall in one tick.
   void report_due(double now_s, double tick_load);
 

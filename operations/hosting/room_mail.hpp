@@ -15,7 +15,14 @@ class RoomMail {
     letters_.push_back({client, std::nullopt, now_s, bytes_.size(), packet.size()});
     bytes_.insert(bytes_.end(), packet.begin(), packet.end());
   }
-  void add_departure(ClientId client, DisconnectReason reason) { letters_.push_back({client, reason}); }
+  void add_departure(ClientId client, DisconnectReason reason) {
+    letters_.push_back({client, reason});
+    has_departure_ = true;
+  }
+  bool has_departure() const { return has_departure_; }
+  void drop_packets(ClientId client) {
+    std::erase_if(letters_, [&](const Letter& letter) { return letter.client == client && !letter.departure; });
+  }
 
   /// Calls `receive(packets, arrived_s)` for each run of packets that arrived together, and `depart(client, reason)`.
   template <typename Receive, typename Depart>
@@ -32,6 +39,7 @@ class RoomMail {
       run_.clear();
     }
     letters_.clear(), bytes_.clear();
+    has_departure_ = false;
   }
 
  private:
@@ -45,6 +53,7 @@ class RoomMail {
   std::vector<Letter> letters_;
   std::vector<std::byte> bytes_;
   std::vector<IncomingPacket> run_;
+  bool has_departure_ = false;
 };
 
 }  // namespace fairshot::operations

@@ -33,13 +33,7 @@ void RoomThread::start() {
   if (host_.records) recorder_.emplace(*host_.records, server_, *config_.description, name_, room_.briefing());
   thread_ = std::thread([this] {
     this_threads_room = this;
-    try {
-      play();
-    } catch (const std::exception& error) {
-      failure_ = Error{"room '" + name_ + "': " + error.what()};
-    } catch (...) {
-      failure_ = Error{"room '" + name_ + "' threw something that is not a std::exception"};
-    }
+    play();
     has_ended_ = true;
   });
 }
@@ -48,14 +42,29 @@ void RoomThread::play() {
   while (true) {
     std::unique_lock turn(host_.turn, std::defer_lock);
     if (!host_.config.parallel_rooms) turn.lock();
-    if (is_finishing_) {
-      stop_recording();
-      return deliver_mail();
-    }
-    update();
+    if (is_finishing_ || !attempt(&RoomThread::update)) return wind_up();
     turn = {};
     host_.sleep_until(std::clamp(server_.next_tick_s(), 0.0, host_.now_s() + longest_room_sleep_s));
   }
+}
+
+bool RoomThread::attempt(void (RoomThread::*work)()) {
+  try {
+    (this->*work)();
+    return true;
+  } catch (const std::exception& error) {
+    if (!failure_) failure_ = Error{"room '" + name_ + "': " + error.what()};
+  } catch (...) {
+    if (!failure_) failure_ = Error{"room '" + name_ + "' threw something that is not a std::exception"};
+  }
+  return false;
+}
+
+void RoomThread::wind_up() {
+  attempt(&RoomThread::stop_recording);
+  if (!failure_) attempt(&RoomThread::deliver_mail);
+  // A room that has thrown is not called again, but its players still leave the log.
+  players_.note_last_departures(host_.now_s());
 }
 
 void RoomThread::stop_recording() {
@@ -65,12 +74,10 @@ void RoomThread::stop_recording() {
 
 void RoomThread::update() {
   monitor_->begin_update();
-  {
-    const std::lock_guard lock(host_.mutex);
-    if (std::exchange(has_waiting_join_, false) || host_.now_s() - host_.received_s > fresh_mail_s) host_.receive();
-  }
-  deliver_mail();
-  const double now_s = host_.now_s();
+  // A join waits for the departures before it, whose ids it may be given.
+  if (has_waiting_join_) deliver_mail();
+  const double now_s = collect_mail();
+  deliver_opened_mail();
   server_.update(now_s);
   if (!server_.outgoing().empty()) {
     const std::lock_guard lock(host_.mutex);
@@ -86,11 +93,22 @@ void RoomThread::update() {
   monitor_->end_update();
 }
 
+double RoomThread::collect_mail() {
+  const std::lock_guard lock(host_.mutex);
+  if (has_waiting_join_.exchange(false) || host_.now_s() - host_.received_s > fresh_mail_s) host_.receive();
+  std::swap(mail_, opened_mail_);
+  return host_.now_s();
+}
+
 void RoomThread::deliver_mail() {
   {
     const std::lock_guard lock(host_.mutex);
     std::swap(mail_, opened_mail_);
   }
+  deliver_opened_mail();
+}
+
+void RoomThread::deliver_opened_mail() {
   opened_mail_.deliver(
       [&](std::span<const IncomingPacket> packets, double arrived_s) {
         // As the session itself would.
@@ -105,13 +123,12 @@ void RoomThread::deliver_mail() {
 }
 
 bool RoomThread::is_busy() const {
-  const bool busy = this_threads_room != this || room_.is_busy();
-  has_waiting_join_ = has_waiting_join_ || busy;
+  const bool busy = this_threads_room != this || mail_.has_departure() || room_.is_busy();
+  if (busy) has_waiting_join_ = true;
   return busy;
 }
 
 ClientId RoomThread::admit(const TokenClaims& claims) {
-  deliver_mail();
   const ClientId client = room_.admit(claims);
   if (client == no_client) return no_client;
   monitor_->add_seat(client);
@@ -122,7 +139,7 @@ ClientId RoomThread::admit(const TokenClaims& claims) {
 }
 
 void RoomThread::restart(ClientId client) {
-  deliver_mail();
+  mail_.drop_packets(client);  // They are from the process before.
   room_.restart(client);
 }
 

@@ -8,6 +8,7 @@ namespace fairshot::operations {
 
 /// Runs one room on a thread of its own, and stands for it before the session. Packets and departures wait in its mail.
 /// A join needs an answer, so the room is busy to every thread but its own, which takes the join up at its next update.
+/// Mail is never delivered under the host's mutex, so a slow `receive` or `unseat` holds up no other room.
 class RoomThread final : public Room {
  public:
   RoomThread(SharedHost& host, std::string_view name, Room& room, Server& server, RoomConfig config);
@@ -18,6 +19,7 @@ class RoomThread final : public Room {
   /// The one whose thread this is, or null.
   static RoomThread* current();
 
+  /// Throws `std::system_error` if the system has no thread to give.
   void start();
   /// The thread delivers its last mail, and ends.
   void finish() { is_finishing_ = true; }
@@ -45,9 +47,16 @@ class RoomThread final : public Room {
 
  private:
   void play();
+  /// False if it threw, which sets `failure_`.
+  bool attempt(void (RoomThread::*work)());
+  void wind_up();
   void stop_recording();
   void update();
+  /// Reads the sockets if need be, and opens the mail. Returns a time that is after all of it, and before any later
+  /// mail.
+  double collect_mail();
   void deliver_mail();
+  void deliver_opened_mail();
 
   SharedHost& host_;
   std::string name_;
@@ -62,10 +71,9 @@ class RoomThread final : public Room {
   RoomMail opened_mail_;
   std::optional<Error> failure_;
 
-  // Under the host's mutex.
-  RoomMail mail_;
-  mutable bool has_waiting_join_ = false;
+  RoomMail mail_;  ///< Under the host's mutex.
 
+  mutable std::atomic<bool> has_waiting_join_ = false;
   std::atomic<bool> is_finishing_ = false, has_ended_ = false;
   std::thread thread_;
 };

@@ -17,7 +17,10 @@ struct SharedHost {
   double now_s() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(); }
   void sleep_until(double at_s) const { std::this_thread::sleep_for(std::chrono::duration<double>(at_s - now_s())); }
   /// With `mutex` held.
-  void receive() { session->receive(received_s = now_s(), std::time(nullptr)); }
+  void receive() {
+    session->receive(now_s(), std::time(nullptr));
+    received_s = now_s();
+  }
 
   EventLog& log;
   const DedicatedHostConfig config;
@@ -30,7 +33,7 @@ struct SharedHost {
   /// Guards the session, the transport and the rooms' mail. A room's callbacks may take it again, to kick.
   std::recursive_mutex mutex;
   std::optional<SessionHost> session;
-  double received_s = 0;
+  double received_s = 0;  ///< When the last read of the sockets ended.
 };
 
 }  // namespace fairshot::operations

@@ -77,7 +77,7 @@ inline constexpr auto evidence_counters = std::to_array<NamedCounter<CheatEviden
     {"held_rounds", &CheatEvidence::held_rounds, "Rounds that those inputs fired."},
 });
 
-/// A seat's counts may start again when its client does.
+/// Some counts start again from 0 when a client does.
 inline std::uint64_t increase(std::uint64_t now, std::uint64_t before) { return now >= before ? now - before : now; }
 
 }  // namespace fairshot::operations

@@ -26,6 +26,8 @@ struct HostRequests {
 HostRequests& requests_from_signals();
 
 struct DedicatedHostConfig {
+  /// Its `on_event`, `hooks` and `jobs` are used from any of the host's threads, one at a time, while rooms run. So
+  /// they must not touch a room, and a job system or memory resource that a server also has must be thread-safe.
   HostConfig session;
   /// The transport's sockets, to sleep on. With none, the transport is polled every millisecond.
   std::vector<std::intptr_t> sockets{};

@@ -24,7 +24,37 @@ using ::testing::Not;
 using ::testing::StartsWith;
 using Status = SessionClient::Status;
 
-/// Its updates can be held, or made to throw.
+struct Fragile final : Lobby {
+  void step_world(World& /*world*/) override {
+    if (throws) throw std::runtime_error("the engine seized");
+  }
+
+  std::atomic<bool> throws = false;
+};
+
+/// Takes as long over each read as a socket that never runs dry.
+struct Flooded final : Transport {
+  using Clock = std::chrono::steady_clock;
+
+  PeerId dial() override { return no_peer; }
+  std::optional<TransportEvent> poll() override {
+    if (reads > 0) shortest_rest = std::min(shortest_rest, Clock::now() - read_at);
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+    *is_done = ++reads == 20;
+    read_at = Clock::now();
+    return std::nullopt;
+  }
+  void send(PeerId /*peer*/, Bytes /*packet*/) override {}
+  void flush() override {}
+  void close(PeerId /*peer*/) override {}
+
+  std::atomic<bool>* is_done = nullptr;
+  int reads = 0;
+  Clock::time_point read_at;
+  Clock::duration shortest_rest = Clock::duration::max();
+};
+
+/// Its updates and departures can be held.
 struct Match {
   class LobbyRoom final : public ServerRoom {
    public:
@@ -38,6 +68,7 @@ struct Match {
       match_.expect_own_thread();
       ServerRoom::unseat(client, reason);
       ++match_.departures;
+      match_.is_saving_player.wait(true);
     }
 
    private:
@@ -51,7 +82,6 @@ struct Match {
   void after_update() {
     expect_own_thread();
     ++updates;
-    if (throws) throw std::runtime_error("the engine seized");
     if (!is_held) return;
     is_waiting = true;
     is_held.wait(true);
@@ -60,12 +90,16 @@ struct Match {
     is_held = false;
     is_held.notify_all();
   }
+  void finish_saving_player() {
+    is_saving_player = false;
+    is_saving_player.notify_all();
+  }
 
-  Lobby game;
-  Server server = *Server::create(game);
+  Fragile game;
+  Server server = *Server::create(game, {.flight_s = 5});
   LobbyRoom room{*this};
   std::thread::id thread;
-  std::atomic<bool> is_held = false, is_waiting = false, throws = false, has_closed = false;
+  std::atomic<bool> is_held = false, is_waiting = false, is_saving_player = false, has_closed = false;
   std::atomic<int> updates = 0, departures = 0;
 };
 
@@ -79,7 +113,7 @@ class Hosting : public ::testing::Test {
   };
 
   ~Hosting() override {
-    for (Match& match : matches) match.release();
+    for (Match& match : matches) match.release(), match.finish_saving_player();
     requests.stop = true;
     if (ended.valid()) ended.wait();
     host.reset();
@@ -93,8 +127,9 @@ class Hosting : public ::testing::Test {
     http_port = *host->monitor().listen({.port = 0});
     for (std::size_t i = 0; i < matches.size(); ++i) {
       Match& match = matches[i];
-      ASSERT_FALSE(host->open_room(i == 0 ? "red" : "blue", match.room, match.server,
-                                   {[&](double) { match.after_update(); }, [&] { match.has_closed = true; }}));
+      ASSERT_FALSE(host->open_room(
+          i == 0 ? "red" : "blue", match.room, match.server,
+          {[&](double) { match.after_update(); }, [&] { match.has_closed = true; }, &match.game.description()}));
     }
     ended = std::async(std::launch::async, [this] { return host->run(requests, 120); });
   }
@@ -192,6 +227,31 @@ TEST_F(Hosting, AStuckRoomFailsTheHealthCheckAndHoldsUpNoOtherRoom) {
   EXPECT_TRUE(soon([&] { return http_get(http_port, "/healthz").starts_with("HTTP/1.1 200"); }));
 }
 
+TEST_F(Hosting, ASlowDepartureHoldsUpNoOtherRoomEvenWhileAJoinWaits) {
+  start();
+  Visitor& leaver = seat({"red"});
+  hold(matches[0]);
+  leaver.session.leave();
+  const Visitor& waiting = invite({"red"});
+  const Visitor& neighbour = seat({"blue"});
+  EXPECT_EQ(end_of(leaver), "left");
+
+  matches[0].is_saving_player = true;
+  matches[0].release();
+  EXPECT_TRUE(soon([&] { return matches[0].departures == 1; }));
+  EXPECT_TRUE(soon([&, target = matches[1].updates + 5] { return matches[1].updates >= target; }));
+  EXPECT_TRUE(plays_on(neighbour));
+  matches[0].finish_saving_player();
+  EXPECT_TRUE(plays_on(waiting));
+}
+
+TEST_F(Hosting, LeavesTheSessionFreeForRoomsBetweenTheReadsOfAFlood) {
+  Flooded flooded;
+  flooded.is_done = &requests.stop;
+  DedicatedHost::create(flooded, log, {.session = {.key = key}})->run(requests, 120);
+  EXPECT_GE(flooded.shortest_rest, std::chrono::microseconds(100));
+}
+
 TEST_F(Hosting, RoomsThatShareStateTakeTurns) {
   start({.parallel_rooms = false, .monitor = {.stall_s = 0.2}});
   hold(matches[0]);
@@ -226,14 +286,18 @@ TEST_F(Hosting, DrainsUntilTheLastPlayerLeavesAndLogsWhoCameFromWhere) {
 }
 
 TEST_F(Hosting, ARoomThatThrowsIsClosedAndTheOthersDrainUntilTheLimit) {
-  start({.drain_limit_s = 0.3});
+  start({.drain_limit_s = 0.3, .monitor = {.stall_s = 30}, .record = RecordWriterConfig{folder.path() / "records"}});
   const Visitor &red = seat({"red"}), &blue = seat({"blue"});
-  matches[0].throws = true;
+  matches[0].game.throws = true;
   EXPECT_EQ(end_of(red), "room_closed");
   EXPECT_EQ(end_of(blue), "host_shut_down");
   ASSERT_TRUE(has_ended());
   EXPECT_EQ(ended.get().value().message, "room 'red': the engine seized");
   EXPECT_EQ(matches[1].departures, 1);
+
+  EXPECT_EQ(logged("ended").size(), 2U);
+  EXPECT_EQ(logged("ended").at(0)["reason"], "room_closed");
+  EXPECT_THAT(logged("record_saved").at(0)["file"].get<std::string>(), ::testing::ContainsRegex("red[^/]*fsflight$"));
 }
 
 TEST_F(Hosting, StopsAndTellsPlayersEvenIfARoomIsStuck) {
