@@ -1,5 +1,6 @@
 // Every table of docs/figures.md, by the name in its marker, and the README's headline figures.
 // A table's `measure` returns its Markdown. The page gives its conditions, so change the two together.
+import { csharpCost, liveAgreement } from "./live.mjs";
 import { cellOf, tableText } from "./markdown.mjs";
 import { matchTable, metric, numberText, row } from "./match_table.mjs";
 import { fairshot, play, run } from "./programs.mjs";
@@ -75,8 +76,9 @@ function gateSensitivity(trialSeeds) {
 }
 
 export const tables = {
-  // This comes first because it needs an idle machine.
+  // These come first because they need an idle machine.
   performance: { measure: () => run(["scripts/bench"]) },
+  csharp: { measure: csharpCost },
 
   policies: matchTable(
     "Link and policy",
@@ -242,6 +244,7 @@ export const tables = {
     ],
   ),
 
+  "live-agreement": { measure: liveAgreement },
   sessions: { measure: sessions },
   "gate-sensitivity": { measure: gateSensitivity },
 };
