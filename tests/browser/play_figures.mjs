@@ -74,7 +74,7 @@ async function start() {
 async function response() {
   for (const rttMs of [0, 200, 600]) {
     await alone(
-      [duel("infantry", { top: `lethal = false\n[link]\nrtt_ms = ${rttMs}` })],
+      [duel("infantry", { player: `link = { rtt_ms = ${rttMs} }` })],
       async (page) => {
         await takeSeat(page);
         await page.evaluate(() => {
@@ -138,10 +138,9 @@ function aimByPixels() {
 
 async function agreement(shots = 150) {
   const scenario = duel("infantry", {
-    top: "lethal = false\n[link]\nrtt_ms = 200\nloss = 0.2",
     world: 'map = "corner"',
     target: 'bot = "peeker"\nvehicle = "crossbow"\nbot_options = { peek_m = 2, stay_s = 0.2 }\nspawn = [10, 1, 0]',
-    player: 'vehicle = "carbine"\nspawn = [3, 2, 0]',
+    player: 'vehicle = "carbine"\nspawn = [3, 2, 0]\nlink = { rtt_ms = 200, loss = 0.2 }',
   });
   await alone(
     [scenario],
@@ -178,12 +177,22 @@ async function script() {
           ({ frame, frames }) => frames > 120 && frame.others.length >= 63 && frame.others.length,
         );
         await page.evaluate(() => {
+          heard.isDeaf = true;
           window.costs = [];
           window.scriptMs = 0;
           window.onFrame = () => (costs.push(scriptMs), (window.scriptMs = 0));
         });
-        const costs = await until(page, () => window.costs.length >= 200 && window.costs);
-        console.log(`script, ${game} with ${others + 1} players: ${spread(costs)} frames`);
+        // The thread's own clock does not run while another process has the core.
+        const session = await page.context().newCDPSession(page);
+        await session.send("Performance.enable", { timeDomain: "threadTicks" });
+        await page.evaluate(() => (costs.length = 0));
+        await page.waitForFunction(() => costs.length >= 400, null, { polling: 500 });
+        const { metrics } = await session.send("Performance.getMetrics");
+        const costs = await page.evaluate(() => window.costs);
+        const meanMs = (name) => ((1000 * metrics.find((one) => one.name === name).value) / costs.length).toFixed(1);
+        console.log(
+          `script, ${game} with ${others + 1} players: ${spread(costs)} frames; ${meanMs("ScriptDuration")} ms of CPU on average, and ${meanMs("TaskDuration")} ms for the whole thread`,
+        );
       },
       { ...tiny, settings: { resolution: 0.1, isAntialiased: false }, prepare: withScripts(watchFrames, drawNothing) },
     );

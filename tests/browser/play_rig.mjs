@@ -41,6 +41,7 @@ function listenIn(framesPerS) {
       super(address);
       heard.sockets.push(this);
       this.addEventListener("message", ({ data }) => {
+        if (heard.isDeaf) return;
         if (typeof data === "string") return (heard.messages[JSON.parse(data).type] = JSON.parse(data));
         const [jsonBytes, count] = new Uint32Array(data, 0, 2);
         const head = JSON.parse(new TextDecoder().decode(new Uint8Array(data, 8, jsonBytes)));

@@ -70,7 +70,7 @@ export class ModelLibrary {
     this.changed();
   }
 
-  /** Nothing until it has loaded. */
+  /** A model has no pieces until it has loaded. */
   shippedModel(name: string): ModelPiece[] | undefined {
     if (!Object.hasOwn(SHIPPED_MODELS, name)) return undefined;
     return this.models.get(name) ?? this.load(name, async () => inflate(SHIPPED_MODELS[name] ?? ""));
@@ -107,18 +107,18 @@ export class ModelLibrary {
 
   private load(name: string, get: () => Promise<Response>): ModelPiece[] | undefined {
     if (this.models.has(name)) return this.models.get(name);
-    this.models.set(name, undefined);
+    const settle = (model?: ModelPiece[]) => {
+      this.models.set(name, model);
+      this.setTable(this.table);
+    };
+    this.models.set(name, []);
     get()
       .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(new Error("the file cannot be read"))))
       .then(parseModel)
-      .then(
-        (model) => {
-          this.models.set(name, model);
-          this.setTable(this.table);
-        },
-        (error: Error) =>
-          this.failed(`${decodeURIComponent(name)} is not a usable binary glTF model: ${error.message}`),
-      );
-    return undefined;
+      .then(settle, (error: Error) => {
+        settle();
+        this.failed(`${decodeURIComponent(name)} is not a usable binary glTF model: ${error.message}`);
+      });
+    return [];
   }
 }

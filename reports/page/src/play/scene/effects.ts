@@ -11,13 +11,13 @@ import { type ParticleStyle, Particles } from "./particles";
 function inkOf(colour: string, softness: number, glow: number, leastPixels = 0, fade = 0): Ink {
   return { colour: colourOf(colour), softness, glow, leastPixels, fade };
 }
-const tracerInk = inkOf("#ffb347", 0.6, 0.55, 1.5, 1);
+const tracerInk = inkOf("#ff9d2e", 0.6, 0.35, 1.5, 1);
 const ownBoltInk = inkOf("#2fb9ff", 0.7, 0.45, 3, 1);
 const boltInk = inkOf("#ff5a1f", 0.7, 0.45, 3, 1);
 const zoneInk = inkOf(colours.zone, 0.8, 0.5, 1.5, 1);
 
 const styles = {
-  beam: { ink: inkOf("#ffc873", 0.6, 0.6, 1.3, 0.6), lifeS: 0.09, opacity: 0.9, growth: 1, trailS: 0 },
+  beam: { ink: inkOf("#ffb347", 0.6, 0.3, 1.3, 0.6), lifeS: 0.09, opacity: 0.9, growth: 1, trailS: 0 },
   flash: { ink: inkOf("#ffa63d", 1, 0.75, 2), lifeS: 0.045, opacity: 1, growth: 1.3, trailS: 0 },
   spark: { ink: inkOf("#ffc860", 0.4, 0.7, 1, 0.8), lifeS: 0.35, opacity: 1, growth: 0.6, trailS: 0.05 },
   dust: { ink: inkOf("#b9a888", 1, 0, 1.5), lifeS: 0.8, opacity: 0.75, growth: 3.5, trailS: 0 },

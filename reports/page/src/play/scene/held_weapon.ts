@@ -41,9 +41,9 @@ export class WeaponInHand {
     const hip = 1 - this.sighted;
     const side = Math.min(1, this.screen.width / this.screen.height);
     place.set(
-      0.2 * hip - (hud?.recoilM ?? 0),
-      hip * (0.004 * Math.sin(this.sway) - 0.2 * side),
-      -0.125 * hip - 0.02 * this.lowered,
+      0.27 * hip - (hud?.recoilM ?? 0),
+      hip * (0.004 * Math.sin(this.sway) - 0.24 * side),
+      -0.145 * hip - 0.02 * this.lowered,
     );
     turnOf(hud?.gunKick[0] ?? 0, (hud?.gunKick[1] ?? 0) - 0.25 * this.lowered, turn);
     inView.compose(place.applyQuaternion(turn).multiplyScalar(shrink), turn, scale);

@@ -113,7 +113,7 @@ vec3 surface() {
   vec3 sky = vec3(0.003, 0.004, 0.012) + band * (vec3(0.3, 0.05, 0.34) * pow(gas.r, 4.0) + vec3(0.02, 0.22, 0.42) * pow(gas.g, 4.0));
   vec3 cell = way * 70.0;
   float grain = grainOf(floor(cell.xy) + vec2(37.0, 91.0) * floor(cell.z)).r;
-  sky += 2.0 * pow(grain, 6.0) * (1.0 - smoothstep(0.1, 0.8, length(fract(cell) - 0.5) / length(fwidth(cell))));
+  sky += 2.0 * pow(grain, 6.0) * (1.0 - smoothstep(0.1, 0.8, length(fract(cell) - 0.3 - 0.4 * fract(grain * vec3(17.0, 43.0, 71.0))) / length(fwidth(cell))));
   float toSun = max(dot(way, sun), 0.0);
   sky += vec3(1.0, 0.8, 0.55) * (0.25 * pow(toSun, 60.0) + 6.0 * pow(toSun, 2500.0));
 
