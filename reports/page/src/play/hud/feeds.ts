@@ -2,7 +2,7 @@
 import { element } from "../../dom";
 import type { Hit } from "../host/protocol";
 
-const mostLines = 5;
+const [mostLines, mostPending] = [5, 2];
 
 function append(feed: HTMLElement, line: HTMLElement): void {
   feed.append(line);
@@ -26,8 +26,12 @@ export class HitFeed {
     const when = afterMs === null || verdict === "predicted" ? "" : ` after ${Math.round(afterMs)} ms`;
     const line = element("li", { className: verdict }, element("b", {}, verdict + when), ` ${what}`);
     line.dataset["hit"] = id;
-    const earlier = ([...this.root.children] as HTMLElement[]).find(({ dataset }) => dataset["hit"] === id);
-    if (earlier) earlier.replaceWith(line);
-    else append(this.root, line);
+    const lines = [...this.root.children] as HTMLElement[];
+    const earlier = lines.find(({ dataset }) => dataset["hit"] === id);
+    if (earlier) return earlier.replaceWith(line);
+    // In a long burst, predictions must not push out every verdict before it can be read.
+    const pending = lines.filter(({ className }) => className === "predicted");
+    if (verdict === "predicted" && pending.length >= mostPending) pending[0]?.remove();
+    append(this.root, line);
   }
 }

@@ -66,7 +66,7 @@ export class HudPen {
     const { context } = this;
     context.globalAlpha = opacity;
     context.strokeStyle = outline;
-    context.lineWidth = width + 2;
+    context.lineWidth = width + 1.5;
     context.stroke();
     context.strokeStyle = colour;
     context.lineWidth = width;

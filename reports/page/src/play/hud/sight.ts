@@ -42,11 +42,11 @@ export class Sight {
     // A predicted hit is a thin cross. The server's word adds a bold one, or a struck-out ring.
     const { predicted, confirmed, cancelled } = this.markedAtS;
     if (timeS - predicted < markerS) {
-      pen.spokes(at.x, at.y, 7, 13, Math.PI / 4);
+      pen.spokes(at.x, at.y, 10, 16, Math.PI / 4);
       pen.stroke(colours.predicted, 1.5, 1 - (timeS - predicted) / markerS);
     }
     if (timeS - confirmed < markerS) {
-      pen.spokes(at.x, at.y, 14, this.isFatal ? 30 : 21, Math.PI / 4);
+      pen.spokes(at.x, at.y, 18, this.isFatal ? 34 : 25, Math.PI / 4);
       pen.stroke(this.isFatal ? colours.enemy : colours.confirmed, 3, 1 - ((timeS - confirmed) / markerS) ** 2);
     }
     if (timeS - cancelled < markerS) {
@@ -74,14 +74,14 @@ export class Sight {
       .add(view.eye);
     if (controls.look === "direction" && pen.project(point)) {
       pen.circle(at.x, at.y, 7);
-      pen.stroke(colours.sight, 1.5, 0.8);
+      pen.stroke(colours.sight, 1, 0.6);
     }
     if (!pen.project(point.fromArray(sight))) return;
-    const radius = view.name === "eye" ? 34 : view.name === "top" ? 8 : 17;
+    const radius = view.name === "eye" ? 42 : view.name === "top" ? 8 : 32;
     pen.circle(at.x, at.y, radius);
-    pen.spokes(at.x, at.y, 0.7 * radius, 1.45 * radius, 0);
+    pen.spokes(at.x, at.y, 0.8 * radius, radius + 7, 0);
     pen.circle(at.x, at.y, 0.6);
-    pen.stroke("#ffe9a8", 1.5);
+    pen.stroke("#ffe9a8", 1.3, 0.85);
   }
 
   /** From behind the soldier, it stands on whatever the line of fire meets first. */

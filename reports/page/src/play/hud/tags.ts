@@ -9,6 +9,7 @@ import type { HudPen } from "./pen";
 
 /** Walls are tested for this many players in a frame, and this many are named. The rest have only a mark. */
 const [testsInFrame, mostNames] = [4, 10];
+const clearPixels = 45;
 const [point, forward] = [new Vector3(), new Vector3()];
 const [friendInk, enemyInk] = ["#9cc6ff", "#ff9a90"];
 
@@ -41,6 +42,8 @@ export class Tags {
       if (body.isHidden || !pen.project(body.middle)) continue;
       const y =
         at.y - 8 - ((walks(body.kind) || body.kind.isBall ? 1 : 0.45) * body.kind.radius * pen.focalLength) / at.z;
+      // Under the sight, a tag would hide what the player aims at.
+      if (view.name !== "top" && Math.hypot(at.x - pen.width / 2, y - pen.height / 2) < clearPixels) continue;
       const ink = body.friendly ? friendInk : enemyInk;
       context.moveTo(at.x - 4, y - 4);
       context.lineTo(at.x, y);

@@ -57,7 +57,7 @@ export class Cast {
     const outfit = this.outfitOf(body);
     const isWalker = walks(body.kind);
     solids.tint.copy(body.friendly ? friend : body.isPlayer ? enemy : (sorts[body.vehicle] ?? neutral));
-    solids.tint.w = body.alive ? 0.7 * Math.max(0, 1 - (timeS - body.struckAtS) / flashS) : isWalker ? -0.5 : -0.9;
+    solids.tint.w = body.alive ? 0.07 * Math.max(0, 1 - (timeS - body.struckAtS) / flashS) : isWalker ? -0.5 : -0.9;
     if (isFromInside) solids.tint.w = Math.min(solids.tint.w, 0);
     if (!outfit) {
       if (!isFromInside) this.addHitShapes(body, materials.shape);

@@ -1,5 +1,5 @@
 // Tracers, muzzle flashes, impacts, explosions and smoke, from what the host says happened.
-import { Vector3 } from "three";
+import { MathUtils, Vector3 } from "three";
 import { colourOf } from "../../render/colour";
 import type { Ink, Streaks } from "../../render/streaks";
 import { type Frame, RoundPlace } from "../host/frame";
@@ -29,7 +29,9 @@ const styles = {
 /** A round that takes longer than this to pass its shooter's radius can be watched, and is drawn as a bolt. */
 const slowRoundS = 1 / 45;
 const rifleMuzzle = new Vector3(0.9, -0.09, -0.2);
-const puffEveryS = 0.07;
+/** Of one shooter, in one frame. */
+const mostFlashes = 3;
+const [tracerS, puffEveryS] = [0.012, 0.07];
 const [head, tail, velocity] = [new Vector3(), new Vector3(), new Vector3()];
 
 export class Effects {
@@ -70,7 +72,7 @@ export class Effects {
   private startShots({ head: { shots, self }, drawn, elapsedS }: Frame, muzzle?: Vector3): void {
     if (!shots) return;
     const { particles } = this;
-    for (const { shooter, kind, from, to } of shots) {
+    for (const [place, { shooter, kind, from, to }] of shots.entries()) {
       const body = drawn.get(shooter);
       const size = this.sizeOf(kind);
       const isHeld = muzzle && shooter === self;
@@ -81,7 +83,7 @@ export class Effects {
       if (to)
         particles.emit(styles.beam, head.fromArray(to), isHeld ? 0.003 : 0.014 * size).length.subVectors(tail, head);
       // In a long frame, a fast shooter has left its earlier flashes behind.
-      if (this.weapons[kind]?.swing || !body || tail.distanceTo(body.middle) > 1.6 * body.kind.radius) continue;
+      if (this.weapons[kind]?.swing || !body || shots[place + mostFlashes]?.shooter === shooter) continue;
       const { velocity } = particles.emit(styles.flash, tail, isHeld ? 0.03 : 0.16 * size);
       velocity.subVectors(body.now.pose.position, body.before.pose.position).divideScalar(Math.max(elapsedS, 0.004));
     }
@@ -127,7 +129,7 @@ export class Effects {
     }
   }
 
-  private addRounds(streaks: Streaks, { rounds }: Frame, puffs: boolean): void {
+  private addRounds(streaks: Streaks, { rounds, self }: Frame, puffs: boolean): void {
     const { unit } = this;
     for (let at = 0; at < rounds.length; at += RoundPlace.end) {
       const kind = rounds[at + RoundPlace.kind] ?? 0;
@@ -139,7 +141,15 @@ export class Effects {
         streaks.add(tail, head, 0.2 * unit, rounds[at + RoundPlace.own] ? ownBoltInk : boltInk);
         if (puffs && this.weapons[kind]?.blastRadius) this.particles.emit(styles.trail, tail, 0.1 * unit);
       } else {
-        streaks.add(tail.copy(head).addScaledVector(velocity, -0.012), head, 0.02 * size, tracerInk);
+        // A tracer that has just left the player's gun does not reach back through it.
+        const flownS =
+          self && rounds[at + RoundPlace.own] ? (head.distanceTo(self.middle) - 0.5 * unit) / speed : tracerS;
+        streaks.add(
+          tail.copy(head).addScaledVector(velocity, -MathUtils.clamp(flownS, 0, tracerS)),
+          head,
+          0.02 * size,
+          tracerInk,
+        );
       }
     }
   }

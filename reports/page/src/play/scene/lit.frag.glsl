@@ -94,7 +94,7 @@ vec3 surface() {
   vec3 way = normalize(local);
   float height = max(way.z, 0.0), toSun = max(dot(way, sun), 0.0);
   vec3 sky = mix(haze, vec3(0.07, 0.22, 0.66), pow(height, 0.55));
-  sky += vec3(1.0, 0.8, 0.5) * (0.35 * pow(toSun, 10.0) + pow(toSun, 300.0) + 8.0 * smoothstep(0.9994, 0.9997, toSun));
+  sky += vec3(1.0, 0.8, 0.5) * (0.22 * pow(toSun, 16.0) + pow(toSun, 300.0) + 8.0 * smoothstep(0.9994, 0.9997, toSun));
   vec2 overhead = way.xy / (height + 0.14);
   float cloud = patternAt(overhead, 7.0).r, toward = patternAt(overhead + 0.09 * sun.xy, 7.0).r;
   sky = mix(sky, mix(vec3(0.72, 0.77, 0.88), vec3(1.7), clamp(0.5 + 9.0 * (cloud - toward), 0.0, 1.0)), smoothstep(0.54, 0.72, cloud) * smoothstep(0.01, 0.2, height));
