@@ -37,7 +37,7 @@ export class Player {
     this.time = recording.payload.from;
     this.stopAt = recording.payload.to;
     this.eyes = [...recording.views.keys()].find((client) => client !== theTruth) ?? theTruth;
-    const first = recording.unfair[0] ?? recording.scored[0];
+    const first = nearest(recording.unfair, recording.payload.openAt ?? 0, Infinity) ?? recording.scored[0];
     if (first) this.select(first);
   }
 

@@ -86,6 +86,8 @@ export interface Payload {
   header: Header;
   from: number;
   to: number;
+  /** The replay opens at the unfair round nearest to this time, or else at the first. */
+  openAt?: number;
   notices: string[];
   views: PackedView[];
   rounds: Round[];
