@@ -63,12 +63,7 @@ const byKey = (page, key) => async (moved) => (await page.keyboard.down(key), aw
 function plays(title, scenario, start, options) {
   const play = async (page) => {
     await takeSeat(page);
-    // The scorer starts a moment after the players have connected.
-    await until(
-      page,
-      ({ frame }, startS) => frame.others.length > 0 && frame.timeS > startS + 1,
-      (await nextFrame(page)).timeS,
-    );
+    await until(page, ({ frame }) => frame.others.length > 0);
     const step = await start(page);
     const deadline = Date.now() + patienceMs;
     while (!(await page.evaluate(() => heard.hits.some(({ byMe, verdict }) => byMe && verdict === "confirmed")))) {

@@ -49,8 +49,7 @@ export class Match {
   enter(world: World): void {
     if (world.room !== this.current?.world.room) this.cameraPlace = 0;
     this.current = { world, frame: new Frame(world.header.types.map((type) => new Kind(type))) };
-    this.intent.life = 0;
-    this.intent.shown = 0;
+    this.intent.startWorld();
     this.panels.enter(world);
     this.request ??= requestAnimationFrame(this.animate);
   }

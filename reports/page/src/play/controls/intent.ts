@@ -86,6 +86,11 @@ export class Intent {
     }
   }
 
+  /** Presses that were made while there was no world are not carried into the next. */
+  startWorld(): void {
+    this.life = this.shown = this.presses.length = 0;
+  }
+
   startLife(life: number, [yaw = 0, pitch = 0]: number[]): void {
     Object.assign(this, { life, yaw, pitch });
   }

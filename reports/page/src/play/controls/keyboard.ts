@@ -30,7 +30,7 @@ export class KeyboardAndMouse {
       if (!intent.controls || event.metaKey || belongsToPage(event)) return;
       const isChord = (event.ctrlKey || event.altKey) && !document.pointerLockElement;
       if (isChord && !/^(Control|Alt)/.test(event.code)) return;
-      const isTaken = event.repeat ? event.code === "Tab" : shortcut(event.code, true);
+      const isTaken = (!event.repeat || event.code === "Tab") && shortcut(event.code, true);
       if (isTaken || this.set(event.code, true)) event.preventDefault();
     });
     addEventListener("keyup", ({ code }) => shortcut(code, false) || this.set(code, false));

@@ -8,6 +8,7 @@ export class Seat {
   /** What was asked for, from `join` until `giveUp`. */
   choice?: Choice;
   private readonly key: string;
+  private lastAsked?: Choice;
   private isGranted = false;
   private timers: number[] = [];
 
@@ -27,13 +28,15 @@ export class Seat {
   /** The key makes it safe to ask twice. */
   join(choice: Choice): void {
     const ask = () => this.send({ type: "join", key: this.key, resume: this.isGranted, ...choice });
-    this.choice = choice;
+    this.choice = this.lastAsked = choice;
     this.stopWaiting();
     this.timers = [setTimeout(ask, retryAfterMs), setTimeout(this.failed, failAfterMs)];
     ask();
   }
 
+  /** The answer may come after the page has stopped waiting for it. */
   granted(): void {
+    this.choice = this.lastAsked;
     this.isGranted = true;
     this.stopWaiting();
     this.store();

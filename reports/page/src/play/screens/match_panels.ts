@@ -105,6 +105,8 @@ export class MatchPanels {
 
   /** Returns whether the key is one of the page's own. */
   shortcut(code: string, isDown: boolean): boolean {
+    // While there are controls to reach, Tab moves among them.
+    if (code === "Tab" && isDown && !(this.laboratory?.root.hidden && this.blind.root.hidden)) return false;
     if (code === "Tab") this.showScores(isDown);
     else if (isDown) this.actions[code]?.();
     return code === "Tab" || code in this.actions;
