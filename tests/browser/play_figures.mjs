@@ -1,5 +1,5 @@
 // Measures the play page, and prints the figures. It asserts nothing, since they depend on the machine.
-//   node tests/browser/play_figures.mjs [start] [response] [agreement] [script] [memory[=MINUTES]]
+//   node tests/browser/play_figures.mjs [start] [response] [agreement[=SHOTS]] [script[=FRAMES]] [memory[=MINUTES]]
 // With no argument, it measures all but memory.
 import { click, duel, lockedMouse, plainPicture, takeSeat, until, withHost, withPlayer } from "./play_rig.mjs";
 import { launch } from "./rig.mjs";
@@ -166,7 +166,7 @@ async function agreement(shots = 150) {
 }
 
 /** With shadows, motion blur, the net graph and the keys, as they are by default. */
-async function script() {
+async function script(frames = 400) {
   for (const game of ["dogfight", "tanks", "infantry"]) {
     await alone(
       [game, ...crowd],
@@ -186,7 +186,7 @@ async function script() {
         const session = await page.context().newCDPSession(page);
         await session.send("Performance.enable", { timeDomain: "threadTicks" });
         await page.evaluate(() => (costs.length = 0));
-        await page.waitForFunction(() => costs.length >= 400, null, { polling: 500 });
+        await page.waitForFunction((frames) => costs.length >= frames, frames, { polling: 500, timeout: 0 });
         const { metrics } = await session.send("Performance.getMetrics");
         const costs = await page.evaluate(() => window.costs);
         const meanMs = (name) => ((1000 * metrics.find((one) => one.name === name).value) / costs.length).toFixed(1);

@@ -1,10 +1,10 @@
 // The play page round a match: the lobby, two players, a dropped socket, the laboratory and the model editor.
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { click, duel, nextFrame, plainPicture, takeSeat, until, withHost, withPlayer } from "./play_rig.mjs";
-import { launch, pages, scratch } from "./rig.mjs";
+import { launch, pages, program, scratch } from "./rig.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -216,3 +216,27 @@ test("the models differ, and the editor's table is saved and read again", async 
     options,
   );
 });
+
+test("a plug-in's game with no models is drawn from its hit shapes, and gets default controls", () =>
+  alone(
+    ["toy", "--plugin", join(dirname(program), "../tests/libtoy_plugin.so"), "--set", "lethal=false"],
+    async (page) => {
+      await takeSeat(page);
+      assert.match(await page.getByRole("region", { name: "Keys" }).textContent(), /WS.*Fire/);
+      await page.keyboard.down("KeyW");
+      await until(page, ({ input }) => input.move[0] === 1);
+      // The player's own hull is blue, and stands under the middle of the picture.
+      await page.evaluate(() => (window.wantsPicture = true));
+      const isBlue = async () => {
+        const image = Object.assign(new Image(), { src: window.picture });
+        await image.decode();
+        const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        context.drawImage(image, 0, 0);
+        const [red, , blue] = context.getImageData(image.width / 2, 0.72 * image.height, 1, 1).data;
+        return blue > red + 50 && blue > 110;
+      };
+      await until(page, () => window.picture);
+      assert.ok(await page.evaluate(isBlue));
+    },
+    keepsPictures,
+  ));

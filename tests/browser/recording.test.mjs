@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fairshot, pages, require, scratch } from "./rig.mjs";
 
-const modules = ["data/areas", "data/payload", "data/recording", "../render/pose", "data/flights", "instant", "player", "cameras"];
+const modules = ["data/areas", "data/payload", "data/recording", "../render/pose", "data/flights", "data/strikes", "instant", "player", "cameras"];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),
@@ -15,7 +15,7 @@ require("esbuild").buildSync({
   format: "cjs",
   outfile: join(scratch, "reader.cjs"),
 });
-const { Cameras, Instant, Player, Recording, endOf, firstStrike, outlineOf, pointOf, stretchOf, unpack } = require(
+const { Cameras, Instant, Player, Recording, endOf, firstStrike, outlineOf, pointOf, samePoint, stretchOf, unpack } = require(
   join(scratch, "reader.cjs"),
 );
 
@@ -39,7 +39,7 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 /** How far the viewer's own figure lies from the scorer's, for the point hit as drawn and on the true pose. */
 function errors(recording, { client, seen }) {
   const [drawn, truly] = [client, -1].map((view) => recording.views.get(view).body(seen.target.id, seen.time));
-  const away = (body) => body?.kind.samePoint(seen, body.now).distanceTo(pointOf(seen.point)) ?? Infinity;
+  const away = (body) => body && samePoint(body.kind, seen, body.now).distanceTo(pointOf(seen.point)) ?? Infinity;
   return { drawn: away(drawn), ghost: Math.abs(away(truly) - seen.ghost) };
 }
 

@@ -35,7 +35,7 @@ const [mostBlocksDrawn, rechooseAfter] = [1000, 20];
 
 export class Level {
   private readonly blocks: Part[];
-  private nearest?: { point: Vector3; blocks: Part[] };
+  private nearest?: { point: Vector3; widest: number; blocks: Part[] };
   readonly ground?: Ground;
 
   constructor({ blocks, ground }: Pick<Header, "blocks" | "ground">) {
@@ -46,9 +46,12 @@ export class Level {
   blocksNear(point: Vector3): Part[] {
     if (this.blocks.length <= mostBlocksDrawn) return this.blocks;
     if (this.nearest && this.nearest.point.distanceTo(point) < rechooseAfter) return this.nearest.blocks;
-    const gaps = Float64Array.from(this.blocks, ({ pose, size }) => pose.position.distanceTo(point) - size.length());
-    const widest = gaps.slice().sort()[mostBlocksDrawn - 1] ?? 0;
-    this.nearest = { point: point.clone(), blocks: this.blocks.filter((_, place) => (gaps[place] ?? 0) <= widest) };
+    // No gap changes by more than the move, so only the blocks within this one need sorting.
+    const bound = this.nearest ? this.nearest.widest + this.nearest.point.distanceTo(point) + 1 : Infinity;
+    const gapOf = ({ pose, size }: Part) => pose.position.distanceTo(point) - size.length();
+    const candidates = this.blocks.filter((block) => gapOf(block) <= bound);
+    const widest = Float64Array.from(candidates, gapOf).sort()[mostBlocksDrawn - 1] ?? 0;
+    this.nearest = { point: point.clone(), widest, blocks: candidates.filter((block) => gapOf(block) <= widest) };
     return this.nearest.blocks;
   }
 

@@ -112,7 +112,7 @@ export class Sight {
     }
     pen.project(point.copy(view.eye).addScaledVector(way, range));
     const gap = 3 + (Math.tan(hud.spread) * range * pen.focalLength) / at.z;
-    if (hud.spread > 0) pen.spokes(at.x, at.y, gap, gap + 8, 0);
+    if (hud.spread > 0 || hud.zoom <= 1) pen.spokes(at.x, at.y, gap, gap + 8, 0);
     pen.circle(at.x, at.y, 0.6);
     pen.stroke(colours.sight, 1.8);
   }

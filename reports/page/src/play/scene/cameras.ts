@@ -1,6 +1,6 @@
 // Where the player's camera is in this frame.
 import { Euler, MathUtils, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from "three";
-import type { Part } from "../../render/hull";
+import { type Kind, type Part, coreOf } from "../../render/hull";
 import { type Level, distanceToBlock } from "../../render/level";
 import { Pose } from "../../render/pose";
 import { type View, lens } from "../../render/view";
@@ -17,6 +17,15 @@ const downward = new Quaternion().setFromEuler(new Euler(0, 0.24, 0));
 
 export function turnOf(yaw: number, pitch: number, into: Quaternion): Quaternion {
   return into.setFromEuler(angles.set(0, -pitch, yaw));
+}
+
+/** The height of a hull's top above its middle. */
+function topOf({ rest, middle }: Kind): number {
+  const tops = rest.map((part) => {
+    const { half, radius } = coreOf(part);
+    return part.pose.position.z + Math.abs(half.clone().applyQuaternion(part.pose.turn).z) + radius;
+  });
+  return Math.max(...tops) - middle.z;
 }
 
 /** How far along the line from `from` to `to` the first of `blocks` stands, or infinity. */
@@ -49,6 +58,8 @@ export class PlayerCamera implements View {
   reach = 100;
   zoom = 1;
   private followed?: Body;
+  /** How far above the body's middle a chase camera must be to see over it. */
+  private lift = 1;
 
   constructor(
     private readonly level: Level,
@@ -71,6 +82,7 @@ export class PlayerCamera implements View {
     previous.position.copy(this.camera.position);
     previous.turn.copy(this.camera.quaternion);
     this.name = name;
+    if (body !== this.followed) this.lift = Math.max(0.62 * radius, topOf(body.kind) + 0.3 * radius);
     this.followed = body;
     this.zoom = MathUtils.damp(this.zoom, hud?.zoom ?? 1, 18, elapsedS);
     this.eye.copy(body.eye.position).applyQuaternion(body.now.pose.turn).add(body.now.pose.position);
@@ -110,8 +122,7 @@ export class PlayerCamera implements View {
     const { radius } = kind;
     const anchor = walks(kind) ? this.eye : middle;
     if (walks(kind)) offset.set(-3.2 * radius, -0.7 * radius, 0.12 * radius);
-    else if (kind.isBall) offset.set(-5 * radius, 0, 1.2 * radius);
-    else offset.set(-2.3 * radius, 0, 0.62 * radius);
+    else offset.set(-3.7 * this.lift, 0, this.lift);
     position.copy(offset.applyQuaternion(turn)).add(anchor);
     position.z = Math.max(position.z, this.level.heightAt(position.x, position.y) + 0.25 * radius);
     // A wall behind the body brings the camera in.

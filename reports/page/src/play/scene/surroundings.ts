@@ -63,7 +63,10 @@ export class Surroundings {
     const open =
       x > 0
         ? 0
-        : header.blocks.reduce((most, { pose }) => Math.max(most, 2 * Math.hypot(pose[0] ?? 0, pose[1] ?? 0)), 0);
+        : header.blocks.reduce(
+            (most, { pose }) => Math.max(most, 50 * unit, 2 * Math.hypot(pose[0] ?? 0, pose[1] ?? 0)),
+            0,
+          );
     const size = scale > 1 ? 0.6 * unit : isPaved ? 1 : 2.6;
     for (let tree = 0; level.ground && tree < (isPaved ? 110 : open > 0 ? 220 : 0); tree++) {
       const [angle, height] = [2 * Math.PI * random(), (5 + 5 * random()) * size];
