@@ -5,7 +5,17 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fairshot, pages, require, scratch } from "./rig.mjs";
 
-const modules = ["data/areas", "data/payload", "data/recording", "../render/pose", "data/flights", "data/strikes", "instant", "player", "cameras"];
+const modules = [
+  "data/areas",
+  "data/payload",
+  "data/recording",
+  "../render/pose",
+  "data/flights",
+  "data/strikes",
+  "instant",
+  "player",
+  "cameras",
+];
 require("esbuild").buildSync({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}";`).join(""),
@@ -15,9 +25,19 @@ require("esbuild").buildSync({
   format: "cjs",
   outfile: join(scratch, "reader.cjs"),
 });
-const { Cameras, Instant, Player, Recording, endOf, firstStrike, outlineOf, pointOf, samePoint, stretchOf, unpack } = require(
-  join(scratch, "reader.cjs"),
-);
+const {
+  Cameras,
+  Instant,
+  Player,
+  Recording,
+  endOf,
+  firstStrike,
+  outlineOf,
+  pointOf,
+  samePoint,
+  stretchOf,
+  unpack,
+} = require(join(scratch, "reader.cjs"));
 
 function play(name, scenario) {
   writeFileSync(join(scratch, `${name}.toml`), `seeds = 1\n${scenario}`);
@@ -39,7 +59,7 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 /** How far the viewer's own figure lies from the scorer's, for the point hit as drawn and on the true pose. */
 function errors(recording, { client, seen }) {
   const [drawn, truly] = [client, -1].map((view) => recording.views.get(view).body(seen.target.id, seen.time));
-  const away = (body) => body && samePoint(body.kind, seen, body.now).distanceTo(pointOf(seen.point)) ?? Infinity;
+  const away = (body) => (body ? samePoint(body.kind, seen, body.now).distanceTo(pointOf(seen.point)) : Infinity);
   return { drawn: away(drawn), ghost: Math.abs(away(truly) - seen.ghost) };
 }
 
@@ -113,7 +133,10 @@ test("an outline lies on its sphere, and a swing's within its cone", () => {
   const outline = (area) => outlineOf({ centre, radius: 2, ...area }).flat();
   const offsets = (area) => outline(area).map((point) => point.sub(pointOf(centre)));
   for (const offset of offsets({ axis: [], halfAngle: 0 })) assert.ok(Math.abs(offset.length() - 2) < 1e-6);
-  for (const axis of [[-1, 0, 0], [0, 0.6, 0.8]]) {
+  for (const axis of [
+    [-1, 0, 0],
+    [0, 0.6, 0.8],
+  ]) {
     const onSphere = offsets({ axis, halfAngle: 0.7 }).filter((offset) => offset.length() > 1);
     assert.ok(Math.abs(Math.max(...onSphere.map((offset) => offset.angleTo(pointOf(axis)))) - 0.7) < 1e-6);
   }
