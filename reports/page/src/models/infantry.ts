@@ -4,7 +4,7 @@ import { Piece, bothSides, darkTeam, glass, gunmetal, rubber, steel, steps, team
 const [cloth, webbing, skin, wood, polymer] = ["#59604b", "#3a3f33", "#c79a78", "#7a5230", "#8a7b5c"];
 
 function soldier(): Piece[] {
-  const torso = new Piece("torso").box(cloth, [0, 0, 0.98], [0.26, 0.38, 0.26]);
+  const torso = new Piece("chest", [0, 0, 0], "crouch").box(cloth, [0, 0, 0.98], [0.26, 0.38, 0.26]);
   torso.wedge(team, [
     [0.15, 0.17, 1.04],
     [-0.14, 0.17, 1.04],

@@ -16,7 +16,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
 /** How a node moves about its own origin. It is `motion` in the node's extras. */
-export type Motion = "spin" | "aim" | "hover" | "left stride" | "right stride";
+export type Motion = "spin" | "aim" | "hover" | "crouch" | "left stride" | "right stride";
 
 export interface ModelPiece {
   /** In the model's frame, with the games' axes. */

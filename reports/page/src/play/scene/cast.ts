@@ -105,7 +105,7 @@ export class Cast {
     const carrier = stance.parts[piece.carrier];
     if (carrier) matrix.multiply(carrier.pose.matrix(unitScale, step)).multiply(piece.fromCarrier);
     matrix.multiply(placing);
-    if (!piece.motion || !body.alive) return;
+    if (!piece.motion || (!body.alive && piece.motion === "spin")) return;
 
     if (piece.motion === "spin") {
       step.makeRotationX(47 * timeS);
@@ -114,10 +114,10 @@ export class Cast {
     } else if (piece.motion === "aim") {
       step.makeRotationY(-0.8 * Math.asin(MathUtils.clamp(point.set(1, 0, 0).applyQuaternion(body.eye.turn).z, -1, 1)));
     } else {
-      // Legs shorten as the first hit shape sinks.
+      // The body shortens as the first hit shape sinks.
       const standing = body.kind.rest[0]?.pose.position.z || 1;
-      const share = 1 - (1.25 * (standing - (stance.parts[0]?.pose.position.z ?? standing))) / standing;
-      matrix.scale(point.set(1, 1, share));
+      matrix.scale(point.set(1, 1, (stance.parts[0]?.pose.position.z || standing) / standing));
+      if (piece.motion === "crouch") return;
       step.makeRotationY((piece.motion === "left stride" ? 0.7 : -0.7) * body.pace * Math.sin(stance.stride));
     }
     point.copy(piece.pivot).applyMatrix4(step);
