@@ -2,9 +2,8 @@ find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 fairshot_module(playground)
 fairshot_optimise_lightly(fairshot_playground)
 target_link_libraries(fairshot_playground PUBLIC fairshot::reports nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers fmt::fmt PkgConfig::sodium Threads::Threads)
+  PRIVATE Boost::headers fmt::fmt fairshot_libsodium Threads::Threads)

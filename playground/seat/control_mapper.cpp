@@ -41,6 +41,7 @@ void check_controls(const ControlScheme& scheme, const Description& description)
     const Field* field = find_field(description.input, name);
     if (field == nullptr) {
       std::vector<std::string> names;
+      names.reserve(description.input.fields.size());
       for (const Field& each : description.input.fields) names.push_back(each.name);
       refuse(fmt::format("name '{}', which is not a field of its input{}", name, suggestion(name, names)));
     } else if (field->has_items() || field->count < numbers) {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <deque>
 #include <map>
+#include <tuple>
 
 #include "common/wall_clock.hpp"
 #include "messages/errors.hpp"
@@ -42,7 +43,7 @@ struct Connection {
   /// Whatever is under way then ends with an error.
   void cut() {
     error_code ignored;
-    stream.next_layer().close(ignored);
+    std::ignore = stream.next_layer().close(ignored);
   }
 
   SocketId id;
@@ -96,7 +97,7 @@ class BeastServer final : public WebServer {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       // A lack of descriptors would fail again at once, so the next try waits for the caller's next turn.
       if (error) return void(is_accepting_ = false);
-      socket.set_option(tcp::no_delay(true), error);
+      std::ignore = socket.set_option(tcp::no_delay(true), error);
       // Connections that say nothing must not keep a player out.
       if (plain_.size() == max_plain_connections) cut_oldest();
       ++last_id_;

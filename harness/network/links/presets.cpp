@@ -35,6 +35,7 @@ const std::map<std::string, std::vector<LinkSetting>>& link_presets() {
 
 std::vector<std::string> preset_names() {
   std::vector<std::string> names;
+  names.reserve(link_presets().size());
   for (const auto& [name, settings] : link_presets()) names.push_back(name);
   return names;
 }
