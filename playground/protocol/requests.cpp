@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "fairshot/controls.hpp"
 #include "messages/errors.hpp"
@@ -82,15 +83,25 @@ class Members {
   const Json& object_;
 };
 
-/// The first characters of UTF-8 text, without control characters or spaces at its ends.
+/// Control characters, and those that reorder or break the text around a name. UTF-8 sorts as its code points do.
+bool is_unfit_for_a_name(std::string_view character) {
+  const auto is_within = [&](std::string_view first, std::string_view last) {
+    return character >= first && character <= last;
+  };
+  return character < " " || is_within("\x7f", "\xc2\x9f") || is_within("\xe2\x80\x8e", "\xe2\x80\x8f") ||
+         is_within("\xe2\x80\xa8", "\xe2\x80\xaf") || is_within("\xe2\x81\xa5", "\xe2\x81\xa9");
+}
+
+/// The first characters of valid UTF-8, without spaces at its ends.
 std::string tidy_name(std::string_view text) {
   std::string name;
-  std::size_t characters = 0;
-  for (const char each : text) {
-    const auto byte = static_cast<unsigned char>(each);
-    if (byte < ' ' || byte == 0x7f || (byte == ' ' && name.empty())) continue;
-    if ((byte & 0xc0) != 0x80 && ++characters > max_name_characters) break;
-    name += each;
+  for (std::size_t characters = 0; !text.empty() && characters < max_name_characters;) {
+    const std::string_view character =
+        text.substr(0, std::max(1, std::countl_one(static_cast<unsigned char>(text[0]))));
+    text.remove_prefix(character.size());
+    if (is_unfit_for_a_name(character) || (character == " " && name.empty())) continue;
+    name += character;
+    ++characters;
   }
   name.erase(name.find_last_not_of(' ') + 1);
   return name;
@@ -110,7 +121,6 @@ JoinRequest read_join(const Members& members) {
                    .bot_speed_percent = members.number<int>("botSpeed", 1, 100),
                    .only_resumes = members.flag("resume").value_or(false)};
   if (join.key.size() < min_key_bytes) Members::refuse("key", fmt::format("{} characters or more", min_key_bytes));
-  if (const Json* link = members.find("link")) join.link = read_link(Members(*link));
   return join;
 }
 

@@ -24,7 +24,6 @@ struct JoinRequest {
   std::string key;  ///< The page's own secret, by which it gets its seat back.
   std::string room, name;
   std::optional<int> vehicle, bots, bot_speed_percent;
-  LinkRequest link;
   bool only_resumes = false;
 };
 

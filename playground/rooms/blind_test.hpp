@@ -12,7 +12,7 @@ class BlindTest {
     if (random_key().bytes[0] % 2 == 1) std::swap(request_.policies[0], request_.policies[1]);
   }
 
-  /// Of the round in play, which after the last goes on while the question is asked.
+  /// Of the round in play.
   Policy policy() const { return request_.policies[side()]; }
   std::string label() const { return side() == 0 ? "A" : "B"; }
   double round_s() const { return request_.round_s; }

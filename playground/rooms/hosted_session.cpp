@@ -9,15 +9,14 @@ namespace {
 
 constexpr std::size_t max_stretches = 100;
 constexpr double players_interval_s = 0.5;
-/// Play goes on for this long after the last round of a blind test, while the question is open.
-constexpr double longest_question_s = 600;
+/// A page that reloads is back by then.
+constexpr double away_after_s = 3;
 
 }  // namespace
 
-HostedSession::HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf,
-                             double longest_work_s, double now_s)
-    : plan_(plan), bots_(bots), seed_(seed), shelf_(shelf), longest_work_s_(longest_work_s) {
-  start_stretch(plan.scenario.match.settings.policy, now_s);
+HostedSession::HostedSession(const RoomPlan& plan, const Setup& setup, ResultShelf& shelf, double now_s)
+    : plan_(plan), setup_(setup), shelf_(shelf) {
+  start_stretch(setup.policy, now_s);
 }
 
 HostedSession::~HostedSession() {
@@ -31,6 +30,12 @@ HostedSession::Participant& HostedSession::participant_of(const Person& person) 
 const Person* HostedSession::leader() const {
   const auto found = std::ranges::find_if(seated_, [](const Person* person) { return person->socket != no_socket; });
   return found == seated_.end() ? nullptr : *found;
+}
+
+std::ptrdiff_t HostedSession::people(double now_s) const {
+  return std::ranges::count_if(seated_, [&](const Person* person) {
+    return person->socket != no_socket || now_s < person->dropped_s + away_after_s;
+  });
 }
 
 void HostedSession::add(const std::shared_ptr<Person>& person, double now_s) {
@@ -87,7 +92,7 @@ void HostedSession::handle(Person& person, const Request& request, double now_s)
     check_may_restart(person);
     if (!blind_ && change->policy == stretch_->policy()) return send_lab(person);
     call_off_blind_test();
-    restart(change->policy, now_s);
+    restart(setup_.policy = change->policy, now_s);
   } else if (const auto* test = std::get_if<BlindRequest>(&request)) {
     check_may_restart(person);
     for (Participant& participant : participants_) participant.vote.clear();
@@ -107,7 +112,11 @@ void HostedSession::send_frame(Person& person, const InputRequest& controls, dou
 }
 
 void HostedSession::leave(Person& person, bool ends_match) {
-  if (seated_.size() == 1 || (ends_match && &person == leader())) return end();
+  const auto plays_on = [&](const Person* other) {
+    // One whose page is away does not keep a person who leaves waiting for the result.
+    return other != &person && (other->socket != no_socket || person.socket == no_socket);
+  };
+  if (std::ranges::none_of(seated_, plays_on) || (ends_match && &person == leader())) return end();
   stretch_->remove(person);
   std::erase(seated_, &person);
   person.session = nullptr;
@@ -143,13 +152,10 @@ void HostedSession::advance(double now_s) {
   if (blind_ && !blind_->is_asking()) {
     if (stretch_->elapsed_s() >= blind_->round_s() || stretch_->is_decided()) {
       blind_->end_round();
-      if (!blind_->is_asking() || stretch_->is_decided()) return restart(blind_->policy(), now_s);
-      for (const Person* person : seated_) person->send(blind_->message());
+      return restart(blind_->is_asking() ? setup_.policy : blind_->policy(), now_s);
     }
   } else if (stretch_->is_decided()) {
-    return blind_ && stretch_->elapsed_s() < longest_question_s && played_.size() < max_stretches
-               ? restart(blind_->policy(), now_s)
-               : end();
+    return end();
   }
   const auto is_asked = [&](const Person* person) {
     return person->socket != no_socket && participant_of(*person).vote.empty();
@@ -169,16 +175,17 @@ void HostedSession::advance(double now_s) {
 }
 
 void HostedSession::start_stretch(Policy policy, double now_s) {
-  harness::Case scenario = plan_.case_for(bots_);
-  scenario.first_seed = seed_;
+  const bool is_blind = blind_ && !blind_->is_asking();
+  harness::Case scenario = plan_.case_for(setup_.bots);
+  scenario.first_seed = setup_.seed;
   scenario.match.settings.policy = policy;
-  stretch_label_ = blind_ ? fmt::format("{}: {}", blind_->label(), policy_name(policy)) : policy_name(policy);
+  stretch_label_ = is_blind ? fmt::format("{}: {}", blind_->label(), policy_name(policy)) : policy_name(policy);
   if (!played_.empty()) scenario.name += fmt::format(" {} ({})", played_.size() + 1, stretch_label_);
   scenario.id = scenario.name;
-  if (blind_) scenario.match.duration_s = blind_->round_s() + longest_question_s;
-  const bool has_room_bots =
-      !plan_.room_bots.count_key.empty() && (plan_.are_bots_fixed ? plan_.room_bots.count : bots_.count) > 0;
-  stretch_ = std::make_unique<Stretch>(std::move(scenario), has_room_bots, MatchClock(now_s, longest_work_s_));
+  if (is_blind) scenario.match.duration_s = blind_->round_s();
+  const int room_bots = plan_.are_bots_fixed ? plan_.room_bots.count : setup_.bots.count;
+  const bool has_room_bots = !plan_.room_bots.count_key.empty() && room_bots > 0;
+  stretch_ = std::make_unique<Stretch>(std::move(scenario), has_room_bots, setup_.pacing, now_s);
 }
 
 void HostedSession::finish_stretch() {
@@ -203,7 +210,10 @@ ResultShelf::Shelved HostedSession::shelve() {
   // A stretch in which nothing was hit, such as the moment before a blind test, would only fail the report.
   const auto has_error = [](const StretchResult& stretch) { return !stretch.finished.result.error.empty(); };
   if (!std::ranges::all_of(played_, has_error)) std::erase_if(played_, has_error);
+  return shelf_.write(played_, own_files());
+}
 
+std::map<std::string, std::string> HostedSession::own_files() const {
   std::map<std::string, std::string> extras;
   std::size_t number = 0;
   for (const Participant& participant : participants_) {
@@ -213,7 +223,11 @@ ResultShelf::Shelved HostedSession::shelve() {
     }
   }
   if (!votes_.empty()) extras["votes.json"] = json_text({{"format", 1}, {"votes", votes_}}) + '\n';
-  return shelf_.write(played_, extras);
+  return extras;
+}
+
+void HostedSession::abandon() {
+  if (shelve().folder.empty()) shelf_.write_files(plan_.scenario.match.game.name, own_files());
 }
 
 void HostedSession::end() {

@@ -9,9 +9,16 @@ namespace fairshot::playground {
 
 class HostedSession final : public Session {
  public:
-  /// The references must outlive it. See `MatchClock` for `longest_work_s`.
-  HostedSession(const RoomPlan& plan, const BotChoice& bots, std::uint64_t seed, ResultShelf& shelf,
-                double longest_work_s, double now_s);
+  /// What the lobby chose for the match.
+  struct Setup {
+    BotChoice bots;
+    Policy policy = Policy::reconstruct;
+    std::uint64_t seed = 1;
+    Pacing pacing;
+  };
+
+  /// The references must outlive it.
+  HostedSession(const RoomPlan& plan, const Setup& setup, ResultShelf& shelf, double now_s);
   ~HostedSession() override;
 
   void add(const std::shared_ptr<Person>& person, double now_s) override;
@@ -20,10 +27,13 @@ class HostedSession final : public Session {
   void handle(Person& person, const Request& request, double now_s) override;
   void advance(double now_s) override;
   void end() override;
+  void abandon() override;
   bool is_over() const override { return !stretch_; }
 
-  const BotChoice& bots() const { return bots_; }
-  std::size_t people() const { return seated_.size(); }
+  /// Its policy is the last that was chosen by name.
+  const Setup& setup() const { return setup_; }
+  /// How many have their page open, or lost it only a moment ago.
+  std::ptrdiff_t people(double now_s) const;
   bool is_full() const { return stretch_->is_full(); }
 
  private:
@@ -48,13 +58,13 @@ class HostedSession final : public Session {
   void restart(Policy policy, double now_s);
   void send_world(Person& person);
   void send_lab(const Person& person) const;
+  std::map<std::string, std::string> own_files() const;
   ResultShelf::Shelved shelve();
 
   const RoomPlan& plan_;
-  BotChoice bots_;
-  std::uint64_t seed_;
+  Setup setup_;
   ResultShelf& shelf_;
-  double longest_work_s_;
+
   std::list<Participant> participants_;
   std::vector<Person*> seated_;  ///< The longest first.
   std::unique_ptr<Stretch> stretch_;

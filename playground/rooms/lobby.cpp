@@ -11,6 +11,7 @@ namespace {
 /// Beyond this many, those who have neither a socket nor a seat are forgotten.
 constexpr std::size_t most_remembered_people = 256;
 constexpr std::size_t max_remote_seats = 16;
+constexpr double telling_interval_s = 0.5;
 
 Json room_json(const std::string& name, const std::string& game, const std::vector<std::string>& vehicles) {
   return {{"name", name},     {"game", game},      {"vehicles", vehicles}, {"vehicle", 0},
@@ -116,6 +117,7 @@ void Lobby::handle(SocketId socket, Visitor& visitor, const Request& request, do
   if (session == nullptr) return;
   if (const auto* link = std::get_if<LinkRequest>(&request)) {
     person->link.change(*link, offer_.traces);
+    person->has_changed_link = true;
     return with_session(*session, [&] { session->change_link(*person, now_s); });
   }
   with_session(*session, [&] { session->handle(*person, request, now_s); });
@@ -156,9 +158,7 @@ std::size_t Lobby::room_named(const std::string& name) const {
 
 void Lobby::seat(const std::shared_ptr<Person>& person, const JoinRequest& request, double now_s) {
   const std::size_t place = offer_.remote ? 0 : room_named(request.room);
-  LinkChoice link{offer_.remote ? offer_.remote_link : offer_.rooms[place].player.link};
-  link.change(request.link, offer_.traces);
-  person->link = std::move(link);
+  if (!person->has_changed_link) person->link = {offer_.remote ? offer_.remote_link : offer_.rooms[place].player.link};
   person->name = request.name;
   person->last_word = nullptr;
 
@@ -173,10 +173,14 @@ void Lobby::seat(const std::shared_ptr<Person>& person, const JoinRequest& reque
       throw RefusedRequest("there is no such vehicle");
     }
     Room& room = rooms_[place];
+    // A match whose pages have all been closed gives way to a new one.
+    if (HostedSession* old = room.running; old != nullptr && old->people(now_s) == 0)
+      with_session(*old, [&] { old->end(); });
     if (room.running == nullptr) {
-      const std::uint64_t seed = plan.scenario.first_seed + room.matches++;
-      auto started =
-          std::make_unique<HostedSession>(plan, bots_for(plan, request), seed, shelf_, offer_.longest_work_s, now_s);
+      const HostedSession::Setup setup{bots_for(plan, request),
+                                       room.policy.value_or(plan.scenario.match.settings.policy),
+                                       plan.scenario.first_seed + room.matches++, offer_.pacing};
+      auto started = std::make_unique<HostedSession>(plan, setup, shelf_, now_s);
       room.running = started.get();
       sessions_.push_back(std::move(started));
     }
@@ -195,6 +199,11 @@ void Lobby::with_session(Session& session, Use use) {
   } catch (...) {
     const std::string why = thrown_text();
     if (!offer_.remote) shelf_.report_failure(why);
+    try {
+      session.abandon();
+    } catch (...) {
+      shelf_.report_failure(thrown_text());
+    }
     for (const auto& [key, person] : people_) {
       if (person->session != &session) continue;
       person->send(person->last_word = {{"type", "error"}, {"about", "match"}, {"message", why}});
@@ -205,13 +214,14 @@ void Lobby::with_session(Session& session, Use use) {
 
 void Lobby::remove_session(const Session* session) {
   for (Room& room : rooms_) {
-    if (room.running == session) room.running = nullptr;
+    if (room.running == session) room.policy = std::exchange(room.running, nullptr)->setup().policy;
   }
   std::erase_if(sessions_, [&](const auto& each) { return each.get() == session; });
   tell_of_changes();
 }
 
 void Lobby::advance(double now_s) {
+  now_s_ = now_s;
   for (std::size_t place = sessions_.size(); place-- > 0;) {
     Session& session = *sessions_[place];
     with_session(session, [&] { session.advance(now_s); });
@@ -220,8 +230,10 @@ void Lobby::advance(double now_s) {
     if (person->session == nullptr || person->socket != no_socket || now_s < person->dropped_s + seat_kept_s) continue;
     Person& absent = *person;
     with_session(*absent.session, [&] { absent.session->handle(absent, LeaveRequest{}, now_s); });
-    tell_of_changes();
   }
+  if (now_s < next_telling_s_) return;
+  next_telling_s_ = now_s + telling_interval_s;
+  tell_of_changes();
 }
 
 void Lobby::end_matches() {
@@ -237,7 +249,8 @@ Json Lobby::lobby_message() const {
   for (std::size_t place = 0; place < rooms_.size(); ++place) {
     const RoomPlan& plan = offer_.rooms[place];
     const HostedSession* running = rooms_[place].running;
-    const BotChoice& bots = running != nullptr ? running->bots() : plan.bots;
+    if (running != nullptr && running->people(now_s_) == 0) running = nullptr;
+    const BotChoice& bots = running != nullptr ? running->setup().bots : plan.bots;
     Json& room =
         rooms.emplace_back(room_json(plan.scenario.name, plan.scenario.match.game.name, plan.shown->game->vehicles()));
     room.update({{"vehicle", plan.vehicle},
@@ -246,7 +259,7 @@ Json Lobby::lobby_message() const {
                  {"botsFixed", plan.are_bots_fixed}});
     if (bots.speed_percent) room["botSpeed"] = *bots.speed_percent;
     if (running != nullptr)
-      room.update({{"running", true}, {"players", running->people()}, {"full", running->is_full()}});
+      room.update({{"running", true}, {"players", running->people(now_s_)}, {"full", running->is_full()}});
   }
   return {{"type", "lobby"}, {"rooms", std::move(rooms)}};
 }

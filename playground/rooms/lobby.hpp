@@ -16,8 +16,8 @@ struct Offer {
   std::optional<RemoteRoom> remote;  ///< In place of `rooms`.
   harness::LinkSpec remote_link;
   Traces traces;
-  std::string share_url;             ///< Empty if only this machine can connect.
-  double longest_work_s = HUGE_VAL;  ///< See `MatchClock`. By default, the wall clock has no say.
+  std::string share_url;  ///< Empty if only this machine can connect.
+  Pacing pacing;
 };
 
 class Lobby {
@@ -43,6 +43,7 @@ class Lobby {
   struct Room {
     HostedSession* running = nullptr;
     std::uint64_t matches = 0;
+    std::optional<Policy> policy;  ///< That which its last match ended with.
   };
 
   void handle(SocketId socket, Visitor& visitor, const Request& request, double now_s);
@@ -67,6 +68,7 @@ class Lobby {
   std::map<std::string, std::shared_ptr<Person>> people_;  ///< By their keys.
   std::vector<Room> rooms_;
   std::vector<std::unique_ptr<Session>> sessions_;
+  double now_s_ = 0, next_telling_s_ = 0;
   Json told_lobby_;
 };
 

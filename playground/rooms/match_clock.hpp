@@ -9,9 +9,14 @@
 
 namespace fairshot::playground {
 
+/// By default, a match neither waits nor reads the wall clock.
+struct Pacing {
+  double longest_work_s = HUGE_VAL;  ///< One `advance` starts no more work once it has taken this long.
+  double ready_s = 0;                ///< See `StartingGate`.
+};
+
 class MatchClock {
  public:
-  /// One `advance` starts no more work once it has taken `longest_work_s` on the wall clock.
   MatchClock(double now_s, double longest_work_s) : origin_s_(now_s), longest_work_s_(longest_work_s) {}
 
   /// Calls `play_until` with rising times of the match.
@@ -27,6 +32,9 @@ class MatchClock {
       if (work.now_s() > longest_work_s_) break;
     }
   }
+
+  /// In place of `advance`: no time passes in the match.
+  void hold(double now_s) { origin_s_ = now_s - match_s_; }
 
   double match_s() const { return match_s_; }
   /// Whether it has lately given up time.

@@ -1,14 +1,26 @@
 #include "rooms/result_shelf.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "common/files.hpp"
 #include "compare/output/output_folder.hpp"
 #include "describe/scenario/fingerprints.hpp"
+#include "messages/errors.hpp"
 #include "messages/text.hpp"
 #include "writers/results.hpp"
 
 namespace fairshot::playground {
+
+void check_can_write_in(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  std::filesystem::path nearest = absolute(folder);
+  while (!exists(symlink_status(nearest, ignored)) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (is_directory(nearest, ignored) && access(nearest.c_str(), W_OK | X_OK) == 0) return;
+  throw InputError(
+      fmt::format("{}: results cannot go there, because {} is not a folder that can be written; give another --out",
+                  folder.string(), nearest.string()));
+}
 
 ResultShelf::Shelved ResultShelf::write(std::span<const StretchResult> stretches,
                                         const std::map<std::string, std::string>& extras) {
@@ -46,9 +58,17 @@ ResultShelf::Shelved ResultShelf::write(std::span<const StretchResult> stretches
   return shelved;
 }
 
+void ResultShelf::write_files(const std::string& game, const std::map<std::string, std::string>& files) {
+  if (folder_.empty() || files.empty()) return;
+  const std::filesystem::path folder = harness::unused_folder(folder_ / game);
+  create_directories(folder);
+  for (const auto& [name, text] : files) harness::write_file(folder / name, text);
+  out_ << printable(fmt::format("The inputs are in {}\n", folder.string())) << std::flush;
+}
+
 void ResultShelf::report_failure(std::string_view why) {
   has_failed_ = true;
-  log_ << printable(fmt::format("a match has no results: {}\n", why)) << std::flush;
+  log_ << printable(fmt::format("a match failed: {}\n", why)) << std::flush;
 }
 
 std::optional<std::filesystem::path> ResultShelf::find(const std::string& url) const {

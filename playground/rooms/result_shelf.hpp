@@ -5,6 +5,9 @@
 
 namespace fairshot::playground {
 
+/// Throws `InputError` unless folders could be made in `folder`. It makes nothing.
+void check_can_write_in(const std::filesystem::path& folder);
+
 class ResultShelf {
  public:
   /// Each match gets a new folder in `folder`. With an empty one, nothing is kept. `out` is shown each report.
@@ -18,7 +21,9 @@ class ResultShelf {
   /// A case for each stretch. `extras` are further files, by name.
   Shelved write(std::span<const StretchResult> stretches, const std::map<std::string, std::string>& extras);
 
-  /// For a match that left no results, or could not write them.
+  /// For a match that failed before it had a score.
+  void write_files(const std::string& game, const std::map<std::string, std::string>& files);
+  /// For a match that failed, or could not write its results.
   void report_failure(std::string_view why);
   bool has_failed() const { return has_failed_; }
 

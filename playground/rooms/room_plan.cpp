@@ -116,7 +116,13 @@ std::vector<RoomPlan> read_room_plans(const std::string& source, const harness::
   if (source.empty()) {
     std::vector<RoomPlan> plans;
     plans.reserve(games.size());
-    for (const std::string& game : games) plans.push_back(game_plan(game, options));
+    for (const std::string& game : games) {
+      try {
+        plans.push_back(game_plan(game, options));
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}; name a game to play it alone", game, error.what()));
+      }
+    }
     // After the plug-ins' games come those that were made to be played.
     std::stable_partition(plans.begin() + static_cast<std::ptrdiff_t>(options.plugin_games), plans.end(),
                           [](const RoomPlan& plan) { return !plan.room_bots.count_key.empty(); });

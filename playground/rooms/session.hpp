@@ -22,6 +22,7 @@ struct Person {
   std::string name{};
   std::size_t vehicle = 0;
   LinkChoice link{};
+  bool has_changed_link = false;  ///< Their link then stays from match to match.
   bool shows_truth = false, plays_kill_cam = true;
   Json last_word{};  ///< How its last match ended, for a tab that was away then.
 };
@@ -42,6 +43,8 @@ class Session {
   virtual void advance(double now_s) = 0;
   /// Gives everyone their result.
   virtual void end() = 0;
+  /// After it has failed: saves what can be saved.
+  virtual void abandon() {}
   virtual bool is_over() const = 0;
 };
 

@@ -20,7 +20,7 @@ std::vector<const harness::ClientGroup*> groups_by_client(const harness::MatchSp
 
 }  // namespace
 
-Stretch::Stretch(harness::Case scenario, bool has_room_bots, MatchClock clock)
+Stretch::Stretch(harness::Case scenario, bool has_room_bots, const Pacing& pacing, double now_s)
     : scenario_(std::move(scenario)),
       groups_(groups_by_client(scenario_.match)),
       has_room_bots_(has_room_bots),
@@ -30,7 +30,8 @@ Stretch::Stretch(harness::Case scenario, bool has_room_bots, MatchClock clock)
       recorder_(harness::Recorder::create(scenario_.match, scenario_.id, scenario_.first_seed)),
       match_(harness::LiveMatch::create(scenario_.match, scenario_.first_seed,
                                         {.observers = {&timeline_, this}, .guest_observers = {recorder_.get()}})),
-      clock_(clock) {}
+      clock_(now_s, pacing.longest_work_s),
+      gate_(pacing.ready_s) {}
 
 Stretch::Guest& Stretch::guest_of(const Person& person) {
   return *std::ranges::find_if(guests_,
@@ -66,11 +67,14 @@ void Stretch::add(Person& person, Journal& journal, double now_s) {
 void Stretch::remove(const Person& person) {
   Guest& guest = guest_of(person);
   guest.is_present = false;
+  guest.seat.stop_journal();
   match_->remove_guest(guest.client);
 }
 
 void Stretch::advance(double now_s) {
+  if (gate_.is_closed(now_s)) return clock_.hold(now_s);
   clock_.advance(now_s, [this](double match_s) { match_->advance(match_s); });
+  if (std::ranges::any_of(guests_, [](const Guest& guest) { return guest.seat.is_alive(); })) gate_.close(now_s);
 }
 
 void Stretch::change_link(const Person& person) {
@@ -87,6 +91,7 @@ void Stretch::play_kill_cam(const Person& person, bool plays) {
 FrameMessage Stretch::play_frame(const Person& person, const InputRequest& controls, double now_s) {
   advance(now_s);
   Guest& guest = guest_of(person);
+  gate_.note(controls, now_s);
   // What is pressed during a kill-cam was not aimed at the match.
   const std::optional<double> replayed_s = guest.kill_cam.shown_s(clock_.match_s());
   if (replayed_s > kill_cam_skip_s && !controls.presses.empty()) guest.kill_cam.stop();
@@ -97,8 +102,9 @@ FrameMessage Stretch::play_frame(const Person& person, const InputRequest& contr
   FrameMessage frame = guest.seat.take_frame();
   frame.fields["timeS"] = clock_.match_s();
   if (const std::optional<double> left_s = match_->scored_left_s()) frame.fields["leftS"] = *left_s;
-  if (clock_.is_slowed() && frame.fields.contains("hud")) {
-    frame.fields["hud"]["notice"] = "Slow motion: this machine cannot keep up with the match";
+  if (const auto hud = frame.fields.find("hud"); hud != frame.fields.end()) {
+    if (clock_.is_slowed()) (*hud)["notice"] = "Slow motion: this machine cannot keep up with the match";
+    if (gate_.is_closed(now_s)) (*hud)["notice"] = "Move or fire to start";
   }
   watch_for_death(guest);
   Screen& screen = guest.seat.screen();
@@ -193,67 +199,6 @@ Json Stretch::players_json() const {
                        {"rttMs", std::lround(match_->server().statistics(seat).rtt_ms)}});
   }
   return players;
-}
-
-void Stretch::name_winner(const harness::SeedTally& tally, bool is_time_up, StretchResult& result) const {
-  std::optional<std::size_t> client;
-  int team = 0;
-  if (decision_) {
-    result.outcome = decision_->winner ? StretchResult::Outcome::won : StretchResult::Outcome::drawn;
-    result.winner = decision_->winner.value_or("");
-    team = decision_->team;
-    if (decision_->seat != no_client) client = cast_.occupant(decision_->seat).player;
-  } else if (is_time_up && !has_room_bots_) {
-    for (std::size_t each = 0; each < tally.clients.size(); ++each) {
-      if (tally.clients[each].tally.draws > 0) result.outcome = StretchResult::Outcome::drawn;
-      if (tally.clients[each].tally.wins == 0) continue;
-      result.outcome = StretchResult::Outcome::won;
-      result.winner = name_of(each);
-      team = groups_[each]->team;
-      client = each;
-    }
-  }
-  if (team != 0) result.winner = fmt::format("Team {}", team);
-  for (const Guest& guest : guests_) {
-    if (guest.client == client || (team != 0 && groups_[guest.client]->team == team))
-      result.winners.push_back(&guest.person);
-  }
-}
-
-StretchResult Stretch::finish() {
-  const bool is_time_up = match_->scored_left_s() == 0;
-  // What the game decides while the last rounds are settled comes too late.
-  const std::optional<Decision> decision = decision_;
-  harness::SeedTally tally = match_->finish();
-  decision_ = decision;
-
-  StretchResult result{scenario_};
-  name_winner(tally, is_time_up, result);
-  // Places are taken in order, so those that never were are the last.
-  std::vector<harness::ClientGroup>& groups = result.scenario.match.groups;
-  groups.resize(groups.size() - guest_places + guests_.size());
-  tally.clients.resize(groups_.size() - guest_places + guests_.size());
-  double longest_s = 0;
-  for (const Guest& guest : guests_) {
-    const harness::ClientTally& own = tally.clients[guest.client];
-    groups[own.group].link = guest.steady_link.value_or(guest.person.link.spec);
-    result.clients.emplace_back(&guest.person, guest.client);
-    result.has_scored_people |= own.tally.inputs > 0;
-  }
-  for (const harness::ClientTally& each : tally.clients) {
-    longest_s = std::max(longest_s, static_cast<double>(each.tally.played_us) / 1e6);
-  }
-  result.scenario.match.duration_s = std::round(10 * longest_s) / 10;
-
-  result.finished = harness::summarise_seed(result.scenario, 0, tally, timeline_, recorder_->finish());
-  harness::CaseSummary& summary = result.finished.result;
-  // No command can play a person's match again.
-  summary.command = summary.reproduce = "";
-  for (const Guest& guest : guests_) {
-    summary.clients[guest.client].name = guest.name;
-    if (!guest.steady_link) summary.groups[tally.clients[guest.client].group].link_requested.clear();
-  }
-  return result;
 }
 
 }  // namespace fairshot::playground

@@ -9,6 +9,7 @@
 #include "play/suite/runner.hpp"
 #include "rooms/match_clock.hpp"
 #include "rooms/session.hpp"
+#include "rooms/starting_gate.hpp"
 #include "seat/kill_cam.hpp"
 #include "seat/seat.hpp"
 
@@ -29,7 +30,7 @@ struct StretchResult {
 class Stretch final : harness::MatchObserver {
  public:
   /// The groups of `scenario` are the bots, and then the guests.
-  Stretch(harness::Case scenario, bool has_room_bots, MatchClock clock);
+  Stretch(harness::Case scenario, bool has_room_bots, const Pacing& pacing, double now_s);
 
   bool is_full() const { return !match_->free_guest_place(); }
   /// Both must outlive the stretch.
@@ -77,6 +78,7 @@ class Stretch final : harness::MatchObserver {
   std::string name_of(std::size_t client) const;
   void add_truth(const Guest& guest, FrameMessage& frame);
   void watch_for_death(Guest& guest);
+  // In stretch_result.cpp.
   void name_winner(const harness::SeedTally& tally, bool is_time_up, StretchResult& result) const;
 
   harness::Case scenario_;
@@ -91,6 +93,7 @@ class Stretch final : harness::MatchObserver {
   std::unique_ptr<harness::LiveMatch> match_;
   std::span<const Drawn> last_frame_;  ///< Of the client that was updated last.
   MatchClock clock_;
+  StartingGate gate_;
 
   /// What the game's own rules decided.
   struct Decision {

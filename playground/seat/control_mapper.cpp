@@ -13,6 +13,8 @@ namespace {
 
 constexpr float whole_turn_rad = 2 * std::numbers::pi_v<float>;
 
+constexpr std::array page_keys = {"KeyV", "KeyL", "KeyN", "KeyT", "KeyH", "KeyK", "Tab", "Escape"};
+
 const Field* find_field(const Record& record, std::string_view name) {
   const auto found = std::ranges::find(record.fields, name, &Field::name);
   return found == record.fields.end() ? nullptr : &*found;
@@ -52,6 +54,8 @@ void check_controls(const ControlScheme& scheme, const Description& description)
     check_field(axis.field, axis.element + numbers_set_by(axis.source));
   for (const ControlScheme::Button& button : scheme.buttons) {
     for (const std::string& name : button.fields) check_field(name, 1);
+    const auto taken = std::ranges::find_first_of(button.keys, page_keys);
+    if (taken != button.keys.end()) refuse(fmt::format("use {}, which the page keeps for itself", *taken));
   }
   if (scheme.buttons.size() > ControlScheme::max_buttons) {
     refuse(fmt::format("have more than {} buttons", ControlScheme::max_buttons));

@@ -76,12 +76,15 @@ void Screen::add_hits(const Viewer& viewer, const Client& client, double now_s, 
     const Drawn *target = find_drawn(client.frame(), hit.target),
                 *shooter = find_drawn(client.frame(), hit.round.entity);
     const bool is_on_me = target != nullptr && target->owner == client.id();
+    // A client hears only of hits by it and on it. Either entity may be gone by now.
+    const bool is_by_me = hit.verdict != Verdict::confirmed || hit.was_predicted || (target != nullptr && !is_on_me) ||
+                          (shooter != nullptr && shooter->owner == client.id());
     const std::vector<std::string>& outcomes = shown_->scenery.outcome_names;
     const bool has_outcome = hit.verdict == Verdict::confirmed && hit.outcome < outcomes.size();
     Json json = {{"id", fmt::format("{}-{}-{}", hit.round.entity.value(), hit.round.number(), hit.target.value())},
                  {"verdict", verdicts.at(static_cast<std::size_t>(hit.verdict))},
                  {"wasPredicted", hit.was_predicted},
-                 {"byMe", !is_on_me || (shooter != nullptr && shooter->owner == client.id())},
+                 {"byMe", is_by_me},
                  {"onMe", is_on_me},
                  {"shooter", hit.round.entity.value()},
                  {"target", hit.target.value()},

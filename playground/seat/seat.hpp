@@ -25,6 +25,8 @@ class Seat final : public Bot {
   /// The page has dropped all that it was sent.
   void restart_screen() { screen_ = Screen(shown_, cast_); }
 
+  void stop_journal() { journal_ = nullptr; }
+
   Screen& screen() { return screen_; }
   /// The player's body, or the last that it had.
   EntityId self() const { return self_; }

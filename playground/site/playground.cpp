@@ -18,8 +18,7 @@ namespace {
 /// A hosted match's turns run at their own times however late the loop wakes, so this only bounds the work that a frame
 /// finds waiting. A remote host's packets are timed by it.
 constexpr double playing_wait_s = 0.002, idle_wait_s = 0.1;
-/// How long a match that is behind may keep a page waiting.
-constexpr double longest_work_s = 0.006;
+constexpr Pacing real_time_pacing{.longest_work_s = 0.006, .ready_s = 3};
 constexpr double longest_farewell_s = 1.5;
 
 /// This machine's first address that a phone could reach, or none.
@@ -38,9 +37,10 @@ std::string network_address() {
 }
 
 Offer read_offer(const PlaygroundSpec& spec, std::ostream& notes) {
-  Offer offer{.traces = read_traces(spec.traces), .longest_work_s = longest_work_s};
+  Offer offer{.traces = read_traces(spec.traces), .pacing = real_time_pacing};
   if (!spec.remote_host) {
     offer.rooms = read_room_plans(spec.source, spec.options, notes);
+    check_can_write_in(spec.results);
     return offer;
   }
   for (const std::string& set : spec.options.sets) {

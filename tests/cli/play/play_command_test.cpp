@@ -146,6 +146,8 @@ TEST(PlayCommand, RefusesBadArgumentsBeforeItListens) {
                                           {"arena space", "name one game"},
                                           {"arena --set link.loss=20", "for 20%, write 0.2"},
                                           {"arena --trace missing.txt", "missing.txt"},
+                                          {"arena --out fairshot-models/models.json/x", "results cannot go there"},
+                                          {"--set clients.bots.count=5", "arena: --set"},
                                           {"arena --token-file token", "needs --connect"},
                                           {"arena", "fairshot-models/models.json"}}) {
     const CommandResult result = run_shell(folder.path(), "fairshot play --no-open --duration 0 " + arguments);

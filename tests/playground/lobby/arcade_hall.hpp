@@ -29,12 +29,28 @@ GameMaker hall_game(std::string name, Rest... rest) {
           }};
 }
 
+/// A game with a fault that can be turned on.
+class BrittleInfantry final : public sim::PlayableInfantry {
+ public:
+  using PlayableInfantry::PlayableInfantry;
+  static inline bool breaks = false;
+
+  void step_world(World& world) override {
+    if (breaks) throw std::runtime_error("a gear slipped");
+    PlayableInfantry::step_world(world);
+  }
+};
+
 inline std::span<const GameMaker> hall_games() {
-  static const std::vector<GameMaker> games = {
-      hall_game<sim::PlayableInfantry>("infantry"),     hall_game<sim::PlayableDogfight>("dogfight"),
-      hall_game<sim::PlayableTanks>("tanks"),           hall_game<sim::PlayableArcade>("arena", "arena"),
-      hall_game<sim::PlayableArcade>("space", "space"), hall_game<sim::PlayableSkirmish>("skirmish"),
-      hall_game<sim::PlayableRoyale>("royale"),         testing::toy_game()};
+  static const std::vector<GameMaker> games = {hall_game<sim::PlayableInfantry>("infantry"),
+                                               hall_game<sim::PlayableDogfight>("dogfight"),
+                                               hall_game<sim::PlayableTanks>("tanks"),
+                                               hall_game<sim::PlayableArcade>("arena", "arena"),
+                                               hall_game<sim::PlayableArcade>("space", "space"),
+                                               hall_game<sim::PlayableSkirmish>("skirmish"),
+                                               hall_game<sim::PlayableRoyale>("royale"),
+                                               hall_game<BrittleInfantry>("brittle"),
+                                               testing::toy_game()};
   return games;
 }
 
@@ -63,10 +79,11 @@ inline Json look_along(Vec3d way) { return {std::atan2(way.y, way.x), std::atan2
 class Hall final : Sockets {
  public:
   /// `source` is a game, or the text of a scenario.
-  explicit Hall(std::string source, std::vector<std::string> sets = {}, Traces traces = {}) {
+  explicit Hall(std::string source, std::vector<std::string> sets = {}, Traces traces = {}, Pacing pacing = {}) {
     if (source.find('=') != std::string::npos) source = folder.write("bout.toml", source);
     Offer offer{.rooms = read_room_plans(source, {hall_games(), std::move(sets)}, printed),
-                .traces = std::move(traces)};
+                .traces = std::move(traces),
+                .pacing = pacing};
     lobby.emplace(std::move(offer), static_cast<Sockets&>(*this), models, shelf);
   }
 

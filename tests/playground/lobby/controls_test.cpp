@@ -180,6 +180,11 @@ TEST(DeclaredControls, MustFitTheInput) {
   const auto check = [&](const char* name, ControlScheme::Source source) {
     return [&game, name, source] { check_controls({.axes = {{name, source}}}, game); };
   };
+  EXPECT_THAT(
+      [&] {
+        check_controls({.buttons = {{"Kick", {"KeyK"}, {"yaw"}}}}, game);
+      },
+      ::testing::ThrowsMessage<InputError>(HasSubstr("use KeyK")));
   EXPECT_THAT(check("yow", ControlScheme::Source::yaw), ::testing::ThrowsMessage<InputError>(HasSubstr("mean 'yaw'")));
   EXPECT_THAT(check("yaw", ControlScheme::Source::look),
               ::testing::ThrowsMessage<InputError>(HasSubstr("need 3 numbers")));

@@ -209,10 +209,11 @@ TEST(Laboratory, ABlindComparisonTellsOnlyAfterTheVote) {
     hall.send(tab, {{"type", "vote"}, {"choice", "B"}});
     const Json told = tab.last("blind");
     hall.play(0.1);
-    EXPECT_EQ(tab.last("lab")["policy"], told["b"]);
+    EXPECT_EQ(tab.last("lab")["policy"], "reconstruct");
     const Json result = hall.end(tab);
     EXPECT_EQ(result["scores"][1]["policy"], told["a"]);
     EXPECT_EQ(result["scores"][2]["policy"], told["b"]);
+    EXPECT_EQ(result["scores"][3]["label"], "reconstruct");
     EXPECT_THAT(testing::read_text(result["folder"].get<std::string>() + "/votes.json"),
                 HasSubstr(R"("felt_better":"B")"));
     firsts.insert(told["a"].get<std::string>());

@@ -112,6 +112,65 @@ TEST(Rooms, AStalledTabLetsGoAndHarmsNobody) {
   EXPECT_EQ(bob.last("result")["stalePresses"], 1);
 }
 
+TEST(Rooms, AMatchWaitsUntilItsPlayerHasSeenItOrMoves) {
+  for (const bool moves : {false, true}) {
+    Hall hall("space", {}, {}, {.ready_s = 3});
+    Tab& tab = hall.join();
+    tab.script = nullptr;
+    hall.play(5);
+    tab.script = hands_off;
+    hall.play(2.5);
+    EXPECT_LT(tab.frame.json["timeS"], 0.3);
+    EXPECT_EQ(tab.frame.json["hud"]["notice"], "Move or fire to start");
+    if (moves) tab.script = [](const PageFrame& /*frame*/) { return Json{{"move", {1, 0}}}; };
+    const double before_s = tab.frame.json["timeS"];
+    hall.play(1);
+    EXPECT_NEAR(tab.frame.json["timeS"].get<double>() - before_s, moves ? 1 : 0.5, 0.1);
+  }
+}
+
+TEST(Rooms, TheNextMatchKeepsTheLinkAndThePolicy) {
+  Hall hall("arena");
+  Tab& first = hall.join();
+  hall.send(first, {{"type", "link"}, {"rttMs", 300}});
+  hall.send(first, {{"type", "policy"}, {"policy", "rewind"}});
+  hall.end(first);
+  const Json lab = hall.join().last("lab");
+  EXPECT_EQ(lab["link"]["rttMs"], 300);
+  EXPECT_EQ(lab["policy"], "rewind");
+  EXPECT_EQ(hall.join("Bob").last("lab")["link"]["rttMs"], 0);
+}
+
+TEST(Rooms, AClosedTabDoesNotHoldTheRoom) {
+  Hall hall("arena", {"lethal=false"});
+  Tab& watcher = hall.open();
+  hall.close(hall.join("Ann", {{"bots", 5}}));
+  hall.play(4);
+  EXPECT_EQ(room_of(watcher)["running"], false);
+  Tab &bob = hall.join("Bob", {{"bots", 0}}), &cy = hall.join("Cy");
+  hall.play(1);
+  EXPECT_EQ(bodies_of_type(bob.frame, 0), 2);
+  hall.close(cy);
+  hall.send(bob, {{"type", "leave"}});
+  EXPECT_FALSE(bob.last("result").is_null());
+}
+
+TEST(Rooms, AGameThatFailsLosesOnlyTheStretchInPlay) {
+  for (const bool has_finished_one : {false, true}) {
+    Hall hall("brittle");
+    Tab& tab = hall.join();
+    hall.play(1);
+    if (has_finished_one) hall.send(tab, {{"type", "policy"}, {"policy", "rewind"}});
+    BrittleInfantry::breaks = true;
+    hall.play(0.1);
+    BrittleInfantry::breaks = false;
+    EXPECT_EQ(tab.last("error")["message"], "a gear slipped");
+    EXPECT_TRUE(exists(hall.folder.path() / "results/brittle/inputs-1.jsonl"));
+    EXPECT_EQ(exists(hall.folder.path() / "results/brittle/report.html"), has_finished_one);
+    EXPECT_FALSE(hall.join().last("world").is_null());
+  }
+}
+
 TEST(Rooms, TheLeadPassesToWhoeverIsConnected) {
   Hall hall("arena");
   Tab &ann = hall.join(), &bob = hall.join("Bob");
@@ -132,7 +191,7 @@ TEST(Rooms, AFullMatchRefusesTheNextPlayer) {
 
 TEST(Rooms, NamesAreCutToWholeCharacters) {
   Hall hall("infantry");
-  const Tab& tab = hall.join(" \x1b\nJörg ääääääääääääää", {{"bots", 0}});
+  const Tab& tab = hall.join(" \x1b\n\xc2\x9bJ\xe2\x80\xaeö\xe2\x80\xacrg ääääääääääääää", {{"bots", 0}});
   EXPECT_EQ(tab.last("players")["players"][0]["name"], "Jörg äääääääääää");
 }
 
@@ -208,6 +267,9 @@ TEST(Models, AFileThatIsNotOurTableIsNamedAndLeftAlone) {
               ::testing::ThrowsMessage<InputError>(HasSubstr("format must be 1")));
   EXPECT_THAT(read(R"({"format": 1, "models": {"a/b": {"scale": 0}}})"),
               ::testing::ThrowsMessage<InputError>(HasSubstr("'a/b': 'scale'")));
+  read(
+      R"({"format": 1, "models": {"arena/scout": {"file": "", "position": [0, 1, 0], "rotationDeg": [0, 0, 90], "scale": 2}}})")();
+  EXPECT_EQ(ModelFolder(folder.path()).table_json()["arena/scout"]["rotationDeg"][2], 90);
   EXPECT_NO_THROW(read("\xef\xbb\xbf{\"format\": 1,\r\n\"models\": {}}")());
 }
 
