@@ -114,7 +114,7 @@ TEST(PlayCommand, PagesThatBreakALimitAreClosedAndOthersPlayOn) {
 
 TEST(PlayCommand, JoinsARemoteHostWithAToken) {
   const ScratchFolder folder;
-  Running host(folder, "host", "serve duel=arena --listen :0 --set lethal=false --set netcode.policy=rewind");
+  Running host(folder, "host", "serve duel=arena --listen :0 --drain 0 --set lethal=false --set netcode.policy=rewind");
   std::smatch address;
   const std::string listening = host.first_line();
   ASSERT_TRUE(std::regex_search(listening, address, std::regex(R"(127\.0\.0\.1:\d+)"))) << listening;
