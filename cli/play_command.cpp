@@ -25,7 +25,11 @@ void open_in_browser(const std::string& url) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
   }
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  // It must not keep the listening socket, which is among the first few to be opened.
+  constexpr int early_descriptors = 64;
+  for (int descriptor = STDERR_FILENO + 1; descriptor < early_descriptors; ++descriptor) {
+    posix_spawn_file_actions_addclose(&files, descriptor);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

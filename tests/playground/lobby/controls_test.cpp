@@ -152,6 +152,7 @@ TEST(DefaultControls, GuessesFromNamesAndRanges) {
   using Input = GuessedInput;
   const auto sources = [](const ControlScheme& scheme) {
     std::vector<Source> found;
+    found.reserve(scheme.axes.size());
     for (const ControlScheme::Axis& axis : scheme.axes) found.push_back(axis.source);
     return found;
   };
