@@ -116,6 +116,13 @@ function aimByPixels() {
   const radPerPixel = (2 * Math.tan((34 * Math.PI) / 180)) / height;
   const mouse = (type, init) => scene.dispatchEvent(new MouseEvent(type, { bubbles: true, ...init }));
   let firedMs = 0;
+  let isOnTarget = false;
+  const fire = () => {
+    if (!isOnTarget || performance.now() - firedMs < 400) return;
+    [firedMs, window.fired] = [performance.now(), window.fired + 1];
+    mouse("mousedown");
+    mouse("mouseup");
+  };
   window.fired = 0;
   mouse("mousedown", { button: 2 });
   window.onFrame = () => {
@@ -126,11 +133,9 @@ function aimByPixels() {
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (isRed(pixel)) [count, x, y] = [count + 1, x + (pixel % width), y + Math.floor(pixel / width)];
     }
-    if (isRed((height >> 1) * width + (width >> 1)) && performance.now() - firedMs > 400) {
-      [firedMs, window.fired] = [performance.now(), window.fired + 1];
-      mouse("mousedown");
-      return mouse("mouseup");
-    }
+    isOnTarget = isRed((height >> 1) * width + (width >> 1));
+    // Like a hand, it presses at any moment of a frame.
+    if (isOnTarget) return setTimeout(fire, 40 * Math.random());
     const [right, down] = count > 0 ? [x / count + 0.5 - width / 2, y / count + 0.5 - height / 2] : [20, 0];
     mouse("mousemove", { movementX: (right * radPerPixel) / 0.0022, movementY: (down * radPerPixel) / 0.0022 });
   };

@@ -27,12 +27,14 @@ const keepsPictures = { prepare: (page) => page.addInitScript(keepPictures) };
 
 /** The lobby's or the editor's picture, once its model has loaded. */
 async function picture(page) {
-  let [earlier, latest] = [undefined, ""];
-  while (latest !== earlier) {
+  const draw = async () => {
     await page.evaluate(() => ((window.wantsPicture = true), dispatchEvent(new Event("resize"))));
-    [earlier, latest] = [latest, await until(page, () => !window.wantsPicture && window.picture)];
-  }
-  return latest;
+    return until(page, () => !window.wantsPicture && window.picture);
+  };
+  // Drawing is what starts a model loading.
+  await draw();
+  await page.locator(".scene[aria-busy=false]").waitFor();
+  return draw();
 }
 
 test("two people share a match, whose settings are the first one's, and names stay text", () =>
@@ -210,7 +212,6 @@ test("the models differ, and the editor's table is saved and read again", async 
       await until(page, ({ messages }) => messages.shapes);
       await click(page, "Model editor");
       assert.equal(await field(page, "Rotation z").inputValue(), "90");
-      await page.waitForLoadState("networkidle");
       assert.equal(await picture(page), edited);
     },
     options,

@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { program, scratch, withoutFaults } from "./rig.mjs";
 
 /** However loaded the machine, nothing that works takes this long. */
-export const patienceMs = Number(process.env.PATIENCE_MS ?? 120_000);
+export const patienceMs = Number(process.env.PATIENCE_MS ?? 60_000);
 
 /** Runs `fairshot play ARGS` on loopback, hands its address to `use`, and stops it. */
 export async function withHost(args, use) {
@@ -138,7 +138,8 @@ export async function lockedMouse(page) {
   const radPerPixel = 0.0022;
   let [x, y] = [page.viewportSize().width / 2, page.viewportSize().height / 2];
   await page.mouse.move(x, y);
-  while (!(await page.evaluate(() => document.pointerLockElement !== null))) {
+  for (let tries = 0; !(await page.evaluate(() => document.pointerLockElement !== null)); tries++) {
+    if (tries === 20) throw new Error("The pointer was never locked");
     await page.mouse.click(x, y);
     await nextFrame(page);
   }

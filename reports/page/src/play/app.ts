@@ -21,7 +21,7 @@ export class App {
     (why) => this.tell(why),
   );
   private readonly showroom: Showroom = new Showroom(this.screen, this.library);
-  private readonly match = new Match(this.screen, this.library, this.send);
+  private readonly match: Match = new Match(this.screen, this.library, this.send, () => this.socket.reconnect());
   private readonly seat = new Seat(this.send, () => this.refuse("The command did not answer. Try again."));
   private readonly lobby = new Lobby({
     join: (choice) => this.join(choice),
@@ -34,7 +34,7 @@ export class App {
   private readonly socket: HostSocket = new HostSocket({
     message: (message) => this.receive(message),
     frame: (bytes) => this.match.receive(bytes),
-    dropped: () => this.dropped(),
+    dropped: (seemsGone) => this.dropped(seemsGone),
   });
   /** By room. A room is here with nothing once its shapes have been asked for. */
   private readonly shapes = new Map<string, Shapes | undefined>();
@@ -97,12 +97,15 @@ export class App {
     if (this.seat.choice) this.seat.join(this.seat.choice);
   }
 
-  private dropped(): void {
+  private dropped(seemsGone: boolean): void {
     this.match.interrupt();
     this.seat.stopWaiting();
     this.lobby.wait("Connecting…");
     for (const [room, shapes] of this.shapes) if (!shapes) this.shapes.delete(room);
-    this.tell("The connection to the command is lost. Trying again…", true);
+    this.tell(
+      seemsGone ? "The command has stopped, or cannot be reached." : "The connection is lost. Trying again…",
+      true,
+    );
   }
 
   private join(choice: Choice): void {
@@ -123,8 +126,9 @@ export class App {
   }
 
   private showResult(result: Result): void {
-    // A match that this player left has ended while another is being played.
-    if (this.seat.choice && this.seat.choice.room !== result.room) return;
+    // A match that this player left may end while they are busy with something else.
+    const isBusy = this.editor || (this.seat.choice && (this.seat.isNew || this.seat.choice.room !== result.room));
+    if (isBusy) return this.tell(`The match that you left is over. Its results are in ${result.folder}`);
     this.seat.giveUp();
     this.match.leave();
     this.tell("");

@@ -1,5 +1,6 @@
 // A seat in a match. The page and the host go in lock step: each input asks for one frame, and each frame is drawn as
-// it arrives. The client therefore makes no frame that was not drawn, and judges a press on the one that was.
+// it arrives. The client therefore makes no frame that was not drawn, and judges a press on the last of them. Only a
+// press in the moment between an input and its frame is judged on the next, and the result counts those.
 import { Kind } from "../render/hull";
 import { GamepadReader } from "./controls/gamepad";
 import { Intent } from "./controls/intent";
@@ -13,6 +14,9 @@ import type { ModelLibrary } from "./models/library";
 import { MatchScene } from "./scene/match_scene";
 import type { Screen } from "./scene/screen";
 import { MatchPanels } from "./screens/match_panels";
+
+/** With no frame for this long, the page says so, and then takes the connection for dead. */
+const [slowAnswerS, noAnswerS] = [2, 15];
 
 export class Match {
   readonly panels: MatchPanels;
@@ -33,6 +37,7 @@ export class Match {
     private readonly screen: Screen,
     private readonly library: ModelLibrary,
     private readonly send: Send,
+    private readonly reconnect: () => void,
   ) {
     const shortcut = (code: string, isDown: boolean) => this.panels.shortcut(code, isDown);
     this.keyboard = new KeyboardAndMouse(screen.canvas, this.intent, shortcut);
@@ -86,6 +91,9 @@ export class Match {
     this.request = requestAnimationFrame(this.animate);
     this.gamepad.poll(Math.min(nowMs / 1000 - this.polledAtS, 0.1));
     this.polledAtS = nowMs / 1000;
+    const waitedS = this.isInFlight ? nowMs / 1000 - this.askedAtS : 0;
+    if (waitedS > noAnswerS) return this.reconnect();
+    if (waitedS > slowAnswerS) this.panels.showWaiting();
     this.ask();
   };
 

@@ -1,7 +1,7 @@
 // The keyboard, and the mouse with pointer lock.
 import type { Intent } from "./intent";
 
-const radPerPixel = 0.0022;
+const [radPerPixel, mostRefusals] = [0.0022, 4];
 const ways = {
   forward: ["KeyW", "ArrowUp"],
   back: ["KeyS", "ArrowDown"],
@@ -18,6 +18,8 @@ function belongsToPage({ target, code }: KeyboardEvent): boolean {
 }
 
 export class KeyboardAndMouse {
+  /** Where the pointer cannot be locked, the mouse aims without it. */
+  private refusals = 0;
   private readonly down = new Set<string>();
 
   /** `shortcut` is offered each key first, and says whether it took it. */
@@ -38,12 +40,16 @@ export class KeyboardAndMouse {
       // The click that takes the pointer is not a shot.
       if (this.wantsLock) this.lock();
       else this.set(`Mouse${button}`, true);
+      if (this.refusals >= mostRefusals) this.requestLock();
     });
     addEventListener("mouseup", ({ button }) => this.set(`Mouse${button}`, false));
-    addEventListener("mousemove", ({ movementX, movementY }) => {
-      if (document.pointerLockElement === surface) intent.turn(-movementX * radPerPixel, -movementY * radPerPixel);
+    addEventListener("mousemove", ({ movementX, movementY, target }) => {
+      if (document.pointerLockElement === surface || (this.refusals >= mostRefusals && target === surface))
+        intent.turn(-movementX * radPerPixel, -movementY * radPerPixel);
     });
     surface.addEventListener("contextmenu", (event) => event.preventDefault());
+    document.addEventListener("pointerlockerror", () => this.refusals++);
+    document.addEventListener("pointerlockchange", () => (this.refusals = 0));
     addEventListener("blur", () => this.release());
   }
 
@@ -51,12 +57,16 @@ export class KeyboardAndMouse {
     const { controls } = this.intent;
     const isByMouse =
       controls !== undefined && controls.look !== "none" && !document.body.classList.contains("by-touch");
-    return isByMouse && document.pointerLockElement !== this.surface;
+    return isByMouse && this.refusals < mostRefusals && document.pointerLockElement !== this.surface;
   }
 
   /** A browser allows it only soon after a click or a key, and not just after Escape. The page then asks for a click. */
   lock(): void {
     if (!this.wantsLock || navigator.userActivation?.isActive === false) return;
+    this.requestLock();
+  }
+
+  private requestLock(): void {
     Promise.resolve(this.surface.requestPointerLock?.()).catch(() => {});
   }
 

@@ -120,6 +120,9 @@ export interface Result {
   players: Player[];
   /** One for each stretch under one policy. */
   scores: { label: string; policy: string; metrics: Record<string, number | null> }[];
+  /** Presses that were made while the next frame was on its way, and so were judged on that frame. */
+  stalePresses: number;
+  presses: number;
   /** Relative addresses, which are empty where there is nothing. */
   report: string;
   inputs: string;

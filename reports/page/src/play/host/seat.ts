@@ -25,6 +25,11 @@ export class Seat {
     this.store();
   }
 
+  /** It has been asked for, and never yet granted. */
+  get isNew(): boolean {
+    return !this.isGranted;
+  }
+
   /** The key makes it safe to ask twice. */
   join(choice: Choice): void {
     const ask = () => this.send({ type: "join", key: this.key, resume: this.isGranted, ...choice });

@@ -5,7 +5,8 @@ const [firstWaitMs, longestWaitMs] = [200, 3000];
 export interface Listener {
   message(message: FromHost): void;
   frame(bytes: ArrayBuffer): void;
-  dropped(): void;
+  /** `seemsGone` once several tries have failed. */
+  dropped(seemsGone: boolean): void;
 }
 
 /** The connection to the command, which comes back by itself. The host greets each new one with `hello`. */
@@ -22,6 +23,16 @@ export class HostSocket {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
+  /** It does not wait for the old connection to close, which on a dead network takes minutes. */
+  reconnect(): void {
+    if (!this.socket) return;
+    Object.assign(this.socket, { onmessage: null, onclose: null }).close();
+    this.socket = undefined;
+    this.listener.dropped(this.waitMs === longestWaitMs);
+    setTimeout(() => this.connect(), this.waitMs);
+    this.waitMs = Math.min(2 * this.waitMs, longestWaitMs);
+  }
+
   private connect(): void {
     const address = new URL("socket", location.href);
     address.protocol = address.protocol.replace("http", "ws");
@@ -32,10 +43,6 @@ export class HostSocket {
       if (typeof data === "string") this.listener.message(JSON.parse(data) as FromHost);
       else this.listener.frame(data);
     };
-    socket.onclose = () => {
-      this.listener.dropped();
-      setTimeout(() => this.connect(), this.waitMs);
-      this.waitMs = Math.min(2 * this.waitMs, longestWaitMs);
-    };
+    socket.onclose = () => this.reconnect();
   }
 }

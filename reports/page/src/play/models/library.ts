@@ -56,6 +56,8 @@ export function gameOf({ game }: { game: string }): string {
 export class ModelLibrary {
   /** It counts up whenever an outfit may have changed. */
   version = 0;
+  /** How many models are on their way. */
+  loading = 0;
   private table: ModelTable = {};
   private readonly models = new Map<string, ModelPiece[] | undefined>();
 
@@ -108,9 +110,11 @@ export class ModelLibrary {
   private load(name: string, get: () => Promise<Response>): ModelPiece[] | undefined {
     if (this.models.has(name)) return this.models.get(name);
     const settle = (model?: ModelPiece[]) => {
+      this.loading--;
       this.models.set(name, model);
       this.setTable(this.table);
     };
+    this.loading++;
     this.models.set(name, []);
     get()
       .then((response) => (response.ok ? response.arrayBuffer() : Promise.reject(new Error("the file cannot be read"))))

@@ -70,6 +70,7 @@ function painted({ geometry: source, matrixWorld }: Mesh, material: MeshStandard
 }
 
 export async function parseModel(glb: ArrayBuffer): Promise<ModelPiece[]> {
+  if (new TextDecoder().decode(glb.slice(0, 4)) !== "glTF") throw new Error("it does not start with glTF");
   const onlyWithin = new LoadingManager().setURLModifier((address) => {
     if (!/^(blob|data):/.test(address)) throw new Error(`it refers to ${address}, and must hold all its data itself`);
     return address;

@@ -79,6 +79,7 @@ export class Showroom {
 
   close(): void {
     this.shown = undefined;
+    this.screen.canvas.ariaBusy = null;
   }
 
   invalidate(): void {
@@ -122,5 +123,6 @@ export class Showroom {
     }
     surroundings.add(view);
     screen.draw(view, 12 * radius, false);
+    screen.canvas.ariaBusy = `${this.library.loading > 0}`;
   }
 }

@@ -49,7 +49,7 @@ export class Lobby {
       ? ""
       : shareUrl
         ? `Others can join at ${shareUrl}`
-        : "A second tab takes another seat. For a phone, start the command with --listen 0.0.0.0:PORT.";
+        : "A second tab takes another seat. For a phone, start the command with --listen 0.0.0.0.";
   }
 
   update(rooms: Room[]): void {

@@ -125,6 +125,10 @@ export class MatchPanels {
     );
   }
 
+  showWaiting(): void {
+    this.prompt.show("Waiting for the command…");
+  }
+
   showControls(controls: Controls, hasGamepad: boolean): void {
     this.keys.replaceChildren(...keyHelp(controls, hasGamepad));
   }

@@ -13,6 +13,14 @@ const columns: [heading: string, metric: string, format: (value: number) => stri
   ["Hit rate", "hit_rate", percent],
 ];
 
+function explanationOf({ scores, stalePresses, presses }: Result): string {
+  const meaning = scores.some(({ metrics }) => metrics["contested"])
+    ? "The score is the percentage of your contested shots that were fair to you and to your target."
+    : "You have no score, because none of your shots hit on your screen or on the server.";
+  if (stalePresses === 0) return meaning;
+  return `${meaning} ${stalePresses} of your ${presses} presses came while the next frame was on its way, and were judged on that frame.`;
+}
+
 export function resultPanel(result: Result, you: number, again: () => void, toLobby: () => void): HTMLElement {
   const { outcome, winner, youWon, scores, players } = result;
   const title =
@@ -34,9 +42,7 @@ export function resultPanel(result: Result, you: number, again: () => void, toLo
     "section",
     { className: "panel middle result", ariaLabel: "Result" },
     element("h1", {}, title),
-    ...(rows.length > 0
-      ? [scored, note("The score is the percentage of your contested shots that were fair to you and to your target.")]
-      : []),
+    ...(rows.length > 0 ? [scored, note(explanationOf(result))] : []),
     element(
       "div",
       { className: "row" },
