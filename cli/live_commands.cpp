@@ -83,7 +83,8 @@ int serve_command(const Arguments& arguments) {
       .text("metrics", "HOST:PORT", metrics, "serve /metrics and /healthz; with only :PORT, on loopback")
       .text("log", "text|json", log_format, "the format of standard output (text)")
       .text("record", "DIR", record,
-            fmt::format("keep shot logs there, and the last {} s around a refused hit or on SIGUSR1", served_flight_s))
+            fmt::format("keep shot logs there, the moments around a refused hit, and the last {} s on SIGUSR1",
+                        served_flight_s))
       .number("drain", "SECONDS", spec.host.drain_limit_s, 0, max_live_s,
               fmt::format("how long matches may go on after SIGTERM ({})", spec.host.drain_limit_s))
       .texts("set", "KEY=VALUE", options.sets, "change a scenario's key in every room, as in netcode.tick_hz=30")

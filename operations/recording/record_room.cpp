@@ -1,4 +1,5 @@
 #include <chrono>
+#include <map>
 
 #include "fairshot/flight.hpp"
 #include "fairshot/shot_log.hpp"
@@ -21,6 +22,7 @@ namespace detail {
 
 /// Rows that are not text yet.
 struct ShotBatch {
+  std::map<ClientId, std::string> names;  ///< That have changed before its rows.
   std::vector<FlightKey> rounds;
   std::vector<ContestedHit> hits;
 };
@@ -48,20 +50,23 @@ class RoomRecorder::Impl {
 
   void name_player(ClientId client, std::string_view name) {
     server_.name_player(client, name);
-    queue_batch();
-    writer_.try_queue(0,
-                      [files = files_, client, kept = std::string(name)] { files->format.name_player(client, kept); });
+    new_names_[client] = name;
   }
 
   void take_results() {
     for (const FlightPiece& piece : server_.flight_pieces()) queue_piece(piece);
     if (writer_.config.shot_log_s == 0) return;
+    const std::span<const ContestedHit> hits = server_.contested();
+    batch_.hits.insert(batch_.hits.end(), hits.begin(), hits.end());
+    // Those verdicts may be the last of a player whose seat has just been filled again.
+    if (!new_names_.empty()) {
+      queue_batch();
+      for (auto& [client, name] : std::exchange(new_names_, {})) batch_.names[client] = std::move(name);
+    }
     const std::span<const FiredRound> fired = server_.fired();
     if (!fired.empty()) batch_.rounds.reserve(rounds_per_batch);
     for (const FiredRound& each : fired)
       batch_.rounds.push_back({each.key.tick, each.key.entity, each.client, each.key.index, each.kind});
-    const std::span<const ContestedHit> hits = server_.contested();
-    batch_.hits.insert(batch_.hits.end(), hits.begin(), hits.end());
     // An empty batch lets the writer finish a log that is due.
     if (batch_.rounds.size() + fired.size() > rounds_per_batch || ++updates_ == server_.settings().tick_hz)
       queue_batch();
@@ -99,13 +104,17 @@ class RoomRecorder::Impl {
     const std::size_t rows = batch_.rounds.size() + batch_.hits.size();
     const std::size_t bytes =
         batch_.rounds.capacity() * sizeof(FlightKey) + batch_.hits.capacity() * sizeof(ContestedHit);
+    std::map<ClientId, std::string> names = batch_.names;
     auto write = [&writer = writer_, files = files_, batch = std::exchange(batch_, {})] {
       write_batch(writer, *files, batch);
     };
-    if (!writer_.try_queue(bytes + record_task_bytes, std::move(write))) writer_.dropped_shot_rows += rows;
+    if (writer_.try_queue(bytes + (1 + names.size()) * record_task_bytes, std::move(write))) return;
+    writer_.dropped_shot_rows += rows;
+    batch_.names = std::move(names);
   }
 
   static void write_batch(RecordWriter::Impl& writer, RoomFiles& files, const ShotBatch& batch) {
+    for (const auto& [client, name] : batch.names) files.format.name_player(client, name);
     std::string rows;
     for (const FlightKey& each : batch.rounds)
       files.format.append(rows, FiredRound{{each.kind}, each.key(), each.client});
@@ -129,7 +138,8 @@ class RoomRecorder::Impl {
   Server& server_;
   std::shared_ptr<RoomFiles> files_;
   ShotBatch batch_;
-  int updates_ = 0;  ///< Since the last batch.
+  std::map<ClientId, std::string> new_names_;  ///< Since the last update.
+  int updates_ = 0;                            ///< Since the last batch.
   std::uint32_t last_save_ = 0, dropped_save_ = 0;
 };
 

@@ -36,6 +36,11 @@ class FlightConverter {
   }
 
   std::string convert() && {
+    // A hit's part is found by a search of its hull, and nothing limits the hulls of a stand-in.
+    std::size_t most_parts = 0;
+    for (const Flight::Type& type : flight_.types) most_parts = std::max(most_parts, type.hull.size());
+    count_work(most_parts * (flight_.strikes.size() + flight_.verdicts.size()));
+    const std::set<std::pair<double, ClientId>> times = frame_times();
     encoder_.header();
     // Rounds come first, because a page that is full takes no more frames but still needs its hits.
     for_each_flight_round(flight_, tracks_, game_, match_,
@@ -43,7 +48,7 @@ class FlightConverter {
                             encoder_.round(round, seen, registered);
                             count_work(round.seen_path.empty() ? match_.longest_flight : 1);
                           });
-    for (const auto& [ticks, viewer] : frame_times()) add_frame(ticks, viewer);
+    for (const auto& [ticks, viewer] : times) add_frame(ticks, viewer);
     encoder_.end();
     pack();
     return std::move(recording_);
@@ -73,8 +78,8 @@ class FlightConverter {
       const auto ticks = static_cast<double>(each.tick);
       if (each.viewer == no_client && ticks >= first && ticks <= last) true_times.insert(ticks);
     }
+    count_work(100 * true_times.size() * tracks_.casts().size());
     for (const auto& [viewer, cast] : tracks_.casts()) {
-      count_work(100 * true_times.size());
       for (const double ticks : true_times) times.emplace(ticks, viewer);
       if (viewer == no_client || true_times.empty()) continue;
       for (const auto& [entity, track] : cast) {

@@ -75,7 +75,10 @@ class ShotLog::FileReader {
     // `is_header` is too slow to ask of every row.
     const auto is_title = [](std::string_view cell) { return is_any_of(cell, {"shooter", "round"}); };
     const bool is_repeat = row.cells.size() > *round_.place && row.cells[*round_.place] == titles_[*round_.place];
-    if ((is_repeat || std::ranges::any_of(row.cells, is_title)) && is_header(row)) {
+    // A player may be called Shooter, and a weapon Round, but no title is a number.
+    const auto is_number = [](std::string_view cell) { return cell_number<std::uint64_t>(cell).has_value(); };
+    if ((is_repeat || std::ranges::any_of(row.cells, is_title)) && is_header(row) &&
+        std::ranges::none_of(row.cells, is_number)) {
       // Files that were put end to end repeat their header, each perhaps with a byte-order mark.
       if (std::ranges::equal(row.cells, titles_, {}, column_key, column_key)) return finish();
       refuse("this header differs from the one above; give each log as a file of its own");

@@ -144,7 +144,7 @@ class Server::Impl {
   void reset_client(ClientId client, bool is_same_player) {
     judge.reset_client(client);
     ledger.reset_client(client, is_same_player);
-    recorder.reset_client(client);
+    recorder.reset_client(client, is_same_player);
   }
 
   /// A tick that makes up for a stall is old news, and is not replicated.
@@ -309,7 +309,16 @@ Bytes Server::shot_rows(std::uint64_t match_id, bool with_header) {
   rows = with_header ? ShotLogFormat::header() : "";
   impl_->shot_log.set_match(impl_->match_name, match_id);
   for (const FiredRound& round : fired()) impl_->shot_log.append(rows, round);
-  for (const ContestedHit& hit : contested()) impl_->shot_log.append(rows, hit);
+  for (const ContestedHit& hit : contested()) {
+    // The last verdicts of a player who has left come in the next update, by when the seat may have been filled.
+    if (const auto former_name = impl_->recorder.saver().former_player(hit.client, hit.round.tick)) {
+      ShotLogFormat former = impl_->shot_log;
+      former.name_player(hit.client, *former_name);
+      former.append(rows, hit);
+    } else {
+      impl_->shot_log.append(rows, hit);
+    }
+  }
   return std::as_bytes(std::span(rows));
 }
 

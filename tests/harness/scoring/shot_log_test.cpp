@@ -71,6 +71,11 @@ TEST(ShotLog, NoHeaderOrSubtotalIsARound) {
             "a.csv:3: this header differs from the one above; give each log as a file of its own");
 }
 
+TEST(ShotLog, NoPlayersNameMakesARowAHeader) {
+  const std::string log = "shooter,round,weapon,seen_target,registered_target\nShooter,1,round,bob,bob\n";
+  EXPECT_EQ(scored_logs({log}).cases.at(0).metrics.at("rounds"), 1);
+}
+
 TEST(ShotLog, ATargetCalledNanIsNoMiss) {
   EXPECT_EQ(scored_logs({log_header + "1,1,Nan,NaN,\n1,2,7,7,0\n"}).cases.at(0).metrics.at("agreement"), 0.5);
 }

@@ -1,6 +1,7 @@
 // What the server makes of its clients' hits, on the shooting range.
 #include <gmock/gmock.h>
 
+#include "fairshot/flight.hpp"
 #include "support/watched_range.hpp"
 #include "wire/hit_report.hpp"
 
@@ -30,6 +31,29 @@ TEST(Fairness, CountsAgreedHitsAndTheirGhostDistance) {
   EXPECT_NEAR(fairness.ghost_mean_m, 0.75 / 21, 0.002);
   EXPECT_LT(fairness.ghost_p95_m, 0.002);
   EXPECT_EQ(fairness.evidence.violations + fairness.evidence.false_reports + fairness.evidence.held_rounds, 0);
+}
+
+TEST(Fairness, LeavesSceneryOutOfTheGhostDistance) {
+  struct Crates : ShootingRange {
+    Crates()
+        : ShootingRange([](Description& game) {
+            game.types[0].is_cover = true;
+            game.types[0].articulated_radius_m = 0;
+          }) {}
+  };
+  BasicRangeMatch<Crates> match;
+  auto& shooter = match.join({}, 0.2);
+  match.place({.position = {0, 40, 0}});
+  const EntityId enemy = match.join({.position = {40, 0, 0}}).pawn;
+  match.play(2);
+  for (const Vec3f aim : {Vec3f{0, 1, 0}, Vec3f{0, 1, 0}, Vec3f{1, 0, 0}}) {
+    if (aim.x > 0) match.server.world().edit_as<Pawn>(enemy)->position.y = 0.75;
+    shooter.input = {.aim = aim, .weapon = beam, .fire = 1};
+    match.play(0.5);
+  }
+  const PlayerFairness fairness = match.server.fairness(shooter.id);
+  EXPECT_EQ(fairness.hits, 3);
+  EXPECT_NEAR(fairness.ghost_mean_m, 0.75, 0.01);
 }
 
 TEST(Fairness, NamesTheCauseOfEachDisagreement) {
@@ -119,6 +143,87 @@ TEST(Fairness, DoesNotTakeSilenceForAgreement) {
   match.play(16);
   EXPECT_EQ(match.server.fairness(shooter.id).reported.unreported, 1);
   EXPECT_EQ(match.server.fairness(shooter.id).reported.contested, 0);
+}
+
+TEST(Fairness, GivesARoundOneVerdictWhateverGenerationAClaimNames) {
+  WatchedRange match;
+  RangePlayer& liar = match.join({}, 0.1);
+  const EntityId target = match.place({.position = {40, 0, 0}}), other = match.place({.position = {0, 40, 0}});
+  match.play(1);
+  match.snap_shot(liar, target);
+  match.play(0.2);
+  Key round = match.fired.at(0).key;
+  ++round.entity.generation;
+  detail::HitReportWriter::Buffer buffer{};
+  std::uint64_t number = 100;
+  forge_reports(liar, [&] {
+    detail::HitReportWriter writer(buffer, round.tick);
+    writer.add({round, other, true, beam, 0, head_part, round.tick});
+    return writer.finish({++number, match.server.tick()});
+  });
+  match.play(6);
+  // Two would share a round's number in a shot log, which would then be refused.
+  ASSERT_EQ(match.contested.size(), 1);
+  EXPECT_EQ(match.contested[0].registered, target);
+  EXPECT_EQ(match.contested[0].seen, other);
+}
+
+TEST(Fairness, KeepsAFloodOfClaimsOutOfTheRecords) {
+  WatchedRange match({.flight_s = 30, .refusal_save_interval_s = 0});
+  RangePlayer& liar = match.join({}, 0.1);
+  const EntityId target = match.place({.position = {40, 0, 0}});
+  detail::HitReportWriter::Buffer buffer{};
+  std::uint64_t number = 0, claims = 0;
+  forge_reports(liar, [&] {
+    const Tick tick = match.server.tick();
+    detail::HitReportWriter writer(buffer, tick);
+    for (std::uint8_t i = 0; writer.add({{liar.pawn, tick, i}, target, true, beam, 0, head_part, tick}); ++i) ++claims;
+    return writer.finish({++number, tick});
+  });
+  match.play(20);
+  match.server.save_flight();
+  match.server.flush_records();
+  match.keep_records();
+  EXPECT_GT(claims, 20'000);
+  EXPECT_LE(match.contested.size(), 1024 + 4 * 21);
+  EXPECT_THAT(read_flight(match.files.at(0))->strikes.size(),
+              ::testing::AllOf(::testing::Ge(1024), ::testing::Le(1024 + 4 * 21)));
+}
+
+TEST(Fairness, ReadsTheNewerOfTwoReportsThatArriveOutOfOrder) {
+  WatchedRange match;
+  RangePlayer& player = match.join({}, 0.1);
+  match.play(1);
+  player.up.in_flight.clear();
+  detail::HitReportWriter::Buffer buffer{};
+  std::uint64_t number = 0;
+  // Only the second is impossible, which shows that it was read.
+  forge_reports(player, [&] {
+    ++number;
+    return detail::HitReportWriter(buffer, 0).finish({number, number == 2 ? 1'000'000 : 0});
+  });
+  while (number < 2) match.play(match.step_s);
+  const std::multimap<double, Packet> sent = std::exchange(player.up.in_flight, {});
+  for (auto each = sent.rbegin(); each != sent.rend(); ++each)
+    match.server.receive(player.id, each->second, match.now_s);
+  match.play(0.01);
+  EXPECT_EQ(match.server.fairness(player.id).evidence.false_reports, 1);
+}
+
+TEST(Fairness, LogsALeaversLastHitUnderItsOwnNameThoughItsSeatIsTaken) {
+  WatchedRange match;
+  RangePlayer& shooter = match.join({}, 0.1);
+  match.server.name_player(shooter.id, "ann");
+  const EntityId target = match.place({.position = {40, 0, 0}});
+  match.play(1);
+  match.snap_shot(shooter, target);
+  match.play(0.5);
+  match.server.remove_client(shooter.id);
+  match.server.name_player(match.server.add_client(), "bob");
+  match.server.update(match.now_s);
+  const Bytes rows = match.server.shot_rows(1, false);
+  EXPECT_THAT(std::string(reinterpret_cast<const char*>(rows.data()), rows.size()),
+              ::testing::HasSubstr(R"(,"seat 0: ann","ann",)"));
 }
 
 TEST(Fairness, KeepsItsTotalsThroughARestartAndNotForANewClient) {
@@ -227,7 +332,8 @@ TEST(HitReport, ReadsBackWhatFitsAndRefusesWhatIsCutShort) {
           {entity(), now - static_cast<Tick>(any(20)), static_cast<std::uint8_t>(any(8))}, entity(), true};
       claim.tick = claim.round.tick - 1 + static_cast<Tick>(any(12));
       claim.part_id = static_cast<std::uint16_t>(any(16));
-      if ((fits = writer.add(claim))) written.push_back(claim);
+      fits = writer.add(claim);
+      if (fits) written.push_back(claim);
     }
     const Bytes report = writer.finish({any(47), now});
     ASSERT_LE(report.size(), detail::max_hit_report_bytes);

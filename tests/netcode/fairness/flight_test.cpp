@@ -71,6 +71,29 @@ TEST(FlightRecorder, SavesRefusalsNoMoreOftenThanItIsTold) {
   }
 }
 
+TEST(FlightRecorder, DoesNotLetTwoClientsTakeEveryFileByTurns) {
+  WatchedRange match({.flight_s = 30, .refusal_save_interval_s = 2});
+  const std::array shooters = {&match.join({}, 0.3), &match.join({.position = {0, -3, 0}}, 0.3)};
+  const EntityId target = match.place({.position = {40, 0, 0}});
+  match.play(2);
+  for (int shot = 0; shot < 4; ++shot) match.refuse_for_cover(*shooters[shot % 2], target);
+  match.server.flush_records();
+  match.keep_records();
+  EXPECT_EQ(match.server.fairness(shooters[1]->id).refusals.cover, 2);
+  EXPECT_EQ(match.files.size(), 2);
+}
+
+TEST(FlightRecorder, DoesNotLengthenAFileThatWaitsItsTurn) {
+  WatchedRange match({.flight_s = 30});
+  match.step_s = 1.0 / 60;
+  for (int i = 0; i < 30; ++i) match.place({.position = {10.0 * i, 0, 0}});
+  match.play(30);
+  for (int i = 0; i < 4; ++i) match.server.save_flight();
+  match.play(20);
+  ASSERT_EQ(match.files.size(), 4);
+  EXPECT_NEAR(match.files[3].size(), match.files[0].size(), 32 << 10);
+}
+
 /// How many seconds of truth a file that is asked for after a busy minute has before the request.
 double seconds_kept(const ServerConfig& config) {
   WatchedRange match(config);

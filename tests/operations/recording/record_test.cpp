@@ -68,6 +68,27 @@ TEST_F(Records, AreWrittenWholeWithUsersTextAsText) {
   EXPECT_THAT(log, HasSubstr(R"(,"seat 0: =cmd|""x"", y","'=cmd|""x"", y","../a b",)"));
 }
 
+TEST_F(Records, KeepALeaversNameForItsLastHitsThoughItsSeatIsTaken) {
+  {
+    RecordWriter writer = *RecordWriter::create({.folder = folder.path()});
+    RangeMatch match;
+    RoomRecorder recorder(writer, match.server, match.game.description(), "range");
+    match.after_update = [&] { recorder.after_update(); };
+    RangePlayer& shooter = match.join({}, 0.1);
+    recorder.name_player(shooter.id, "ann");
+    match.place({.position = {40, 0, 0}});
+    match.play(1);
+    shooter.input = {.weapon = beam, .fire = 1};
+    match.play(0.5);
+    match.server.remove_client(shooter.id);
+    recorder.name_player(match.server.add_client(), "bob");
+  }
+  const std::string log = read_text(files(".shots.csv").at(0));
+  // The header, the round and its verdict.
+  EXPECT_EQ(std::ranges::count(log, '\n'), 3);
+  EXPECT_THAT(log, ::testing::AllOf(HasSubstr("ann"), ::testing::Not(HasSubstr("bob"))));
+}
+
 TEST_F(Records, StayWithinTheirRoomAndDeleteOnlyTheirOwnOldest) {
   const auto foreign = folder.write("notes.fsflight", std::string(900'000, 'x'));
   const auto old = folder.write("20200101T000000Z-range-1.fsflight", std::string(400'000, 'x'));

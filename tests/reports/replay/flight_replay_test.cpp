@@ -2,6 +2,7 @@
 // it.
 #include <gmock/gmock.h>
 
+#include "fairshot/flight.hpp"
 #include "infantry/playable/playable_infantry.hpp"
 #include "messages/errors.hpp"
 #include "replay/replay.hpp"
@@ -42,6 +43,23 @@ TEST(FlightReplay, OfFormatOneOpens) {
   const Replay replay = read_flight_replay(stored_flight(), "a.fsflight", {});
   EXPECT_TRUE(replay.first_unfair);
   EXPECT_THAT(replay.notices, ::testing::Not(Contains(HasSubstr("cut short"))));
+}
+
+TEST(FlightReplay, OfASmallFileThatWouldTakeVeryLongIsRefused) {
+  std::string file = stored_flight();
+  // Without the record that ends it.
+  file.resize(file.size() - 4);
+  const auto add = [&](FlightRecord kind, const auto& record, int count) {
+    const std::array<std::uint16_t, 2> head = {static_cast<std::uint16_t>(kind), sizeof record};
+    while (count-- > 0) {
+      file.append(reinterpret_cast<const char*>(head.data()), sizeof head);
+      file.append(reinterpret_cast<const char*>(&record), sizeof record);
+    }
+  };
+  add(FlightRecord::part, FlightPart{}, 50'000);
+  add(FlightRecord::verdict, FlightVerdict{}, 50'000);
+  EXPECT_THAT([&] { read_flight_replay(file, "a.fsflight", {}); },
+              ::testing::ThrowsMessage<InputError>(HasSubstr("thousand million")));
 }
 
 TEST(FlightReplay, OfAnyDamagedFileIsAReplayOrAnInputError) {

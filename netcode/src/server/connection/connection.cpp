@@ -40,7 +40,9 @@ bool Connection::read(const InputPacket& packet, const ServerTime& time) {
   if (!handshake_.admits(packet) || received_packets_.contains(packet.sequence)) return true;
   received_packets_.add(packet.sequence);
   time_sync_.receive(packet, time);
-  if (!packet.hit_report.empty()) {
+  // The echo of this packet will tell the client that its report has arrived, so no older one may take its place.
+  if (!packet.hit_report.empty() && packet.sequence > hit_report_sequence_) {
+    hit_report_sequence_ = packet.sequence;
     std::ranges::copy(packet.hit_report, hit_report_.begin());
     hit_report_size_ = packet.hit_report.size();
   }

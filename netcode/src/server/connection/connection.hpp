@@ -64,7 +64,7 @@ class Connection {
   Bytes next_parcel(const ServerTime& now, PacketBuffer& buffer);
 
   void receive(Bytes bytes, const ServerTime& now, PacketReader& reader);
-  /// Once: the report of hits that arrived last, undecoded. Valid until the next packet.
+  /// Once: the newest report of hits, undecoded. Valid until the next packet.
   Bytes take_hit_report() { return Bytes(hit_report_).first(std::exchange(hit_report_size_, 0)); }
   bool is_due(SnapshotNumber number) { return pacing_.is_due(number, loss_down(), round_trips_.is_queueing()); }
   /// Everything but the entities.
@@ -105,6 +105,7 @@ class Connection {
   SnapshotNumber messages_after_ = -1;
   SequenceWindow received_packets_;
   Vector<std::byte> kept_packet_;
+  std::int64_t hit_report_sequence_ = -1;
   std::size_t hit_report_size_ = 0;
   std::array<std::byte, max_hit_report_bytes> hit_report_{};
 };

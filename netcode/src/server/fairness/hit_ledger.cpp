@@ -10,6 +10,10 @@ constexpr double report_wait_ms = 10'000;
 constexpr double closing_interval_ms = 500, held_input_ms = 100;
 /// How long past a round's span a claim can still be explained.
 constexpr double explained_ms = 4000;
+/// What a client earns. It may also have seen hits by rounds that the server never fired.
+constexpr std::size_t claims_per_round = 2, claims_per_round_of_several_victims = 16, claims_per_closing = 2;
+
+bool has_several_victims(const RoundKind& kind) { return kind.max_victims > 1 || kind.blast_radius_m > 0; }
 
 struct RefusalKind {
   std::uint64_t Refusals::*count;
@@ -66,12 +70,11 @@ void HitLedger::reset_client(ClientId client, bool keeps_totals) {
 }
 
 ContestedHit HitLedger::contested_by(const Key& round, RoundKindId kind, ClientId client, Tick tick) const {
-  const RoundKind& described = context_.description.rounds[kind];
   return {.round = round,
           .kind = kind,
           .client = client,
           .tick = tick,
-          .several_victims = described.max_victims > 1 || described.blast_radius_m > 0};
+          .several_victims = has_several_victims(context_.description.rounds[kind])};
 }
 
 HitLedger::Victim HitLedger::measure(const Hit& hit, std::uint32_t part_index) {
@@ -92,7 +95,6 @@ void HitLedger::award(const Hit& hit, const Victim& victim, const void* judged_s
   recorder_.add_awarded(hit, victim.controller, victim.teleports, judged_state);
   if (hit.client == no_client) return;
   ShooterRecord& shooter = shooters_[hit.client];
-  shooter.count_hit(victim.ghost_m, victim.is_behind_cover);
   const Entity& target = *store_.find(hit.target);
   if (!store_.has_lived_since(hit.target, store_.tick()) ||
       target.states.at(store_.tick()).teleports != victim.teleports)
@@ -104,6 +106,7 @@ void HitLedger::award(const Hit& hit, const Victim& victim, const void* judged_s
   awarded.behind_cover = victim.is_behind_cover;
   awarded.ghost_m = victim.ghost_m;
   awarded.on_scenery = target.type->type.is_cover && victim.controller == no_client;
+  shooter.count_hit(awarded);
   open_.add(OpenRounds::Word::awarded, awarded);
 }
 
@@ -127,12 +130,14 @@ void HitLedger::note_output(const TickOutput& output) {
   const Tick held_before = store_.tick() - context_.timing.ticks(held_input_ms);
   for (auto first = output.fired.begin(), end = first; first != output.fired.end(); first = end) {
     end = std::find_if(first, output.fired.end(), [&](const FiredRound& each) {
-      return each.client != first->client || each.key.tick != first->key.tick;
+      return each.client != first->client || each.key.tick != first->key.tick || each.kind != first->kind;
     });
     if (first->client == no_client) continue;
     ShooterRecord& shooter = shooters_[first->client];
     shooter.note(first->key.tick, ShooterRecord::fired);
     shooter.totals.rounds += end - first;
+    const bool may_hit_several = has_several_victims(context_.description.rounds[first->kind]);
+    shooter.earn_claims((end - first) * (may_hit_several ? claims_per_round_of_several_victims : claims_per_round));
     if (first->key.tick < held_before) shooter.totals.evidence.held_rounds += end - first;
   }
   for (const SettledInput& input : output.settled) {
@@ -175,6 +180,7 @@ void HitLedger::add_claim(ClientId client, const HitClaim& claim) {
     open_.add(OpenRounds::Word::denied, {.round = claim.round, .client = client, .seen = claim.target});
     return;
   }
+  if (!shooters_[client].spend_claim()) return open_.discard_word(client, claim.round.tick);
   ContestedHit seen = contested_by(claim.round, claim.kind, client, claim.tick);
   seen.seen = claim.target;
   explain(claim, seen);
@@ -214,6 +220,7 @@ void HitLedger::explain(const HitClaim& claim, ContestedHit& hit) const {
 void HitLedger::close_due() {
   next_closing_ = store_.tick() + context_.timing.ticks(closing_interval_ms);
   for (Connection* each : connections_.all()) {
+    shooters_[each->id()].earn_claims(claims_per_closing);
     // A client that was not sent a hit cannot deny it.
     const std::uint64_t missed = each->channel().missed_events();
     if (std::exchange(reporters_[each->id()].missed_events, missed) != missed)

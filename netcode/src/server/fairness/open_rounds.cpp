@@ -66,15 +66,17 @@ void OpenRounds::close(std::pmr::deque<ShooterRecord>& shooters, Vector<Conteste
     closing_.push_back(each);
     return true;
   });
-  std::ranges::sort(closing_, {}, [](const Entry& each) {
-    return std::tuple(each.hit.client, each.hit.round.tick, each.hit.round.index, each.hit.round.entity.value(),
-                      each.word, each.hit.tick, each.target().value());
+  // A slot has one entity at a tick, so a claim that names another generation must not make a second round.
+  const auto round_of = [](const ContestedHit& hit) {
+    return std::tuple(hit.client, hit.round.tick, hit.round.index, hit.round.entity.slot);
+  };
+  std::ranges::sort(closing_, {}, [&](const Entry& each) {
+    return std::tuple(round_of(each.hit), each.word, each.hit.tick, each.target().value());
   });
   for (auto first = closing_.begin(), end = first; first != closing_.end(); first = end) {
     const ContestedHit leader = first->hit;
-    end = std::find_if(first, closing_.end(), [&](const Entry& each) {
-      return each.hit.client != leader.client || each.hit.round != leader.round;
-    });
+    end =
+        std::find_if(first, closing_.end(), [&](const Entry& each) { return round_of(each.hit) != round_of(leader); });
     if (!leader.several_victims) {
       join({first, end}, shooters[leader.client], verdicts);
       continue;

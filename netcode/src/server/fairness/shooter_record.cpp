@@ -27,9 +27,19 @@ const ShooterRecord::Kill* ShooterRecord::find_kill(EntityId target, std::uint8_
   return last;
 }
 
-void ShooterRecord::count_hit(float ghost_m, bool is_behind_cover) {
+bool ShooterRecord::spend_claim() {
+  if (claims_left_ == 0) return false;
+  --claims_left_;
+  return true;
+}
+
+void ShooterRecord::count_hit(const ContestedHit& awarded) {
   ++totals.hits;
-  totals.hits_behind_cover += is_behind_cover ? 1 : 0;
+  // Doors and crates seldom move, and would make the figures look better than any player finds them.
+  if (awarded.on_scenery) return;
+  const float ghost_m = awarded.ghost_m;
+  ++ghost_count_;
+  totals.hits_behind_cover += awarded.behind_cover ? 1 : 0;
   totals.ghost_max_m = std::max(totals.ghost_max_m, ghost_m);
   ghost_sum_m_ += ghost_m;
   const float bucket = ghost_buckets_per_octave * std::log2(std::max(ghost_m / least_ghost_m, 1.0F));
@@ -38,10 +48,10 @@ void ShooterRecord::count_hit(float ghost_m, bool is_behind_cover) {
 
 PlayerFairness ShooterRecord::summary() const {
   PlayerFairness now = totals;
-  if (now.hits == 0) return now;
-  now.ghost_mean_m = static_cast<float>(ghost_sum_m_ / static_cast<double>(now.hits));
+  if (ghost_count_ == 0) return now;
+  now.ghost_mean_m = static_cast<float>(ghost_sum_m_ / static_cast<double>(ghost_count_));
   std::size_t bucket = ghost_buckets_.size() - 1;
-  for (std::uint64_t above = ghost_buckets_[bucket]; bucket > 0 && 20 * above <= now.hits;)
+  for (std::uint64_t above = ghost_buckets_[bucket]; bucket > 0 && 20 * above <= ghost_count_;)
     above += ghost_buckets_[--bucket];
   const float middle_m = least_ghost_m * std::exp2((static_cast<float>(bucket) + 0.5F) / ghost_buckets_per_octave);
   now.ghost_p95_m = std::min(middle_m, now.ghost_max_m);

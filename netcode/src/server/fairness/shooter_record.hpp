@@ -33,7 +33,12 @@ class ShooterRecord {
   /// The last one that ended that life by `tick`, or null.
   const Kill* find_kill(EntityId target, std::uint8_t teleports, Tick tick) const;
 
-  void count_hit(float ghost_m, bool is_behind_cover);
+  /// A client earns its claims by firing, so that a liar cannot crowd others out of recordings, logs and sums.
+  void earn_claims(std::size_t count) { claims_left_ = std::min(claims_left_ + count, max_saved_claims); }
+  /// False if it has none left.
+  bool spend_claim();
+
+  void count_hit(const ContestedHit& awarded);
   /// With the figures of ghost distance.
   PlayerFairness summary() const;
 
@@ -45,9 +50,14 @@ class ShooterRecord {
     std::uint8_t events = 0;
   };
 
+  /// Enough for all that was fired in an outage.
+  static constexpr std::size_t max_saved_claims = 1024;
+
   Ring<Note> notes_;
+  std::size_t claims_left_ = max_saved_claims;
   std::array<Kill, 16> kills_{};
   std::size_t kill_count_ = 0;
+  std::uint64_t ghost_count_ = 0;
   double ghost_sum_m_ = 0;
   std::array<std::uint32_t, 144> ghost_buckets_{};
 };

@@ -24,8 +24,15 @@ FlightRecorder::FlightRecorder(const MatchContext& context, const EntityStore& s
       verdict_wait_(hit_report_span(context) + context.timing.ticks(verdict_wait_ms)),
       pages_(context.memory, config.flight_bytes, kept_ticks_ + context.timing.ticks(FlightSaver::lead_in_ms)),
       poses_(context, store, connections, pages_),
-      saver_(context, pages_) {
+      saver_(context, pages_),
+      next_refusal_saves_(context.memory) {
   pages_.set_time(store.tick());
+}
+
+void FlightRecorder::reset_client(ClientId client, bool is_same_player) {
+  poses_.reset_client(client);
+  if (client >= next_refusal_saves_.size()) next_refusal_saves_.resize(client + 1);
+  if (!is_same_player) next_refusal_saves_[client] = 0;
 }
 
 FlightStrike FlightRecorder::strike_of(const Hit& hit, const Entity& target, FlightStrike::Ruling ruling) const {
@@ -90,13 +97,14 @@ void FlightRecorder::add_disputed(const FlightStrike& strike) {
   if (strike.cause == Disagreement::target_dead || strike.cause == Disagreement::shooter_dead)
     return poses_.watch_briefly(client, strike.target, tick);
   poses_.watch_disputed(client, strike.target, tick);
-  const Tick wait = save_interval_ * (client == last_refused_ ? repeated_refusal_intervals : 1);
-  if (save_interval_ == 0 || store_.tick() < last_refusal_save_ + wait) return;
+  if (save_interval_ == 0 || store_.tick() < std::max(next_refusal_save_, next_refusal_saves_[client])) return;
   const FlightHeader span{.first_tick = tick - std::min<Tick>(context_.timing.ticks(before_refusal_ms), kept_ticks_),
                           .last_tick = tick + context_.timing.ticks(after_refusal_ms),
                           .refused_tick = tick,
                           .refused_client = client};
-  if (saver_.save(span) != 0) last_refusal_save_ = store_.tick(), last_refused_ = client;
+  if (saver_.save(span) == 0) return;
+  next_refusal_save_ = store_.tick() + save_interval_;
+  next_refusal_saves_[client] = store_.tick() + repeated_refusal_intervals * save_interval_;
 }
 
 void FlightRecorder::add_verdicts(std::span<const ContestedHit> verdicts) {

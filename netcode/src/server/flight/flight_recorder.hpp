@@ -17,7 +17,7 @@ class FlightRecorder {
   FlightRecorder(const MatchContext& context, const EntityStore& store, const Connections& connections,
                  const ServerConfig& config);
 
-  void reset_client(ClientId client) { poses_.reset_client(client); }
+  void reset_client(ClientId client, bool is_same_player);
   FlightSaver& saver() { return saver_; }
 
   void add_awarded(const Hit& hit, ClientId victim, std::uint8_t teleports, const void* judged_state);
@@ -44,8 +44,8 @@ class FlightRecorder {
   RecordPages pages_;
   PoseSampler poses_;
   FlightSaver saver_;
-  Tick last_refusal_save_ = -max_tick;
-  ClientId last_refused_ = no_client;
+  Tick next_refusal_save_ = 0;
+  Vector<Tick> next_refusal_saves_;  ///< By client.
 };
 
 }  // namespace fairshot::detail

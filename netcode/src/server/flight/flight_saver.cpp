@@ -40,6 +40,12 @@ void FlightSaver::replace_player(ClientId client, Tick tick) {
   player.since = tick;
 }
 
+std::optional<std::string_view> FlightSaver::former_player(ClientId client, Tick tick) const {
+  const Player& player = players_[client];
+  if (tick > player.since) return std::nullopt;
+  return std::string_view(player.former_name.data(), player.former_name.size());
+}
+
 Vector<std::byte> FlightSaver::head_of(const FlightHeader& header) const {
   const Bytes signature = bytes_of_text(flight_signature);
   Vector<std::byte> head(signature.begin(), signature.end(), context_.memory);
@@ -92,14 +98,14 @@ std::uint32_t FlightSaver::save(FlightHeader span) {
   return save_count_;
 }
 
-bool FlightSaver::give_out(Save& save, bool may_end, RecordPages::Index& pages_left) {
+bool FlightSaver::give_out(Save& save, RecordPages::Index& pages_left) {
   const auto give = [&](Bytes bytes) { pieces_.push_back(save.piece), pieces_.back().bytes = bytes; };
   if (!std::exchange(save.has_started, true)) give(save.head);
   save.next_page = std::max(save.next_page, pages_.begin());
   // The last page is still being filled.
-  const RecordPages::Index end = pages_.end() - (may_end ? 0 : 1);
+  const RecordPages::Index end = save.end_page.value_or(pages_.end() - 1);
   for (; save.next_page < end && pages_left > 0; --pages_left) give(pages_.page(save.next_page++));
-  save.piece.is_last = may_end && save.next_page == end;
+  save.piece.is_last = save.end_page && save.next_page >= end;
   if (save.piece.is_last) give(end_record);
   return save.piece.is_last;
 }
@@ -113,7 +119,10 @@ void FlightSaver::give_out(Tick recorded, bool is_hurried) {
   if (is_hurried) pages_left = INT64_MAX;
   while (!saves_.empty() && saves_.front().piece.is_last) saves_.pop_front();
   for (Save& save : saves_) {
-    if (!give_out(save, recorded >= save.last_tick, pages_left)) break;
+    if (!save.end_page && recorded >= save.last_tick) save.end_page = pages_.end();
+  }
+  for (Save& save : saves_) {
+    if (!give_out(save, pages_left)) break;
   }
   pages_.hold_from(saves_.empty() ? INT64_MAX : std::ranges::min_element(saves_, {}, &Save::next_page)->next_page);
 }

@@ -20,6 +20,8 @@ class FlightSaver {
   void name_player(ClientId client, std::string_view name);
   /// The seat has a new player at `tick`. The files that reach back to the one before name both.
   void replace_player(ClientId client, Tick tick);
+  /// The name of the seat's former player, if `tick` was still that player's.
+  std::optional<std::string_view> former_player(ClientId client, Tick tick) const;
 
   /// `span` has the ticks and the refusal. Returns as `Server::save_flight` does.
   std::uint32_t save(FlightHeader span);
@@ -35,6 +37,7 @@ class FlightSaver {
     RecordPages::Index next_page;
     Vector<std::byte> head;
     bool has_started = false;
+    std::optional<RecordPages::Index> end_page{};  ///< Once all that it needs has been recorded.
   };
   struct Player {
     Vector<char> name, former_name;
@@ -43,7 +46,7 @@ class FlightSaver {
 
   Vector<std::byte> head_of(const FlightHeader& header) const;
   /// False if it has more to come.
-  bool give_out(Save& save, bool may_end, RecordPages::Index& pages_left);
+  bool give_out(Save& save, RecordPages::Index& pages_left);
 
   const MatchContext& context_;
   RecordPages& pages_;
