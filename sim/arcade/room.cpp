@@ -204,7 +204,7 @@ void Arcade::drive_room_bots(World& world) {
         std::find_if(bots_frame_.begin(), bots_frame_.end(), [&](auto& d) { return d.id == contender.id; });
     CraftInput input;
     contender.room_bot->act({bots_frame_, *self, moment.tick * double{moment.dt_s}, moment.dt_s}, &input);
-    input.name = player_name("bot " + std::to_string(contender.player.index + 1));
+    input.name = player_name("Bot " + std::to_string(contender.player.index + 1));
     auto& craft = *world.edit_as<Craft>(contender.id);
     hold_controls(craft, input);
     craft.bot_fires = input.fire > 0;
