@@ -94,6 +94,8 @@ int play_command(const Arguments& arguments) {
   if (!sources.empty()) spec.source = sources.front();
   if (!listen.empty()) {
     spec.listen = value_or_throw<InputError>(parse_endpoint(listen));
+    if (spec.listen.host.find(':') != std::string::npos)
+      line.fail("--listen takes an IPv4 address or a name, not IPv6");
     if (listen.find(':') == std::string::npos) spec.listen.port = 0;
   }
   if (!connect.empty()) {

@@ -35,7 +35,7 @@ struct Match {
 }  // namespace
 
 int main(int count, char** words) {
-  const double duration_s = count > 1 ? std::atof(words[1]) : 600;
+  const double duration_s = count > 1 ? std::stod(words[1]) : 600;
   const SecretKey key = random_key();  // A real server reads its backend's, with parse_key.
   EventLog log(LogFormat::json);
   Match matches[] = {{"duel-1", log}, {"duel-2", log}};

@@ -74,6 +74,7 @@ void pose_skeleton(const Robot& robot, std::span<fairshot::Part> parts) {
 
 std::vector<fairshot::Part> hull_at_rest() {
   std::vector<fairshot::Part> parts;
+  parts.reserve(bone_count);
   for (std::uint16_t bone = 0; bone < bone_count; ++bone) {
     parts.push_back(fairshot::Part::capsule(bone, {}, std::abs(bones[bone].length_m) / 2, bones[bone].radius_m));
   }

@@ -149,6 +149,7 @@ TEST(PlayCommand, RefusesBadArgumentsBeforeItListens) {
                                           {"arena --out fairshot-models/models.json/x", "results cannot go there"},
                                           {"--set clients.bots.count=5", "arena: --set"},
                                           {"arena --token-file token", "needs --connect"},
+                                          {"arena --listen '[::1]'", "not IPv6"},
                                           {"arena", "fairshot-models/models.json"}}) {
     const CommandResult result = run_shell(folder.path(), "fairshot play --no-open --duration 0 " + arguments);
     EXPECT_EQ(result.status, 2) << arguments;
