@@ -55,9 +55,10 @@ string(REPEAT "error: [^\n]*fairshot::field cannot carry.*" 10 one_refusal_each)
 set_tests_properties(uncarried_members PROPERTIES PASS_REGULAR_EXPRESSION "${one_refusal_each}")
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
-  # Instrumented code is slow to optimise, and these two do little work.
-  target_compile_options(fairshot_reports PRIVATE -O0)
-  target_compile_options(fairshot_cli PRIVATE -O0)
+  # Instrumented code is slow to optimise, and these do little work.
+  foreach(module reports operations playground cli)
+    target_compile_options(fairshot_${module} PRIVATE -O0)
+  endforeach()
 else()
   add_subdirectory(browser)
   add_subdirectory(docs)
