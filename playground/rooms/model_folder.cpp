@@ -18,6 +18,20 @@ Json entries_json(const std::map<std::string, ModelEntry>& table) {
   return json;
 }
 
+Json file_json(const std::map<std::string, ModelEntry>& table) {
+  return {{"format", model_table_format}, {"models", entries_json(table)}};
+}
+
+/// Saving writes the whole table again, which would lose a misspelt key without a word.
+void refuse_keys_not_in(const Json& known, const Json& given) {
+  std::vector<std::string> names;
+  for (const auto& item : known.items()) names.push_back(item.key());
+  for (const auto& item : given.items()) {
+    if (!known.contains(item.key()))
+      throw InputError(fmt::format("'{}' is not a key{}", item.key(), suggestion(item.key(), names)));
+  }
+}
+
 }  // namespace
 
 ModelFolder::ModelFolder(std::filesystem::path folder) : folder_(std::move(folder)), table_(read_table()) {}
@@ -35,9 +49,11 @@ ModelFolder::Table ModelFolder::read_table() const {
     if (json["format"] != model_table_format) {
       throw InputError(fmt::format("its format must be {}, which is all that this release reads", model_table_format));
     }
+    refuse_keys_not_in(file_json({}), json);
     for (const auto& item : json["models"].items()) {
       place = fmt::format("{}: '{}'", table_path().string(), item.key());
       table[item.key()] = read_model_entry(item.value());
+      refuse_keys_not_in(model_entry_json({}), item.value());
     }
   } catch (const std::exception& error) {
     throw InputError(place + ": " + error.what());
@@ -74,8 +90,7 @@ void ModelFolder::save(const SaveModelRequest& request) {
     throw InputError(fmt::format("the table has {} entries already", max_table_entries));
   std::error_code ignored;
   create_directories(folder_, ignored);
-  harness::write_named_file(table_path(),
-                            Json{{"format", model_table_format}, {"models", entries_json(table)}}.dump(2) + '\n');
+  harness::write_named_file(table_path(), file_json(table).dump(2) + '\n');
   table_ = std::move(table);
 }
 

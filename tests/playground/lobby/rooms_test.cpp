@@ -267,6 +267,11 @@ TEST(Models, AFileThatIsNotOurTableIsNamedAndLeftAlone) {
               ::testing::ThrowsMessage<InputError>(HasSubstr("format must be 1")));
   EXPECT_THAT(read(R"({"format": 1, "models": {"a/b": {"scale": 0}}})"),
               ::testing::ThrowsMessage<InputError>(HasSubstr("'a/b': 'scale'")));
+  EXPECT_THAT(read(R"({"format": 1, "models": {"a/b": {"rotationdeg": [0, 0, 90]}}})"),
+              ::testing::ThrowsMessage<InputError>(
+                  HasSubstr("'a/b': 'rotationdeg' is not a key; did you mean 'rotationDeg'?")));
+  EXPECT_THAT(read(R"({"format": 1, "models": {}, "author": "Ann"})"),
+              ::testing::ThrowsMessage<InputError>(HasSubstr("models.json: 'author' is not a key")));
   read(
       R"({"format": 1, "models": {"arena/scout": {"file": "", "position": [0, 1, 0], "rotationDeg": [0, 0, 90], "scale": 2}}})")();
   EXPECT_EQ(ModelFolder(folder.path()).table_json()["arena/scout"]["rotationDeg"][2], 90);
