@@ -62,7 +62,9 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
               .teleports = replica.prediction->draw(state).teleports,
               .controller = replica.prediction->is_shared() ? no_client : client_};
   } else {
-    sample = sample_view(context_, replica.snapshots, replica.records, views, tick_, state, &replica.corrections);
+    std::optional<CorrectionCache>& memo = replica.motion->corrections;
+    if (!memo && replica.snapshots.has_moved()) memo.emplace(context_.timing, type, replica.memory);
+    sample = sample_view(context_, replica.snapshots, replica.records, views, tick_, state, memo ? &*memo : nullptr);
     ReplicaViews sampled(context_, replicas_, views);
     fade_parent_change(context_, sampled, replica.id, sample, tick_, state);
   }
@@ -81,24 +83,23 @@ ViewSample ClientScene::pose(Replica& replica, const ViewLog& views, void* state
   if (is_predicted) replica.last_predicted = tick_;
   const auto source = is_predicted ? Replica::Source::prediction : Replica::Source::snapshots;
   const bool changes_source = std::exchange(replica.source, source) != source;
+  FadingOffset& handover = replica.motion->handover;
   if (before.state == nullptr || !type.is_continuous(before, {state, sample.teleports})) {
-    replica.handover.stop();
+    handover.stop();
   } else if (changes_source && context_.timing.fade > 1) {
     AnyState shown;
     carry_on(replica, before.state, &shown);
     // Twice the time between the sources, so that the entity never seems to move at under half its speed.
     const int delay_ticks = std::min(views[tick_].delay, type.max_delay) / subticks;
-    replica.handover.start(type, state, &shown, context_.timing.fade + 2 * delay_ticks);
+    handover.start(type, state, &shown, context_.timing.fade + 2 * delay_ticks);
   }
-  replica.handover.advance();
-  replica.handover.apply(type, state);
+  handover.advance();
+  handover.apply(type, state);
   return sample;
 }
 
 void ClientScene::resume(Replica& replica) const {
   replica.poses.let_go(tick_ - 1);
-  replica.corrections.reset(context_.timing, *replica.type);
-  replica.frame_state.reset(replica.type->state_bytes, 1);
   replica.last_drawn = tick_ - 1;
   replica.frame_number = frame_number_;
 }
@@ -172,10 +173,8 @@ bool ClientScene::pose_tick(const ViewLog& views, Tick tick, Introduced introduc
     if (replica->type->type.sleeps && settle(*replica, sample)) continue;
     tick_entities_.push_back({replica->id, replica->type->id, sample.controller, sample.teleports, state});
   }
-  if (context_.has_interactions) {
-    keep_spacing(views);
-    place_attached();
-  }
+  if (context_.has_spacing) keep_spacing(views);
+  if (context_.has_interactions) place_attached();
   if (context_.has_sleepers) merge_tick();
   replicas_.drop_inactive();
 
@@ -244,7 +243,7 @@ void ClientScene::draw_frame(float fraction) {
   for (const EntityView& entity : tick_entities_) {
     Replica& replica = replicas_.at(entity.id.slot);
     const TypeInfo& type = context_.types[entity.type];
-    void* state = blend(replica, fraction, replica.frame_state[0]);
+    void* state = blend(replica, fraction, replica.motion->frame_state[0]);
     if (type.attachment.parent(state)) {
       // On a parent that turns, the way between two ticks is an arc.
       const Posed before = replica.poses.at(tick_ - 1);
@@ -253,7 +252,7 @@ void ClientScene::draw_frame(float fraction) {
     }
     frame_.push_back({{entity.id, entity.type, entity.owner, entity.teleports, state}, type.roles.pose(state)});
   }
-  if (context_.has_interactions) keep_frame_spacing(context_, client_, frame_);
+  if (context_.has_spacing) keep_frame_spacing(context_, client_, frame_);
   for (Drawn& drawn : frame_) {
     Replica& replica = replicas_.at(drawn.id.slot);
     drawn.teleported = replica.frame_number != frame_number_ - 1 || replica.frame_teleports != drawn.teleports;

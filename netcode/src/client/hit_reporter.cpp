@@ -11,7 +11,7 @@ constexpr double report_retry_slack_s = 0.1;
 
 HitReporter::HitReporter(const MatchContext& context)
     : span_(hit_report_span(context)), heartbeat_(context.timing.tick_hz), queue_(context.memory) {
-  queue_.reserve(256);
+  queue_.reserve(64);
 }
 
 void HitReporter::add(const HitClaim& claim) {

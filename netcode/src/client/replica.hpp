@@ -15,14 +15,30 @@ struct Replica {
   };
   enum class Source : std::uint8_t { snapshots, prediction, carried_on };
 
+  /// What only an active replica needs. In a large world nearly all are dormant.
+  struct Motion {
+    Motion(const TypeInfo& type, Memory own, Memory seldom_read)
+        : handover(seldom_read), frame_state(own, type.state_bytes, 1) {}
+
+    std::optional<CorrectionCache> corrections;  ///< Once it has moved, which most sleepers never do.
+    FadingOffset handover;
+    StateArray frame_state;
+  };
+
   /// `own` has what is read at every tick, and the replica itself.
   Replica(const MatchContext& context, Memory own, Memory seldom_read)
-      : snapshots(context, seldom_read, own),
-        corrections(own),
-        poses(context.has_interactions ? seldom_read : own),
-        handover(seldom_read),
-        frame_state(own),
-        memory(own) {}
+      : snapshots(context, seldom_read, own), poses(context.has_interactions ? seldom_read : own), memory(own) {}
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  ~Replica() { end_motion(); }
+
+  void start_motion(Memory seldom_read) {
+    end_motion();
+    motion = std::pmr::polymorphic_allocator<>(memory).new_object<Motion>(*type, memory, seldom_read);
+  }
+  void end_motion() {
+    if (motion != nullptr) std::pmr::polymorphic_allocator<>(memory).delete_object(std::exchange(motion, nullptr));
+  }
 
   EntityId id;
   ClientId controller = no_client;  ///< At its last pose.
@@ -31,7 +47,7 @@ struct Replica {
   const TypeInfo* type = nullptr;     ///< Null while only its removal is known.
   RecordLog records;
   SnapshotHistory snapshots;
-  CorrectionCache corrections;
+  Motion* motion = nullptr;          ///< While it is active, and has a type.
   Prediction* prediction = nullptr;  ///< While it is in the predicted set.
   std::optional<std::uint32_t> rounds_reported;
 
@@ -39,9 +55,7 @@ struct Replica {
   Tick last_predicted = -max_tick, last_drawn = -max_tick;
   Tick settled_since = max_tick;  ///< Since when it has been drawn asleep, and just the same.
   Tick gone_at = max_tick;        ///< When it was removed or hidden, as nearly as is known.
-  FadingOffset handover;
 
-  StateArray frame_state;
   Pose frame_pose;
   std::uint8_t frame_teleports = 0;
   std::uint16_t scene_place = 0;           ///< In the `MergedScene`.

@@ -47,9 +47,12 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
     records_.push_back(record);
   }
   if (in.failed()) return false;
+  if (newest_ < 0 && context_.has_sleepers) joining_until_ = number + 3 * context_.timing.snapshot_history / 2;
   newest_ = std::max(newest_, number);
   for (const Record& record : records_) commit(number, record, firings);
   free_lapsed();
+  // A joiner has all the sleepers around it awake at once, which play seldom comes near again.
+  if (newest_ < joining_until_) seldom_read_.release_spare();
   return true;
 }
 
@@ -107,6 +110,7 @@ Replica& Replicas::activate(std::uint16_t slot, const TypeInfo* type) {
   const Replica::Phase former = std::exchange(replica->phase, Replica::Phase::active);
   if (former == Replica::Phase::active) return *replica;
   if (former == Replica::Phase::departed && replica->type != nullptr) reset_poses(*replica);
+  if (former == Replica::Phase::dormant) replica->start_motion(&seldom_read_);
   if (replica->handle != BoxGrid::none) dormant_.erase(std::exchange(replica->handle, BoxGrid::none));
   active_.insert(std::ranges::lower_bound(active_, slot, {}, [](const Replica* each) { return each->id.slot; }),
                  replica);
@@ -117,7 +121,7 @@ void Replicas::put_to_sleep(Replica& replica, Tick tick) {
   const TypeInfo& type = *replica.type;
   replica.phase = Replica::Phase::dormant;
   replica.poses.reset_held(type.state_bytes, replica.poses.ticks(), replica.settled_since, replica.poses.at(tick));
-  replica.corrections.release(), replica.frame_state.release();
+  replica.end_motion();
   // The server may code against any of its recent states, for as long as it has not heard of a newer one.
   if (replica.snapshots.can_shrink()) note_lapse(replica);
   if (type.roles.has_position() && (type.interacts() || !type.type.hull.empty())) {
@@ -129,7 +133,8 @@ void Replicas::put_to_sleep(Replica& replica, Tick tick) {
 void Replicas::mark_departed(Replica& replica) {
   replica.phase = Replica::Phase::departed;
   replica.poses.clear();
-  replica.poses.release_ring(), replica.corrections.release(), replica.frame_state.release();
+  replica.poses.release_ring();
+  replica.end_motion();
   note_lapse(replica);
 }
 
@@ -190,15 +195,14 @@ void Replicas::set_type(Replica& replica, const TypeInfo& type) {
   reset_poses(replica);
 }
 
-void Replicas::reset_poses(Replica& replica) const {
+void Replicas::reset_poses(Replica& replica) {
   const TypeInfo& type = *replica.type;
-  replica.corrections.reset(context_.timing, type);
   // A replay reads its neighbours as they were drawn. An instant round may be aimed at the step before the newest.
   const int kept_poses = type.interacts() ? context_.timing.history
                          : std::ranges::any_of(context_.description.rounds, &RoundKind::is_instant) ? 4
                                                                                                     : 2;
   replica.poses.reset(type.state_bytes, kept_poses);
-  replica.frame_state.reset(type.state_bytes, 1);
+  replica.start_motion(&seldom_read_);
 }
 
 SpawnSlots::Occupant Replicas::occupant(std::uint16_t slot) const {
@@ -275,6 +279,7 @@ std::optional<Error> Replicas::validate() const {
     const bool is_active = replica->phase == Replica::Phase::active;
     FAIRSHOT_INVARIANT(is_active || replica->prediction == nullptr);
     FAIRSHOT_INVARIANT(is_active || replica->poses.is_held() == (replica->phase == Replica::Phase::dormant));
+    FAIRSHOT_INVARIANT(replica->type == nullptr || is_active == (replica->motion != nullptr));
     active_count += is_active ? 1 : 0;
     const RecordLog& records = replica->records;
     FAIRSHOT_INVARIANT(known(replica->id.slot) == replica && records.all.newest() <= newest_);

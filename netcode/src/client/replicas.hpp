@@ -82,7 +82,7 @@ class Replicas {
   SpawnSlots::Occupant occupant(std::uint16_t slot) const;
   void replace(Replica& replica, EntityId id);
   void set_type(Replica& replica, const TypeInfo& type);
-  void reset_poses(Replica& replica) const;
+  void reset_poses(Replica& replica);
   Prediction& start_prediction(Replica& replica);
   void end_prediction(Replica& replica);
   void commit(SnapshotNumber number, const Record& record, Vector<FiringEvent>& firings);
@@ -98,6 +98,7 @@ class Replicas {
   BoxGrid dormant_;
   SlidingArray<Lapse> lapses_;  ///< Oldest first.
   SnapshotNumber newest_ = -1;
+  SnapshotNumber joining_until_ = -1;  ///< By then, the sleepers of its first snapshots have lapsed.
   Vector<Record> records_;
   Vector<Lane> staged_;
   ModelReceiver models_;

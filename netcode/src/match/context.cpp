@@ -82,6 +82,7 @@ MatchContext::MatchContext(const Game& played, const Settings& chosen, std::uint
     has_riders |= types.back().attachment.is_possible();
     has_relevance |= type.relevance_m > 0;
     has_sleepers |= type.sleeps;
+    has_spacing |= type.spacing_m > 0;
     has_step_spawns |= type.spawned_by_steps;
     largest_state_bytes = std::max(largest_state_bytes, type.initial_state.size());
   }

@@ -82,7 +82,7 @@ struct MatchContext {
   std::vector<TypeInfo> types;
   std::size_t largest_state_bytes = 0;
   bool has_delayed_views = false, has_interactions = false, has_shared_bodies = false, has_step_spawns = false;
-  bool has_riders = false, has_relevance = false, has_sleepers = false;
+  bool has_riders = false, has_relevance = false, has_sleepers = false, has_spacing = false;
 };
 
 /// A step whose rounds and effects are dropped: an extrapolation, or a client's replay.

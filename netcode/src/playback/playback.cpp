@@ -21,9 +21,8 @@ class TrackPlayer {
         records_(track.records),
         predicted_(track.predicted),
         snapshots_(context, context.memory, context.memory),
-        corrections_(context.memory) {
+        corrections_(context.timing, type_, context.memory) {
     snapshots_.reset(track.id, type_, SnapshotHistory::capacity_to_draw(type_));
-    corrections_.reset(context.timing, type_);
   }
 
   EntityId id() const { return snapshots_.id(); }

@@ -15,7 +15,10 @@ class RecyclingMemory final : public std::pmr::memory_resource {
   RecyclingMemory(Memory blocks, Memory own) : upstream_(blocks), sizes_(own) {}
   RecyclingMemory(const RecyclingMemory&) = delete;
   RecyclingMemory& operator=(const RecyclingMemory&) = delete;
-  ~RecyclingMemory() override {
+  ~RecyclingMemory() override { release_spare(); }
+
+  /// Gives the blocks that it keeps back upstream.
+  void release_spare() {
     for (Size& size : sizes_) {
       while (size.free != nullptr) upstream_->deallocate(take(size), size.bytes, alignment);
     }

@@ -51,7 +51,9 @@ class SnapshotHistory {
 
   /// Copies a snapshot's lanes. It must not be too old to keep.
   void add(SnapshotNumber number, const Lane* lanes);
-  bool can_shrink() const { return !rows_.empty() || !tracks_.empty(); }
+  /// Whether any of its states since it last shrank was awake.
+  bool has_moved() const { return !tracks_.empty(); }
+  bool can_shrink() const { return !rows_.empty() || has_moved(); }
   SnapshotNumber newest() const { return numbers_.newest(); }
   /// The state that stands for a snapshot. Null if there is none, or it is too old to keep.
   const Lane* find(SnapshotNumber number) const { return locate(number).lanes; }

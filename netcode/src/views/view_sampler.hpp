@@ -56,24 +56,20 @@ struct ViewCorrection {
 /// fade.
 class CorrectionCache {
  public:
-  explicit CorrectionCache(Memory memory) : jumps_(memory), offsets_(memory) {}
+  CorrectionCache(const Timing& timing, const TypeInfo& type, Memory memory)
+      : stride_(type.interpolator.offset_count(Interpolator::Scope::correction)),
+        jumps_(std::bit_ceil(static_cast<unsigned>(timing.fade)), memory),
+        offsets_(jumps_.size() * stride_, memory) {}
 
-  void reset(const Timing& timing, const TypeInfo& type) {
-    jumps_.assign(std::bit_ceil(static_cast<unsigned>(timing.fade)), {});
-    stride_ = type.interpolator.offset_count(Interpolator::Scope::correction);
-    offsets_.resize(jumps_.size() * stride_);
-  }
-  /// Gives its memory back, until the next `reset`.
-  void release() { detail::release(jumps_), detail::release(offsets_); }
   ViewCorrection& jump(Tick tick) { return jumps_[place(tick)]; }
   float* offset(Tick tick) { return offsets_.data() + place(tick) * stride_; }
 
  private:
   std::size_t place(Tick tick) const { return static_cast<std::size_t>(tick) & (jumps_.size() - 1); }
 
+  std::size_t stride_;
   Vector<ViewCorrection> jumps_;
   Vector<float> offsets_;
-  std::size_t stride_ = 0;
 };
 
 /// Adds to `batch` the extrapolations that `sample_view` will need at `tick`, for a type that is drawn with no delay.
