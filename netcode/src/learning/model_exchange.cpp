@@ -49,7 +49,7 @@ void ModelReceiver::read_head(BitReader& in) {
   std::ranges::fill(named_, nullptr);
   while (in.flag()) {
     const std::uint32_t type = in.small(), version = in.golomb(model_version_order);
-    const Held* held = type < held_.size() ? &held_[type][version % std::tuple_size_v<Versions>] : nullptr;
+    const Held* held = type < held_.size() && !held_[type].empty() ? &held_[type][version % held_versions] : nullptr;
     if (held == nullptr || version == 0 || held->version != version) {
       in.fail();
       return;
@@ -66,8 +66,9 @@ void ModelReceiver::read_offer(BitReader& in) {
     return;
   }
   const StateModel model = StateModel::read(in, context_.types[type].codec.layout());
-  Held& held = held_[type][version % std::tuple_size_v<Versions>];
-  if (!in.failed() && version > held.version) held = {version, model};
+  if (in.failed()) return;
+  held_[type].resize(held_versions);
+  if (Held& held = held_[type][version % held_versions]; version > held.version) held = {version, model};
 }
 
 }  // namespace fairshot::detail

@@ -50,12 +50,12 @@ class ModelReceiver {
     StateModel model;
   };
   /// The server uses one of its newest two, and the next may overtake that snapshot.
-  using Versions = std::array<Held, 3>;
+  static constexpr std::size_t held_versions = 3;
 
   void read_offer(BitReader& in);
 
   const MatchContext& context_;
-  Vector<Versions> held_;
+  Vector<Vector<Held>> held_;  ///< By type. Models are large, and most types never get one.
   Vector<const StateModel*> named_;
 };
 

@@ -80,8 +80,8 @@ StateModel::Term quantised_term(const FittedTerm& term) {
   int exponent = 0;
   std::frexp(gain, &exponent);
   const int shift = std::max(exponent - bits, 0);
-  return {std::llround(std::ldexp(gain, -shift)) << shift, static_cast<std::uint8_t>(term.signal),
-          static_cast<std::uint8_t>(term.power)};
+  return {static_cast<std::int16_t>(std::lround(std::ldexp(gain, -shift))), static_cast<std::uint8_t>(shift),
+          static_cast<std::uint8_t>(term.signal), static_cast<std::uint8_t>(term.power)};
 }
 
 }  // namespace

@@ -67,9 +67,9 @@ void StateModel::write(BitWriter& out, const StateLayout& layout) const {
       out.bits(lane.order, 5);
       out.bits(lane.term_count, 3);
       for (const Term& term : std::span(terms).subspan(lane.first_term, lane.term_count)) {
-        const int shift = std::min(std::countr_zero(static_cast<std::uint64_t>(term.gain)), 63);
+        const int shift = std::min(std::countr_zero(static_cast<std::uint64_t>(term.gain())), 63);
         out.bits(term.signal, 6), out.bits(term.power, 2), out.bits(shift, 6);
-        out.bits(zigzag(static_cast<std::int32_t>(term.gain >> shift)), signed_gain_bits);
+        out.bits(zigzag(static_cast<std::int32_t>(term.gain() >> shift)), signed_gain_bits);
       }
     }
   });
@@ -95,8 +95,8 @@ StateModel StateModel::read(BitReader& in, const StateLayout& layout) {
         Term term;
         term.signal = at_most(in.bits(6), signal_count - 1);
         term.power = at_most(in.bits(2), max_power);
-        const std::uint32_t shift = in.bits(6);
-        term.gain = std::int64_t{unzigzag(in.bits(signed_gain_bits))} << shift;
+        term.shift = static_cast<std::uint8_t>(in.bits(6));
+        term.mantissa = static_cast<std::int16_t>(unzigzag(in.bits(signed_gain_bits)));
         model.add_term(lane, term);
       }
     }

@@ -21,8 +21,10 @@ struct StateModel {
     /// Of the gain, which is all that is sent.
     static constexpr int significant_bits = 10;
 
-    std::int64_t gain = 0;
-    std::uint8_t signal = 0, power = 0;
+    std::int64_t gain() const { return std::int64_t{mantissa} << shift; }
+
+    std::int16_t mantissa = 0;
+    std::uint8_t shift = 0, signal = 0, power = 0;
   };
   struct LaneModel {
     Presence presence = Presence::flagged;  ///< Of the group that it is the first of.

@@ -112,7 +112,7 @@ class StateWalk {
     const StateModel::LaneModel& own = model_.lanes[lane];
     std::uint64_t sum = 0;
     for (const StateModel::Term& term : std::span(model_.terms.data() + own.first_term, own.term_count))
-      sum += static_cast<std::uint64_t>(term.gain) * elapsed_powers_[term.power] *
+      sum += static_cast<std::uint64_t>(term.gain()) * elapsed_powers_[term.power] *
              static_cast<std::uint64_t>(signals_[term.signal]);
     return static_cast<std::int64_t>(sum) >> (gain_fraction_bits - prediction_bits);
   }

@@ -35,8 +35,10 @@ class Cheater::Impl {
     elapsed_s_ = now_s - start_s_;
     if (cheat_ == Cheat::timed_lag_switch && lag_switch_.is_cut(*context_, client, now_s)) return {};
     if (!holding_) forged_.clear();
-    InputPacket packet = *reader_.upstream(honest);
-    rewrite_inputs(packet, client.tick());
+    PacketReader reader;
+    InputPacket packet = *reader.upstream(honest);
+    std::array<std::byte, max_payload_bytes + input_run_slack_bytes> inputs{};
+    rewrite_inputs(packet, client.tick(), BitWriter(inputs.data()));
     // Its forged inputs may be longer than the honest ones.
     const std::size_t parcel_bytes = packet.parcel ? packet.parcel->size() + parcel_envelope_bytes : 0;
     if (packet.inputs.size() + packet.reliable.records.size() + parcel_bytes > max_payload_bytes) packet.parcel.reset();
@@ -56,7 +58,8 @@ class Cheater::Impl {
   /// The client then takes its packets for that much faster than they are.
   Bytes with_earlier_echo(Bytes bytes, PacketBuffer& buffer) {
     const double early_ticks = cheat_s_ * context_->timing.tick_hz;
-    DownstreamPacket packet = reader_.downstream(bytes);
+    PacketReader reader;
+    DownstreamPacket packet = reader.downstream(bytes);
     if (auto* snapshot = std::get_if<SnapshotPacket>(&packet)) {
       snapshot->echo_hold = wrapping_add(snapshot->echo_hold, std::llround(early_ticks * echo_units));
       return encode(*snapshot, buffer);
@@ -68,7 +71,7 @@ class Cheater::Impl {
     return encode(*bulletin, buffer);
   }
 
-  void rewrite_inputs(InputPacket& packet, Tick newest) {
+  void rewrite_inputs(InputPacket& packet, Tick newest, BitWriter out) {
     InputRunReader honest(*context_, packet.inputs, packet.first_tick);
     // The server's acknowledgements run ahead of the honest client too, which then has nothing to send.
     Tick last = honest.failed() ? packet.first_tick - 1 : honest.tick();
@@ -80,7 +83,6 @@ class Cheater::Impl {
     }
     for (Tick tick = packet.first_tick; tick <= last; ++tick)
       claimed_->put(tick, cheat_ == Cheat::speed ? last_input_ : lie(tick, claimed_->at(tick)));
-    BitWriter out(inputs_.data());
     write_input_run(*context_, *claimed_, packet.first_tick, last, 8 * (max_payload_bytes - max_reliable_bytes), out);
     packet.inputs = out.finish();
   }
@@ -115,8 +117,6 @@ class Cheater::Impl {
   bool holding_ = false;
   WireInput last_input_;
   std::optional<InputRing> claimed_;
-  PacketReader reader_;
-  std::array<std::byte, max_payload_bytes + input_run_slack_bytes> inputs_{};
   std::vector<std::vector<std::byte>> forged_;
   std::vector<Bytes> sent_;
 };

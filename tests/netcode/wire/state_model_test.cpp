@@ -152,8 +152,9 @@ TEST_F(StateModels, ThatAreForgedStillCodeAnyStateExactly) {
                          static_cast<std::uint8_t>(random.below(25))};
       for (int i = static_cast<int>(random.below(8)); i > 0; --i) {
         any.add_term(
-            lane, {(std::int64_t{random.below(2000)} - 1000) << random.below(54),
-                   static_cast<std::uint8_t>(random.below(signal_count)), static_cast<std::uint8_t>(random.below(3))});
+            lane, {static_cast<std::int16_t>(std::int64_t{random.below(2000)} - 1000),
+                   static_cast<std::uint8_t>(random.below(54)), static_cast<std::uint8_t>(random.below(signal_count)),
+                   static_cast<std::uint8_t>(random.below(3))});
       }
     }
     BitWriter out(forged.data());
