@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <queue>
@@ -29,9 +30,10 @@ class PacketsInFlight {
   std::span<std::byte> add(double arrival_s, std::uint64_t sequence, bool corrupted, Bytes bytes) {
     if (free_.empty()) {
       free_.push_back(static_cast<std::uint32_t>(buffers_.size()));
-      buffers_.emplace_back().reserve(datagram_bytes);
+      buffers_.emplace_back();
     }
     std::vector<std::byte>& buffer = buffers_[free_.back()];
+    if (buffer.capacity() < bytes.size()) buffer.reserve(std::max(std::bit_ceil(bytes.size()), least_buffer_bytes));
     buffer.assign(bytes.begin(), bytes.end());
     packets_.push({arrival_s, sequence, free_.back(), corrupted});
     free_.pop_back();
@@ -50,7 +52,7 @@ class PacketsInFlight {
   }
 
  private:
-  static constexpr std::size_t datagram_bytes = 1500;
+  static constexpr std::size_t least_buffer_bytes = 256;
   static constexpr std::uint32_t no_buffer = std::numeric_limits<std::uint32_t>::max();
 
   std::priority_queue<Packet, std::vector<Packet>, std::greater<>> packets_;

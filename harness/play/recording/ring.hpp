@@ -15,7 +15,7 @@ class Ring {
     if (size_ == items_.size()) {
       std::rotate(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(first_), items_.end());
       first_ = 0;
-      items_.resize(size_ + size_ / 8 + 16);
+      items_.resize(size_ + size_ / 8 + 4);
     }
     return items_[place(size_++)];
   }

@@ -18,7 +18,6 @@ void KillLedger::finalise(const Scene& step, const Scene* before,
     if (was == nullptr || !was->alive) continue;
     const Mover* now = step.find_at_end(blow.target);
     if (now != nullptr && now->alive && (now->continuous || chose_to_jump(*now))) continue;
-    if (blow.target.slot >= last_kill_by_slot_.size()) last_kill_by_slot_.resize(blow.target.slot + 1);
     Blow& kill = last_kill_by_slot_[blow.target.slot] = blow;
     kill.teleports = was->teleports;
   }
@@ -27,8 +26,9 @@ void KillLedger::finalise(const Scene& step, const Scene* before,
 
 bool KillLedger::is_overkill(const RoundRecord& round, const SceneHistory& truth) const {
   const SeenStrike& seen = *round.seen;
-  if (seen.target.slot >= last_kill_by_slot_.size()) return false;
-  const Blow& kill = last_kill_by_slot_[seen.target.slot];
+  const Blow* last_kill = last_kill_by_slot_.find(seen.target.slot);
+  if (last_kill == nullptr) return false;
+  const Blow& kill = *last_kill;
   if (kill.target != seen.target || kill.teleports != seen.teleports || kill.author != round.author.entity) {
     return false;
   }

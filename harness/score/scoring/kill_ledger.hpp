@@ -31,7 +31,7 @@ class KillLedger {
   };
 
   std::vector<Blow> unsettled_;  ///< In the order in which they were applied.
-  std::vector<Blow> last_kill_by_slot_;
+  SlotMap<Blow> last_kill_by_slot_;
   Tick settled_at_ = std::numeric_limits<Tick>::min();
 };
 
