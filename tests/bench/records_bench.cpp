@@ -47,6 +47,9 @@ void dogfight_records(benchmark::State& state) {
 }
 BENCHMARK(dogfight_records)->Arg(8)->Arg(64)->Iterations(1);
 
+void infantry_records(benchmark::State& state) { time_records(state, bench::aces_of("infantry", state.range(0))); }
+BENCHMARK(infantry_records)->Arg(8)->Arg(32)->Iterations(1);
+
 void royale_records(benchmark::State& state) {
   testing::SealedPlan plan = bench::aces_of("royale", 100);
   plan.world.set("items", {.content = std::int64_t{50'000}});
@@ -63,10 +66,13 @@ bench::Row records_row(const std::string& match, const std::string& name, const 
           figure == "mean" ? std::optional(bench::ratio_at_most(1.05)) : std::nullopt};
 }
 
-const bench::Rows records_rows(bench::Topic::server, {records_row("8 aircraft", "dogfight_records/8", "mean"),
-                                                      records_row("64 aircraft", "dogfight_records/64", "mean"),
-                                                      records_row("64 aircraft", "dogfight_records/64", "p99"),
-                                                      records_row("royale, 100 players", "royale_records", "mean")});
+const bench::Rows records_rows(bench::Topic::server,
+                               {records_row("8 aircraft", "dogfight_records/8", "mean"),
+                                records_row("64 aircraft", "dogfight_records/64", "mean"),
+                                records_row("64 aircraft", "dogfight_records/64", "p99"),
+                                records_row("infantry, 8 players", "infantry_records/8", "mean"),
+                                records_row("infantry, 32 players", "infantry_records/32", "mean"),
+                                records_row("royale, 100 players", "royale_records", "mean")});
 
 }  // namespace
 }  // namespace fairshot
