@@ -17,8 +17,7 @@ struct Replica {
 
   /// What only an active replica needs. In a large world nearly all are dormant.
   struct Motion {
-    Motion(const TypeInfo& type, Memory own, Memory seldom_read)
-        : handover(seldom_read), frame_state(own, type.state_bytes, 1) {}
+    Motion(Memory own, Memory seldom_read) : handover(seldom_read), frame_state(own) {}
 
     std::optional<CorrectionCache> corrections;  ///< Once it has moved, which most sleepers never do.
     FadingOffset handover;
@@ -32,9 +31,11 @@ struct Replica {
   Replica& operator=(const Replica&) = delete;
   ~Replica() { end_motion(); }
 
+  /// One that is there is kept, because the last frame still points into it.
   void start_motion(Memory seldom_read) {
-    end_motion();
-    motion = std::pmr::polymorphic_allocator<>(memory).new_object<Motion>(*type, memory, seldom_read);
+    if (motion == nullptr) motion = std::pmr::polymorphic_allocator<>(memory).new_object<Motion>(memory, seldom_read);
+    motion->corrections.reset();
+    motion->frame_state.reset(type->state_bytes, 1);
   }
   void end_motion() {
     if (motion != nullptr) std::pmr::polymorphic_allocator<>(memory).delete_object(std::exchange(motion, nullptr));

@@ -51,7 +51,7 @@ bool Replicas::add_snapshot(SnapshotNumber number, Bytes entities, Vector<Firing
   newest_ = std::max(newest_, number);
   for (const Record& record : records_) commit(number, record, firings);
   free_lapsed();
-  // A joiner has all the sleepers around it awake at once, which play seldom comes near again.
+  // A joiner is sent all the sleepers around it at once. Later play seldom needs so much memory again.
   if (newest_ < joining_until_) seldom_read_.release_spare();
   return true;
 }
